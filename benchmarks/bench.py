@@ -15,12 +15,12 @@ import psycopg
 from benchmarks import seed
 from benchmarks.client import Account
 from benchmarks.processes import DUEBOOK, Finished, Server, free_port, run, running
-from duebook.db.migrate import LOGIN_ROLE
+from duebook.db.migrations import LOGIN_ROLE
+from duebook.local.auth.issuing import AUTH_PATH
 from duebook.local.auth.keys import signing_key
-from duebook.local.auth.tokens import AUTH_PATH
 from duebook.local.cluster import SUPERUSER
-from duebook.local.database import bring_up_to_date
 from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE, LocalPostgres, local_postgres
+from duebook.local.setup import bring_up_to_date
 
 # Every call is counted against it, and none reaches it.
 _RATE_LIMIT = "1000000/minute"

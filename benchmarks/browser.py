@@ -9,9 +9,9 @@ import httpx
 
 from benchmarks.bench import Bench
 from benchmarks.client import expect
-from duebook.local.auth.tokens import sign_in_link
-from duebook.local.database import connect_as_auth
-from duebook.web.cookies import Cookie
+from duebook.local.auth.issuing import sign_in_link
+from duebook.local.setup import connect_as_auth
+from duebook.web.middleware.cookies import Cookie
 
 
 class Browser:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from duebook.tools.arguments import Schema
-from duebook.tools.catalogue import INSTRUCTIONS, TOOLS
-from duebook.tools.definition import Tool
-from duebook.tools.prompts import PROMPTS
-from duebook.tools.resources import RESOURCES, TEMPLATES
-from duebook.tools.widget import URI_PREFIX
+from duebook.mcp_server.arguments import Schema
+from duebook.mcp_server.catalogue import INSTRUCTIONS, TOOLS
+from duebook.mcp_server.definition import Tool
+from duebook.mcp_server.prompts import PROMPTS
+from duebook.mcp_server.resources import RESOURCES, TEMPLATES
+from duebook.mcp_server.widget import URI_PREFIX
 
 PAGE = Path(__file__).parent.parent / "docs" / "tools.md"
 

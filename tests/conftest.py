@@ -27,6 +27,15 @@ settings.load_profile("duebook")
 _clock = Clock()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        if item.path.parent.name == "interop":
+            item.add_marker("interop")
+
+
 @pytest.fixture(autouse=True)
 def clock():
     """What the stack takes for now. Tokens and sessions use real time."""

@@ -9,7 +9,7 @@ from benchmarks.delay_proxy import delay_proxy
 from benchmarks.tour import tour
 from duebook.app import create_app
 from duebook.domain.limits import BATCH_ITEMS
-from duebook.local.http import listen, uvicorn_options
+from duebook.network.listening import listen, uvicorn_options
 from duebook.settings import Settings
 from tests.support.stack import serving
 from tests.support.user import User

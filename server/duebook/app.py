@@ -2,60 +2,45 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
+from functools import partial
+from importlib import import_module
+from pkgutil import iter_modules
 
 import httpx
 from fastapi import FastAPI
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.routing import Route
+from starlette.types import ASGIApp
 
+from duebook.auth import endpoints
 from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
 from duebook.domain.dates import Clock, system_clock
+from duebook.mcp_server.endpoint import PATHS, McpEndpoint
+from duebook.network.rate_limit import RateLimiter
 from duebook.settings import Settings
-from duebook.web import (
-    account,
-    calendar_feed,
-    consent,
-    health,
-    home,
-    invitation,
-    legal,
-    pages,
-    sign_in,
-    transfer,
-    web_app,
-)
-from duebook.web.host import Host
-from duebook.web.mcp_endpoint import McpEndpoint
-from duebook.web.observing import observe_page
-from duebook.web.rate_limit import RateLimiter
+from duebook.state import AppState
+from duebook.web import pages, rendering
+from duebook.web.middleware.observing import observe_page
 
-_ROUTERS = (health, home, legal, sign_in, consent, account, invitation, transfer, calendar_feed, web_app)
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
 
 
 def create_app(settings: Settings, clock: Clock = system_clock) -> ASGIApp:
     http = httpx.AsyncClient(timeout=_AUTH_TIMEOUT)
     database = Database(settings.database_url.get_secret_value(), pool_size=settings.duebook_pool_size, clock=clock)
-    host = Host(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings))
-    mcp = McpEndpoint(host)
+    state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings))
+    mcp = McpEndpoint(state)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with http, database, aclosing(host.limiter), mcp.transport.run():
+        async with http, database, aclosing(state.limiter), mcp.transport.run():
             yield
 
-    site = FastAPI(lifespan=lifespan, openapi_url=None)
-    site.state.host = host
-    for module in _ROUTERS:
-        site.include_router(module.router)
-    pages.install(site)
-
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await site(scope, receive, send)
-        elif scope["path"] in ("/mcp", "/mcp/"):
-            await mcp(scope, receive, send)
-        else:
-            await observe_page(site, scope, receive, send)
-
-    return app
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.state.duebook = state
+    app.router.routes += [Route(path, mcp) for path in PATHS]  # first, as routes are tried in order
+    app.include_router(endpoints.router)
+    for module in iter_modules(pages.__path__):
+        app.include_router(import_module(f"{pages.__name__}.{module.name}").router)
+    rendering.install(app)
+    return partial(observe_page, app)

@@ -1,7 +1,7 @@
 import httpx
 import pytest
-from supabase import AuthApiError, AuthWeakPasswordError, SupabaseAuthClient
 
+from supabase import AuthApiError, AuthWeakPasswordError, SupabaseAuthClient
 from tests.support.auth_api import CHALLENGE, VERIFIER, bearer, claims_of, ok, query_of, refusal
 
 PASSWORD = "correct horse"

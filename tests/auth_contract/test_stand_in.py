@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from duebook.domain.errors import Refused
-from duebook.local.auth.accounts import local_caller
 from duebook.local.auth.keys import KEY_FILE, signing_key
+from duebook.local.auth.local_accounts import local_caller
 from tests.support.auth_api import AuthApi, bearer, claims_of, new_address, ok, refusal
 
 STRANGERS = "a stranger's password"

@@ -8,7 +8,7 @@ import pytest
 from duebook.db import database as database_module
 from duebook.db.database import Database
 from duebook.domain.caller import Caller
-from duebook.services.account import delete_account
+from duebook.services.delete_account import delete_account
 from tests.support import run_async, wait_until
 from tests.tools.helpers import add, edit, edit_refused, find, invite, list_names, share, summaries, titles, undo
 

@@ -11,8 +11,8 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from duebook.cli.checks import examine, rehearsal
-from duebook.cli.checks.findings import Deployment, DoctorSettings, Fault, Skipped
+from duebook.doctor import examine, rehearsal
+from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Skipped
 from tests.support import free_port
 from tests.support.stack import serving
 

@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from duebook.cli.checks.findings import DoctorSettings
+from duebook.doctor.findings import DoctorSettings
 from tests.support import REPOSITORY
 from tests.support.real_auth import COMPOSE
 

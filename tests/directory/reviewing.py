@@ -2,7 +2,7 @@
 
 import subprocess
 
-from duebook.cli.directory.samples import add_samples
+from duebook.directory.samples import add_samples
 from tests.support import run_async
 from tests.support.auth_api import new_address
 from tests.web.visitor import Visitor

@@ -4,11 +4,11 @@ import httpx
 import psycopg
 import pytest
 
-from duebook.cli.directory import live_rules
-from duebook.cli.directory.reviewer import Reviewer
-from duebook.cli.directory.samples import add_samples
-from duebook.cli.directory.submission import ListingSettings
-from duebook.cli.directory.tool_rules import installed_tools
+from duebook.directory import live_rules
+from duebook.directory.reviewer import Reviewer
+from duebook.directory.samples import add_samples
+from duebook.directory.submission import ListingSettings
+from duebook.directory.tool_rules import installed_tools
 from tests.directory.reviewing import DEMO, ENVIRONMENT, OPERATOR, PASSWORD, fill, run_with_password, sign_up
 from tests.mcp.wire import http
 from tests.support import run_async

@@ -8,12 +8,12 @@ import zipfile
 import pytest
 from PIL import Image
 
-from duebook.cli.directory import package_rules, tool_rules
-from duebook.cli.directory.submission import ListingSettings, build, earlier_mcp_url
+from duebook.directory import package_rules, tool_rules
+from duebook.directory.submission import ListingSettings, build, earlier_mcp_url
 from duebook.domain import limits
 from duebook.domain.errors import SetupError
-from duebook.tools.catalogue import TOOLS
-from duebook.tools.widget import widget_meta
+from duebook.mcp_server.catalogue import TOOLS
+from duebook.mcp_server.widget import widget_meta
 from tests.directory.reviewing import DEMO, ENVIRONMENT, OPERATOR
 
 GONE = object()

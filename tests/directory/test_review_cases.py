@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from duebook.cli.directory.listing import POSITIVE_CASES
+from duebook.directory.listing import POSITIVE_CASES
 from tests.directory.reviewing import fill
 
 

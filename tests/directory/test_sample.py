@@ -4,7 +4,7 @@ import json
 
 import psycopg
 
-from duebook.cli.directory.samples import SAMPLE_TODOS
+from duebook.directory.samples import SAMPLE_TODOS
 from tests.directory.reviewing import fill, run_with_password, sign_up
 from tests.mcp.wire import http
 from tests.support import free_port

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import instant
-from duebook.domain.series import later_occurrences, next_occurrence, start_series
+from duebook.domain.repeats.series import later_occurrences, next_occurrence, start_series
 from duebook.domain.todo import Todo
 
 TODAY = "2027-01-02"  # a Saturday

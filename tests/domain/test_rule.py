@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from duebook.domain.errors import Refused
-from duebook.domain.rule import describe_repeat, parse_rule
+from duebook.domain.repeats.rule import describe_repeat, parse_rule
 
 
 @pytest.mark.parametrize(

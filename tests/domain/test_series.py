@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from duebook.domain.errors import Refused
-from duebook.domain.series import next_occurrence, start_series
+from duebook.domain.repeats.series import next_occurrence, start_series
 from duebook.domain.todo import Todo
 from tests.domain.repeating import Repeating
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from duebook.domain.dates import instant, zone_names
 from duebook.domain.errors import Refused
-from duebook.domain.recurrence import days_from
-from duebook.domain.rule import parse_rule
-from duebook.domain.series import later_occurrences, next_occurrence, start_series
+from duebook.domain.repeats.recurrence import days_from
+from duebook.domain.repeats.rule import parse_rule
+from duebook.domain.repeats.series import later_occurrences, next_occurrence, start_series
 from duebook.domain.todo import Todo
 from tests.domain.repeating import Repeating
 

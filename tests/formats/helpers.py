@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from duebook.domain.account import Account, Profile
 from duebook.domain.portable import Source
-from duebook.formats.files import read_file
+from duebook.domain.workspace import Profile, Workspace
+from duebook.formats.pipeline.files import read_file
 
 NOW = datetime(2027, 1, 2, 12, tzinfo=UTC)
 BERLIN, LOS_ANGELES, AUCKLAND = "Europe/Berlin", "America/Los_Angeles", "Pacific/Auckland"
@@ -13,7 +13,7 @@ ZONES = (LOS_ANGELES, BERLIN, AUCKLAND)
 
 
 def account_in(zone=BERLIN, lists=()):
-    return Account(Profile("user-1", "Robin", zone, False), NOW, lists)
+    return Workspace(Profile("user-1", "Robin", zone, False), NOW, lists)
 
 
 def described(todo, lists, todos, zone):

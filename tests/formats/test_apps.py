@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from duebook.domain.series import next_occurrence
+from duebook.domain.repeats.series import next_occurrence
 from tests.formats import samples
 from tests.formats.helpers import AUCKLAND, BERLIN, LOS_ANGELES, NOW, ZONES, Read, calendar
 

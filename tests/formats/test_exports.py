@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from duebook.domain.series import next_occurrence, start_series
+from duebook.domain.repeats.series import next_occurrence, start_series
 from duebook.domain.text import fold, one_line
 from duebook.domain.todo import Todo, TodoList
-from duebook.formats.files import write_file
+from duebook.formats.pipeline.files import write_file
 from tests.formats.helpers import BERLIN, NOW, ZONES, Read, account_in, described
 
 FORMATS = ("json", "csv", "markdown", "ics", "todotxt")
@@ -29,7 +29,7 @@ _RULES = [
     "FREQ=YEARLY;COUNT=4",
 ]
 
-Held = namedtuple("Held", "account todos")
+Held = namedtuple("Held", "workspace todos")
 
 lines = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=5).map("".join).map(one_line).filter(bool)
 days = st.dates(date(2020, 1, 1), date(2035, 1, 1))
@@ -81,11 +81,11 @@ def in_order(todos):
 @settings(derandomize=True, max_examples=80, deadline=None)
 @given(accounts())
 def test_an_export_comes_back_equal(name, held):
-    zone = held.account.profile.timezone
+    zone = held.workspace.profile.timezone
     read = Read(write_file(*held, name), zone)
     assert (read.format, read.warnings) == (name, "")
     assert in_order(read.todos) == in_order(
-        described(todo, held.account.lists.values(), held.todos, zone) for todo in held.todos
+        described(todo, held.workspace.lists.values(), held.todos, zone) for todo in held.todos
     )
     assert sorted(str(todo.series) for todo in read.imported.todos) == sorted(str(t.series) for t in held.todos)
 

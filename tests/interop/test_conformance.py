@@ -7,7 +7,7 @@ import pytest
 from starlette.requests import Request
 from starlette.responses import Response
 
-from duebook.local.http import listen
+from duebook.network.listening import listen
 from tests.support.stack import serving
 
 MODERN, LEGACY = "2026-07-28", "2025-11-25"

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from duebook.db import migrate as migrations
-from duebook.db.migrate import LOGIN_ROLE, all_migrations, migrate, pending_migrations
+from duebook.db import migrations as migrations
+from duebook.db.migrations import LOGIN_ROLE, all_migrations, migrate, pending_migrations
 from duebook.domain.errors import SetupError
 from duebook.local.auth import schema
-from duebook.local.database import local_database
 from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE, local_postgres
+from duebook.local.setup import local_database
 
 
 def with_auth_tables(auth_url):

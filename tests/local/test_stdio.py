@@ -9,10 +9,10 @@ import pytest
 from mcp import Client
 
 from duebook.domain.errors import Unavailable
-from duebook.local import stdio
+from duebook.local import stdio_server
 from duebook.local.cluster import Cluster
 from duebook.local.postgres import AUTH_ROLE, local_postgres
-from duebook.tools.catalogue import call_tool
+from duebook.mcp_server.catalogue import call_tool
 from tests.support import run_async, wait_until
 from tests.support.postgres import is_running, postgres_processes
 
@@ -85,10 +85,10 @@ def test_a_call_during_a_long_set_up_says_so_and_a_later_one_works(tmp_path, mon
     cluster.make_folder()
 
     async def use():
-        user = stdio._LocalUser(tmp_path, "me@localhost")
+        user = stdio_server._LocalUser(tmp_path, "me@localhost")
         # Another process is setting Postgres up, for as long as this test holds its claim.
         with cluster.claim(), monkeypatch.context() as patch:
-            patch.setattr(stdio, "SET_UP_WAIT_SECONDS", 0.5)
+            patch.setattr(stdio_server, "SET_UP_WAIT_SECONDS", 0.5)
             with pytest.raises(Unavailable, match="still setting up"):
                 await user.context_of(None)
         try:

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from duebook.domain import limits
-from duebook.web import bodies
+from duebook.network import bodies
 from tests.mcp.wire import ERAS, http, post, tool_call
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from msgspec import msgpack
 
-from duebook.tools.catalogue import TOOLS
+from duebook.mcp_server.catalogue import TOOLS
 from tests.mcp.wire import ERAS, post, request, tool_call
 from tests.operations import bad_values as bad
 from tests.web.visitor import Visitor, own_network

@@ -9,9 +9,9 @@ import pytest
 
 from duebook import app
 from duebook.auth import signing_keys
-from duebook.db.migrate import LOGIN_ROLE
-from duebook.local.http import listen, uvicorn_options
+from duebook.db.migrations import LOGIN_ROLE
 from duebook.local.postgres import local_postgres
+from duebook.network.listening import listen, uvicorn_options
 from duebook.settings import Settings
 from tests.mcp.wire import post, tool_call
 from tests.operations.services import frozen

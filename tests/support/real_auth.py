@@ -12,7 +12,7 @@ import httpx
 import pytest
 import yaml
 
-from duebook.db.migrate import LOGIN_ROLE
+from duebook.db.migrations import LOGIN_ROLE
 from duebook.local.auth.keys import signing_key
 from duebook.local.postgres import AUTH_ROLE
 from duebook.settings import Settings

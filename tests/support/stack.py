@@ -7,12 +7,12 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 
-from duebook.db.migrate import LOGIN_ROLE
-from duebook.local.auth import tokens
+from duebook.db.migrations import LOGIN_ROLE
+from duebook.local.auth import issuing
 from duebook.local.cluster import SUPERUSER
-from duebook.local.database import connect_as_auth
-from duebook.local.http import listen, uvicorn_options
 from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE
+from duebook.local.setup import connect_as_auth
+from duebook.network.listening import listen, uvicorn_options
 from tests.support import wait_until
 from tests.support.mailbox import Mailbox
 from tests.support.postgres import database_of
@@ -33,11 +33,11 @@ class Stack:
     def token(self, email):
         """A bearer token for /mcp, on a new session. Makes the account if need be."""
         with connect_as_auth(self._postgres, self._database) as auth:
-            return tokens.mint_token(auth, self.data_folder, email)
+            return issuing.mint_token(auth, self.data_folder, email)
 
     def sign_in_link(self, email):
         with connect_as_auth(self._postgres, self._database) as auth:
-            return tokens.sign_in_link(auth, email)
+            return issuing.sign_in_link(auth, email)
 
     def new_user(self, timezone=None, name=None):
         token = self.token(f"user-{secrets.token_hex(6)}@example.com")

@@ -2,7 +2,7 @@
 
 import json
 
-from duebook.local.database import local_database
+from duebook.local.setup import local_database
 from tests.formats import samples
 
 

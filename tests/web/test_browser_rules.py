@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import AnyUrl
 
-from duebook.web.pages import own_path
+from duebook.web.rendering import own_path
 from tests.support.auth_api import new_address, query_of
 from tests.web.visitor import Visitor, own_network, sign_in_resumes_at, text_of
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from duebook.tools.catalogue import TOOLS
+from duebook.mcp_server.catalogue import TOOLS
 from tests.web.visitor import Visitor, text_of
 
 

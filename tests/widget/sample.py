@@ -1,6 +1,6 @@
 """A believable week, for pictures and for checks of how things look."""
 
-from duebook.cli.directory.samples import SAMPLE_TODOS
+from duebook.directory.samples import SAMPLE_TODOS
 
 
 def add_week(user):

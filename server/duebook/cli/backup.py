@@ -11,9 +11,9 @@ def command(
 ) -> None:
     """Save all local accounts and todos to one file. Safe while Duebook is running."""
     from duebook.domain.errors import Refused
-    from duebook.local.backup import back_up, backup_name
-    from duebook.local.database import local_database
+    from duebook.local.backups import back_up, backup_name
     from duebook.local.folders import data_folder
+    from duebook.local.setup import local_database
 
     folder = data_folder()
     if not (folder / "postgres").is_dir():

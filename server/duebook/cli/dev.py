@@ -44,14 +44,14 @@ def command(
     from pydantic import Field, TypeAdapter, ValidationError
 
     from duebook.domain.errors import SetupError
-    from duebook.local.auth.tokens import sign_in_link
+    from duebook.local.auth.issuing import sign_in_link
     from duebook.local.cluster import try_lock
-    from duebook.local.database import connect_as_auth
     from duebook.local.folders import data_folder
-    from duebook.local.http import exit_cleanly_on_sigterm, listen, uvicorn_options
     from duebook.local.postgres import local_postgres
+    from duebook.local.setup import connect_as_auth
     from duebook.local.stack import HOST, build_stack
     from duebook.logs import configure_logging
+    from duebook.network.listening import exit_cleanly_on_sigterm, listen, uvicorn_options
     from duebook.settings import EnvironmentSettings, PublicUrl, Settings
 
     class Listening(EnvironmentSettings):

@@ -12,8 +12,8 @@ def command() -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from duebook.cli.checks import examine
-    from duebook.cli.checks.findings import DoctorSettings, Fault, Passed, Skipped
+    from duebook.doctor import examine
+    from duebook.doctor.findings import DoctorSettings, Fault, Passed, Skipped
 
     marks = {Passed: ("ok    ", "green"), Fault: ("FAULT ", "bold red"), Skipped: ("skip  ", "yellow")}
     console = Console(highlight=False)

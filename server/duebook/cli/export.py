@@ -24,8 +24,8 @@ def command(
     import sys
 
     from duebook.domain.errors import Refused
-    from duebook.local.user import local_repository
-    from duebook.services.exporting import export_todos
+    from duebook.local.acting_user import local_repository
+    from duebook.services.export_file import export_todos
 
     file = file or output
     by_suffix = {f".{suffix}": name for name, (suffix, _) in EXPORT_FILE_TYPES.items()}

@@ -29,8 +29,8 @@ def command(
 
     from duebook.domain import limits
     from duebook.domain.portable import Source
-    from duebook.local.user import local_repository
-    from duebook.services.importing import ImportReport, import_todos
+    from duebook.local.acting_user import local_repository
+    from duebook.services.import_file import ImportReport, import_todos
 
     file_name = None if file.name == "<stdin>" else Path(file.name).name
     source = Source(file.read(limits.IMPORT_BYTES + 1), file_name, named_format, into_list)

@@ -8,7 +8,7 @@ def command() -> None:
     """
     from urllib.parse import unquote, urlsplit
 
-    from duebook.db.migrate import LOGIN_ROLE, migrate
+    from duebook.db.migrations import LOGIN_ROLE, migrate
     from duebook.domain.errors import SetupError
     from duebook.settings import EnvironmentSettings, PostgresUrl, PublicUrl
 

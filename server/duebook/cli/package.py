@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from duebook.cli.directory import ReviewAccountOption
+from duebook.cli.options import ReviewAccountOption
 
 
 def command(
@@ -21,10 +21,10 @@ def command(
     """
     import asyncio
 
-    from duebook.cli.directory import live_rules, package_rules, submission, tool_rules
-    from duebook.cli.directory.reviewer import ask_password
+    from duebook.directory import live_rules, package_rules, submission, tool_rules
+    from duebook.directory.reviewer import ask_password
     from duebook.domain.errors import SetupError
-    from duebook.tools.widget import widget_meta
+    from duebook.mcp_server.widget import widget_meta
 
     if offline == bool(review_account):
         raise SetupError("Give --review-account EMAIL to check the deployment too, or --offline to go without.")

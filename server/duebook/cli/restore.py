@@ -10,9 +10,9 @@ def command(
     file: Annotated[Path, typer.Argument(help="A file made by `duebook backup`.", exists=True, dir_okay=False)],
 ) -> None:
     """Replace all local accounts and todos with a backup's. What it replaces is backed up first."""
-    from duebook.local.backup import restore
-    from duebook.local.database import local_database
+    from duebook.local.backups import restore
     from duebook.local.folders import data_folder
+    from duebook.local.setup import local_database
 
     with local_database(data_folder()) as postgres:
         replaced = restore(postgres, file)

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from duebook.cli.directory import ReviewAccountOption
-from duebook.cli.options import UserOption
+from duebook.cli.options import ReviewAccountOption, UserOption
 from duebook.domain.errors import SetupError
 from duebook.local import LOCAL_USER
 
@@ -18,8 +17,8 @@ def command(review_account: ReviewAccountOption = None, user: UserOption = LOCAL
 
 
 async def _on_deployment(email: str) -> str:
-    from duebook.cli.directory.reviewer import ask_password, visiting
-    from duebook.cli.directory.samples import add_samples
+    from duebook.directory.reviewer import ask_password, visiting
+    from duebook.directory.samples import add_samples
     from duebook.settings import EnvironmentSettings, PublicUrl
 
     class SampleSettings(EnvironmentSettings):
@@ -30,10 +29,10 @@ async def _on_deployment(email: str) -> str:
 
 
 async def _locally(email: str) -> str:
-    from duebook.cli.directory.samples import add_samples
-    from duebook.local.user import local_repository
-    from duebook.tools.catalogue import call_tool
-    from duebook.tools.context import ToolContext
+    from duebook.directory.samples import add_samples
+    from duebook.local.acting_user import local_repository
+    from duebook.mcp_server.catalogue import call_tool
+    from duebook.mcp_server.context import ToolContext
 
     async with local_repository(email) as repository:
 

@@ -23,8 +23,8 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
 
     import uvicorn
 
-    from duebook.local.http import exit_cleanly_on_sigterm, listen, uvicorn_options
     from duebook.logs import configure_logging
+    from duebook.network.listening import exit_cleanly_on_sigterm, listen, uvicorn_options
     from duebook.settings import Settings
 
     settings = Settings.load()

@@ -10,7 +10,7 @@ def command(user: UserOption = LOCAL_USER) -> None:
     import signal
 
     from duebook.local.folders import data_folder
-    from duebook.local.stdio import serve_stdio
+    from duebook.local.stdio_server import serve_stdio
     from duebook.logs import configure_logging
 
     # The SDK reads stdin on a thread that cannot be interrupted, so Python's own handler would wait for a line.

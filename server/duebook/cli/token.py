@@ -7,10 +7,10 @@ import typer
 
 def command(emails: Annotated[list[str], typer.Argument(metavar="EMAIL...", help="The accounts.")]) -> None:
     """Print one bearer token a line for `duebook dev`'s /mcp, making the accounts if need be."""
-    from duebook.local.auth.accounts import checked_email
-    from duebook.local.auth.tokens import mint_token
-    from duebook.local.database import connect_as_auth, local_database
+    from duebook.local.auth.issuing import mint_token
+    from duebook.local.auth.local_accounts import checked_email
     from duebook.local.folders import data_folder
+    from duebook.local.setup import connect_as_auth, local_database
 
     addresses = [checked_email(email) for email in emails]
     folder = data_folder()

@@ -5,10 +5,10 @@ from typing import Any
 from msgspec import Struct, to_builtins
 
 from duebook.domain import limits
-from duebook.domain.account import Profile
-from duebook.domain.history import Action, Difference, Values
+from duebook.domain.history.difference import Action, Difference, Values
 from duebook.domain.text import fold, searchable
 from duebook.domain.todo import Todo
+from duebook.domain.workspace import Profile
 
 _SEARCHED_COLUMNS = frozenset({"title", "tags", "notes"})
 

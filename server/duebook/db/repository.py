@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from duebook.db.calls import Function, Result, Statement
 from duebook.db.failures import FAILURES, explain
-from duebook.domain.account import Profile
 from duebook.domain.caller import Caller
 from duebook.domain.dates import Clock
 from duebook.domain.errors import DuebookError, SessionEnded
+from duebook.domain.workspace import Profile
 
 if TYPE_CHECKING:  # stdio lists its tools before it loads the database driver
     from duebook.db.connection import Connection

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from duebook.db.calls import Function
 from duebook.db.filters import SqlFilter
-from duebook.domain.history import StoredPart
+from duebook.domain.history.difference import StoredPart
 from duebook.domain.todo import Todo, TodoList
 
 

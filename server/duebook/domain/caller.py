@@ -1,6 +1,6 @@
 """Who is calling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,3 +9,5 @@ class Caller:
 
     user_id: str
     session_id: str
+    # A page's caller. The database then refuses a session that belongs to an assistant.
+    in_browser: bool = field(default=False, kw_only=True)

@@ -1,4 +1,4 @@
-"""What a caller can ask for, once it is parsed. tools/fields.py describes each field."""
+"""What a caller can ask for, once it is parsed. mcp_server/shared_arguments.py describes each field."""
 
 from datetime import date, datetime
 from typing import Literal

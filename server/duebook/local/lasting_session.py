@@ -7,15 +7,15 @@ import psycopg
 from psycopg.rows import TupleRow
 
 from duebook.db.database import Database
-from duebook.db.migrate import LOGIN_ROLE
+from duebook.db.migrations import LOGIN_ROLE
 from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.errors import Unavailable
-from duebook.local.auth.accounts import local_caller
-from duebook.local.database import connect_as_auth
+from duebook.local.acting_user import machine_zone
+from duebook.local.auth.local_accounts import local_caller
 from duebook.local.postgres import AUTH_ROLE, LocalPostgres
-from duebook.local.user import machine_zone
-from duebook.tools.context import ToolContext
+from duebook.local.setup import connect_as_auth
+from duebook.mcp_server.context import ToolContext
 
 # Links in replies lead to where `dev` last ran, or else to where it will.
 _AUDIENCE_IF_SIGNED_IN = "select (select audience from duebook.deployment) from auth.sessions where id = %s"

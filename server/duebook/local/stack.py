@@ -7,13 +7,13 @@ from typing import Any
 from starlette.types import ASGIApp
 
 from duebook.app import create_app
-from duebook.db.migrate import LOGIN_ROLE
+from duebook.db.migrations import LOGIN_ROLE
 from duebook.domain.dates import Clock, system_clock
-from duebook.local.auth.app import with_auth
 from duebook.local.auth.call import Mail
-from duebook.local.auth.tokens import AUTH_PATH
-from duebook.local.database import bring_up_to_date
+from duebook.local.auth.issuing import AUTH_PATH
+from duebook.local.auth.routes import with_auth
 from duebook.local.postgres import AUTH_ROLE, DATABASE, LocalPostgres
+from duebook.local.setup import bring_up_to_date
 from duebook.settings import Settings
 
 HOST = "127.0.0.1"

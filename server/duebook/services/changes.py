@@ -12,17 +12,17 @@ from duebook.db.filters import sql_filter
 from duebook.db.repository import Repository
 from duebook.db.selection import LOAD_FOR_UNDO
 from duebook.domain import limits
-from duebook.domain.account import Account
 from duebook.domain.dates import DaySpec
-from duebook.domain.draft import not_found
+from duebook.domain.edits.draft import not_found
 from duebook.domain.errors import Refused
-from duebook.domain.history import StoredPart
+from duebook.domain.history.difference import StoredPart
+from duebook.domain.history.summary import summarize
+from duebook.domain.history.undoing import revert
 from duebook.domain.requests import Filter
-from duebook.domain.summary import summarize
 from duebook.domain.text import quoted
 from duebook.domain.todo import TodoList
-from duebook.domain.undoing import revert
-from duebook.services.draft import Outcome, change_from
+from duebook.domain.workspace import Workspace
+from duebook.services.write import Outcome, change_from
 
 _PAGE = 50
 _LISTS_NAMED = 3
@@ -49,15 +49,15 @@ class ChangeEntry:
 
 async def list_changes(
     repository: Repository, since: DaySpec | None, list_name: str | None, todo_id: str | None, before: int | None
-) -> tuple[Account, list[ChangeEntry], bool]:
+) -> tuple[Workspace, list[ChangeEntry], bool]:
     """A page of changes, newest first, and whether there are more."""
     # Deleted lists have a history too, and they are in scope for the trash.
     scope = sql_filter(Filter(list=list_name, status="trashed"), "open")
     request = {"filter": scope, "since": since, "todo_id": todo_id, "before": before, "limit": _PAGE + 1}
     visit, history = await repository.call(_READ_CHANGES, request)
-    account = Account(*visit, history.lists)
+    workspace = Workspace(*visit, history.lists)
     if list_name:
-        account.require_list(list_name, or_deleted=True)
+        workspace.require_list(list_name, or_deleted=True)
     if todo_id:
         title = history.todo_title
         if title is None:
@@ -68,15 +68,15 @@ async def list_changes(
     entries = []
     for _, group in groupby(history.parts, lambda part: part.place):
         first, *_ = parts = list(group)
-        author = account.member_names(first.list_id).get(first.author_id, "A former member")
-        summary = _describe(account, parts) + (" (undone)" if first.undone else "")
-        is_own = first.author_id == account.profile.user_id
+        author = workspace.member_names(first.list_id).get(first.author_id, "A former member")
+        summary = _describe(workspace, parts) + (" (undone)" if first.undone else "")
+        is_own = first.author_id == workspace.profile.user_id
         entries.append(ChangeEntry(first.id, first.place, first.made_at, author, is_own, summary))
-    return account, entries[:_PAGE], len(entries) > _PAGE
+    return workspace, entries[:_PAGE], len(entries) > _PAGE
 
 
-def _describe(account: Account, parts: Sequence[StoredPart]) -> str:
-    described = [f"{account.lists[part.list_id].name}: {part.summary}" for part in parts[:_LISTS_NAMED]]
+def _describe(workspace: Workspace, parts: Sequence[StoredPart]) -> str:
+    described = [f"{workspace.lists[part.list_id].name}: {part.summary}" for part in parts[:_LISTS_NAMED]]
     if len(parts) > _LISTS_NAMED:
         described.append(f"and more in {len(parts) - _LISTS_NAMED:,} other lists")
     return ("Undo. " if parts[0].undoes else "") + ". ".join(described)
@@ -92,9 +92,9 @@ async def undo(repository: Repository, change_id: str | None) -> Outcome:
                 if change_id
                 else "There is nothing of yours to undo in the last 30 days."
             )
-        target, description = loaded.parts[0], _describe(draft.account, loaded.parts)
-        if not change_id and draft.account.now - target.made_at > limits.BARE_UNDO_WINDOW:
-            when = target.made_at.astimezone(draft.account.zone)
+        target, description = loaded.parts[0], _describe(draft.workspace, loaded.parts)
+        if not change_id and draft.workspace.now - target.made_at > limits.BARE_UNDO_WINDOW:
+            when = target.made_at.astimezone(draft.workspace.zone)
             raise Refused(
                 f"Your latest change is over an hour old ({when:%Y-%m-%d %H:%M}): {description}. "
                 f'If the user means that one, call undo with change "{target.id}".'

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from anyio import Lock, Semaphore, run_process, to_thread
 
 from duebook.domain.errors import Refused, Unavailable
-from duebook.formats import worker
+from duebook.formats.pipeline import worker
 
 # From here on the work outlasts starting a process. A thread would not do for it: it holds the interpreter's lock.
 LARGE_BYTES = 256 * 1024

@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 from duebook.db.filters import title_equals, title_has_words
 from duebook.db.repository import Repository
 from duebook.db.selection import Search
-from duebook.domain.account import Account
-from duebook.domain.draft import Draft, named
+from duebook.domain.edits.draft import Draft, named
 from duebook.domain.errors import Refused
 from duebook.domain.requests import Filter
 from duebook.domain.text import quoted
 from duebook.domain.todo import Todo
-from duebook.services.finding import PageRequest, read_pages
+from duebook.domain.workspace import Workspace
+from duebook.services.find import PageRequest, read_pages
 
 _CANDIDATES_SHOWN = 10
 _WORDS_TRIED = 4
@@ -64,7 +64,7 @@ class Titles:
         if not candidates:
             raise _NoSuchTitle(f"Todo not found. No open todo has the words {quoted(title)} in its title.", title)
         if len(candidates) > 1:
-            listed = _listed(self._draft.account, candidates)
+            listed = _listed(self._draft.workspace, candidates)
             raise Refused(f"Several open todos match: {listed}. Send the id of the right one.")
         return candidates[0]
 
@@ -80,18 +80,18 @@ async def offering_near_titles(repository: Repository) -> AsyncIterator[None]:
     except _NoSuchTitle as miss:
         words = sorted(dict.fromkeys(_WORD.findall(miss.title)), key=len, reverse=True)[:_WORDS_TRIED]
         requests = [PageRequest(Filter(query=word, status="open"), _CANDIDATES_SHOWN + 1) for word in words]
-        account, pages = await read_pages(repository, requests)
+        workspace, pages = await read_pages(repository, requests)
         near = {todo.id: todo for page in sorted(pages, key=lambda page: page.total) for todo in page.todos}
         if near:
-            listed = _listed(account, list(near.values()))
+            listed = _listed(workspace, list(near.values()))
             raise Refused(f"{miss} Send the id if it is one of these: {listed}.") from None
         raise Refused(f"{miss} Try other words, or list_todos.") from None
 
 
-def _listed(account: Account, candidates: list[Todo]) -> str:
+def _listed(workspace: Workspace, candidates: list[Todo]) -> str:
     described = [
-        f"{named(todo)} in {quoted(account.lists[todo.list_id].name)}"
-        + (f", due {day}" if (day := todo.due_day(account.zone)) else "")
+        f"{named(todo)} in {quoted(workspace.lists[todo.list_id].name)}"
+        + (f", due {day}" if (day := todo.due_day(workspace.zone)) else "")
         for todo in candidates[:_CANDIDATES_SHOWN]
     ]
     return "; ".join(described) + ("; and more" if len(candidates) > _CANDIDATES_SHOWN else "")

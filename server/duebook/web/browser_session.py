@@ -12,16 +12,16 @@ from starlette.datastructures import FormData
 from starlette.types import Message
 from supabase_auth import Session
 
-from duebook.auth.connection import AuthConnection, TooManyAttempts
-from duebook.auth.grants import Grants
-from duebook.auth.sign_in import SignIn
+from duebook.auth.supabase.accounts import SignIn
+from duebook.auth.supabase.connection import AuthConnection, TooManyAttempts
+from duebook.auth.supabase.grants import Grants
 from duebook.auth.tokens import BrowserCaller
 from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.errors import SessionEnded, Unavailable
-from duebook.web.bodies import BodyTooLarge, read_body
-from duebook.web.cookies import Cookie, Cookies
-from duebook.web.host import CurrentHost, Host
+from duebook.network.bodies import BodyTooLarge, read_body
+from duebook.state import AppState, CurrentState
+from duebook.web.middleware.cookies import Cookie, Cookies
 
 FORM_BYTES = 16 * 1024
 FORM_FIELDS = 20
@@ -44,8 +44,8 @@ class BrowserUser:
         return Grants(self.auth, self.access_token)
 
 
-def auth_connection(request: Request, host: Host) -> AuthConnection:
-    return AuthConnection(host.settings, host.http, request.client.host if request.client else "")
+def auth_connection(request: Request, state: AppState) -> AuthConnection:
+    return AuthConnection(state.settings, state.http, request.client.host if request.client else "")
 
 
 def _keep(cookies: Cookies, session: Session) -> None:
@@ -71,20 +71,20 @@ async def sign_out(request: Request, user: BrowserUser) -> None:
         await SignIn(user.auth).sign_out(user.access_token)
 
 
-async def _verified_caller(cookies: Cookies, host: Host, auth: AuthConnection) -> BrowserCaller:
+async def _verified_caller(cookies: Cookies, state: AppState, auth: AuthConnection) -> BrowserCaller:
     with suppress(SessionEnded):
-        return await host.tokens.verify_browser(cookies.get(Cookie.ACCESS))
+        return await state.tokens.verify_browser(cookies.get(Cookie.ACCESS))
     if not cookies.get(Cookie.REFRESH):
         raise SessionEnded("Sign in to go on.")
     # Parallel requests may each get here, on any replica: Auth gives them all the same successor token.
     _keep(cookies, await SignIn(auth).refresh(cookies.get(Cookie.REFRESH)))
-    return await host.tokens.verify_browser(cookies.get(Cookie.ACCESS))
+    return await state.tokens.verify_browser(cookies.get(Cookie.ACCESS))
 
 
-async def browser_user(request: Request, host: Host) -> BrowserUser:
-    cookies, auth = Cookies(request), auth_connection(request, host)
-    caller = await _verified_caller(cookies, host, auth)
-    repository = host.database.repository(caller)
+async def browser_user(request: Request, state: AppState) -> BrowserUser:
+    cookies, auth = Cookies(request), auth_connection(request, state)
+    caller = await _verified_caller(cookies, state, auth)
+    repository = state.database.repository(caller)
     return BrowserUser(caller, repository, caller.email, cookies.csrf_token(), cookies.get(Cookie.ACCESS), auth)
 
 
@@ -96,16 +96,16 @@ def _check_csrf(request: Request, sent: object) -> None:
         raise HTTPException(403, "This page was open for too long, or is not ours. Go back, reload it and try again.")
 
 
-async def _page_user(request: Request, host: CurrentHost) -> BrowserUser:
-    user = await browser_user(request, host)
-    if delay := await host.limiter.call_delay(user.caller.user_id):
+async def _page_user(request: Request, state: CurrentState) -> BrowserUser:
+    user = await browser_user(request, state)
+    if delay := await state.limiter.call_delay(user.caller.user_id):
         raise TooManyAttempts(delay)
     return user
 
 
-async def _api_user(request: Request, host: CurrentHost) -> BrowserUser:
+async def _api_user(request: Request, state: CurrentState) -> BrowserUser:
     request.state.wants_json = True
-    user = await browser_user(request, host)
+    user = await browser_user(request, state)
     _check_csrf(request, request.headers.get("x-csrf-token"))
     return user
 

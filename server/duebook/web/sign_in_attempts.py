@@ -4,8 +4,8 @@ import ipaddress
 from contextlib import suppress
 from typing import NamedTuple
 
-from duebook.auth.connection import TooManyAttempts
-from duebook.web.rate_limit import RateLimiter
+from duebook.auth.supabase.connection import TooManyAttempts
+from duebook.network.rate_limit import RateLimiter
 
 
 class Allowance(NamedTuple):

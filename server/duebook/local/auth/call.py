@@ -8,24 +8,22 @@ from uuid import UUID
 import anyio
 import jwt
 import psycopg
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import MovingWindowRateLimiter
 from pydantic import AfterValidator, BaseModel, ValidationError
 from starlette.requests import Request
 
 from duebook.domain.errors import Refused
-from duebook.local.auth.accounts import checked_email
-from duebook.local.auth.errors import AuthError, invalid
+from duebook.local.auth.issuing import Issuer
+from duebook.local.auth.local_accounts import checked_email
+from duebook.local.auth.refusals import AuthError, invalid
 from duebook.local.auth.rows import Connection, Row, find_row
-from duebook.local.auth.tokens import Issuer
+from duebook.network.rate_limit import HitCounter
 
 Result = TypeVar("Result")
 Body = TypeVar("Body", bound=BaseModel)
 Email = Annotated[str, AfterValidator(checked_email)]
 
 # Behind a tunnel anybody can call these endpoints without passing our pages and their limits.
-ATTEMPTS_PER_ADDRESS = RateLimitItemPerMinute(30, 5)
+ATTEMPTS_PER_ADDRESS, ATTEMPT_WINDOW_SECONDS = 30, 300
 
 
 @dataclass(frozen=True)
@@ -42,9 +40,13 @@ class StandIn:
     issuer: Issuer
     send_mail: Callable[[Mail], None]
     confirm_email: bool
-    attempts: MovingWindowRateLimiter = field(default_factory=lambda: MovingWindowRateLimiter(MemoryStorage()))
+    attempts: HitCounter = field(default_factory=HitCounter)
     # Bounds both the connections and the memory that password hashing takes.
     workers: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(4))
+
+    def allows_attempt(self, kind: str, email: str) -> bool:
+        hits, _ = self.attempts.count(f"{kind} {email}", ATTEMPT_WINDOW_SECONDS)
+        return hits <= ATTEMPTS_PER_ADDRESS
 
     async def transact(self, work: Callable[[Connection], Result]) -> Result:
         """Run one transaction on a worker thread, so that neither it nor a password hash holds up the event loop."""

@@ -10,11 +10,11 @@ from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field
 from starlette.responses import RedirectResponse
 
-from duebook.local.auth.call import ATTEMPTS_PER_ADDRESS, Call, Email, Mail, find_user, refuse_banned, user_by_id
-from duebook.local.auth.errors import AuthError, invalid
+from duebook.local.auth.call import Call, Email, Mail, find_user, refuse_banned, user_by_id
+from duebook.local.auth.issuing import link_digest, new_link_secret
+from duebook.local.auth.refusals import AuthError, invalid
 from duebook.local.auth.rows import Row, find_row, one_row
 from duebook.local.auth.sessions import browser_session
-from duebook.local.auth.tokens import link_digest, new_link_secret
 
 LINK_LIFETIME = timedelta(hours=1)
 _PKCE_PREFIX = "pkce_"
@@ -77,7 +77,7 @@ def ask_for_recovery_link(call: Call) -> Row:
 
 
 def send_link(call: Call, user: Row, kind: str, form: LinkRequest) -> None:
-    if not call.auth.attempts.hit(ATTEMPTS_PER_ADDRESS, "mail", user["email"]):
+    if not call.auth.allows_attempt("mail", user["email"]):
         raise AuthError(429, "over_email_send_rate_limit", "Too many emails were sent to this address")
     if form.code_challenge:
         call.db.execute(

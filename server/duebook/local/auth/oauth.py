@@ -22,10 +22,10 @@ from starlette.responses import Response
 
 from duebook.local.auth.call import StandIn, user_by_id
 from duebook.local.auth.clients import find_client
-from duebook.local.auth.errors import AuthError, OAuthError, invalid
+from duebook.local.auth.issuing import CODE_GRANT, new_session
+from duebook.local.auth.refusals import AuthError, OAuthError, invalid
 from duebook.local.auth.rows import Connection, find_row
 from duebook.local.auth.sessions import first_tokens, next_tokens, session_of
-from duebook.local.auth.tokens import CODE_GRANT, new_session
 from duebook.local.auth.user import identity_claims
 
 Client = OAuthClientInformationFull

@@ -3,8 +3,8 @@
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
-from duebook.local.auth.call import ATTEMPTS_PER_ADDRESS, StandIn
-from duebook.local.auth.errors import AuthError, invalid
+from duebook.local.auth.call import StandIn
+from duebook.local.auth.refusals import AuthError, invalid
 from duebook.local.auth.rows import Row
 
 MIN_BYTES = 8
@@ -25,7 +25,7 @@ def hash_new_password(password: str) -> str:
 def is_password_of(auth: StandIn, user: Row, password: str) -> bool:
     if not user["encrypted_password"]:
         return False
-    if not auth.attempts.hit(ATTEMPTS_PER_ADDRESS, "password", user["email"]):
+    if not auth.allows_attempt("password", user["email"]):
         raise AuthError(429, "over_request_rate_limit", "Request rate limit reached")
     try:
         return _hasher.verify(user["encrypted_password"], password)

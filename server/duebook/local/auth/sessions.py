@@ -6,9 +6,9 @@ from datetime import timedelta
 from uuid import UUID
 
 from duebook.local.auth.call import Call, refuse_banned, user_by_id
-from duebook.local.auth.errors import AuthError, OAuthError
+from duebook.local.auth.issuing import Issuer, new_session
+from duebook.local.auth.refusals import AuthError, OAuthError
 from duebook.local.auth.rows import Connection, Row, find_row, one_row
-from duebook.local.auth.tokens import Issuer, new_session
 
 # Clients may refresh twice within seconds.
 REUSE_INTERVAL = timedelta(seconds=10)

@@ -7,8 +7,8 @@ from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
 from duebook.local.auth.call import Call, user_by_id
-from duebook.local.auth.errors import AuthError, invalid
 from duebook.local.auth.passwords import hash_new_password, is_password_of
+from duebook.local.auth.refusals import AuthError, invalid
 from duebook.local.auth.rows import Row, one_row
 from duebook.local.auth.sessions import user_json
 

@@ -1,0 +1,36 @@
+-- What the holder of a calendar secret may see: its owner's open, dated todos, in the lists they are in right now.
+-- Null for an unknown secret, and for a banned or deleted user.
+create or replace function duebook.read_feed(request jsonb) returns json
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  profile duebook.profiles;
+  today date := (request ->> 'now')::timestamptz at time zone 'UTC';
+  notes_length integer := request -> 'notes_length';
+  most integer := request -> 'most';
+begin
+  select p.* into profile
+  from duebook.profiles p join auth.users u on u.id = p.user_id
+  where p.feed_hash = decode(request ->> 'secret_hash', 'hex')
+    and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+  if not found then
+    return 'null';
+  end if;
+  return (
+    with my_lists as (
+      select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
+      where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
+    ), nearest as (
+      select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
+        t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at
+      from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
+      where t.due_on is not null or t.due_at is not null or t.deadline is not null
+      order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline) - today), t.position
+      limit most
+    )
+    select json_build_object(
+      'timezone', profile.timezone,
+      'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'todos', (select coalesce(json_agg(nearest order by position), '[]') from nearest)));
+end $$;
+
+grant execute on function duebook.read_feed to duebook_server;

@@ -1,0 +1,62 @@
+"""Writes a migration of the functions and views in `schema/` that differ from what `migrations/` last made them.
+
+    uv run python scripts/generate_migration.py [FILE]
+
+FILE, an unreleased migration that this script wrote, is written anew instead of adding another.
+"""
+
+import re
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+MIGRATIONS, SCHEMA = ROOT / "migrations", ROOT / "schema"
+
+_HEAD = """\
+-- Generated from schema/ by scripts/generate_migration.py.
+
+-- So that a function may name one that is made further down.
+set check_function_bodies = off;
+"""
+_TAIL = """
+-- end of schema/
+
+reset check_function_bodies;
+revoke execute on all routines in schema duebook from public;
+"""
+_SECTION = re.compile(r"^-- schema/(\S+)\n(.*?)(?=\n-- (?:end of )?schema/)", re.MULTILINE | re.DOTALL)
+
+
+def sql_of(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def changed_files(without: Path | None = None) -> dict[str, str]:
+    """Their SQL, by their path in `schema/`."""
+    migrated: dict[str, str] = {}
+    for migration in sorted(MIGRATIONS.glob("*.sql")):
+        if migration != without:
+            migrated.update(_SECTION.findall(migration.read_text(encoding="utf-8")))
+    paths = [*sorted(SCHEMA.glob("functions/*.sql")), *sorted(SCHEMA.glob("views/*.sql"))]
+    wanted = {path.relative_to(SCHEMA).as_posix(): sql_of(path) for path in paths}
+    return {name: sql for name, sql in wanted.items() if migrated.get(name) != sql}
+
+
+def _next_migration() -> Path:
+    latest = max(int(path.name.partition("_")[0]) for path in MIGRATIONS.glob("*.sql"))
+    return MIGRATIONS / f"{max(latest + 1, int(f'{datetime.now(UTC):%Y%m%d%H%M%S}'))}_functions.sql"
+
+
+def main() -> None:
+    target = Path(sys.argv[1]).absolute() if sys.argv[1:] else _next_migration()
+    if not (changed := changed_files(without=target)):
+        print("The migrations already hold every function and view in schema/.")
+        return
+    sections = "".join(f"\n-- schema/{name}\n{sql}" for name, sql in changed.items())
+    target.write_text(_HEAD + sections + _TAIL, encoding="utf-8")
+    print(f"Wrote {target.name}, with {len(changed)} of the files in schema/.")
+
+
+if __name__ == "__main__":
+    main()

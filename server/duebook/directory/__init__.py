@@ -1,0 +1,1 @@
+"""What `duebook package` and `duebook sample` need for a listing in the assistants' directories."""

@@ -1,0 +1,39 @@
+"""The server, as a client first meets it."""
+
+from duebook.doctor.findings import Deployment, Fault, Findings, Passed, described, json_of
+
+
+def check(deployment: Deployment) -> Findings:
+    settings, http = deployment.settings, deployment.http
+    response = http.get(f"{settings.public_url}/.well-known/oauth-protected-resource/mcp")
+    metadata = json_of(response)
+    if metadata.get("resource") != settings.mcp_url:
+        found = (
+            f"The server there calls itself {metadata['resource']}." if "resource" in metadata else described(response)
+        )
+        yield Fault(
+            f"PUBLIC_URL is wrong. {found}",
+            "Set PUBLIC_URL, here and on the server, to the address that people reach it at. Run `duebook migrate`.",
+        )
+        return
+    yield Passed(f"The server answers at {settings.public_url}.")
+
+    if (issuers := metadata.get("authorization_servers")) != [settings.issuer]:
+        yield Fault(
+            f"The server sends clients to sign in at {issuers}, not {settings.issuer}.",
+            "Use the same SUPABASE_URL or SUPABASE_ISSUER here and on the server.",
+        )
+
+    challenge = deployment.call_mcp()
+    if challenge.status_code == 401 and "resource_metadata=" in challenge.headers.get("www-authenticate", ""):
+        yield Passed("/mcp asks a client without a token to sign in.")
+    else:
+        yield Fault(
+            f"A client without a token is not asked to sign in. {described(challenge)}",
+            "Let the proxy pass POST /mcp, the Host header and the WWW-Authenticate header unchanged.",
+        )
+
+    if (ready := http.get(f"{settings.public_url}/readyz")).is_success:
+        yield Passed("The server is ready.")
+    else:
+        yield Fault(f"The server is not ready. {described(ready)}", "Read its log, and check its DATABASE_URL.")

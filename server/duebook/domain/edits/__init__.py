@@ -1,0 +1,1 @@
+"""Changing todos in a draft."""

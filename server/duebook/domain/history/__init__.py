@@ -1,0 +1,1 @@
+"""What a draft changed: recorded, put in words, and undone."""

@@ -1,0 +1,1 @@
+"""Repeat rules, and the dates that they give."""

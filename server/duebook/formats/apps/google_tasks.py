@@ -1,0 +1,130 @@
+"""Google Tasks, as Google Takeout exports them."""
+
+from datetime import date, datetime
+from typing import Any
+
+from msgspec import Struct
+
+from duebook.domain.dates import UTC_ZONE
+from duebook.domain.todo import TodoList
+from duebook.formats.pipeline.days import day_begun_at, day_if_midnight, day_of, iso_moment
+from duebook.formats.pipeline.json_text import as_text, decode
+from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.repeats import every
+from duebook.formats.pipeline.values import zone_named
+
+_UNITS = {"daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
+
+
+class _Scheduled(Struct):
+    start: str = ""
+    current: bool = False
+
+
+class _Link(Struct):
+    link: str = ""
+
+
+class _Task(Struct):
+    id: str | None = None
+    title: str | None = None
+    notes: str | None = None
+    parent: str | None = None
+    status: str = ""
+    due: str | None = None
+    scheduled_time: list[_Scheduled] = []
+    created: str | None = None
+    completed: str | None = None
+    deleted: bool = False
+    starred: bool = False
+    links: list[_Link] = []
+    task_recurrence_id: str | None = None
+
+    @property
+    def when(self) -> str:
+        return next((each.start for each in self.scheduled_time if each.current), None) or self.due or ""
+
+
+class _Recurrence(Struct):
+    id: str = ""
+    schedule: dict[str, Any] = {}
+    stopped: bool = False
+
+
+class _List(Struct):
+    title: str = ""
+    items: list[_Task] = []
+    recurrences: list[_Recurrence] = []
+
+
+class _Takeout(Struct):
+    items: list[_List]
+
+
+def read(text: str, reading: Reading) -> None:
+    for task_list in decode(text, _Takeout, "a Google Tasks export").items:
+        reading.lists.append(TodoList(id="", name=task_list.title))
+        recurrences = {each.id: each for each in task_list.recurrences}
+        # Google stores every instance of a repeat; the earliest open one stands for them all.
+        current: dict[str, _Task] = {}
+        for task in sorted(task_list.items, key=lambda task: task.when):
+            if task.task_recurrence_id and task.status != "completed" and not task.deleted:
+                current.setdefault(task.task_recurrence_id, task)
+        for task in task_list.items:
+            recurrence = recurrences.get(task.task_recurrence_id or "")
+            if task.deleted:
+                reading.skip_deleted(task.title or "")
+            elif recurrence and task.status != "completed" and current[recurrence.id] is not task:
+                reading.warn("Later instances of a repeat are merged into one todo", task.title or "", "instance")
+            else:
+                reading.add(_entry(task, recurrence, reading)).list_name = task_list.title
+
+
+def _entry(task: _Task, recurrence: _Recurrence | None, reading: Reading) -> Entry:
+    entry = Entry(
+        title=task.title or "",
+        key=task.id,
+        parent_key=task.parent,
+        notes=[text for text in (task.notes, *(each.link for each in task.links)) if text],
+        priority="high" if task.starred else None,
+        done=task.status == "completed",
+        done_at=iso_moment(task.completed or ""),
+        added_at=iso_moment(task.created or ""),
+        zone=zone_named(recurrence.schedule.get("time_zone")) if recurrence else None,
+    )
+    if task.when:
+        entry.due = _due(task, entry, reading)
+        if entry.due is None:
+            reading.keep_unread(entry, "Due", task.when)
+    if recurrence and not entry.done and not recurrence.stopped:
+        _read_schedule(entry, recurrence.schedule, reading)
+    return entry
+
+
+def _due(task: _Task, entry: Entry, reading: Reading) -> date | None:
+    moment = iso_moment(task.when)
+    if moment is None:
+        return None
+    if task.when == task.due:
+        return day_of(moment, UTC_ZONE)  # a day, written as UTC midnight
+    local = day_if_midnight(moment, entry.zone or reading.zone)
+    if entry.zone or not isinstance(local, datetime):
+        return local
+    # Midnight in a zone that the file does not name. It may also be a real time, so the instant is kept.
+    reading.keep(entry, "Scheduled time", task.when, "names no zone, so it is read as a day")
+    return day_begun_at(moment)
+
+
+def _read_schedule(entry: Entry, schedule: dict[str, Any], reading: Reading) -> None:
+    interval = schedule.get("interval")
+    kind = next((kind for kind in _UNITS if kind in interval), None) if isinstance(interval, dict) else None
+    if isinstance(interval, dict) and kind and isinstance(count := interval.get("interval_multiplier", 1), int):
+        entry.repeat = every(count, _UNITS[kind])
+        details = interval[kind]
+        weekdays = details.get("day_of_week") if isinstance(details, dict) and kind == "weekly" else None
+        if isinstance(weekdays, list) and weekdays:
+            entry.repeat += ";BYDAY=" + ",".join(str(day)[:2].upper() for day in weekdays)
+            details = {name: value for name, value in details.items() if name != "day_of_week"}
+        if not details and not schedule.keys() - {"interval", "first_instance_date", "time_zone"}:
+            return
+    reading.keep(entry, "Repeat", as_text(schedule), "was not wholly understood")

@@ -1,0 +1,203 @@
+"""iCalendar todos (VTODO), as Apple Reminders, Thunderbird, Nextcloud and Tasks.org keep them."""
+
+from collections import defaultdict
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from duebook.domain import limits
+from duebook.domain.dates import UTC_ZONE, instant
+from duebook.domain.todo import Priority, Todo
+from duebook.formats.pipeline import content_lines as syntax
+from duebook.formats.pipeline.content_lines import Component, Property, compact, escape, utc
+from duebook.formats.pipeline.days import iso_moment
+from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.values import read_assignee, zone_named
+from duebook.formats.pipeline.writing import Exporting, remaining_rule
+
+_PRIORITIES: dict[str, Priority | None] = {"": None, "0": None, "5": "medium"}
+_PRIORITIES |= {digit: "high" if digit < "5" else "low" for digit in "12346789"}
+_PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
+_BOOKKEEPING = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
+_LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
+
+
+def read(text: str, reading: Reading) -> None:
+    series: dict[str | None, tuple[Entry, timedelta]] = {}
+    exceptions: defaultdict[str | None, list[tuple[Entry, date]]] = defaultdict(list)
+    for component, calendar in syntax.components(text):
+        if component.name in ("VEVENT", "VJOURNAL"):
+            reading.warn("Events and journal entries are left out", component.take_text("SUMMARY"), "item")
+        if component.name != "VTODO":
+            continue
+        entry = reading.add(Entry(title=component.take_text("SUMMARY"), key=component.take_text("UID") or None))
+        names = calendar.properties.get("X-WR-CALNAME") or calendar.properties.get("NAME")
+        entry.list_name = component.take_text("X-DUEBOOK-LIST") or (_calendar_name(names[0]) if names else "")
+        stands_for = _moment(entry, "Occurrence", component.take("RECURRENCE-ID"), reading)
+        lead = _read_dates(entry, component, reading)
+        _read_details(entry, component, reading)
+        if stands_for:
+            exceptions[entry.key].append((entry, stands_for))
+            entry.key, entry.repeat, entry.due = None, None, entry.due or stands_for
+        elif entry.repeat:
+            series[entry.key] = entry, lead
+
+    # An occurrence with a row of its own is a todo of its own, and the series passes over it.
+    for uid in series.keys() & exceptions.keys():
+        master, lead = series[uid]
+        master.skipped += tuple(moment + lead for entry, moment in exceptions[uid] if not entry.done)
+        done = [moment + lead for entry, moment in exceptions[uid] if entry.done]
+        master.done_through = max(done, key=date.isoformat, default=None)
+        for entry, _ in exceptions[uid]:
+            entry.title = entry.title or master.title
+
+
+def _calendar_name(name: Property) -> str:
+    return syntax.unescape(name.value[: limits.TITLE_CHARACTERS])
+
+
+def _read_dates(entry: Entry, component: Component, reading: Reading) -> timedelta:
+    """Gives the days from DTSTART, which the rule counts from, to the due."""
+    begins = _moment(entry, "Start", component.take("DTSTART"), reading)
+    entry.due = _moment(entry, "Due", component.take("DUE"), reading) or begins
+    length = syntax.minutes_of(component.take_text("DURATION"))
+    if begins and entry.due is begins and length and 0 < length <= limits.MINUTES:
+        entry.due = begins + timedelta(minutes=length)
+    if isinstance(entry.due, datetime) and isinstance(entry.due.tzinfo, ZoneInfo):
+        entry.zone = entry.due.tzinfo
+    lead = timedelta(entry.due.toordinal() - begins.toordinal() if begins and entry.due else 0)
+    entry.start = _moment(entry, "Start", component.take("X-DUEBOOK-START"), reading) or (begins if lead else None)
+    entry.deadline = _moment(entry, "Deadline", component.take("X-DUEBOOK-DEADLINE"), reading)
+    entry.done_at = _moment(entry, "Completed", component.take("COMPLETED"), reading)
+    entry.added_at = _moment(entry, "Created", component.take("CREATED"), reading)
+
+    entry.repeat = component.take_text("RRULE") or None
+    entry.from_completion = component.take_text("X-DUEBOOK-REPEAT-FROM") == "completion"
+    names_days = entry.repeat and "BY" in entry.repeat.upper()
+    if names_days and lead:
+        reading.keep(entry, "Repeat counted from the start", entry.repeat, "now counts from the due")
+    if names_days and isinstance(entry.due, datetime) and entry.due.tzinfo is UTC:
+        entry.zone = None if entry.due.astimezone(reading.zone).date() == entry.due.date() else UTC_ZONE
+    days = (each._replace(value=item) for each in component.take_all("EXDATE") for item in each.items())
+    entry.skipped = tuple(moment + lead for day in days if (moment := _moment(entry, "Except on", day, reading)))
+    return lead
+
+
+def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
+    entry.notes[:0] = [each.text for name in ("DESCRIPTION", "COMMENT", "URL") for each in component.take_all(name)]
+    entry.tags = [tag for each in component.take_all("CATEGORIES") for tag in each.items()]
+    priority = component.take_text("PRIORITY").strip()
+    entry.priority = _PRIORITIES.get(priority)
+    if priority not in _PRIORITIES:
+        reading.keep_unread(entry, "Priority", priority)
+    status, percent = component.take_text("STATUS").strip().upper(), component.take_text("PERCENT-COMPLETE").strip()
+    entry.done = status == "COMPLETED" if status else entry.done_at is not None or percent == "100"
+    if status == "CANCELLED":
+        reading.cancel(entry)
+    if not entry.done and percent not in ("", "0"):
+        reading.keep(entry, "Progress", f"{percent}%")
+    for related in component.take_all("RELATED-TO"):
+        if related.parameter("RELTYPE").upper() in ("", "PARENT"):
+            entry.parent_key = related.text
+    entry.minutes = syntax.minutes_of(component.take_text("ESTIMATED-DURATION"))
+    if assignee := component.take_text("X-DUEBOOK-ASSIGNEE"):
+        read_assignee(entry, assignee, reading)
+    for part in component.parts:
+        if trigger := part.take("TRIGGER"):
+            _read_alarm(entry, trigger, reading)
+    for name, unused in component.properties.items():
+        if unused and name not in _BOOKKEEPING and not name.startswith("X-"):
+            for each in unused:
+                too_long = name == "ATTACH" and len(each.value) > _LONGEST_KEPT
+                reading.keep(entry, name.capitalize(), "(a file, which stays in the export)" if too_long else each.text)
+
+
+def _read_alarm(entry: Entry, trigger: Property, reading: Reading) -> None:
+    after = syntax.minutes_of(trigger.value)
+    if after and trigger.parameter("RELATED").upper() != "END" and entry.start:
+        after = None  # it counts from the start
+    rings = iso_moment(trigger.value)
+    if isinstance(rings, datetime) and rings.tzinfo and entry.due:
+        due = entry.due if isinstance(entry.due, datetime) else datetime.combine(entry.due, time.min)
+        after = (rings - instant(due.date(), due.timetz(), reading.zone)) // timedelta(minutes=1)
+    if after is None or after > 0 or (after and entry.remind):
+        reading.keep(entry, "Reminder", trigger.value)
+    elif after:
+        entry.remind = -after
+
+
+def _moment(entry: Entry, label: str, found: Property | None, reading: Reading) -> date | None:
+    if found is None:
+        return None
+    moment = iso_moment(found.value.strip())
+    if moment is None:
+        reading.keep_unread(entry, label, found.value)
+    elif isinstance(moment, datetime) and not moment.tzinfo and (name := found.parameter("TZID")):
+        if zone := _zone(name):
+            return moment.replace(tzinfo=zone)
+        reading.keep(entry, "Time zone", name, "is unknown, so times are read in yours")
+    return moment
+
+
+@lru_cache(maxsize=256)
+def _zone(name: str) -> ZoneInfo | None:
+    """By its IANA name, which older apps put at the end of a path, or by its Windows name."""
+    steps = name.split("/")
+    for count in (3, 2, 1):
+        if zone := zone_named("/".join(steps[-count:])):
+            return zone
+    from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
+
+    return zone_named(WINDOWS_TO_OLSON.get(name))
+
+
+def write(exporting: Exporting) -> str:
+    stamp = f"DTSTAMP:{utc(exporting.workspace.now)}"
+    zones: set[str] = set()
+    todos = [syntax.join(_vtodo(todo, depth, stamp, exporting, zones)) for todo, depth in exporting.todos()]
+    return syntax.calendar([], [*(_vtimezone(name, exporting.workspace.now.year) for name in sorted(zones)), *todos])
+
+
+def _vtodo(todo: Todo, depth: int, stamp: str, exporting: Exporting, zones: set[str]) -> list[str]:
+    lines = ["BEGIN:VTODO", f"UID:{todo.id}@duebook", stamp, f"SUMMARY:{escape(todo.title)}"]
+    due = ""
+    if todo.due_on:
+        due = f";VALUE=DATE:{compact(todo.due_on)}"
+    elif todo.repeat and (local := exporting.local_due(todo)) and not local.fold:
+        zones.add(str(local.tzinfo))
+        due = f";TZID={local.tzinfo}:{compact(local)}"
+    elif todo.due_at:
+        due = f":{utc(todo.due_at)}"
+    # A rule counts from DTSTART, which must also be of the due's kind and not after it.
+    starts_earlier = todo.start and todo.due_on and todo.start < todo.due_on and not todo.repeat
+    start = "DTSTART" if starts_earlier else "X-DUEBOOK-START"
+    assignee = exporting.assignee(todo)
+    optional = (
+        due and f"DUE{due}",
+        due and todo.repeat and f"DTSTART{due}",
+        todo.start and f"{start};VALUE=DATE:{compact(todo.start)}",
+        todo.deadline and f"X-DUEBOOK-DEADLINE;VALUE=DATE:{compact(todo.deadline)}",
+        todo.repeat and f"RRULE:{remaining_rule(todo)}",
+        todo.repeat_from_completion and "X-DUEBOOK-REPEAT-FROM:completion",
+        todo.priority and f"PRIORITY:{_PRIORITY_NUMBERS[todo.priority]}",
+        todo.tags and f"CATEGORIES:{','.join(map(escape, todo.tags))}",
+        todo.notes and f"DESCRIPTION:{escape(todo.notes)}",
+        todo.minutes and f"ESTIMATED-DURATION:PT{todo.minutes}M",
+        depth and f"RELATED-TO:{todo.parent_id}@duebook",
+        assignee and f"X-DUEBOOK-ASSIGNEE:{escape(assignee)}",
+        todo.completed_at and f"COMPLETED:{utc(todo.completed_at)}",
+    )
+    lines += [line for line in optional if line]
+    lines.append("STATUS:COMPLETED" if todo.completed_at else "STATUS:NEEDS-ACTION")
+    lines.append(f"X-DUEBOOK-LIST:{escape(exporting.list_name(todo.list_id))}")
+    if todo.remind:
+        lines += syntax.alarm(f"TRIGGER;RELATED=END:-PT{todo.remind}M", todo.title)
+    return [*lines, "END:VTODO"]
+
+
+@lru_cache(maxsize=64)
+def _vtimezone(name: str, year: int) -> str:
+    from icalendar import Timezone
+
+    years = {"first_date": date(year - 10, 1, 1), "last_date": date(year + 20, 1, 1)}
+    return str(Timezone.from_tzinfo(ZoneInfo(name), name, **years).to_ical().decode())

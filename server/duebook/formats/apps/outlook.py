@@ -1,0 +1,86 @@
+"""The CSV that Outlook writes for its tasks and for Microsoft To Do's, in the user's language."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from duebook.domain.text import fold
+from duebook.formats.pipeline.days import DateReader, clock_time, day_if_midnight
+from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.table import Row, Table, columns, header_key
+from duebook.formats.pipeline.values import IS_DONE, read_field, split_tags
+
+# English, German, French, Spanish, Italian, Portuguese and Dutch.
+COLUMNS = columns(
+    title="Subject|Betreff|Objet|Asunto|Oggetto|Assunto|Onderwerp",
+    start="Start Date|Beginnt am|Startdatum|Début|Date de début|Fecha de comienzo|Fecha de inicio|Data inizio|"
+    "Data de início|Begindatum",
+    due="Due Date|Fällig am|Fälligkeitsdatum|Échéance|Date d'échéance|Fecha de vencimiento|Scadenza|"
+    "Data de conclusão|Data de vencimento|Einddatum|Vervaldatum",
+    reminder_on="Reminder On/Off|Erinnerung Ein/Aus|Rappel actif/inactif|Aviso activado/desactivado|"
+    "Promemoria attivato/disattivato|Lembrete ativado/desativado|Herinneringen aan/uit",
+    reminder_day="Reminder Date|Erinnerungsdatum|Date de rappel|Fecha del aviso|Data promemoria|Data do lembrete|"
+    "Herinneringsdatum",
+    reminder_time="Reminder Time|Erinnerungszeit|Heure de rappel|Hora del aviso|Ora promemoria|Hora do lembrete|"
+    "Herinneringstijd",
+    completed_on="Date Completed|Erledigt am|Terminée le|Date d'achèvement|Date de fin|Fecha de finalización|"
+    "Data completamento|Concluída em|Datum voltooid",
+    percent="% Complete|% erledigt|% achevé|% completado|% completamento|% concluída|% voltooid",
+    minutes="Total Work|Gesamtaufwand|Travail total|Trabajo total|Lavoro totale|Trabalho total|Totale hoeveelheid werk",
+    tags="Categories|Kategorien|Catégories|Categorías|Categorie|Categorieën",
+    notes="Notes|Body|Notizen|Notas|Note|Anotações|Notities",
+    priority="Priority|Importance|Priorität|Priorité|Prioridad|Priorità|Prioridade|Prioriteit",
+    status="Status|État|Statut|Estado|Stato",
+    list="Folder|Ordner|Dossier|Carpeta|Cartella|Pasta|Map",
+)
+TELLTALES = {"reminder_on", "reminder_day", "percent", "minutes"}
+
+# What Outlook writes in the columns that a user never touched.
+_UNTOUCHED = {"0", "0.0", "0,0", "aus", "false", "falsch", "faux", "falso", "onwaar", "normal", "normale", "normaal"}
+_PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,6})?) ?(%?)")
+
+
+def read(text: str, reading: Reading) -> None:
+    table = Table(text, COLUMNS, "Subject")
+    in_english = header_key(table.header.cells[table.header.fields.index("title")]) == "subject"
+    dates = DateReader(
+        reading,
+        lambda: table.texts("due", "start", "completed_on", "reminder_day"),
+        day_first=None if in_english else True,
+    )
+    for row in table.rows(reading):
+        reading.add(_task(row, reading, dates))
+
+
+def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
+    entry = Entry(title=row("title"), list_name=row("list"), tags=split_tags(row("tags")))
+    if row("notes"):
+        entry.notes.append(row("notes").strip())
+    for field in ("due", "start", "completed_on", "priority", "status", "minutes"):
+        if row(field):
+            read_field(entry, field, row(field), reading, dates, row.line)
+    entry.due = entry.due and day_if_midnight(entry.due, reading.zone)
+    entry.done = entry.done or entry.done_at is not None
+    if row("percent"):
+        match = _PERCENT.fullmatch(row("percent"))
+        share = float(match[1].replace(",", ".")) if match else None
+        if match and (share == 100 or (share == 1 and not match[2])):
+            entry.done = True
+        elif share != 0:
+            reading.keep(entry, "Progress", row("percent"))
+    if IS_DONE.get(fold(row("reminder_on"))) or fold(row("reminder_on")) == "ein":
+        _read_reminder(entry, row, reading, dates)
+    for label, value in row.others:
+        if value.lower() not in _UNTOUCHED:
+            reading.keep(entry, label, value)
+    return entry
+
+
+def _read_reminder(entry: Entry, row: Row, reading: Reading, dates: DateReader) -> None:
+    day = dates.read(entry, "Reminder", row("reminder_day"), row.line)
+    if day is None:
+        return
+    rings = datetime.combine(day, clock_time(row("reminder_time")) or time.min)
+    if type(entry.due) is date and (before := datetime.combine(entry.due, time.min) - rings) > timedelta(0):
+        entry.remind = before // timedelta(minutes=1)
+    else:
+        reading.keep(entry, "Reminder", f"{rings:%Y-%m-%d %H:%M}", "is not before the due day")

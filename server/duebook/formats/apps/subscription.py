@@ -1,0 +1,95 @@
+"""The calendar feed: open todos as events, because Google's and Outlook's calendars ignore VTODO."""
+
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from duebook.domain.dates import UTC_ZONE
+from duebook.domain.repeats.rule import parse_rule
+from duebook.domain.repeats.series import later_occurrences
+from duebook.domain.todo import Todo
+from duebook.formats.pipeline import content_lines as syntax
+from duebook.formats.pipeline.content_lines import compact, escape, utc
+
+DAYS_AHEAD = 366
+MOST_REPEATS = 60  # of one todo
+MOST_REPEATS_IN_ALL = 10_000
+MOST_TODOS = 5_000  # those nearest to today
+DEFAULT_MINUTES = 30
+NOTES_CHARACTERS = 1_000
+
+_DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
+_NO_STAMP = datetime(2000, 1, 1, tzinfo=UTC)
+_HEAD = [
+    "CALSCALE:GREGORIAN",
+    "METHOD:PUBLISH",
+    "NAME:Duebook",
+    "X-WR-CALNAME:Duebook",
+    "REFRESH-INTERVAL;VALUE=DURATION:PT15M",
+    "X-PUBLISHED-TTL:PT15M",
+]
+
+
+class Feed(Struct):
+    """What the database gives for a calendar secret."""
+
+    timezone: str | None
+    lists: dict[str, str]  # names by id
+    todos: list[Todo]
+
+
+def write(feed: Feed, now: datetime) -> bytes:
+    zone = ZoneInfo(feed.timezone) if feed.timezone else UTC_ZONE
+    repeating = sum(1 for todo in feed.todos if todo.repeat)
+    repeats_each = max(1, min(MOST_REPEATS, MOST_REPEATS_IN_ALL // max(1, repeating)))
+    events = []
+    for todo in feed.todos:
+        details = _details(todo, feed.lists[todo.list_id])
+        if due := todo.due_at or todo.due_on:
+            events.append(_event(todo, todo.id, due, details))
+            # Each repeat is written out: an RRULE would put short months and missed dates elsewhere than Duebook does.
+            for later in _repeats(todo, now, zone, repeats_each):
+                events.append(_event(todo, f"{todo.id}-{compact(later)}", later, details))
+        if todo.deadline:
+            summary = f"SUMMARY:Deadline: {escape(todo.title)}"
+            events.append(_vevent(f"{todo.id}-deadline", [summary, *_all_day(todo.deadline), *details]))
+    return syntax.calendar([*_HEAD, f"X-WR-TIMEZONE:{zone.key}"], events).encode()
+
+
+def _repeats(todo: Todo, now: datetime, zone: ZoneInfo, most: int) -> list[date]:
+    if not todo.repeat:
+        return []
+    rule, today = parse_rule(todo.repeat), now.astimezone(zone).date()
+    # Looking no further than `most` periods saves working out dates that would be cut.
+    reach = (max(today, todo.due_day(zone) or today) - today).days + most * rule.interval * _DAYS_IN[rule.pattern.unit]
+    return later_occurrences(todo, now, zone, today + timedelta(min(reach, DAYS_AHEAD)))[:most]
+
+
+def _details(todo: Todo, list_name: str) -> list[str]:
+    notes = todo.notes or ""
+    if len(notes) > NOTES_CHARACTERS:
+        notes = notes[:NOTES_CHARACTERS] + "…"
+    description = f"{notes}\n\nList: {list_name}".lstrip()
+    return [f"DTSTAMP:{utc(todo.added_at or _NO_STAMP)}", f"DESCRIPTION:{escape(description)}", "TRANSP:TRANSPARENT"]
+
+
+def _event(todo: Todo, uid: str, due: date, details: list[str]) -> str:
+    lines = [f"SUMMARY:{escape(todo.title)}", *details]
+    if isinstance(due, datetime):
+        lines += [f"DTSTART:{utc(due)}", f"DTEND:{utc(due + timedelta(minutes=todo.minutes or DEFAULT_MINUTES))}"]
+    else:
+        lines += _all_day(due)
+    if todo.remind:
+        lines += syntax.alarm(f"TRIGGER:-PT{todo.remind}M", todo.title)
+    elif isinstance(due, datetime):
+        lines += syntax.alarm("TRIGGER:PT0S", todo.title)
+    return _vevent(uid, lines)
+
+
+def _all_day(day: date) -> list[str]:
+    return [f"DTSTART;VALUE=DATE:{compact(day)}", f"DTEND;VALUE=DATE:{compact(day + timedelta(1))}"]
+
+
+def _vevent(uid: str, lines: list[str]) -> str:
+    return syntax.join(["BEGIN:VEVENT", f"UID:{uid}@duebook", *lines, "END:VEVENT"])

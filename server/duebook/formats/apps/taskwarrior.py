@@ -1,0 +1,134 @@
+"""The JSON that `task export` writes."""
+
+import re
+from datetime import date
+from typing import Any
+
+from msgspec import Struct
+
+from duebook.formats.pipeline.days import day_if_midnight, iso_moment
+from duebook.formats.pipeline.json_text import as_text, convert, decode
+from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.repeats import every, parse_words
+from duebook.formats.pipeline.values import PRIORITIES
+
+_WHAT = "a Taskwarrior export"
+_BOOKKEEPING = {"id", "urgency", "modified", "mask", "imask", "rtype"}
+_PERIOD = re.compile(r"p?(\d{0,3}) ?(d|days?|w|wks?|weeks?|mo|mths?|months?|q|qtrs?|quarters?|y|yrs?|years?|(?<=\d)m)")
+_UNITS = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
+_NAMED_PERIODS = {
+    "sennight": "1w",
+    "fortnight": "2w",
+    "bimonthly": "2mo",
+    "semiannual": "6mo",
+    "annual": "1y",
+    "biannual": "2y",
+    "biyearly": "2y",
+}
+
+
+class _Annotation(Struct):
+    description: str | None = None
+
+
+class _Task(Struct):
+    description: str
+    uuid: str | None = None
+    status: str = "pending"
+    project: str = ""
+    priority: str = ""
+    tags: list[str] | str = []
+    annotations: list[_Annotation] = []
+    depends: list[str] | str = []
+    parent: str | None = None  # the template of a repeat
+    recur: str = ""
+    entry: str = ""
+    end: str = ""
+    due: str = ""
+    wait: str = ""
+    scheduled: str = ""
+    until: str = ""
+
+
+_KNOWN = {*_Task.__struct_fields__, *_BOOKKEEPING}
+
+
+def read(text: str, reading: Reading) -> None:
+    if not text.lstrip().startswith("["):  # older versions write one object a line
+        text = "[" + re.sub(r"\}[ ,]*\n\s*\{", "},{", text.strip().rstrip(",")) + "]"
+    records = decode(text, list[dict[str, Any]], _WHAT)
+    tasks = convert(records, list[_Task], _WHAT)
+    by_uuid = {task.uuid: task for task in tasks if task.uuid}
+    # A repeat is a template and its instances. The earliest open instance stands for it, or else the template.
+    current: dict[str | None, _Task] = {}
+    last_closed: dict[str | None, str] = {}
+    for task in sorted((task for task in tasks if task.parent), key=lambda task: task.due):
+        if task.status in ("completed", "deleted"):
+            last_closed[task.parent] = task.due
+        else:
+            current.setdefault(task.parent, task)
+
+    for task, record in zip(tasks, records, strict=True):
+        if task.status == "deleted":
+            reading.skip_deleted(task.description)
+        elif task.parent and task.status != "completed" and current[task.parent] is not task:
+            reading.warn("Later instances of a repeat are merged into one todo", task.description, "instance")
+        elif task.status != "recurring" or task.uuid not in current:
+            entry = reading.add(_entry(task, by_uuid, reading))
+            if task.status == "recurring":
+                entry.done_through = _moment(entry, "Due", last_closed.get(task.uuid, ""), reading)
+            for name in sorted(record.keys() - _KNOWN):
+                reading.keep(entry, name, as_text(record[name]))
+
+
+def _entry(task: _Task, by_uuid: dict[str, _Task], reading: Reading) -> Entry:
+    entry = Entry(
+        title=task.description,
+        list_name=task.project,
+        priority=PRIORITIES.get(task.priority.lower()),
+        tags=_items(task.tags),
+        notes=[each.description for each in task.annotations if each.description],
+        done=task.status == "completed",
+        done_at=iso_moment(task.end),
+        added_at=iso_moment(task.entry),
+    )
+    if task.priority and not entry.priority:
+        reading.keep_unread(entry, "Priority", task.priority)
+    entry.due = _moment(entry, "Due", task.due, reading)
+    entry.start = _moment(entry, "Wait", task.wait, reading)
+    if (scheduled := _moment(entry, "Scheduled", task.scheduled, reading)) and not entry.plan_for(scheduled):
+        reading.keep(entry, "Scheduled", scheduled)
+    until = _moment(entry, "Until", task.until, reading)
+    template = by_uuid.get(task.parent or "", task)
+    if task.recur and not entry.done and template.status not in ("completed", "deleted"):
+        entry.repeat = _rule(task.recur.lower())
+        entry.series_start = _moment(entry, "First due", template.due, reading)
+        if entry.repeat is None:
+            reading.keep_unread(entry, "Repeat", task.recur)
+    if until and entry.repeat:
+        entry.repeat += f";UNTIL={until:%Y%m%d}"
+    elif until:
+        reading.keep(entry, "Until", until)
+    for uuid in _items(task.depends):
+        reading.keep(entry, "Depends on", by_uuid[uuid].description if uuid in by_uuid else uuid)
+    return entry
+
+
+def _items(value: list[str] | str) -> list[str]:
+    return [item for item in value.split(",") if item] if isinstance(value, str) else value
+
+
+def _moment(entry: Entry, label: str, text: str, reading: Reading) -> date | None:
+    if moment := iso_moment(text):
+        return day_if_midnight(moment, reading.zone)
+    if text:
+        reading.keep_unread(entry, label, text)
+    return None
+
+
+def _rule(period: str) -> str | None:
+    if match := _PERIOD.fullmatch(_NAMED_PERIODS.get(period, period)):
+        is_minutes = match[2] == "m" and not period.startswith("p")
+        return None if is_minutes else every(int(match[1] or 1), _UNITS[match[2][0]])
+    repeat = parse_words(period[:40])
+    return repeat.rule if repeat else None

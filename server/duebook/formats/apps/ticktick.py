@@ -1,0 +1,109 @@
+"""TickTick's CSV backup."""
+
+import re
+from datetime import date, datetime
+
+from duebook.domain.todo import Priority
+from duebook.formats.pipeline.content_lines import minutes_of
+from duebook.formats.pipeline.days import DateReader, day_begun_at
+from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.table import Row, Table, columns
+from duebook.formats.pipeline.values import IS_DONE, zone_named
+
+COLUMNS = columns(
+    folder="folder name",
+    list="list name",
+    title="title",
+    tags="tags",
+    notes="content",
+    start="start date",
+    due="due date",
+    reminder="reminder",
+    repeat="repeat",
+    priority="priority",
+    status="status",
+    added="created time",
+    completed_on="completed time",
+    timezone="timezone",
+    all_day="is all day",
+    floating="is floating",
+    column="column name",
+    id="taskId",
+    parent="parentId",
+    # Known, but about TickTick's own display.
+    **{name: name for name in ("kind", "is_check_list", "order", "column_order", "view_mode", "project_kind")},
+)
+TELLTALES = {"is_check_list", "floating", "all_day", "folder", "added", "column"}
+
+_PRIORITIES: dict[str, Priority | None] = {"5": "high", "3": "medium", "1": "low", "0": None, "": None}
+_CHECKLIST_ITEM = re.compile(r"([▫▪])\ufe0f?([^▫▪\n]*)\n?")
+# TickTick's own rule parts, which a rule may carry without changing its meaning.
+_IDLE_PARTS = re.compile(r";?TT_TIMES=1\b")
+
+
+def read(text: str, reading: Reading) -> None:
+    table = Table(text, COLUMNS, "Title")
+    dates = DateReader(reading, lambda: table.texts("start", "due", "added", "completed_on"))
+    folder_of: dict[str, str] = {}
+    for row in table.rows(reading):
+        entry = reading.add(_task(row, reading, dates))
+        if entry.list_name not in folder_of and row("folder"):
+            reading.warn("Duebook has no folders, so lists stand alone", f"{row('folder')}/{row('list')}", "list")
+        if folder_of.setdefault(entry.list_name, row("folder")) != row("folder"):
+            entry.list_name = f"{row('list')} ({row('folder') or 'no folder'})"
+        for match in _CHECKLIST_ITEM.finditer(row("notes")):
+            done = match[1] == "▪" or entry.done
+            reading.add(Entry(title=match[2], parent_key=entry.key, done=done, done_at=entry.done_at))
+
+
+def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
+    entry = Entry(
+        title=row("title"),
+        list_name=row("list"),
+        key=row.code("id") or f"line {row.line}",
+        parent_key=row.code("parent") or None,
+        zone=zone_named(row("timezone")),
+        priority=_PRIORITIES.get(row.code("priority")),
+        tags=[*row("tags").split(","), row("column")],
+        repeat=_IDLE_PARTS.sub("", row("repeat")) or None,
+        done=row.code("status") in ("1", "2"),
+    )
+    if notes := _CHECKLIST_ITEM.sub("", row("notes")).strip():
+        entry.notes.append(notes)
+    if row.code("priority") not in _PRIORITIES:
+        reading.keep_unread(entry, "Priority", row.code("priority"))
+    if row.code("status") == "-1":
+        reading.cancel(entry)
+    elif row.code("status") not in ("", "0", "1", "2"):
+        reading.keep_unread(entry, "Status", row.code("status"))
+    if entry.done:
+        entry.done_at = dates.read(entry, "Completed", row("completed_on"), row.line)
+    entry.added_at = dates.read(entry, "Created", row("added"), row.line)
+    _read_dates(entry, row, reading, dates)
+    for trigger in filter(None, re.split(r"[,\s]+", row("reminder"))):
+        after = minutes_of(trigger.removeprefix("TRIGGER:"))
+        if after is None or after > 0 or (after and entry.remind):
+            reading.keep(entry, "Reminder", trigger)
+        elif after:
+            entry.remind = -after
+    row.keep_others(entry, reading)
+    return entry
+
+
+def _read_dates(entry: Entry, row: Row, reading: Reading, dates: DateReader) -> None:
+    floating = IS_DONE.get(row("floating").lower())
+
+    def moment(field: str) -> date | None:
+        value = dates.read(entry, field.capitalize(), row(field), row.line)
+        if value and IS_DONE.get(row("all_day").lower()):
+            return day_begun_at(value, entry.zone, reading.zone)
+        if floating and isinstance(value, datetime) and value.tzinfo and entry.zone:
+            return value.astimezone(entry.zone).replace(tzinfo=None)
+        return value
+
+    start, due = moment("start"), moment("due")
+    if floating:
+        entry.zone = None
+    entry.due = due or start
+    if start and due and start != due:
+        entry.start = start

@@ -1,0 +1,40 @@
+"""JSON files, decoded within bounds and with errors that a person can act on."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from duebook.domain import limits
+from duebook.domain.errors import Refused
+from duebook.formats.pipeline.reading import excerpt, too_many_todos
+
+Shape = TypeVar("Shape")
+
+# Decoded, a bracket costs some fifty times its size, and no export has this many for each todo.
+_MOST_BRACKETS = 20 * limits.IMPORT_TODOS
+
+
+def decode(text: str, shape: type[Shape], what: str) -> Shape:
+    if text.count("{") + text.count("[") > _MOST_BRACKETS:
+        raise too_many_todos()
+    try:
+        return msgspec.json.decode(text, type=shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise _not_a(what, error) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refused(f"The file is not valid JSON ({excerpt(str(error))}). Export it again.") from None
+
+
+def convert(value: Any, shape: type[Shape], what: str) -> Shape:
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise _not_a(what, error) from None
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _not_a(what: str, error: Exception) -> Refused:
+    return Refused(f"The file is not {what}: {str(error)[:200]}.")

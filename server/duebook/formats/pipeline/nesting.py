@@ -1,0 +1,70 @@
+"""Which todo is a subtask of which."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from duebook.domain import limits
+from duebook.domain.todo import Todo
+from duebook.formats.pipeline.reading import Entry, Reading
+
+
+class Indentation:
+    """Gives entries their keys in a format that nests by indenting."""
+
+    def __init__(self) -> None:
+        self._above: list[tuple[int, str]] = []
+
+    def place(self, entry: Entry, indent: int, line: int) -> None:
+        while self._above and self._above[-1][0] >= indent:
+            self._above.pop()
+        entry.key = str(line)
+        entry.parent_key = self._above[-1][1] if self._above else None
+        self._above.append((indent, entry.key))
+
+    def reset(self) -> None:
+        self._above.clear()
+
+
+def nest(reading: Reading) -> Iterator[tuple[int, int | None, int]]:
+    """Each entry's index, its parent's and its depth: in the file's order, but a parent before its subtasks.
+
+    A missing parent, a cycle or a todo that lies too deep is mended, and noted.
+    """
+    entries = reading.entries
+    index_of = {entry.key: index for index, entry in reversed(list(enumerate(entries))) if entry.key}
+    parents = [index_of.get(entry.parent_key) if entry.parent_key else None for entry in entries]
+    depths: dict[int, int] = {}
+    for first in range(len(entries)):
+        chain: dict[int, None] = {}  # this entry and its ancestors that are not placed yet
+        above: int | None = first
+        while above is not None and above not in depths and above not in chain:
+            chain[above] = None
+            above = parents[above]
+        for index in reversed(chain):
+            entry, parent = entries[index], parents[index]
+            if parent is None:
+                if entry.parent_key:
+                    reading.keep(entry, "Parent", entry.parent_key, "is not in the file")
+            elif parent not in depths:
+                reading.keep(entry, "Parent", entries[parent].title, "would make a cycle")
+                parent = None
+            elif depths[parent] == limits.SUBTASK_DEPTH:
+                reading.keep(entry, "Parent", entries[parent].title, f"lies over {limits.SUBTASK_DEPTH} levels deep")
+                parent = parents[parent]
+            parents[index] = parent
+            depths[index] = 0 if parent is None else depths[parent] + 1
+            yield index, parent, depths[index]
+
+
+def outline(todos: list[Todo]) -> Iterator[tuple[Todo, int]]:
+    """Each todo with its depth, followed by its subtasks."""
+    present = {todo.id for todo in todos}
+    below: defaultdict[str | None, list[Todo]] = defaultdict(list)
+    for todo in todos:
+        below[todo.parent_id if todo.parent_id in present else None].append(todo)
+    waiting = [(todo, 0) for todo in reversed(below[None])]
+    while waiting:
+        todo, depth = waiting.pop()
+        yield todo, depth
+        if todo.id in below:
+            waiting += [(subtask, depth + 1) for subtask in reversed(below[todo.id])]

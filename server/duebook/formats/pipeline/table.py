@@ -1,0 +1,155 @@
+"""Delimited text, read by the names in its header."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from duebook.domain import limits
+from duebook.domain.errors import Refused
+from duebook.domain.text import fold
+from duebook.formats.pipeline.reading import Entry, Reading, lines_of
+
+# A long cell is for the importer to deal with, not for the csv module to refuse.
+csv.field_size_limit(limits.IMPORT_BYTES)
+
+_DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"
+_HEAD_CHARACTERS = 32_768
+_HEAD_ROWS = 30
+_MOST_COLUMNS = 500
+_ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]0{1,9}$")
+_TOTALS = {"Total", "TOTAL", "Total:", "Grand Total", "Summe", "Gesamt"}
+_NUMBER = re.compile(r"-?[\d.,]+ ?%?")
+_SEPARATORS = re.compile(r"[\s_-]+")
+# Spreadsheets run a cell that starts like this. A leading apostrophe makes it text, so one of those needs a second.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+
+Columns = dict[str, str]  # the field that each header name stands for
+
+
+class Header(NamedTuple):
+    delimiter: str
+    line: int  # the last line that it takes up
+    cells: list[str]
+    fields: list[str | None]  # by column
+
+    @property
+    def known(self) -> set[str]:
+        return {field for field in self.fields if field}
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]  # by field, trimmed except for `notes`; empty cells are left out
+    others: list[tuple[str, str]]  # the header and the text of each cell in an unknown column
+
+    def __call__(self, field: str) -> str:
+        return self.cells.get(field, "")
+
+    def code(self, field: str) -> str:
+        """A cell that holds a whole number, without the decimals that a spreadsheet may have added."""
+        return _ZERO_DECIMALS.sub("", self(field))
+
+    def keep_others(self, entry: Entry, reading: Reading) -> None:
+        for label, text in self.others:
+            reading.keep(entry, label, text)
+
+
+def columns(**names_by_field: str) -> Columns:
+    """Each field's header names, separated by `|`."""
+    return {header_key(name): field for field, names in names_by_field.items() for name in names.split("|")}
+
+
+def header_key(cell: str) -> str:
+    return _SEPARATORS.sub("", fold(cell)).strip("\ufeff:?*")
+
+
+def find_header(text: str, known: Columns) -> Header | None:
+    """The row near the top that has a title column and the most known names, under whichever delimiter."""
+    best = None
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(lines_of(text[:_HEAD_CHARACTERS]), delimiter=delimiter, skipinitialspace=True)
+        widest_above = 0
+        for cells in islice((cells for cells in reader if any(cells)), _HEAD_ROWS):
+            header = Header(delimiter, reader.line_num, cells, _fields(cells, known))
+            width = sum(map(bool, cells))
+            # One known word below rows as wide as its own is data, not a header under title rows.
+            plausible = "title" in header.known and (len(header.known) > 1 or width > widest_above)
+            if plausible and (
+                best is None or (len(header.known), width) > (len(best.known), sum(map(bool, best.cells)))
+            ):
+                best = header
+            widest_above = max(widest_above, width)
+    return best._replace(delimiter=_NO_DELIMITER) if best and len(best.cells) == 1 else best
+
+
+def _fields(cells: list[str], known: Columns) -> list[str | None]:
+    """Where two columns could be one field, the name that is listed first for it wins."""
+    keys = [header_key(cell) for cell in cells[:_MOST_COLUMNS]]
+    column_of: dict[str, int] = {}
+    for key, field in known.items():
+        if key in keys:
+            column_of.setdefault(field, keys.index(key))
+    field_at = {column: field for field, column in column_of.items()}
+    return [field_at.get(column) for column in range(len(keys))]
+
+
+class Table:
+    def __init__(self, text: str, known: Columns, title_column: str) -> None:
+        header = find_header(text, known)
+        if header is None:
+            raise Refused(f"The file has no header row with a {title_column} column.")
+        self._text = text
+        self.header = header
+
+    def __iter__(self) -> Iterator[Row]:
+        header = self.header
+        fields, width = header.fields, len(header.fields)
+        lines = islice(lines_of(self._text), header.line, None)
+        reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        line = header.line + 1
+        try:
+            for cells in reader:
+                if any(cells) and cells != header.cells:
+                    row = Row(line, {}, [])
+                    for column, cell in enumerate(cells):
+                        if not (trimmed := cell.strip()):
+                            continue
+                        if column < width and (field := fields[column]):
+                            row.cells[field] = cell if field == "notes" else trimmed
+                        elif column < _MOST_COLUMNS:
+                            label = header.cells[column].strip() if column < width else ""
+                            row.others.append((label or f"Column {column + 1}", trimmed))
+                        else:
+                            raise Refused(f"Line {line} has more than {_MOST_COLUMNS} columns.")
+                    if row.cells or row.others:
+                        yield row
+                line = header.line + reader.line_num + 1
+        except csv.Error:
+            raise Refused(
+                f"Line {line} has a quotation mark that is not closed, or text after a closing one. "
+                "Mend it, or save the file as CSV again."
+            ) from None
+
+    def rows(self, reading: Reading) -> Iterator[Row]:
+        """The rows, but for a spreadsheet's line of totals: the word, then nothing but numbers."""
+        for row in self:
+            texts = [*row.cells.values(), *(text for _, text in row.others)]
+            is_total = not _TOTALS.isdisjoint(texts) and sum(not _NUMBER.fullmatch(text) for text in texts) == 1
+            if is_total and (len(texts) > 1 or not row("title")):
+                reading.warn("A row of totals is left out", f"line {row.line}", "row")
+            else:
+                yield row
+
+    def texts(self, *fields: str) -> Iterator[str]:
+        return (row.cells[field] for row in self for field in fields if field in row.cells)
+
+
+def as_text_cell(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def from_text_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

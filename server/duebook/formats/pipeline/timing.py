@@ -1,0 +1,124 @@
+"""An entry's loose dates and repeat, as the exact ones of a todo."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from duebook.domain.dates import FIRST_DAY, LAST_DAY, instant, known_zone
+from duebook.domain.errors import Refused
+from duebook.domain.repeats.rule import MAX_COUNT, parse_rule
+from duebook.domain.repeats.series import next_occurrence, start_series
+from duebook.domain.todo import Series, Todo
+from duebook.formats.pipeline.days import day_of
+from duebook.formats.pipeline.reading import Entry, Reading
+
+_MOST_OCCURRENCES = (LAST_DAY - FIRST_DAY).days + MAX_COUNT
+_STEP_EFFORT = 20
+_NOON = time(12)  # for a moment of which a file gives only the day: the same day in nearly every zone
+
+
+def schedule(todo: Todo, entry: Entry, reading: Reading) -> None:
+    zone, now = entry.zone or reading.zone, reading.workspace.now
+    todo.deadline = _day(entry, "Deadline", entry.deadline, reading)
+    todo.start = _day(entry, "Start", entry.start, reading)
+    todo.added_at = _past_instant(entry.added_at, reading)
+    if trashed_at := _past_instant(entry.trashed_at, reading):
+        # An old backup's trash would otherwise expire at once, or before the import's undo does.
+        todo.trashed_at = max(trashed_at, now - timedelta(1))
+    if entry.done:
+        todo.completed_at = _past_instant(entry.done_at, reading) or now
+    _set_due(todo, entry.due, entry.at, zone)
+    if entry.repeat:
+        try:
+            _start_repeat(todo, entry, zone, reading)
+        except Refused:
+            todo.repeat, todo.series = None, None
+            _set_due(todo, entry.due or entry.series_start, entry.at, zone)
+            reading.keep(entry, "Repeat", entry.repeat, "is not one that Duebook can follow")
+    if entry.at and not todo.due_at:
+        reading.keep(entry, "Time", f"{entry.at:%H:%M}", "has no day")
+    is_clock_reading = not (entry.zone or (isinstance(entry.due, datetime) and entry.due.tzinfo))
+    if todo.due_at and is_clock_reading and reading.workspace.profile.timezone is None:
+        todo.floating_for = reading.workspace.profile.user_id
+
+
+def _set_due(todo: Todo, due: date | None, at: time | None, zone: ZoneInfo) -> None:
+    if isinstance(due, datetime):
+        at = due.timetz()
+    if due is None or at is None:
+        todo.due_on, todo.due_at = due, None
+    else:
+        todo.due_on, todo.due_at = None, instant(due, at.replace(second=0, microsecond=0), zone)
+
+
+def _start_repeat(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> None:
+    assert entry.repeat is not None
+    todo.repeat, todo.repeat_from_completion = parse_rule(entry.repeat).text, entry.from_completion
+    if entry.series and _is_sound(entry.series):
+        todo.series = entry.series
+        return
+    first = entry.series_start or entry.due
+    named_zone = zone if entry.zone or reading.workspace.profile.timezone else None
+    if entry.due is None:  # the rule's first date, from the day on which the series begins
+        begins = first or todo.completed_at or reading.workspace.now
+        start_series(todo, day_of(begins, zone), named_zone)
+        first = todo.due_day(zone)
+    _set_due(todo, first, entry.at, zone)
+    start_series(todo, reading.today, named_zone, entry.at)
+    if entry.due and entry.series_start and todo.series:
+        series = todo.series
+        _set_due(todo, entry.due, entry.at, zone)
+        todo.series = Series(series.first, max(series.first, day_of(entry.due, zone)), 1, series.at, series.zone)
+    if not entry.done and (entry.done_through or entry.skipped):
+        _pass_over(todo, entry, zone, reading)
+
+
+def _pass_over(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> None:
+    """Move on to the first occurrence that is neither done nor an exception."""
+    rule = parse_rule(todo.repeat or "")
+    skipped = {day_of(moment, zone) for moment in entry.skipped}
+    done_through = day_of(entry.done_through, zone) if entry.done_through else date.min
+    while todo.series and ((day := todo.series.scheduled) <= done_through or day in skipped):
+        following = next_occurrence(todo, instant(max(day, done_through), _NOON, zone), zone)
+        if rule.times:  # only such a series is walked through, date by date
+            reading.spend(_STEP_EFFORT * ((following.series.number if following else rule.times) - todo.series.number))
+        if following is None:
+            todo.completed_at = reading.workspace.now
+            reading.warn("A repeat with no occurrence left is imported as completed", entry.title)
+            return
+        todo.due_on, todo.due_at, todo.series = following.due_on, following.due_at, following.series
+        todo.start = todo.start and min(todo.start + timedelta(following.days_moved), LAST_DAY)
+    if todo.series and (later := sorted(day for day in skipped if day > todo.series.scheduled)):
+        reading.keep(entry, "Repeats except on", ", ".join(map(str, later)))
+
+
+def _is_sound(series: Series) -> bool:
+    return (
+        FIRST_DAY <= series.first <= series.scheduled <= LAST_DAY
+        and 1 <= series.number <= _MOST_OCCURRENCES
+        and (series.zone is None or known_zone(series.zone) == series.zone)
+        and (series.at is None or series.at.tzinfo is None)
+    )
+
+
+def _day(entry: Entry, label: str, moment: date | None, reading: Reading) -> date | None:
+    if moment is None:
+        return None
+    day = day_of(moment, entry.zone or reading.zone)
+    if not FIRST_DAY <= day <= LAST_DAY:
+        reading.keep_unread(entry, label, day)
+        return None
+    if isinstance(moment, datetime):
+        local = moment.astimezone(entry.zone or reading.zone) if moment.tzinfo else moment
+        if local.time() != time.min:
+            reading.keep(entry, f"{label} time", f"{local:%H:%M}")
+    return day
+
+
+def _past_instant(moment: date | None, reading: Reading) -> datetime | None:
+    if moment is None or not FIRST_DAY.year <= moment.year <= LAST_DAY.year:
+        return None
+    if not isinstance(moment, datetime):
+        moment = instant(moment, _NOON, reading.zone)
+    elif moment.tzinfo is None:
+        moment = moment.replace(tzinfo=reading.zone)
+    return min(moment.astimezone(UTC), reading.workspace.now)

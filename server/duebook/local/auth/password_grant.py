@@ -1,0 +1,100 @@
+"""POST /signup and POST /token: the ways in which a browser gets a session."""
+
+import base64
+import hashlib
+import uuid
+from datetime import UTC, datetime, timedelta
+
+from pydantic import BaseModel
+
+from duebook.local.auth.call import Call, find_user, refuse_banned, user_by_id
+from duebook.local.auth.email_links import LinkRequest, new_user, send_link
+from duebook.local.auth.passwords import hash_new_password, is_password_of
+from duebook.local.auth.refusals import AuthError
+from duebook.local.auth.rows import Row, find_row
+from duebook.local.auth.sessions import browser_session, next_tokens, session_of, user_json
+
+CODE_LIFETIME = timedelta(minutes=5)
+
+
+class SignUp(LinkRequest):
+    password: str
+
+
+class PasswordGrant(BaseModel):
+    email: str
+    password: str
+
+
+class CodeGrant(BaseModel):
+    auth_code: str
+    code_verifier: str
+
+
+class RefreshGrant(BaseModel):
+    refresh_token: str
+
+
+def sign_up(call: Call) -> Row:
+    form = call.body(SignUp)
+    password_hash = hash_new_password(form.password)
+    user, is_new = new_user(call, form, password_hash)
+    if not call.auth.confirm_email:
+        if not is_new:
+            raise AuthError(422, "user_already_exists", "User already registered")
+        call.db.execute("update auth.users set email_confirmed_at = now() where id = %s", [user["id"]])
+        return browser_session(call, user["id"], "password")
+    if not user["email_confirmed_at"]:
+        send_link(call, user, "signup", form)
+    return user_json(user if is_new else user | _as_if_new(form))
+
+
+def _as_if_new(form: SignUp) -> Row:
+    """Keeps the answer from telling a stranger anything about the account."""
+    now = datetime.now(UTC)
+    never = {"email_confirmed_at": None, "last_sign_in_at": None}
+    return never | {"id": uuid.uuid4(), "created_at": now, "updated_at": now, "raw_user_meta_data": form.data or {}}
+
+
+def token(call: Call) -> Row:
+    match call.query("grant_type"):
+        case "password":
+            return _password_grant(call, call.body(PasswordGrant))
+        case "pkce":
+            return _code_grant(call, call.body(CodeGrant))
+        case "refresh_token":
+            return _refresh_grant(call, call.body(RefreshGrant))
+    raise AuthError(400, "invalid_credentials", "unsupported_grant_type")
+
+
+def _password_grant(call: Call, grant: PasswordGrant) -> Row:
+    user = find_user(call.db, "email", grant.email.lower())
+    if user is None or not is_password_of(call.auth, user, grant.password):
+        raise AuthError(400, "invalid_credentials", "Invalid login credentials")
+    refuse_banned(user, 400)
+    if not user["email_confirmed_at"]:
+        raise AuthError(400, "email_not_confirmed", "Email not confirmed")
+    return browser_session(call, user["id"], "password")
+
+
+def _code_grant(call: Call, grant: CodeGrant) -> Row:
+    flow = find_row(
+        call.db,
+        "delete from auth.flow_state where auth_code = %s returning *, auth_code_issued_at < now() - %s as expired",
+        grant.auth_code,
+        CODE_LIFETIME,
+    )
+    if flow is None:
+        raise AuthError(404, "flow_state_not_found", "No sign-in has this code")
+    if flow["expired"]:
+        raise AuthError(422, "flow_state_expired", "The code has expired")
+    digest = hashlib.sha256(grant.code_verifier.encode()).digest()
+    if base64.urlsafe_b64encode(digest).rstrip(b"=").decode() != flow["code_challenge"]:
+        raise AuthError(400, "bad_code_verifier", "The code verifier does not match the challenge")
+    return browser_session(call, flow["user_id"], flow["authentication_method"])
+
+
+def _refresh_grant(call: Call, grant: RefreshGrant) -> Row:
+    session = session_of(call.db, grant.refresh_token, client_id=None)
+    tokens = next_tokens(call.db, call.auth.issuer, session["id"], grant.refresh_token)
+    return tokens | {"user": user_json(user_by_id(call.db, session["user_id"]))}

@@ -1,0 +1,152 @@
+"""The stand-in's routes, served in front of Duebook's own on the same port."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import cast, get_args
+from urllib.parse import urlsplit
+
+from mcp.server.transport_security import RequestBodyLimitMiddleware
+from pydantic_core import to_json
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from duebook.local.auth import authorizations, clients, email_links, oauth, password_grant, user
+from duebook.local.auth.call import Call, Mail, StandIn
+from duebook.local.auth.issuing import AUTH_PATH, Issuer
+from duebook.local.auth.keys import signing_key
+from duebook.local.auth.refusals import AuthError
+from duebook.settings import LOOPBACK_HOSTS
+
+_METADATA_PATHS = [
+    f"/.well-known/oauth-authorization-server{AUTH_PATH}",
+    f"{AUTH_PATH}/.well-known/oauth-authorization-server",
+    f"{AUTH_PATH}/.well-known/openid-configuration",
+]
+# What an OAuth client that runs in a browser must reach. Other sites' pages are kept from the rest.
+_CROSS_ORIGIN_PATHS = {
+    *_METADATA_PATHS,
+    *(
+        AUTH_PATH + path
+        for path in ("/.well-known/jwks.json", "/oauth/clients/register", "/oauth/token", "/oauth/userinfo")
+    ),
+}
+_MAX_BODY_BYTES = 64 * 1024
+
+Handler = Callable[[Call], object]
+_HANDLERS: list[tuple[str, str, Handler]] = [
+    ("POST", "/signup", password_grant.sign_up),
+    ("POST", "/token", password_grant.token),
+    ("POST", "/otp", email_links.ask_for_sign_in_link),
+    ("POST", "/recover", email_links.ask_for_recovery_link),
+    ("GET", "/verify", email_links.follow_link),
+    ("POST", "/verify", email_links.verify),
+    ("GET", "/user", user.get_user),
+    ("PUT", "/user", user.update_user),
+    ("POST", "/logout", user.log_out),
+    ("GET", "/user/oauth/grants", authorizations.list_grants),
+    ("DELETE", "/user/oauth/grants", authorizations.revoke_grant),
+    ("GET", "/oauth/userinfo", user.user_info),
+    ("POST", "/oauth/clients/register", clients.register),
+    ("GET", "/oauth/authorizations/{authorization_id}", authorizations.get_authorization),
+    ("POST", "/oauth/authorizations/{authorization_id}/consent", authorizations.decide),
+]
+
+
+def with_auth(
+    app: ASGIApp,
+    *,
+    database_url: str,
+    data_folder: Path,
+    public_url: str,
+    send_mail: Callable[[Mail], None],
+    confirm_email: bool,
+    token_seconds: int = 3600,
+) -> ASGIApp:
+    """`database_url` is that of the role that owns the `auth` tables. `send_mail` is called on a worker thread."""
+    issuer = Issuer(public_url + AUTH_PATH, signing_key(data_folder), token_seconds)
+    hosts = [str(urlsplit(public_url).hostname), *LOOPBACK_HOSTS]
+    stand_in = Starlette(
+        routes=_routes(StandIn(database_url, public_url, issuer, send_mail, confirm_email)),
+        middleware=[
+            Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
+            Middleware(RequestBodyLimitMiddleware, _MAX_BODY_BYTES),
+        ],
+        exception_handlers={AuthError: _refusal},
+    )
+    cross_origin = CORSMiddleware(stand_in, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+    special: dict[str, ASGIApp] = dict.fromkeys(_CROSS_ORIGIN_PATHS, cross_origin)
+    # Our form reaches the stand-in over loopback, which would hide a tunnel that `dev` was not told of.
+    special["/sign-up"] = TrustedHostMiddleware(app, allowed_hosts=hosts, www_redirect=False)
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope.get("path", "")
+        target = special.get(path, stand_in if path.startswith(f"{AUTH_PATH}/") else app)
+        await target(scope, receive, send)
+
+    return dispatch
+
+
+def _routes(auth: StandIn) -> list[Route]:
+    settings = {"external": {"email": True}, "disable_signup": False, "mailer_autoconfirm": not auth.confirm_email}
+    documents: dict[str, object] = {
+        **dict.fromkeys(_METADATA_PATHS, _metadata(auth.issuer.url)),
+        f"{AUTH_PATH}/.well-known/jwks.json": {"keys": [auth.issuer.key.public_jwk]},
+        f"{AUTH_PATH}/settings": settings,
+        f"{AUTH_PATH}/health": {"name": "Duebook's stand-in for Supabase Auth"},
+    }
+    return [
+        *(Route(path, partial(_document, document)) for path, document in documents.items()),
+        *(
+            Route(AUTH_PATH + path, partial(_answer, auth, handler), methods=[verb])
+            for verb, path, handler in _HANDLERS
+        ),
+        Route(f"{AUTH_PATH}/oauth/authorize", partial(oauth.authorize, auth)),
+        Route(f"{AUTH_PATH}/oauth/token", partial(oauth.token, auth), methods=["POST"]),
+    ]
+
+
+def _metadata(issuer: str) -> dict[str, object]:
+    return {
+        "issuer": issuer,
+        "authorization_endpoint": f"{issuer}/oauth/authorize",
+        "token_endpoint": f"{issuer}/oauth/token",
+        "registration_endpoint": f"{issuer}/oauth/clients/register",
+        "userinfo_endpoint": f"{issuer}/oauth/userinfo",
+        "jwks_uri": f"{issuer}/.well-known/jwks.json",
+        "scopes_supported": clients.SCOPES,
+        "response_types_supported": ["code"],
+        "response_modes_supported": ["query"],
+        "grant_types_supported": get_args(clients.GrantType),
+        "subject_types_supported": ["public"],
+        "id_token_signing_alg_values_supported": ["ES256"],
+        "token_endpoint_auth_methods_supported": get_args(clients.AuthMethod),
+        "code_challenge_methods_supported": ["S256"],
+    }
+
+
+async def _document(document: object, request: Request) -> Response:
+    return JSONResponse(document)
+
+
+async def _answer(auth: StandIn, handler: Handler, request: Request) -> Response:
+    # Starlette routes HEAD with GET, and a link checker's HEAD must not use up a link.
+    if request.method == "HEAD":
+        return Response(status_code=405)
+    content = await request.body()
+    result = await auth.transact(lambda db: handler(Call(auth, db, request, content)))
+    if isinstance(result, Response):
+        return result
+    if result is None:
+        return Response(status_code=204)
+    return Response(to_json(result), media_type="application/json", headers={"Cache-Control": "no-store"})
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    return cast(AuthError, error).response(request)

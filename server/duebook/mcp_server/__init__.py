@@ -1,0 +1,1 @@
+"""What an assistant sees: the MCP server with its tools, resources and prompts, and /mcp."""

@@ -1,0 +1,158 @@
+"""/mcp: checks the origin, the token and the limits, then lets the MCP server answer.
+
+It is a route of the FastAPI app, but plain ASGI inside: dependencies would cost as much as the call.
+"""
+
+import time
+from typing import Any, NamedTuple
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp_types import INVALID_REQUEST
+from msgspec import json
+from starlette.requests import ClientDisconnect
+from starlette.types import Message, Receive, Scope, Send
+
+from duebook.domain import limits
+from duebook.domain.errors import Refused, SessionEnded, Unavailable
+from duebook.mcp_server.call_log import observe_call
+from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.origins import Origins
+from duebook.mcp_server.server import Request, build_server
+from duebook.mcp_server.short_path import ShortPath
+from duebook.network.bodies import BodyTooLarge, parse_json, read_body
+from duebook.state import AppState
+
+Headers = list[tuple[bytes, bytes]]
+
+PATHS = ("/mcp", "/mcp/")
+
+_JSON = (b"content-type", b"application/json")
+_PREFLIGHT: Headers = [(b"access-control-allow-methods", b"POST, GET, DELETE"), (b"access-control-max-age", b"7200")]
+_EXPOSED = b"WWW-Authenticate, Retry-After, Mcp-Session-Id, MCP-Protocol-Version"
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: Headers
+    body: bytes
+
+
+class Call:
+    """What is known of a request so far, for the log."""
+
+    __slots__ = ("failed", "message", "user_id")
+
+    def __init__(self) -> None:
+        self.user_id: str | None = None
+        self.message: Any = None
+        self.failed = False
+
+
+async def _context_of(request: Request) -> ToolContext:
+    carrier: Any = request.request
+    context: ToolContext = carrier if isinstance(carrier, ToolContext) else carrier.scope["tool_context"]
+    return context
+
+
+def _has_failed(response: dict[str, Any]) -> bool:
+    return "error" in response or bool(response["result"].get("isError"))
+
+
+def _refusal(status: int, text: str, *headers: tuple[bytes, bytes], call: Call | None = None) -> Answer:
+    # JSON-RPC has no code for "too many" or "unavailable", and MCP wants a server's own outside the reserved range.
+    error = {"code": status if status in (429, 503) else INVALID_REQUEST, "message": text}
+    body: dict[str, Any] = {"jsonrpc": "2.0", "error": error}
+    if call and isinstance(call.message, dict) and type(call.message.get("id")) in (int, str):
+        body["id"] = call.message["id"]
+    return Answer(status, [_JSON, *headers], json.encode(body))
+
+
+class McpEndpoint:
+    def __init__(self, state: AppState) -> None:
+        self._state = state
+        self._origins = Origins(state.settings)
+        self._metadata_url = f"{state.settings.public_url}/.well-known/oauth-protected-resource/mcp"
+        server = build_server(_context_of)
+        self._short_path = ShortPath(server)
+        self.transport = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started, call = time.perf_counter(), Call()
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        origin = headers.get("origin")
+        try:
+            if origin is not None and not self._origins.allows(origin):
+                status, reply_headers, body = _refusal(403, "This origin is not allowed.")
+            else:
+                status, reply_headers, body = await self._answer(scope, receive, headers, call)
+                if origin is not None:
+                    reply_headers.append((b"access-control-allow-origin", origin.encode("latin-1")))
+                    reply_headers += [(b"access-control-expose-headers", _EXPOSED), (b"vary", b"Origin")]
+        except ClientDisconnect:
+            return
+        if status != 204:
+            reply_headers.append((b"content-length", b"%d" % len(body)))
+        await send({"type": "http.response.start", "status": status, "headers": reply_headers})
+        await send({"type": "http.response.body", "body": body})
+        observe_call(call.message, call.user_id, status, call.failed, time.perf_counter() - started)
+
+    async def _answer(self, scope: Scope, receive: Receive, headers: dict[str, str], call: Call) -> Answer:
+        if not self._origins.is_our_host(headers.get("host", "")):
+            return _refusal(421, "This server's address is its PUBLIC_URL, and the Host header names another.")
+        if scope["method"] == "OPTIONS":
+            wanted = headers.get("access-control-request-headers", "").encode("latin-1")
+            return Answer(204, [*_PREFLIGHT, (b"access-control-allow-headers", wanted)], b"")
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token:
+            return self._challenge("Sign in to use Duebook.")
+        try:
+            call.user_id = (caller := await self._state.tokens.verify_client(token.strip())).user_id
+            delay = await self._state.limiter.call_delay(caller.user_id)
+            body = await read_body(receive, headers.get("content-length"), limits.REQUEST_BYTES)
+            call.message = parse_json(body)
+            if delay:
+                text = f"Over the limit of {self._state.limiter.call_rate} calls. Try again in {delay} seconds."
+                return _refusal(429, text, (b"retry-after", b"%d" % delay), call=call)
+
+            context = ToolContext(self._state.database.repository(caller), self._state.settings.public_url)
+            answer = await self._dispatch(scope, receive, headers, body, call, context)
+            await context.repository.confirm_session()
+            return answer
+        except SessionEnded:
+            return self._challenge("The token is not valid, or its session has ended.", 'error="invalid_token", ')
+        except Unavailable as error:
+            return _refusal(503, str(error), (b"retry-after", b"3"), call=call)
+        except BodyTooLarge as error:
+            return _refusal(413, str(error), (b"connection", b"close"))
+        except Refused as refusal:
+            return _refusal(400, str(refusal))
+
+    async def _dispatch(
+        self, scope: Scope, receive: Receive, headers: dict[str, str], body: bytes, call: Call, context: ToolContext
+    ) -> Answer:
+        plain_post = scope["method"] == "POST" and len(headers) == len(scope["headers"])  # no header comes twice
+        if plain_post and (response := await self._short_path.answer(call.message, headers, context)):
+            call.failed = _has_failed(response)
+            return Answer(200, [_JSON], json.encode(response))
+
+        # Collected instead of sent, because a dead session must still be able to turn the answer into a 401.
+        sent: list[Message] = []
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        async def collect(message: Message) -> None:
+            sent.append(message)
+
+        await self.transport.handle_request({**scope, "tool_context": context}, replay, collect)
+        start, *chunks = sent
+        kept = [header for header in start["headers"] if header[0] != b"content-length"]
+        reply = b"".join(chunk.get("body", b"") for chunk in chunks)
+        call.failed = reply.startswith(b"{") and _has_failed(json.decode(reply))
+        return Answer(start["status"], kept, reply)
+
+    def _challenge(self, description: str, error: str = "") -> Answer:
+        challenge = f'Bearer {error}resource_metadata="{self._metadata_url}"'
+        body = json.encode({"error": "invalid_token" if error else "unauthorized", "error_description": description})
+        return Answer(401, [_JSON, (b"www-authenticate", challenge.encode())], body)

@@ -1,0 +1,25 @@
+from duebook.mcp_server.arguments import Field, Record
+from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.definition import Arguments, Reply, Tool
+from duebook.mcp_server.outputs import write_output
+from duebook.mcp_server.replies import write_reply
+from duebook.mcp_server.shared_arguments import NAME
+from duebook.services.lists import delete_list
+
+
+async def _run(context: ToolContext, arguments: Arguments) -> Reply:
+    return write_reply(context, await delete_list(context.repository, arguments["list"]), "moved to the trash")
+
+
+TOOL = Tool(
+    name="delete_list",
+    title="Delete a list",
+    description="Delete a list that the user owns. Its todos go to the trash.",
+    arguments=Record({"list": Field(NAME, "List name", required=True)}),
+    output=write_output(),
+    effect="alters",
+    idempotent=True,
+    running="Deleting the list",
+    finished="Deleted the list",
+    run=_run,
+)

@@ -1,0 +1,1 @@
+"""Sockets and limits that the endpoints share."""

@@ -1,0 +1,60 @@
+"""The private calendar feed. Its secret is shown once, in the browser, and only its hash is kept."""
+
+import hashlib
+import secrets
+from contextlib import nullcontext
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from duebook import __version__
+from duebook.db.calls import Function
+from duebook.db.database import Database
+from duebook.db.repository import Repository
+from duebook.domain.text import digest
+from duebook.formats.apps import subscription
+from duebook.formats.pipeline import jobs
+from duebook.services.heavy_work import LARGE_BYTES, off_the_loop, turn
+
+_SET_FEED = Function[None]("set_feed")
+_READ_FEED = Function[Raw]("read_feed", Raw)
+
+
+class StoredFeed(NamedTuple):
+    secret_hash: str
+    content: bytes
+    now: datetime
+
+    @property
+    def version(self) -> str:
+        """Changes with the todos, and each day, as the repeats ahead move on. It needs no rendering."""
+        return hashlib.sha256(f"{__version__} {self.now.date()} ".encode() + self.content).hexdigest()[:32]
+
+    async def render(self) -> bytes:
+        size = len(self.content)
+        async with turn(self.secret_hash) if size >= LARGE_BYTES else nullcontext():
+            return await off_the_loop(size, partial(jobs.write_feed_from_json, self.content, self.now))
+
+
+async def replace_secret(repository: Repository) -> str:
+    secret = secrets.token_urlsafe(32)
+    await repository.call(_SET_FEED, {"secret_hash": digest(secret)}, changing=True)
+    return secret
+
+
+async def turn_off(repository: Repository) -> None:
+    await repository.call(_SET_FEED, {}, changing=True)
+
+
+async def find_feed(database: Database, secret: str) -> StoredFeed | None:
+    secret_hash, now = digest(secret), database.clock()
+    request = {
+        "secret_hash": secret_hash,
+        "now": now,
+        "most": subscription.MOST_TODOS,
+        "notes_length": subscription.NOTES_CHARACTERS + 1,
+    }
+    content = bytes(await database.call_without_user(_READ_FEED, request, queue="feed"))
+    return None if content == b"null" else StoredFeed(secret_hash, content, now)

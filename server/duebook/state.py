@@ -1,0 +1,29 @@
+"""What every endpoint shares for the life of the process."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import httpx
+from fastapi import Depends, Request
+
+from duebook.auth.tokens import TokenVerifier
+from duebook.db.database import Database
+from duebook.network.rate_limit import RateLimiter
+from duebook.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class AppState:
+    settings: Settings
+    database: Database
+    http: httpx.AsyncClient
+    tokens: TokenVerifier
+    limiter: RateLimiter
+
+
+async def _state(request: Request) -> AppState:
+    state: AppState = request.app.state.duebook
+    return state
+
+
+CurrentState = Annotated[AppState, Depends(_state)]

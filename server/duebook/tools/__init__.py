@@ -1,1 +1,0 @@
-"""What an assistant sees: tools, resources and prompts."""

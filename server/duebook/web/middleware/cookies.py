@@ -1,0 +1,65 @@
+"""Our cookies. They are queued on the request, so they reach whatever response it ends in, an error page too."""
+
+import secrets
+from enum import StrEnum
+
+from fastapi import Request, Response
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_QUEUE = "duebook.cookies"
+
+
+class Cookie(StrEnum):
+    ACCESS = "duebook-access"
+    REFRESH = "duebook-refresh"
+    CSRF = "duebook-csrf"
+    PENDING_SIGN_IN = "duebook-sign-in"
+    NOTICE = "duebook-notice"
+
+
+class Cookies:
+    def __init__(self, request: Request) -> None:
+        self._received = request.cookies
+        self._queue: dict[Cookie, tuple[str, str]] = request.scope.setdefault(_QUEUE, {})
+        self._secure: bool = request.app.state.duebook.settings.public_url.startswith("https:")
+
+    def get(self, cookie: Cookie) -> str:
+        return self._queue[cookie][0] if cookie in self._queue else self._received.get(self._name(cookie), "")
+
+    def set(self, cookie: Cookie, value: str, seconds: int | None = None) -> None:
+        carrier = Response()
+        carrier.set_cookie(self._name(cookie), value, seconds, secure=self._secure, httponly=True, samesite="lax")
+        self._queue[cookie] = value, carrier.headers["set-cookie"]
+
+    def delete(self, *cookies: Cookie) -> None:
+        for cookie in cookies:
+            if self.get(cookie):
+                self.set(cookie, "", 0)
+
+    def csrf_token(self) -> str:
+        if not self.get(Cookie.CSRF):
+            self.set(Cookie.CSRF, secrets.token_urlsafe(32))
+        return self.get(Cookie.CSRF)
+
+    def _name(self, cookie: Cookie) -> str:
+        # Browsers let no other host, not even a sibling domain, set a cookie with this prefix.
+        return f"__Host-{cookie}" if self._secure else cookie.value
+
+
+class SendQueuedCookies:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        queue = scope.setdefault(_QUEUE, {})
+
+        async def send_with_cookies(message: Message) -> None:
+            if queue and message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Cache-Control"] = "no-store"
+                for _, header in queue.values():
+                    headers.append("Set-Cookie", header)
+            await send(message)
+
+        await self._app(scope, receive, send_with_cookies)

@@ -1,0 +1,69 @@
+"""/account: a person's settings, assistants, shared lists and data."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from duebook.domain.dates import zone_names
+from duebook.domain.errors import Refused
+from duebook.domain.limits import NAME_CHARACTERS
+from duebook.services.change_settings import update_settings
+from duebook.services.delete_account import delete_account
+from duebook.services.lists import read_workspace
+from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, forget_session, sign_out
+from duebook.web.pages.assistants import assistants_section
+from duebook.web.pages.members import members_section
+from duebook.web.rendering import redirect, render, render_refusal, take_notice
+
+DELETE_CONFIRMATION = "delete"
+
+router = APIRouter(prefix="/account", include_in_schema=False)
+
+
+async def _overview(user: BrowserUser) -> dict[str, Any]:
+    workspace = await read_workspace(user.repository)
+    # IANA also keeps old aliases, like EST5EDT, which would only clutter the choice.
+    zones = {name for name in zone_names().values() if "/" in name and not name.startswith("Etc/")}
+    return {
+        "workspace": workspace,
+        "email": user.email,
+        **await assistants_section(user),
+        **members_section(workspace),
+        "zones": sorted(zones | {"UTC", workspace.zone.key}),
+        "name_limit": NAME_CHARACTERS,
+    }
+
+
+@router.get("")
+async def show_account(request: Request, user: SignedIn) -> Response:
+    return render(request, "account.html", **await _overview(user), notice=take_notice(request))
+
+
+@router.post("/profile")
+async def save_profile(request: Request, user: SignedIn, form: CheckedForm) -> Response:
+    try:
+        await update_settings(user.repository, timezone=form["timezone"], display_name=form["display_name"])
+    except Refused as refusal:
+        return render_refusal(request, "account.html", refusal, **await _overview(user), typed=form)
+    return redirect(request, "/account", "saved")
+
+
+@router.post("/sign-out")
+async def sign_out_here(request: Request, user: SignedIn, form: CheckedForm) -> Response:
+    await sign_out(request, user)
+    return redirect(request, "/", "signed_out")
+
+
+@router.get("/delete")
+async def ask_before_deleting(request: Request, user: SignedIn) -> Response:
+    return render(request, "delete_account.html", email=user.email, word=DELETE_CONFIRMATION)
+
+
+@router.post("/delete")
+async def delete(request: Request, user: SignedIn, form: CheckedForm) -> Response:
+    if form["confirmation"].strip().lower() != DELETE_CONFIRMATION:
+        refusal = Refused(f"Nothing was deleted. Type “{DELETE_CONFIRMATION}” to confirm.")
+        return render_refusal(request, "delete_account.html", refusal, email=user.email, word=DELETE_CONFIRMATION)
+    await delete_account(user.repository)
+    forget_session(request)
+    return redirect(request, "/", "deleted")

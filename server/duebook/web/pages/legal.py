@@ -1,0 +1,25 @@
+"""The pages and the proof of domain that the assistants' directories ask for."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from duebook.domain import limits
+from duebook.state import CurrentState
+from duebook.web.rendering import render
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.api_route("/privacy", methods=["GET", "HEAD"])
+@router.api_route("/terms", methods=["GET", "HEAD"])
+@router.api_route("/support", methods=["GET", "HEAD"])
+async def legal_page(request: Request, state: CurrentState) -> Response:
+    operator = state.settings.duebook_operator or "whoever installed it"
+    return render(request, f"{request.scope['route'].path.lstrip('/')}.html", operator=operator, limits=limits)
+
+
+@router.get("/.well-known/openai-apps-challenge")
+async def openai_challenge(state: CurrentState) -> Response:
+    if not state.settings.duebook_openai_challenge:
+        raise HTTPException(404)
+    return PlainTextResponse(state.settings.duebook_openai_challenge)
