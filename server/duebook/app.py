@@ -16,6 +16,7 @@ from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
 from duebook.domain.dates import Clock, system_clock
 from duebook.mcp_server.endpoint import PATHS, McpEndpoint
+from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
 from duebook.settings import Settings
 from duebook.state import AppState
@@ -25,15 +26,16 @@ from duebook.web.middleware.observing import observe_page
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
 
 
-def create_app(settings: Settings, clock: Clock = system_clock) -> ASGIApp:
+def create_app(settings: Settings, clock: Clock = system_clock, guarded: GuardedClient | None = None) -> ASGIApp:
     http = httpx.AsyncClient(timeout=_AUTH_TIMEOUT)
     database = Database(settings.database_url.get_secret_value(), pool_size=settings.duebook_pool_size, clock=clock)
-    state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings))
+    guarded = guarded or GuardedClient()
+    state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings), guarded)
     mcp = McpEndpoint(state)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with http, database, aclosing(state.limiter), mcp.transport.run():
+        async with http, database, aclosing(state.limiter), aclosing(guarded), mcp.transport.run():
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 
 from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
+from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
 from duebook.settings import Settings
 
@@ -19,6 +20,7 @@ class AppState:
     http: httpx.AsyncClient
     tokens: TokenVerifier
     limiter: RateLimiter
+    guarded: GuardedClient  # for addresses that someone else chose; `http` is for the operator's own services
 
 
 async def _state(request: Request) -> AppState:

@@ -14,6 +14,7 @@ from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE
 from duebook.local.setup import connect_as_auth
 from duebook.network.listening import listen, uvicorn_options
 from tests.support import wait_until
+from tests.support.https import loopback_client
 from tests.support.mailbox import Mailbox
 from tests.support.postgres import database_of
 from tests.support.user import User
@@ -63,7 +64,7 @@ def serving(app, listener, **options):
 
 
 @contextmanager
-def running_stack(postgres, data_folder, clock, *, confirm_email=True, **overrides):
+def running_stack(postgres, data_folder, clock, *, confirm_email=True, guarded=None, **overrides):
     """`overrides` are settings by their lower-case names, or `token_seconds`."""
     from duebook.local.stack import HOST, build_stack  # slow to import, and many tests need no server
 
@@ -77,6 +78,7 @@ def running_stack(postgres, data_folder, clock, *, confirm_email=True, **overrid
             clock=clock,
             send_mail=mailbox.deliver,
             confirm_email=confirm_email,
+            guarded=guarded or loopback_client(),
             _env_file=None,
             **overrides,
         )

@@ -14,6 +14,7 @@ from duebook.local.auth.issuing import AUTH_PATH
 from duebook.local.auth.routes import with_auth
 from duebook.local.postgres import AUTH_ROLE, DATABASE, LocalPostgres
 from duebook.local.setup import bring_up_to_date
+from duebook.network.guarded_client import GuardedClient
 from duebook.settings import Settings
 
 HOST = "127.0.0.1"
@@ -30,6 +31,7 @@ def build_stack(
     database: str = DATABASE,
     clock: Clock = system_clock,
     token_seconds: int = 3600,
+    guarded: GuardedClient | None = None,
     **overrides: Any,
 ) -> tuple[ASGIApp, Settings]:
     """Migrates the database and records the token audience. Other settings come from `overrides` or the environment."""
@@ -50,7 +52,7 @@ def build_stack(
     settings = Settings.load(**services | overrides)
     bring_up_to_date(postgres, settings.mcp_url, database)
     app = with_auth(
-        create_app(settings, clock),
+        create_app(settings, clock, guarded),
         database_url=postgres.url(AUTH_ROLE, database),
         data_folder=data_folder,
         public_url=settings.public_url,
