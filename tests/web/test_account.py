@@ -175,4 +175,5 @@ def test_the_calendar_import_and_export_controls_lead_somewhere(any_stack, page,
         press(page, "Get calendar link")
     page.goto(account)
     press(page, "Turn off")
+    press(page, "Yes, turn off")
     expect(page.get_by_role("button", name="Get calendar link")).to_be_visible()

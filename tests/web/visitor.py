@@ -44,6 +44,18 @@ class Visitor(httpx.Client):
     def submit(self, path, /, **fields):
         return self.post(path, data={"csrf_token": self.csrf_token} | fields)
 
+    def submit_and_follow(self, path, /, **fields):
+        """The page that a form leads to. A form that acts must redirect, or a reload would act again."""
+        response = self.submit(path, **fields)
+        assert response.status_code == 303, text_of(response)
+        return self.get(response.headers["location"], follow_redirects=True)
+
+    def calendar_link(self):
+        """A new one, in place of any other."""
+        return re.search(r'value="(http[^"]+\.ics)"', self.submit_and_follow("/account/calendar", replace="yes").text)[
+            1
+        ]
+
     def sign_in(self, email):
         self.email = email
         assert self.submit(self._stack.sign_in_link(email)).headers["location"] == "/app"

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Annotated
@@ -18,16 +18,17 @@ from duebook.auth.supabase.grants import Grants
 from duebook.auth.tokens import BrowserCaller
 from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
-from duebook.domain.errors import SessionEnded, Unavailable
+from duebook.domain.errors import Refused, SessionEnded, Unavailable
+from duebook.domain.text import digest
 from duebook.network.bodies import BodyTooLarge, read_body
 from duebook.state import AppState, CurrentState
-from duebook.web.middleware.cookies import Cookie, Cookies
+from duebook.web.middleware.cookies import STAY_SIGNED_IN_SECONDS, Cookie, Cookies
 
 FORM_BYTES = 16 * 1024
 FORM_FIELDS = 20
-STAY_SIGNED_IN_SECONDS = 30 * 24 * 3600
 # The access cookie lapses before its token does, so no token expires half-way through a request.
 EARLY_REFRESH_SECONDS = 60
+_OTHER_ACCOUNT = "Nothing was done: this browser has signed in anew since that page was opened. Go back and reload it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,30 +46,60 @@ class BrowserUser:
 
 
 def auth_connection(request: Request, state: AppState) -> AuthConnection:
-    return AuthConnection(state.settings, state.http, request.client.host if request.client else "")
+    client_ip = request.client.host if request.client else ""
+    return AuthConnection(state.settings, state.http, client_ip, request.headers.get("user-agent", ""))
 
 
 def _keep(cookies: Cookies, session: Session) -> None:
     cookies.set(Cookie.ACCESS, session.access_token, max(session.expires_in - EARLY_REFRESH_SECONDS, 1))
     cookies.set(Cookie.REFRESH, session.refresh_token, STAY_SIGNED_IN_SECONDS)
+    # The secret stays, so forms that wait in other tabs still work. The mark keeps them from acting for someone else.
+    secret = _secret_of(cookies.csrf_token())
+    cookies.set(Cookie.CSRF, f"{secret}.{digest(secret + session.user.id)[:16]}", STAY_SIGNED_IN_SECONDS)
 
 
-def begin_session(request: Request, session: Session) -> None:
+def _secret_of(csrf_token: str) -> str:
+    return csrf_token.partition(".")[0]
+
+
+async def begin_session(request: Request, session: Session) -> bool:
+    """Whether another account was the last to use this browser, and did not sign out."""
     cookies = Cookies(request)
-    # A page that was opened as somebody else must not act for the new user.
-    cookies.delete(Cookie.CSRF, Cookie.PENDING_SIGN_IN)
+    earlier = cookies.csrf_token()
+    await _end_at_auth(request)
+    cookies.delete(Cookie.PENDING_SIGN_IN)
     _keep(cookies, session)
+    displaces = earlier not in (_secret_of(earlier), cookies.csrf_token())
+    if displaces:
+        _leave_no_trace(cookies)
+    return displaces
 
 
 def forget_session(request: Request) -> None:
+    """For a session that has lapsed. What the device holds may wait for the same person to sign in again."""
     Cookies(request).delete(Cookie.ACCESS, Cookie.REFRESH)
 
 
-async def sign_out(request: Request, user: BrowserUser) -> None:
+async def sign_out(request: Request, _user: BrowserUser | None = None) -> None:
     """Of this browser only, and even while Auth is down."""
+    cookies = Cookies(request)
+    await _end_at_auth(request)
     forget_session(request)
-    with suppress(Unavailable):
-        await SignIn(user.auth).sign_out(user.access_token)
+    cookies.set(Cookie.CSRF, _secret_of(cookies.csrf_token()), STAY_SIGNED_IN_SECONDS)
+    _leave_no_trace(cookies)
+
+
+def _leave_no_trace(cookies: Cookies) -> None:
+    cookies.delete(Cookie.OUTCOMES)
+    cookies.set(Cookie.SIGNED_OUT, "yes", seconds=60)  # the next page tells the other tabs
+
+
+async def _end_at_auth(request: Request) -> None:
+    cookies, state = Cookies(request), request.app.state.duebook
+    auth = auth_connection(request, state)
+    with suppress(Unavailable, Refused, SessionEnded):
+        await _verified_caller(cookies, state, auth)  # renews the access token, which Auth asks for
+        await SignIn(auth).sign_out(cookies.get(Cookie.ACCESS))
 
 
 async def _verified_caller(cookies: Cookies, state: AppState, auth: AuthConnection) -> BrowserCaller:
@@ -88,16 +119,25 @@ async def browser_user(request: Request, state: AppState) -> BrowserUser:
     return BrowserUser(caller, repository, caller.email, cookies.csrf_token(), cookies.get(Cookie.ACCESS), auth)
 
 
-def _check_csrf(request: Request, sent: object) -> None:
-    expected = Cookies(request).get(Cookie.CSRF)
+def _check_browser(request: Request, sent: str) -> None:
+    expected = _secret_of(Cookies(request).get(Cookie.CSRF))
     # Another port of this host can plant a cookie, but cannot make the browser call the request same-origin.
     from_our_page = request.headers.get("sec-fetch-site", "same-origin") in ("same-origin", "none")
-    if not (from_our_page and expected and secrets.compare_digest(ascii(sent), ascii(expected))):
+    if not (from_our_page and expected and secrets.compare_digest(ascii(_secret_of(sent)), ascii(expected))):
         raise HTTPException(403, "This page was open for too long, or is not ours. Go back, reload it and try again.")
+
+
+def _check_account(request: Request, sent: str, status: int) -> None:
+    """A page that was opened as one user must not act for the next."""
+    cookies = Cookies(request)
+    # A refresh in this very request may have marked a token that had no mark yet.
+    if cookies.get(Cookie.REFRESH) and sent not in (cookies.get(Cookie.CSRF), cookies.received(Cookie.CSRF)):
+        raise HTTPException(status, _OTHER_ACCOUNT)
 
 
 async def _page_user(request: Request, state: CurrentState) -> BrowserUser:
     user = await browser_user(request, state)
+    request.state.shows_account = True
     if delay := await state.limiter.call_delay(user.caller.user_id):
         raise TooManyAttempts(delay)
     return user
@@ -105,13 +145,16 @@ async def _page_user(request: Request, state: CurrentState) -> BrowserUser:
 
 async def _api_user(request: Request, state: CurrentState) -> BrowserUser:
     request.state.wants_json = True
-    user = await browser_user(request, state)
-    _check_csrf(request, request.headers.get("x-csrf-token"))
+    user, sent = await browser_user(request, state), request.headers.get("x-csrf-token", "")
+    _check_browser(request, sent)
+    _check_account(request, sent, 401)
     return user
 
 
 @asynccontextmanager
-async def checked_upload(request: Request, max_bytes: int, max_files: int = 1) -> AsyncIterator[FormData]:
+async def checked_upload(
+    request: Request, max_bytes: int, max_files: int = 1, *, any_account: bool = False
+) -> AsyncIterator[FormData]:
     """A posted form with a good `csrf_token`. Reading stops as soon as the body passes `max_bytes`."""
     try:
         body = await read_body(request.receive, request.headers.get("content-length"), max_bytes)
@@ -123,16 +166,24 @@ async def checked_upload(request: Request, max_bytes: int, max_files: int = 1) -
 
     bounded = Request(request.scope, replay)
     async with bounded.form(max_files=max_files, max_fields=FORM_FIELDS, max_part_size=max_bytes) as form:
-        _check_csrf(request, form.get("csrf_token"))
+        sent = str(form.get("csrf_token", ""))
+        _check_browser(request, sent)
+        if not any_account:
+            _check_account(request, sent, 403)
         yield form
 
 
-async def _checked_form(request: Request) -> dict[str, str]:
-    async with checked_upload(request, FORM_BYTES, max_files=0) as form:
-        return defaultdict(str, {name: str(value) for name, value in form.items()})
+def _small_form(*, any_account: bool) -> Callable[[Request], Awaitable[dict[str, str]]]:
+    async def read(request: Request) -> dict[str, str]:
+        async with checked_upload(request, FORM_BYTES, max_files=0, any_account=any_account) as form:
+            return defaultdict(str, {name: str(value) for name, value in form.items()})
+
+    return read
 
 
 SignedIn = Annotated[BrowserUser, Depends(_page_user)]
 SignedInApi = Annotated[BrowserUser, Depends(_api_user)]
 # A small form's text fields; one that was not sent reads as "".
-CheckedForm = Annotated[dict[str, str], Depends(_checked_form)]
+CheckedForm = Annotated[dict[str, str], Depends(_small_form(any_account=False))]
+# For signing in and out, which mean the same whoever has signed in since the page was opened.
+BrowserForm = Annotated[dict[str, str], Depends(_small_form(any_account=True))]

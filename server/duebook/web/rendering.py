@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
@@ -68,6 +69,11 @@ def render(
         "path": request.url.path,
         "signed_in": bool(cookies.get(Cookie.REFRESH)),
         "csrf_token": cookies.csrf_token(),
+        "notice": cookies.take(Cookie.NOTICE),
+        "just_signed_out": bool(cookies.take(Cookie.SIGNED_OUT)),
+        "shows_account": getattr(request.state, "shows_account", False),
+        # A form that was refused comes back in place, with what was typed. Its reload must not send it again.
+        "reloads_as": _page_of_form(request) if request.method == "POST" and status_code >= 400 else "",
     }
     headers = _STRICT | {"Content-Security-Policy": _POLICY if forms_may_leave else f"{_POLICY}; form-action 'self'"}
     if settings.public_url.startswith("https:"):
@@ -83,10 +89,7 @@ def redirect(request: Request, url: str, notice: str | None = None) -> RedirectR
 
 
 def take_notice(request: Request) -> str:
-    cookies = Cookies(request)
-    notice = cookies.get(Cookie.NOTICE)
-    cookies.delete(Cookie.NOTICE)
-    return notice
+    return Cookies(request).take(Cookie.NOTICE)
 
 
 def _refusal_status(refusal: Refused) -> tuple[int, dict[str, str]]:
@@ -112,15 +115,27 @@ def _error(request: Request, status: int, message: str, headers: dict[str, str] 
     else:
         heading = _HEADINGS.get(status, "That did not work")
         retry = status == 503 and request.method == "GET"
-        response = render(request, "error.html", status_code=status, heading=heading, message=message, retry=retry)
+        context: dict[str, Any] = {"heading": heading, "message": message, "retry": retry}
+        # These can stand in the account page's place, and with it hide the way to sign out.
+        response = render(request, "error.html", status_code=status, offers_sign_out=status in (429, 503), **context)
     response.headers.update(headers or {})
     return response
 
 
+def _here(request: Request) -> str:
+    return own_path(f"{request.url.path}?{request.url.query}".removesuffix("?"))
+
+
+def _page_of_form(request: Request) -> str:
+    """Where a form was filled in. Many post to an address that has no page of its own."""
+    as_get = {**request.scope, "method": "GET"}
+    if any(route.matches(as_get)[0] is Match.FULL for route in request.app.routes):
+        return _here(request)
+    return "/account" if request.url.path.startswith("/account/") else "/"
+
+
 def _to_sign_in(request: Request) -> Response:
-    here = f"{request.url.path}?{request.url.query}".removesuffix("?")
-    # The account's forms post to addresses that have no page of their own.
-    next_path = "/account" if request.method == "POST" and here.startswith("/account/") else own_path(here)
+    next_path = _page_of_form(request) if request.method == "POST" else _here(request)
     return redirect(request, with_next("/sign-in", next_path))
 
 

@@ -1,5 +1,6 @@
 """How one browser request reaches Supabase Auth."""
 
+import re
 from dataclasses import dataclass
 
 import httpx
@@ -20,18 +21,25 @@ class TooManyAttempts(Refused):
         self.seconds = seconds
 
 
+def _header_text(text: str) -> str:
+    return re.sub(r"[^ -~]", "?", text[:500]).strip()
+
+
 @dataclass(frozen=True, slots=True)
 class AuthConnection:
     settings: Settings
     http: httpx.AsyncClient
     client_ip: str
+    user_agent: str = ""
 
     @property
     def headers(self) -> dict[str, str]:
-        # Auth limits attempts by address. It believes our word on the browser's only with the secret key.
+        # Auth records these two with each session, which would otherwise name this server and its HTTP library.
+        visitor = {"User-Agent": _header_text(self.user_agent), "X-Forwarded-For": _header_text(self.client_ip)}
+        # It also limits attempts by address, and for that believes our word only with the secret key.
         if secret := self.settings.supabase_secret_key:
-            return {"apikey": secret.get_secret_value(), "Sb-Forwarded-For": self.client_ip}
-        return {"apikey": self.settings.supabase_publishable_key}
+            return visitor | {"apikey": secret.get_secret_value(), "Sb-Forwarded-For": visitor["X-Forwarded-For"]}
+        return visitor | {"apikey": self.settings.supabase_publishable_key}
 
     async def request(
         self, method: str, path: str, access_token: str | None = None, json: dict[str, str] | None = None

@@ -1,5 +1,6 @@
 """Our cookies. They are queued on the request, so they reach whatever response it ends in, an error page too."""
 
+import re
 import secrets
 from enum import StrEnum
 
@@ -7,7 +8,9 @@ from fastapi import Request, Response
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+STAY_SIGNED_IN_SECONDS = 30 * 24 * 3600
 _QUEUE = "duebook.cookies"
+_CSRF_TOKEN = re.compile(r"[\w.-]{1,100}", re.ASCII)
 
 
 class Cookie(StrEnum):
@@ -16,6 +19,8 @@ class Cookie(StrEnum):
     CSRF = "duebook-csrf"
     PENDING_SIGN_IN = "duebook-sign-in"
     NOTICE = "duebook-notice"
+    OUTCOMES = "duebook-outcomes"
+    SIGNED_OUT = "duebook-signed-out"
 
 
 class Cookies:
@@ -25,7 +30,10 @@ class Cookies:
         self._secure: bool = request.app.state.duebook.settings.public_url.startswith("https:")
 
     def get(self, cookie: Cookie) -> str:
-        return self._queue[cookie][0] if cookie in self._queue else self._received.get(self._name(cookie), "")
+        return self._queue[cookie][0] if cookie in self._queue else self.received(cookie)
+
+    def received(self, cookie: Cookie) -> str:
+        return self._received.get(self._name(cookie), "")
 
     def set(self, cookie: Cookie, value: str, seconds: int | None = None) -> None:
         carrier = Response()
@@ -37,9 +45,15 @@ class Cookies:
             if self.get(cookie):
                 self.set(cookie, "", 0)
 
+    def take(self, cookie: Cookie) -> str:
+        value = self.get(cookie)
+        self.delete(cookie)
+        return value
+
     def csrf_token(self) -> str:
-        if not self.get(Cookie.CSRF):
-            self.set(Cookie.CSRF, secrets.token_urlsafe(32))
+        """This browser's secret; after a sign-in, also a dot and a mark of the account."""
+        if not _CSRF_TOKEN.fullmatch(self.get(Cookie.CSRF)):
+            self.set(Cookie.CSRF, secrets.token_urlsafe(32), STAY_SIGNED_IN_SECONDS)
         return self.get(Cookie.CSRF)
 
     def _name(self, cookie: Cookie) -> str:
@@ -60,6 +74,9 @@ class SendQueuedCookies:
                 headers["Cache-Control"] = "no-store"
                 for _, header in queue.values():
                     headers.append("Set-Cookie", header)
+                # Reaches what the app keeps on the device, even if none of its tabs is open to hear of it.
+                if Cookie.SIGNED_OUT in queue and queue[Cookie.SIGNED_OUT][0]:
+                    headers["Clear-Site-Data"] = '"storage"'
             await send(message)
 
         await self._app(scope, receive, send_with_cookies)

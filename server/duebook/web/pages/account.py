@@ -4,20 +4,28 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from duebook.auth.supabase.connection import AuthUnavailable
 from duebook.domain.dates import zone_names
 from duebook.domain.errors import Refused
 from duebook.domain.limits import NAME_CHARACTERS
 from duebook.services.change_settings import update_settings
 from duebook.services.delete_account import delete_account
 from duebook.services.lists import read_workspace
-from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, forget_session, sign_out
+from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn, sign_out
 from duebook.web.pages.assistants import assistants_section
 from duebook.web.pages.members import members_section
-from duebook.web.rendering import redirect, render, render_refusal, take_notice
+from duebook.web.rendering import redirect, render, render_refusal
 
 DELETE_CONFIRMATION = "delete"
 
 router = APIRouter(prefix="/account", include_in_schema=False)
+
+
+async def _assistants(user: BrowserUser) -> dict[str, Any]:
+    try:
+        return await assistants_section(user)
+    except AuthUnavailable:  # the rest of the page, with its way to sign out, does not need Auth
+        return {"auth_is_down": True}
 
 
 async def _overview(user: BrowserUser) -> dict[str, Any]:
@@ -27,7 +35,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
     return {
         "workspace": workspace,
         "email": user.email,
-        **await assistants_section(user),
+        **await _assistants(user),
         **members_section(workspace),
         "zones": sorted(zones | {"UTC", workspace.zone.key}),
         "name_limit": NAME_CHARACTERS,
@@ -36,7 +44,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
 
 @router.get("")
 async def show_account(request: Request, user: SignedIn) -> Response:
-    return render(request, "account.html", **await _overview(user), notice=take_notice(request))
+    return render(request, "account.html", **await _overview(user))
 
 
 @router.post("/profile")
@@ -49,8 +57,8 @@ async def save_profile(request: Request, user: SignedIn, form: CheckedForm) -> R
 
 
 @router.post("/sign-out")
-async def sign_out_here(request: Request, user: SignedIn, form: CheckedForm) -> Response:
-    await sign_out(request, user)
+async def sign_out_here(request: Request, _: BrowserForm) -> Response:
+    await sign_out(request)
     return redirect(request, "/", "signed_out")
 
 
@@ -65,5 +73,5 @@ async def delete(request: Request, user: SignedIn, form: CheckedForm) -> Respons
         refusal = Refused(f"Nothing was deleted. Type “{DELETE_CONFIRMATION}” to confirm.")
         return render_refusal(request, "delete_account.html", refusal, email=user.email, word=DELETE_CONFIRMATION)
     await delete_account(user.repository)
-    forget_session(request)
+    await sign_out(request)
     return redirect(request, "/", "deleted")

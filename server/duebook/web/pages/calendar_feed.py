@@ -1,12 +1,16 @@
 """The calendar feed, and the forms that make, replace and end its link."""
 
+from typing import NamedTuple
+
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.text import digest
 from duebook.services import publish_calendar
+from duebook.services.change_settings import read_profile
 from duebook.state import CurrentState
 from duebook.web.browser_session import CheckedForm, SignedIn
+from duebook.web.outcomes import read_outcome, show_outcome
 from duebook.web.rendering import redirect, render
 
 router = APIRouter()
@@ -18,6 +22,10 @@ _PRIVATE = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
+
+
+class NewCalendarLink(NamedTuple):
+    secret: str
 
 
 @router.api_route("/calendar/{secret}.ics", methods=["GET", "HEAD"])
@@ -35,12 +43,31 @@ async def calendar(request: Request, secret: str, state: CurrentState) -> Respon
 
 
 @router.post("/account/calendar")
-async def new_link(request: Request, user: SignedIn, _: CheckedForm, state: CurrentState) -> Response:
-    link = f"{state.settings.public_url}/calendar/{await publish_calendar.replace_secret(user.repository)}.ics"
+async def new_link(request: Request, user: SignedIn, form: CheckedForm) -> Response:
+    # A page from before the link was made still offers to get one.
+    if not form["replace"] and (await read_profile(user.repository)).has_feed:
+        return redirect(request, "/account/calendar/replace")
+    made = NewCalendarLink(await publish_calendar.replace_secret(user.repository))
+    return show_outcome(request, "/account/calendar/link", made)
+
+
+@router.get("/account/calendar/replace")
+async def ask_before_replacing(request: Request, _: SignedIn) -> Response:
+    return render(request, "calendar_replace.html")
+
+
+@router.get("/account/calendar/link")
+async def show_link(request: Request, _: SignedIn, state: CurrentState) -> Response:
+    made = read_outcome(request, NewCalendarLink)
+    if made is None:
+        return redirect(request, "/account", "link_not_shown")
+    if await publish_calendar.find_feed(state.database, made.secret) is None:
+        return redirect(request, "/account", "calendar_link_ended")
+    link = f"{state.settings.public_url}/calendar/{made.secret}.ics"
     return render(request, "calendar_link.html", link=link, webcal_link="webcal:" + link.partition(":")[2])
 
 
 @router.post("/account/calendar/off")
 async def turn_off(request: Request, user: SignedIn, _: CheckedForm) -> Response:
     await publish_calendar.turn_off(user.repository)
-    return redirect(request, "/account", notice="saved")
+    return redirect(request, "/account", "calendar_off")

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Request, Response
 
 from duebook.state import CurrentState
-from duebook.web.rendering import render, take_notice
+from duebook.web.rendering import render
 
 router = APIRouter(include_in_schema=False)
 
@@ -20,7 +20,6 @@ async def home(request: Request, state: CurrentState) -> Response:
     return render(
         request,
         "home.html",
-        notice=take_notice(request),
         cursor_link=f"cursor://anysphere.cursor-deeplink/mcp/install?{cursor}",
         vscode_link=f"vscode:mcp/install?{vscode}",
     )

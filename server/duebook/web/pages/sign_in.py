@@ -14,7 +14,7 @@ from duebook.domain.dates import known_zone
 from duebook.domain.errors import Refused, Unavailable
 from duebook.services.change_settings import adopt_zone
 from duebook.state import AppState, CurrentState
-from duebook.web.browser_session import CheckedForm, SignedIn, auth_connection, begin_session, browser_user
+from duebook.web.browser_session import BrowserForm, CheckedForm, SignedIn, auth_connection, begin_session, browser_user
 from duebook.web.middleware.cookies import Cookie, Cookies
 from duebook.web.rendering import own_path, redirect, render, render_refusal, take_notice, with_next
 from duebook.web.sign_in_attempts import EMAILS, LINKS, PASSWORDS, Allowance, count_attempt
@@ -95,7 +95,7 @@ class SignInStep:
         return await self.await_email(purpose)
 
     async def finish(self, session: Session) -> Response:
-        begin_session(self._request, session)
+        await begin_session(self._request, session)
         # The link or password has been spent by now, so a hiccup here must not cost the sign-in.
         with suppress(Unavailable):
             user = await browser_user(self._request, self._state)
@@ -126,7 +126,7 @@ router.add_api_route("/forgot-password", _form_page("forgot_password.html"))
 
 
 @router.post("/sign-in")
-async def sign_in(request: Request, state: CurrentState, form: CheckedForm) -> Response:
+async def sign_in(request: Request, state: CurrentState, form: BrowserForm) -> Response:
     step = SignInStep(request, state, form)
     try:
         await step.count(PASSWORDS)
@@ -138,7 +138,7 @@ async def sign_in(request: Request, state: CurrentState, form: CheckedForm) -> R
 
 
 @router.post("/sign-up")
-async def sign_up(request: Request, state: CurrentState, form: CheckedForm) -> Response:
+async def sign_up(request: Request, state: CurrentState, form: BrowserForm) -> Response:
     step = SignInStep(request, state, form)
     try:
         password = _new_password(form["password"])
@@ -150,19 +150,19 @@ async def sign_up(request: Request, state: CurrentState, form: CheckedForm) -> R
 
 
 @router.post("/sign-in/link")
-async def send_link(request: Request, state: CurrentState, form: CheckedForm) -> Response:
+async def send_link(request: Request, state: CurrentState, form: BrowserForm) -> Response:
     step = SignInStep(request, state, form)
     return await step.send_email(step.auth.send_link, "sign_in", "sign_in_link.html")
 
 
 @router.post("/forgot-password")
-async def send_reset_link(request: Request, state: CurrentState, form: CheckedForm) -> Response:
+async def send_reset_link(request: Request, state: CurrentState, form: BrowserForm) -> Response:
     step = SignInStep(request, state, form)
     return await step.send_email(step.auth.send_reset_link, "reset", "forgot_password.html")
 
 
 @router.post("/sign-in/provider")
-async def go_to_provider(request: Request, state: CurrentState, form: CheckedForm) -> Response:
+async def go_to_provider(request: Request, state: CurrentState, form: BrowserForm) -> Response:
     step = SignInStep(request, state, form)
     if form["provider"] not in (await step.auth.methods()).providers:
         return await step.page("sign_in.html", Refused("That way of signing in is not offered here."))
@@ -193,7 +193,7 @@ async def offer_one_time_link(request: Request, token_hash: str, type: EmailOtpT
 
 @router.post("/auth/confirm")
 async def spend_one_time_link(
-    request: Request, state: CurrentState, form: CheckedForm, token_hash: str, type: EmailOtpType
+    request: Request, state: CurrentState, form: BrowserForm, token_hash: str, type: EmailOtpType
 ) -> Response:
     step = SignInStep(request, state, form)
     await step.count(LINKS)

@@ -15,10 +15,27 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 }
 
 // A double click would spend a one-time link or request, and then show the second answer: that it is spent.
-for (const form of document.querySelectorAll("form[data-once]")) {
+for (const form of document.querySelectorAll("form[method=post]")) {
   let sentAt = -Infinity;
   form.addEventListener("submit", (event) => {
     if (event.timeStamp - sentAt < 3000) event.preventDefault();
     else sentAt = event.timeStamp;
+  });
+  addEventListener("pageshow", () => (sentAt = -Infinity));
+}
+
+const page = document.body.dataset;
+
+// A refused form comes back as the answer to a POST. After this, a reload only fetches its page.
+if (page.reloadsAs) history.replaceState(null, "", page.reloadsAs);
+
+// Signing out in one tab clears every other, /app too.
+const tabs = new BroadcastChannel("duebook");
+if ("justSignedOut" in page) tabs.postMessage("signed-out");
+if ("showsAccount" in page) {
+  tabs.addEventListener("message", ({ data }) => {
+    if (data !== "signed-out") return;
+    document.body.replaceChildren();
+    location.replace(location.pathname + location.search);
   });
 }
