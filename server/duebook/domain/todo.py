@@ -1,7 +1,8 @@
-"""A todo and a list as they are stored. Field names are the column names."""
+"""A todo, its comments and its list as they are stored. Field names are the column names."""
 
 import secrets
 from datetime import date, datetime, time
+from decimal import Decimal
 from string import ascii_lowercase
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -33,6 +34,8 @@ class Series(Struct, frozen=True, omit_defaults=True):
 
 
 class Todo(Struct, omit_defaults=True, gc=False):
+    """Stored digests cover these fields in this order, so a new one goes last. Each has a row in fields.py."""
+
     id: str
     list_id: str
     title: str
@@ -63,13 +66,52 @@ class Todo(Struct, omit_defaults=True, gc=False):
     added_by: str | None = None  # None when a completion made it
     added_at: datetime | None = None
     position: int | None = None  # the order added; the database gives it
+    began_by: str | None = None  # who began the series, when a completion made it
+    source_id: str | None = None  # its id in the app that it was imported from
+    remind_at: tuple[datetime, ...] = ()
+    remind_at_floating_for: str | None = None  # as `floating_for`
+    section: str | None = None
+    section_rank: Decimal | None = None  # the section's place in the list, which all its todos hold
+    rank: Decimal | None = None  # its own place, once that is no longer its `position`
+    blocked_by: tuple[str, ...] = ()
+    rotation: tuple[str, ...] = ()  # users who take turns
+    turn: int = 0  # whose it is, as an index of `rotation`; an assignee who is in the rotation counts instead
+    cancelled: bool = False  # only with `completed_at`
+    someday: bool = False  # instead of `start`
+    streak: int = 0  # how many occurrences in a row before this one were done on their day
+    claimed_by: str | None = None  # an agent's label
+    claimed_user: str | None = None
+    claimed_until: datetime | None = None
+    comment_count: int = 0  # the database counts them
 
     @property
     def is_open(self) -> bool:
         return self.completed_at is None and self.trashed_at is None
 
+    @property
+    def order(self) -> Decimal | None:
+        """Its place among its siblings. None until it is saved, which puts it last."""
+        return self.rank if self.rank is not None or self.position is None else Decimal(self.position)
+
+    @property
+    def owner_id(self) -> str | None:
+        """Whose limits it counts against."""
+        return self.added_by or self.began_by
+
+    def claim_at(self, now: datetime) -> str | None:
+        return self.claimed_by if self.claimed_until and self.claimed_until > now else None
+
     def due_day(self, zone: ZoneInfo) -> date | None:
         return self.due_at.astimezone(zone).date() if self.due_at else self.due_on
+
+
+class Comment(Struct, omit_defaults=True, gc=False):
+    id: str
+    todo_id: str
+    text: str
+    author_id: str | None  # None once that account is deleted
+    made_at: datetime
+    imported: bool = False
 
 
 class Member(Struct, gc=False):
@@ -88,4 +130,5 @@ class TodoList(Struct, gc=False):
     archived: bool = False
     deleted_at: datetime | None = None
     members: tuple[Member, ...] = ()  # empty unless it is shared
-    open: int | None = None  # counted only where a reply needs it
+    open: int | None = 0  # its open todos, which the database counts
+    revision: int = 0  # rises with every change to it, its todos or its members
