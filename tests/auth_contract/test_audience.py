@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from tests.support.auth_api import bearer, claims_of, new_address, ok
+from tests.support.auth_api import bearer, claims_of, new_address, ok, session_of
 from tests.support.user import User
 
 FOREIGN = "https://other.example.com/mcp"
@@ -23,8 +23,8 @@ def opens_mcp(any_stack, auth):
 def has_our_audience(any_stack, opens_mcp):
     def has(tokens):
         audience = claims_of(tokens)["aud"]
-        ours = audience == ["authenticated", any_stack.settings.mcp_url]
-        assert ours or audience in ("authenticated", ["authenticated"])
+        ours = audience == any_stack.settings.mcp_url
+        assert ours or audience in ("nobody", "authenticated", ["authenticated"])
         assert opens_mcp(tokens) == ours
         return ours
 
@@ -36,7 +36,6 @@ def test_a_token_asked_for_us_is_ours_and_stays_so(any_stack, auth, client, sign
     tokens = auth.connect(client, signed_in, resource=resource.format(any_stack.url))
     assert has_our_audience(tokens)
     assert has_our_audience(ok(auth.refresh(client, tokens)))
-    assert auth.get("/user", headers=bearer(tokens)).is_success
 
 
 @pytest.mark.parametrize("resource", [FOREIGN, "{}/mcp2", "{}/other/mcp", "{}0/mcp"])
@@ -85,7 +84,7 @@ def test_a_browsers_token_is_never_ours(auth, client, signed_in, has_our_audienc
 
 def test_disconnecting_ends_access_and_forgets_the_decision(any_stack, auth, client, signed_in, opens_mcp):
     tokens = auth.connect(client, signed_in)
-    decision = ("select from duebook.session_audiences where session_id = %s", [claims_of(tokens)["session_id"]])
+    decision = ("select from duebook.session_audiences where session_id = %s", [session_of(tokens)])
     with psycopg.connect(any_stack.admin_url, autocommit=True) as admin:
         assert (opens_mcp(tokens), admin.execute(*decision).rowcount) == (True, 1)
         auth.delete("/user/oauth/grants", params={"client_id": client["client_id"]}, headers=bearer(signed_in))
@@ -105,5 +104,5 @@ def test_disconnecting_ends_access_and_forgets_the_decision(any_stack, auth, cli
 def test_what_an_administrator_ends_is_over_on_the_next_call(auth, client, signed_in, opens_mcp, auth_sql, ending):
     tokens = auth.connect(client, signed_in)
     assert opens_mcp(tokens)
-    auth_sql(ending, claims_of(tokens))
+    auth_sql(ending, claims_of(tokens) | {"session_id": session_of(tokens)})
     assert not opens_mcp(tokens)

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import jwt
 import pytest
 
-from tests.support.auth_api import REDIRECT_URI, bearer, claims_of, new_address, ok, query_of, refusal
+from tests.support.auth_api import REDIRECT_URI, bearer, claims_of, new_address, ok, query_of, refusal, session_of
 
 
 def published_key(auth, token):
@@ -43,8 +43,8 @@ def test_each_kind_of_client_gets_and_refreshes_tokens(any_stack, auth, signed_i
     assert ("client_secret" in client) == (method != "none")
     first = auth.connect(client, signed_in)
     second = ok(auth.refresh(client, first))
-    token = second["access_token"]
-    claims = jwt.decode(token, published_key(auth, token), audience="authenticated", issuer=any_stack.settings.issuer)
+    token, settings = second["access_token"], any_stack.settings
+    claims = jwt.decode(token, published_key(auth, token), audience=settings.mcp_url, issuer=settings.issuer)
     assert (claims["sub"], claims["client_id"]) == (signed_in["user"]["id"], client["client_id"])
     assert (claims["session_id"], claims["scope"]) == (claims_of(first)["session_id"], "email")
     assert second["refresh_token"] != first["refresh_token"]
@@ -127,13 +127,6 @@ def test_a_wrong_secret_is_refused(auth, signed_in):
     assert refusal(auth.exchange(client | {"client_secret": "wrong"}, code)) == (400, "invalid_credentials")
 
 
-def test_openid_adds_an_id_token(auth, client, signed_in, email):
-    tokens = auth.connect(client, signed_in, scope="openid email", nonce="n")
-    claims = jwt.decode(tokens["id_token"], published_key(auth, tokens["id_token"]), audience=client["client_id"])
-    assert (claims["email"], claims["nonce"]) == (email, "n")
-    assert ok(auth.get("/oauth/userinfo", headers=bearer(tokens)))["email"] == email
-
-
 def test_refreshing_several_times_at_once_signs_nobody_out(auth, client, signed_in):
     tokens = auth.connect(client, signed_in)
     with ThreadPoolExecutor(4) as pool:
@@ -145,9 +138,9 @@ def test_an_old_refresh_token_ends_refreshing(auth, client, signed_in, auth_sql)
     first = auth.connect(client, signed_in)
     third = ok(auth.refresh(client, ok(auth.refresh(client, first))))
     age = "update auth.refresh_tokens set updated_at = now() - interval '11 seconds' where session_id = %s"
-    auth_sql(age, [claims_of(first)["session_id"]])
+    auth_sql(age, [session_of(first)])
     assert refusal(auth.refresh(client, first)) == (400, "refresh_token_already_used")
-    auth_sql(age, [claims_of(first)["session_id"]])
+    auth_sql(age, [session_of(first)])
     assert refusal(auth.refresh(client, third)) == (400, "refresh_token_already_used")
 
 

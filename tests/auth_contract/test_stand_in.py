@@ -12,6 +12,7 @@ from duebook.domain.errors import Refused
 from duebook.local.auth.keys import KEY_FILE, signing_key
 from duebook.local.auth.local_accounts import local_caller
 from tests.support.auth_api import AuthApi, bearer, claims_of, new_address, ok, refusal
+from tests.support.user import User
 
 STRANGERS = "a stranger's password"
 
@@ -69,19 +70,14 @@ def test_a_large_body_is_refused(api):
     assert api.register(client_name="x" * 100_000).status_code == 413
 
 
-def test_an_id_token_is_no_access_token(stack, api, email):
-    tokens = api.connect(ok(api.register()), api.use_sign_in_link(stack.sign_in_link(email)), scope="openid")
-    assert refusal(api.get("/user", headers=bearer({"access_token": tokens["id_token"]}))) == (403, "bad_jwt")
-
-
 def test_a_token_from_the_command_line_can_be_disconnected(stack, api, email):
     pasted = {"access_token": stack.token(email)}
-    assert claims_of(pasted)["aud"] == ["authenticated", stack.settings.mcp_url]
+    assert claims_of(pasted)["aud"] == stack.settings.mcp_url
     browser = bearer(api.use_sign_in_link(stack.sign_in_link(email)))
     (grant,) = ok(api.get("/user/oauth/grants", headers=browser))
     assert refusal(api.authorize({"client_id": grant["client"]["id"]})) == (400, "oauth_client_not_found")
     api.delete("/user/oauth/grants", params={"client_id": grant["client"]["id"]}, headers=browser)
-    assert refusal(api.get("/user", headers=bearer(pasted))) == (403, "session_not_found")
+    assert User(api, stack.settings.mcp_url, pasted["access_token"]).post("tools/list").status_code == 401
 
 
 def test_stdio_processes_share_one_session_that_outlives_signing_out(stack, api, email):

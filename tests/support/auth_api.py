@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 import jwt
 
+from duebook.auth.tokens import session_id_of
+
 REDIRECT_URI = "http://127.0.0.1:7777/callback"
 VERIFIER = "v" * 64
 CHALLENGE = base64.urlsafe_b64encode(hashlib.sha256(VERIFIER.encode()).digest()).rstrip(b"=").decode()
@@ -19,6 +21,10 @@ def new_address():
 
 def claims_of(tokens):
     return jwt.decode(tokens["access_token"], options={"verify_signature": False})
+
+
+def session_of(tokens):
+    return session_id_of(claims_of(tokens))
 
 
 def query_of(url):

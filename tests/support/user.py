@@ -9,6 +9,8 @@ import psycopg
 from jsonschema import Draft202012Validator
 from mcp.shared.inbound import NAME_BEARING_METHODS, encode_header_value
 
+from duebook.auth.tokens import session_id_of
+
 PROTOCOL = "2026-07-28"
 
 _ENVELOPE = {
@@ -44,7 +46,8 @@ class User:
         """`server_url` is the login role's, which only `sql` needs."""
         self._http, self._mcp_url, self._server_url = http, mcp_url, server_url
         claims = jwt.decode(token, options={"verify_signature": False})
-        self.token, self.id, self.email, self.session_id = token, claims["sub"], claims["email"], claims["session_id"]
+        self.token, self.id, self.email = token, claims["sub"], claims["email"]
+        self.session_id = str(session_id_of(claims))
 
     def post(self, method, params=None):
         """The HTTP response to one request, whatever its status."""

@@ -8,7 +8,7 @@ import pytest
 
 from duebook.local.auth.keys import signing_key
 from duebook.local.postgres import AUTH_ROLE
-from tests.support.auth_api import claims_of, new_address, ok
+from tests.support.auth_api import claims_of, new_address, ok, session_of
 from tests.support.real_auth import RealStack
 from tests.web.visitor import sign_in_resumes_at
 
@@ -82,7 +82,7 @@ def test_a_token_asked_for_another_resource_is_refused_even_after_a_refresh(auth
 def test_the_very_next_call_is_challenged_and_writes_nothing(any_stack, postgres, connection, challenged, ending):
     _, tokens = connection
     with psycopg.connect(postgres.as_role(any_stack.admin_url, AUTH_ROLE)) as database:
-        database.execute(ending, claims_of(tokens))
+        database.execute(ending, claims_of(tokens) | {"session_id": session_of(tokens)})
     challenged(tokens["access_token"])
     with psycopg.connect(any_stack.admin_url) as database:
         stored = database.execute("select from duebook.todos where title = %s", [ADD["arguments"]["title"]])

@@ -17,6 +17,8 @@ from duebook.domain.errors import SessionEnded
 from duebook.settings import Settings
 
 BROWSER_AUDIENCE = "authenticated"
+# The access token hook puts this before the id of an assistant's session, so that Auth cannot read it.
+ASSISTANT_SESSION_MARK = "uuid:"
 REMEMBERED_TOKENS = 4_000
 _BAD_TOKEN = "The access token is not valid for this server."
 
@@ -24,6 +26,10 @@ _BAD_TOKEN = "The access token is not valid for this server."
 @dataclass(frozen=True, slots=True)
 class BrowserCaller(Caller):
     email: str
+
+
+def session_id_of(claims: dict[str, Any]) -> UUID:
+    return UUID(str(claims["session_id"]).removeprefix(ASSISTANT_SESSION_MARK))
 
 
 class TokenVerifier:
@@ -50,11 +56,15 @@ class TokenVerifier:
         return caller
 
     async def verify_browser(self, token: str) -> BrowserCaller:
-        """The token in a browser's cookie. An assistant's token must not open the account pages."""
+        """The token in a browser's cookie.
+
+        The claims of an assistant's token give it away here. Should one ever lack them, `in_browser` has the
+        database refuse its session.
+        """
         claims = await self._claims(token, BROWSER_AUDIENCE)
         if claims.get("client_id") or self._mcp_url in claims["aud"]:
             raise SessionEnded(_BAD_TOKEN)
-        return BrowserCaller(claims["sub"], claims["session_id"], claims.get("email") or "")
+        return BrowserCaller(claims["sub"], claims["session_id"], claims.get("email") or "", in_browser=True)
 
     async def _claims(self, token: str, audience: str) -> dict[str, Any]:
         try:
@@ -71,7 +81,7 @@ class TokenVerifier:
                 # Auth's clock may run a little ahead of ours, which would make a new token's `iat` lie in the future.
                 options={"require": ["iss", "exp", "aud", "sub", "session_id"], "verify_iat": False},
             )
-            return claims | {name: str(UUID(str(claims[name]))) for name in ("sub", "session_id")}
+            return claims | {"sub": str(UUID(str(claims["sub"]))), "session_id": str(session_id_of(claims))}
         except jwt.ExpiredSignatureError:
             raise SessionEnded("The access token has expired.") from None
         except (jwt.InvalidTokenError, KeyError, ValueError):

@@ -9,6 +9,7 @@ import jwt
 from argon2 import PasswordHasher
 from mcp.client.auth import PKCEParameters
 
+from duebook.auth.tokens import ASSISTANT_SESSION_MARK
 from duebook.doctor.auth_checks import USE_ASYMMETRIC_KEY
 from duebook.doctor.findings import Deployment, Fault, Findings, Passed, Skipped, described, json_of
 
@@ -82,13 +83,11 @@ def _connect(deployment: Deployment, client_id: str, email: str, password: str) 
     grant = {"grant_type": "authorization_code", "code": code, "code_verifier": pkce.code_verifier}
     token = _call(deployment, "POST", "/oauth/token", data=request | grant)["access_token"]
     yield from _check_token(deployment, token)
-    yield from _check_password_rule(deployment, token, password)
+    yield from _check_password_rule(deployment, browser_token, password)
 
 
 def _check_token(deployment: Deployment, token: str) -> Findings:
-    audience = jwt.decode(token, options={"verify_signature": False})["aud"]
-    # The hook adds its audience to "authenticated", which alone may come as a string or a list.
-    if isinstance(audience, str) or len(audience) == 1:
+    if not jwt.decode(token, options={"verify_signature": False})["session_id"].startswith(ASSISTANT_SESSION_MARK):
         yield Fault("The access token hook is not enabled, so the server refuses every token.", _SET_HOOK)
         return
     yield Passed("Auth runs the access token hook.")
@@ -111,7 +110,7 @@ def _check_password_rule(deployment: Deployment, token: str, password: str) -> F
         yield Passed("A change of password needs the current one.")
     elif code == "same_password" or response.is_success:
         yield Fault(
-            "An assistant's token can change its user's password.",
+            "Whoever finds a signed-in browser can change its user's password.",
             "In Authentication > Sign In / Providers > Email, require the current password when updating "
             "(GOTRUE_SECURITY_UPDATE_PASSWORD_REQUIRE_CURRENT_PASSWORD=true).",
         )

@@ -1,5 +1,6 @@
 """One request to the stand-in, and what it is answered with."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeVar
@@ -22,6 +23,8 @@ Result = TypeVar("Result")
 Body = TypeVar("Body", bound=BaseModel)
 Email = Annotated[str, AfterValidator(checked_email)]
 
+_SESSION_ID = re.compile(r"[0-9a-f-]{36}")
+
 # Behind a tunnel anybody can call these endpoints without passing our pages and their limits.
 ATTEMPTS_PER_ADDRESS, ATTEMPT_WINDOW_SECONDS = 30, 300
 
@@ -31,6 +34,7 @@ class Mail:
     to: str
     subject: str
     link: str
+    code: str = ""  # to type, where the link cannot be opened
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,11 @@ class Call:
         except jwt.InvalidTokenError as error:
             raise AuthError(403, "bad_jwt", f"invalid JWT: {error}") from None
         user = user_by_id(self.db, claims["sub"])
-        if find_row(self.db, "select id from auth.sessions where id = %s", claims["session_id"]) is None:
+        if not _SESSION_ID.fullmatch(claims["session_id"]):
+            raise AuthError(403, "bad_jwt", "invalid claim: session_id claim must be a UUID")
+        # Stricter than Auth, whose tokens last an hour: one from `duebook token` may be older than the hook's mark.
+        browser_session = "select id from auth.sessions where id = %s and oauth_client_id is null"
+        if find_row(self.db, browser_session, claims["session_id"]) is None:
             raise AuthError(403, "session_not_found", "The token's session does not exist")
         refuse_banned(user, 403)
         return user, UUID(claims["session_id"])

@@ -13,6 +13,7 @@ from psycopg.types.json import Jsonb
 from duebook.domain.errors import SetupError
 from duebook.local.auth.keys import SigningKey, signing_key
 from duebook.local.auth.local_accounts import ensure_account
+from duebook.local.auth.refusals import AuthError
 from duebook.local.auth.rows import Connection, find_row, one_row
 
 AUTH_PATH = "/auth/v1"
@@ -40,7 +41,13 @@ class Issuer:
             """,
             session_id,
         )
-        claims = self.claims(session["user_id"], "authenticated") | {
+        now = int(time.time())
+        claims = {
+            "iss": self.url,
+            "sub": session["user_id"],
+            "aud": "authenticated",
+            "iat": now,
+            "exp": now + self.token_seconds,
             "role": "authenticated",
             "session_id": str(session_id),
             "email": session["email"],
@@ -54,12 +61,10 @@ class Issuer:
         if session["oauth_client_id"]:
             claims |= {"client_id": session["oauth_client_id"], "scope": session["scopes"]}
         event = {"user_id": session["user_id"], "claims": claims, "authentication_method": method}
-        hooked = one_row(db, "select duebook.access_token_hook(%s) -> 'claims' as claims", Jsonb(event))
+        hooked = one_row(db, "select duebook.access_token_hook(%s) as event", Jsonb(event))["event"]
+        if refusal := hooked.get("error"):
+            raise AuthError(refusal["http_code"], "unknown", refusal["message"])
         return self.key.sign(hooked["claims"])
-
-    def claims(self, user_id: str, audience: str) -> dict[str, object]:
-        now = int(time.time())
-        return {"iss": self.url, "sub": user_id, "aud": audience, "iat": now, "exp": now + self.token_seconds}
 
 
 def new_session(
@@ -123,7 +128,7 @@ def sign_in_link(db: Connection, email: str) -> str:
     """A link that signs a browser in once, within the hour. It replaces the account's earlier one."""
     with db.transaction():
         secret = new_link_secret(db, ensure_account(db, email), "recovery_token")
-        query = urlencode({"token_hash": secret, "type": "magiclink", "next": "/app"}, safe="/")
+        query = urlencode({"token_hash": secret, "type": "magiclink", "email": email, "next": "/app"}, safe="/")
         return f"{_public_url(db)}/auth/confirm?{query}"
 
 

@@ -24,7 +24,8 @@ class SigningKey:
         return jwt.encode(claims, self._key, "ES256", headers={"kid": self.private_jwk["kid"]})
 
     def verify(self, token: str) -> dict[str, Any]:
-        return jwt.decode(token, self._key.public_key(), ["ES256"], audience="authenticated")
+        """Like Auth, it does not look at the audience."""
+        return jwt.decode(token, self._key.public_key(), ["ES256"], options={"verify_aud": False})
 
 
 def signing_key(folder: Path) -> SigningKey:

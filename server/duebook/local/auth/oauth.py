@@ -1,4 +1,7 @@
-"""/oauth/authorize and /oauth/token: the MCP SDK's handlers, over the `auth` tables."""
+"""/oauth/authorize and /oauth/token: the MCP SDK's handlers, over the `auth` tables.
+
+It makes no ID tokens: the hook refuses `openid` before Auth would.
+"""
 
 import json
 import secrets
@@ -26,18 +29,13 @@ from duebook.local.auth.issuing import CODE_GRANT, new_session
 from duebook.local.auth.refusals import AuthError, OAuthError, invalid
 from duebook.local.auth.rows import Connection, find_row
 from duebook.local.auth.sessions import first_tokens, next_tokens, session_of
-from duebook.local.auth.user import identity_claims
 
 Client = OAuthClientInformationFull
 SdkProvider = OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken, AccessToken]
 
 
-class Tokens(OAuthToken):
-    id_token: str | None = None
-
-
 async def authorize(auth: StandIn, request: Request) -> Response:
-    provider = Provider(auth, nonce=request.query_params.get("nonce"))
+    provider = Provider(auth)
     if await provider.get_client(request.query_params.get("client_id", "")) is None:
         raise AuthError(400, "oauth_client_not_found", "invalid client_id")
     response = await AuthorizationHandler(cast(SdkProvider, provider)).handle(request)
@@ -61,8 +59,8 @@ def _description(response: Response) -> str:
 class Provider:
     """The part of the SDK's provider that those two handlers call."""
 
-    def __init__(self, auth: StandIn, nonce: str | None = None) -> None:
-        self.auth, self.nonce = auth, nonce
+    def __init__(self, auth: StandIn) -> None:
+        self.auth = auth
 
     async def get_client(self, client_id: str) -> Client | None:
         return await self.auth.transact(lambda db: find_client(self.auth, db, client_id))
@@ -77,8 +75,8 @@ class Provider:
             db.execute(
                 """
                 insert into auth.oauth_authorizations
-                    (authorization_id, client_id, redirect_uri, scope, state, nonce, resource, code_challenge)
-                values (%s, %s, %s, %s, %s, %s, %s, %s)
+                    (authorization_id, client_id, redirect_uri, scope, state, resource, code_challenge)
+                values (%s, %s, %s, %s, %s, %s, %s)
                 """,
                 [
                     authorization_id,
@@ -86,7 +84,6 @@ class Provider:
                     str(params.redirect_uri),
                     " ".join(params.scopes or ["email"]),
                     params.state,
-                    self.nonce,
                     params.resource or None,
                     params.code_challenge,
                 ],
@@ -110,10 +107,10 @@ class Provider:
             redirect_uri_provided_explicitly=True,
         )
 
-    async def exchange_authorization_code(self, client: Client, code: AuthorizationCode) -> Tokens:
+    async def exchange_authorization_code(self, client: Client, code: AuthorizationCode) -> OAuthToken:
         return await self.auth.transact(lambda db: self._exchange(db, code.code))
 
-    def _exchange(self, db: Connection, code: str) -> Tokens:
+    def _exchange(self, db: Connection, code: str) -> OAuthToken:
         issuer = self.auth.issuer
         request = find_row(db, "select * from auth.oauth_authorizations where authorization_code = %s for update", code)
         if request is None:
@@ -122,21 +119,18 @@ class Provider:
         if user["banned"]:
             raise OAuthError("access_denied", "User is banned")
         session_id = new_session(db, user["id"], CODE_GRANT, request["client_id"], request["scope"])
-        tokens = Tokens(**first_tokens(db, issuer, session_id, CODE_GRANT))
+        tokens = OAuthToken(**first_tokens(db, issuer, session_id, CODE_GRANT))
         # Only now: the hook has read the request.
         db.execute("delete from auth.oauth_authorizations where id = %s", [request["id"]])
-        if "openid" in request["scope"].split():
-            claims = issuer.claims(str(user["id"]), str(request["client_id"])) | identity_claims(user, request["scope"])
-            tokens.id_token = issuer.key.sign(claims | ({"nonce": request["nonce"]} if request["nonce"] else {}))
         return tokens
 
     async def load_refresh_token(self, client: Client, token: str) -> RefreshToken:
         session = await self.auth.transact(lambda db: session_of(db, token, UUID(client.client_id)))
         return RefreshToken(token=token, client_id=client.client_id, scopes=session["scopes"].split())
 
-    async def exchange_refresh_token(self, client: Client, refresh: RefreshToken, scopes: list[str]) -> Tokens:
-        def exchange(db: Connection) -> Tokens:
+    async def exchange_refresh_token(self, client: Client, refresh: RefreshToken, scopes: list[str]) -> OAuthToken:
+        def exchange(db: Connection) -> OAuthToken:
             session = session_of(db, refresh.token, UUID(client.client_id))
-            return Tokens(**next_tokens(db, self.auth.issuer, session["id"], refresh.token))
+            return OAuthToken(**next_tokens(db, self.auth.issuer, session["id"], refresh.token))
 
         return await self.auth.transact(exchange)
