@@ -2,14 +2,13 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
-from functools import partial
 from importlib import import_module
 from pkgutil import iter_modules
 
 import httpx
 from fastapi import FastAPI
 from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from duebook.auth import endpoints
 from duebook.auth.tokens import TokenVerifier
@@ -45,4 +44,9 @@ def create_app(settings: Settings, clock: Clock = system_clock, guarded: Guarded
     for module in iter_modules(pages.__path__):
         app.include_router(import_module(f"{pages.__name__}.{module.name}").router)
     rendering.install(app)
-    return partial(observe_page, app)
+
+    # Not a `partial`, which uvicorn would take for an ASGI 2 app.
+    async def observed(scope: Scope, receive: Receive, send: Send) -> None:
+        await observe_page(app, scope, receive, send)
+
+    return observed
