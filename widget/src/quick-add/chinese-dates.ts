@@ -1,0 +1,80 @@
+/** Days and times in Chinese. With no spaces to go by, each pattern names the longer words that it is not part of. */
+import { addDays } from "../model/dates";
+import { addSpan, inMonth, inWeek, isDate, minutesFromNow, nextDate, restOfWeek, weekdayAfter } from "./calendar";
+import { NUMBER, numberOf, PART, partOf, spanOf, UNIT, WEEK, WEEKDAY, weekdayNamed } from "./chinese-words";
+import { longest, phrase, sequence } from "./matching";
+import type { Reading } from "./reading";
+
+const DAYS_AHEAD = ["今", "明", "后", "大后"];
+/** 5号电池 and 3号线 number things. */
+const NUMBERED =
+  "(?!线|楼|门|电池|机|床|房|店|院|馆|厅|位|球|车|桌|口|窗口|出口|会议室|文件|选手|公路|字|码|航站|站台|仓|柜)";
+/** 三点建议 counts things. */
+const COUNTED =
+  "(?!建议|意见|要求|想法|原因|问题|内容|注意|说明|心得|体会|看法|共识|水|儿|点|式|一线|[零一二三四五六七八九](?![十刻分起]))";
+
+const calendarDate = phrase(
+  `(?:(\\d{4}|今|明) ?年 ?)?(${NUMBER}) ?月 ?(?:(${NUMBER}) ?[日号]|(\\d\\d?)(?![\\d个份次元块天点])|(底))`,
+  ([year, month, date, bareDate, last], { today }) => {
+    const inYear = year ? Number(year) || Number(today.slice(0, 4)) + DAYS_AHEAD.indexOf(year) : undefined;
+    if (!last) return nextDate(today, numberOf(date || bareDate), numberOf(month), inYear);
+    const first = nextDate(inMonth(today, 0, 1), 1, numberOf(month), inYear)?.day;
+    return first ? { day: inMonth(first, 0, -1) } : undefined;
+  },
+);
+
+export const chineseDay = longest(
+  phrase("(今|明|大?后)天(?!性)", ([word = ""], { today }) => ({ day: addDays(today, DAYS_AHEAD.indexOf(word)) })),
+  phrase("(今|明)日(?!头条|之|方舟|说法)", ([word = ""], { today }) => ({
+    day: addDays(today, DAYS_AHEAD.indexOf(word)),
+    needs: "end",
+  })),
+  phrase("(今|明)(早|晚)上?(?![班课])|(今|明)(早|晚)", ([word, part, other = "", otherPart], { today }) => ({
+    day: addDays(today, DAYS_AHEAD.indexOf(word || other)),
+    ...partOf(part || otherPart),
+  })),
+  phrase(`(?:这个?|本)?${WEEK}(${WEEKDAY})`, ([name], { today }) => ({
+    day: weekdayAfter(today, weekdayNamed(name)),
+  })),
+  phrase(`(下下?)个?${WEEK}(?:${WEEK}?(${WEEKDAY}|末))?(?![报刊期边围年])`, ([next = "", name], { today }) => ({
+    day: inWeek(today, next.length, name === "末" ? 5 : weekdayNamed(name)),
+  })),
+  phrase("(?:这个?|本)?周末", (_, { today }) => ({ day: restOfWeek(today, 5) })),
+  phrase(`(?:(下下?)个?|这个?|本)月(?: ?(${NUMBER}) ?[日号]|月?([底末]))`, ([next = "", date, last], { today }) =>
+    last || isDate(numberOf(date)) ? { day: inMonth(today, next.length, last ? -1 : numberOf(date)) } : undefined,
+  ),
+  phrase("下个?月初?(?![饼报])", (_, { today }) => ({ day: inMonth(today, 1, 1) })),
+  phrase("月[底末]", (_, { today }) => ({ day: inMonth(today, 0, -1) })),
+  phrase("今?年底", (_, { today }) => ({ day: `${today.slice(0, 4)}-12-31` })),
+  phrase(`(${NUMBER}|半(?=个月|年)) ?(${UNIT})[以之]?后`, ([count, unit], { today }) => ({
+    day: addSpan(today, spanOf(count, unit)),
+  })),
+  phrase(`(?<![月第])(${NUMBER}) ?号${NUMBERED}`, ([date], { today }) => nextDate(today, numberOf(date))),
+  calendarDate,
+  sequence([calendarDate, `${WEEK}${WEEKDAY}|\\(${WEEK}${WEEKDAY}\\)`]),
+);
+
+const MINUTES = `(?:(半)|([一三13])刻|整|钟| ?(零?(?:${NUMBER})) ?分|([0-5]\\d|[二三四五]?十五?|零五))?`;
+
+function clock([part, hour = "", half, quarters, minute, bareMinute]: string[]): Reading | undefined {
+  const [hours, said] = [numberOf(hour), minute || bareMinute];
+  const minutes = half ? 30 : quarters ? numberOf(quarters) * 15 : said ? numberOf(said.replace("零", "")) : 0;
+  if (hours * 60 + minutes > 1440 || minutes > 59) return;
+  // 一点 alone is "a little".
+  const needs = hour === "一" && !part && !minutes ? "company" : undefined;
+  return { time: { minutes: hours * 60 + minutes, exact: hours > 12 || /^[0零]/.test(hour) }, ...partOf(part), needs };
+}
+
+const timeOfDay = longest(
+  phrase(`(?:(${PART}|[早晚](?!一点)) ?)?(?<!第)(${NUMBER}|零) ?点${COUNTED}${MINUTES}`, clock),
+  phrase(`(${PART}|[早晚]) ?(\\d\\d?)(?:时|()():(\\d\\d))`, clock),
+  phrase(`(${PART})`, ([part]) => ({ ...partOf(part), needs: "company" })),
+  phrase(`(?:(${NUMBER}) ?个?(半)?|半个?) ?(?:小时|钟头)[以之]?后`, ([count, half], line) =>
+    minutesFromNow(line, count ? numberOf(count) * 60 + (half ? 30 : 0) : 30),
+  ),
+  phrase(`(${NUMBER}) ?分钟[以之]?后`, ([count], line) => minutesFromNow(line, numberOf(count))),
+);
+
+const dayOrTime = longest(chineseDay, timeOfDay);
+
+export const chineseDates = longest(dayOrTime, sequence(["在?", dayOrTime, "[之以]?前(?![往台端去来])|左右"]));

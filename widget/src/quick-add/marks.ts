@@ -1,0 +1,74 @@
+/** The signs that name a field: #list, @tag, +Member, p1 and {deadline}. */
+import { chineseDay } from "./chinese-dates";
+import { englishDay } from "./english-dates";
+import { longest, type Matcher, phrase, sequence } from "./matching";
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+const NAME_CHARACTERS = 100;
+const PRIORITIES = ["high", "medium", "low"] as const;
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+/** A tag has a letter in it, so "#12" stays a number. */
+const TAG = /[#@]([\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]|[-_/.:&'’](?=[\p{L}\p{N}])){0,100})/uy;
+
+const caseless = (name: string) => name.normalize("NFKC").toLowerCase();
+const undecorated = (name: string) =>
+  name
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Each key's id, or "" for a key that several share. */
+function index(named: Named[], keyOf: (name: string) => string): Map<string, string> {
+  const ids = new Map<string, string>();
+  for (const { id, name } of named) {
+    const key = keyOf(name);
+    if (key) ids.set(key, ids.has(key) && ids.get(key) !== id ? "" : id);
+  }
+  return ids;
+}
+
+/** The longest run of whole words after `sign` that is a name: as it is written, or else without its decoration. */
+function nameAfter(sign: string, field: "list" | "assignee", named: Named[], short: Named[] = []): Matcher {
+  let indexes: Map<string, string>[] | undefined;
+  return ({ typed, plain }, start) => {
+    if (plain[start] !== sign || plain[start + 1] === " ") return;
+    indexes ??= [index(named, caseless), index(named, undecorated), index(short, undecorated)];
+    const [exact, loose, shortened] = indexes;
+    for (let end = Math.min(plain.length, start + 1 + NAME_CHARACTERS); end > start + 1; end--) {
+      if (/^[-_/'’]?[\p{L}\p{N}]/u.test(plain.slice(end, end + 2))) continue;
+      const name = typed.slice(start + 1, end);
+      const key = WORD_CHARACTER.test(name.slice(-1)) && !/[#@+,]/.test(name) ? undecorated(name) : "";
+      const id = exact?.get(caseless(name)) || loose?.get(key) || shortened?.get(key);
+      if (id) return { start, end, reading: { [field]: id } };
+    }
+  };
+}
+
+const tag: Matcher = ({ typed, plain }, start) => {
+  TAG.lastIndex = start;
+  const name = TAG.exec(plain)?.[1] ?? "";
+  if (name.length > NAME_CHARACTERS || !/\p{L}/u.test(name)) return;
+  const end = start + 1 + name.length;
+  return { start, end, reading: { tag: typed.slice(start + 1, end) } };
+};
+
+const priority = phrase("p([1-3])", ([digit]) => ({ priority: PRIORITIES[Number(digit) - 1] }));
+
+const deadline = sequence(["\\{(?:by |on )?", longest(englishDay, chineseDay), "之?前?\\}"], ({ day }) => ({
+  deadline: day,
+}));
+
+export function marks(lists: Named[], members: Named[]): Matcher {
+  const firstNames = members.map(({ id, name }) => ({ id, name: name.split(" ")[0] ?? "" }));
+  return longest(
+    nameAfter("#", "list", lists),
+    nameAfter("+", "assignee", members, firstNames),
+    tag,
+    priority,
+    deadline,
+  );
+}

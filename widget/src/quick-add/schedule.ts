@@ -1,0 +1,59 @@
+/** Turns what a line says of days, times and repeats into a todo's fields. */
+import { addDays } from "../model/dates";
+import { addMinutes, addSpan, DAY_MINUTES, firstPicked } from "./calendar";
+import type { DayPart, Line, Reading } from "./reading";
+import { writeRule } from "./repeating";
+
+export interface Schedule {
+  due?: string;
+  repeat?: string;
+  repeat_from?: "completion";
+}
+
+/** Each part of the day: its hour when none is said, and the first of the twelve hours in which a said one lies. */
+const PARTS: Record<DayPart, [usual: number, earliest: number]> = {
+  "small hours": [6, 0],
+  morning: [9, 0],
+  noon: [12, 10],
+  afternoon: [15, 12],
+  evening: [18, 12],
+  night: [20, 16],
+};
+/** With no part of the day, 8 to 11 are before noon and 1 to 7 after it. */
+const EARLIEST_BARE_HOUR = 8;
+
+/** Past 24 hours for the night that ends the day. */
+function minutesOf({ time, part }: Reading): number | undefined {
+  if (!time) return part && PARTS[part][0] * 60;
+  if (time.exact) return time.minutes;
+  const earliest = (part ? PARTS[part][1] : EARLIEST_BARE_HOUR) * 60;
+  return earliest + ((time.minutes - earliest + DAY_MINUTES) % 720);
+}
+
+/** Undefined for a repeat that would never come round. */
+export function scheduleOf(reading: Reading, { now, today }: Line): Schedule | undefined {
+  const { day, every, picks, ending } = reading;
+  let minutes = minutesOf(reading);
+  // A rule's time must lie in the day that it names.
+  if (every && minutes && minutes >= DAY_MINUTES) minutes = minutes > DAY_MINUTES ? minutes - DAY_MINUTES : minutes - 1;
+  const on = (date: string) => (minutes === undefined ? date : addMinutes(date, minutes));
+  const isPast = (date: string) => minutes !== undefined && on(date) <= now;
+
+  let first: string | undefined = day ?? today;
+  if (!every) {
+    if (!day) return minutes === undefined ? {} : { due: on(isPast(today) ? addDays(today, 1) : today) };
+    // "Tonight", said at ten, is not overdue.
+    return { due: !reading.time && isPast(day) ? day : on(day) };
+  }
+  if (isPast(first)) first = day && !picks ? addSpan(day, every) : addDays(first, 1);
+  if (picks) first = firstPicked(first, picks);
+  if (!first) return;
+  let until = ending && "until" in ending ? ending.until : undefined;
+  if (ending && "after" in ending) until = addDays(addSpan(first, ending.after), -1);
+  if (until && until < first) return;
+  return {
+    due: on(first),
+    repeat: writeRule(every, reading, until),
+    ...(reading.fromCompletion && { repeat_from: "completion" }),
+  };
+}
