@@ -1,5 +1,5 @@
 # Duebook on Supabase's own Postgres and Auth, for this machine only: `docker compose up --build`.
-#   Duebook  http://127.0.0.1:8787
+#   Duebook  http://127.0.0.1:8383
 #   Mail     http://127.0.0.1:8025
 # Postgres publishes no port. Its passwords are fixed, so do not add one.
 name: duebook
@@ -9,7 +9,8 @@ x-duebook: &duebook
   init: true
 
 x-server-settings: &server-settings
-  PUBLIC_URL: http://127.0.0.1:8787
+  PUBLIC_URL: http://127.0.0.1:8383
+  PORT: "8383"
   DATABASE_URL: postgresql://duebook_server:local-server@db:5432/postgres
   # Browsers and clients reach Auth at the first address, the server at the second.
   SUPABASE_ISSUER: http://127.0.0.1:9999
@@ -62,7 +63,7 @@ services:
       API_EXTERNAL_URL: http://127.0.0.1:9999
       PORT: "9999"
       GOTRUE_API_HOST: 0.0.0.0
-      GOTRUE_SITE_URL: http://127.0.0.1:8787
+      GOTRUE_SITE_URL: http://127.0.0.1:8383
       GOTRUE_DB_DRIVER: postgres
       GOTRUE_DB_DATABASE_URL: postgresql://supabase_auth_admin:local-auth@db:5432/postgres
       GOTRUE_JWT_ISSUER: http://127.0.0.1:9999
@@ -77,8 +78,11 @@ services:
       GOTRUE_PASSWORD_MIN_LENGTH: "8"
       GOTRUE_SECURITY_UPDATE_PASSWORD_REQUIRE_CURRENT_PASSWORD: "true"
       GOTRUE_SECURITY_REFRESH_TOKEN_REUSE_INTERVAL: "10"
-      # Otherwise a sign-up or reset link signs nobody in once five minutes have passed.
-      GOTRUE_EXTERNAL_FLOW_STATE_EXPIRY_DURATION: 1h
+      # Duebook's emails hold a code, and a link that works on any device. Auth fetches them from the server.
+      GOTRUE_MAILER_TEMPLATES_CONFIRMATION: http://server:8383/static/emails/confirmation.html
+      GOTRUE_MAILER_TEMPLATES_MAGIC_LINK: http://server:8383/static/emails/magic_link.html
+      GOTRUE_MAILER_TEMPLATES_RECOVERY: http://server:8383/static/emails/recovery.html
+      GOTRUE_MAILER_OTP_LENGTH: "8"
       GOTRUE_MAILER_OTP_EXP: "3600"
       GOTRUE_SMTP_HOST: mail
       GOTRUE_SMTP_PORT: "1025"
@@ -112,7 +116,7 @@ services:
     <<: *duebook
     environment: *server-settings
     ports:
-      - 127.0.0.1:8787:8787
+      - 127.0.0.1:8383:8383
     stop_grace_period: 30s
     depends_on:
       migrate: { condition: service_completed_successfully }

@@ -19,7 +19,14 @@ envs:
   - key: DATABASE_URL
     scope: RUN_TIME
     type: SECRET
-    value: postgresql://duebook_server.PROJECT_REF:PASSWORD@POOLER_HOST:6543/postgres?sslmode=require
+    value: postgresql://duebook_server.PROJECT_REF:PASSWORD@POOLER_HOST:6543/postgres?sslmode=verify-full
+  # The text of Supabase's CA certificate, from Database > Settings > SSL.
+  - key: DUEBOOK_DATABASE_CA
+    scope: RUN_TIME
+    value: |
+      -----BEGIN CERTIFICATE-----
+      CERTIFICATE
+      -----END CERTIFICATE-----
 
 services:
   - name: server
@@ -34,6 +41,10 @@ services:
     health_check:
       http_path: /healthz
     envs:
+      # Here X-Forwarded-For names DigitalOcean's own ingress, so all visitors would share one sign-in limit.
+      - key: DUEBOOK_CLIENT_IP_HEADER
+        scope: RUN_TIME
+        value: do-connecting-ip
       - key: SUPABASE_URL
         scope: RUN_TIME
         value: https://PROJECT_REF.supabase.co
@@ -61,4 +72,4 @@ jobs:
       - key: DUEBOOK_ADMIN_DATABASE_URL
         scope: RUN_TIME
         type: SECRET
-        value: postgresql://postgres.PROJECT_REF:DATABASE_PASSWORD@POOLER_HOST:5432/postgres?sslmode=require
+        value: postgresql://postgres.PROJECT_REF:DATABASE_PASSWORD@POOLER_HOST:5432/postgres?sslmode=verify-full

@@ -242,6 +242,22 @@ end $$;
 
 grant execute on function duebook.families to authenticated;
 
+-- schema/functions/forget_sign_ins.sql
+-- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
+create or replace function duebook.forget_sign_ins() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  entries uuid[];
+begin
+  with noted as (delete from duebook.audit_entries where user_id = old.id::text returning entry_id)
+  select array_agg(entry_id) into entries from noted;
+  if entries is not null then
+    delete from auth.audit_log_entries where id = any (entries);
+  end if;
+  delete from auth.flow_state where user_id = old.id;
+  return null;
+end $$;
+
 -- schema/functions/forget_user.sql
 -- Runs however a user is deleted, from Supabase's dashboard too.
 create or replace function duebook.forget_user() returns trigger language plpgsql security definer set search_path = '' as $$
@@ -497,6 +513,19 @@ end $$;
 
 grant execute on function duebook.me to authenticated;
 
+-- schema/functions/note_audit_entry.sql
+-- An entry is about whoever acted, or about the user on whom an administrator acted.
+create or replace function duebook.note_audit_entry() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into duebook.audit_entries (user_id, entry_id)
+  select distinct user_id, new.id
+  from unnest(array[new.payload ->> 'actor_id', new.payload -> 'traits' ->> 'user_id']) user_id
+  where user_id is not null
+  on conflict do nothing;
+  return null;
+end $$;
+
 -- schema/functions/open_invitation.sql
 -- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up:
 -- by a newcomer who `has_room`, or by a member to whom it gives another role.
@@ -536,6 +565,17 @@ begin
 end $$;
 
 grant execute on function duebook.open_invitation to authenticated;
+
+-- schema/functions/password_version.sql
+-- Changes when the password does, and tells nothing of it: the hash that it digests holds a salt.
+create or replace function duebook.password_version(request jsonb) returns json
+language sql stable security definer set search_path = '' as $$
+  select to_json(left(md5(coalesce(string_agg(encrypted_password, '' order by id), '')), 12)) from auth.users
+  -- As Auth's own index has it.
+  where instance_id = '00000000-0000-0000-0000-000000000000' and lower(email) = request ->> 'email'
+$$;
+
+grant execute on function duebook.password_version to duebook_server;
 
 -- schema/functions/purge.sql
 -- Deletes one batch of what is past its 30 days, for all users. Returns whether there may be more.
@@ -906,15 +946,20 @@ end $$;
 grant execute on function duebook.set_feed to authenticated;
 
 -- schema/functions/void_password.sql
+-- A stranger can sign up with somebody's address, straight at Auth, and wait. When the owner confirms it, Auth keeps
+-- the stranger's password. So the first confirmation voids whatever password came before it.
 create or replace function duebook.void_password() returns trigger
 language plpgsql set search_path = '' as $$
 begin
-  if old.email_confirmed_at is null and old.encrypted_password <> '' and old.confirmation_token <> '' and (
-    (new.confirmation_token <> '' and new.confirmation_token <> old.confirmation_token)
-    or (new.recovery_token <> '' and new.recovery_token is distinct from old.recovery_token)
-  ) then
+  -- An account that an administrator makes already confirmed was sent no token, and keeps its password.
+  if old.email_confirmed_at is null and new.email_confirmed_at is not null and old.confirmation_token <> '' then
     -- A bcrypt hash of nothing. With no password at all, any of the user's tokens could set one.
     new.encrypted_password := '$2a$10$' || left(md5(gen_random_uuid()::text) || md5(gen_random_uuid()::text), 53);
+  end if;
+  -- Or the stranger moves an account of their own to that address, which takes one click by its owner or by a mail
+  -- scanner, and keeps its password, sessions and links. Only an administrator may change an address.
+  if new.email = old.email_change and new.email is distinct from old.email then
+    raise exception 'Duebook does not let users change their email address.';
   end if;
   return new;
 end

@@ -86,8 +86,9 @@ def _pages(note: Note, browser: Browser, user: Assistant) -> None:
     browser.get("/join/" + user.call("share_list", action="invite", list="Home")["link"].rpartition("/")[2])
     note("GET an invitation", browser.seconds)
 
-    feed = find(r"/calendar/[\w-]+\.ics", browser.submit("/account/calendar"))
+    made = browser.submit("/account/calendar", 303, replace="yes")
     note("POST `/account/calendar`", browser.seconds)
+    feed = find(r"/calendar/[\w-]+\.ics", browser.get(made.headers["location"]))
     calendar = browser.get(feed)
     expect("BEGIN:VEVENT" in calendar.text, calendar.text)
     note("GET the calendar feed", browser.seconds)

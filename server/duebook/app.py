@@ -20,6 +20,7 @@ from duebook.network.rate_limit import RateLimiter
 from duebook.settings import Settings
 from duebook.state import AppState
 from duebook.web import pages, rendering
+from duebook.web.middleware.client_address import ClientAddressFromHeader
 from duebook.web.middleware.observing import observe_page
 
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
@@ -49,4 +50,6 @@ def create_app(settings: Settings, clock: Clock = system_clock, guarded: Guarded
     async def observed(scope: Scope, receive: Receive, send: Send) -> None:
         await observe_page(app, scope, receive, send)
 
+    if header := settings.duebook_client_ip_header:
+        return ClientAddressFromHeader(observed, header, settings.duebook_trusted_proxies)
     return observed

@@ -9,8 +9,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from duebook.domain.errors import SetupError
+from duebook.network.database_ca import ca_file, verifying
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+# Not the image's 8787, on which Cursor listens for its OAuth callback.
+DEFAULT_PORT = 8383
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 _RATE = re.compile(rf"(?P<hits>[1-9]\d*) ?(/|per) ?(?P<units>[1-9]\d*)? ?(?P<unit>{'|'.join(_SECONDS)})s?")
@@ -77,6 +80,15 @@ class EnvironmentSettings(BaseSettings):
 
     model_config = SettingsConfigDict(env_file=".env", env_ignore_empty=True, extra="ignore")
 
+    duebook_database_ca: Annotated[str, AfterValidator(ca_file)] | None = None
+
+    @model_validator(mode="after")
+    def _verifies_databases(self) -> Self:
+        for name, url in list(self):
+            if name.endswith("database_url") and url and self.duebook_database_ca:
+                setattr(self, name, SecretStr(verifying(url.get_secret_value(), self.duebook_database_ca)))
+        return self
+
     @classmethod
     def load(cls, **overrides: Any) -> Self:
         try:
@@ -92,7 +104,7 @@ class EnvironmentSettings(BaseSettings):
 
 class Settings(EnvironmentSettings):
     public_url: PublicUrl
-    port: int = Field(8787, ge=0, le=65535)
+    port: int = Field(DEFAULT_PORT, ge=0, le=65535)
     database_url: PostgresUrl
     supabase_url: HttpUrl | None = None
     supabase_issuer: HttpUrl | None = None
@@ -103,6 +115,7 @@ class Settings(EnvironmentSettings):
     duebook_host: str = "127.0.0.1"
     duebook_allowed_origins: Origins = Field(default_factory=list)
     duebook_trusted_proxies: str = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7"
+    duebook_client_ip_header: str | None = Field(None, pattern=r"^[A-Za-z0-9-]+$")
     duebook_rate_limit: Annotated[str, AfterValidator(_rate)] = "600/minute"
     duebook_redis_url: Annotated[SecretStr, AfterValidator(_redis_url)] | None = None
     duebook_pool_size: int = Field(10, ge=2, le=200)

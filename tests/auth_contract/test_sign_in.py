@@ -1,30 +1,34 @@
-import httpx
 import pytest
+from supabase_auth import SyncGoTrueClient
+from supabase_auth.errors import AuthApiError, AuthWeakPasswordError
 
-from supabase import AuthApiError, AuthWeakPasswordError, SupabaseAuthClient
-from tests.support.auth_api import CHALLENGE, VERIFIER, bearer, claims_of, ok, query_of, refusal
+from tests.support.auth_api import bearer, claims_of, new_address, ok, query_of, refusal
 
 PASSWORD = "correct horse"
-PKCE = {"code_challenge": CHALLENGE, "code_challenge_method": "s256"}
+STRANGERS = "a stranger's password"
 
 
 @pytest.fixture
 def supabase(any_stack, auth):
-    return SupabaseAuthClient(
+    return SyncGoTrueClient(
         url=any_stack.settings.auth_url, http_client=auth, flow_type="pkce", auto_refresh_token=False
     )
 
 
 @pytest.fixture
-def follow_mail(any_stack, email):
-    """Where the next emailed link leads."""
-    return lambda: httpx.get(any_stack.mailbox.link_for(email)).headers["location"]
+def use_link(any_stack, auth, email):
+    """The tokens that the next emailed link gives."""
+    return lambda: ok(auth.post("/verify", json=secret_of(any_stack.mailbox.link_for(email))))
+
+
+def secret_of(link):
+    return {name: query_of(link)[name] for name in ("token_hash", "type")}
 
 
 @pytest.fixture
-def with_password(auth, email, follow_mail):
-    ok(auth.post("/signup", json={"email": email, "password": PASSWORD}))
-    follow_mail()
+def with_password(auth, email, use_link):
+    ok(auth.post("/otp", json={"email": email}))
+    ok(auth.put("/user", json={"password": PASSWORD}, headers=bearer(use_link())))
     return ok(auth.grant("password", email=email.upper(), password=PASSWORD))
 
 
@@ -34,13 +38,12 @@ def test_settings_say_how_to_sign_in(auth):
     assert (settings["disable_signup"], settings["mailer_autoconfirm"]) == (False, False)
 
 
-def test_the_supabase_client_signs_up_in_and_out(any_stack, supabase, email, follow_mail):
-    page, credentials = f"{any_stack.url}/auth/callback?next=app", {"email": email, "password": PASSWORD}
-    assert supabase.sign_up(credentials | {"options": {"email_redirect_to": page}}).session is None
-    landed = follow_mail()
-    assert landed.startswith(f"{any_stack.url}/auth/callback?") and query_of(landed)["next"] == "app"
-    assert supabase.exchange_code_for_session({"auth_code": query_of(landed)["code"]}).user.email_confirmed_at
-    session = supabase.sign_in_with_password(credentials).session
+def test_the_supabase_client_signs_up_in_and_out(any_stack, supabase, email):
+    supabase.sign_in_with_otp({"email": email})
+    code = any_stack.mailbox.next_for(email).code
+    assert supabase.verify_otp({"email": email, "token": code, "type": "signup"}).user.email_confirmed_at
+    supabase.update_user({"password": PASSWORD})
+    session = supabase.sign_in_with_password({"email": email, "password": PASSWORD}).session
     assert supabase.refresh_session(session.refresh_token).user.email == email
     supabase.admin.sign_out(session.access_token, "local")
     with pytest.raises(AuthApiError) as refused:
@@ -54,9 +57,9 @@ def test_a_short_password_is_called_weak(supabase, email):
     assert refused.value.reasons == ["length"]
 
 
-@pytest.mark.parametrize("fault", [{"email": "no address"}, {"password": "é" * 37}, {"code_challenge": "short"}])
+@pytest.mark.parametrize("fault", [{"email": "no address"}, {"password": "é" * 37}])
 def test_a_bad_sign_up_is_refused(auth, email, fault):
-    form = {"email": email, "password": PASSWORD} | PKCE | fault
+    form = {"email": email, "password": PASSWORD} | fault
     assert refusal(auth.post("/signup", json=form)) == (400, "validation_failed")
 
 
@@ -75,14 +78,21 @@ def test_signing_up_never_claims_or_reveals_an_account(any_stack, auth, signed_i
     assert refusal(auth.grant("password", email=email, password=PASSWORD)) == (400, "invalid_credentials")
 
 
-@pytest.mark.parametrize("owner_uses", ["/signup", "/otp", "/recover"])
-def test_signing_up_first_with_anothers_address_gains_nothing(any_stack, auth, email, follow_mail, owner_uses):
-    ok(auth.post("/signup", json={"email": email, "password": PASSWORD}))
-    any_stack.mailbox.link_for(email)
-    ok(auth.post(owner_uses, json={"email": email, "password": "the owner's password"} | PKCE))
-    owner = ok(auth.grant("pkce", auth_code=query_of(follow_mail())["code"], code_verifier=VERIFIER))
-    assert owner["user"]["email"] == email
-    assert refusal(auth.grant("password", email=email, password=PASSWORD)) == (400, "invalid_credentials")
+@pytest.mark.parametrize("owner_uses", [None, "/signup", "/otp", "/recover"])
+def test_signing_up_first_with_anothers_address_gains_nothing(any_stack, auth, email, use_link, owner_uses):
+    """With None, the owner opens the very email that the stranger caused."""
+    ok(auth.post("/signup", json={"email": email, "password": STRANGERS}))
+    if owner_uses:
+        any_stack.mailbox.link_for(email)
+        ok(auth.post(owner_uses, json={"email": email, "password": PASSWORD}))
+    assert use_link()["user"]["email"] == email
+    assert refusal(auth.grant("password", email=email, password=STRANGERS)) == (400, "invalid_credentials")
+
+
+def test_an_administrators_confirmation_voids_a_strangers_password_too(auth, email, auth_sql):
+    ok(auth.post("/signup", json={"email": email, "password": STRANGERS}))
+    auth_sql("update auth.users set email_confirmed_at = now() where email = %s", [email])
+    assert refusal(auth.grant("password", email=email, password=STRANGERS)) == (400, "invalid_credentials")
 
 
 def test_asking_for_links_leaves_a_confirmed_accounts_password_alone(auth, with_password, email):
@@ -91,40 +101,37 @@ def test_asking_for_links_leaves_a_confirmed_accounts_password_alone(auth, with_
     assert auth.grant("password", email=email, password=PASSWORD).is_success
 
 
-def test_an_email_link_makes_the_account_and_later_signs_in_to_it(auth, email, follow_mail):
+def test_an_email_link_makes_the_account_and_later_signs_in_to_it(auth, email, use_link):
     assert refusal(auth.post("/otp", json={"email": email, "create_user": False})) == (422, "otp_disabled")
     sessions = []
     for _ in range(2):
-        ok(auth.post("/otp", json={"email": email} | PKCE))
-        sessions.append(
-            claims_of(ok(auth.grant("pkce", auth_code=query_of(follow_mail())["code"], code_verifier=VERIFIER)))
-        )
+        ok(auth.post("/otp", json={"email": email}))
+        sessions.append(claims_of(use_link()))
     assert sessions[0]["sub"] == sessions[1]["sub"]
-    assert [claims["amr"][0]["method"] for claims in sessions] == ["email/signup", "magiclink"]
+    assert [claims["amr"][0]["method"] for claims in sessions] == ["otp", "otp"]
 
 
-def test_a_link_and_its_code_each_work_once(any_stack, auth, signed_in, email):
-    ok(auth.post("/otp", json={"email": email} | PKCE))
-    link = any_stack.mailbox.link_for(email)
-    assert httpx.head(link).status_code == 405
-    code = query_of(httpx.get(link).headers["location"])["code"]
-    assert query_of(httpx.get(link).headers["location"])["error_code"] == "otp_expired"
-    assert refusal(auth.grant("pkce", auth_code=code, code_verifier="w" * 64)) == (400, "bad_code_verifier")
-    assert auth.grant("pkce", auth_code=code, code_verifier=VERIFIER).is_success
-    assert refusal(auth.grant("pkce", auth_code=code, code_verifier=VERIFIER)) == (404, "flow_state_not_found")
+def test_each_email_leads_to_our_page_and_names_its_kind_and_address(any_stack, auth):
+    email = "ann+a&b=c" + new_address()
+    for path, kind in (("/otp", "signup"), ("/otp", "magiclink"), ("/recover", "recovery")):
+        ok(auth.post(path, params={"redirect_to": "https://other.example.com/"}, json={"email": email}))
+        mail = any_stack.mailbox.next_for(email)
+        assert mail.link.startswith(f"{any_stack.url}/auth/confirm?") and len(mail.code) == 8
+        assert (query_of(mail.link)["type"], query_of(mail.link)["email"]) == (kind, email)
+        ok(auth.post("/verify", json=secret_of(mail.link)))
 
 
-@pytest.mark.parametrize(("path", "kind"), [("/otp", "email"), ("/recover", "recovery")])
-def test_a_links_secret_can_be_posted_instead_once(any_stack, auth, signed_in, email, path, kind):
-    ok(auth.post(path, json={"email": email} | PKCE))
-    form = {"type": kind, "token_hash": query_of(any_stack.mailbox.link_for(email))["token"]}
-    assert ok(auth.post("/verify", json=form))["user"]["email"] == email
-    assert refusal(auth.post("/verify", json=form)) == (403, "otp_expired")
-
-
-def test_a_link_never_leads_to_another_site(any_stack, auth, email, follow_mail):
-    ok(auth.post("/otp", params={"redirect_to": "https://other.example.com/"}, json={"email": email} | PKCE))
-    assert follow_mail().startswith(f"{any_stack.url}?code=")
+@pytest.mark.parametrize("order", [1, -1], ids=["link first", "code first"])
+def test_a_link_and_its_code_work_once_between_them(any_stack, auth, signed_in, email, order):
+    ok(auth.post("/otp", json={"email": email}))
+    mail = any_stack.mailbox.next_for(email)
+    code = {"email": email, "token": mail.code, "type": "magiclink"}
+    for wrong in ({"type": "signup"}, {"email": new_address()}, {"token": mail.code[:-1]}):
+        assert refusal(auth.post("/verify", json=code | wrong)) == (403, "otp_expired")
+    first, second = [secret_of(mail.link), code][::order]
+    assert ok(auth.post("/verify", json=first))["user"]["email"] == email
+    for spent in (first, second):
+        assert refusal(auth.post("/verify", json=spent)) == (403, "otp_expired")
 
 
 def test_recovery_does_not_tell_whether_an_address_is_known(any_stack, auth, email):
@@ -132,36 +139,38 @@ def test_recovery_does_not_tell_whether_an_address_is_known(any_stack, auth, ema
     assert any_stack.mailbox.unread(email) == []
 
 
-def test_a_change_of_password_needs_the_current_one_even_from_an_assistant(auth, client, with_password):
+def test_a_change_of_password_needs_the_current_one(auth, with_password):
     def change(tokens, **form):
         return auth.put("/user", json={"password": "another horse"} | form, headers=bearer(tokens))
 
-    assert refusal(change(auth.connect(client, with_password))) == (400, "current_password_required")
+    assert refusal(change(with_password)) == (400, "current_password_required")
     assert refusal(change(with_password, current_password="wrong")) == (400, "current_password_invalid")
     assert refusal(change(with_password, current_password=PASSWORD, password=PASSWORD)) == (422, "same_password")
     assert change(with_password, current_password=PASSWORD).is_success
 
 
-def test_a_reset_link_changes_the_password_and_ends_every_other_session(
-    auth, client, with_password, email, follow_mail
-):
+def test_a_reset_link_changes_the_password_and_ends_every_other_session(auth, client, with_password, email, use_link):
     assistant = auth.connect(client, with_password)
-    ok(auth.post("/recover", json={"email": email} | PKCE))
-    recovery = ok(auth.grant("pkce", auth_code=query_of(follow_mail())["code"], code_verifier=VERIFIER))
+    ok(auth.post("/recover", json={"email": email}))
+    recovery = use_link()
     ok(auth.put("/user", json={"password": "another horse"}, headers=bearer(recovery)))
     assert auth.grant("password", email=email, password="another horse").is_success
     assert refusal(auth.grant("password", email=email, password=PASSWORD)) == (400, "invalid_credentials")
-    statuses = [auth.get("/user", headers=bearer(each)).status_code for each in (recovery, with_password, assistant)]
-    assert statuses == [200, 403, 403]
+    statuses = [auth.get("/user", headers=bearer(each)).status_code for each in (recovery, with_password)]
+    assert statuses == [200, 403] and not auth.refresh(client, assistant).is_success
 
 
 @pytest.mark.parametrize(
-    ("scope", "statuses"), [("local", [403, 200]), ("others", [200, 403]), ("global", [403, 403]), ("", [403, 403])]
+    ("scope", "alive"),
+    [("local", [False, True]), ("others", [True, False]), ("global", [False] * 2), ("", [False] * 2)],
 )
-def test_signing_out_ends_the_sessions_in_scope(auth, client, signed_in, scope, statuses):
+def test_signing_out_ends_the_sessions_in_scope(auth, client, signed_in, scope, alive):
     assistant = auth.connect(client, signed_in)
     assert auth.post("/logout", params={"scope": scope}, headers=bearer(signed_in)).status_code == 204
-    assert [auth.get("/user", headers=bearer(each)).status_code for each in (signed_in, assistant)] == statuses
+    assert [
+        auth.get("/user", headers=bearer(signed_in)).is_success,
+        auth.refresh(client, assistant).is_success,
+    ] == alive
 
 
 def test_a_missing_bad_or_banned_token_is_refused(auth, signed_in, auth_sql):

@@ -23,27 +23,9 @@ def api(stack):
         yield api
 
 
-@pytest.fixture(scope="module")
-def unconfirmed_stack(run_stack):
-    """As `dev` runs without --public-url."""
-    with run_stack(confirm_email=False, token_seconds=5) as stack:
-        yield stack
-
-
 def caller_of(stack, email):
     with psycopg.connect(stack.auth_admin_url) as db:
         return local_caller(db, email)
-
-
-def test_without_confirmation_sign_up_is_instant_but_claims_no_account(unconfirmed_stack, email):
-    with AuthApi(unconfirmed_stack.settings.issuer) as api:
-        claims = claims_of(ok(api.post("/signup", json={"email": new_address(), "password": STRANGERS})))
-        assert claims["exp"] - claims["iat"] == 5
-        unconfirmed_stack.token(email)
-        taken = api.post("/signup", json={"email": email, "password": STRANGERS})
-        assert refusal(taken) == (422, "user_already_exists")
-        for password in (STRANGERS, ""):
-            assert refusal(api.grant("password", email=email, password=password)) == (400, "invalid_credentials")
 
 
 def test_a_strangers_unconfirmed_password_does_not_open_an_account_made_from_the_command_line(stack, api, email):
@@ -55,6 +37,8 @@ def test_a_strangers_unconfirmed_password_does_not_open_an_account_made_from_the
 def test_guessing_and_mailing_are_limited_by_address(api, email):
     ok(api.post("/signup", json={"email": email, "password": "my own password"}))
     assert [api.grant("password", email=email, password="guess").status_code for _ in range(31)][-2:] == [400, 429]
+    guess = {"type": "signup", "email": email, "token": "00000000"}
+    assert [api.post("/verify", json=guess).status_code for _ in range(31)][-2:] == [403, 429]
     assert [api.post("/otp", json={"email": email}).status_code for _ in range(30)][-2:] == [200, 429]
 
 
@@ -103,7 +87,7 @@ FIELDS = "email password data type token token_hash auth_code code code_verifier
 ODD_TEXT = st.text(max_size=20) | st.sampled_from(["\x00", "a@example.com", "pkce_\x00", "signup", "x" * 43])
 ROUTES = [
     *[("POST", path) for path in ("/signup", "/otp", "/recover", "/verify", "/token", "/oauth/clients/register")],
-    *[("GET", path) for path in ("/verify", "/oauth/authorize", "/oauth/authorizations/%00")],
+    *[("GET", path) for path in ("/oauth/authorize", "/oauth/authorizations/%00")],
     ("PUT", "/user"),
     ("DELETE", "/user/oauth/grants"),
     ("POST", "/oauth/token"),

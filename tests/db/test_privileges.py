@@ -52,7 +52,7 @@ def test_public_and_anonymous_callers_get_nothing(names):
 
 
 def test_only_the_login_role_runs_what_takes_claims_or_has_no_user(names):
-    its_own = {"enter", "session_profile", "purge", "read_feed"}
+    its_own = {"enter", "session_profile", "purge", "read_feed", "password_version"}
     assert executable_by(names, "duebook_server") == its_own
     assert not executable_by(names, "authenticated") & {*its_own, "access_token_hook"}
 

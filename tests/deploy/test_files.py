@@ -1,7 +1,10 @@
 """The files that an operator starts from stay true to the code."""
 
+import json
 import re
 
+import pytest
+import trustme
 import yaml
 
 from duebook.doctor.findings import DoctorSettings
@@ -44,10 +47,12 @@ def test_the_app_spec_gives_the_server_valid_settings_and_no_admin_login():
     spec = yaml.safe_load((REPOSITORY / "deploy/digitalocean.yaml").read_text())
     (server,), (migrate,) = spec["services"], spec["jobs"]
     assert {each["key"] for each in spec["envs"] + server["envs"] + migrate["envs"]} <= SETTINGS.keys()
+    values = {each["key"].lower(): each["value"] for each in spec["envs"] + server["envs"]}
     settings = DoctorSettings.load(
-        _env_file=None, **{e["key"].lower(): e["value"] for e in spec["envs"] + server["envs"]}
+        _env_file=None, **values | {"duebook_database_ca": trustme.CA().cert_pem.bytes().decode()}
     )
-    assert (settings.duebook_admin_database_url, settings.port) == (None, server["http_port"])
+    assert settings.duebook_admin_database_url is None and settings.duebook_client_ip_header == "do-connecting-ip"
+    assert f" PORT={server['http_port']} " in (REPOSITORY / "Dockerfile").read_text()
     assert settings.public_url == f"https://{spec['domains'][0]['domain']}"
 
 
@@ -60,3 +65,20 @@ def test_the_image_is_built_from_all_that_the_ignore_file_lets_in():
 
 def test_the_supabase_project_shares_the_migrations():
     assert (REPOSITORY / "supabase/migrations").resolve() == (REPOSITORY / "migrations").resolve()
+
+
+@pytest.mark.parametrize("template", [".env.example", "deploy/digitalocean.yaml", "docs/deploy.md"])
+def test_every_template_verifies_the_databases_certificate(template):
+    text = (REPOSITORY / template).read_text()
+    assert set(re.findall(r"\?sslmode=([\w-]+)", text)) == {"verify-full"} and "DUEBOOK_DATABASE_CA" in text
+
+
+def test_compose_the_supabase_project_and_the_guide_use_the_same_emails():
+    config = json.loads(re.sub(r"^ *//.*", "", (REPOSITORY / "supabase/config.jsonc").read_text(), flags=re.MULTILINE))
+    auth, guide = COMPOSE["services"]["auth"]["environment"], (REPOSITORY / "docs/deploy.md").read_text()
+    emails = list((REPOSITORY / "server/duebook/web/static/emails").iterdir())
+    assert len(emails) == 3 and config["auth"]["site_url"] == auth["GOTRUE_SITE_URL"]
+    for email in emails:
+        assert REPOSITORY / config["auth"]["email"]["template"][email.stem]["content_path"] == email
+        assert auth[f"GOTRUE_MAILER_TEMPLATES_{email.stem.upper()}"].endswith(f"/static/emails/{email.name}")
+        assert str(email.relative_to(REPOSITORY)) in guide

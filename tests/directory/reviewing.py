@@ -19,10 +19,8 @@ ENVIRONMENT = {name.upper(): value for name, value in OPERATOR.items()}
 
 
 def sign_up(stack):
-    email, visitor = new_address(), Visitor(stack)
-    visitor.submit("/sign-up", email=email, password=PASSWORD)
-    visitor.open_mail(email)
-    return email
+    with Visitor(stack) as visitor:
+        return visitor.sign_up(new_address(), PASSWORD).email
 
 
 def fill(user):

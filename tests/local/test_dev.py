@@ -9,8 +9,11 @@ import jwt
 import pytest
 
 from duebook import __version__
+from duebook.settings import DEFAULT_PORT
 from tests.support import free_port, wait_until
 from tests.support.postgres import is_running, postgres_processes
+from tests.web.journey import TerminalMailbox
+from tests.web.visitor import Visitor
 
 
 def titles(user):
@@ -87,6 +90,26 @@ def test_behind_a_tunnel_tokens_are_for_the_public_address(cli):
         account = {"email": "new@example.com", "password": "correct horse battery"}
         assert "access_token" not in httpx.post(f"{dev.url}/auth/v1/signup", json=account).json()
         assert "Email to new@example.com" in dev.output()
+
+
+def test_a_tunnel_that_passes_for_this_machine_lets_no_stranger_sign_up(cli):
+    """These requests are what such a tunnel sends: a loopback Host, and no header that gives it away."""
+    account = {"email": "new@example.com", "password": "correct horse battery"}
+    with cli.serving("dev") as dev, Visitor(dev) as stranger:
+        del stranger.headers["X-Forwarded-For"]
+        assert "access_token" not in stranger.post("/auth/v1/signup", json=account).json()
+        assert stranger.post("/auth/v1/token?grant_type=password", json=account).status_code == 400
+        waiting = stranger.submit_and_follow("/sign-up", **account)
+        assert stranger.submit("/sign-in", **account).status_code == 400
+        assert stranger.get("/account").status_code == 303
+
+        mail = TerminalMailbox(dev).next_for(account["email"])
+        assert mail.code not in waiting.text
+        assert stranger.press(waiting, code=mail.code).headers["location"] == "/first-password"
+
+
+def test_the_default_port_is_not_cursors_callback(cli):
+    assert DEFAULT_PORT != 8787 and f"or {DEFAULT_PORT}." in cli.run("dev", "--help").stdout
 
 
 def test_a_second_dev_on_the_same_data_leaves_the_first_alone(cli):

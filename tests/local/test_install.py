@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import REPOSITORY
 from tests.support.cli import Cli
-from tests.web.journey import connect_and_use
+from tests.web.journey import TerminalMailbox, connect_and_use
 
 UV = os.environ.get("UV") or shutil.which("uv")
 
@@ -45,7 +45,7 @@ def test_a_client_signs_in_and_its_todos_outlive_a_restart(tmp_path, browser, in
     cli = Cli(tmp_path, install(tmp_path))
     account = {"email": "ada@example.com", "password": "correct horse battery"}
     with cli.serving("dev") as dev:
-        first = connect_and_use(dev.url, browser, **account)
+        first = connect_and_use(dev.url, browser, mailbox=TerminalMailbox(dev), **account)
     with cli.serving("dev", port=dev.port):
         second = connect_and_use(dev.url, browser, sign_up=False, **account)
     assert first and set(first) <= set(second)

@@ -28,13 +28,16 @@ _METHODS = {
 _HEADERS = ("authorization", "accept", "content-type", "mcp-protocol-version", "mcp-method", "mcp-name", "origin")
 _FORMS = {
     "/sign-in": ("email", "password", "next", "timezone"),
-    "/sign-up": ("email", "password", "next", "timezone"),
+    "/sign-up": ("email", "next", "timezone"),
+    "/check-email": ("email", "code", "form", "next", "outcome"),
+    "/signed-in": ("next", "elsewhere"),
+    "/account/calendar/link": ("outcome",),
     "/sign-in/link": ("email", "next"),
     "/sign-in/provider": ("provider", "next"),
     "/forgot-password": ("email", "next"),
     "/new-password": ("next",),  # a new password would end the sessions
     "/auth/callback": ("code", "error_code"),
-    "/auth/confirm": ("token_hash", "type", "next"),
+    "/auth/confirm": ("token_hash", "type", "email", "next"),
     "/oauth/consent": ("authorization_id", "action"),
     "/account": (),
     "/account/profile": ("timezone", "display_name"),
@@ -61,7 +64,7 @@ class BadCaller:
         self._token = user.token
         self._visitor = Visitor(server)
         self._visitor.submit(stack.sign_in_link(user.email).removeprefix(stack.url))
-        self._feed = self._visitor.submit("/account/calendar").text.partition("/calendar/")[2].partition(".ics")[0]
+        self._feed = self._visitor.calendar_link().partition("/calendar/")[2].partition(".ics")[0]
         # Real ids and cursors from earlier replies, which let a call get past the first checks.
         self._seen = defaultdict(list, list=["Inbox", "Work"], type=["magiclink"], email=["a@example.com"])
         self._seen.update(format=["json", "csv", "ics", "markdown", "todotxt"])

@@ -39,7 +39,7 @@ def test_a_dump_restores_into_a_new_project(auth, postgres, run_stack, tmp_path,
         )
         change = guest.call("complete_todo", title="Pack for Lisbon").data["change"]
         visitor = Visitor(old).sign_in(owner.email)
-        feed = re.search(r"/calendar/[\w-]+\.ics", visitor.submit("/account/calendar").text)[0]
+        feed = re.search(r"/calendar/[\w-]+\.ics", visitor.calendar_link())[0]
         before = all_seen_by(owner), all_seen_by(guest)
         backup = run(BACK_UP, old)
         assert backup.returncode == 0, backup.stderr

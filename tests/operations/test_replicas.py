@@ -131,7 +131,7 @@ def test_logs_are_json_and_hold_no_tokens_secrets_or_todo_text(replicas, stack, 
     visitor, link = Visitor(server), stack.sign_in_link(user.email)
     visitor.submit("/sign-in", email=user.email, password=private)
     visitor.submit(link.replace(stack.url, ""))
-    feed = visitor.submit("/account/calendar").text.partition("/calendar/")[2].partition(".ics")[0]
+    feed = visitor.calendar_link().partition("/calendar/")[2].partition(".ics")[0]
     assert private in visitor.get(f"/calendar/{feed}.ics").text
     for path in (f"/join/{invitation}", f"/sign-in?next=/join/{invitation}", f"/{private}", "/privacy"):
         visitor.get(path)

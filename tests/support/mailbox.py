@@ -26,12 +26,15 @@ class Mailbox:
         return [mail for mail in self._unread if mail.to == address]
 
     def link_for(self, address):
-        """Waits for the oldest unread mail to this address, marks it read and gives its link."""
+        return self.next_for(address).link
+
+    def next_for(self, address):
+        """Waits for the oldest unread mail to this address, and marks it read."""
         with self._arrival:
             assert self._arrival.wait_for(lambda: self.unread(address), timeout=10), f"No mail reached {address}"
             mail = self.unread(address)[0]
             self._unread.remove(mail)
-        return mail.link
+        return mail
 
     @contextmanager
     def receiving_smtp(self, port):
@@ -44,6 +47,7 @@ class Mailbox:
 
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        link = re.search(r'href="([^"]+)"', message.get_body().get_content())[1]
-        self.deliver(Mail(envelope.rcpt_tos[0], message["subject"], html.unescape(link)))
+        body = message.get_body().get_content()
+        link, code = re.search(r'href="([^"]+)"', body)[1], "".join(re.findall(r">(\d{6,10})<", body))
+        self.deliver(Mail(envelope.rcpt_tos[0], message["subject"], html.unescape(link), code))
         return "250 OK"

@@ -41,6 +41,7 @@ class RealStack:
     def environment(self, service):
         """A compose service's variables, with this machine's addresses in place of the containers'."""
         settings = COMPOSE["services"]["migrate"]["environment"] | COMPOSE["services"]["auth"]["environment"]
+        server_port = COMPOSE["services"]["server"]["environment"]["PORT"]
         here = {
             settings["DATABASE_URL"]: self.server_url,
             settings["DUEBOOK_ADMIN_DATABASE_URL"]: self.admin_url,
@@ -53,6 +54,12 @@ class RealStack:
             settings["GOTRUE_SMTP_HOST"]: "127.0.0.1",
             settings["GOTRUE_SMTP_PORT"]: str(self.smtp_port),
         }
+        here |= {
+            url: url.replace(f"server:{server_port}", f"127.0.0.1:{self.port}")
+            for url in settings.values()
+            if "/static/" in url
+        }
+        here[server_port] = str(self.port)
         return {name: here.get(value, value) for name, value in COMPOSE["services"][service]["environment"].items()}
 
     def start_auth(self, **changes):
@@ -86,7 +93,7 @@ class RealStack:
         made = self.auth.post("/admin/users", json={"email": email, "email_confirm": True}, headers=service)
         assert made.is_success or made.json()["error_code"] == "email_exists", made.text
         link = ok(self.auth.post("/admin/generate_link", json={"type": "magiclink", "email": email}, headers=service))
-        query = urlencode({"token_hash": link["hashed_token"], "type": "magiclink", "next": "/app"})
+        query = urlencode({"token_hash": link["hashed_token"], "type": "magiclink", "email": email, "next": "/app"})
         return f"{self.url}/auth/confirm?{query}"
 
     def token(self, email):

@@ -64,7 +64,7 @@ def serving(app, listener, **options):
 
 
 @contextmanager
-def running_stack(postgres, data_folder, clock, *, confirm_email=True, guarded=None, **overrides):
+def running_stack(postgres, data_folder, clock, *, guarded=None, **overrides):
     """`overrides` are settings by their lower-case names, or `token_seconds`."""
     from duebook.local.stack import HOST, build_stack  # slow to import, and many tests need no server
 
@@ -77,7 +77,6 @@ def running_stack(postgres, data_folder, clock, *, confirm_email=True, guarded=N
             database=database,
             clock=clock,
             send_mail=mailbox.deliver,
-            confirm_email=confirm_email,
             guarded=guarded or loopback_client(),
             _env_file=None,
             **overrides,

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.auth_api import AuthApi, new_address
 from tests.support.user import User
+from tests.web.journey import PASSWORD
 from tests.web.visitor import Visitor, own_network
 
 
@@ -22,6 +23,12 @@ def visitor(new_visitor):
 def member(new_visitor):
     """A visitor who is signed in to a new account."""
     return new_visitor().sign_in(new_address())
+
+
+@pytest.fixture
+def address(new_visitor):
+    """Of a confirmed account whose password is PASSWORD."""
+    return new_visitor().sign_up(new_address(), PASSWORD).email
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import asyncio
 import queue
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,8 @@ import jwt
 from mcp import Client
 from mcp.client.oauth import BrowserAuth
 
-from tests.support import run_async
+from duebook.local.auth.call import Mail
+from tests.support import run_async, wait_until
 
 PASSWORD = "correct horse battery"
 
@@ -60,6 +62,18 @@ class Assistant:
         run_async(self._grant.set_tokens(tokens.model_copy(update=lapsed)))
 
 
+class TerminalMailbox:
+    """The emails that a running `duebook dev` prints."""
+
+    def __init__(self, dev):
+        self._dev = dev
+
+    def next_for(self, email):
+        pattern = rf"Email to {re.escape(email)}: (.+)\n  Type the code (\d+), or open (\S+)"
+        subject, code, link = wait_until(lambda: re.findall(pattern, self._dev.output()))[-1]
+        return Mail(email, subject, link, code)
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
@@ -73,19 +87,37 @@ def sign_in(page, email, password=PASSWORD):
 def open_signed_in(page, stack, email):
     page.goto(stack.sign_in_link(email))
     press(page, "Sign in")
-    page.wait_for_url("**/app")
+    page.wait_for_url(re.compile(r"/(app|signed-in)$"))
+    if page.url.endswith("/signed-in"):  # in another account's place
+        page.get_by_role("link", name="Open your todos").click()
+        page.wait_for_url("**/app")
 
 
-def create_account(page, email, password=PASSWORD, mailbox=None):
-    """From the sign-in page. Give the mailbox if Auth wants addresses confirmed."""
+def ask_for_account(page, email):
+    """From the sign-in page."""
     page.get_by_role("link", name="Create an account").click()
     page.wait_for_url("**/sign-up*")
     page.get_by_label("Email").fill(email)
-    page.get_by_label("Password").fill(password)
     press(page, "Create account")
-    if mailbox:
-        page.get_by_role("heading", name="Check your email").wait_for()
-        page.goto(mailbox.link_for(email))
+    page.get_by_role("heading", name="Check your email").wait_for()
+
+
+def type_code(page, code):
+    page.get_by_label("Code from the email").fill(code)
+    press(page, "Continue")
+
+
+def choose_password(page, password=PASSWORD):
+    page.get_by_role("heading", name=re.compile("Choose a (new )?password")).wait_for()
+    page.locator("#password").fill(password)
+    press(page, "Save password")
+
+
+def create_account(page, email, password=PASSWORD, *, mailbox):
+    """From the sign-in page."""
+    ask_for_account(page, email)
+    type_code(page, mailbox.next_for(email).code)
+    choose_password(page, password)
 
 
 def connect_and_use(base_url, browser, email="ann@example.com", password=PASSWORD, sign_up=True, mailbox=None):
@@ -99,7 +131,7 @@ def connect_and_use(base_url, browser, email="ann@example.com", password=PASSWOR
 
         def person():
             if sign_up:
-                create_account(page, email, password, mailbox)
+                create_account(page, email, password, mailbox=mailbox)
             else:
                 sign_in(page, email, password)
             page.get_by_role("heading", name=f"Connect {assistant.name} to Duebook?").wait_for()

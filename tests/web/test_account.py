@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.auth_api import new_address, ok
-from tests.web.journey import create_account, open_signed_in, press
+from tests.web.journey import create_account, open_signed_in, press, type_code
 from tests.web.visitor import sign_in_resumes_at, text_of
 
 LIST = '<img src=x> "Family"  & co'
@@ -52,7 +52,7 @@ def test_a_password_is_set_without_typing_the_address(any_stack, page):
     open_signed_in(page, any_stack, email)
     page.goto(f"{any_stack.url}/account")
     press(page, "Email me a link")
-    page.goto(any_stack.mailbox.link_for(email))
+    type_code(page, any_stack.mailbox.next_for(email).code)
     page.get_by_label("New password").fill("a brand new one")
     press(page, "Save password")
     expect(page).to_have_url(f"{any_stack.url}/account")
@@ -116,7 +116,8 @@ def test_an_invitation_is_never_put_in_an_email(any_stack, owner, visitor):
     visitor.submit("/sign-in/link", email=email, next=path)
     emailed = any_stack.mailbox.link_for(email)
     assert link.rpartition("/")[2] not in emailed
-    assert visitor.get(emailed, follow_redirects=True).url == link
+    password_page = visitor.get(visitor.press(visitor.get(emailed)).headers["location"])
+    assert visitor.press(password_page, password="a first password").headers["location"] == path
 
 
 def test_the_owner_is_told_to_pass_the_link_on_and_can_switch_account(member, owner):

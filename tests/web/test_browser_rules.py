@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from pydantic import AnyUrl
 
 from duebook.web.rendering import own_path
-from tests.support.auth_api import new_address, query_of
+from tests.support.auth_api import new_address
 from tests.web.visitor import Visitor, own_network, sign_in_resumes_at, text_of
 
 PAGES = ["/", "/sign-in", "/sign-up", "/privacy", "/account", "/account/delete", "/app", "/join/unknown", "/nowhere"]
 FORMS = [
     *("/sign-in", "/sign-up", "/sign-in/link", "/sign-in/provider", "/forgot-password", "/new-password"),
+    *("/first-password", "/check-email", "/account/calendar", "/account/calendar/off"),
     *("/auth/confirm?token_hash=x&type=email", "/oauth/consent?authorization_id=x", "/join/unknown"),
     *(f"/account/{name}" for name in ("profile", "disconnect", "invite", "leave", "remove", "sign-out", "delete")),
 ]
@@ -87,7 +88,7 @@ def test_cookies_are_hidden_from_scripts_and_other_sites(any_stack, visitor):
 def test_on_https_cookies_are_secure_and_bound_to_the_host(run_stack):
     with run_stack(public_url="https://todo.example") as stack, Visitor(stack) as visitor:
         token = visitor.get("/").cookies["__Host-duebook-csrf"]
-        link = f"/auth/confirm?type=magiclink&token_hash={query_of(stack.sign_in_link(new_address()))['token_hash']}"
+        link = stack.sign_in_link(new_address()).removeprefix("https://todo.example")
         response = visitor.post(link, data={"csrf_token": token}, headers={"Cookie": f"__Host-duebook-csrf={token}"})
     cookies = response.headers.get_list("set-cookie")
     assert len(cookies) == 3 and all(cookie.startswith("__Host-") and "Secure" in cookie for cookie in cookies)
@@ -115,8 +116,11 @@ def test_a_refresh_reaches_a_page_a_download_and_an_error(member, path):
 
 @pytest.mark.parametrize("junk", ["x", "abcdefghijkl", '"\\000"', "a.b.c"])
 def test_junk_in_the_cookies_means_signed_out(visitor, junk):
-    cookies = "; ".join(f"duebook-{name}={junk}" for name in ("access", "refresh", "sign-in", "notice"))
+    cookies = "; ".join(
+        f"duebook-{name}={junk}" for name in ("access", "refresh", "sign-in", "notice", "outcomes", "csrf")
+    )
     assert sign_in_resumes_at(visitor.get("/account", headers={"Cookie": cookies})) == "/account"
+    assert sign_in_resumes_at(visitor.get("/check-email?outcome=x", headers={"Cookie": cookies})) == "/app"
     assert sign_in_resumes_at(visitor.get("/auth/callback?code=x", headers={"Cookie": cookies})) == "/app"
 
 
@@ -131,7 +135,19 @@ def test_errors_are_pages_for_people_and_json_for_programs(visitor):
 
 
 ODD_TEXT = st.sampled_from(["", "\0", "a\0b@example.com", "ann@example.com", "Inbox", "x" * 900, "\r\n", "💥" * 9])
-FIELDS = ("email", "password", "next", "timezone", "provider", "display_name", "client_id", "list", "member_id")
+FIELDS = (
+    "code",
+    "form",
+    "email",
+    "password",
+    "next",
+    "timezone",
+    "provider",
+    "display_name",
+    "client_id",
+    "list",
+    "member_id",
+)
 
 
 def test_no_odd_form_or_link_is_a_server_error(member):
@@ -140,7 +156,7 @@ def test_no_odd_form_or_link_is_a_server_error(member):
     def answered(fields, secret):
         member.headers.update(own_network())
         paths = [path for path in FORMS if path != "/account/sign-out"]
-        for path in [*paths, f"/auth/confirm?type=email&token_hash={quote(secret)}"]:
+        for path in [*paths, f"/auth/confirm?type=email&email=a@example.com&token_hash={quote(secret)}"]:
             assert member.submit(path, **fields).status_code < 500, path
         for path in ("/auth/callback?code=", "/join/", "/sign-in?next="):
             assert member.get(path + quote(secret)).status_code < 500, path

@@ -87,11 +87,11 @@ def test_auths_own_limit_on_emails_gives_nothing_away(own_stack):
     known = own_stack.new_user().email
     with own_stack.auth_restarted(GOTRUE_SMTP_MAX_FREQUENCY="60s"), Visitor(own_stack) as visitor:
         for email in (known, known, new_address()):
-            assert "Check your email" in text_of(visitor.submit("/forgot-password", email=email))
+            assert "Check your email" in text_of(visitor.submit_and_follow("/forgot-password", email=email))
 
 
 def test_a_closed_server_offers_no_sign_up_and_gives_nothing_away(own_stack):
     with own_stack.auth_restarted(GOTRUE_DISABLE_SIGNUP="true"), Visitor(own_stack) as visitor:
         assert "Create an account" not in text_of(visitor.get("/sign-in"))
-        assert "Check your email" in text_of(visitor.submit("/sign-in/link", email=new_address()))
+        assert "Check your email" in text_of(visitor.submit_and_follow("/sign-in/link", email=new_address()))
         assert "not offered" in text_of(visitor.submit("/sign-in/provider", provider="github"))

@@ -58,9 +58,22 @@ class Visitor(httpx.Client):
 
     def sign_in(self, email):
         self.email = email
-        assert self.submit(self._stack.sign_in_link(email)).headers["location"] == "/app"
+        assert self.submit(self._stack.sign_in_link(email)).headers["location"] in ("/app", "/signed-in")
         return self
 
+    def sign_up(self, email, password):
+        """Leaves this browser signed in to a confirmed account with that password."""
+        self.email = email
+        self.submit("/sign-up", email=email)
+        assert self.submit(self.open_mail(email).headers["location"], password=password).status_code == 303
+        return self
+
+    def press(self, page, **fields):
+        """Sends the first form of a page that posts to itself, with its hidden fields."""
+        form = re.search(r'<form method="post">(.*?)</form>', page.text, re.DOTALL)[1]
+        hidden = {name: html.unescape(value) for name, value in re.findall(r'name="(\w+)" value="([^"]*)"', form)}
+        return self.post(page.url, data=hidden | fields)
+
     def open_mail(self, email):
-        """Follows the next emailed link as far as our callback's answer."""
-        return self.get(self.get(self._stack.mailbox.link_for(email)).headers["location"])
+        """Opens the next emailed link, and gives the answer to its button."""
+        return self.press(self.get(self._stack.mailbox.link_for(email)))

@@ -34,7 +34,7 @@ _HAS_TUNNEL = "ChatGPT        add it as an app with OAuth, once the tunnel leads
 
 
 def command(
-    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: PORT, or 8787.")] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: PORT, or 8383.")] = None,
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The https:// address of a tunnel that leads to this port.")
     ] = None,
@@ -52,16 +52,16 @@ def command(
     from duebook.local.stack import HOST, build_stack
     from duebook.logs import configure_logging
     from duebook.network.listening import exit_cleanly_on_sigterm, listen, uvicorn_options
-    from duebook.settings import EnvironmentSettings, PublicUrl, Settings
+    from duebook.settings import DEFAULT_PORT, EnvironmentSettings, PublicUrl
 
     class Listening(EnvironmentSettings):
-        port: int = Field(Settings.model_fields["port"].default, ge=0, le=65535)
+        port: int = Field(DEFAULT_PORT, ge=0, le=65535)
 
     try:
         public_url = TypeAdapter(PublicUrl | None).validate_python(public_url)
     except ValidationError as error:
         raise SetupError(f"--public-url {error.errors()[0]['ctx']['error']}.") from None
-    port = Listening.load().port if port is None else port
+    port = Listening.load(duebook_database_ca=None).port if port is None else port
     folder = data_folder()
     configure_logging(verbose=False)
     exit_cleanly_on_sigterm()
@@ -79,7 +79,6 @@ def command(
             listener.getsockname()[1],
             public_url=public_url,
             send_mail=_print_mail,
-            confirm_email=public_url is not None,
         )
         with connect_as_auth(postgres) as auth:
             link = sign_in_link(auth, LOCAL_USER)
@@ -102,4 +101,4 @@ def _stdio_command(folder: Path) -> str:
 
 
 def _print_mail(mail: "Mail") -> None:
-    print(f"\nEmail to {mail.to}: {mail.subject}\n  {mail.link}\n", flush=True)
+    print(f"\nEmail to {mail.to}: {mail.subject}\n  Type the code {mail.code}, or open {mail.link}\n", flush=True)

@@ -36,7 +36,7 @@ class Reviewer(httpx.AsyncClient):
         if response.status_code != httpx.codes.SEE_OTHER:
             raise SetupError(
                 f"{email} could not sign in by password (HTTP {response.status_code}). "
-                f"Sign up at {self.base_url.join('/sign-up')}, confirm the address, and check the password."
+                f"Sign up at {self.base_url.join('/sign-up')}, confirm the address, and then choose the password."
             )
         try:
             yield

@@ -16,10 +16,11 @@ from duebook.local.auth.local_accounts import local_caller
 from duebook.local.postgres import AUTH_ROLE, LocalPostgres
 from duebook.local.setup import connect_as_auth
 from duebook.mcp_server.context import ToolContext
+from duebook.settings import DEFAULT_PORT
 
 # Links in replies lead to where `dev` last ran, or else to where it will.
 _AUDIENCE_IF_SIGNED_IN = "select (select audience from duebook.deployment) from auth.sessions where id = %s"
-_DEFAULT_DEV_URL = "http://127.0.0.1:8787"
+_DEFAULT_DEV_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
 class LastingSession:

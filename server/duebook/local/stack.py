@@ -26,7 +26,6 @@ def build_stack(
     port: int,
     *,
     send_mail: Callable[[Mail], None],
-    confirm_email: bool,
     public_url: str | None = None,
     database: str = DATABASE,
     clock: Clock = system_clock,
@@ -48,6 +47,8 @@ def build_stack(
         "supabase_publishable_key": "",
         "supabase_secret_key": None,
         "duebook_redis_url": None,
+        "duebook_database_ca": None,
+        "duebook_client_ip_header": None,
     }
     settings = Settings.load(**services | overrides)
     bring_up_to_date(postgres, settings.mcp_url, database)
@@ -57,7 +58,6 @@ def build_stack(
         data_folder=data_folder,
         public_url=settings.public_url,
         send_mail=send_mail,
-        confirm_email=confirm_email,
         token_seconds=token_seconds,
     )
     return app, settings

@@ -33,7 +33,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
         "log_level": "warning",
         "access_log": False,  # its lines would hold the secrets in calendar and invitation links
         "server_header": False,
-        "proxy_headers": True,
+        "proxy_headers": not settings.duebook_client_ip_header,  # which the app reads itself
         "forwarded_allow_ips": settings.duebook_trusted_proxies,
         "timeout_graceful_shutdown": _DRAIN_SECONDS,
         "timeout_keep_alive": _KEEP_ALIVE_SECONDS,

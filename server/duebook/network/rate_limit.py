@@ -27,9 +27,13 @@ class HitCounter:
         self._windows[key] = ends, hits + 1
         return hits + 1, ends - now
 
+    def take_back(self, key: str) -> None:
+        if window := self._windows.get(key):
+            self._windows[key] = window[0], max(window[1] - 1, 0)
+
 
 class RateLimiter:
-    """Each method counts one hit, and gives 0 or the seconds to wait."""
+    """Each `_delay` method counts one hit, and gives 0 or the seconds to wait."""
 
     def __init__(self, settings: Settings) -> None:
         self.call_rate = settings.duebook_rate_limit
@@ -54,3 +58,9 @@ class RateLimiter:
         if self._redis and hits <= allowed and (shared := await self._redis.count(key, seconds)):
             hits, remaining = shared
         return max(1, math.ceil(remaining)) if hits > allowed else 0
+
+    async def take_back(self, key: str) -> None:
+        """One hit that turned out not to count."""
+        self._here.take_back(key)
+        if self._redis:
+            await self._redis.take_back(key)

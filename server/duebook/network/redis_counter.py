@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+from typing import Any
 
 from redis import RedisError
 from redis.asyncio import Redis
+from redis.asyncio.client import Pipeline
 
 from duebook.domain.text import digest
 from duebook.logs import log
@@ -23,17 +25,30 @@ class RedisCounter:
 
     async def count(self, key: str, seconds: int) -> tuple[int, float] | None:
         """The hits in this window and the seconds left of it, or None while Redis is away."""
+        name, commands = _name(key), self._redis.pipeline()
+        commands.set(name, 0, ex=seconds, nx=True)
+        commands.incr(name)
+        commands.pttl(name)
+        answers = await self._run(commands)
+        return (answers[1], answers[2] / 1000) if answers else None
+
+    async def take_back(self, key: str) -> None:
+        name, commands = _name(key), self._redis.pipeline()
+        commands.set(name, 1, ex=1, nx=True)  # if the window has just ended, the new key must not stay for ever
+        commands.decr(name)
+        await self._run(commands)
+
+    async def _run(self, commands: Pipeline) -> list[Any] | None:
         if time.monotonic() < self._resting_until:
             return None
-        name = f"duebook:rate:{digest(key)[:32]}"  # keys may hold an email address
         try:
-            async with asyncio.timeout(_ANSWER_SECONDS), self._redis.pipeline() as pipeline:
-                pipeline.set(name, 0, ex=seconds, nx=True)
-                pipeline.incr(name)
-                pipeline.pttl(name)
-                _, hits, milliseconds = await pipeline.execute()
+            async with asyncio.timeout(_ANSWER_SECONDS), commands:
+                return await commands.execute()
         except (RedisError, OSError, TimeoutError) as error:
             self._resting_until = time.monotonic() + _REST_SECONDS
             log.warning("redis_failed", kind=type(error).__name__)
             return None
-        return hits, milliseconds / 1000
+
+
+def _name(key: str) -> str:
+    return f"duebook:rate:{digest(key)[:32]}"  # keys may hold an email address

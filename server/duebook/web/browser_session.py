@@ -1,5 +1,6 @@
 """Who is at the browser, and whether a request really comes from one of our pages."""
 
+import asyncio
 import secrets
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -20,12 +21,12 @@ from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.domain.text import digest
-from duebook.network.bodies import BodyTooLarge, read_body
 from duebook.state import AppState, CurrentState
 from duebook.web.middleware.cookies import STAY_SIGNED_IN_SECONDS, Cookie, Cookies
 
 FORM_BYTES = 16 * 1024
 FORM_FIELDS = 20
+SILENCE_SECONDS = 30
 # The access cookie lapses before its token does, so no token expires half-way through a request.
 EARLY_REFRESH_SECONDS = 60
 _OTHER_ACCOUNT = "Nothing was done: this browser has signed in anew since that page was opened. Go back and reload it."
@@ -151,21 +152,41 @@ async def _api_user(request: Request, state: CurrentState) -> BrowserUser:
     return user
 
 
+def _bounded(request: Request, max_bytes: int) -> Request:
+    """The same request, whose body is refused as soon as it passes `max_bytes` or stalls."""
+    too_large = HTTPException(413, "That is more than this form takes.")
+    if int(request.headers.get("content-length") or 0) > max_bytes:
+        raise too_large
+    size = 0
+
+    async def receive() -> Message:
+        nonlocal size
+        try:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                message = await request.receive()
+        except TimeoutError:
+            raise Refused(f"Nothing arrived for {SILENCE_SECONDS} seconds. Send it again.") from None
+        size += len(message.get("body", b""))
+        if size > max_bytes:
+            raise too_large
+        return message
+
+    return Request(request.scope, receive)
+
+
 @asynccontextmanager
 async def checked_upload(
-    request: Request, max_bytes: int, max_files: int = 1, *, any_account: bool = False
+    request: Request,
+    max_bytes: int,
+    max_files: int = 1,
+    *,
+    max_field_bytes: int | None = None,
+    any_account: bool = False,
 ) -> AsyncIterator[FormData]:
-    """A posted form with a good `csrf_token`. Reading stops as soon as the body passes `max_bytes`."""
-    try:
-        body = await read_body(request.receive, request.headers.get("content-length"), max_bytes)
-    except BodyTooLarge:
-        raise HTTPException(413, "That is more than this form takes.") from None
-
-    async def replay() -> Message:
-        return {"type": "http.request", "body": body}
-
-    bounded = Request(request.scope, replay)
-    async with bounded.form(max_files=max_files, max_fields=FORM_FIELDS, max_part_size=max_bytes) as form:
+    """A posted form with a good `csrf_token`. A large file goes to disk as it arrives."""
+    async with _bounded(request, max_bytes).form(
+        max_files=max_files, max_fields=FORM_FIELDS, max_part_size=max_field_bytes or max_bytes
+    ) as form:
         sent = str(form.get("csrf_token", ""))
         _check_browser(request, sent)
         if not any_account:

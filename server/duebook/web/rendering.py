@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
+from duebook.auth.supabase.accounts import EmailNotSent
 from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.web.browser_session import forget_session
@@ -29,7 +30,7 @@ _POLICY = (
 _PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
 _STRICT = _PRIVATE | {"X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
 # Browsers read `//host`, `/\host` and `/<tab>/host` as other sites.
-_OWN_PATH = re.compile(r"/(?!/)[\w\-.~/?=&%+]{0,1000}", re.ASCII)
+_OWN_PATH = re.compile(r"/(?!/)[\w\-.~/?=&%+]{0,2500}", re.ASCII)
 _HEADINGS = {
     403: "That did not go through",
     404: "There is no such page",
@@ -88,12 +89,10 @@ def redirect(request: Request, url: str, notice: str | None = None) -> RedirectR
     return RedirectResponse(url, 303, _PRIVATE)
 
 
-def take_notice(request: Request) -> str:
-    return Cookies(request).take(Cookie.NOTICE)
-
-
 def _refusal_status(refusal: Refused) -> tuple[int, dict[str, str]]:
-    return (429, {"Retry-After": str(refusal.seconds)}) if isinstance(refusal, TooManyAttempts) else (400, {})
+    if isinstance(refusal, TooManyAttempts):
+        return 429, {"Retry-After": str(refusal.seconds)}
+    return 503 if isinstance(refusal, EmailNotSent) else 400, {}
 
 
 def render_refusal(request: Request, template: str, refusal: Refused, **context: Any) -> HTMLResponse:

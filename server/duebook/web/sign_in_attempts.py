@@ -1,10 +1,12 @@
-"""Limits on guessing passwords and on sending email, by address and by where the request comes from."""
+"""Limits on guessing passwords and codes and on sending email, by address and by where the request comes from."""
 
 import ipaddress
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
 from duebook.auth.supabase.connection import TooManyAttempts
+from duebook.domain.errors import Refused, Unavailable
 from duebook.network.rate_limit import RateLimiter
 
 
@@ -17,6 +19,7 @@ class Allowance(NamedTuple):
 # Counted apart, so that whoever uses up a stranger's password attempts does not lock them out of email links.
 PASSWORDS = Allowance("password", per_network="50 per 5 minutes", per_address="10 per 15 minutes")
 EMAILS = Allowance("email", per_network="50 per 15 minutes", per_address="5 per 15 minutes")
+CODES = Allowance("code", per_network="50 per 5 minutes", per_address="10 per 15 minutes")
 LINKS = Allowance("link", per_network="50 per 5 minutes", per_address="")
 
 
@@ -28,9 +31,39 @@ def network_of(client_ip: str) -> str:
     return client_ip
 
 
-async def count_attempt(limiter: RateLimiter, allowance: Allowance, client_ip: str, email: str = "") -> None:
-    delay = await limiter.attempt_delay(f"{allowance.name}:from:{network_of(client_ip)}", allowance.per_network)
-    if email and not delay:
-        delay = await limiter.attempt_delay(f"{allowance.name}:for:{email.lower()}", allowance.per_address)
-    if delay:
-        raise TooManyAttempts(delay)
+class Attempt:
+    """Counted before it is made, so that attempts sent all at once cannot slip past the limit."""
+
+    def __init__(self, limiter: RateLimiter, allowance: Allowance, client_ip: str, target: str) -> None:
+        self._limiter = limiter
+        self._rates = {f"{allowance.name}:from:{network_of(client_ip)}": allowance.per_network}
+        if target:
+            self._rates[f"{allowance.name}:for:{target}"] = allowance.per_address
+
+    async def count(self) -> None:
+        for key, rate in self._rates.items():
+            if delay := await self._limiter.attempt_delay(key, rate):
+                raise TooManyAttempts(delay)
+
+    @asynccontextmanager
+    async def only_if_refused(self) -> AsyncIterator[None]:
+        """For guesses: a right one, or one that Auth never judged, locks nobody out."""
+        try:
+            yield
+        except (Unavailable, TooManyAttempts):
+            await self._take_back()
+            raise
+        await self._take_back()
+
+    @asynccontextmanager
+    async def only_if_done(self) -> AsyncIterator[None]:
+        """For emails: one that was not sent floods no inbox. It still counts against the network that asked."""
+        try:
+            yield
+        except (Unavailable, Refused):
+            await self._limiter.take_back(list(self._rates)[-1])
+            raise
+
+    async def _take_back(self) -> None:
+        for key in self._rates:
+            await self._limiter.take_back(key)

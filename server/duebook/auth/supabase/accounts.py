@@ -1,9 +1,10 @@
 """Signing in through the `supabase` client. No answer tells whether an address has an account."""
 
+import re
 from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import cast
+from typing import Literal, cast
 
 # The `supabase` client's own Auth part. The whole would also load storage, realtime and PostgREST into each worker.
 from supabase_auth import AsyncGoTrueClient, AsyncMemoryStorage, AuthResponse, EmailOtpType, Provider, Session
@@ -13,22 +14,29 @@ from duebook.auth.supabase.connection import AuthConnection, AuthUnavailable, To
 from duebook.domain.errors import Refused, SessionEnded
 from duebook.logs import log
 
+# Which of Auth's emails a code or link came in: the first to an address, a later one, or a reset.
+EmailKind = Literal["signup", "magiclink", "recovery"]
+
+NEEDS_RESET_LINK = "To change your password, ask for a reset link by email first."
 _WRONG_PASSWORD = "That email and password do not match."
-_NEEDS_RESET_LINK = "To change your password, ask for a reset link by email first."
+_WRONG_CODE = "That code is wrong, has expired or was used. Opening the email's link uses up its code too."
+_NOT_SENT = "No email was sent: this server's mail service did not take it. Check the address, or try again later."
+_QUOTA_SPENT = "No email was sent: this server has sent all that it may for now. Try again in an hour."
 _MESSAGES = {
     "invalid_credentials": _WRONG_PASSWORD,
     "user_banned": _WRONG_PASSWORD,  # Auth says this before it looks at the password
-    "email_not_confirmed": "Confirm your address first: open the link that we emailed you, or ask for a sign-in link.",
+    # Only a password from before the address was confirmed gets this, and confirming voids it.
+    "email_not_confirmed": "Confirm your address first: ask for a sign-in link, and then choose your password.",
     "email_address_invalid": "Enter a valid email address.",
-    "user_already_exists": "An account could not be made with these details. If you have one, sign in.",
-    "signup_disabled": "This server is not taking new accounts.",
     "same_password": "Choose a password that differs from your current one.",
-    "current_password_required": _NEEDS_RESET_LINK,
-    "reauthentication_needed": _NEEDS_RESET_LINK,
-    "otp_expired": "That link has expired or was already used. Ask for a new one.",
+    "current_password_required": NEEDS_RESET_LINK,
+    "reauthentication_needed": NEEDS_RESET_LINK,
 }
 # Whether Auth gives these depends on whether the address has an account.
-_TELLING_CODES = ("over_email_send_rate_limit", "otp_disabled", "signup_disabled", "user_banned")
+_TELLING_CODES = ("otp_disabled", "signup_disabled", "user_banned")
+# Auth has one code for its wait between two emails to an address and for the whole project's quota.
+_EMAIL_LIMIT = "over_email_send_rate_limit"
+_WAIT = re.compile(r"after (\d+) seconds")
 _NOT_SOCIAL = ("email", "phone", "anonymous_users")
 _STORAGE_KEY = "duebook"
 
@@ -37,6 +45,10 @@ class AuthRefused(Refused):
     def __init__(self, code: str | None, auth_message: str) -> None:
         super().__init__(_MESSAGES.get(code or "", auth_message))
         self.code = code
+
+
+class EmailNotSent(Refused):
+    """Through no fault of whoever asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +65,9 @@ def _our_errors() -> Iterator[None]:
     except AuthWeakPasswordError as error:
         raise AuthRefused(error.code, error.message) from None
     except AuthApiError as error:
-        if error.status == 429 and error.code not in _TELLING_CODES:
+        if error.status >= 500 and error.message.startswith("Error sending"):
+            raise AuthRefused("email_failed", error.message) from None
+        if error.status == 429 and error.code != _EMAIL_LIMIT:
             raise TooManyAttempts(60) from None
         # 409 is a refresh that lost a race, and a 401 without a code is the gateway refusing our API key.
         if error.status >= 500 or error.status == 409 or (error.status == 401 and not error.code):
@@ -73,14 +87,22 @@ async def _session_from(call: Awaitable[AuthResponse]) -> Session:
     return session
 
 
-async def _send_quietly(call: Awaitable[object]) -> None:
+async def _send(call: Awaitable[object]) -> int | None:
+    """The seconds to wait, if an email has only just gone to that address."""
     try:
         with _our_errors():
             await call
     except AuthRefused as refusal:
+        log.warning("email_not_sent", code=refusal.code)
+        if refusal.code == _EMAIL_LIMIT:
+            if wait := _WAIT.search(str(refusal)):
+                return int(wait[1]) + 1
+            raise EmailNotSent(_QUOTA_SPENT) from None
+        if refusal.code in ("email_failed", "email_address_not_authorized"):
+            raise EmailNotSent(_NOT_SENT) from None
         if refusal.code not in _TELLING_CODES:
             raise
-        log.warning("email_not_sent", code=refusal.code)
+    return None
 
 
 class SignIn:
@@ -113,27 +135,17 @@ class SignIn:
     async def with_password(self, email: str, password: str) -> Session:
         return await _session_from(self._client.sign_in_with_password({"email": email, "password": password}))
 
-    async def sign_up(self, email: str, password: str) -> Session | None:
-        """None when the address must be confirmed first."""
-        try:
-            with _our_errors():
-                answer = await self._client.sign_up(
-                    {"email": email, "password": password, "options": {"email_redirect_to": self._callback_url}}
-                )
-        except AuthRefused as refusal:
-            if refusal.code != "over_email_send_rate_limit":
-                raise
-            log.warning("email_not_sent", code=refusal.code)
-            return None
-        return answer.session
-
-    async def send_link(self, email: str) -> None:
-        await _send_quietly(
+    async def send_sign_in_email(self, email: str) -> None:
+        """To a new address too, whose account is made once it is confirmed."""
+        wait = await _send(
             self._client.sign_in_with_otp({"email": email, "options": {"email_redirect_to": self._callback_url}})
         )
+        # Where any address gets an email, having to wait gives nothing away.
+        if wait and (await self.methods()).sign_up:
+            raise Refused(f"An email has just gone to that address. Use that one, or ask again in {wait} seconds.")
 
-    async def send_reset_link(self, email: str) -> None:
-        await _send_quietly(self._client.reset_password_for_email(email, {"redirect_to": self._callback_url}))
+    async def send_reset_email(self, email: str) -> None:
+        await _send(self._client.reset_password_for_email(email, {"redirect_to": self._callback_url}))
 
     async def provider_url(self, provider: str) -> str:
         # Microsoft leaves the address out unless asked, and Auth needs it.
@@ -149,7 +161,7 @@ class SignIn:
         stored = await self._storage.get_item(f"{_STORAGE_KEY}-code-verifier")
         return (stored or "").partition("/")[0]
 
-    async def with_code(self, code: str, verifiers: Sequence[str]) -> Session | None:
+    async def with_auth_code(self, code: str, verifiers: Sequence[str]) -> Session | None:
         """None if the code is spent, or belongs to none of the sign-ins that this browser began."""
         for verifier in verifiers:
             with suppress(AuthRefused):
@@ -162,6 +174,12 @@ class SignIn:
 
     async def with_token_hash(self, token_hash: str, kind: EmailOtpType) -> Session:
         return await _session_from(self._client.verify_otp({"token_hash": token_hash, "type": kind}))
+
+    async def with_emailed_code(self, email: str, code: str, kinds: Sequence[EmailKind]) -> tuple[Session, EmailKind]:
+        for kind in kinds:
+            with suppress(AuthRefused):
+                return await _session_from(self._client.verify_otp({"email": email, "token": code, "type": kind})), kind
+        raise Refused(_WRONG_CODE)
 
     async def refresh(self, refresh_token: str) -> Session:
         try:

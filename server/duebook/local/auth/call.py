@@ -43,7 +43,6 @@ class StandIn:
     site_url: str
     issuer: Issuer
     send_mail: Callable[[Mail], None]
-    confirm_email: bool
     attempts: HitCounter = field(default_factory=HitCounter)
     # Bounds both the connections and the memory that password hashing takes.
     workers: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(4))

@@ -1,14 +1,13 @@
-"""Emailed links: asking for one at /otp and /recover, and following it at /verify."""
+"""Emails with a link and a code: asking for one at /otp and /recover, and using either at /verify."""
 
+import secrets
 import uuid
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlencode
 
-from mcp.server.auth.provider import construct_redirect_uri
 from psycopg.types.json import Jsonb
-from pydantic import BaseModel, Field
-from starlette.responses import RedirectResponse
+from pydantic import BaseModel
 
 from duebook.local.auth.call import Call, Email, Mail, find_user, refuse_banned, user_by_id
 from duebook.local.auth.issuing import link_digest, new_link_secret
@@ -17,9 +16,8 @@ from duebook.local.auth.rows import Row, find_row, one_row
 from duebook.local.auth.sessions import browser_session
 
 LINK_LIFETIME = timedelta(hours=1)
-_PKCE_PREFIX = "pkce_"
-_SUBJECTS = {"signup": "Confirm your email address", "magiclink": "Sign in", "recovery": "Reset your password"}
-_METHODS = {"signup": "email/signup", "magiclink": "magiclink", "recovery": "recovery"}
+CODE_DIGITS = 8
+_SUBJECTS = {"signup": "Confirm your address", "magiclink": "Sign in to Duebook", "recovery": "Choose a new password"}
 _TOKEN_TYPES = {
     "signup": ["confirmation_token"],
     "magiclink": ["recovery_token"],
@@ -31,8 +29,6 @@ _TOKEN_TYPES = {
 class LinkRequest(BaseModel):
     email: Email
     data: dict[str, Any] | None = None
-    code_challenge: str | None = Field(None, pattern=r"^[\w.~-]{43,128}$")
-    code_challenge_method: Literal["s256", "S256"] | None = None
 
 
 class SignInLinkRequest(LinkRequest):
@@ -41,7 +37,9 @@ class SignInLinkRequest(LinkRequest):
 
 class Verification(BaseModel):
     type: str
-    token_hash: str
+    token_hash: str = ""
+    email: Email | None = None
+    token: str = ""
 
 
 def new_user(call: Call, form: LinkRequest, password_hash: str | None) -> tuple[Row, bool]:
@@ -65,95 +63,57 @@ def ask_for_sign_in_link(call: Call) -> Row:
     if not form.create_user and find_user(call.db, "email", form.email) is None:
         raise AuthError(422, "otp_disabled", "Signups not allowed for otp")
     user, _ = new_user(call, form, password_hash=None)
-    send_link(call, user, "magiclink" if user["email_confirmed_at"] else "signup", form)
+    send_link(call, user, "magiclink" if user["email_confirmed_at"] else "signup")
     return {}
 
 
 def ask_for_recovery_link(call: Call) -> Row:
     form = call.body(LinkRequest)
     if user := find_user(call.db, "email", form.email):
-        send_link(call, user, "recovery", form)
+        send_link(call, user, "recovery")
     return {}
 
 
-def send_link(call: Call, user: Row, kind: str, form: LinkRequest) -> None:
+def send_link(call: Call, user: Row, kind: str) -> None:
+    """What Auth sends with the templates in web/static/emails."""
     if not call.auth.allows_attempt("mail", user["email"]):
         raise AuthError(429, "over_email_send_rate_limit", "Too many emails were sent to this address")
-    if form.code_challenge:
-        call.db.execute(
-            "insert into auth.flow_state (user_id, authentication_method, code_challenge) values (%s, %s, %s)",
-            [user["id"], _METHODS[kind], form.code_challenge],
-        )
-    secret = new_link_secret(call.db, user["id"], _TOKEN_TYPES[kind][0], _PKCE_PREFIX if form.code_challenge else "")
-    query = urlencode({"token": secret, "type": kind, "redirect_to": _landing_page(call)})
+    token_type, code = _TOKEN_TYPES[kind][0], f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
+    secret = new_link_secret(call.db, user["id"], token_type)
+    # Auth derives the link from the code. Here the link is a secret apart, as guesses at it name no address to limit.
+    call.db.execute(f"update auth.users set {token_type} = %s where id = %s", [link_digest(code), user["id"]])
     call.db.commit()
-    call.auth.send_mail(Mail(user["email"], _SUBJECTS[kind], f"{call.auth.issuer.url}/verify?{query}"))
+    query = urlencode({"token_hash": secret, "type": kind, "email": user["email"]})
+    call.auth.send_mail(Mail(user["email"], _SUBJECTS[kind], f"{call.auth.site_url}/auth/confirm?{query}", code))
 
 
 def verify(call: Call) -> Row:
     form = call.body(Verification)
-    return browser_session(call, _use_link(call, form.type, form.token_hash), "otp")
-
-
-def follow_link(call: Call) -> RedirectResponse:
-    kind, secret, page = call.query("type"), call.query("token"), _landing_page(call)
-    uses_pkce = secret.startswith(_PKCE_PREFIX)
-    try:
-        with call.db.transaction():
-            user_id = _use_link(call, kind, secret)
-            if uses_pkce:
-                return RedirectResponse(construct_redirect_uri(page, code=_issue_code(call, user_id, kind)), 303)
-            fragment = browser_session(call, user_id, "otp") | {"type": kind}
-            del fragment["user"]
-    except AuthError as error:
-        fragment = {"error": "access_denied", "error_code": error.code, "error_description": error.message}
-        if uses_pkce:
-            page = construct_redirect_uri(page, **fragment)
-    return RedirectResponse(f"{page}#{urlencode(fragment)}", 303)
-
-
-def _use_link(call: Call, kind: str, secret: str) -> uuid.UUID:
-    if kind not in _TOKEN_TYPES:
+    if form.type not in _TOKEN_TYPES:
         raise invalid("Invalid email verification type")
-    link = find_row(
+    if form.email and not call.auth.allows_attempt("code", form.email):
+        raise AuthError(429, "over_request_rate_limit", "Request rate limit reached")
+    used = find_row(
         call.db,
         """
-        delete from auth.one_time_tokens
-        where token_hash = %s and token_type = any(%s) and created_at > (now() at time zone 'utc') - %s
+        delete from auth.one_time_tokens t using auth.users u
+        where u.id = t.user_id and token_type = any(%s) and t.created_at > (now() at time zone 'utc') - %s
+          and (token_hash = %s or u.email = %s
+               and %s = case token_type when 'recovery_token' then recovery_token else confirmation_token end)
         returning user_id
         """,
-        link_digest(secret),
-        _TOKEN_TYPES[kind],
+        _TOKEN_TYPES[form.type],
         LINK_LIFETIME,
+        link_digest(form.token_hash),
+        form.email,
+        link_digest(form.token),
     )
-    if link is None:
+    if used is None:
         raise AuthError(403, "otp_expired", "Email link is invalid or has expired")
-    user_id: uuid.UUID = link["user_id"]
+    user_id = used["user_id"]
     refuse_banned(user_by_id(call.db, user_id), 403)
     call.db.execute(
         "update auth.users set email_confirmed_at = now() where id = %s and email_confirmed_at is null", [user_id]
     )
-    return user_id
-
-
-def _issue_code(call: Call, user_id: uuid.UUID, kind: str) -> str:
-    flow = find_row(
-        call.db,
-        """
-        update auth.flow_state set auth_code = gen_random_uuid(), auth_code_issued_at = now()
-        where id = (select id from auth.flow_state where user_id = %s and authentication_method = %s
-                    order by created_at desc limit 1)
-        returning auth_code
-        """,
-        user_id,
-        _METHODS.get(kind),
-    )
-    if flow is None:
-        raise AuthError(400, "flow_state_not_found", "No sign-in is waiting for this link")
-    return str(flow["auth_code"])
-
-
-def _landing_page(call: Call) -> str:
-    """Links lead only to our own site."""
-    page = call.query("redirect_to").partition("#")[0]
-    return page if page.startswith(call.auth.site_url + "/") else call.auth.site_url
+    call.db.execute("delete from auth.one_time_tokens where user_id = %s", [user_id])
+    return browser_session(call, user_id, "otp")

@@ -1,9 +1,7 @@
 """POST /signup and POST /token: the ways in which a browser gets a session."""
 
-import base64
-import hashlib
 import uuid
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
@@ -11,10 +9,8 @@ from duebook.local.auth.call import Call, find_user, refuse_banned, user_by_id
 from duebook.local.auth.email_links import LinkRequest, new_user, send_link
 from duebook.local.auth.passwords import hash_new_password, is_password_of
 from duebook.local.auth.refusals import AuthError
-from duebook.local.auth.rows import Row, find_row
+from duebook.local.auth.rows import Row
 from duebook.local.auth.sessions import browser_session, next_tokens, session_of, user_json
-
-CODE_LIFETIME = timedelta(minutes=5)
 
 
 class SignUp(LinkRequest):
@@ -26,11 +22,6 @@ class PasswordGrant(BaseModel):
     password: str
 
 
-class CodeGrant(BaseModel):
-    auth_code: str
-    code_verifier: str
-
-
 class RefreshGrant(BaseModel):
     refresh_token: str
 
@@ -39,13 +30,8 @@ def sign_up(call: Call) -> Row:
     form = call.body(SignUp)
     password_hash = hash_new_password(form.password)
     user, is_new = new_user(call, form, password_hash)
-    if not call.auth.confirm_email:
-        if not is_new:
-            raise AuthError(422, "user_already_exists", "User already registered")
-        call.db.execute("update auth.users set email_confirmed_at = now() where id = %s", [user["id"]])
-        return browser_session(call, user["id"], "password")
     if not user["email_confirmed_at"]:
-        send_link(call, user, "signup", form)
+        send_link(call, user, "signup")
     return user_json(user if is_new else user | _as_if_new(form))
 
 
@@ -60,8 +46,6 @@ def token(call: Call) -> Row:
     match call.query("grant_type"):
         case "password":
             return _password_grant(call, call.body(PasswordGrant))
-        case "pkce":
-            return _code_grant(call, call.body(CodeGrant))
         case "refresh_token":
             return _refresh_grant(call, call.body(RefreshGrant))
     raise AuthError(400, "invalid_credentials", "unsupported_grant_type")
@@ -75,23 +59,6 @@ def _password_grant(call: Call, grant: PasswordGrant) -> Row:
     if not user["email_confirmed_at"]:
         raise AuthError(400, "email_not_confirmed", "Email not confirmed")
     return browser_session(call, user["id"], "password")
-
-
-def _code_grant(call: Call, grant: CodeGrant) -> Row:
-    flow = find_row(
-        call.db,
-        "delete from auth.flow_state where auth_code = %s returning *, auth_code_issued_at < now() - %s as expired",
-        grant.auth_code,
-        CODE_LIFETIME,
-    )
-    if flow is None:
-        raise AuthError(404, "flow_state_not_found", "No sign-in has this code")
-    if flow["expired"]:
-        raise AuthError(422, "flow_state_expired", "The code has expired")
-    digest = hashlib.sha256(grant.code_verifier.encode()).digest()
-    if base64.urlsafe_b64encode(digest).rstrip(b"=").decode() != flow["code_challenge"]:
-        raise AuthError(400, "bad_code_verifier", "The code verifier does not match the challenge")
-    return browser_session(call, flow["user_id"], flow["authentication_method"])
 
 
 def _refresh_grant(call: Call, grant: RefreshGrant) -> Row:

@@ -25,7 +25,7 @@ def hash_new_password(password: str) -> str:
 def is_password_of(auth: StandIn, user: Row, password: str) -> bool:
     if not user["encrypted_password"]:
         return False
-    if not auth.allows_attempt("password", user["email"]):
+    if not auth.allows_attempt("password", user["encrypted_password"]):  # so that a new password starts afresh
         raise AuthError(429, "over_request_rate_limit", "Request rate limit reached")
     try:
         return _hasher.verify(user["encrypted_password"], password)

@@ -45,7 +45,6 @@ _HANDLERS: list[tuple[str, str, Handler]] = [
     ("POST", "/token", password_grant.token),
     ("POST", "/otp", email_links.ask_for_sign_in_link),
     ("POST", "/recover", email_links.ask_for_recovery_link),
-    ("GET", "/verify", email_links.follow_link),
     ("POST", "/verify", email_links.verify),
     ("GET", "/user", user.get_user),
     ("PUT", "/user", user.update_user),
@@ -66,14 +65,13 @@ def with_auth(
     data_folder: Path,
     public_url: str,
     send_mail: Callable[[Mail], None],
-    confirm_email: bool,
     token_seconds: int = 3600,
 ) -> ASGIApp:
     """`database_url` is that of the role that owns the `auth` tables. `send_mail` is called on a worker thread."""
     issuer = Issuer(public_url + AUTH_PATH, signing_key(data_folder), token_seconds)
     hosts = [str(urlsplit(public_url).hostname), *LOOPBACK_HOSTS]
     stand_in = Starlette(
-        routes=_routes(StandIn(database_url, public_url, issuer, send_mail, confirm_email)),
+        routes=_routes(StandIn(database_url, public_url, issuer, send_mail)),
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
             Middleware(RequestBodyLimitMiddleware, _MAX_BODY_BYTES),
@@ -81,20 +79,18 @@ def with_auth(
         exception_handlers={AuthError: _refusal},
     )
     cross_origin = CORSMiddleware(stand_in, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
-    special: dict[str, ASGIApp] = dict.fromkeys(_CROSS_ORIGIN_PATHS, cross_origin)
-    # Our form reaches the stand-in over loopback, which would hide a tunnel that `dev` was not told of.
-    special["/sign-up"] = TrustedHostMiddleware(app, allowed_hosts=hosts, www_redirect=False)
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
-        target = special.get(path, stand_in if path.startswith(f"{AUTH_PATH}/") else app)
+        target = cross_origin if path in _CROSS_ORIGIN_PATHS else stand_in if path.startswith(f"{AUTH_PATH}/") else app
         await target(scope, receive, send)
 
     return dispatch
 
 
 def _routes(auth: StandIn) -> list[Route]:
-    settings = {"external": {"email": True}, "disable_signup": False, "mailer_autoconfirm": not auth.confirm_email}
+    # Always confirmed, as a tunnel can make a stranger look like this machine. Only the terminal sees the emails.
+    settings = {"external": {"email": True}, "disable_signup": False, "mailer_autoconfirm": False}
     documents: dict[str, object] = {
         **dict.fromkeys(_METADATA_PATHS, _metadata(auth.issuer.url)),
         f"{AUTH_PATH}/.well-known/jwks.json": {"keys": [auth.issuer.key.public_jwk]},
@@ -136,9 +132,6 @@ async def _document(document: object, request: Request) -> Response:
 
 
 async def _answer(auth: StandIn, handler: Handler, request: Request) -> Response:
-    # Starlette routes HEAD with GET, and a link checker's HEAD must not use up a link.
-    if request.method == "HEAD":
-        return Response(status_code=405)
     content = await request.body()
     result = await auth.transact(lambda db: handler(Call(auth, db, request, content)))
     if isinstance(result, Response):

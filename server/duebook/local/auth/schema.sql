@@ -104,7 +104,7 @@ create table auth.one_time_tokens (
     unique (user_id, token_type)
 );
 
--- The PKCE challenge behind an emailed link.
+-- Sign-ins under way. The stand-in has none, but deleting a user clears theirs.
 create table auth.flow_state (
     id uuid primary key default gen_random_uuid(),
     user_id uuid references auth.users on delete cascade,
