@@ -5,11 +5,15 @@ import type { Line, Picks, Reading, Span } from "./reading";
 export const DAY_MINUTES = 1440;
 /** Leap days can be eight years apart. */
 const LONGEST_WAIT_DAYS = 8 * 366;
+const FARTHEST_YEARS = 100;
 
 const numbersOf = (day: string) => day.split("-").map(Number) as [number, number, number];
 const isoDay = (year: number, month: number, date: number) =>
   dayOf(new Date(Date.UTC(year, month - 1, date)).toISOString());
 const monthLength = (year: number, month: number) => new Date(Date.UTC(year, month, 0)).getUTCDate();
+
+/** A number that leads further ahead was not meant as a date. */
+export const isFarOff = (day: string, today: string) => numbersOf(day)[0] > numbersOf(today)[0] + FARTHEST_YEARS;
 
 export const addMinutes = (moment: string, minutes: number) =>
   new Date(+asUtc(moment) + minutes * 60_000).toISOString().slice(0, 16);
@@ -42,7 +46,7 @@ export function nextDate(today: string, date: number, month?: number, year?: num
     const [inYear, ofMonth] = month === undefined ? [thisYear, thisMonth + step] : [year ?? thisYear + step, month];
     if (date < 1 || date > monthLength(inYear, ofMonth) || month === 0 || (month ?? 1) > 12) continue;
     const day = isoDay(inYear, ofMonth, date);
-    if (day >= today) return { day };
+    if (day >= today && !isFarOff(day, today)) return { day };
   }
 }
 

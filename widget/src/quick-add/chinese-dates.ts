@@ -2,10 +2,13 @@
 import { addDays } from "../model/dates";
 import { addSpan, inMonth, inWeek, isDate, minutesFromNow, nextDate, restOfWeek, weekdayAfter } from "./calendar";
 import { NUMBER, numberOf, PART, partOf, spanOf, UNIT, WEEK, WEEKDAY, weekdayNamed } from "./chinese-words";
-import { longest, phrase, sequence } from "./matching";
+import { longest, phrase, sequence, unread } from "./matching";
 import type { Reading } from "./reading";
 
 const DAYS_AHEAD = ["今", "明", "后", "大后"];
+/** Not the end of 一下 or 线下. */
+const NEXT = "(?<![一线以])(下下?)";
+const RANGE = "[到至~-]|或者?";
 /** 5号电池 and 3号线 number things. */
 const NUMBERED =
   "(?!线|楼|门|电池|机|床|房|店|院|馆|厅|位|球|车|桌|口|窗口|出口|会议室|文件|选手|公路|字|码|航站|站台|仓|柜)";
@@ -36,14 +39,14 @@ export const chineseDay = longest(
   phrase(`(?:这个?|本)?${WEEK}(${WEEKDAY})`, ([name], { today }) => ({
     day: weekdayAfter(today, weekdayNamed(name)),
   })),
-  phrase(`(下下?)个?${WEEK}(?:${WEEK}?(${WEEKDAY}|末))?(?![报刊期边围年])`, ([next = "", name], { today }) => ({
+  phrase(`${NEXT}个?${WEEK}(?:${WEEK}?(${WEEKDAY}|末))?(?![报刊期边围年])`, ([next = "", name], { today }) => ({
     day: inWeek(today, next.length, name === "末" ? 5 : weekdayNamed(name)),
   })),
   phrase("(?:这个?|本)?周末", (_, { today }) => ({ day: restOfWeek(today, 5) })),
-  phrase(`(?:(下下?)个?|这个?|本)月(?: ?(${NUMBER}) ?[日号]|月?([底末]))`, ([next = "", date, last], { today }) =>
+  phrase(`(?:${NEXT}个?|这个?|本)月(?: ?(${NUMBER}) ?[日号]|月?([底末]))`, ([next = "", date, last], { today }) =>
     last || isDate(numberOf(date)) ? { day: inMonth(today, next.length, last ? -1 : numberOf(date)) } : undefined,
   ),
-  phrase("下个?月初?(?![饼报])", (_, { today }) => ({ day: inMonth(today, 1, 1) })),
+  phrase(`${NEXT}个?月初?(?![饼报度])`, ([next = ""], { today }) => ({ day: inMonth(today, next.length, 1) })),
   phrase("月[底末]", (_, { today }) => ({ day: inMonth(today, 0, -1) })),
   phrase("今?年底", (_, { today }) => ({ day: `${today.slice(0, 4)}-12-31` })),
   phrase(`(${NUMBER}|半(?=个月|年)) ?(${UNIT})[以之]?后`, ([count, unit], { today }) => ({
@@ -54,7 +57,7 @@ export const chineseDay = longest(
   sequence([calendarDate, `${WEEK}${WEEKDAY}|\\(${WEEK}${WEEKDAY}\\)`]),
 );
 
-const MINUTES = `(?:(半)|([一三13])刻|整|钟| ?(零?(?:${NUMBER})) ?分|([0-5]\\d|[二三四五]?十五?|零五))?`;
+const MINUTES = `(?:(半)|([一三13])刻|整|钟| ?(零?(?:${NUMBER})) ?分|([0-5]\\d|[二三四五]?十五?|零五)(?![个人位名]))?`;
 
 function clock([part, hour = "", half, quarters, minute, bareMinute]: string[]): Reading | undefined {
   const [hours, said] = [numberOf(hour), minute || bareMinute];
@@ -66,6 +69,11 @@ function clock([part, hour = "", half, quarters, minute, bareMinute]: string[]):
 }
 
 const timeOfDay = longest(
+  // In the middle of a sentence a bare 两点 is as likely to be "two points".
+  phrase("(?<=[\\u4e00-\\u9fff])(?<![我得在要第])([二两三四五六七八九十])点", ([hour = ""]) => ({
+    ...clock(["", hour]),
+    needs: "end",
+  })),
   phrase(`(?:(${PART}|[早晚](?!一点)) ?)?(?<!第)(${NUMBER}|零) ?点${COUNTED}${MINUTES}`, clock),
   phrase(`(${PART}|[早晚]) ?(\\d\\d?)(?:时|()():(\\d\\d))`, clock),
   phrase(`(${PART})`, ([part]) => ({ ...partOf(part), needs: "company" })),
@@ -77,4 +85,11 @@ const timeOfDay = longest(
 
 const dayOrTime = longest(chineseDay, timeOfDay);
 
-export const chineseDates = longest(dayOrTime, sequence(["在?", dayOrTime, "[之以]?前(?![往台端去来])|左右"]));
+export const chineseDates = longest(
+  dayOrTime,
+  sequence(["在?", dayOrTime, "[之以]?前(?![往台端去来])|左右"]),
+  sequence([chineseDay, "的", timeOfDay], (reading) => (reading.time ? reading : undefined)),
+  // No field holds a stretch or a choice.
+  unread(chineseDay, RANGE, chineseDay),
+  unread(timeOfDay, RANGE, timeOfDay),
+);

@@ -39,18 +39,13 @@ const pickedDays = longest(
 
 const interval = longest(
   phrase(
-    `每(!)?(隔)? ?(${NUMBER}|双|半(?=个月|年))? ?(${UNIT})(?!坚果|优鲜|一|邮报)|每天`,
+    `每(?!日(?:坚果|优鲜|邮报|一))(!)?(隔)? ?(${NUMBER}|双|半(?=个月|年))? ?(${UNIT})`,
     ([mark, gap, count, unit]) => {
       // 每隔一天 leaves one out, while 每隔三天 is commonly every third.
-      const every = spanOf(gap && numberOf(count) === 1 ? "2" : count, unit || "天");
+      const every = spanOf(gap && numberOf(count) === 1 ? "2" : count, unit);
       return every.count ? { every, ...(mark ? { fromCompletion: true } : {}) } : undefined;
     },
   ),
-  phrase(`每(隔)? ?(${NUMBER})? ?个?${WEEK}`, ([gap, count]) => {
-    const every = spanOf(gap && numberOf(count) === 1 ? "2" : count);
-    return every.count ? { every } : undefined;
-  }),
-  phrase("每个?月", { every: spanOf("1", "月") }),
   phrase("隔周", { every: spanOf("2") }),
   phrase("每(早|晚)上?(?![班课])", ([part]) => ({ every: spanOf("1", "天"), ...partOf(part) })),
 );
@@ -62,11 +57,14 @@ export const chineseRepeats = longest(
   sequence([interval, phrase("[底末]", onDates([-1]))], repeating),
   sequence([`每逢${WEEK}`, weekdays], repeating),
   phrase("每个?工作日", repeating(onWeekdays(WORKDAYS))),
-  phrase("工作日(?:每天)?", repeating({ ...onWeekdays(WORKDAYS), needs: "end" })),
+  phrase("工作日(每天)?", ([daily]) => repeating({ ...onWeekdays(WORKDAYS), needs: daily ? undefined : "company" })),
+  sequence([WEEK, weekdays, "的?每天"], repeating),
+  // Without a time, 周一到周五 is one stretch of days.
+  sequence([`${WEEK}(?=.[到至~-])`, weekdays], (days) => repeating({ ...days, needs: "company" })),
   phrase(`完成后 ?(${NUMBER}) ?(${UNIT})(?:重复)?`, ([count, unit]) =>
     numberOf(count) ? { every: spanOf(count, unit), fromCompletion: true } : undefined,
   ),
-  phrase("完成[之以]?后(?:重复)?", { fromCompletion: true, needs: "company" }),
+  phrase("完成[之以]?后(?:重复)?", { fromCompletion: true, needs: "lead" }),
   sequence(["从", chineseDay, "开始|起"]),
   sequence([chineseDay, "(?:开始|起)(?=,? ?每)"]),
   sequence(["直到|截止到?|到|至", chineseDay, "为止|结束|止"], ({ day }) =>

@@ -11,13 +11,13 @@ export const WEEK = "(?:周|星期|礼拜)";
 export const UNIT = `天|日|个? ?${WEEK}|个? ?月|个?季度|年`;
 /** Not the first character of 一起, 一次, 日报 or 天气. */
 export const WEEKDAY =
-  "(?:一(?![次起定下些直]|[个份篇本])|[二三四五六](?!次)|日(?![报程记志常])|天(?![气天])|[1-7](?![\\d点:次]))";
+  "(?:一(?![次起定下些直]|[个份篇本])|[二三四五六](?!次)|日(?![程记志常]|报(?![名到销]))|天(?![气天])|[1-7](?![\\d点:次]))";
 
 export function numberOf(word = ""): number {
   if (/^\d/.test(word)) return Number(word);
   const digit = (character = "") => DIGITS.indexOf(character.replace(/[两双]/, "二"));
   const [tens, ones] = word.split("十");
-  return ones === undefined ? digit(word.at(-1) ?? "一") : digit(tens || "一") * 10 + digit(ones || "零");
+  return ones === undefined ? digit(word || "一") : digit(tens || "一") * 10 + digit(ones || "零");
 }
 
 export const weekdayNamed = (word = "") => (/[日天]/.test(word) ? 6 : numberOf(word) - 1);

@@ -19,6 +19,7 @@ function runsOf(pieces: Piece[], { plain }: Line): Piece[][] {
     const said = merged(run);
     const continues =
       isSchedule(said) &&
+      run[0]?.reading.needs !== "lead" &&
       isSchedule(piece.reading) &&
       !clash(said, piece.reading) &&
       /^,? *$/.test(plain.slice(run.at(-1)?.end, piece.start));
@@ -28,27 +29,27 @@ function runsOf(pieces: Piece[], { plain }: Line): Piece[][] {
   return runs;
 }
 
-export function choose(pieces: Piece[], line: Line): Piece[] {
-  const believed = (candidates: Piece[]) =>
-    runsOf(candidates, line).filter(
-      (run, place, runs) => !isSchedule(merged(run)) || isMeant(run, line, runs[place + 1]?.[0]?.start),
-    );
-  let runs = believed(pieces);
-  if (!runs.some((run) => merged(run).every)) {
-    runs = believed(
-      pieces.filter(
-        ({ reading }) => reading.every || !(reading.needs === "repeat" || reading.ending || reading.fromCompletion),
-      ),
-    );
-  }
-
+function lastOfEach(pieces: Piece[], line: Line): Piece[] {
+  const runs = runsOf(pieces, line);
   const chosen: Piece[] = [];
   let [taken, tags]: [Reading, number] = [{}, 0];
-  for (const run of runs.reverse()) {
+  for (const [place, run] of [...runs.entries()].reverse()) {
     const reading = merged(run);
-    if (clash(taken, reading) || (reading.tag && ++tags > MOST_TAGS)) continue;
+    const counts = isSchedule(reading)
+      ? isMeant(run, line, runs[place + 1]?.[0]?.start)
+      : Object.keys(reading).length > 0;
+    if (!counts || clash(taken, reading) || (reading.tag && ++tags > MOST_TAGS)) continue;
     taken = { ...taken, ...reading };
     chosen.push({ start: run[0]?.start ?? 0, end: run.at(-1)?.end ?? 0, reading });
   }
   return chosen.reverse();
+}
+
+const needsRepeat = ({ every, needs, ending, fromCompletion }: Reading) =>
+  !every && (needs === "repeat" || ending || fromCompletion);
+
+export function choose(pieces: Piece[], line: Line): Piece[] {
+  const chosen = lastOfEach(pieces, line);
+  const standalone = pieces.filter(({ reading }) => !needsRepeat(reading));
+  return merged(chosen).every ? chosen : lastOfEach(standalone, line);
 }

@@ -16,10 +16,12 @@ import {
   WEEKDAY,
   weekdayNamed,
 } from "./english-words";
-import { longest, phrase, sequence } from "./matching";
+import { longest, phrase, sequence, unread } from "./matching";
 import type { Reading } from "./reading";
 
 const YEAR = "(?:,? (\\d{4}))?";
+const RANGE = "[-–]|to|or";
+const NO_STREET = "(?! (?:[a-z]{1,20} ){1,2}(?:street|st|road|rd|avenue|ave|lane)\\b)";
 const AMOUNT = `${NUMBER}|an?|a couple(?: of)?`;
 
 const atEnd = (reading?: Reading): Reading | undefined => reading && { ...reading, needs: "end" };
@@ -124,12 +126,18 @@ const introduced = (reading: Reading): Reading => ({ ...reading, needs: reading.
 
 export const englishDates = longest(
   englishDay,
-  sequence(["(?:due )?(?:on|by)|due:?", englishDay], introduced),
+  sequence(["(?:due )?(?:on(?! to| tmr)|by)|due:?", englishDay], introduced),
+  // No field holds a stretch, a choice, or a time on another clock.
+  unread("(?:on)?", englishDay, RANGE, englishDay),
+  unread("(?:at)?", timeOfDay, RANGE, timeOfDay),
+  unread("(?:at)?", timeOfDay, "utc|gmt|bst|ces?t|[ecmp][sd]t|[ep]t"),
   timeOfDay,
   sequence(["(?:due )?(?:at|by)(?: around| about)?|around|due|@", timeOfDay], introduced),
-  phrase(`(?:at|@) (${HOUR})(?:\\.([0-5][05]))?`, ([hour, minute]) => atEnd(clock(hour, minute))),
+  phrase(`(?:at|@) (${HOUR})(?:\\.([0-5][05]))?${NO_STREET}`, ([hour, minute]) =>
+    minute || (numberOf(hour) >= 1 && numberOf(hour) <= 12) ? atEnd(clock(hour, minute)) : undefined,
+  ),
   phrase(`(${HOUR})(?= in the (?:${PART})| tonight)`, ([hour]) => clock(hour)),
-  phrase(`(?:in the |at )?(${PART})`, ([part]) => ({ ...partOf(part), needs: "company" })),
+  phrase(`(in the |at )?(${PART})`, ([led, part]) => ({ ...partOf(part), needs: led ? "company" : "lead" })),
   phrase(`in (${AMOUNT}|\\d\\.5) ?(?:(hours?|hrs?|h)|minutes?|mins?)`, ([count = "", hours], line) =>
     atEnd(minutesFromNow(line, (Number(count) || numberOf(count)) * (hours ? 60 : 1))),
   ),

@@ -105,7 +105,7 @@ export const englishRepeats = longest(
   ),
   phrase(`for (${NUMBER}|a) (${UNIT})s?`, ([count, unit]) => ({
     ending: { after: spanOf(count, unit) },
-    needs: "company",
+    needs: "lead",
   })),
-  phrase(`(?:for )?(${NUMBER}) times`, ([count]) => ({ ending: { times: numberOf(count) }, needs: "company" })),
+  phrase(`(?:for )?(${NUMBER}) times`, ([count]) => ({ ending: { times: numberOf(count) }, needs: "lead" })),
 );

@@ -1,4 +1,5 @@
 /** The signs that name a field: #list, @tag, +Member, p1 and {deadline}. */
+import { isFarOff } from "./calendar";
 import { chineseDay } from "./chinese-dates";
 import { englishDay } from "./english-dates";
 import { longest, type Matcher, phrase, sequence } from "./matching";
@@ -58,9 +59,9 @@ const tag: Matcher = ({ typed, plain }, start) => {
 
 const priority = phrase("p([1-3])", ([digit]) => ({ priority: PRIORITIES[Number(digit) - 1] }));
 
-const deadline = sequence(["\\{(?:by |on )?", longest(englishDay, chineseDay), "之?前?\\}"], ({ day }) => ({
-  deadline: day,
-}));
+const deadline = sequence(["\\{(?:by |on )?", longest(englishDay, chineseDay), "之?前?\\}"], ({ day }, { today }) =>
+  day && !isFarOff(day, today) ? { deadline: day } : undefined,
+);
 
 export function marks(lists: Named[], members: Named[]): Matcher {
   const firstNames = members.map(({ id, name }) => ({ id, name: name.split(" ")[0] ?? "" }));

@@ -36,6 +36,9 @@ export const longest =
     return best;
   };
 
+/** Words that are known, and left in the title: their reading says nothing. */
+export const unread = (...steps: (Matcher | string)[]) => sequence(steps, () => ({}));
+
 /** One after the other, with or without spaces between; a string is a pattern. `read` gets all that they say. */
 export function sequence(
   steps: (Matcher | string)[],

@@ -48,7 +48,7 @@ export interface Parsed {
   chips: Chip[];
 }
 
-const schedules = longest(englishDates, englishRepeats, chineseDates, chineseRepeats);
+const schedules = longest(englishRepeats, chineseRepeats, englishDates, chineseDates);
 
 const kindOf = (reading: Reading): Chip["kind"] =>
   MARKS.find((name) => reading[name]) ?? (reading.every || reading.ending || reading.fromCompletion ? "repeat" : "due");

@@ -33,9 +33,9 @@ export interface Reading {
   assignee?: string;
   /**
    * What it takes to believe words that have other uses: the end of a clause ("at 5", but "at 5 houses"),
-   * a day or time beside them ("morning"), or a repeat in the line ("until March 3").
+   * a day or time beside them (一点), one just before them ("morning"), or a repeat in the line ("until March 3").
    */
-  needs?: "end" | "company" | "repeat" | undefined;
+  needs?: "end" | "company" | "lead" | "repeat" | undefined;
 }
 
 /** A phrase and where it stands. */

@@ -1,6 +1,6 @@
 /** Turns what a line says of days, times and repeats into a todo's fields. */
 import { addDays } from "../model/dates";
-import { addMinutes, addSpan, DAY_MINUTES, firstPicked } from "./calendar";
+import { addMinutes, addSpan, DAY_MINUTES, firstPicked, isFarOff } from "./calendar";
 import type { DayPart, Line, Reading } from "./reading";
 import { writeRule } from "./repeating";
 
@@ -30,9 +30,10 @@ function minutesOf({ time, part }: Reading): number | undefined {
   return earliest + ((time.minutes - earliest + DAY_MINUTES) % 720);
 }
 
-/** Undefined for a repeat that would never come round. */
+/** Undefined for a day or a repeat that would never come round. */
 export function scheduleOf(reading: Reading, { now, today }: Line): Schedule | undefined {
   const { day, every, picks, ending } = reading;
+  if (day && isFarOff(day, today)) return;
   let minutes = minutesOf(reading);
   // A rule's time must lie in the day that it names.
   if (every && minutes && minutes >= DAY_MINUTES) minutes = minutes > DAY_MINUTES ? minutes - DAY_MINUTES : minutes - 1;
@@ -47,10 +48,10 @@ export function scheduleOf(reading: Reading, { now, today }: Line): Schedule | u
   }
   if (isPast(first)) first = day && !picks ? addSpan(day, every) : addDays(first, 1);
   if (picks) first = firstPicked(first, picks);
-  if (!first) return;
+  if (!first || isFarOff(first, today)) return;
   let until = ending && "until" in ending ? ending.until : undefined;
   if (ending && "after" in ending) until = addDays(addSpan(first, ending.after), -1);
-  if (until && until < first) return;
+  if (until && (until < first || isFarOff(until, today))) return;
   return {
     due: on(first),
     repeat: writeRule(every, reading, until),
