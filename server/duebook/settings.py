@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from duebook.database_ca import ca_file, verifying
 from duebook.domain.errors import SetupError
-from duebook.network.database_ca import ca_file, verifying
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 # Not the image's 8787, on which Cursor listens for its OAuth callback.

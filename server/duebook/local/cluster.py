@@ -20,6 +20,7 @@ from typing import IO, Literal, get_args
 
 from duebook.domain.errors import SetupError
 from duebook.local.folders import make_folder, running_as_root
+from duebook.local.upkeep import prepare_cluster, require_room
 
 SUPERUSER = "supabase_admin"
 
@@ -34,6 +35,7 @@ _INITDB_OPTIONS = (
     "--icu-locale=en-US",
 )
 _SINGLE_USER_OPTIONS = ("--single", "-j", "--exit_on_error=on", "template1")
+_NEW_CLUSTER_MEGABYTES = 100
 _HOST_RULES = "host all all 127.0.0.1/32 scram-sha-256\n"
 _SERVER_SETTINGS = ("listen_addresses=127.0.0.1", "unix_socket_directories=", "timezone=UTC", "fsync=on")
 
@@ -64,14 +66,24 @@ class Cluster:
         """Built aside and renamed, so that an interrupted set-up is never taken for a cluster."""
         staging = self.folder / "data.partial"
         shutil.rmtree(staging, ignore_errors=True)
+        require_room(self.folder.parent, _NEW_CLUSTER_MEGABYTES)
         staging.mkdir(0o700)
         self._finish(self._spawn([programs / "initdb", *_INITDB_OPTIONS], staging, lock))
         (staging / "pg_hba.conf").write_text(_HOST_RULES)
         self._finish(self._spawn([programs / "postgres", *_SINGLE_USER_OPTIONS], staging, lock), setup_sql)
         staging.rename(self.data)
 
-    def start(self, programs: Path, lock: IO[str], port: int) -> subprocess.Popen[bytes]:
+    def run_alone(self, programs: Path, lock: IO[str], sql: str) -> None:
+        """As the superuser, with no password: for whoever has the files."""
+        self._tidy()
+        self._finish(self._spawn([programs / "postgres", *_SINGLE_USER_OPTIONS], self.data, lock), sql)
+
+    def _tidy(self) -> None:
+        prepare_cluster(self.data)
         (self.data / "postmaster.pid").unlink(missing_ok=True)
+
+    def start(self, programs: Path, lock: IO[str], port: int) -> subprocess.Popen[bytes]:
+        self._tidy()
         options = [f"--{setting}" for setting in (f"port={port}", *_SERVER_SETTINGS)]
         return _in_background(self._spawn([programs / "postgres", *options], self.data, lock))
 
@@ -149,8 +161,8 @@ def _in_background(process: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
 
 
 def _hand_over(data: Path, owner: pwd.struct_passwd) -> None:
-    """Also serves a data folder that root has copied."""
-    if data.stat().st_uid != owner.pw_uid:
+    """Also serves a data folder that root has copied or mended."""
+    if any(path.lstat().st_uid != owner.pw_uid for path in [data, *data.glob("*"), *data.glob("pg_[lw]*/*")]):
         for path in [*data.rglob("*"), data]:
             os.chown(path, owner.pw_uid, owner.pw_gid, follow_symlinks=False)
 

@@ -1,6 +1,8 @@
 """Programs from conda-forge, installed once into the cache folder."""
 
 import asyncio
+import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,12 +11,19 @@ from pathlib import Path
 
 from duebook.domain.errors import SetupError
 from duebook.local.folders import cache_folder, make_folder
+from duebook.local.upkeep import require_own, require_room
+
+_INSTALL_MEGABYTES = 400
+# Most of the files, and nothing that runs needs them.
+_UNUSED = re.compile(r"include/|share/(terminfo|doc|man|locale)/")
 
 
 def ensure_program(spec: str) -> Path:
     """The `bin` folder of a conda-forge package such as "postgresql 17.*", installed first if need be."""
     prefix = cache_folder() / re.sub(r"[^a-z0-9]+", "-", spec).strip("-")
-    if not prefix.is_dir():
+    if not _is_whole(spec, prefix):
+        require_own(prefix.parent, prefix.name, f"{prefix.name}.*")
+        require_room(prefix.parent, _INSTALL_MEGABYTES, "DUEBOOK_CACHE_DIR")
         # A process of its own has its own umask, and cannot write to a stdout that carries the protocol.
         installer = subprocess.run(
             [sys.executable, "-P", "-m", __name__, spec, prefix], stdin=subprocess.DEVNULL, stdout=2, umask=0o022
@@ -24,18 +33,32 @@ def ensure_program(spec: str) -> Path:
     return prefix / "bin"
 
 
+def _is_whole(spec: str, prefix: Path) -> bool:
+    """Tools that clean caches delete files by their age, and may leave the folders."""
+    try:
+        packages = [json.loads(record.read_bytes()) for record in prefix.glob("conda-meta/*.json")]
+    except (OSError, ValueError):
+        return False
+    needed = [spec, *(need for package in packages for need in package["depends"] if not need.startswith("__"))]
+    files = (file for package in packages for file in package["files"] if not _UNUSED.match(file))
+    return {re.split("[ <>=!\\[]", need)[0] for need in needed} <= {package["name"] for package in packages} and all(
+        os.path.lexists(f"{prefix}/{file}") for file in files
+    )
+
+
 def _install_once(spec: str, prefix: Path) -> None:
     from filelock import FileLock
 
     make_folder(prefix.parent, 0o755)
     with FileLock(prefix.with_suffix(".lock")):
-        if prefix.is_dir():
+        if _is_whole(spec, prefix):
             return
         print(f"Installing {spec} from conda-forge into {prefix}. This happens once.", file=sys.stderr)
         # Built aside and renamed, so that an interrupted install is never taken for a whole one.
         staging = prefix.with_suffix(".partial")
         shutil.rmtree(staging, ignore_errors=True)
         asyncio.run(_download(spec, staging, prefix))
+        shutil.rmtree(prefix, ignore_errors=True)
         (staging / "environment").rename(prefix)
         shutil.rmtree(staging)
 

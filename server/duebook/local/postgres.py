@@ -7,13 +7,14 @@ import os
 import secrets
 import socket
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import psycopg
 from psycopg import sql
@@ -22,6 +23,7 @@ from duebook.domain.errors import SetupError
 from duebook.local.cluster import SUPERUSER, Cluster, try_lock
 from duebook.local.conda import ensure_program
 from duebook.local.folders import make_folder
+from duebook.local.upkeep import DiskFull, explained, is_full, prepare_data_folder
 
 ADMIN_ROLE = "postgres"
 AUTH_ROLE = "supabase_auth_admin"
@@ -29,6 +31,8 @@ DATABASE = "duebook"
 
 _START_SECONDS = 120  # recovery after a crash can be slow
 _WATCH_SECONDS = 0.25
+_RETRY_SECONDS = 2
+_OWN_ROLES = (SUPERUSER, ADMIN_ROLE, AUTH_ROLE)  # `migrate` sets the server's password
 # Below the ranges from which systems pick the ports of outgoing connections.
 _PORTS = range(20000, 32000)
 
@@ -43,6 +47,14 @@ def postgres_programs() -> Path:
     return programs
 
 
+class _Access(NamedTuple):
+    secret: str
+    port: int
+
+    def password(self, role: str) -> str:
+        return hmac.new(self.secret.encode(), role.encode(), "sha256").hexdigest()
+
+
 class LocalPostgres:
     """Listens on loopback only. Each role's password derives from a secret that only the folder's owner can read."""
 
@@ -50,13 +62,14 @@ class LocalPostgres:
         self.cluster = Cluster(folder)
         self.programs = programs
         self._access_file = folder / "access.json"
+        self._last_access: _Access | None = None
 
     @property
     def port(self) -> int:
-        return int(self._access()["port"])
+        return self._access().port
 
     def password(self, role: str) -> str:
-        return hmac.new(self._access()["secret"].encode(), role.encode(), "sha256").hexdigest()
+        return self._access().password(role)
 
     def url(self, role: str, database: str = DATABASE) -> str:
         return f"postgresql://{role}:{self.password(role)}@127.0.0.1:{self.port}/{database}?sslmode=disable"
@@ -71,8 +84,8 @@ class LocalPostgres:
         while not self._answers():
             time.sleep(0.02)
             exit_code = started.returncode if started else 0
-            # Status 1 means that it gave up by itself, and would again.
-            if exit_code == 1 or time.monotonic() > deadline:
+            # Status 1 means that it gave up by itself, and would again. Out of room, it may also abort.
+            if exit_code == 1 or (exit_code and is_full(self.cluster.folder)) or time.monotonic() > deadline:
                 raise self.cluster.failure()
             if exit_code is not None:
                 started = self._start_if_stopped(may_move)
@@ -83,12 +96,14 @@ class LocalPostgres:
                 return None
             if not self.cluster.data.exists():
                 self._create(lock)
+            elif not self._has_access():
+                self._renew_access(lock)
             if may_move and not _is_free(self.port):
-                self._record_access(self._access()["secret"])
+                self._record(self._access()._replace(port=_free_port()))
             return self.cluster.start(self.programs, lock, self.port)
 
     def _answers(self) -> bool:
-        if not self.cluster.data.exists():
+        if not (self.cluster.data.exists() and self._has_access()):
             return False
         try:
             psycopg.connect(self.url(SUPERUSER, "postgres"), connect_timeout=2).close()
@@ -97,44 +112,87 @@ class LocalPostgres:
         return True
 
     def _create(self, lock: IO[str]) -> None:
-        self._record_access(secrets.token_hex(32))
+        self._record(_Access(secrets.token_hex(32), _free_port()))
         shape = sql.SQL(files(__package__).joinpath("supabase_shape.sql").read_text(encoding="utf-8"))
-        passwords = {role: self.password(role) for role in (SUPERUSER, ADMIN_ROLE, AUTH_ROLE)}
+        passwords = {role: self.password(role) for role in _OWN_ROLES}
         self.cluster.create(self.programs, lock, shape.format(**passwords).as_string())
 
-    def _access(self) -> dict[str, str]:
-        access: dict[str, str] = json.loads(self._access_file.read_text())
-        return access
+    def _renew_access(self, lock: IO[str]) -> None:
+        """The secret is lost, so the roles get new passwords. It is recorded last, so an interruption does no harm."""
+        access = _Access(secrets.token_hex(32), _free_port())
+        change = sql.SQL("alter role {} password {};\n")
+        changes = sql.Composed([change.format(sql.Identifier(role), access.password(role)) for role in _OWN_ROLES])
+        self.cluster.run_alone(self.programs, lock, changes.as_string())
+        self._record(access)
 
-    def _record_access(self, secret: str) -> None:
-        while not _is_free(port := secrets.choice(_PORTS)):
-            pass
-        staging = self._access_file.with_suffix(".partial")
-        staging.touch(0o600)
-        with staging.open("w") as file:
-            json.dump({"secret": secret, "port": str(port)}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        staging.replace(self._access_file)
+    def _recorded(self) -> _Access | None:
+        try:
+            recorded = json.loads(self._access_file.read_bytes())
+            return _Access(str(recorded["secret"]), int(recorded["port"]))
+        except (FileNotFoundError, ValueError, LookupError, TypeError):
+            return None
+
+    def _has_access(self) -> bool:
+        self._last_access = self._recorded() or self._last_access
+        return self._last_access is not None
+
+    def _access(self) -> _Access:
+        if not (self._has_access() and self._last_access):
+            raise SetupError(f"{self._access_file} is missing. Stop every Duebook command, and the next will mend it.")
+        return self._last_access
+
+    def _record(self, access: _Access) -> None:
+        staging = self._access_file.with_suffix(f".{os.getpid()}.partial")
+        try:
+            staging.touch(0o600)
+            with staging.open("w") as file:
+                json.dump({"secret": access.secret, "port": str(access.port)}, file)
+                file.flush()
+                os.fsync(file.fileno())
+            staging.replace(self._access_file)
+        finally:
+            staging.unlink(missing_ok=True)
 
     def _keep_running(self, leaving: threading.Event) -> None:
-        while not leaving.wait(_WATCH_SECONDS):
-            # Calls fail as unavailable meanwhile, and the next round tries again.
-            with suppress(SetupError, OSError):
-                self._start_if_stopped()
+        """Calls fail as unavailable while Postgres is down, so the terminal is told why: once for each cause."""
+        told = ""
+        while not leaving.wait(_RETRY_SECONDS if told else _WATCH_SECONDS):
+            try:
+                with explained(self.cluster.folder.parent):
+                    self._mend(leaving)
+                told = ""
+            except (SetupError, OSError) as error:
+                if type(error).__name__ != told:
+                    with suppress(OSError):  # it may lead to that very disk
+                        print(f"duebook: {error}", file=sys.stderr, flush=True)
+                told = type(error).__name__
+
+    def _mend(self, leaving: threading.Event) -> None:
+        if not self.cluster.data.exists():
+            return  # it is being moved or deleted, and an empty one must not take its place
+        if not self._recorded():
+            self._record(self._access())
+        if not (self.programs / "postgres").exists():
+            self.programs = postgres_programs()
+        if started := self._start_if_stopped():
+            while not (self._answers() or leaving.wait(0.02)):
+                if started.returncode is not None:
+                    raise self.cluster.failure()
+        if is_full(self.cluster.folder):  # it may go on reading for a while, which lets people export
+            raise DiskFull(self.cluster.folder.parent)
 
 
 @contextmanager
 def local_postgres(data_folder: Path) -> Iterator[LocalPostgres]:
     """Joins the folder's Postgres, which is started if need be, restarted if it dies, and stops with its last user."""
-    cluster = Cluster(data_folder.absolute() / "postgres")
-    try:
+    data_folder = data_folder.absolute()
+    cluster = Cluster(data_folder / "postgres")
+    with explained(data_folder):
+        prepare_data_folder(data_folder)
         make_folder(data_folder, 0o700)
         cluster.make_folder()
-    except OSError as error:
-        raise SetupError(f"Cannot keep data in {data_folder}: {error.strerror}. Set DUEBOOK_DATA_DIR.") from None
     postgres = LocalPostgres(cluster.folder, postgres_programs())
-    with cluster.open_lock("users") as users:
+    with explained(data_folder), cluster.open_lock("users") as users:
         leaving = threading.Event()
         watcher = threading.Thread(target=postgres._keep_running, args=[leaving], daemon=True)
         fcntl.flock(users, fcntl.LOCK_SH)
@@ -159,6 +217,12 @@ def _leave(cluster: Cluster, users: IO[str]) -> None:
         if not try_lock(users):
             return
     cluster.stop()
+
+
+def _free_port() -> int:
+    while not _is_free(port := secrets.choice(_PORTS)):
+        pass
+    return port
 
 
 def _is_free(port: int) -> bool:

@@ -14,6 +14,17 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
+// The app counts here the changes that it has not been able to send yet.
+addEventListener("submit", (event) => {
+  const signsOut = event.target.getAttribute("action") === "/account/sign-out" || event.submitter?.value === "switch";
+  const unsent = signsOut ? Number(localStorage.getItem("duebook-unsent")) : 0;
+  const changes = unsent === 1 ? "A change made on this device has" : `${unsent} changes made on this device have`;
+  if (unsent > 0 && !confirm(`${changes} not been saved yet, and will be lost. Sign out anyway?`)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, { capture: true });
+
 // A double click would spend a one-time link or request, and then show the second answer: that it is spent.
 for (const form of document.querySelectorAll("form[method=post]")) {
   let sentAt = -Infinity;
