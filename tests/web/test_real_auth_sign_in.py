@@ -7,6 +7,8 @@ import psycopg
 import pytest
 from psycopg import sql
 
+from duebook.db.migrations import all_migrations
+from duebook.local.cluster import SUPERUSER
 from tests.support import free_port
 from tests.support.auth_api import bearer, claims_of, new_address, ok
 from tests.support.real_auth import running_real_stack
@@ -111,6 +113,23 @@ def test_a_deleted_account_leaves_neither_address_nor_id(own_stack, person, by):
         ok(own_stack.auth.delete(f"/admin/users/{user_id}", headers=as_administrator(own_stack)))
     assert tables_that_mention(own_stack, person.email, user_id) == set()
     assert "audit_log_entries" in tables_that_mention(own_stack, bystander.email)
+
+
+def test_upgrading_clears_the_log_of_accounts_deleted_earlier_and_notes_the_rest(own_stack, postgres, person):
+    gone = own_stack.new_user()
+    (migration,) = [each for each in all_migrations() if each.name == "forget_sign_ins"]
+    with psycopg.connect(postgres.as_role(own_stack.admin_url, SUPERUSER)) as before:
+        before.execute("drop trigger duebook_forget_sign_ins on auth.users")
+        before.execute("drop trigger duebook_note_audit_entry on auth.audit_log_entries")
+        before.execute("delete from duebook.audit_entries")
+        before.execute("delete from auth.users where id = %s", [gone.id])
+    assert tables_that_mention(own_stack, gone.email) == {"audit_log_entries"}
+    with psycopg.connect(own_stack.admin_url) as admin:
+        admin.execute(migration.sql)
+    assert tables_that_mention(own_stack, gone.email) == set()
+    assert "audit_log_entries" in tables_that_mention(own_stack, person.email)
+    person.submit("/account/delete", confirmation="delete")
+    assert tables_that_mention(own_stack, person.email) == set()
 
 
 def test_a_stranger_cannot_move_an_account_to_somebodys_address(own_stack, person):

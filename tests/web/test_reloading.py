@@ -4,7 +4,7 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support.auth_api import new_address
-from tests.web.journey import open_signed_in, press
+from tests.web.journey import PASSWORD, open_signed_in, press, sign_in
 from tests.web.visitor import text_of
 
 
@@ -66,3 +66,14 @@ def test_reloading_a_refused_form_sends_nothing(any_stack, page):
     expect(page).to_have_url(f"{any_stack.url}/account")
     posts = posts_of(page)
     assert page.reload().status == 200 and not posts
+
+
+def test_reloading_after_a_wrong_password_guesses_no_more_and_keeps_the_way_on(any_stack, page, address):
+    page.goto(f"{any_stack.url}/account/delete")
+    sign_in(page, address, "a wrong password")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.wait_for_load_state()
+    posts = posts_of(page)
+    assert page.reload().status == 200 and not posts
+    sign_in(page, address, PASSWORD)
+    expect(page).to_have_url(f"{any_stack.url}/account/delete")

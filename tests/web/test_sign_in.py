@@ -1,10 +1,16 @@
 """Passwords, and the limits on signing in."""
 
+from contextlib import aclosing
+
 import psycopg
 import pytest
+from pydantic import SecretStr
 
 from duebook.local.postgres import AUTH_ROLE
+from duebook.network.rate_limit import RateLimiter
 from duebook.web.sign_in_attempts import network_of
+from tests.operations.services import redis
+from tests.support import free_port, run_async
 from tests.support.auth_api import claims_of, new_address
 from tests.web.journey import PASSWORD
 from tests.web.mocks import serving
@@ -92,6 +98,19 @@ def test_a_reset_ends_the_lock_out_on_every_replica(any_stack, cli, new_visitor,
 
 def test_the_right_password_never_counts_as_a_guess(visitor, address):
     assert {visitor.submit("/sign-in", email=address, password=PASSWORD).status_code for _ in range(12)} == {303}
+
+
+@pytest.mark.slow
+def test_an_attempt_that_is_taken_back_frees_its_place_on_every_replica(stack):
+    async def delays(url):
+        settings = stack.settings.model_copy(update={"duebook_redis_url": SecretStr(url)})
+        async with aclosing(RateLimiter(settings)) as one, aclosing(RateLimiter(settings)) as other:
+            await one.attempt_delay("key", "1/hour")
+            await one.take_back("key")
+            return [await each.attempt_delay("key", "1/hour") > 0 for each in (other, one)]
+
+    with redis(port := free_port()):
+        assert run_async(delays(f"redis://127.0.0.1:{port}")) == [False, True]
 
 
 def test_one_network_cannot_try_address_after_address(visitor, new_visitor):
