@@ -60,54 +60,178 @@ end $$;
 
 grant execute on function duebook.access_token_hook to supabase_auth_admin;
 
--- schema/functions/add_directly.sql
--- The commonest change in one round trip: saves a plan for one new todo that was made without loading anything.
--- Returns its list, or null, with nothing saved, if there is more to think about.
-create or replace function duebook.add_directly(request jsonb) returns json language plpgsql set search_path = '' as $$
+-- schema/functions/become_user.sql
+-- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
+create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
 declare
-  list duebook.my_lists;
-  list_key text := request ->> 'list_key';
-  new_title text := request #>> '{plan,new_todos,0,title}';
-  since timestamptz := request ->> 'since';
-  me uuid := duebook.me();
-  ignored json;
+  session record := duebook.live_session(
+    (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
+  profile duebook.profiles := session.profile;
+  hinted_zone text;
+  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
-  for attempt in 1..2 loop
-    select * into list from duebook.my_lists
-    where name_key = list_key and deleted_at is null and not archived and role <> 'viewer'
-      and not exists (
-        select from duebook.todos
-        where title = new_title and added_by = me and open_until = 'infinity' and added_at > since);
-    if not found then
-      return 'null';
-    end if;
-    exit when not list.shared or attempt = 2;
-    -- Its owner may have changed it while we waited, so look again.
-    perform duebook.lock_shared_lists(jsonb_build_array(list_key));
-  end loop;
-  ignored := duebook.save_change(request -> 'plan', list.id);
-  return to_json(list);
-end $$;
-
-grant execute on function duebook.add_directly to authenticated;
-
--- schema/functions/check_room.sql
--- Counting on every add would cost more than the add. Counting about once in 256 added todos notices
--- a user who comes within 10,000 of the limit (a miss has odds of e^-39), and from there every add counts.
-create or replace function duebook.check_room(growth integer, most integer) returns void language plpgsql set search_path = '' as $$
-declare
-  me uuid := duebook.me();
-  total bigint := growth + (
-    select count(*) from duebook.todos
-    where list_id = any (array(select list_id from duebook.members)) and open_until > '-infinity' and coalesce(added_by, me) = me);
-begin
-  if total > most then
-    raise 'An account holds at most % todos. Delete some first.', to_char(most, 'FM999,999,999') using errcode = 'DB422';
+  if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
+    hinted_zone := caller ->> 'zone_hint';
   end if;
-  update duebook.profiles set near_todo_limit = not near_todo_limit where near_todo_limit <> (total > most - 10000);
+  ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
+  ignored := set_config('duebook.now', caller ->> 'now', true);
+  ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
+  ignored := set_config('duebook.near_todo_limit', profile.near_todo_limit::text, true);
+  ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
+  ignored := set_config('role', 'authenticated', true);
+  return json_build_object(
+    'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
+    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
+    'digest', profile.digest, 'email_reminders', profile.email_reminders);
 end $$;
 
-grant execute on function duebook.check_room to authenticated;
+grant execute on function duebook.become_user to duebook_server;
+
+-- schema/functions/begin_save.sql
+-- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
+-- settings and lists. db/plans.py builds the argument of each step.
+create or replace function duebook.begin_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  revisions jsonb := plan -> 'revisions';
+  settings jsonb := plan -> 'settings';
+  ignored text := duebook.lock_lists(plan -> 'locks');
+  me uuid := duebook.me();
+  stored duebook.profiles;
+  written bigint;
+begin
+  ignored := set_config('duebook.action', plan ->> 'action', true);
+  select count(*) into written from duebook.lists where revision = (revisions -> id)::bigint;
+  select * into stored from duebook.profiles where user_id = me;
+  if written <> jsonb_array_length(plan #> '{locks,list_ids}') or stored.timezone is distinct from plan ->> 'timezone' then
+    raise 'A list has changed meanwhile.' using errcode = 'DB409';
+  end if;
+
+  -- Counting on every change would cost more than most changes. Counting about once in 256 todos or 256 kB notices a
+  -- user who comes within 10,000 todos or 10 MB of a limit (a miss has odds of e^-39), and from there every change counts.
+  if plan ? 'growth' and (stored.near_todo_limit or random() < (plan -> 'odds_of_counting')::float) then
+    ignored := duebook.require_room(plan -> 'growth', plan -> 'limits');
+  end if;
+
+  if settings is not null then
+    if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then
+      raise 'This server does not know that time zone yet. Choose a nearby city with the same clocks.' using errcode = 'DB422';
+    end if;
+    update duebook.profiles p set (display_name, timezone, digest, email_reminders) =
+      (select display_name, timezone, digest, email_reminders from jsonb_populate_record(p, settings))
+    where user_id = me;
+  end if;
+
+  if plan ? 'new_lists' then
+    perform duebook.create_lists(plan -> 'new_lists');
+  end if;
+  if plan ? 'list_patches' then
+    update duebook.lists l set (name, name_key, archived, deleted_at) =
+      (select name, name_key, archived, deleted_at from jsonb_populate_record(l, patch))
+    from jsonb_array_elements(plan -> 'list_patches') patch where l.id = patch ->> 'id';
+    get diagnostics written = row_count;
+    -- Row-level security skips rows in silence.
+    if written <> jsonb_array_length(plan -> 'list_patches') then
+      raise insufficient_privilege;
+    end if;
+  end if;
+  if plan ? 'new_names' then
+    if exists (
+      select from duebook.my_lists where deleted_at is null and plan -> 'new_names' ? name_key
+      group by name_key having count(*) > 1)
+    then
+      raise 'A list of that name was made meanwhile.' using errcode = 'DB409';
+    end if;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.begin_save to authenticated;
+
+-- schema/functions/blocked_todos.sql
+-- The open todos that wait for another open one, and their subtasks.
+create or replace function duebook.blocked_todos(list_ids text[]) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.with_subtasks(array(
+    select t.id from duebook.todos t
+    where t.list_id = any (list_ids) and t.open_until = 'infinity' and t.blocked_by <> '{}'
+      and 'infinity' = (select max(open_until) from (select open_until from duebook.todos where id = any (t.blocked_by)) blockers
+        having count(*) > 0)));  -- the count keeps max() from being answered by a scan of another index
+end $$;
+
+grant execute on function duebook.blocked_todos to authenticated;
+
+-- schema/functions/cancel_invitations.sql
+-- Ends a list's unused links, or the one whose hash begins with `id`. Returns how many there were.
+create or replace function duebook.cancel_invitations(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  ended bigint;
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[request ->> 'list_id']));
+  delete from duebook.invitations
+  where list_id = request ->> 'list_id' and list_id in (select duebook.my_list_ids('owner'))
+    and not used and expires_at > current_setting('duebook.now')::timestamptz
+    and (request ->> 'id' is null or encode(substr(secret_hash, 1, 8), 'hex') = request ->> 'id');
+  get diagnostics ended = row_count;
+  return to_json(ended);
+end $$;
+
+grant execute on function duebook.cancel_invitations to authenticated;
+
+-- schema/functions/comments_of.sql
+-- The latest `most` comments of each todo, cut to `text_length`. All together stay within what any reply could show.
+create or replace function duebook.comments_of(ids text[], most integer, text_length integer) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select json_agg(json_build_object(
+      'id', id, 'todo_id', todo_id, 'text', left(text, text_length), 'author_id', author_id, 'made_at', made_at,
+      'imported', imported)
+      order by made_at, position)
+    from (
+      select *, sum(least(octet_length(text), 4 * text_length)) over (order by recency, todo_id) as bytes
+      from unnest(ids) todo(wanted), lateral (
+        select *, row_number() over (order by made_at desc, position desc) as recency
+        from duebook.comments where todo_id = wanted order by made_at desc, position desc limit most) latest) counted
+    where bytes < 1000000 or recency = 1);
+end $$;
+
+grant execute on function duebook.comments_of to authenticated;
+
+-- schema/functions/count_comments.sql
+create or replace function duebook.count_comments() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.todos t
+  set comment_count = (select count(*) from duebook.comments c where c.todo_id = t.id),
+    changed_at = coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now())
+  where t.id = any (array(select distinct todo_id from comments));
+  return null;
+end $$;
+
+-- schema/functions/count_todos.sql
+-- Keeps each list's count of open todos, and raises its revision, once a statement.
+create or replace function duebook.count_todos() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  list record;
+begin
+  -- Loops, because a join's kept plan would be right for either one todo or a hundred thousand.
+  if tg_op <> 'INSERT' then
+    for list in select list_id, count(*) filter (where open_until = 'infinity') as open from old_todos group by 1 order by 1 loop
+      update duebook.lists set open_count = open_count - list.open, revision = nextval('duebook.positions')
+      where id = list.list_id;
+    end loop;
+  end if;
+  if tg_op <> 'DELETE' then
+    for list in select list_id, count(*) filter (where open_until = 'infinity') as open from new_todos group by 1 order by 1 loop
+      update duebook.lists set open_count = open_count + list.open, revision = nextval('duebook.positions')
+      where id = list.list_id;
+    end loop;
+  end if;
+  return null;
+end $$;
 
 -- schema/functions/create_lists.sql
 create or replace function duebook.create_lists(new_lists jsonb) returns void
@@ -122,15 +246,6 @@ begin
 end $$;
 
 grant execute on function duebook.create_lists to authenticated;
-
--- schema/functions/day.sql
--- A day is sent as a date, or as a number of days from the user's today.
-create or replace function duebook.day(spec jsonb, today date) returns date language plpgsql immutable set search_path = '' as $$
-begin
-  return case when jsonb_typeof(spec) = 'number' then today + spec::integer else (spec #>> '{}')::date end;
-end $$;
-
-grant execute on function duebook.day to authenticated;
 
 -- schema/functions/delete_account.sql
 -- Deleting the Auth user ends their sessions and grants, and takes their profile along.
@@ -163,33 +278,15 @@ begin
   end loop;
 end $$;
 
--- schema/functions/enter.sql
--- Checks the session, then becomes the user until the transaction ends. Returns their profile.
--- `changing` first waits for the user's other changes; `needs_zone` stops if no zone is stored yet.
-create or replace function duebook.enter(caller uuid, session uuid, clock timestamptz, changing boolean, needs_zone boolean)
-returns json language plpgsql set search_path = '' as $$
-declare
-  profile duebook.profiles;
-  ignored text;  -- assignment runs without the executor, unlike `perform`
+-- schema/functions/entries_about.sql
+-- Of one side of a change, the entries for a todo and for its comments.
+create or replace function duebook.entries_about(todo text, entries jsonb) returns jsonb
+language plpgsql immutable set search_path = '' as $$
 begin
-  if changing then
-    ignored := pg_advisory_xact_lock(hashtextextended('duebook user ' || caller::text, 0));
-  end if;
-  profile := duebook.session_profile(caller, session);
-  if needs_zone and profile.timezone is null then
-    raise 'No time zone is stored.' using errcode = 'DB428';
-  end if;
-  ignored := set_config('request.jwt.claims', '{"sub":"' || caller::text || '"}', true);
-  ignored := set_config('duebook.now', clock::text, true);
-  ignored := set_config('duebook.timezone', coalesce(profile.timezone, 'UTC'), true);
-  ignored := set_config('duebook.near_todo_limit', profile.near_todo_limit::text, true);
-  ignored := set_config('role', 'authenticated', true);
-  return json_build_object(
-    'user_id', caller, 'display_name', profile.display_name, 'timezone', profile.timezone,
-    'has_feed', profile.feed_hash is not null);
+  return (select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(entries) where todo in (key, value ->> 'todo_id'));
 end $$;
 
-grant execute on function duebook.enter to duebook_server;
+grant execute on function duebook.entries_about to authenticated;
 
 -- schema/functions/export_account.sql
 -- The lists and the todos that the caller can see, the trash included, as of one moment.
@@ -212,35 +309,186 @@ end $$;
 
 grant execute on function duebook.export_account to authenticated;
 
--- schema/functions/families.sql
--- Whole todos with all that changing them can reach: their parents, the occurrences that came next, and subtasks.
-create or replace function duebook.families(ids text[]) returns json language plpgsql stable set search_path = '' as $$
+-- schema/functions/family_ids.sql
+-- These todos with all that changing them can reach: parents, subtasks, the occurrences that came next, and blockers.
+-- With `linked_lists`, also every todo there that waits or is waited for, so that cycles and broken links can be seen.
+create or replace function duebook.family_ids(ids text[], linked_lists text[]) returns text[]
+language plpgsql stable set search_path = '' as $$
+declare
+  above text[] := duebook.with_parents(ids);
+  family text[] := above || duebook.with_subtasks(
+    ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null));
+  linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
-  return (
-    with recursive upwards(id, parent_id, next_id, descend) as (
-      select t.id, t.parent_id, t.next_id, true from unnest(ids) named(id), lateral (
-        select * from duebook.todos where id = named.id offset 0) t
-      union
-      select t.id, t.parent_id, t.next_id, false from upwards u, lateral (
-        select * from duebook.todos where id = u.parent_id offset 0) t
-      where u.parent_id is not null
-    ), downwards(id) as (
-      (select id from upwards where descend union select next_id from upwards where next_id is not null)
-      union
-      select t.id from downwards d, lateral (select id from duebook.todos where parent_id = d.id offset 0) t
-    )
-    select coalesce(json_agg(t), '[]')
-    from (select id from upwards union select id from downwards) family, lateral (
-      select id, list_id, position, title, due_on, due_at, deadline, start, priority, tags, notes,
-        repeat, repeat_from_completion, series, remind, minutes, parent_id, assignee_id, completed_at, trashed_at,
-        due_shift, start_shift, floating_for, next_id, next_digest, added_by, added_at
-      from duebook.todos
-      where id = family.id
-        and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
-      offset 0) t);
+  if linked_lists is not null then
+    linked := linked || array(
+      select unnest(blocked_by || id) from duebook.todos where list_id = any (linked_lists) and blocked_by <> '{}');
+  end if;
+  return family || duebook.with_parents(linked);
 end $$;
 
-grant execute on function duebook.families to authenticated;
+grant execute on function duebook.family_ids to authenticated;
+
+-- schema/functions/find_similar.sql
+-- For todos about to be added: the caller's open ones with the very same titles, among which a retry finds its first
+-- try, and open todos of the named lists whose titles hold or lie in a new one. Only so many of those are looked at.
+create or replace function duebook.find_similar(adding jsonb, list_ids text[], out same_ids text[], out similar_todos json)
+language plpgsql stable set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  titles text[] := array(select jsonb_array_elements_text(adding -> 'titles'));
+  keys text[] := array(select jsonb_array_elements_text(adding -> 'keys'));
+begin
+  select json_agg(json_build_array(id, list_id, title)), array_agg(id) filter (where is_retry)
+  into similar_todos, same_ids
+  from (
+    select id, list_id, title, added_at > (adding ->> 'since')::timestamptz as is_retry from duebook.todos
+    where title = any (titles) and added_by = me and open_until = 'infinity'
+    union all
+    select id, list_id, title, false from unnest(list_ids) list(wanted), lateral (
+      select id, list_id, title, split_part(search, E'\n', 1) as key from duebook.todos
+      where list_id = wanted and open_until = 'infinity' limit 300) some_open
+    where case when cardinality(keys) = 1 then strpos(key, keys[1]) > 0 or strpos(keys[1], key) > 0
+      else exists (select from unnest(keys) new_key where strpos(key, new_key) > 0 or strpos(new_key, key) > 0) end) found;
+end $$;
+
+grant execute on function duebook.find_similar to authenticated;
+
+-- schema/functions/find_undo.sql
+-- A change to undo (by default the caller's latest that stands), with what undoing it must know.
+create or replace function duebook.find_undo(request jsonb, out todo_ids text[], out target json)
+language plpgsql stable set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  change record;
+  touched jsonb;
+  list_ids text[];
+begin
+  if request ? 'change' then
+    select made_at, position into change from duebook.recent_changes where id = request ->> 'change' limit 1;
+  else
+    -- `offset 0` sorts first, so that only the newest few are asked whether they still stand.
+    select made_at, position into change from (
+      select id, made_at, position from duebook.recent_changes
+      where author_id = me and undoes is null order by position desc offset 0) mine
+    where not duebook.is_reverted(id) limit 1;
+  end if;
+
+  select jsonb_object_agg(key, true), array_agg(distinct c.list_id),
+    array_agg(key) || array_agg(named) filter (where named is not null)
+  into touched, list_ids, todo_ids
+  from duebook.changes c, jsonb_each(c.after || c.before) entry(key, value),
+    coalesce(value ->> 'parent_id', value ->> 'todo_id') named
+  where c.made_at = change.made_at and c.position = change.position;
+  list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (todo_ids));
+
+  target := json_build_object(
+    'parts', array(
+      select to_json(part) from (
+        select id, list_id, position as place, made_at, author_id, action, undoes, reverts, parts, summary, before, after,
+          duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone
+        from duebook.changes where made_at = change.made_at and position = change.position) part),
+    -- What later changes, which still stand, altered on the same things; the newest last.
+    -- `offset 0` picks those changes before their entries are unpacked.
+    'later', array(
+      select json_build_array(entry.key, field, c.id, c.author_id, c.list_id)
+      from (
+        select id, list_id, author_id, position, before, after from duebook.changes
+        where list_id = any (list_ids) and position > change.position and undoes is null and action not in ('add', 'import')
+          and not duebook.is_reverted(id) offset 0) c,
+        jsonb_each(c.before || c.after) entry, jsonb_object_keys(entry.value) field
+      where touched ? entry.key order by c.position),
+    -- The comments that it made, whole, as a redo must bring them back.
+    'comments', array(
+      select to_json(c) from duebook.comments c where todo_id = any (todo_ids) and touched ? ('comment ' || id)),
+    -- Lists that hold todos besides the change's own.
+    'lists_in_use', array(
+      select id from duebook.lists l
+      where id = any (list_ids) and exists (
+        select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)),
+    'claiming_agents', (
+      select count(distinct claimed_by) from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('editor'))) and open_until = 'infinity'
+        and claimed_until > current_setting('duebook.now')::timestamptz and claimed_user = me));
+end $$;
+
+grant execute on function duebook.find_undo to authenticated;
+
+-- schema/functions/finish_save.sql
+-- Saving, last step: removes what goes for good, and records the change.
+create or replace function duebook.finish_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  change jsonb := plan -> 'change';
+  change_position bigint;
+  removed bigint := 0;
+  affected bigint;
+begin
+  if plan ? 'removed_comments' then
+    delete from duebook.comments where id = any (array(select jsonb_array_elements_text(plan -> 'removed_comments')));
+    get diagnostics removed = row_count;
+  end if;
+  if plan ? 'removed_todos' then
+    delete from duebook.todos where id = any (array(select jsonb_array_elements_text(plan -> 'removed_todos')));
+    get diagnostics affected = row_count;
+    removed := removed + affected;
+  end if;
+  -- Row-level security skips rows in silence.
+  if removed <> (plan -> 'removed')::bigint then
+    raise insufficient_privilege;
+  end if;
+
+  if change is not null then
+    change_position := nextval('duebook.positions');
+    insert into duebook.changes (list_id, made_at, position, id, parts, author_id, action, undoes, reverts,
+      fingerprint, subject_id, request_key, assistant, summary, outline, before, after)
+    select part ->> 'list_id', (plan ->> 'made_at')::timestamptz, change_position, change ->> 'id',
+      jsonb_array_length(plan -> 'parts'), duebook.me(), change ->> 'action', change ->> 'undoes', change ? 'reverts',
+      change ->> 'fingerprint', change ->> 'subject_id', change ->> 'request_key',
+      case when not change ? 'by_hand' then nullif(current_setting('duebook.assistant'), '') end,
+      part ->> 'summary', part -> 'outline', part -> 'before', part -> 'after'
+    from jsonb_array_elements(plan -> 'parts') part;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.finish_save to authenticated;
+
+-- schema/functions/first_page_by_due.sql
+-- The commonest page, as page_by_due would give it, from the tops of ordered indexes and the lists' counters.
+-- So it costs what it returns, however many todos there are.
+create or replace function duebook.first_page_by_due(scope duebook.todo_scope, size integer) returns duebook.todo_page
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  page duebook.todo_page;
+  closed_ids text[];
+begin
+  page.ids := array(
+    select id from (
+      (select t.* from unnest(scope.list_ids) list(id), lateral (
+        select id, due_on, due_at, priority, position from duebook.todos
+        where list_id = list.id and open_until = 'infinity' and due_at is null
+        order by due_at, due_on, priority, position limit size) t
+       order by due_on, priority, position limit size)
+      union all
+      (select t.* from unnest(scope.list_ids) list(id), lateral (
+        select id, due_on, due_at, priority, position from duebook.todos
+        where list_id = list.id and open_until = 'infinity' and due_at is not null
+        order by due_at, due_on, priority, position limit size) t
+       order by due_at, priority, position limit size)) tops
+    order by coalesce(due_at, due_on::timestamp at time zone zone), due_at nulls first, priority, position limit size);
+  page.total := 0;
+  if scope.open_from < 'infinity' then
+    select count(*), max(open_until), array_agg(id order by open_until desc, position)
+    into page.total, page.last_completion, closed_ids
+    from duebook.todos where list_id = any (scope.list_ids) and open_until >= scope.open_from and open_until < 'infinity';
+    page.ids := (page.ids || closed_ids)[:size];
+  end if;
+  page.total := page.total + coalesce(scope.open_count, 0);
+  return page;
+end $$;
+
+grant execute on function duebook.first_page_by_due to authenticated;
 
 -- schema/functions/forget_sign_ins.sql
 -- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
@@ -259,56 +507,116 @@ begin
 end $$;
 
 -- schema/functions/forget_user.sql
--- Runs however a user is deleted, from Supabase's dashboard too.
+-- Runs however a user is deleted, from Supabase's dashboard too. It looks only at the lists that could name them.
 create or replace function duebook.forget_user() returns trigger language plpgsql security definer set search_path = '' as $$
 declare
-  owned text[] := array(select list_id from duebook.members where user_id = old.user_id and role = 'owner');
+  gone uuid := old.user_id;
+  owned text[] := array(select list_id from duebook.members where user_id = gone and role = 'owner');
+  traced text[] := array(
+    select list_id from duebook.members where user_id = gone union select list_id from duebook.traces where user_id = gone
+    order by 1);
   handed_over text[];
-  mention text := to_json(old.user_id);
+  nobody text := '00000000-0000-0000-0000-000000000000';
 begin
+  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0)) from unnest(traced) id;
+
   with heirs as (
     update duebook.members heir set role = 'owner'
     from (
       select distinct on (m.list_id) m.list_id, m.user_id
       from duebook.members m join duebook.lists l on l.id = m.list_id
-      where m.list_id = any (owned) and m.user_id <> old.user_id and l.deleted_at is null
+      where m.list_id = any (owned) and m.user_id <> gone and l.deleted_at is null
       order by m.list_id, m.role = 'viewer', m.joined_at) chosen
     where (heir.list_id, heir.user_id) = (chosen.list_id, chosen.user_id)
-    returning heir.*
-  ), renamed as (
-    -- A list's name is the one that its owner sees.
-    update duebook.lists l set name = heirs.name, name_key = heirs.name_key from heirs where l.id = heirs.list_id
+    returning heir.list_id
   )
   select coalesce(array_agg(list_id), '{}') into handed_over from heirs;
+  delete from duebook.members where user_id = gone;
+  -- A list's name is the one that its owner sees.
+  update duebook.lists l set (name, name_key) =
+    (select name, name_key from duebook.members where list_id = l.id and role = 'owner')
+  where id = any (handed_over);
 
   delete from duebook.invitations where list_id = any (owned);
   delete from duebook.lists where id = any (owned) and id <> all (handed_over);
+  delete from duebook.traces where user_id = gone;
 
-  -- Lists that the user left earlier hold traces too, so every shared list is looked at.
-  delete from duebook.changes c using duebook.lists l where l.shared and c.list_id = l.id and c.author_id = old.user_id;
-  update duebook.changes c
-  set before = replace(before::text, mention, 'null')::jsonb, after = replace(after::text, mention, 'null')::jsonb
-  from duebook.lists l where l.shared and c.list_id = l.id and strpos(before::text || after::text, mention) > 0;
-  -- A fellow member may have moved the user's todo to any list.
-  update duebook.todos set assignee_id = nullif(assignee_id, old.user_id), added_by = nullif(added_by, old.user_id),
-    floating_for = nullif(floating_for, old.user_id)
-  where old.user_id in (assignee_id, added_by, floating_for);
+  update duebook.invitations set opened_by = array_remove(opened_by, gone) where list_id = any (traced) and gone = any (opened_by);
+  delete from duebook.changes where list_id = any (traced) and author_id = gone;
+  update duebook.changes
+  set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb
+  where list_id = any (traced) and strpos(before::text || after::text, gone::text) > 0;
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = any (traced) and claimed_until is not null and claimed_user = gone;
+  update duebook.todos set assignee_id = nullif(assignee_id, gone), added_by = nullif(added_by, gone),
+    began_by = nullif(began_by, gone), floating_for = nullif(floating_for, gone),
+    remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
+  where list_id = any (traced) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
   return old;
 end $$;
 
+-- schema/functions/insert_comments.sql
+-- Saving, step four. A large change calls it several times.
+create or replace function duebook.insert_comments(new_comments jsonb) returns json
+language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.comments (id, todo_id, author_id, text, made_at, imported)
+  select id, todo_id, author_id, text, made_at, coalesce(imported, false)
+  from jsonb_populate_recordset(null::duebook.comments, new_comments);
+  return 'null';
+end $$;
+
+grant execute on function duebook.insert_comments to authenticated;
+
+-- schema/functions/insert_todos.sql
+-- Saving, step two. A large change calls it several times.
+create or replace function duebook.insert_todos(new_todos jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.todos (id, position, list_id, title, due_on, due_at,
+      deadline, start, priority, tags,
+      notes, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, began_by, source_id, remind_at,
+      remind_at_floating_for, section, section_rank, rank,
+      blocked_by, rotation, turn, cancelled,
+      someday, streak, claimed_by, claimed_user,
+      claimed_until, search, tag_keys, section_key)
+  select id, coalesce(position, nextval('duebook.positions')), list_id, title, due_on, due_at,
+      deadline, start, priority, coalesce(tags, '{}'),
+      notes, repeat, coalesce(repeat_from_completion, false), series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, coalesce(due_shift, 0), coalesce(start_shift, 0),
+      floating_for, next_id, next_digest, added_by,
+      added_at, began_by, source_id, coalesce(remind_at, '{}'),
+      remind_at_floating_for, section, section_rank, rank,
+      coalesce(blocked_by, '{}'), coalesce(rotation, '{}'), coalesce(turn, 0), coalesce(cancelled, false),
+      coalesce(someday, false), coalesce(streak, 0), claimed_by, claimed_user,
+      claimed_until, search, coalesce(tag_keys, '{}'), section_key
+  from jsonb_populate_recordset(null::duebook.todos, new_todos);
+  return 'null';
+end $$;
+
+grant execute on function duebook.insert_todos to authenticated;
+
 -- schema/functions/invite.sql
 create or replace function duebook.invite(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  clock timestamptz := current_setting('duebook.now');
 begin
-  update duebook.lists l set shared = true
-  from duebook.members m
-  where l.id = request ->> 'list_id' and not l.inbox and l.deleted_at is null
-    and m.list_id = l.id and m.user_id = duebook.me() and m.role = 'owner';
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  update duebook.lists set shared = true
+  where id = list and not inbox and deleted_at is null and id in (select duebook.my_list_ids('owner'));
   if not found then
     raise insufficient_privilege;
   end if;
+  if (select count(*) from duebook.invitations where list_id = list and not used and expires_at > clock) >= 100 then
+    raise 'A list has at most 100 unused links. Cancel those first.' using errcode = 'DB422';
+  end if;
   insert into duebook.invitations (secret_hash, list_id, role, expires_at)
-  values (decode(request ->> 'secret_hash', 'hex'), request ->> 'list_id', request ->> 'role',
-    current_setting('duebook.now')::timestamptz + interval '7 days');
+  values (decode(request ->> 'secret_hash', 'hex'), list, request ->> 'role', clock + interval '7 days');
   return 'null';
 end $$;
 
@@ -321,6 +629,17 @@ begin
 end $$;
 
 grant execute on function duebook.is_reverted to authenticated;
+
+-- schema/functions/knows_zone.sql
+-- The server's zone rules may be newer than the database's.
+create or replace function duebook.knows_zone(zone text) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return now() at time zone zone is not null;
+exception when invalid_parameter_value then
+  return false;
+end $$;
+
+grant execute on function duebook.knows_zone to duebook_server, authenticated;
 
 -- schema/functions/list_members.sql
 -- Who else is in one of my lists. Their profiles and memberships are otherwise hidden.
@@ -335,174 +654,290 @@ end $$;
 
 grant execute on function duebook.list_members to authenticated;
 
--- schema/functions/load_for_change.sql
--- Takes the locks, then loads what a change needs. db/selection.py explains the request.
-create or replace function duebook.load_for_change(request jsonb) returns json language plpgsql set search_path = '' as $$
+-- schema/functions/live_session.sql
+-- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
+-- A first call makes the profile, with the Inbox.
+create or replace function duebook.live_session(
+  caller uuid, session uuid, in_browser boolean, out profile duebook.profiles, out assistant text)
+language plpgsql security definer set search_path = '' as $$
+declare
+  found_session record;
+begin
+  select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant
+  into found_session
+  from auth.sessions s
+  join auth.users u on u.id = caller
+  left join duebook.profiles p on p.user_id = caller
+  left join auth.oauth_clients c on c.id = s.oauth_client_id
+  where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
+    and (s.not_after is null or s.not_after > now())
+    and (u.banned_until is null or u.banned_until <= now())
+    and u.deleted_at is null
+    -- An assistant's session opens no page, however its token was minted.
+    and (s.oauth_client_id is null or (not in_browser and c.id is not null and c.deleted_at is null));
+  if not found then
+    raise 'The session has ended.' using errcode = 'DB401';
+  end if;
+  profile := found_session.profile;
+  assistant := found_session.assistant;
+
+  if profile.user_id is null then
+    insert into duebook.profiles (user_id, display_name)
+    values (caller, 'Member ' || 1000 + floor(random() * 9000)) on conflict do nothing;
+    if found then
+      with inbox as (
+        insert into duebook.lists (id, name, name_key, inbox)
+        values (right(gen_random_uuid()::text, 12), 'Inbox', 'inbox', true) returning *
+      )
+      insert into duebook.members (user_id, list_id, role, name, name_key)
+      select caller, id, 'owner', name, name_key from inbox;
+    end if;
+    select * into profile from duebook.profiles where user_id = caller;
+  end if;
+end $$;
+
+grant execute on function duebook.live_session to duebook_server;
+
+-- schema/functions/load_draft.sql
+-- All that a change needs, as of one moment. It takes no lock: saving checks that the lists are still as loaded.
+-- db/selection.py explains the request and the answer.
+create or replace function duebook.load_draft(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   clock timestamptz := current_setting('duebook.now');
   me uuid := duebook.me();
-  ids text[] := array(select jsonb_array_elements_text(request -> 'ids'));
-  room integer := request -> 'most_matches';
-  wanted jsonb;
-  found_ids text[];
-  matches json[] := '{}';
-  earlier record;
+  named_keys jsonb := coalesce(request -> 'list_keys', '[]');
+  ids text[] := '{}';
+  list_ids text[];
+  lists json;
+  searches json;
+  undo json;
+  earlier json;
+  similar_todos json;
+  comments json;
+  todos json;
+  step record;
+  notes_bytes bigint;
+  text_length integer := request -> 'whole_length';
 begin
-  perform duebook.lock_shared_lists(request -> 'only_lists');
-
-  for wanted in select jsonb_array_elements(request -> 'searches') loop
-    if (wanted ? 'fallback' and found_ids <> '{}') or exists (select from duebook.todos where id = wanted ->> 'unless_id') then
-      found_ids := '{}';
-    else
-      found_ids := array(
-        select id from duebook.matching(wanted -> 'filter', duebook.scope_of(wanted -> 'filter', clock), clock)
-        order by position desc limit (wanted ->> 'limit')::integer);
-    end if;
-    room := room - cardinality(found_ids);
-    if cardinality(found_ids) > (wanted ->> 'most')::integer or room < 0 then
-      return json_build_object('too_many', true, 'lists', duebook.read_lists('{}'));
-    end if;
-    matches := matches || to_json(found_ids);
-    ids := ids || found_ids;
-  end loop;
-
-  if request ? 'added_titles' then
-    ids := ids || array(
-      select t.id from jsonb_array_elements_text(request -> 'added_titles') added(title), lateral (
-        select id from duebook.todos
-        where title = added.title and added_by = me and open_until = 'infinity'
-          and added_at > (request ->> 'since')::timestamptz offset 0) t);
+  select json_agg(l), array_agg(id) filter (where named_keys ?| array[id, name_key] and deleted_at is null)
+  into lists, list_ids from duebook.my_lists l;
+  if request ? 'list_keys' and coalesce(cardinality(list_ids), 0) < jsonb_array_length(named_keys) then
+    -- A name that is not there as typed may be there decorated, which only the server can tell.
+    list_ids := array(select id from duebook.my_lists where deleted_at is null
+      and (named_keys ?| array[id, name_key] or name_key ~ (request ->> 'list_pattern')));
   end if;
 
-  if request ? 'fingerprint' then
-    select id, made_at, author_id, subject_id into earlier from duebook.changes
-    where made_at > (request ->> 'since')::timestamptz and fingerprint = request ->> 'fingerprint'
-      and (author_id = me or request ? 'by_anyone')
-    order by author_id = me desc, position desc limit 1;
-    if found and not duebook.is_reverted(earlier.id) then
-      return json_build_object('lists', duebook.read_lists('{}'), 'matches', matches, 'earlier', earlier,
-        'todos', duebook.families(ids || earlier.subject_id));
+  if request ? 'ids' then
+    ids := array(select jsonb_array_elements_text(request -> 'ids'));
+  end if;
+  if request ? 'searches' then
+    step := duebook.run_searches(request -> 'searches', (request ->> 'most_matches')::integer);
+    if step.ids is null then
+      return json_build_object('lists', lists, 'too_many', true);
+    end if;
+    ids := ids || step.ids;
+    searches := step.results;
+  end if;
+  if request ? 'adding' then
+    step := duebook.find_similar(request -> 'adding', list_ids);
+    ids := ids || step.same_ids;
+    similar_todos := step.similar_todos;
+  end if;
+  if request ? 'undo' then
+    step := duebook.find_undo(request -> 'undo');
+    ids := ids || step.todo_ids;
+    undo := step.target;
+  end if;
+  if request ? 'request_key' then
+    select to_json(c) into earlier from (
+      select id, made_at, author_id, subject_id, true as is_replay from duebook.recent_changes
+      where request_key = request ->> 'request_key' and author_id = me limit 1) c;
+  end if;
+  if earlier is null and request ? 'fingerprint' then
+    select to_json(c) into earlier from (
+      select id, made_at, author_id, subject_id from duebook.changes
+      where made_at > (request ->> 'since')::timestamptz and fingerprint = request ->> 'fingerprint'
+      order by author_id = me desc, position desc limit 1) c
+    where not duebook.is_reverted(c.id);
+  end if;
+  ids := ids || array_remove(array[earlier ->> 'subject_id'], null);
+
+  if ids <> '{}' or request ? 'links' then
+    list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (ids));
+    ids := duebook.family_ids(ids, case when request ? 'links' then list_ids end);
+    -- Most changes never look at notes, so where there are many, only their beginnings come unless all is asked for.
+    select sum(octet_length(notes)) into notes_bytes from duebook.todos where id = any (ids);
+    if notes_bytes > 1000000 and not request ? 'whole_notes' then
+      text_length := request -> 'cut_length';
+    elsif notes_bytes > (request -> 'most_notes')::bigint and (notes_bytes > 4 * (request -> 'most_notes')::bigint
+      or (select sum(length(notes)) from duebook.todos where id = any (ids)) > (request -> 'most_notes')::bigint)
+    then
+      return json_build_object('lists', lists, 'too_many_notes', true);
+    end if;
+    select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids into step
+    from (
+      select id, list_id, title, due_on,
+      due_at, deadline, start, priority,
+      tags, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, position, began_by, source_id,
+      remind_at, remind_at_floating_for, section, section_rank,
+      rank, blocked_by, rotation, turn,
+      cancelled, someday, streak, claimed_by,
+      claimed_user, claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos
+      where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
+    todos := step.json_agg;
+    if step.commented_ids is not null then
+      comments := duebook.comments_of(step.commented_ids, 1, (request -> 'cut_length')::integer);
     end if;
   end if;
-  return json_build_object('lists', duebook.read_lists('{}'), 'matches', matches, 'todos', duebook.families(ids));
-end $$;
-
-grant execute on function duebook.load_for_change to authenticated;
-
--- schema/functions/load_for_undo.sql
--- Takes the locks, then loads a change (by default the caller's latest that stands) with what undoing it must know.
-create or replace function duebook.load_for_undo(request jsonb) returns json language plpgsql set search_path = '' as $$
-declare
-  target record;
-  touched jsonb;
-  todo_ids text[];
-begin
-  perform duebook.lock_shared_lists(null);
-
-  if request ? 'change' then
-    select made_at, position, action into target from duebook.recent_changes where id = request ->> 'change' limit 1;
-  else
-    select made_at, position, action into target from (
-      select id, made_at, position, action from duebook.recent_changes
-      where author_id = (select duebook.me()) and undoes is null order by position desc offset 0) mine
-    where not duebook.is_reverted(id) limit 1;
-  end if;
-
-  select jsonb_object_agg(key, true) into touched
-  from duebook.changes c, jsonb_object_keys(c.before || c.after) key
-  where c.made_at = target.made_at and c.position = target.position;
-  todo_ids := array(select jsonb_object_keys(touched));
 
   return json_build_object(
-    'lists', duebook.read_lists('{}'),
-    'todos', duebook.families(todo_ids || array(
-      select old.value ->> 'parent_id' from duebook.changes c, jsonb_each(c.before) old
-      where c.made_at = target.made_at and c.position = target.position and old.value ->> 'parent_id' is not null)),
-    'parts', array(
-      select to_json(part) from (
-        select id, list_id, position as place, made_at, author_id, action, undoes, reverts, parts, summary, before, after,
-          duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone
-        from duebook.changes where made_at = target.made_at and position = target.position) part),
-    -- Fields that later changes, which still stand, altered on the same things.
-    'altered', array(
-      select json_build_array(later.key, field)
-      from (
-        select before, after from duebook.changes
-        where position > target.position and undoes is null and action not in ('add', 'import')
-          and not duebook.is_reverted(id) offset 0) c,
-        jsonb_each(c.before || c.after) later, jsonb_object_keys(later.value) field
-      where touched ? later.key group by later.key, field),
-    -- Lists that the change made or brought back, and that have since been given other todos.
-    'lists_in_use', array(
-      select l.id from duebook.my_lists l
-      where touched ? ('list ' || l.id) and exists (
-        select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)));
+    'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
+    'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
+    'sections', case when request ? 'sections' then duebook.sections_of(list_ids) end,
+    'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 
-grant execute on function duebook.load_for_undo to authenticated;
+grant execute on function duebook.load_draft to authenticated;
 
--- schema/functions/lock_shared_lists.sql
--- A change holds its user's lock (see `enter`), then those of their shared lists in a fixed order: no deadlocks.
--- A change that only adds names the lists it adds to, so that a long import holds up nobody else.
-create or replace function duebook.lock_shared_lists(only_keys jsonb) returns void language plpgsql set search_path = '' as $$
+-- schema/functions/lock_lists.sql
+-- Holds these lists until the transaction ends. A change to a user's settings or to the names of their lists goes
+-- `alone`: their other changes wait for it.
+-- It gives up almost at once, and the server tries again without holding a connection meanwhile. So a long change
+-- delays only those who need its lists, and a deadlock cannot last.
+create or replace function duebook.lock_lists(request jsonb) returns json
+language plpgsql set search_path = '' set lock_timeout = '50ms' as $$
+declare
+  own_lock bigint := hashtextextended('duebook user ' || duebook.me()::text, 0);
+  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
-  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0))
-  from (
-    select id from duebook.my_lists
-    where shared and role <> 'viewer' and (only_keys is null or only_keys ? name_key) order by id) ordered;
+  if request ? 'alone' then
+    ignored := pg_advisory_xact_lock(own_lock);
+  else
+    ignored := pg_advisory_xact_lock_shared(own_lock);
+  end if;
+  for place in 0 .. jsonb_array_length(request -> 'list_ids') - 1 loop
+    ignored := pg_advisory_xact_lock(hashtextextended('duebook list ' || (request -> 'list_ids' ->> place), 0));
+  end loop;
+  return 'null';
+exception when lock_not_available then
+  raise 'Another change holds a list.' using errcode = 'DB409';
 end $$;
 
-grant execute on function duebook.lock_shared_lists to authenticated;
+grant execute on function duebook.lock_lists to authenticated;
 
--- schema/functions/matching.sql
--- The todos that match, with their sort keys. It is planned for each call, so unused conditions cost nothing.
-create or replace function duebook.matching(filter jsonb, scope duebook.scope, clock timestamptz)
-returns table (id text, open_until timestamptz, due_on date, due_at timestamptz, priority duebook.priority, "position" bigint)
+-- schema/functions/matching_todos.sql
+-- The todos that match a filter, with what orders them. It is planned for each call, so unused conditions cost nothing.
+-- `whole` says that the words are there as whole words, and `equal` that they are the whole title.
+create or replace function duebook.matching_todos(filter jsonb, scope duebook.todo_scope, clock timestamptz)
+returns table (
+  id text, list_id text, parent_id text, open_until timestamptz, closed_at timestamptz, due_on date, due_at timestamptz,
+  priority duebook.priority, "position" bigint, added_at timestamptz, section_rank numeric, rank numeric,
+  whole boolean, equal boolean)
 language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
 declare
   zone text := current_setting('duebook.timezone');
   today date := clock at time zone zone;
   f record;
-  due_from date := duebook.day(filter -> 'due_from', today);
-  due_to date := duebook.day(filter -> 'due_to', today);
-  dated_from date := duebook.day(filter -> 'dated_from', today);
-  dated_to date := duebook.day(filter -> 'dated_to', today);
-  completed_from timestamptz := duebook.day(filter -> 'completed_from', today)::timestamp at time zone zone;
-  completed_before timestamptz := (duebook.day(filter -> 'completed_to', today) + 1)::timestamp at time zone zone;
+  -- The server does not know the user's today beforehand, so it sends the days for each that it could be.
+  days record;
+  dated_before timestamptz;
+  with_tags text[];
+  without_tags text[];
+  wanted_section text;
+  waiting text[];
+  unready text[];
+  blocked text[];
 begin
   select * into f from jsonb_to_record(filter) as (
-    ids text[], parent text, priority duebook.priority, tag_keys text[], assignees uuid[],
-    patterns text[], joined_patterns text[], spaced_patterns text[], title_only boolean,
-    overdue boolean, undated boolean, started boolean, floating boolean);
+    ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
+    patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
+    overdue boolean, undated boolean, started boolean, ready boolean, blocked boolean, claimed boolean, claimed_by text,
+    only_deadline boolean, for_me boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
+  select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
+    due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
+  dated_before := (days.dated_to + 1)::timestamp at time zone zone;
+  if filter ? 'tags' then
+    with_tags := duebook.stored_tag_keys(filter -> 'tags', scope);
+  end if;
+  if filter ? 'without_tags' then
+    without_tags := duebook.stored_tag_keys(filter -> 'without_tags', scope);
+  end if;
+  if filter ? 'section' then
+    wanted_section := duebook.stored_key(filter -> 'section', array(
+      select distinct t.section_key from duebook.todos t where t.list_id = any (scope.list_ids) and t.section is not null));
+  end if;
+  if f.started or f.overdue then
+    waiting := duebook.waiting_todos(scope.list_ids, today);
+  end if;
+  if f.ready then
+    unready := duebook.unready_todos(scope.list_ids, today, clock) || array(
+      select distinct t.parent_id from duebook.todos t
+      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.parent_id is not null);
+  end if;
+  if f.blocked then
+    blocked := duebook.blocked_todos(scope.list_ids);
+  end if;
+
   return query
-  select t.id collate "default", t.open_until, t.due_on, t.due_at, t.priority, t.position
+  select t.id collate "default", t.list_id collate "default", t.parent_id collate "default", t.open_until,
+    coalesce(t.trashed_at, t.completed_at), t.due_on, t.due_at, t.priority, t.position, t.added_at, t.section_rank, t.rank,
+    -- Folding takes hyphens out, yet they part words too: so the text is also tried as it was written.
+    f.whole_words is null or not exists (
+      select from unnest(f.whole_words) word where d.words !~ word and lower(d.written collate "default") !~ word),
+    f.title is not null and d.words = f.title
   from duebook.todos t, lateral (
-    select coalesce(t.due_on, (t.due_at at time zone zone)::date) as due_day,
-      case when f.title_only then split_part(t.search, E'\n', 1) else t.search end as words) d
+    -- A time entered before the user had a zone is stored as that clock reading in UTC.
+    select coalesce(t.due_on, (t.due_at at time zone case when t.floating_for is null then zone else 'UTC' end)::date) as due_day,
+      case when f.title is null then t.search else split_part(t.search, E'\n', 1) end as words,
+      case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
   where t.list_id = any (scope.list_ids) and t.open_until between scope.open_from and scope.open_to
+    and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
     and (scope.open_from > '-infinity' or t.trashed_at is null or t.trashed_at > clock - interval '30 days')
     and (f.ids is null or t.id = any (f.ids))
     and (f.parent is null or t.parent_id = f.parent)
     and (f.priority is null or t.priority = f.priority)
-    and (f.tag_keys is null or t.tag_keys @> f.tag_keys)
+    and (with_tags is null or t.tag_keys @> (with_tags collate "C"))
+    and (without_tags is null or not t.tag_keys && (without_tags collate "C"))
+    and (wanted_section is null or t.section is not null and t.section_key = wanted_section)
     and (f.assignees is null or t.assignee_id = any (f.assignees))
+    and (f.max_minutes is null or t.minutes <= f.max_minutes)
+    and (f.untouched_days is null or coalesce(t.changed_at, t.added_at) <= clock - f.untouched_days * interval '1 day')
     and (f.patterns is null or d.words like all (f.patterns))
     and (f.joined_patterns is null or not exists (
       select from unnest(f.joined_patterns, f.spaced_patterns) word(joined, spaced)
       where d.words not like joined and d.words not like spaced))
-    and (due_from is null or d.due_day >= due_from)
-    and (due_to is null or d.due_day <= due_to)
-    and (dated_from is null or greatest(d.due_day, t.deadline) >= dated_from)
-    and (dated_to is null or least(d.due_day, t.deadline) <= dated_to)
-    and (completed_from is null or t.completed_at >= completed_from)
-    and (completed_before is null or t.completed_at < completed_before)
+    and (coalesce(days.due_from, days.due_to) is null or case when f.only_deadline
+      then t.deadline between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity')
+        and (d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity')) is not true
+      else d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity') end)
+    and (days.deadline_to is null or t.deadline <= days.deadline_to)
+    and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday)
+    -- Bare columns here and in `overdue`, so that indexes can serve each arm.
+    and (days.dated_to is null or t.due_at is null and t.due_on <= days.dated_to or t.due_at < dated_before
+      or t.deadline <= days.dated_to or t.start = today)
+    and (f.overdue is null or t.due_at is null and t.due_on < today or t.due_at < clock or t.deadline < today)
+    and (waiting is null or t.id <> all (waiting) or t.deadline < today)
+    and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
+    and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
+      between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.undated is null or t.due_on is null and t.due_at is null)
-    and (coalesce(f.started, f.overdue) is null or t.start is null or t.start <= today)
-    and (f.overdue is null or t.open_until = 'infinity' and (t.due_on < today or t.due_at < clock or t.deadline < today))
-    and (f.floating is null or t.floating_for = (select duebook.me()));
+    and (unready is null or t.id <> all (unready))
+    and (blocked is null or t.id = any (blocked))
+    and (f.claimed is null or t.claimed_until > clock)
+    and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
+    and (f.for_me is null or t.list_id in (select duebook.my_list_ids('editor'))
+      and (t.assignee_id is null or t.assignee_id = (select duebook.me())))
+    and (f.not_scheduled_ahead is null or (d.due_day >= today) is not true)
+    and (f.zoned is null or (select duebook.me()) in (t.floating_for, t.remind_at_floating_for)
+      or t.completed_at is null and t.series ? 'zone')
+    and (f.since is null or t.revision > (f.since -> t.list_id)::bigint);
 end $$;
 
-grant execute on function duebook.matching to authenticated;
+grant execute on function duebook.matching_todos to authenticated;
 
 -- schema/functions/me.sql
 -- The caller, or null. Claims read as '' once a transaction has ended.
@@ -512,6 +947,21 @@ begin
 end $$;
 
 grant execute on function duebook.me to authenticated;
+
+-- schema/functions/my_list_ids.sql
+-- The one membership function: the lists in which the caller has at least this role. Every policy on a list's data
+-- goes through it. It reads `members` with its owner's rights, so no policy on that table can widen it.
+create or replace function duebook.my_list_ids(least_role text) returns setof text
+language plpgsql stable security definer rows 10 set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+begin
+  return query
+  select list_id from duebook.members
+  where user_id = me and (role in ('owner', least_role) or least_role = 'viewer');
+end $$;
+
+grant execute on function duebook.my_list_ids to authenticated;
 
 -- schema/functions/note_audit_entry.sql
 -- An entry is about whoever acted, or about the user on whom an administrator acted.
@@ -526,38 +976,65 @@ begin
   return null;
 end $$;
 
+-- schema/functions/note_departure.sql
+-- Leaves a tombstone in the list that a todo left, and notes whom it names in the list that it came to.
+create or replace function duebook.note_departure() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- The list itself may be what is being deleted.
+  insert into duebook.departures (list_id, todo_id) select id, old.id from duebook.lists where id = old.list_id;
+  if tg_op = 'UPDATE' then
+    insert into duebook.traces (user_id, list_id)
+    select distinct named, new.list_id
+    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
+    where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
 -- schema/functions/open_invitation.sql
--- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up:
--- by a newcomer who `has_room`, or by a member to whom it gives another role.
+-- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up: by a newcomer who
+-- `has_room`, or by a viewer whom it makes an editor. No link takes rights away.
 -- A member is always told of their own list, so that accepting twice is no error.
 create or replace function duebook.open_invitation(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
+  me uuid := duebook.me();
+  hash bytea := decode(request ->> 'secret_hash', 'hex');
   invitation duebook.invitations;
   list duebook.lists;
   membership duebook.members;
   usable boolean;
+  gives_more boolean;
 begin
-  select * into invitation from duebook.invitations where secret_hash = decode(request ->> 'secret_hash', 'hex') for update;
+  if request ? 'accept' then
+    perform duebook.lock_lists(jsonb_build_object(
+      'alone', true, 'list_ids', array(select list_id from duebook.invitations where secret_hash = hash)));
+  end if;
+  select * into invitation from duebook.invitations where secret_hash = hash for update;
   select * into list from duebook.lists where id = invitation.list_id and deleted_at is null;
-  select * into membership from duebook.members where list_id = list.id and user_id = duebook.me();
+  select * into membership from duebook.members where list_id = list.id and user_id = me;
   usable := not invitation.used and invitation.expires_at > current_setting('duebook.now')::timestamptz;
   if list.id is null or not (usable or membership.role is not null) then
     return 'null';
   end if;
+  gives_more := usable and (membership.role is null or (membership.role, invitation.role) = ('viewer', 'editor'));
 
-  if request ? 'accept' and usable
-    and coalesce(membership.role not in ('owner', invitation.role), (request -> 'has_room')::boolean)
-  then
-    update duebook.invitations set used = true where secret_hash = invitation.secret_hash;
+  if usable and me <> all (invitation.opened_by) then
+    update duebook.invitations set opened_by = opened_by || me where secret_hash = hash;
+    insert into duebook.traces (user_id, list_id) values (me, list.id) on conflict do nothing;
+  end if;
+  if request ? 'accept' and gives_more and (membership.role is not null or (request -> 'has_room')::boolean) then
+    update duebook.invitations set used = true where secret_hash = hash;
     insert into duebook.members (user_id, list_id, role, name, name_key)
-    select duebook.me(), list.id, invitation.role, name, name_key from duebook.distinct_name(duebook.me(), list)
+    select me, list.id, invitation.role, name, name_key from duebook.distinct_name(me, list)
     on conflict (user_id, list_id) do update set role = excluded.role
     returning * into membership;
   end if;
   return json_build_object(
     'list_name', coalesce(membership.name, list.name),
-    'role', case when usable and membership.role is distinct from 'owner' then invitation.role else membership.role end,
+    'role', case when gives_more then invitation.role else membership.role end,
     'is_member', membership.role is not null,
     'owner_name', (
       select display_name from duebook.profiles join duebook.members using (user_id)
@@ -565,6 +1042,119 @@ begin
 end $$;
 
 grant execute on function duebook.open_invitation to authenticated;
+
+-- schema/functions/order_around.sql
+-- For placing a todo after one of `ids`, or first: the ranks that follow theirs and the first of each list, and a
+-- number beyond every rank so far.
+create or replace function duebook.order_around(ids text[], list_ids text[]) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return json_build_object(
+    'end', nextval('duebook.positions'),
+    'ranks', array(
+      select json_build_array(list_id, rank) from (
+        select list_id, rank, lag(is_loaded, 1, true) over (partition by list_id order by rank) as is_neighbour
+        from (
+          select list_id, coalesce(rank, position) as rank, bool_or(loaded.id is not null) as is_loaded
+          from duebook.todos t left join (select distinct unnest(ids) as id) loaded on loaded.id = t.id
+          where list_id = any (list_ids) group by 1, 2) ranks) marked
+      where is_neighbour));
+end $$;
+
+grant execute on function duebook.order_around to authenticated;
+
+-- schema/functions/page_by_age.sql
+-- The most recently added first.
+create or replace function duebook.page_by_age(
+  filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  after_added timestamptz := coalesce(bookmark ->> 'added_at', 'infinity');
+  after_position bigint := coalesce(bookmark ->> 'position', '0');
+  page duebook.todo_page;
+begin
+  with matches as materialized (select id, added_at, position from duebook.matching_todos(filter, scope, clock))
+  select count(*), array(
+    select id from matches where (added_at, position) < (after_added, after_position)
+    order by added_at desc, position desc limit size)
+  into page.total, page.ids from matches;
+  return page;
+end $$;
+
+grant execute on function duebook.page_by_age to authenticated;
+
+-- schema/functions/page_by_due.sql
+-- Open todos by due (days before times), priority and order added; then closed ones, newest first.
+-- Only the completions that the first page saw count for the order, so a todo completed meanwhile keeps its place.
+create or replace function duebook.page_by_due(
+  filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  closed_until timestamptz := coalesce(bookmark ->> 'closed_until', '9999-01-01');
+  page duebook.todo_page;
+begin
+  -- The bookmark is a row without an id, so that it gets its sort key in the same way.
+  with keyed as materialized (
+    select id, closed_at, closed_at is not null as closed, position,
+      coalesce(-date_part('epoch', closed_at), date_part('epoch', coalesce(due_at, due_on::timestamp at time zone zone)),
+        'infinity') as moment,
+      closed_at is null and due_at is not null as timed,
+      coalesce(case when closed_at is null then priority end, 'none') as priority
+    from (
+      select id, case when open_until <= closed_until then closed_at end as closed_at, due_on, due_at, priority, position
+      from duebook.matching_todos(filter, scope, clock)
+      union all
+      select null, * from jsonb_to_record(bookmark)
+        as (closed_at timestamptz, due_on date, due_at timestamptz, priority duebook.priority, position bigint)
+      where bookmark is not null) matches
+  )
+  select count(id), max(closed_at), array(
+    select id from keyed
+    where bookmark is null or (closed, moment, timed, priority, position) >
+      (select closed, moment, timed, priority, position from keyed where id is null)
+    order by closed, moment, timed, priority, position limit size)
+  into page.total, page.last_completion, page.ids from keyed;
+  return page;
+end $$;
+
+grant execute on function duebook.page_by_due to authenticated;
+
+-- schema/functions/page_by_plan.sql
+-- The lists' own order: by list, then by section, then by rank, with subtasks under their parents.
+-- A todo's place is its list's key and a path of numbers: its section's rank, then the rank and position of each
+-- todo from the top down to itself.
+create or replace function duebook.page_by_plan(
+  filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  list_keys jsonb := (
+    select jsonb_object_agg(l ->> 'id', case when (l ->> 'inbox')::boolean then '' else concat(l ->> 'name_key', ' ', l ->> 'id') end)
+    from json_array_elements(scope.lists) l);
+  after_list text := coalesce(bookmark #>> '{place,0}', '');
+  after_path numeric[] := array(select jsonb_array_elements_text(bookmark #> '{place,1}'));
+  page duebook.todo_page;
+begin
+  with recursive climbing(id, list_id, above, section_rank, path) as (
+    select id, list_id, parent_id, section_rank, array[coalesce(rank, position), position]
+    from duebook.matching_todos(filter, scope, clock)
+    union all
+    -- `offset 0` keeps this one look-up by id for each row, whatever the statistics say.
+    select c.id, c.list_id, parent.parent_id collate "default", parent.section_rank,
+      array[coalesce(parent.rank, parent.position), parent.position] || c.path
+    from climbing c left join lateral (select * from duebook.todos where id = c.above offset 0) parent on true
+    where c.above is not null and cardinality(c.path) < 40
+  ), placed as materialized (
+    select id, (list_keys ->> list_id) collate "C" as list_key, coalesce(section_rank, 0) || path as path
+    from climbing where above is null
+  )
+  select (select count(*) from placed), coalesce(array_agg(id), '{}'), json_agg(json_build_array(list_key, path))
+  into page.total, page.ids, page.places
+  from (select * from placed where (list_key, path) > (after_list, after_path) order by list_key, path limit size) next;
+  return page;
+end $$;
+
+grant execute on function duebook.page_by_plan to authenticated;
 
 -- schema/functions/password_version.sql
 -- Changes when the password does, and tells nothing of it: the hash that it digests holds a salt.
@@ -583,19 +1173,35 @@ create or replace function duebook.purge(request jsonb) returns json language pl
 declare
   clock timestamptz := request ->> 'now';
   cutoff timestamptz := clock - interval '30 days';
+  busy_list text;
 begin
   -- One replica at a time is enough.
   if not pg_try_advisory_xact_lock(hashtextextended('duebook purge', 0)) then
     return 'false';
   end if;
-  delete from duebook.todos where id = any (array(
-    select id from duebook.todos where trashed_at < cutoff limit 5000 for update skip locked));
-  if found then
-    return 'true';
-  end if;
+  -- A list at a time and under its lock, as any writer. One that is busy waits for the next round.
+  for busy_list in select distinct list_id from (
+    select list_id from duebook.todos where trashed_at < cutoff limit 5000) expired
+  loop
+    if pg_try_advisory_xact_lock(hashtextextended('duebook list ' || busy_list, 0)) then
+      delete from duebook.todos where id = any (array(
+        select id from duebook.todos where list_id = busy_list and open_until = '-infinity' and trashed_at < cutoff limit 5000));
+      return 'true';
+    end if;
+  end loop;
+  -- `offset 0` keeps these one look-up in the index for each list, not a scan of all history.
   delete from duebook.changes where ctid = any (array(
     select old.ctid from duebook.lists l, lateral (
       select ctid from duebook.changes where list_id = l.id and made_at < cutoff offset 0) old limit 5000));
+  if found then
+    return 'true';
+  end if;
+  with forgotten as (
+    delete from duebook.departures where ctid = any (array(select ctid from duebook.departures where left_at < cutoff limit 5000))
+    returning list_id, revision
+  )
+  update duebook.lists l set forgotten_revision = greatest(l.forgotten_revision, latest.revision)
+  from (select list_id, max(revision) as revision from forgotten group by 1) latest where l.id = latest.list_id;
   if found then
     return 'true';
   end if;
@@ -606,41 +1212,38 @@ end $$;
 
 grant execute on function duebook.purge to duebook_server;
 
--- schema/functions/read_changes.sql
--- The visible parts of the newest changes. For one todo, only what happened to it.
-create or replace function duebook.read_changes(request jsonb) returns json
-language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
-declare
-  clock timestamptz := current_setting('duebook.now');
-  zone text := current_setting('duebook.timezone');
-  since timestamptz := duebook.day(request -> 'since', (clock at time zone zone)::date)::timestamp at time zone zone;
-  scope duebook.scope := duebook.scope_of(request -> 'filter', clock);
-  todo text := request ->> 'todo_id';
-  before_position bigint := request ->> 'before';
+-- schema/functions/raise_list_revision.sql
+create or replace function duebook.raise_list_revision() returns trigger
+language plpgsql security definer set search_path = '' as $$
 begin
-  return (
-    with matches as not materialized (
-      select * from duebook.recent_changes
-      where (not request -> 'filter' ? 'list_key' or list_id = any (scope.list_ids))
-        and (since is null or made_at >= since)
-        and (todo is null or before ? todo or after ? todo)
-        and (before_position is null or position < before_position)
-    ), newest as (
-      select distinct made_at, position from matches order by position desc limit (request -> 'limit')::integer
-    )
-    select json_build_object(
-      'lists', scope.lists,
-      'todo_title', (select title from duebook.todos where id = todo),
-      'parts', coalesce(json_agg(part order by position desc), '[]'))
-    from newest, lateral (
-      select id, list_id, position as place, made_at, author_id, action, undoes, reverts, parts, summary,
-        duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
-        case when before ? todo then jsonb_build_object(todo, before -> todo) else '{}' end as before,
-        case when after ? todo then jsonb_build_object(todo, after -> todo) else '{}' end as after
-      from matches where made_at = newest.made_at and position = newest.position) part);
+  update duebook.lists set revision = nextval('duebook.positions') where id = coalesce(new.list_id, old.list_id);
+  return null;
 end $$;
 
-grant execute on function duebook.read_changes to authenticated;
+-- schema/functions/raise_own_revision.sql
+create or replace function duebook.raise_own_revision() returns trigger language plpgsql set search_path = '' as $$
+begin
+  new.revision := nextval('duebook.positions');
+  return new;
+end $$;
+
+-- schema/functions/read_departures.sql
+-- The todos that left each list after the given revision, and the lists for which that is no longer known.
+create or replace function duebook.read_departures(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  most integer := request -> 'limit';
+begin
+  return json_build_object(
+    'todo_ids', array(
+      select d.todo_id from jsonb_each(request -> 'since') since, lateral (
+        select todo_id from duebook.departures where list_id = since.key and revision > since.value::bigint limit most) d
+      limit most),
+    'forgotten_lists', array(
+      select id from duebook.lists where forgotten_revision > (request -> 'since' -> id)::bigint));
+end $$;
+
+grant execute on function duebook.read_departures to authenticated;
 
 -- schema/functions/read_feed.sql
 -- What the holder of a calendar secret may see: its owner's open, dated todos, in the lists they are in right now.
@@ -680,94 +1283,214 @@ end $$;
 
 grant execute on function duebook.read_feed to duebook_server;
 
--- schema/functions/read_lists.sql
-create or replace function duebook.read_lists(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+-- schema/functions/read_history.sql
+-- The visible parts of the newest changes, and the lists that they lie in. For one todo, only what happened to it.
+create or replace function duebook.read_history(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  zone text := current_setting('duebook.timezone');
+  since timestamptz := coalesce(
+    (request -> 'since' ->> (clock at time zone zone)::date::text)::timestamp at time zone zone, '-infinity');
+  before_time timestamptz := coalesce(request #>> '{before,0}', 'infinity');
+  before_position bigint := coalesce(request #>> '{before,1}', '0');
+  size integer := request -> 'limit';
+  todo text := request ->> 'todo_id';
+  scope duebook.todo_scope;
+  parts json;
+  part_lists text[];
 begin
-  return (
-    select json_agg(counted) from (
-      select l.*, case when request ? 'count_open' then
-        (select count(*) from duebook.todos t where t.list_id = l.id and t.open_until = 'infinity') end as open
-      from duebook.my_lists l) counted);
+  if request -> 'filter' ?| '{list,list_id}' then
+    scope := duebook.scope_for(request -> 'filter', clock);
+  else
+    scope.list_ids := array(select duebook.my_list_ids('viewer'));
+  end if;
+
+  -- The top of each list's index gives keys alone; only the rows that make the page are read whole.
+  with tops as (
+    select top.*, dense_rank() over (order by made_at desc, position desc) as place
+    from unnest(scope.list_ids) list(id), lateral (
+      select list_id, made_at, position from duebook.recent_changes
+      where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
+        and (todo is null or before ? todo or after ? todo
+          or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
+      order by made_at desc, position desc limit size) top
+  )
+  select json_agg(part order by tops.place), array_agg(tops.list_id) into parts, part_lists
+  from tops, lateral (
+    -- `offset 0` keeps this one look-up by key for each row, whatever the statistics say.
+    select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
+      duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
+      case when todo is null then '{}' else duebook.entries_about(todo, before) end as before,
+      case when todo is null then '{}' else duebook.entries_about(todo, after) end as after
+    from duebook.changes c
+    where c.list_id = tops.list_id and c.made_at = tops.made_at and c.position = tops.position offset 0) part
+  where tops.place <= size;
+
+  return json_build_object(
+    'lists', coalesce(scope.lists, (select json_agg(l) from duebook.my_lists l where id = any (part_lists)), '[]'),
+    'todo_title', (select title from duebook.todos where id = todo),
+    'parts', coalesce(parts, '[]'));
 end $$;
 
-grant execute on function duebook.read_lists to authenticated;
+grant execute on function duebook.read_history to authenticated;
 
--- schema/functions/read_page.sql
--- One page: open first, then by due, priority and order added.
--- Only the completions that the first page saw count for the order, so a todo completed meanwhile keeps its place.
-create or replace function duebook.read_page(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+-- schema/functions/read_my_lists.sql
+create or replace function duebook.read_my_lists(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (select json_agg(l) from duebook.my_lists l);
+end $$;
+
+grant execute on function duebook.read_my_lists to authenticated;
+
+-- schema/functions/read_overview.sql
+-- The caller's lists with their sections and unused invitations; with `tags`, also what the app's sidebar counts.
+create or replace function duebook.read_overview(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  list_ids text[] := array(select id from duebook.my_lists where deleted_at is null);
+  active_ids text[] := array(select id from duebook.my_lists where deleted_at is null and not archived);
+begin
+  return json_build_object(
+    'lists', duebook.read_my_lists('{}'),
+    'sections', duebook.sections_of(list_ids),
+    'invitations', array(
+      select json_build_object(
+        'id', encode(substr(secret_hash, 1, 8), 'hex'), 'list_id', list_id, 'role', role, 'expires_at', expires_at)
+      from duebook.invitations
+      where list_id = any (list_ids) and not used and expires_at > current_setting('duebook.now')::timestamptz
+      order by expires_at),
+    'tags', array(
+      select json_build_object('name', min(tag.name), 'open', count(*))
+      from duebook.todos t, unnest(t.tags, t.tag_keys) tag(name, key)
+      where request ? 'tags' and t.list_id = any (active_ids) and t.open_until = 'infinity' and t.tags <> '{}'
+      group by tag.key order by count(*) desc, tag.key limit 500),
+    'assigned_to_me', (
+      select count(*) from duebook.todos
+      where request ? 'tags' and list_id = any (active_ids) and open_until = 'infinity' and assignee_id = me));
+end $$;
+
+grant execute on function duebook.read_overview to authenticated;
+
+-- schema/functions/read_stamp.sql
+-- A short text that differs whenever one of the caller's lists does, as revisions only rise.
+create or replace function duebook.read_stamp(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (select to_json(count(*) || '.' || sum(revision)) from duebook.lists);
+end $$;
+
+grant execute on function duebook.read_stamp to authenticated;
+
+-- schema/functions/read_todos.sql
+-- One page of todos, with what showing them needs: their parents and blockers, their comments, and the lists.
+create or replace function duebook.read_todos(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   filter jsonb := request -> 'filter';
   bookmark jsonb := request -> 'after';
-  as_of timestamptz := coalesce(bookmark ->> 'as_of', current_setting('duebook.now'));
-  zone text := current_setting('duebook.timezone');
-  scope duebook.scope := duebook.scope_of(filter, as_of);
-  narrowed boolean := filter - '{status,list_key}'::text[] <> '{}' or scope.open_from = '-infinity';
-  notes_length integer := request -> 'notes_length';
-  page_size integer := request -> 'limit';
-  closed_until timestamptz := coalesce(bookmark ->> 'closed_until', '9999-01-01');
-  last_completion timestamptz;
-  after_closed boolean := bookmark ->> 'closed';
-  after_due timestamp := coalesce((bookmark ->> 'due_at')::timestamptz at time zone zone, (bookmark ->> 'due_on')::date, 'infinity');
-  after_priority duebook.priority := coalesce(bookmark ->> 'priority', 'none');
-  after_position bigint := bookmark ->> 'position';
-  total bigint;
-  page_ids text[];
-  page json;
+  size integer := request -> 'limit';
+  text_length integer := request -> 'text_length';
+  as_of timestamptz := request ->> 'as_of';
+  scope duebook.todo_scope := duebook.scope_for(filter, as_of);
+  page duebook.todo_page;
+  todos json;
+  parent_ids text[];
+  commented_ids text[];
+  has_blockers boolean;
+  related json;
   progress json;
 begin
-  with matches as materialized (
-    select id, open_until, open_until <= closed_until as closed, coalesce(due_at at time zone zone, due_on, 'infinity') as due,
-      coalesce(priority, 'none') as priority, position
-    from (
-      select id, open_until, due_on, due_at, priority, position from duebook.todos
-      where not narrowed and list_id = any (scope.list_ids) and open_until between scope.open_from and scope.open_to
-      union all
-      select * from duebook.matching(filter, scope, as_of) where narrowed) either
-  )
-  select count(*), greatest(max(open_until) filter (where closed), '2000-01-01 UTC'), array(
-    select id from matches
-    where after_position is null or (closed, due, priority, position) > (after_closed, after_due, after_priority, after_position)
-    order by closed, due, priority, position limit page_size)
-  into total, last_completion, page_ids from matches;
+  if request ->> 'sort' = 'plan' then
+    page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
+  elsif request ->> 'sort' = 'newest' then
+    page := duebook.page_by_age(filter, scope, bookmark, size, as_of);
+  elsif bookmark is null and filter ->> 'status' in ('open', 'current') and filter - '{status,list,list_id}'::text[] = '{}' then
+    page := duebook.first_page_by_due(scope, size);
+  else
+    page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
+  end if;
 
-  if (request -> 'count_subtasks')::boolean then
+  select json_agg(t), array_agg(t.parent_id) filter (where t.parent_id is not null),
+    array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
+  into todos, parent_ids, commented_ids, has_blockers
+  from (select id, list_id, title, due_on,
+      due_at, deadline, start, priority,
+      tags, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, floating_for, added_at,
+      position, remind_at, remind_at_floating_for, section,
+      section_rank, rank, blocked_by, rotation,
+      cancelled, someday, streak, claimed_by,
+      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t;
+
+  if has_blockers or parent_ids is not null then
+    parent_ids := duebook.with_parents(parent_ids);
+    select json_agg(t) into related
+    from (
+      select id, list_id, title, parent_id, start, someday, blocked_by, completed_at, trashed_at from duebook.todos
+      where id = any (parent_ids || array(select unnest(blocked_by) from duebook.todos where id = any (page.ids || parent_ids)))) t;
+  end if;
+  if request ? 'count_subtasks' then
     select json_object_agg(parent_id, array[done, subtasks]) into progress
     from (
       select parent_id, count(completed_at) as done, count(*) as subtasks from duebook.todos
-      where parent_id = any (page_ids) and trashed_at is null group by parent_id) counted;
+      where parent_id = any (page.ids) and trashed_at is null group by parent_id) counted;
   end if;
 
-  select json_agg(shown) into page
-  from (
-    select id, list_id, position, title, due_on, due_at, deadline, start, priority, tags, left(notes, notes_length) as notes,
-      repeat, repeat_from_completion, series, remind, minutes, parent_id, assignee_id, completed_at, trashed_at
-    from duebook.todos where id = any (page_ids)) shown;
   return json_build_object(
-    'total', total, 'lists', scope.lists, 'ids', page_ids, 'todos', coalesce(page, '[]'), 'progress', progress,
-    'last_completion', last_completion);
+    'total', page.total, 'ids', page.ids, 'places', page.places, 'last_completion', page.last_completion,
+    'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
+    'comments', case when commented_ids is not null
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length) end);
 end $$;
 
-grant execute on function duebook.read_page to authenticated;
+grant execute on function duebook.read_todos to authenticated;
+
+-- schema/functions/read_unblocked.sql
+-- The todos that closing these has made ready: those that waited for them, and their parents.
+create or replace function duebook.read_unblocked(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+  closed jsonb := request -> 'closed';
+  candidates text[] := array(select jsonb_array_elements_text(request -> 'parent_ids')) || duebook.with_subtasks(array(
+    select id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and blocked_by <> '{}' and closed ?| blocked_by));
+begin
+  if candidates = '{}' then
+    return '[]';
+  end if;
+  return to_json((duebook.page_by_plan(
+    jsonb_build_object('ready', true, 'ids', candidates),
+    row(list_ids, 'infinity', 'infinity', null, '[]')::duebook.todo_scope, null, (request -> 'limit')::integer, clock)).ids);
+end $$;
+
+grant execute on function duebook.read_unblocked to authenticated;
 
 -- schema/functions/remove_member.sql
--- The owner removes anyone else; anyone else removes themselves. Their assignments end.
+-- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
+-- link that they have opened. Returns how many unused links are left.
 create or replace function duebook.remove_member(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
-  gone duebook.members;
+  list text := request ->> 'list_id';
+  member uuid := coalesce((request ->> 'member_id')::uuid, duebook.me());
 begin
-  delete from duebook.members m
-  where m.list_id = request ->> 'list_id' and m.role <> 'owner'
-    and m.user_id = coalesce((request ->> 'member_id')::uuid, duebook.me())
-    and (m.user_id = duebook.me() or exists (
-      select from duebook.members where list_id = m.list_id and user_id = duebook.me() and role = 'owner'))
-  returning * into gone;
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  delete from duebook.members
+  where list_id = list and user_id = member and role <> 'owner'
+    and (member = duebook.me() or list in (select duebook.my_list_ids('owner')));
   if not found then
     raise insufficient_privilege;
   end if;
-  update duebook.todos set assignee_id = null where list_id = gone.list_id and assignee_id = gone.user_id;
-  return 'null';
+  insert into duebook.traces (user_id, list_id) values (member, list) on conflict do nothing;
+  delete from duebook.invitations where list_id = list and member = any (opened_by);
+  update duebook.todos set assignee_id = null where list_id = list and assignee_id = member;
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member;
+  return case when member = duebook.me() then 'null' else to_json((
+    select count(*) from duebook.invitations
+    where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
 end $$;
 
 grant execute on function duebook.remove_member to authenticated;
@@ -781,109 +1504,131 @@ begin
   return null;
 end $$;
 
--- schema/functions/save_change.sql
--- The one path that writes todos, lists and settings, and so records every change. db/plans.py builds `plan`.
--- `default_list` stands in where the plan was made without knowing the list's id.
-create or replace function duebook.save_change(plan jsonb, default_list text default null) returns json
-language plpgsql set search_path = '' as $$
+-- schema/functions/require_room.sql
+-- Refuses growth past an account's limits. `growth` holds todos and bytes by user: each counts against whoever owns
+-- the todo, so it reads all of that user's lists. It tells the caller only that a fellow member's account is full.
+create or replace function duebook.require_room(growth jsonb, limits jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
 declare
   me uuid := duebook.me();
-  clock timestamptz := current_setting('duebook.now');
-  growth integer := plan -> 'growth';
-  change jsonb := plan -> 'change';
-  patches jsonb := plan -> 'todo_patches';
-  change_position bigint;
-  written bigint := 0;
-  affected bigint;
+  added record;
+  list_ids text[];
+  todos bigint;
+  bytes bigint;
 begin
-  if growth > 0 and (current_setting('duebook.near_todo_limit')::boolean or random() * 256 < growth) then
-    perform duebook.check_room(growth, (plan -> 'most_todos')::integer);
-  end if;
+  for added in
+    select key::uuid as user_id, (value -> 0)::bigint as todos, (value -> 1)::bigint as bytes from jsonb_each(growth) order by 1
+  loop
+    list_ids := array(select list_id from duebook.members where user_id = added.user_id);
+    continue when not list_ids && array(select duebook.my_list_ids('editor'));
+    select added.todos + count(*) filter (where trashed_at is null),
+      added.bytes + coalesce(sum((limits -> 'row_bytes')::integer + octet_length(title) + coalesce(octet_length(notes), 0)
+        + octet_length(tags::text)), 0)
+    into todos, bytes
+    from duebook.todos where list_id = any (list_ids) and coalesce(added_by, began_by) = added.user_id;
+    bytes := bytes + (
+      select coalesce(sum((limits -> 'row_bytes')::integer + pg_column_size(before) + pg_column_size(after)), 0)
+      from duebook.recent_changes where list_id = any (list_ids) and author_id = added.user_id
+    ) + (
+      select coalesce(sum((limits -> 'row_bytes')::integer + octet_length(text)), 0)
+      from duebook.comments where author_id = added.user_id);
 
-  if plan ? 'settings' then
-    begin
-      perform clock at time zone (plan #>> '{settings,timezone}');
-    exception when invalid_parameter_value then
-      raise 'This server does not know that time zone yet. Choose a nearby city with the same clocks.' using errcode = 'DB422';
-    end;
-    update duebook.profiles set display_name = plan #>> '{settings,display_name}', timezone = plan #>> '{settings,timezone}'
-    where user_id = me;
-  end if;
-
-  if plan ? 'new_lists' then
-    perform duebook.create_lists(plan -> 'new_lists');
-  end if;
-
-  if plan ? 'list_patches' then
-    update duebook.lists l set (name, name_key, archived, deleted_at) =
-      (select name, name_key, archived, deleted_at from jsonb_populate_record(l, patch))
-    from jsonb_array_elements(plan -> 'list_patches') patch where l.id = patch ->> 'id';
-    get diagnostics written = row_count;
-  end if;
-
-  if plan ? 'new_todos' then
-    insert into duebook.todos (id, list_id, position, search, title, due_on, due_at, deadline, start, priority, tags, tag_keys,
-      notes, repeat, repeat_from_completion, series, remind, minutes, parent_id, assignee_id, completed_at, trashed_at,
-      due_shift, start_shift, floating_for, next_id, next_digest, added_by, added_at)
-    select id, coalesce(default_list, list_id), coalesce(position, nextval('duebook.positions')), search, title,
-      due_on, due_at, deadline, start, priority, coalesce(tags, '{}'), coalesce(tag_keys, '{}'),
-      notes, repeat, coalesce(repeat_from_completion, false), series, remind, minutes, parent_id, assignee_id, completed_at, trashed_at,
-      coalesce(due_shift, 0), coalesce(start_shift, 0), floating_for, next_id, next_digest,
-      case when added_by is not null then me end, coalesce(added_at, clock)
-    from jsonb_populate_recordset(null::duebook.todos, plan -> 'new_todos');
-  end if;
-
-  if patches is not null then
-    update duebook.todos t set (list_id, search, title, due_on, due_at, deadline, start, priority, tags, tag_keys,
-      notes, repeat, repeat_from_completion, series, remind, minutes, parent_id, assignee_id, completed_at, trashed_at,
-      due_shift, start_shift, floating_for, next_id, next_digest) = (
-      select list_id, search, title, due_on, due_at, deadline, start, priority, tags, tag_keys,
-        notes, repeat, repeat_from_completion, series, remind, minutes, parent_id, assignee_id, completed_at, trashed_at,
-        due_shift, start_shift, floating_for, next_id, next_digest
-      from jsonb_populate_record(t, patches -> t.id))
-    where t.id = any (array(select jsonb_object_keys(patches)));
-    get diagnostics affected = row_count;
-    written := written + affected;
-  end if;
-
-  if plan ? 'removed_todos' then
-    delete from duebook.todos where id = any (array(select jsonb_array_elements_text(plan -> 'removed_todos')));
-    get diagnostics affected = row_count;
-    written := written + affected;
-  end if;
-
-  -- Row-level security skips rows in silence, as when a member is removed in the middle of their change.
-  if written <> (plan -> 'existing_rows')::bigint then
-    raise insufficient_privilege;
-  end if;
-
-  if change is not null then
-    change_position := nextval('duebook.positions');
-    insert into duebook.changes (list_id, made_at, position, id, parts, author_id, action, undoes, reverts,
-      fingerprint, subject_id, summary, before, after)
-    select coalesce(default_list, part ->> 'list_id'), clock, change_position,
-      change ->> 'id', jsonb_array_length(plan -> 'parts'), me, change ->> 'action', change ->> 'undoes', change ? 'reverts',
-      change ->> 'fingerprint', change ->> 'subject_id', part ->> 'summary', part -> 'before', part -> 'after'
-    from jsonb_array_elements(plan -> 'parts') part;
-  end if;
+    if added.todos > 0 and todos > (limits -> 'todos')::bigint then
+      raise 'todos' using errcode = 'DB507', detail = (added.user_id = me)::text;
+    elsif bytes > (limits -> 'bytes')::bigint then
+      raise 'bytes' using errcode = 'DB507', detail = (added.user_id = me)::text;
+    end if;
+    update duebook.profiles set near_todo_limit = not near_todo_limit
+    where user_id = added.user_id
+      and near_todo_limit <> (todos > (limits -> 'todos')::bigint - 10000 or bytes > (limits -> 'bytes')::bigint - 10000000);
+  end loop;
   return 'null';
 end $$;
 
-grant execute on function duebook.save_change to authenticated;
+grant execute on function duebook.require_room to authenticated;
 
--- schema/functions/scope_of.sql
-create or replace function duebook.scope_of(filter jsonb, clock timestamptz) returns duebook.scope
+-- schema/functions/run_as_user.sql
+-- The one entrance. It becomes the user, runs each of `calls` (a function's name and its jsonb argument), and gives a
+-- row of JSON for the profile and one for each call. So any request is one statement with one bound parameter, and
+-- Postgres keeps the plans inside the functions behind any pooler.
+create or replace function duebook.run_as_user(request jsonb) returns setof json
+language plpgsql set search_path = '' as $$
+declare
+  result json := duebook.become_user(request -> 'caller');
+  call jsonb;
+  ignored text;  -- assignment runs without the executor, unlike `perform`
+begin
+  return next result;
+  for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
+    call := request -> 'calls' -> place;
+    execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    return next result;
+  end loop;
+  -- The transaction may go on, and its next statement comes in by this entrance too.
+  ignored := set_config('role', 'none', true);
+end $$;
+
+grant execute on function duebook.run_as_user to duebook_server;
+
+-- schema/functions/run_searches.sql
+-- The ids that each of a change's searches finds, best first, and how many more have its words only inside longer ones.
+-- `ids` is all of them, or null once one search finds more than its `most`, or all more than `most_matches`.
+create or replace function duebook.run_searches(searches jsonb, most_matches integer, out ids text[], out results json)
 language plpgsql stable set search_path = '' as $$
 declare
-  scope duebook.scope;
-  status text := filter ->> 'status';
-  list_key text := filter ->> 'list_key';
-  reaches_archive boolean := filter ?| '{ids,parent,floating}';
+  clock timestamptz := current_setting('duebook.now');
+  search jsonb;
+  scope duebook.todo_scope;
+  found_ids text[];
+  part_words bigint;
+  each_result json[] := '{}';
 begin
-  select json_agg(l), array_agg(l.id) filter (where case
-      when list_key is null then reaches_archive or not l.archived or l.deleted_at is not null
-      else l.name_key = list_key and (l.deleted_at is null or status = 'trashed') end)
-  into scope.lists, scope.list_ids from duebook.my_lists l;
+  ids := '{}';
+  for search in select jsonb_array_elements(searches) loop
+    scope := duebook.scope_for(search -> 'filter', clock);
+    if search ? 'in_plan_order' then
+      found_ids := (duebook.page_by_plan(search -> 'filter', scope, null, (search -> 'limit')::integer, clock)).ids;
+      part_words := 0;
+    else
+      with matches as materialized (select * from duebook.matching_todos(search -> 'filter', scope, clock))
+      select count(*) filter (where not whole), array(
+        select id from matches where whole
+        order by open_until = 'infinity' desc, equal desc, position desc limit (search -> 'limit')::integer)
+      into part_words, found_ids from matches;
+    end if;
+    ids := ids || found_ids;
+    if cardinality(found_ids) > (search -> 'most')::integer or cardinality(ids) > most_matches then
+      ids := null;
+      return;
+    end if;
+    each_result := each_result || json_build_object('ids', found_ids, 'part_words', part_words);
+  end loop;
+  results := to_json(each_result);
+end $$;
+
+grant execute on function duebook.run_searches to authenticated;
+
+-- schema/functions/scope_for.sql
+-- The part of a filter that an index answers. db/filters.py builds `filter`.
+create or replace function duebook.scope_for(filter jsonb, clock timestamptz) returns duebook.todo_scope
+language plpgsql stable set search_path = '' as $$
+declare
+  scope duebook.todo_scope;
+  status text := filter ->> 'status';
+  wanted_key text := filter #>> '{list,key}';
+  wanted_id text := filter ->> 'list_id';
+  reaches_archive boolean := filter ? 'with_archived';
+begin
+  for attempt in 1..2 loop
+    select json_agg(l), array_agg(l.id) filter (where chosen), sum(l.open) filter (where chosen)
+    into scope.lists, scope.list_ids, scope.open_count
+    from duebook.my_lists l, lateral (select case
+      when wanted_id is not null then l.id = wanted_id
+      when wanted_key is not null then l.name_key = wanted_key and (l.deleted_at is null or status = 'trashed')
+      else reaches_archive or not l.archived or l.deleted_at is not null end as chosen) choice;
+    exit when scope.list_ids is not null or wanted_key is null;
+    wanted_key := duebook.stored_key(filter -> 'list', array(select name_key from duebook.my_lists where deleted_at is null));
+  end loop;
 
   scope.open_from := case status
     when 'open' then 'infinity'
@@ -895,45 +1640,20 @@ begin
   return scope;
 end $$;
 
-grant execute on function duebook.scope_of to authenticated;
+grant execute on function duebook.scope_for to authenticated;
 
--- schema/functions/session_profile.sql
--- The profile behind a live Auth session. A first call makes it, with the Inbox.
-create or replace function duebook.session_profile(caller uuid, session uuid) returns duebook.profiles
-language plpgsql security definer set search_path = '' as $$
-declare
-  profile duebook.profiles;
+-- schema/functions/sections_of.sql
+-- The sections of these lists, in order. A section is the todos that name it, so it lasts while one of them does.
+create or replace function duebook.sections_of(list_ids text[]) returns json language plpgsql stable set search_path = '' as $$
 begin
-  select p.* into profile
-  from auth.sessions s
-  join auth.users u on u.id = caller
-  left join duebook.profiles p on p.user_id = caller
-  where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
-    and (s.not_after is null or s.not_after > now())
-    and (u.banned_until is null or u.banned_until <= now())
-    and u.deleted_at is null
-    and (s.oauth_client_id is null or (select c.deleted_at is null from auth.oauth_clients c where c.id = s.oauth_client_id));
-  if not found then
-    raise 'The session has ended.' using errcode = 'DB401';
-  end if;
-
-  if profile.user_id is null then
-    insert into duebook.profiles (user_id, display_name)
-    values (caller, 'Member ' || 1000 + floor(random() * 9000)) on conflict do nothing;
-    if found then
-      with inbox as (
-        insert into duebook.lists (id, name, name_key, inbox)
-        values (right(gen_random_uuid()::text, 12), 'Inbox', 'inbox', true) returning *
-      )
-      insert into duebook.members (user_id, list_id, role, name, name_key)
-      select caller, id, 'owner', name, name_key from inbox;
-    end if;
-    select * into profile from duebook.profiles where user_id = caller;
-  end if;
-  return profile;
+  return (
+    select coalesce(json_agg(s order by s.rank), '[]') from (
+      select list_id, min(section) as name, min(section_rank) as rank,
+        count(*) filter (where open_until = 'infinity') as open, bool_and(trashed_at is not null) as in_trash
+      from duebook.todos where list_id = any (list_ids) and section is not null group by list_id, section_key) s);
 end $$;
 
-grant execute on function duebook.session_profile to duebook_server;
+grant execute on function duebook.sections_of to authenticated;
 
 -- schema/functions/set_feed.sql
 -- Without a hash, it turns the feed off.
@@ -944,6 +1664,121 @@ begin
 end $$;
 
 grant execute on function duebook.set_feed to authenticated;
+
+-- schema/functions/set_role.sql
+-- The owner makes a member an editor or a viewer. A new viewer cannot use a link that they have opened to undo that.
+create or replace function duebook.set_role(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  member uuid := request ->> 'member_id';
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  update duebook.members set role = request ->> 'role'
+  where list_id = list and user_id = member and role <> 'owner' and request ->> 'role' <> 'owner'
+    and list in (select duebook.my_list_ids('owner'));
+  if not found then
+    raise insufficient_privilege;
+  end if;
+  delete from duebook.invitations
+  where list_id = list and member = any (opened_by) and not used and role = 'editor' and request ->> 'role' = 'viewer';
+  return 'null';
+end $$;
+
+grant execute on function duebook.set_role to authenticated;
+
+-- schema/functions/stored_key.sql
+-- Of the keys that are stored, the one that a name means: its own, or else the only one that differs just by decoration.
+-- domain/names.py builds `wanted`.
+create or replace function duebook.stored_key(wanted jsonb, stored text[]) returns text
+language plpgsql immutable set search_path = '' as $$
+begin
+  if wanted ->> 'key' = any (stored) then
+    return wanted ->> 'key';
+  end if;
+  return (
+    select case when count(distinct key) = 1 then min(key) else wanted ->> 'key' end
+    from unnest(stored) key where key ~ (wanted ->> 'pattern'));
+end $$;
+
+grant execute on function duebook.stored_key to authenticated;
+
+-- schema/functions/stored_tag_keys.sql
+-- What each of the wanted tags is stored as, among the todos in scope.
+create or replace function duebook.stored_tag_keys(wanted jsonb, scope duebook.todo_scope) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return array(
+    select case
+      when exists (
+        select from duebook.todos
+        where list_id = any (scope.list_ids) and open_until between scope.open_from and scope.open_to
+          and tag ->> 'key' = any (tag_keys))
+      then tag ->> 'key'
+      -- Read once, and only if a tag is not stored as it was typed.
+      else duebook.stored_key(tag, array(
+        select distinct unnest(tag_keys) from duebook.todos
+        where list_id = any (scope.list_ids) and open_until between scope.open_from and scope.open_to)) end
+    from jsonb_array_elements(wanted) tag);
+end $$;
+
+grant execute on function duebook.stored_tag_keys to authenticated;
+
+-- schema/functions/unready_todos.sql
+-- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent.
+create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.waiting_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
+    select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock));
+end $$;
+
+grant execute on function duebook.unready_todos to authenticated;
+
+-- schema/functions/update_todo_rows.sql
+-- Saving, step three: `patches` holds the changed columns by id. A large change calls it several times.
+create or replace function duebook.update_todo_rows(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  patches jsonb := request -> 'patches';
+  ids text[] := array(select jsonb_object_keys(patches));
+  changed timestamptz := request ->> 'changed_at';
+  written bigint;
+begin
+  -- Column by column, not through a whole row: so long notes that stay the same are not stored again.
+  -- `offset 0` looks each patch up once, not once a column.
+  update duebook.todos t set changed_at = coalesce(changed, t.changed_at), (list_id, title, due_on, due_at,
+      deadline, start, priority, tags,
+      notes, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, began_by, source_id, remind_at,
+      remind_at_floating_for, section, section_rank, rank,
+      blocked_by, rotation, turn, cancelled,
+      someday, streak, claimed_by, claimed_user,
+      claimed_until, search, tag_keys, section_key) = (
+    select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
+      case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'tags' then new.tags else t.tags end,
+      case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
+      case when patch ? 'remind' then new.remind else t.remind end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end,
+      case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end, case when patch ? 'start_shift' then new.start_shift else t.start_shift end,
+      case when patch ? 'floating_for' then new.floating_for else t.floating_for end, case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'added_by' then new.added_by else t.added_by end,
+      case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'remind_at' then new.remind_at else t.remind_at end,
+      case when patch ? 'remind_at_floating_for' then new.remind_at_floating_for else t.remind_at_floating_for end, case when patch ? 'section' then new.section else t.section end, case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end,
+      case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end,
+      case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'streak' then new.streak else t.streak end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end,
+      case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
+    from (select patches -> t.id as patch offset 0) p, jsonb_populate_record(null::duebook.todos, patch) new)
+  where t.id = any (ids);
+  get diagnostics written = row_count;
+  -- Row-level security skips rows in silence.
+  if written <> cardinality(ids) then
+    raise insufficient_privilege;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.update_todo_rows to authenticated;
 
 -- schema/functions/void_password.sql
 -- A stranger can sign up with somebody's address, straight at Auth, and wait. When the owner confirms it, Auth keeps
@@ -964,6 +1799,69 @@ begin
   return new;
 end
 $$;
+
+-- schema/functions/waiting_todos.sql
+-- The open todos whose start has not come, and their subtasks, which wait with them.
+create or replace function duebook.waiting_todos(list_ids text[], today date) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.with_subtasks(array(
+    select id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and (start > today or someday)));
+end $$;
+
+grant execute on function duebook.waiting_todos to authenticated;
+
+-- schema/functions/with_parents.sql
+-- These todos and all above them.
+create or replace function duebook.with_parents(ids text[]) returns text[] language plpgsql stable set search_path = '' as $$
+declare
+  level text[] := ids;
+begin
+  -- Subtasks nest five deep; the bound only makes sure that this ends.
+  for depth in 1..20 loop
+    exit when level = '{}';
+    level := array(select distinct parent_id from duebook.todos where id = any (level) and parent_id is not null);
+    ids := ids || level;
+  end loop;
+  return ids;
+end $$;
+
+grant execute on function duebook.with_parents to authenticated;
+
+-- schema/functions/with_subtasks.sql
+-- These todos and all below them.
+create or replace function duebook.with_subtasks(ids text[]) returns text[] language plpgsql stable set search_path = '' as $$
+declare
+  level text[] := ids;
+begin
+  -- Subtasks nest five deep; the bound only makes sure that this ends.
+  for depth in 1..20 loop
+    exit when level = '{}';
+    level := array(select id from duebook.todos where parent_id = any (level));
+    ids := ids || level;
+  end loop;
+  return ids;
+end $$;
+
+grant execute on function duebook.with_subtasks to authenticated;
+
+-- schema/views/my_lists.sql
+-- The caller's lists, each under the name that they know it by.
+create or replace view duebook.my_lists with (security_invoker) as
+select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at,
+  case when l.shared then duebook.list_members(l.id) else '[]' end as members, l.open_count as open, l.revision
+from duebook.members m join duebook.lists l on l.id = m.list_id
+where m.user_id = (select duebook.me());
+
+grant select on duebook.my_lists to authenticated;
+
+-- schema/views/recent_changes.sql
+-- Purging runs hourly, so reads hide what has expired since.
+create or replace view duebook.recent_changes with (security_invoker) as
+select * from duebook.changes where made_at > current_setting('duebook.now')::timestamptz - interval '30 days';
+
+grant select on duebook.recent_changes to authenticated;
 
 -- end of schema/
 

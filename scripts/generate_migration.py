@@ -10,6 +10,8 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
+from duebook.db.columns import column_lists
+
 ROOT = Path(__file__).parent.parent
 MIGRATIONS, SCHEMA = ROOT / "migrations", ROOT / "schema"
 
@@ -29,7 +31,13 @@ _SECTION = re.compile(r"^-- schema/(\S+)\n(.*?)(?=\n-- (?:end of )?schema/)", re
 
 
 def sql_of(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
+    """With each `:name` of db/columns.py filled in, as psql would fill in a variable."""
+    sql = path.read_text(encoding="utf-8")
+    for name, columns in column_lists().items():
+        sql = sql.replace(
+            f":{name}", ",\n      ".join(", ".join(columns[at : at + 4]) for at in range(0, len(columns), 4))
+        )
+    return sql
 
 
 def changed_files(without: Path | None = None) -> dict[str, str]:

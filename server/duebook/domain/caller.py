@@ -1,6 +1,9 @@
-"""Who is calling."""
+"""Who is calling, and from where."""
 
 from dataclasses import dataclass, field
+from datetime import date
+
+from msgspec import Struct
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,3 +14,12 @@ class Caller:
     session_id: str
     # A page's caller. The database then refuses a session that belongs to an assistant.
     in_browser: bool = field(default=False, kw_only=True)
+
+
+class Origin(Struct, frozen=True):
+    """What a request says about itself, besides its arguments."""
+
+    zone_hint: str | None = None  # a read uses it while the user has no zone, and a write stores it
+    by_hand: bool = False  # the person did it in the app, not their assistant
+    request_key: str | None = None  # the same when the app sends an action again
+    day: date | None = None  # when the person did it, which may be long before it is sent

@@ -1,70 +1,111 @@
-"""What a caller can ask for, once it is parsed. mcp_server/shared_arguments.py describes each field."""
+"""What a caller can ask for, once it is parsed. fields.py describes a todo's fields."""
 
+from collections.abc import Callable
 from datetime import date, datetime
-from typing import Literal
+from decimal import Decimal
+from typing import TYPE_CHECKING, Final, Literal
 
 from msgspec import Struct
 
 from duebook.domain.dates import DaySpec, DueSpec
-from duebook.domain.todo import Priority
+from duebook.domain.todo import Priority, Todo
+
+if TYPE_CHECKING:
+    from duebook.domain.edits.draft import Draft
 
 Status = Literal["open", "completed", "trashed", "all"]
+NewStatus = Literal["completed", "skipped", "cancelled", "open", "trashed", "restored"]
+Sort = Literal["due", "plan", "newest"]
+
+SOMEDAY: Final = "someday"
+TOP: Final = "top"
 
 
-class Filter(Struct, omit_defaults=True, gc=False):
+class ById(Struct, frozen=True):
+    id: str
+
+
+# Assistants name a list, which may make it. The app gives its id, so a rename cannot send a todo elsewhere.
+ListRef = str | ById
+
+
+class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     ids: tuple[str, ...] = ()
     query: str | None = None
-    list: str | None = None
+    list: ListRef | None = None
+    section: str | None = None
     tags: tuple[str, ...] = ()
+    without_tags: tuple[str, ...] = ()
     priority: Priority | None = None
     status: Status | None = None
     due_from: DaySpec | None = None
     due_to: DaySpec | None = None
+    deadline_to: DaySpec | None = None
     completed_from: DaySpec | None = None
     completed_to: DaySpec | None = None
     overdue: bool = False
     undated: bool = False
+    ready: bool = False
+    claimed: bool = False
+    max_minutes: int | None = None
+    untouched_days: int | None = None
     assignee: str | None = None
     parent: str | None = None
-    # For the agenda and the widget's views: bounds on the due or the deadline, and a start that has come.
+    # The rest are Duebook's own. For the agenda and the app's views: bounds on the due or the deadline, where a start
+    # today counts too; and not waiting for a start, unless the deadline has passed.
     dated_from: DaySpec | None = None
     dated_to: DaySpec | None = None
     started: bool = False
+    only_deadline: bool = False  # `due_from` and `due_to` hold the deadline, and not the due
+    with_archived: bool = False
+    blocked: bool = False
+    for_me: bool = False  # the caller may change it, and it is no other member's
+    not_scheduled_ahead: bool = False
+    claimed_by: str | None = None  # one of the caller's agents
+    zoned: bool = False  # what a change of the caller's zone may move
+    assignees: tuple[str, ...] = ()  # the users whom `assignee` names
 
 
-class Bookmark(Struct, frozen=True, array_like=True, gc=False):
-    """The sort key of the last todo of a page, when the first page was read, and the last completion it saw."""
+class Bookmark(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """When the first page was read and the last completion that it saw; then the last todo's key in the page's sort."""
 
     as_of: datetime
     closed_until: datetime
-    closed: bool
-    due_on: date | None
-    due_at: datetime | None
-    priority: Priority | None
     position: int | None
+    closed_at: datetime | None = None
+    due_on: date | None = None
+    due_at: datetime | None = None
+    priority: Priority | None = None
+    added_at: datetime | None = None
+    place: tuple[str, tuple[Decimal, ...]] | None = None
 
 
 class Fields(Struct, kw_only=True, gc=False):
-    """None means "not given"."""
+    """None and empty mean "not given". Todos are named by id or title until a service has looked them up."""
 
     title: str | None = None
-    list: str | None = None
+    list: ListRef | None = None
     due: DueSpec | None = None
     deadline: DaySpec | None = None
-    start: DaySpec | None = None
-    priority: Priority | None = None
+    start: DaySpec | Literal["someday"] | None = None
     notes: str | None = None
     repeat: str | None = None
     repeat_from: Literal["due", "completion"] | None = None
-    remind: int | None = None
-    minutes: int | None = None
+    remind_at: tuple[DueSpec, ...] = ()
     parent: str | None = None
     assignee: str | None = None
+    rotate: tuple[str, ...] = ()
+    section: str | None = None
+    after: str | None = None
+    blocked_by: tuple[str, ...] = ()
+    plain: dict[str, object] = {}  # the plain fields, by name
 
 
 class NewTodo(Fields, kw_only=True):
     tags: tuple[str, ...] = ()
     subtasks: tuple[str, ...] = ()
+    copy_of: str | None = None
+    new_id: str | None = None  # chosen by the app, which may act on the todo before it has an answer
 
 
 class Edit(Fields, kw_only=True):
@@ -75,5 +116,11 @@ class Edit(Fields, kw_only=True):
     remove_tags: tuple[str, ...] = ()
     append_notes: str | None = None
     shift_days: int | None = None
-    status: Literal["completed", "skipped", "open"] | None = None
+    series: bool = False
+    snooze: DueSpec | None = None
+    status: NewStatus | None = None
+    on: DaySpec | None = None
+    comment: str | None = None
     clear: tuple[str, ...] = ()
+    # Refuses the edit if the todo is no longer as its sender saw it.
+    precondition: Callable[["Draft", Todo], None] | None = None

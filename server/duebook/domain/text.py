@@ -14,8 +14,13 @@ _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # Latin, Greek and Cyrillic accents, Hebrew points, Arabic vowel marks and emoji variation selectors.
 # Other combining marks (Devanagari vowels, Japanese dakuten) make a different letter, so they stay.
 _ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u0670\ufe0e\ufe0f]")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
-_HYPHENS = re.compile(r"[-\u00ad\u2010-\u2013]")
+_PLAIN_FORMS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
+    | dict.fromkeys("’‘‚‛", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑‒–—―", "-")
+)
+_HYPHENS = re.compile(r"[-\u00ad]")
 
 
 def one_line(text: str) -> str:
@@ -28,11 +33,11 @@ def storable(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which two texts are equal when they differ only in case and accents."""
+    """The form in which two texts are equal when they differ only in case, accents and typographic punctuation."""
     if text.isascii():
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold()))
-    return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
+    return unicodedata.normalize("NFC", bare.translate(_PLAIN_FORMS))
 
 
 @lru_cache(4096)
@@ -59,6 +64,13 @@ def quoted(text: str, most: int = 100) -> str:
     """Users' text inside one of our sentences: shortened, and unable to close its own quotes."""
     literal = encode_basestring(text if len(text) <= most else f"{text[: most - 1]}…")
     return literal if literal.isascii() else literal.translate(_RAW_BREAKS)
+
+
+def listed(names: Iterable[str], most: int = 10) -> str:
+    """Quoted, and no more than a reader can take in."""
+    names = list(names)
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more
 
 
 def distinct_tags(tags: Iterable[str]) -> tuple[str, ...]:

@@ -18,6 +18,11 @@ INBOX = "Inbox"
 _ID_SYMBOLS = (ascii_lowercase.encode() * 10)[:256]
 
 
+def is_id(text: str) -> bool:
+    """Whether it has the shape of one. So does a word of ten letters."""
+    return len(text) == 10 and text.isascii() and text.isalpha()
+
+
 def new_id() -> str:
     return secrets.token_bytes(10).translate(_ID_SYMBOLS).decode()
 
@@ -120,6 +125,14 @@ class Member(Struct, gc=False):
     role: Role
 
 
+class Section(Struct, gc=False):
+    list_id: str
+    name: str
+    rank: Decimal
+    open: int = 0
+    in_trash: bool = False  # all its todos are
+
+
 class TodoList(Struct, gc=False):
     """A list as one member sees it."""
 
@@ -130,5 +143,5 @@ class TodoList(Struct, gc=False):
     archived: bool = False
     deleted_at: datetime | None = None
     members: tuple[Member, ...] = ()  # empty unless it is shared
-    open: int | None = 0  # its open todos, which the database counts
+    open: int = 0  # its open todos, which the database counts
     revision: int = 0  # rises with every change to it, its todos or its members

@@ -1,19 +1,25 @@
-"""The caller's surroundings for one request: their settings, their clock and their lists."""
+"""What one request knows of its caller: their settings, their clock and their lists."""
 
+import re
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date, datetime, time
 from difflib import get_close_matches
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from duebook.domain import limits
 from duebook.domain.dates import UTC_ZONE
-from duebook.domain.errors import Refused
-from duebook.domain.text import fold, quoted
-from duebook.domain.todo import Todo, TodoList
+from duebook.domain.errors import Refused, over_limit
+from duebook.domain.names import key_meant, keys_meant
+from duebook.domain.requests import ById, ListRef
+from duebook.domain.text import digest, fold, fold_name, listed, quoted
+from duebook.domain.todo import TodoList
 
 ME = "me"
+
+_GIVEN_NAME = re.compile(r"Member \d{4}")
 
 
 class Profile(Struct, gc=False):
@@ -21,6 +27,19 @@ class Profile(Struct, gc=False):
     display_name: str
     timezone: str | None
     has_feed: bool
+    hinted_zone: str | None = None  # the client's guess, only while no zone is stored
+    digest: time | None = None
+    email_reminders: bool = True
+
+    @property
+    def has_name(self) -> bool:
+        """Whether the user has replaced the name that a new account is given."""
+        return not _GIVEN_NAME.fullmatch(self.display_name)
+
+
+def member_handle(user_id: str) -> str:
+    """How the app names a member, so that user ids never leave the server."""
+    return digest(user_id)[:12]
 
 
 class Workspace:
@@ -31,8 +50,12 @@ class Workspace:
         self._member_names: dict[str, dict[str, str]] = {}
 
     @property
+    def zone_name(self) -> str | None:
+        return self.profile.timezone or self.profile.hinted_zone
+
+    @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.profile.timezone) if self.profile.timezone else UTC_ZONE
+        return ZoneInfo(name) if (name := self.zone_name) else UTC_ZONE
 
     @property
     def today(self) -> date:
@@ -45,32 +68,48 @@ class Workspace:
     def live_lists(self) -> list[TodoList]:
         """The Inbox, then the rest by name."""
         live = (todo_list for todo_list in self.lists.values() if not todo_list.deleted_at)
-        return sorted(live, key=lambda todo_list: (not todo_list.inbox, fold(todo_list.name)))
+        return sorted(live, key=lambda todo_list: (not todo_list.inbox, fold_name(todo_list.name)))
 
     @cached_property
     def _lists_by_key(self) -> dict[str, TodoList]:
-        return {fold(todo_list.name): todo_list for todo_list in self.lists.values() if not todo_list.deleted_at}
+        return {fold_name(todo_list.name): todo_list for todo_list in self.lists.values() if not todo_list.deleted_at}
+
+    def list_called(self, name: str) -> TodoList | None:
+        """The list that holds this very name, so that no other can take it."""
+        return self._lists_by_key.get(fold_name(name))
 
     def find_list(self, name: str) -> TodoList | None:
-        return self._lists_by_key.get(fold(name))
+        """The list that a person means by this name, whatever decorates it."""
+        return self._lists_by_key[key] if (key := key_meant(name, self._lists_by_key)) else None
 
-    def require_list(self, name: str, *, or_deleted: bool = False) -> TodoList:
-        key = fold(name)
-        if found := self._lists_by_key.get(key):
+    def refuse_if_ambiguous(self, name: str) -> None:
+        if len(keys := keys_meant(name, self._lists_by_key)) > 1:
+            names = listed(self._lists_by_key[key].name for key in keys)
+            raise Refused(f"{quoted(name)} could be any of the lists {names}. Send the whole name.")
+
+    def require_list(self, wanted: ListRef, *, or_deleted: bool = False) -> TodoList:
+        if isinstance(wanted, ById):
+            if (found := self.lists.get(wanted.id)) and (or_deleted or not found.deleted_at):
+                return found
+            raise Refused("That list was deleted, or you are no longer one of its members.", "list_gone")
+        deleted = (each for each in self.lists.values() if or_deleted and fold_name(each.name) == fold_name(wanted))
+        if found := self.list_called(wanted) or next(deleted, None) or self.find_list(wanted):
             return found
-        for todo_list in self.lists.values():
-            if or_deleted and fold(todo_list.name) == key:
-                return todo_list
-        nearest = get_close_matches(key, self._lists_by_key, n=5, cutoff=0)
-        names = ", ".join(quoted(self._lists_by_key[near].name) for near in nearest)
-        raise Refused(f"There is no list {quoted(name)}. The nearest are {names}.")
+        self.refuse_if_ambiguous(wanted)
+        nearest = get_close_matches(fold_name(wanted), self._lists_by_key, n=5, cutoff=0)
+        names = listed(self._lists_by_key[near].name for near in nearest)
+        raise Refused(f"There is no list {quoted(wanted)}. The nearest are {names}.", "list_gone")
 
     def add_list(self, todo_list: TodoList) -> None:
-        self.lists[todo_list.id] = self._lists_by_key[fold(todo_list.name)] = todo_list
+        self.lists[todo_list.id] = self._lists_by_key[fold_name(todo_list.name)] = todo_list
 
     def lists_changed(self) -> None:
         """To be called after a list was renamed, deleted or brought back."""
         self.__dict__.pop("_lists_by_key", None)
+
+    def check_list_count(self, more: int = 0) -> None:
+        if len(self.live_lists()) + more > (most := limits.LISTS_PER_USER):
+            raise over_limit("lists", most, f"An account holds at most {most:,} lists. Delete one first.")
 
     def member_names(self, list_id: str) -> dict[str, str]:
         """Display names by user id. Namesakes are numbered in the order they joined, so each can be named."""
@@ -87,11 +126,16 @@ class Workspace:
             self._member_names[list_id] = names or {self.profile.user_id: self.profile.display_name}
         return self._member_names[list_id]
 
+    def author_name(self, list_id: str, user_id: str | None) -> str:
+        return self.member_names(list_id).get(user_id or "", "A former member")
+
     def find_member(self, list_id: str, name: str) -> str | None:
-        key = fold(name)
+        """By name, or as a page or the app names them. Those go first, as anybody can choose any name."""
+        key, names = fold(name), self.member_names(list_id)
         if key == ME:
             return self.profile.user_id
-        return next((user_id for user_id, known in self.member_names(list_id).items() if fold(known) == key), None)
+        by_id = (user_id for user_id in names if key in (user_id, member_handle(user_id)))
+        return next(by_id, None) or next((user_id for user_id, known in names.items() if fold(known) == key), None)
 
     def require_member(self, list_id: str, name: str) -> str:
         if user_id := self.find_member(list_id, name):
@@ -100,11 +144,9 @@ class Workspace:
             quoted(known) + (" (the user)" if user_id == self.profile.user_id else "")
             for user_id, known in self.member_names(list_id).items()
         )
+        theirs = [each.name for each in self.live_lists() if self.find_member(each.id, name)]
+        way_on = f"They are in {listed(theirs)}: send one as `list`." if theirs else "share_list invites someone."
         list_name = quoted(self.lists[list_id].name)
-        raise Refused(f"{quoted(name)} is not a member of {list_name}. Its members are {members}.")
-
-    def is_overdue(self, todo: Todo, today: date) -> bool:
-        passed = (
-            (todo.due_on or today) < today or (todo.deadline or today) < today or (todo.due_at or self.now) < self.now
+        raise Refused(
+            f"{quoted(name)} is not a member of {list_name}. Its members are {members}. {way_on}", "not_member"
         )
-        return passed and todo.is_open and (todo.start is None or todo.start <= today)

@@ -1,14 +1,43 @@
 """The working copy that one change edits. What ends up different is saved, and recorded for undo."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.text import fold_name, quoted
-from duebook.domain.todo import Todo, TodoList, new_id
+from duebook.domain.names import names_alike
+from duebook.domain.requests import ById, ListRef
+from duebook.domain.text import quoted
+from duebook.domain.todo import Comment, Section, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
+
+# What a draft holds only when asked for, as most changes never look at it.
+Extra = Literal["whole_notes", "sections", "order", "links"]
+
+
+class NotLoaded(Exception):
+    """The draft lacks something. The change starts again with that loaded, so no caller has to foresee it."""
+
+    def __init__(self, extra: Extra, list_ids: Collection[str] = ()) -> None:
+        self.extra, self.list_ids = extra, list_ids
+
+
+class Order(Struct):
+    ranks: list[tuple[str, Decimal]]  # by list: its first, and the one after each loaded todo
+    end: Decimal  # beyond every rank so far, and at least 1 before any position to come
+
+
+class Extras(Struct):
+    list_ids: Collection[str] = ()  # the lists that these cover
+    whole_notes: bool = True
+    links: bool = False  # every todo that waits or is waited for is in the draft
+    sections: list[Section] | None = None
+    order: Order | None = None
 
 
 def named(todo: Todo) -> str:
@@ -16,34 +45,55 @@ def named(todo: Todo) -> str:
 
 
 def not_found(todo_id: str) -> Refused:
-    return Refused(f"Todo {quoted(todo_id, 20)} was not found. Find its id with list_todos.")
-
-
-def _alike(one: str, other: str) -> bool:
-    """They differ only in their endings."""
-    shorter, longer = sorted((fold_name(one), fold_name(other)), key=len)
-    return len(longer) - len(shorter) <= 3 and longer.startswith(shorter[:-1] if len(shorter) > 3 else shorter)
+    return Refused(f"Todo {quoted(todo_id, 20)} was not found. Find its id with list_todos.", "todo_gone")
 
 
 class Draft:
-    def __init__(self, workspace: Workspace, todos: Iterable[Todo] = ()) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        todos: Iterable[Todo] = (),
+        comments: Iterable[Comment] = (),
+        extras: Extras | None = None,
+    ) -> None:
         self.workspace = workspace
+        self.extras = extras or Extras()
         self.stored_profile = copy(workspace.profile)
         self.stored_lists = {list_id: copy(todo_list) for list_id, todo_list in workspace.lists.items()}
         self.stored_todos = {todo.id: todo for todo in sorted(todos, key=lambda todo: todo.position or 0)}
+        self.stored_comments = {comment.id: comment for comment in comments}
         self.todos: dict[str, Todo] = {}
+        self.comments = dict(self.stored_comments)
         # For the reply: the todos to show first, and sentences about what else happened.
         self.featured: dict[str, None] = {}
         self.remarks: dict[str, None] = {}
         # Lists whose history gets an entry even if nothing in them differs.
         self.noted_lists: list[str] = []
+        # Next occurrences made here, whose digests are taken once nothing else can alter them.
+        self.new_occurrences: set[str] = set()
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
         for todo in self.stored_todos.values():
             self.add(copy(todo))
 
+    def need(self, extra: Extra, *list_ids: str) -> None:
+        """Of these lists. One that this change makes has nothing to load."""
+        stored = [list_id for list_id in list_ids if list_id in self.stored_lists]
+        is_loaded = getattr(self.extras, extra) not in (None, False)
+        if stored and not (is_loaded and all(list_id in self.extras.list_ids for list_id in stored)):
+            raise NotLoaded(extra, stored)
+
+    def need_notes(self, todo: Todo) -> None:
+        """To be called before its notes are read or rewritten."""
+        stored = self.stored_todos.get(todo.id)
+        if not self.extras.whole_notes and stored and len(stored.notes or "") > limits.SHOWN_NOTES_CHARACTERS:
+            raise NotLoaded("whole_notes")
+
+    def changed_todos(self) -> list[Todo]:
+        return [todo for todo in self.todos.values() if todo != self.stored_todos.get(todo.id)]
+
     def differs(self) -> bool:
-        stored = (self.stored_profile, self.stored_lists, self.stored_todos)
-        return (self.workspace.profile, self.workspace.lists, self.todos) != stored
+        stored = (self.stored_profile, self.stored_lists, self.stored_todos, self.stored_comments)
+        return (self.workspace.profile, self.workspace.lists, self.todos, self.comments) != stored
 
     def feature(self, todo: Todo) -> None:
         self.featured[todo.id] = None
@@ -68,8 +118,17 @@ class Draft:
 
     def remove(self, todo: Todo) -> None:
         """For good, not to the trash. Undo brings it back."""
+        self.need_notes(todo)
         del self.todos[todo.id]
         self._subtasks[todo.parent_id].pop(todo.id, None)
+
+    def add_comment(self, comment: Comment) -> None:
+        self.comments[comment.id] = comment
+        self.todos[comment.todo_id].comment_count += 1
+
+    def remove_comment(self, comment: Comment) -> None:
+        del self.comments[comment.id]
+        self.todos[comment.todo_id].comment_count -= 1
 
     def set_parent(self, todo: Todo, parent_id: str | None) -> None:
         self._subtasks[todo.parent_id].pop(todo.id, None)
@@ -93,10 +152,10 @@ class Draft:
         above = self.parent(todo)
         while above:
             if above is todo:
-                raise Refused(f"{named(todo)} cannot be a subtask of itself or of its own subtasks.")
+                raise Refused(f"{named(todo)} cannot be a subtask of itself or of its own subtasks.", "cycle")
             line.append(above)
-            if len(line) > limits.SUBTASK_DEPTH:
-                raise Refused(f"Subtasks nest at most {limits.SUBTASK_DEPTH} deep; {named(todo)} would lie deeper.")
+            if len(line) > (most := limits.SUBTASK_DEPTH):
+                raise Refused(f"Subtasks nest at most {most} deep; {named(todo)} would lie deeper.", "too_deep")
             above = self.parent(above)
         return line
 
@@ -112,14 +171,20 @@ class Draft:
     def parents_first(self, todos: Iterable[Todo]) -> list[Todo]:
         return sorted(todos, key=lambda todo: (len(self.ancestors(todo)), todo.position or 0))
 
-    def list_named(self, name: str) -> TodoList:
-        """The list of that name, which is made if there is none."""
-        if found := self.workspace.find_list(name):
+    def list_named(self, wanted: ListRef) -> TodoList:
+        """The list of that name, which is made if there is none. An id never makes one."""
+        if isinstance(wanted, ById):
+            return self.workspace.require_list(wanted)
+        if found := self.workspace.find_list(wanted):
             return found
+        self.workspace.refuse_if_ambiguous(wanted)
+        return self.make_list(wanted)
+
+    def make_list(self, name: str) -> TodoList:
         todo_list = TodoList(new_id(), name)
         self.workspace.add_list(todo_list)
         # Models guess at names: "Grocery" for "Groceries".
-        near = [old.name for old in self.stored_lists.values() if not old.deleted_at and _alike(old.name, name)]
+        near = [old.name for old in self.stored_lists.values() if not old.deleted_at and names_alike(old.name, name)]
         beside = f", beside {quoted(near[0])} (undo, if that one was meant)" if near else ""
         self.remark(f"New list: {quoted(name)}{beside}.")
         return todo_list

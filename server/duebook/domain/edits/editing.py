@@ -1,40 +1,28 @@
-"""Applying the fields that a caller gave to a todo, new or stored."""
+"""Applying the fields that a caller gave to a todo, new or stored. Other todos are named by id by now."""
 
 from duebook.domain import limits
 from duebook.domain.dates import resolve_day
-from duebook.domain.edits import lifecycle, scheduling
+from duebook.domain.edits import lifecycle, links, placing, scheduling
 from duebook.domain.edits.draft import Draft, named
-from duebook.domain.errors import Refused
-from duebook.domain.requests import Edit, Fields
-from duebook.domain.text import distinct_tags, fold_name, quoted
-from duebook.domain.todo import Todo
+from duebook.domain.errors import Refused, over_limit
+from duebook.domain.fields import FIELDS, blank
+from duebook.domain.names import bare, key_meant
+from duebook.domain.requests import SOMEDAY, TOP, Edit, Fields
+from duebook.domain.text import fold_name, quoted
+from duebook.domain.todo import Comment, Todo, new_id
 from duebook.domain.workspace import Workspace
 
-_BLANKS: dict[str, dict[str, object]] = {
-    "due": {"due_on": None, "due_at": None, "due_shift": 0},
-    "time": {},  # needs the zone, so `_clear` does it
-    "deadline": {"deadline": None},
-    "start": {"start": None, "start_shift": 0},
-    "priority": {"priority": None},
-    "tags": {"tags": ()},
-    "notes": {"notes": None},
-    "repeat": {"repeat": None, "series": None, "repeat_from_completion": False},
-    "repeat_from": {"repeat_from_completion": False},
-    "remind": {"remind": None},
-    "minutes": {"minutes": None},
-    "parent": {},  # the draft indexes parents, so `_clear` does it
-    "assignee": {"assignee_id": None},
-}
-CLEARABLE = tuple(_BLANKS)
+_COLUMNS_CLEARED = {field.name: field.columns for field in FIELDS if field.takes and field.clearable}
+_COLUMNS_CLEARED["repeat"] += ("repeat_from_completion",)
+CLEARABLE = (*_COLUMNS_CLEARED, "time")
 
 
-def set_values(todo: Todo, given: Fields) -> None:
-    """The fields that mean the same in any account."""
+def set_values(draft: Draft, todo: Todo, given: Fields) -> None:
     todo.title = given.title or todo.title
-    todo.priority = given.priority or todo.priority
-    todo.remind = given.remind or todo.remind
-    todo.minutes = given.minutes or todo.minutes
+    for name, value in given.plain.items():
+        setattr(todo, name, value)
     if given.notes and not _is_cut_form(given.notes, todo.notes):
+        draft.need_notes(todo)
         todo.notes = given.notes
 
 
@@ -44,10 +32,14 @@ def set_dates(todo: Todo, given: Fields, workspace: Workspace) -> None:
     if given.deadline is not None:
         todo.deadline = resolve_day(given.deadline, workspace.today)
     if given.start is not None:
-        todo.start, todo.start_shift = resolve_day(given.start, workspace.today), 0
+        todo.start = None if given.start == SOMEDAY else resolve_day(given.start, workspace.today)
+        todo.someday, todo.start_shift = given.start == SOMEDAY, 0
+    if given.remind_at:
+        scheduling.set_reminders(todo, given.remind_at, workspace)
     todo.repeat = given.repeat or todo.repeat
-    if given.repeat_from == "completion" and not todo.repeat:
-        raise Refused('`repeat_from` needs a `repeat`, such as "FREQ=MONTHLY;INTERVAL=3".')
+    if not todo.repeat and (given.repeat_from == "completion" or given.rotate):
+        needing = "rotate" if given.rotate else "repeat_from"
+        raise Refused(f'`{needing}` needs a `repeat`, such as "FREQ=WEEKLY".', "bad_repeat")
     if given.repeat_from:
         todo.repeat_from_completion = given.repeat_from == "completion"
     if given.repeat:
@@ -55,23 +47,74 @@ def set_dates(todo: Todo, given: Fields, workspace: Workspace) -> None:
 
 
 def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
-    """The parent, the list and the assignee, each of which narrows the next."""
-    if given.parent:
-        parent = draft.require(given.parent)
-        home = draft.workspace.lists[parent.list_id]
-        if given.list and draft.workspace.find_list(given.list) is not home:
-            raise Refused(f"A subtask lives in its parent's list, {quoted(home.name)}. Leave out `list`, or `parent`.")
-        if todo.parent_id != parent.id:
-            lifecycle.require_live(parent)
-            if parent.completed_at and not todo.completed_at:
-                raise Refused(f'The parent {named(parent)} is completed. Reopen it first, with status "open".')
-            draft.set_parent(todo, parent.id)
-            draft.check_nesting(todo)
-        lifecycle.move(draft, todo, home.id)
+    """The parent, the list, the section and the order, each of which narrows the next."""
+    anchor = draft.require(given.after) if given.after and given.after != TOP else None
+    parent = draft.require(given.parent) if given.parent else anchor and draft.parent(anchor)
+    if anchor is todo:
+        raise Refused(f"{named(todo)} cannot come after itself.")
+    if anchor and anchor is parent:
+        anchor = None
+    elif anchor and draft.parent(anchor) is not parent:
+        raise Refused(f"{named(anchor)} is not a subtask of that `parent`. Leave out `after`, or `parent`.")
+
+    if beside := parent or anchor:
+        home = draft.workspace.lists[beside.list_id]
+        if given.list and draft.list_named(given.list) is not home:
+            other = "parent" if given.parent else "after"
+            rule = "A subtask lives in its parent's list" if given.parent else f"{named(beside)} is in another list"
+            raise Refused(f"{rule}, {quoted(home.name)}. Leave out `list`, or `{other}`.")
+        placing.move(draft, todo, home.id)
     elif given.list:
-        lifecycle.move(draft, todo, draft.list_named(given.list).id)
+        placing.move(draft, todo, draft.list_named(given.list).id)
+
+    if not given.parent and anchor and todo.id in draft.stored_todos and todo.parent_id != anchor.parent_id:
+        draft.remark(
+            f"{named(todo)} is now {f'a subtask of {named(parent)}' if parent else 'no subtask'}, like "
+            "the todo it follows."
+        )
+    if parent:
+        placing.put_under(draft, todo, parent)
+    elif anchor:
+        draft.set_parent(todo, None)
+        todo.section, todo.section_rank = anchor.section, anchor.section_rank
+    if given.section:
+        _set_section(draft, todo, given.section)
+    if given.after:
+        placing.put_after(draft, todo, anchor)
+
+
+def _set_section(draft: Draft, todo: Todo, name: str) -> None:
+    above = [each for each in draft.ancestors(todo) if each.list_id == todo.list_id]
+    if not above and fold_name(todo.section or "") != fold_name(name):
+        todo.section, todo.section_rank = name, None
+    elif above and bare(above[-1].section or "") != bare(name):
+        draft.remark(f'{named(todo)} stays in its parent\'s section. Move the parent, or send clear: ["parent"] too.')
+
+
+def set_people(draft: Draft, todo: Todo, given: Fields) -> None:
+    workspace = draft.workspace
     if given.assignee:
-        todo.assignee_id = draft.workspace.require_member(todo.list_id, given.assignee)
+        todo.assignee_id = workspace.require_member(todo.list_id, given.assignee)
+    if given.rotate:
+        todo.rotation = tuple(dict.fromkeys(workspace.require_member(todo.list_id, name) for name in given.rotate))
+        todo.assignee_id = todo.assignee_id if given.assignee else todo.rotation[0]
+        # With a stand-in as the assignee, the first of the rotation comes next.
+        todo.turn = (
+            todo.rotation.index(todo.assignee_id) if todo.assignee_id in todo.rotation else len(todo.rotation) - 1
+        )
+        if len(todo.rotation) == 1:
+            draft.remark("`rotate` names only one member, so every turn is theirs.")
+
+
+def remark_on_dates(draft: Draft, todo: Todo) -> None:
+    """What a person would not assume of the dates as they now stand."""
+    if not (todo.deadline or todo.start or todo.someday) or not (day := todo.due_day(draft.workspace.zone)):
+        return
+    if todo.deadline and day > todo.deadline:
+        draft.remark(f"{named(todo)} is now due after its deadline, {todo.deadline}.")
+    if todo.someday or (todo.start and todo.start > day):
+        until = "its start, someday, is cleared" if todo.someday else f"its start, {todo.start}"
+        draft.remark(f"{named(todo)} stays off the agenda until {until}.")
 
 
 def check_edit(edit: Edit) -> None:
@@ -82,38 +125,63 @@ def check_edit(edit: Edit) -> None:
         raise Refused("Give `id`, `find`, or a `where` with at least one condition.")
     if edit.due and edit.shift_days:
         raise Refused("Give `due` or `shift_days`, not both.")
+    if edit.on is not None and edit.status != "completed":
+        raise Refused('`on` is the day of a completion: send it with status "completed".')
     for field in edit.clear:
-        sets_it = bool(edit.due and edit.due.at) if field == "time" else getattr(edit, field, None) is not None
-        if sets_it:
+        value = (edit.due and edit.due.has_time) if field == "time" else getattr(edit, field, edit.plain.get(field))
+        if value not in (None, ()) and value is not False:
             raise Refused(f"`{field}` is both set and cleared. Send only one of the two.")
 
 
 def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     """Returns the next occurrence, when the edit completes a repeating todo."""
-    reopening = edit.status == "open" and not todo.is_open
-    if reopening:
+    workspace = draft.workspace
+    was_closed = todo.completed_at is not None
+    if edit.status == "trashed" and todo.trashed_at:
+        return None
+    if edit.status == "restored":
+        lifecycle.restore(draft, todo)
+    if reopening := edit.status == "open" and not todo.is_open:
         lifecycle.reopen(draft, todo)
     lifecycle.require_live(todo)
     _clear(draft, todo, edit.clear)
-    set_values(todo, edit)
-    if edit.shift_days:
-        _shift(draft, todo, edit, edit.shift_days)
-    set_dates(todo, edit, draft.workspace)
+    set_values(draft, todo, edit)
+    _reschedule(draft, todo, edit)
     set_place(draft, todo, edit)
+    set_people(draft, todo, edit)
+    if edit.blocked_by:
+        links.set_blockers(draft, todo, edit.blocked_by)
     if reopening:
         lifecycle.reopen_parents(draft, todo)
     if edit.add_tags or edit.remove_tags:
         _retag(todo, edit)
     if edit.append_notes:
-        todo.notes = f"{todo.notes}\n{edit.append_notes}" if todo.notes else edit.append_notes
-        if len(todo.notes) > limits.NOTES_CHARACTERS:
-            raise Refused(f"The notes of {named(todo)} would pass the limit of {limits.NOTES_CHARACTERS:,} characters.")
-    if edit.status == "skipped":
-        if edit.where and not lifecycle.can_skip(draft, todo):
-            draft.remark("Todos with no next date to go to were not skipped.")
-        else:
-            lifecycle.skip(draft, todo)
-    return lifecycle.complete(draft, todo) if edit.status == "completed" else None
+        _append_notes(draft, todo, edit.append_notes)
+    successor = None
+    if edit.status == "completed":
+        successor = lifecycle.complete(draft, todo, None if edit.on is None else resolve_day(edit.on, workspace.today))
+    elif edit.status == "cancelled":
+        lifecycle.cancel(draft, todo)
+    elif edit.status == "trashed":
+        lifecycle.trash(draft, todo)
+    elif edit.status == "skipped" and edit.where and not lifecycle.can_skip(draft, todo):
+        draft.remark("Todos with no next date to go to were not skipped.")
+    elif edit.status == "skipped":
+        lifecycle.skip(draft, todo)
+    if edit.comment:
+        add_comment(draft, todo, edit.comment, is_retry=was_closed and edit.status in ("completed", "cancelled"))
+    return successor
+
+
+def add_comment(draft: Draft, todo: Todo, text: str, *, is_retry: bool = False) -> None:
+    """A closing that is sent again does not say the same twice."""
+    workspace, shown = draft.workspace, limits.SHOWN_NOTES_CHARACTERS
+    said = (todo.id, workspace.profile.user_id, text[:shown])
+    if is_retry and any((each.todo_id, each.author_id, each.text[:shown]) == said for each in draft.comments.values()):
+        return
+    if todo.comment_count >= (most := limits.COMMENTS):
+        raise over_limit("comments", most, f"A todo has at most {most} comments, and {named(todo)} has them all.")
+    draft.add_comment(Comment(new_id(), todo.id, text, workspace.profile.user_id, workspace.now))
 
 
 def _is_cut_form(given: str, notes: str | None) -> bool:
@@ -122,26 +190,50 @@ def _is_cut_form(given: str, notes: str | None) -> bool:
 
 
 def _clear(draft: Draft, todo: Todo, fields: tuple[str, ...]) -> None:
-    for field in fields:
-        for column, blank in _BLANKS[field].items():
-            setattr(todo, column, blank)
     if "time" in fields:
         scheduling.drop_time(todo, draft.workspace.zone)
-    if "parent" in fields:
+    if "parent" in fields:  # the draft indexes parents
         draft.set_parent(todo, None)
+    for field in fields:
+        blank(todo, _COLUMNS_CLEARED.get(field, ()))
 
 
-def _shift(draft: Draft, todo: Todo, edit: Edit, days: int) -> None:
-    if todo.due_on or todo.due_at or todo.start:
-        scheduling.shift(todo, days, draft.workspace.zone)
-    elif edit.where:
+def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
+    workspace, due_before = draft.workspace, (todo.due_on, todo.due_at)
+    if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
+        scheduling.shift(todo, edit.shift_days, workspace.zone)
+    elif edit.shift_days and edit.where:
         draft.remark("Todos without a due or start were not shifted. A deadline moves only when it is set.")
-    else:
-        raise Refused(f'{named(todo)} has no due or start to shift. Set `due` instead, such as "{days:+}d".')
+    elif edit.shift_days:
+        raise Refused(f'{named(todo)} has no due or start to shift. Set `due` instead, such as "{edit.shift_days:+}d".')
+    set_dates(todo, edit, workspace)
+    if edit.snooze:
+        scheduling.snooze(todo, edit.snooze, workspace)
+
+    if todo.repeat and not edit.repeat and (todo.due_on or todo.due_at):
+        if edit.series and (edit.due or edit.shift_days):
+            scheduling.move_series(todo, edit.due, workspace)
+        elif due_before != (todo.due_on, todo.due_at):
+            draft.remark(
+                "Only this occurrence of a repeat moved. To move the whole series, send the due with series: true."
+            )
+    if edit.due or edit.shift_days or edit.deadline is not None or edit.start is not None:
+        remark_on_dates(draft, todo)
 
 
 def _retag(todo: Todo, edit: Edit) -> None:
-    removed = set(map(fold_name, edit.remove_tags))
-    todo.tags = distinct_tags([*(tag for tag in todo.tags if fold_name(tag) not in removed), *edit.add_tags])
-    if len(todo.tags) > limits.TAGS:
-        raise Refused(f"{named(todo)} would pass the limit of {limits.TAGS} tags.")
+    tags = {fold_name(tag): tag for tag in todo.tags}
+    for removed in edit.remove_tags:
+        tags.pop(key_meant(removed, tags) or "", None)
+    for added in edit.add_tags:
+        tags.setdefault(key_meant(added, tags) or fold_name(added), added)
+    todo.tags = tuple(tags.values())
+    if len(tags) > (most := limits.TAGS):
+        raise over_limit("tags", most, f"{named(todo)} would pass the limit of {most} tags.")
+
+
+def _append_notes(draft: Draft, todo: Todo, line: str) -> None:
+    draft.need_notes(todo)
+    todo.notes = f"{todo.notes}\n{line}" if todo.notes else line
+    if len(todo.notes) > (most := limits.NOTES_CHARACTERS):
+        raise over_limit("characters", most, f"The notes of {named(todo)} would pass the limit of {most:,} characters.")

@@ -1,44 +1,65 @@
-"""Completing, skipping, reopening, trashing and restoring, with what each does to subtasks and repeats."""
+"""Completing, skipping, cancelling, reopening, trashing and restoring, with what each does to subtasks."""
 
-from zoneinfo import ZoneInfo
+from datetime import date, datetime
 
-from msgspec import json
-from msgspec.structs import replace
-
-from duebook.domain.dates import add_days
+from duebook.domain.dates import instant
 from duebook.domain.edits.draft import Draft, named
-from duebook.domain.edits.scheduling import move_with_series
+from duebook.domain.edits.occurrences import make_successor, move_on, successor_of, withdraw_successor
+from duebook.domain.edits.placing import move
 from duebook.domain.errors import Refused
-from duebook.domain.repeats.series import Occurrence, next_occurrence
-from duebook.domain.text import digest, quoted
-from duebook.domain.todo import Todo, new_id
+from duebook.domain.repeats.series import next_occurrence
+from duebook.domain.text import quoted
+from duebook.domain.todo import Todo
 
 
 def require_live(todo: Todo) -> None:
     if todo.trashed_at:
-        raise Refused(f'{named(todo)} is in the trash. Restore it first: update_todos with status "open".')
+        raise Refused(
+            f'{named(todo)} is in the trash. Restore it first: update_todos with status "restored".', "in_trash"
+        )
 
 
-def complete(draft: Draft, todo: Todo) -> Todo | None:
+def complete(draft: Draft, todo: Todo, on: date | None = None) -> Todo | None:
     """Returns the next occurrence, if there is one."""
     require_live(todo)
-    successor = _successor(draft, todo)
+    now, zone = draft.workspace.now, draft.workspace.zone
+    if on and on > draft.workspace.today:
+        raise Refused(f"`on` is the day on which it was done, and {on} is yet to come.", "bad_date")
+    if todo.cancelled or (on and todo.completed_at and todo.completed_at.astimezone(zone).date() != on):
+        reopen(draft, todo)
+    successor = successor_of(draft, todo)
     if todo.completed_at:
         return successor
+    done_at = instant(on, now.astimezone(zone).time(), zone) if on and on != draft.workspace.today else now
     _detach_moved_subtasks(draft, todo)
     # A successor that outlived a reopening is still the next occurrence.
     if todo.repeat and not successor:
-        if occurrence := next_occurrence(todo, draft.workspace.now, draft.workspace.zone):
-            successor = _fresh_copy(draft, todo, todo.parent_id)
-            _advance(draft, successor, occurrence)
-            _renew_checklist(draft, todo, successor, occurrence.days_moved)
-            todo.next_id, todo.next_digest = successor.id, _tree_digest(draft, successor)
+        withdraw_successor(draft, todo)
+        if occurrence := next_occurrence(todo, done_at, zone):
+            successor = make_successor(draft, todo, occurrence, done_at)
         else:
             draft.remark(f"That was the last time for {named(todo)}.")
+    if on and todo.repeat and (day := todo.due_day(zone)) and day > on:
+        draft.remark(f"{named(todo)} was not due until {day}. Undo, if an earlier occurrence was meant.")
+    close(draft, todo, done_at)
+    return successor
+
+
+def cancel(draft: Draft, todo: Todo) -> None:
+    if todo.cancelled:
+        return
+    reopen(draft, todo)
+    _detach_moved_subtasks(draft, todo)
+    if todo.repeat and not successor_of(draft, todo):
+        draft.remark(f'The repeat of {named(todo)} ends here. Status "skipped" leaves out only one time.')
+    close(draft, todo, draft.workspace.now, cancelled=True)
+
+
+def close(draft: Draft, todo: Todo, at: datetime, *, cancelled: bool = False) -> None:
+    """With its open subtasks. Their sharing its very moment is how reopening knows them."""
     for closing in (todo, *draft.descendants(todo)):
         if closing.is_open:
-            closing.completed_at = draft.workspace.now
-    return successor
+            closing.completed_at, closing.cancelled = at, cancelled
 
 
 def can_skip(draft: Draft, todo: Todo) -> bool:
@@ -48,24 +69,24 @@ def can_skip(draft: Draft, todo: Todo) -> bool:
 def skip(draft: Draft, todo: Todo) -> None:
     if not todo.repeat or not todo.is_open:
         raise Refused(
-            f"Only an open, repeating todo can be skipped, and {named(todo)} is not one. Set its due instead."
+            f"Only an open, repeating todo can be skipped, and {named(todo)} is not one. "
+            'Send status "cancelled" if it will not be done, or set its due.'
         )
     occurrence = next_occurrence(todo, draft.workspace.now, draft.workspace.zone)
     if not occurrence:
-        raise Refused(f"{named(todo)} has no later date to skip to. Complete or delete it instead.")
+        raise Refused(f'{named(todo)} has no later date to skip to. Send status "cancelled" if it will not be done.')
     _detach_moved_subtasks(draft, todo)
-    _advance(draft, todo, occurrence)
-    _renew_checklist(draft, todo, todo, occurrence.days_moved)
+    move_on(draft, todo, todo, occurrence)
+    todo.streak = 0
 
 
 def reopen(draft: Draft, todo: Todo) -> None:
     """Subtasks that were closed along with it come back."""
     if todo.trashed_at:
-        _restore(draft, todo)
-    closed_at = todo.completed_at
+        _leave_trash(draft, todo)
     for descendant in draft.descendants(todo):
-        if descendant.completed_at == closed_at and not descendant.next_id:
-            descendant.completed_at = None
+        if descendant.completed_at == todo.completed_at and not descendant.next_id:
+            descendant.completed_at, descendant.cancelled = None, False
     _uncomplete(draft, todo)
 
 
@@ -74,36 +95,24 @@ def reopen_parents(draft: Draft, todo: Todo) -> None:
     for above in draft.ancestors(todo):
         if above.trashed_at or above.list_id != todo.list_id:
             return
-        _uncomplete(draft, above)
+        if above.completed_at:
+            draft.remark(f"{named(above)} is open again, as one of its subtasks is.")
+            _uncomplete(draft, above)
 
 
 def trash(draft: Draft, todo: Todo) -> None:
+    _detach_moved_subtasks(draft, todo)
     for leaving in (todo, *draft.descendants(todo)):
         leaving.trashed_at = leaving.trashed_at or draft.workspace.now
 
 
-def move(draft: Draft, todo: Todo, list_id: str) -> None:
-    """Subtasks come along, except those that the same call has already sent elsewhere."""
-    if todo.list_id == list_id:
-        return
-    for subtask in draft.subtasks(todo):
-        if subtask.list_id == todo.list_id:
-            move(draft, subtask, list_id)
-    todo.list_id = list_id
-    drop_outside_assignee(draft, todo)
-
-
-def drop_outside_assignee(draft: Draft, todo: Todo) -> None:
-    if todo.assignee_id not in draft.workspace.member_names(todo.list_id):
-        todo.assignee_id = None
-
-
-def detach_strays(draft: Draft) -> None:
-    """A subtask that ended up outside its parent's list, or its parent's trash, stands on its own."""
-    for todo in list(draft.todos.values()):
-        parent = draft.parent(todo)
-        if parent and (parent.list_id != todo.list_id or (parent.trashed_at and not todo.trashed_at)):
-            draft.set_parent(todo, None)
+def restore(draft: Draft, todo: Todo) -> None:
+    """Exactly as it was: ticked or not, and under its parent, which comes back too if need be."""
+    for returning in (*reversed(draft.ancestors(todo)), todo):
+        if returning.trashed_at:
+            if returning is not todo:
+                draft.remark(f"Its parent {named(returning)} is back from the trash too.")
+            _leave_trash(draft, returning)
 
 
 def _detach_moved_subtasks(draft: Draft, todo: Todo) -> None:
@@ -117,97 +126,24 @@ def _detach_moved_subtasks(draft: Draft, todo: Todo) -> None:
 
 def _uncomplete(draft: Draft, todo: Todo) -> None:
     if todo.completed_at:
-        todo.completed_at = None
-        _withdraw_successor(draft, todo)
+        todo.completed_at, todo.cancelled = None, False
+        withdraw_successor(draft, todo)
 
 
-def _restore(draft: Draft, todo: Todo) -> None:
-    trashed_at = todo.trashed_at
+def _leave_trash(draft: Draft, todo: Todo) -> None:
+    """With the subtasks that went along with it, and with its list if that was deleted."""
+    trashed_at, workspace = todo.trashed_at, draft.workspace
     for returning in (todo, *draft.descendants(todo)):
         if returning.trashed_at == trashed_at:
             returning.trashed_at = None
-    home = draft.workspace.lists[todo.list_id]
+    home = workspace.lists[todo.list_id]
     if not home.deleted_at:
         return
-    if home.role == "owner" and not draft.workspace.find_list(home.name):
-        home.deleted_at = None
-        draft.workspace.lists_changed()
-        draft.remark(f"The list {quoted(home.name)} is back.")
-    elif home.role == "owner":
-        move(draft, todo, draft.list_named(home.name).id)
+    if home.role != "owner":
+        raise Refused(f"The list {quoted(home.name)} was deleted, and only its owner can bring it back.", "list_gone")
+    if namesake := workspace.list_called(home.name):
+        move(draft, todo, namesake.id)
     else:
-        raise Refused(f"The list {quoted(home.name)} was deleted, and only its owner can bring it back.")
-
-
-def _successor(draft: Draft, todo: Todo) -> Todo | None:
-    successor = draft.todos.get(todo.next_id) if todo.next_id else None
-    return successor if successor and not successor.trashed_at else None
-
-
-def _withdraw_successor(draft: Draft, todo: Todo) -> None:
-    successor = _successor(draft, todo)
-    if successor and _tree_digest(draft, successor) != todo.next_digest:
-        draft.remark(f"The next occurrence, {named(successor)}, was changed since, so it stays.")
-        return
-    if successor:
-        for leaving in [successor, *draft.descendants(successor)]:
-            draft.remove(leaving)
-        draft.remark(f"The next occurrence, {named(successor)}, is removed.")
-    todo.next_id = todo.next_digest = None
-
-
-def _tree_digest(draft: Draft, root: Todo) -> str:
-    tree = sorted((root, *draft.descendants(root)), key=lambda todo: todo.id)
-    return digest(json.encode(list(map(_as_entered, tree))).decode())[:16]
-
-
-def _as_entered(todo: Todo) -> Todo:
-    """Without what changes though nobody touched it: saving gives a position, and a first zone pins the time."""
-    entered = replace(todo, position=None, floating_for=None)
-    if todo.series and todo.due_at:
-        entered.due_at = todo.due_at.astimezone(ZoneInfo(todo.series.zone or "UTC")).replace(tzinfo=None)
-        entered.series = replace(todo.series, zone=None)
-    return entered
-
-
-def _checklist(draft: Draft, parent: Todo) -> list[Todo]:
-    """Each subtask once, as its latest occurrence under this parent, in the place of its first."""
-    subtasks = {subtask.id: subtask for subtask in draft.subtasks(parent) if not subtask.trashed_at}
-    successors = {subtask.next_id for subtask in subtasks.values()}
-    checklist = []
-    for first in subtasks.values():
-        if first.id not in successors:
-            latest = first
-            while latest.next_id in subtasks:
-                latest = subtasks[latest.next_id]
-            checklist.append(latest)
-    return checklist
-
-
-def _fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
-    twin = replace(todo, id=new_id(), parent_id=parent_id, position=None, added_by=None, added_at=draft.workspace.now)
-    twin.next_id = twin.next_digest = None
-    return draft.add(twin)
-
-
-def _advance(draft: Draft, todo: Todo, occurrence: Occurrence) -> None:
-    series = occurrence.series
-    if todo.series and any(above.repeat for above in draft.ancestors(todo)):
-        series = replace(series, ahead=max(0, todo.series.ahead + occurrence.days_moved))
-    move_with_series(todo, occurrence.days_moved, draft.workspace.zone)
-    todo.due_on, todo.due_at, todo.series = occurrence.due_on, occurrence.due_at, series
-
-
-def _renew_checklist(draft: Draft, old: Todo, new: Todo, days: int) -> None:
-    """Give `new` the subtasks of `old`, open and moved by `days`. When skipping, the two are one todo."""
-    for latest in _checklist(draft, old):
-        subtask = latest if new is old else _fresh_copy(draft, latest, new.id)
-        subtask.completed_at = None
-        moved = days
-        if series := subtask.series:
-            # Its own repeat may have taken it part of the way, or all of it.
-            covered = min(series.ahead, max(0, days))
-            moved -= covered
-            subtask.series = replace(series, scheduled=add_days(series.scheduled, moved), ahead=series.ahead - covered)
-        move_with_series(subtask, moved, draft.workspace.zone)
-        _renew_checklist(draft, latest, subtask, moved)
+        home.deleted_at = None
+        workspace.lists_changed()
+        draft.remark(f"The list {quoted(home.name)} is back.")

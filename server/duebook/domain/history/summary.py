@@ -1,52 +1,47 @@
-"""One list's part of a change, in words. It names nothing that lies outside that list."""
+"""One list's part of a change, as data and in words. It names nothing that lies outside that list."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
-from duebook.domain.history.difference import SETTINGS, Action, Part, Values, field_of, list_id_of
+from duebook.domain.history.kinds import LISTS, kind_of
+from duebook.domain.history.record import Action, Deed, Part, Verb
 from duebook.domain.text import quoted
 
-_TITLES_NAMED = 3
+_TITLES_NAMED, _TITLE_CHARACTERS, _DEEDS_NAMED = 3, 60, 4
+_WORDING: dict[Verb, str] = {
+    "changed": "changed {fields} of {titles}",
+    "scheduled_next": "scheduled the next {titles}",
+    "moved_in": "moved in {titles}",
+    "moved_out": "moved out {titles}",
+    "commented": "commented on {titles}",
+    "uncommented": "took back a comment on {titles}",
+    "made_list": "made the list",
+    "renamed_list": "renamed the list from {titles}",
+    "archived_list": "archived the list",
+    "unarchived_list": "unarchived the list",
+    "deleted_list": "deleted the list",
+    "restored_list": "restored the list",
+    "changed_settings": "changed {fields}",
+}
 
 
-def summarize(part: Part, action: Action, title_of: Callable[[str], str]) -> str:
-    phrases: list[str] = []
-    todos_by_verb: defaultdict[str, list[str]] = defaultdict(list)
+def summarize(part: Part, action: Action, title_of: Callable[[str], str]) -> None:
+    """Sets the part's `outline` and `summary`."""
+    deeds: dict[tuple[Verb, tuple[str, ...]], Deed] = {}
     for key in {**part.before, **part.after}:
-        before, after = part.before.get(key), part.after.get(key)
-        if key == SETTINGS:
-            phrases.append("changed " + " and ".join(name.replace("_", " ") for name in after or ()))
-        elif list_id_of(key):
-            phrases.extend(_list_phrases(before, after or {}))
-        else:
-            todos_by_verb[_verb(before, after, action)].append(key)
-    for verb, ids in todos_by_verb.items():
-        titles = ", ".join(quoted(title_of(todo_id), 60) for todo_id in ids[:_TITLES_NAMED])
-        more = f" and {len(ids) - _TITLES_NAMED:,} more" if len(ids) > _TITLES_NAMED else ""
-        phrases.append(f"{verb} {titles}{more}")
-    return "; ".join(phrases if len(phrases) <= 4 else [*phrases[:4], "and more"]) or "nothing was left to revert"
+        kind, own_id = kind_of(key)
+        for verb, fields, subject in kind.deeds(own_id, part.before.get(key), part.after.get(key), action):
+            deed = deeds.get((verb, fields)) or deeds.setdefault((verb, fields), Deed(verb, 0, [], fields))
+            deed.count += 1
+            if subject and deed.count <= _TITLES_NAMED:
+                deed.titles.append(subject if kind is LISTS else title_of(subject)[: _TITLE_CHARACTERS + 1])
+    in_order = sorted(deeds.values(), key=lambda deed: not deed.verb.endswith(("_list", "_settings")))
+    part.outline = in_order[: 2 * _DEEDS_NAMED]
+    phrases = [*map(_in_words, in_order[:_DEEDS_NAMED]), *(["and more"] if len(in_order) > _DEEDS_NAMED else [])]
+    part.summary = "; ".join(phrases) or "nothing was left to revert"
 
 
-def _verb(before: Values | None, after: Values | None, action: Action) -> str:
-    if after is None:
-        return "removed" if before and "id" in before else "moved out"
-    if before is None:
-        return "moved in" if after else {"add": "added", "import": "imported"}.get(action, "scheduled the next")
-    if "trashed_at" in after:
-        return "deleted" if after["trashed_at"] else "restored"
-    if "completed_at" in after:
-        return "completed" if after["completed_at"] else "reopened"
-    return f"changed {', '.join(sorted(set(map(field_of, after))))} of"
-
-
-def _list_phrases(before: Values | None, after: Values) -> list[str]:
-    if before is None:
-        return ["made the list"]
-    phrases = []
-    if "name" in after:
-        phrases.append(f"renamed the list from {quoted(before['name'])}")
-    if "archived" in after:
-        phrases.append("archived the list" if after["archived"] else "unarchived the list")
-    if "deleted_at" in after:
-        phrases.append("deleted the list" if after["deleted_at"] else "restored the list")
-    return phrases
+def _in_words(deed: Deed) -> str:
+    titles = ", ".join(quoted(title, _TITLE_CHARACTERS) for title in deed.titles)
+    more = f" and {deed.count - _TITLES_NAMED:,} more" if deed.count > _TITLES_NAMED else ""
+    fields = " and ".join(deed.fields).replace("_", " ") if deed.verb == "changed_settings" else ", ".join(deed.fields)
+    return _WORDING.get(deed.verb, deed.verb + " {titles}").format(titles=titles + more, fields=fields)

@@ -1,156 +1,260 @@
-"""Reverting a recorded change in a draft."""
+"""Reverting a recorded change in a draft.
 
-from collections.abc import Collection, Sequence
+It is refused only for a later change that its author can still undo. Whatever else stands in the way (a member who has
+left, a todo that is out of reach) is left as it is and remarked on, so that undo never gets stuck.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
 from typing import TypeVar
 
 from msgspec import Struct, convert, to_builtins
+from msgspec.structs import replace
 
-from duebook.domain.edits import lifecycle
+from duebook.domain.edits import lifecycle, links, placing
 from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.invariants import detach_if_stray
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
-from duebook.domain.history.difference import SETTINGS, StoredPart, Values, field_of, list_id_of, require_writer
+from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.history import notes_edits
+from duebook.domain.history.kinds import COMMENTS, LISTS, SETTINGS, TODOS, AnyKind, kind_of
+from duebook.domain.history.record import UndoTarget, Values
+from duebook.domain.permissions import require_writer
 from duebook.domain.text import quoted
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Comment, Todo
 
 StructT = TypeVar("StructT", bound=Struct)
 
-_OUT_OF_REACH = "That change touched todos that you can no longer edit, so it cannot be undone."
+_OUT_OF_REACH = "That change touched todos that you can no longer edit"
 
 
-def revert(
-    draft: Draft, parts: Sequence[StoredPart], altered: Collection[tuple[str, str]], lists_in_use: Collection[str]
-) -> None:
-    """`altered` holds the keys and columns that later changes, which still stand, have set."""
-    if len(parts) < parts[0].parts:
-        raise Refused(_OUT_OF_REACH)
-    for part in parts:
-        require_writer(draft.workspace.lists[part.list_id])
-    before = {key: values for part in parts for key, values in part.before.items()}
-    after = {key: values for part in parts for key, values in part.after.items()}
-    later: dict[str, set[str]] = {}
-    for key, column in altered:
-        later.setdefault(key, set()).add(field_of(column))
+def revert(draft: Draft, target: UndoTarget, *, as_far_as_possible: bool = False) -> None:
+    """`as_far_as_possible` also passes over whole lists that the caller can no longer write."""
+    _Undo(draft, target, as_far_as_possible).run()
 
-    keys = list({**before, **after})
-    todo_ids = [key for key in keys if key != SETTINGS and not list_id_of(key)]
-    if SETTINGS in before:
-        _check_unaltered("your settings", draft.workspace.profile, after[SETTINGS], later.get(SETTINGS, ()))
-        _assign(draft.workspace.profile, before[SETTINGS])
-    for todo_id in todo_ids:
-        if todo_id not in after:
-            _bring_back(draft, before[todo_id])
-        elif todo_id not in draft.todos:
-            raise Refused(_OUT_OF_REACH)
-        elif todo_id in before:
-            _revert_edit(draft, draft.todos[todo_id], before[todo_id], after[todo_id], later.get(todo_id, ()))
-        elif parts[0].action in ("add", "import"):
-            draft.todos[todo_id].trashed_at = draft.todos[todo_id].trashed_at or draft.workspace.now
+
+class _Undo:
+    def __init__(self, draft: Draft, target: UndoTarget, as_far_as_possible: bool) -> None:
+        self._draft, self._target, self._insists = draft, target, as_far_as_possible
+        lists = draft.workspace.lists
+        parts = [part for part in target.parts if lists[part.list_id].role != "viewer"]
+        self._is_partial = len(parts) < target.parts[0].parts
+        self._before = {key: values for part in parts for key, values in part.before.items()}
+        self._after = {key: values for part in parts for key, values in part.after.items()}
+        self._altered_later = {later.key for later in target.later}
+        # The change that stands in the way of each field of each thing.
+        self._blocking: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for later in target.later:
+            members = lists[later.list_id].members
+            if not members or any(each.user_id == later.author_id and each.role != "viewer" for each in members):
+                self._blocking[later.key][kind_of(later.key)[0].field_of(later.column)] = later.change
+
+    def run(self) -> None:
+        draft = self._draft
+        if self._is_partial and not self._insists:
+            for part in self._target.parts:
+                require_writer(draft.workspace.lists[part.list_id])
+            raise Refused(f"{_OUT_OF_REACH}, so it cannot be undone.", "undo_out_of_reach")
+        ids: defaultdict[AnyKind, list[str]] = defaultdict(list)
+        for key in {**self._before, **self._after}:
+            kind, own_id = kind_of(key)
+            ids[kind].append(own_id)
+
+        if ids[SETTINGS]:
+            self._put_back(SETTINGS, SETTINGS.prefix, "your settings", draft.workspace.profile)
+        for comment_id in ids[COMMENTS]:
+            self._revert_comment(comment_id)
+        self._revert_todos(ids[TODOS])
+        for list_id in ids[LISTS]:
+            self._revert_list(list_id)
+        if self._is_partial and not (self._insists or draft.differs()):
+            raise Refused(f"{_OUT_OF_REACH}, so it cannot be undone.", "undo_out_of_reach")
+        if self._is_partial:
+            draft.remark(f"{_OUT_OF_REACH}; those stay as they are.")
+
+    def _reachable(self, todo_id: str) -> Todo | None:
+        todo = self._draft.todos.get(todo_id)
+        if todo and self._draft.workspace.lists[todo.list_id].role != "viewer":
+            return todo
+        self._is_partial = True
+        return None
+
+    def _conflict(self, subject: str, what: str, change: str, title: str | None = None) -> Refused:
+        message = (
+            f'Cannot undo: a later change altered {what} of {subject}. Undo change "{change}" first, or '
+            "edit it directly."
+        )
+        return Refused(message, "undo_conflict", title=title)
+
+    def _put_back(self, kind: AnyKind, key: str, subject: str, current: Struct, after: Values | None = None) -> None:
+        """Give a thing its old values, field by field."""
+        before, after = self._before[key], after or self._after[key]
+        old, left = _with_values(current, before), _with_values(current, after)
+        by_field = defaultdict(list)
+        for column in after:
+            by_field[kind.field_of(column)].append(column)
+        for field, columns in by_field.items():
+            if change := self._blocking[key].get(field):
+                raise self._conflict(subject, f"`{field}`", change, getattr(current, "title", None))
+            if _agree(current, left, columns):
+                for column in columns:
+                    setattr(current, column, getattr(old, column))
+            elif not _agree(current, old, columns):
+                self._draft.remark(f"`{field}` of {subject} was changed since, so it stays.")
+
+    def _revert_comment(self, comment_id: str) -> None:
+        draft, key = self._draft, COMMENTS.prefix + comment_id
+        if self._target.parts[0].author_id != draft.workspace.profile.user_id:
+            raise Refused("That change holds a comment, so only its author can undo it.", "undo_not_author")
+        if not self._reachable((self._before.get(key) or self._after[key])["todo_id"]):
+            return
+        if key in self._before:
+            draft.add_comment(convert(self._before[key], Comment))
+        elif comment := draft.comments.get(comment_id):
+            draft.remove_comment(comment)
+
+    def _revert_todos(self, todo_ids: list[str]) -> None:
+        draft, is_add = self._draft, self._target.parts[0].action in ("add", "import")
+        made, removed = [], []
+        for todo_id in todo_ids:
+            before, after = self._before.get(todo_id), self._after.get(todo_id)
+            if before is not None and after is not None:
+                if todo := self._reachable(todo_id):
+                    self._revert_edit(todo)
+            elif before and "id" in before:
+                removed.append(convert(before, Todo))
+            elif after or before:  # it moved from or to a list that is out of reach
+                self._is_partial = True
+            elif is_add and (todo := self._reachable(todo_id)):
+                todo.trashed_at = todo.trashed_at or draft.workspace.now
+            elif not is_add and todo_id in draft.todos:
+                made.append(draft.todos[todo_id])
+        self._withdraw(made)
+        self._bring_back(removed)
+        _mend_families(draft, {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos})
+
+    def _revert_edit(self, todo: Todo) -> None:
+        draft, before, after = self._draft, self._before[todo.id], self._after[todo.id]
+        if "notes" in after:
+            draft.need_notes(todo)
+            before["notes"], after["notes"] = notes_edits.in_full(todo.notes, before["notes"], after["notes"])
+        if not (todo.floating_for or todo.remind_at_floating_for) and _with_values(todo, after) != todo:
+            # The first zone may have pinned this time or series since, which is no change of the user's.
+            pinned = _with_values(todo, {"floating_for": draft.workspace.profile.user_id, **after})
+            pin_to_zone(pinned, draft.workspace)
+            after = {column: to_builtins(getattr(pinned, column)) for column in after}
+        edited = replace(todo)
+        self._put_back(TODOS, todo.id, named(todo), edited, after)
+        draft.set_parent(todo, edited.parent_id)
+        for column in after:
+            setattr(todo, column, getattr(edited, column))
+        pin_to_zone(todo, draft.workspace)
+
+    def _withdraw(self, made: list[Todo]) -> None:
+        """Remove the occurrences that the change made, unless that would cost somebody's work."""
+        draft, made_ids = self._draft, {todo.id for todo in made}
+        followed = {todo.next_id for todo in draft.todos.values() if todo.id not in made_ids}
+        before_it = {stored.next_id: draft.todos.get(stored.id) for stored in draft.stored_todos.values()}
+        for top in [todo for todo in made if todo.parent_id not in made_ids]:
+            tree = [top, *draft.descendants(top)]
+            for todo in tree:
+                if todo.id not in made_ids and not todo.trashed_at:
+                    message = f"Cannot undo: {named(top)} has a new subtask, {named(todo)}. Delete or move that first."
+                    raise Refused(message, "undo_conflict", title=top.title)
+                if todo.id in made_ids and (changes := self._blocking[todo.id]):
+                    raise self._conflict(named(todo), "a field", next(iter(changes.values())), todo.title)
+            if top.id in followed or not self._reachable(top.id):
+                continue
+            if any(todo.comment_count or todo.id in self._altered_later for todo in tree if todo.id in made_ids):
+                draft.remark(f"The next occurrence, {named(top)}, was changed since, so it stays.")
+                if earlier := before_it.get(top.id):
+                    earlier.next_id, earlier.next_digest = top.id, draft.stored_todos[earlier.id].next_digest
+                continue
+            for todo in tree:
+                if todo.id in made_ids:
+                    draft.remove(todo)
+                else:
+                    detach_if_stray(draft, todo)
+            draft.remark(f"The next occurrence, {named(top)}, is removed.")
+
+    def _bring_back(self, removed: list[Todo]) -> None:
+        """Only where the todo before it in its series leads to it again, so that no series is doubled."""
+        draft, by_id = self._draft, {todo.id: todo for todo in removed}
+        followed = {todo.next_id for todo in draft.todos.values()}
+        for todo in removed:
+            top = todo
+            while top.parent_id in by_id:
+                top = by_id[top.parent_id]
+            if top.id in followed and todo.id not in draft.todos:
+                blank(todo, (*CLAIM_COLUMNS, "comment_count"))
+                pin_to_zone(draft.add(todo), draft.workspace)
+
+    def _revert_list(self, list_id: str) -> None:
+        draft, workspace, key = self._draft, self._draft.workspace, LISTS.prefix + list_id
+        todo_list, before = workspace.lists[list_id], self._before.get(key)
+        in_use = list_id in self._target.lists_in_use or any(
+            todo.list_id == list_id and not todo.trashed_at for todo in draft.todos.values()
+        )
+        made_it_appear = before is None or before.get("deleted_at")
+        if made_it_appear and (in_use or (before is None and len(todo_list.members) > 1)):
+            draft.remark(f"The list {quoted(todo_list.name)} stays, as it is in use.")
+            return
+        if before is None:
+            todo_list.deleted_at = todo_list.deleted_at or workspace.now
         else:
-            _withdraw(draft, draft.todos[todo_id], after, later)
-    in_use = {*lists_in_use, *(todo.list_id for todo in draft.todos.values() if not todo.trashed_at)}
-    for key in keys:
-        if list_id := list_id_of(key):
-            _revert_list(draft, list_id, before.get(key), after[key], later.get(key, ()), list_id in in_use)
-    _mend_families(draft, {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos})
-
-
-def _conflict(subject: str, what: str) -> Refused:
-    return Refused(f"Cannot undo: a later change altered {what} of {subject}. Undo that first, or edit it directly.")
+            restored = _with_values(todo_list, before)
+            namesake = None if restored.deleted_at else workspace.list_called(restored.name)
+            self._put_back(LISTS, key, f"the list {quoted(todo_list.name)}", todo_list)
+            if namesake not in (None, todo_list):
+                message = f"Cannot undo: another list is now called {quoted(restored.name)}. Rename that one first."
+                raise Refused(message, "list_name_taken", name=restored.name)
+        workspace.lists_changed()
 
 
 def _with_values(current: StructT, values: Values) -> StructT:
     return convert({**to_builtins(current), **values}, type(current))
 
 
-def _assign(current: Struct, values: Values) -> None:
-    typed = _with_values(current, values)
-    for column in values:
-        setattr(current, column, getattr(typed, column))
-
-
-def _check_unaltered(subject: str, current: Struct, after: Values, later_fields: Collection[str]) -> None:
-    # Values are compared too, as a later change may lie in a list that the caller cannot see.
-    expected = _with_values(current, after)
-    for column in after:
-        if field_of(column) in later_fields or getattr(current, column) != getattr(expected, column):
-            raise _conflict(subject, f"`{field_of(column)}`")
-
-
-def _revert_edit(draft: Draft, todo: Todo, before: Values, after: Values, later_fields: Collection[str]) -> None:
-    if not todo.floating_for and _with_values(todo, after) != todo:
-        # The first zone may have pinned this time or series since, which is no change of the user's.
-        pinned = _with_values(todo, {"floating_for": draft.workspace.profile.user_id, **after})
-        pin_to_zone(pinned, draft.workspace)
-        after = {column: to_builtins(getattr(pinned, column)) for column in after}
-    _check_unaltered(named(todo), todo, after, later_fields)
-    if "parent_id" in before:
-        draft.set_parent(todo, before["parent_id"])
-    _assign(todo, before)
-    pin_to_zone(todo, draft.workspace)
-
-
-def _bring_back(draft: Draft, values: Values) -> None:
-    todo = convert(values, Todo)
-    if todo.id not in draft.todos:
-        pin_to_zone(draft.add(todo), draft.workspace)
-
-
-def _withdraw(draft: Draft, todo: Todo, after: Collection[str], later: Collection[str]) -> None:
-    """Remove an occurrence that the change made."""
-    if todo.id in later:
-        raise _conflict(named(todo), "a field")
-    for subtask in draft.subtasks(todo):
-        if subtask.id not in after:
-            if not subtask.trashed_at:
-                raise _conflict(named(todo), "the subtasks")
-            draft.set_parent(subtask, None)
-    draft.remove(todo)
-    if todo.parent_id not in after:
-        draft.remark(f"The next occurrence, {named(todo)}, is removed.")
-
-
-def _revert_list(
-    draft: Draft, list_id: str, before: Values | None, after: Values, later_fields: Collection[str], in_use: bool
-) -> None:
-    workspace = draft.workspace
-    todo_list = workspace.lists[list_id]
-    subject = f"the list {quoted(todo_list.name)}"
-    made_it_appear = before is None or before.get("deleted_at")
-    if made_it_appear and (in_use or (before is None and len(todo_list.members) > 1)):
-        draft.remark(f"The list {quoted(todo_list.name)} stays, as it is in use.")
-        return
-    if before is None:
-        todo_list.deleted_at = todo_list.deleted_at or workspace.now
-    else:
-        _check_unaltered(subject, todo_list, after, later_fields)
-        restored = _with_values(todo_list, before)
-        if not restored.deleted_at and workspace.find_list(restored.name) not in (None, todo_list):
-            raise Refused(f"Cannot undo: another list is now called {quoted(restored.name)}. Rename that one first.")
-        _assign(todo_list, before)
-    workspace.lists_changed()
+def _agree(one: Struct, other: Struct, columns: Collection[str]) -> bool:
+    return all(getattr(one, column) == getattr(other, column) for column in columns)
 
 
 def _mend_families(draft: Draft, reverted: dict[str, Todo]) -> None:
-    """Subtasks that came later follow their parent. What cannot be put back as it was is refused."""
+    """Subtasks that came later follow their parent, and what would now make a cycle stays as it is."""
+    while misfit := _first_misfit(draft, reverted):
+        parent_id, misfit.blocked_by = _stored_relations(draft, misfit)
+        draft.set_parent(misfit, parent_id)
+        draft.remark(f"{named(misfit)} stays where it is, as putting it back would make a cycle or nest too deep.")
     for todo in reverted.values():
         stored = draft.stored_todos.get(todo.id)
-        if not stored or stored.parent_id != todo.parent_id:
-            if todo.parent_id and not draft.parent(todo):
-                raise _conflict(named(todo), "the parent")
-            draft.check_nesting(todo)
-    for todo in reverted.values():
-        stored = draft.stored_todos.get(todo.id)
-        parent = draft.parent(todo)
-        if parent and parent.list_id != todo.list_id:
-            raise _conflict(named(todo), "the parent's list")
-        if draft.workspace.lists[todo.list_id].deleted_at and not todo.trashed_at:
-            list_name = quoted(draft.workspace.lists[todo.list_id].name)
-            raise Refused(f"Cannot undo: {named(todo)} belongs in {list_name}, which was deleted. Undo that first.")
-        lifecycle.drop_outside_assignee(draft, todo)
+        if not stored or todo.id not in draft.todos:
+            continue
         for subtask in draft.subtasks(todo):
             if subtask.id not in reverted:
-                lifecycle.move(draft, subtask, todo.list_id)
-                if todo.trashed_at and stored and not stored.trashed_at:
+                placing.move(draft, subtask, todo.list_id)
+                if todo.trashed_at and not stored.trashed_at:
                     lifecycle.trash(draft, subtask)
-    lifecycle.detach_strays(draft)
+                elif todo.completed_at and not stored.completed_at:
+                    lifecycle.close(draft, subtask, todo.completed_at, cancelled=todo.cancelled)
+
+
+def _stored_relations(draft: Draft, todo: Todo) -> tuple[str | None, tuple[str, ...]]:
+    stored = draft.stored_todos.get(todo.id)
+    return (stored.parent_id, stored.blocked_by) if stored else (None, ())
+
+
+def _first_misfit(draft: Draft, reverted: dict[str, Todo]) -> Todo | None:
+    def is_rearranged(todo: Todo) -> bool:
+        return _stored_relations(draft, todo) != (todo.parent_id, todo.blocked_by)
+
+    rearranged = list(filter(is_rearranged, reverted.values()))
+    for todo in rearranged:
+        try:
+            draft.check_nesting(todo)
+        except Refused:
+            return todo
+    if cycle := links.find_cycle(draft, rearranged):
+        involved = (each for todo in cycle for each in (todo, *draft.ancestors(todo)))
+        return next(filter(is_rearranged, involved), None)
+    return None

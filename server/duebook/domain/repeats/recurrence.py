@@ -5,12 +5,12 @@ series' first day, and takes seconds to give up on a rule that never fires.
 """
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from calendar import isleap, monthrange
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import cache, lru_cache, partial
-from itertools import groupby
+from itertools import chain, groupby
 
 from duebook.domain.dates import LAST_DAY
 from duebook.domain.repeats.rule import Pattern, Weekday
@@ -36,6 +36,34 @@ def days_from(pattern: Pattern, interval: int, first: date, earliest: date) -> I
             yield day
             latest_found = cursor
             cursor += 1
+
+
+def count_days(pattern: Pattern, interval: int, first: date, after: date, through: date) -> int:
+    """How many of the series' days lie after one day and through another. It counts by the year, not by the day."""
+    pattern = _with_defaults(pattern, first)
+    origin, count = _period(pattern, first), 0
+    for year in range(after.year, through.year + 1):
+        new_year = date(year, 1, 1)
+        offsets = _picked_in_step(pattern, _twin_year(year), interval, (origin - _period(pattern, new_year)) % interval)
+        count += bisect_right(offsets, (through - new_year).days) - bisect_right(offsets, (after - new_year).days)
+    return max(count, 0)
+
+
+@lru_cache(maxsize=2048)
+def _picked_in_step(pattern: Pattern, year: int, interval: int, step: int) -> Sequence[int]:
+    """Of the pattern's days in a year, those in every `interval`th period, from the `step`th after New Year's on."""
+    by_period = _picked_by_period(pattern, year)
+    return array("H", chain.from_iterable(by_period[step::interval]))
+
+
+@lru_cache(maxsize=256)
+def _picked_by_period(pattern: Pattern, year: int) -> list[list[int]]:
+    new_year = date(year, 1, 1)
+    first = _period(pattern, new_year)
+    by_period: list[list[int]] = [[] for _ in range(first, _period(pattern, date(year, 12, 31)) + 1)]
+    for offset in _picked_in_year(pattern, year):
+        by_period[_period(pattern, new_year + timedelta(offset)) - first].append(offset)
+    return by_period
 
 
 def _with_defaults(pattern: Pattern, first: date) -> Pattern:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from functools import lru_cache
 from typing import NamedTuple
 
-from duebook.domain.errors import Refused
+from duebook.domain.errors import BadRepeat
 
 RULE_CHARACTERS = 500
 MAX_INTERVAL = 5_000
@@ -18,12 +18,12 @@ _PARTS = (
     *("FREQ", "INTERVAL", "COUNT", "UNTIL", "BYDAY", "BYMONTHDAY", "BYMONTH", "BYSETPOS"),
     *("BYYEARDAY", "BYWEEKNO", "WKST", "BYHOUR", "BYMINUTE", "BYSECOND"),
 )
-_DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _NUMBER = re.compile(r"[+-]?[0-9]+")
-_WEEKDAY = re.compile(rf"([+-]?0?[1-9][0-9]?)?({'|'.join(_DAY_CODES)})")
+_WEEKDAY = re.compile(rf"([+-]?0?[1-9][0-9]?)?({'|'.join(DAY_CODES)})")
 _UNTIL = re.compile(r"[0-9]{8}(T[0-9]{6}Z?)?")
 
 
@@ -71,21 +71,21 @@ def parse_rule(text: str) -> Rule:
 
 def _split(text: str) -> dict[str, str]:
     if len(text) > RULE_CHARACTERS:
-        raise Refused(f"A repeat rule has at most {RULE_CHARACTERS} characters. {_EXAMPLE}")
+        raise BadRepeat(f"A repeat rule has at most {RULE_CHARACTERS} characters. {_EXAMPLE}")
     parts: dict[str, str] = {}
     for part in filter(None, "".join(text.upper().split()).removeprefix("RRULE:").split(";")):
         name, _, value = part.partition("=")
         if name.startswith("DTSTART"):
-            raise Refused("A repeat rule takes no DTSTART. Send the first date as `due`, and only the RRULE here.")
+            raise BadRepeat("A repeat rule takes no DTSTART. Send the first date as `due`, and only the RRULE here.")
         if not value:
-            raise Refused(f"{text[:40]!r} is not a repeat rule. {_EXAMPLE}")
+            raise BadRepeat(f"{text[:40]!r} is not a repeat rule. {_EXAMPLE}")
         if name not in _PARTS:
-            raise Refused(f"{name[:40]!r} is not a part of a repeat rule. Use {', '.join(_PARTS[:-1])}.")
+            raise BadRepeat(f"{name[:40]!r} is not a part of a repeat rule. Use {', '.join(_PARTS[:-1])}.")
         if name in parts:
-            raise Refused(f"The repeat rule has {name} twice. Send it once, with commas between several values.")
+            raise BadRepeat(f"The repeat rule has {name} twice. Send it once, with commas between several values.")
         parts[name] = value
     if parts.get("FREQ") not in _UNITS:
-        raise Refused("A repeat rule needs FREQ=DAILY, WEEKLY, MONTHLY or YEARLY; a todo repeats at most once a day.")
+        raise BadRepeat("A repeat rule needs FREQ=DAILY, WEEKLY, MONTHLY or YEARLY; a todo repeats at most once a day.")
     return {"FREQ": parts["FREQ"]} | parts
 
 
@@ -93,7 +93,7 @@ def _read_number(parts: dict[str, str], name: str, low: int, high: int) -> int |
     if name not in parts:
         return None
     if not (_NUMBER.fullmatch(parts[name]) and low <= int(parts[name]) <= high):
-        raise Refused(f"{name} takes one number from {low} to {high}.")
+        raise BadRepeat(f"{name} takes one number from {low} to {high}.")
     return int(parts[name])
 
 
@@ -101,15 +101,15 @@ def _read_numbers(parts: dict[str, str], name: str, high: int, *, from_end: bool
     values = parts[name].split(",") if name in parts else []
     low = -high if from_end else 1
     if not all(_NUMBER.fullmatch(value) and low <= int(value) <= high and int(value) for value in values):
-        raise Refused(f"{name} takes numbers from 1 to {high}{', or -1 for the last' if from_end else ''}.")
+        raise BadRepeat(f"{name} takes numbers from 1 to {high}{', or -1 for the last' if from_end else ''}.")
     return tuple(sorted(set(map(int, values)), key=lambda number: (number < 0, number)))
 
 
 def _read_weekday(code: str, name: str) -> Weekday:
     match = _WEEKDAY.fullmatch(code)
     if not match or (name == "WKST" and match[1]):
-        raise Refused(f"{name} takes {', '.join(_DAY_CODES)}, not {code[:20]!r}.")
-    return Weekday(_DAY_CODES.index(match[2]), int(match[1] or 0))
+        raise BadRepeat(f"{name} takes {', '.join(DAY_CODES)}, not {code[:20]!r}.")
+    return Weekday(DAY_CODES.index(match[2]), int(match[1] or 0))
 
 
 def _read_pattern(parts: dict[str, str]) -> Pattern:
@@ -125,14 +125,16 @@ def _read_pattern(parts: dict[str, str]) -> Pattern:
         week_start=_read_weekday(parts.get("WKST", "MO"), "WKST").day,
     )
     if pattern.unit in ("day", "week") and any(weekday.nth for weekday in pattern.weekdays):
-        raise Refused("A numbered BYDAY such as 2TU needs FREQ=MONTHLY or YEARLY. For every 2nd week send INTERVAL=2.")
+        raise BadRepeat(
+            "A numbered BYDAY such as 2TU needs FREQ=MONTHLY or YEARLY. For every 2nd week send INTERVAL=2."
+        )
     if pattern.unit == "week" and pattern.month_days:
-        raise Refused("BYMONTHDAY does not go with FREQ=WEEKLY. Send FREQ=MONTHLY, or BYDAY for days of the week.")
+        raise BadRepeat("BYMONTHDAY does not go with FREQ=WEEKLY. Send FREQ=MONTHLY, or BYDAY for days of the week.")
     if pattern.unit != "year" and (pattern.year_days or pattern.weeks):
-        raise Refused("BYYEARDAY and BYWEEKNO need FREQ=YEARLY.")
+        raise BadRepeat("BYYEARDAY and BYWEEKNO need FREQ=YEARLY.")
     longest = max((_LONGEST_MONTHS[month - 1] for month in pattern.months), default=31)
     if min(map(abs, pattern.month_days), default=1) > longest:
-        raise Refused("This repeat never fires, as that month has no such day. For its last day send BYMONTHDAY=-1.")
+        raise BadRepeat("This repeat never fires, as that month has no such day. For its last day send BYMONTHDAY=-1.")
     return pattern
 
 
@@ -140,15 +142,15 @@ def _read_until(value: str) -> date | datetime:
     if _UNTIL.fullmatch(value):
         with suppress(ValueError):
             return datetime.fromisoformat(value) if "T" in value else date.fromisoformat(value)
-    raise Refused("UNTIL takes a day (20310314) or an instant (20310314T090000Z).")
+    raise BadRepeat("UNTIL takes a day (20310314) or an instant (20310314T090000Z).")
 
 
 def _read_time(parts: dict[str, str]) -> time | None:
     if any("," in parts.get(name, "") for name in ("BYHOUR", "BYMINUTE", "BYSECOND")):
-        raise Refused("A todo repeats at most once a day. Add one todo for each time of day.")
+        raise BadRepeat("A todo repeats at most once a day. Add one todo for each time of day.")
     hour, minute = _read_number(parts, "BYHOUR", 0, 23), _read_number(parts, "BYMINUTE", 0, 59)
     if _read_number(parts, "BYSECOND", 0, 59) or (hour is None and minute is not None):
-        raise Refused("Leave BYMINUTE and BYSECOND out, and send the time of day in `due` (2031-03-14T09:30).")
+        raise BadRepeat("Leave BYMINUTE and BYSECOND out, and send the time of day in `due` (2031-03-14T09:30).")
     return None if hour is None else time(hour, minute or 0)
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import UTC_ZONE, instant
-from duebook.domain.errors import Refused
-from duebook.domain.repeats.recurrence import days_from
+from duebook.domain.errors import BadRepeat
+from duebook.domain.repeats.recurrence import count_days, days_from
 from duebook.domain.repeats.rule import Pattern, Rule, parse_rule
 from duebook.domain.todo import Series, Todo
 
@@ -30,14 +30,16 @@ def start_series(todo: Todo, today: date, zone: ZoneInfo | None, typed_time: tim
     rule, clocks = parse_rule(todo.repeat), zone or UTC_ZONE
     first = todo.due_day(clocks) or next(days_from(rule.pattern, 1, today, today), None)
     if first is None or not any(days_from(rule.pattern, rule.interval, first, first)):
-        raise Refused("This repeat never fires: no date fits all its parts. Send fewer BY parts, or another `due`.")
+        raise BadRepeat("This repeat never fires: no date fits all its parts. Send fewer BY parts, or another `due`.")
     at = rule.at
     if at is None and todo.due_at:
         at = todo.due_at.astimezone(clocks).time().replace(fold=0)
         if typed_time is not None and not typed_time.tzinfo and instant(first, typed_time, clocks) == todo.due_at:
             at = typed_time
     if _is_past_until(rule, first, at, clocks):
-        raise Refused(f"This repeat never fires: it ends before its first date, {first}. Send a later UNTIL, or none.")
+        raise BadRepeat(
+            f"This repeat never fires: it ends before its first date, {first}. Send a later UNTIL, or none."
+        )
     if todo.due_at is None:
         todo.due_on, todo.due_at = _due(first, at, clocks)
     todo.series = Series(first, first, at=at, zone=zone.key if zone and at is not None else None)
@@ -90,13 +92,9 @@ def _due_day(todo: Todo, series: Series, clocks: ZoneInfo) -> date:
 
 
 def _numbered_days_after(rule: Rule, series: Series, after: date) -> Iterator[tuple[int, date]]:
-    """Missed dates use up COUNT, so only a rule that has one walks through them."""
-    earliest = (series.scheduled if rule.times else after) + _DAY
-    for number, day in enumerate(days_from(rule.pattern, rule.interval, series.first, earliest), series.number + 1):
-        if rule.times and number > rule.times:
-            return
-        if day > after:
-            yield number, day
+    """Missed dates use up COUNT, so a rule that has one counts them."""
+    missed = count_days(rule.pattern, rule.interval, series.first, series.scheduled, after) if rule.times else 0
+    return enumerate(days_from(rule.pattern, rule.interval, series.first, after + _DAY), series.number + missed + 1)
 
 
 def _days_from_completion(rule: Rule, completed: date) -> Iterator[date]:

@@ -1,0 +1,25 @@
+-- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
+create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  session record := duebook.live_session(
+    (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
+  profile duebook.profiles := session.profile;
+  hinted_zone text;
+  ignored text;  -- assignment runs without the executor, unlike `perform`
+begin
+  if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
+    hinted_zone := caller ->> 'zone_hint';
+  end if;
+  ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
+  ignored := set_config('duebook.now', caller ->> 'now', true);
+  ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
+  ignored := set_config('duebook.near_todo_limit', profile.near_todo_limit::text, true);
+  ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
+  ignored := set_config('role', 'authenticated', true);
+  return json_build_object(
+    'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
+    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
+    'digest', profile.digest, 'email_reminders', profile.email_reminders);
+end $$;
+
+grant execute on function duebook.become_user to duebook_server;

@@ -1,0 +1,58 @@
+-- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
+-- settings and lists. db/plans.py builds the argument of each step.
+create or replace function duebook.begin_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  revisions jsonb := plan -> 'revisions';
+  settings jsonb := plan -> 'settings';
+  ignored text := duebook.lock_lists(plan -> 'locks');
+  me uuid := duebook.me();
+  stored duebook.profiles;
+  written bigint;
+begin
+  ignored := set_config('duebook.action', plan ->> 'action', true);
+  select count(*) into written from duebook.lists where revision = (revisions -> id)::bigint;
+  select * into stored from duebook.profiles where user_id = me;
+  if written <> jsonb_array_length(plan #> '{locks,list_ids}') or stored.timezone is distinct from plan ->> 'timezone' then
+    raise 'A list has changed meanwhile.' using errcode = 'DB409';
+  end if;
+
+  -- Counting on every change would cost more than most changes. Counting about once in 256 todos or 256 kB notices a
+  -- user who comes within 10,000 todos or 10 MB of a limit (a miss has odds of e^-39), and from there every change counts.
+  if plan ? 'growth' and (stored.near_todo_limit or random() < (plan -> 'odds_of_counting')::float) then
+    ignored := duebook.require_room(plan -> 'growth', plan -> 'limits');
+  end if;
+
+  if settings is not null then
+    if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then
+      raise 'This server does not know that time zone yet. Choose a nearby city with the same clocks.' using errcode = 'DB422';
+    end if;
+    update duebook.profiles p set (display_name, timezone, digest, email_reminders) =
+      (select display_name, timezone, digest, email_reminders from jsonb_populate_record(p, settings))
+    where user_id = me;
+  end if;
+
+  if plan ? 'new_lists' then
+    perform duebook.create_lists(plan -> 'new_lists');
+  end if;
+  if plan ? 'list_patches' then
+    update duebook.lists l set (name, name_key, archived, deleted_at) =
+      (select name, name_key, archived, deleted_at from jsonb_populate_record(l, patch))
+    from jsonb_array_elements(plan -> 'list_patches') patch where l.id = patch ->> 'id';
+    get diagnostics written = row_count;
+    -- Row-level security skips rows in silence.
+    if written <> jsonb_array_length(plan -> 'list_patches') then
+      raise insufficient_privilege;
+    end if;
+  end if;
+  if plan ? 'new_names' then
+    if exists (
+      select from duebook.my_lists where deleted_at is null and plan -> 'new_names' ? name_key
+      group by name_key having count(*) > 1)
+    then
+      raise 'A list of that name was made meanwhile.' using errcode = 'DB409';
+    end if;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.begin_save to authenticated;

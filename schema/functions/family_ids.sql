@@ -1,0 +1,18 @@
+-- These todos with all that changing them can reach: parents, subtasks, the occurrences that came next, and blockers.
+-- With `linked_lists`, also every todo there that waits or is waited for, so that cycles and broken links can be seen.
+create or replace function duebook.family_ids(ids text[], linked_lists text[]) returns text[]
+language plpgsql stable set search_path = '' as $$
+declare
+  above text[] := duebook.with_parents(ids);
+  family text[] := above || duebook.with_subtasks(
+    ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null));
+  linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
+begin
+  if linked_lists is not null then
+    linked := linked || array(
+      select unnest(blocked_by || id) from duebook.todos where list_id = any (linked_lists) and blocked_by <> '{}');
+  end if;
+  return family || duebook.with_parents(linked);
+end $$;
+
+grant execute on function duebook.family_ids to authenticated;

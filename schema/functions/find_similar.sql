@@ -1,0 +1,23 @@
+-- For todos about to be added: the caller's open ones with the very same titles, among which a retry finds its first
+-- try, and open todos of the named lists whose titles hold or lie in a new one. Only so many of those are looked at.
+create or replace function duebook.find_similar(adding jsonb, list_ids text[], out same_ids text[], out similar_todos json)
+language plpgsql stable set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  titles text[] := array(select jsonb_array_elements_text(adding -> 'titles'));
+  keys text[] := array(select jsonb_array_elements_text(adding -> 'keys'));
+begin
+  select json_agg(json_build_array(id, list_id, title)), array_agg(id) filter (where is_retry)
+  into similar_todos, same_ids
+  from (
+    select id, list_id, title, added_at > (adding ->> 'since')::timestamptz as is_retry from duebook.todos
+    where title = any (titles) and added_by = me and open_until = 'infinity'
+    union all
+    select id, list_id, title, false from unnest(list_ids) list(wanted), lateral (
+      select id, list_id, title, split_part(search, E'\n', 1) as key from duebook.todos
+      where list_id = wanted and open_until = 'infinity' limit 300) some_open
+    where case when cardinality(keys) = 1 then strpos(key, keys[1]) > 0 or strpos(keys[1], key) > 0
+      else exists (select from unnest(keys) new_key where strpos(key, new_key) > 0 or strpos(new_key, key) > 0) end) found;
+end $$;
+
+grant execute on function duebook.find_similar to authenticated;

@@ -1,0 +1,11 @@
+-- Saving, step four. A large change calls it several times.
+create or replace function duebook.insert_comments(new_comments jsonb) returns json
+language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.comments (id, todo_id, author_id, text, made_at, imported)
+  select id, todo_id, author_id, text, made_at, coalesce(imported, false)
+  from jsonb_populate_recordset(null::duebook.comments, new_comments);
+  return 'null';
+end $$;
+
+grant execute on function duebook.insert_comments to authenticated;

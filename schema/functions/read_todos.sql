@@ -1,0 +1,54 @@
+-- One page of todos, with what showing them needs: their parents and blockers, their comments, and the lists.
+create or replace function duebook.read_todos(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  filter jsonb := request -> 'filter';
+  bookmark jsonb := request -> 'after';
+  size integer := request -> 'limit';
+  text_length integer := request -> 'text_length';
+  as_of timestamptz := request ->> 'as_of';
+  scope duebook.todo_scope := duebook.scope_for(filter, as_of);
+  page duebook.todo_page;
+  todos json;
+  parent_ids text[];
+  commented_ids text[];
+  has_blockers boolean;
+  related json;
+  progress json;
+begin
+  if request ->> 'sort' = 'plan' then
+    page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
+  elsif request ->> 'sort' = 'newest' then
+    page := duebook.page_by_age(filter, scope, bookmark, size, as_of);
+  elsif bookmark is null and filter ->> 'status' in ('open', 'current') and filter - '{status,list,list_id}'::text[] = '{}' then
+    page := duebook.first_page_by_due(scope, size);
+  else
+    page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
+  end if;
+
+  select json_agg(t), array_agg(t.parent_id) filter (where t.parent_id is not null),
+    array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
+  into todos, parent_ids, commented_ids, has_blockers
+  from (select :shown_columns, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t;
+
+  if has_blockers or parent_ids is not null then
+    parent_ids := duebook.with_parents(parent_ids);
+    select json_agg(t) into related
+    from (
+      select id, list_id, title, parent_id, start, someday, blocked_by, completed_at, trashed_at from duebook.todos
+      where id = any (parent_ids || array(select unnest(blocked_by) from duebook.todos where id = any (page.ids || parent_ids)))) t;
+  end if;
+  if request ? 'count_subtasks' then
+    select json_object_agg(parent_id, array[done, subtasks]) into progress
+    from (
+      select parent_id, count(completed_at) as done, count(*) as subtasks from duebook.todos
+      where parent_id = any (page.ids) and trashed_at is null group by parent_id) counted;
+  end if;
+
+  return json_build_object(
+    'total', page.total, 'ids', page.ids, 'places', page.places, 'last_completion', page.last_completion,
+    'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
+    'comments', case when commented_ids is not null
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length) end);
+end $$;
+
+grant execute on function duebook.read_todos to authenticated;

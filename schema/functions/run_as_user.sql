@@ -1,0 +1,21 @@
+-- The one entrance. It becomes the user, runs each of `calls` (a function's name and its jsonb argument), and gives a
+-- row of JSON for the profile and one for each call. So any request is one statement with one bound parameter, and
+-- Postgres keeps the plans inside the functions behind any pooler.
+create or replace function duebook.run_as_user(request jsonb) returns setof json
+language plpgsql set search_path = '' as $$
+declare
+  result json := duebook.become_user(request -> 'caller');
+  call jsonb;
+  ignored text;  -- assignment runs without the executor, unlike `perform`
+begin
+  return next result;
+  for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
+    call := request -> 'calls' -> place;
+    execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    return next result;
+  end loop;
+  -- The transaction may go on, and its next statement comes in by this entrance too.
+  ignored := set_config('role', 'none', true);
+end $$;
+
+grant execute on function duebook.run_as_user to duebook_server;

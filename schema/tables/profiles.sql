@@ -1,0 +1,16 @@
+create table duebook.profiles (
+  user_id uuid primary key references auth.users on delete cascade,
+  display_name text not null,
+  timezone text,
+  feed_hash bytea unique,
+  near_todo_limit boolean not null default false,  -- or near the limit on bytes: see require_room
+  digest time,
+  email_reminders boolean not null default true
+);
+
+create trigger forget_user before delete on duebook.profiles for each row execute function duebook.forget_user();
+
+alter table duebook.profiles enable row level security;
+create policy own on duebook.profiles to authenticated using (user_id = (select duebook.me()));
+grant select, update (display_name, timezone, feed_hash, near_todo_limit, digest, email_reminders)
+  on duebook.profiles to authenticated;

@@ -1,0 +1,8 @@
+-- The caller's lists, each under the name that they know it by.
+create or replace view duebook.my_lists with (security_invoker) as
+select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at,
+  case when l.shared then duebook.list_members(l.id) else '[]' end as members, l.open_count as open, l.revision
+from duebook.members m join duebook.lists l on l.id = m.list_id
+where m.user_id = (select duebook.me());
+
+grant select on duebook.my_lists to authenticated;

@@ -1,0 +1,66 @@
+"""Adding a todo, from nothing or as a copy of another. Other todos are named by id by now."""
+
+from msgspec.structs import replace
+
+from duebook.domain.edits import editing, scheduling
+from duebook.domain.edits.draft import Draft
+from duebook.domain.edits.occurrences import fresh_copy, relink, renew_subtasks
+from duebook.domain.errors import Refused
+from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.requests import NewTodo
+from duebook.domain.text import distinct_tags
+from duebook.domain.todo import Todo, new_id
+
+_NOT_COPIED = ("completed_at", "cancelled", "someday", "streak", "remind_at", "remind_at_floating_for", *CLAIM_COLUMNS)
+
+
+def add_todo(draft: Draft, item: NewTodo) -> Todo:
+    """All but its `blocked_by`, which may name a todo that the same call adds later."""
+    workspace = draft.workspace
+    author, now = workspace.profile.user_id, workspace.now
+    if item.copy_of:
+        todo = _copy(draft, draft.require(item.copy_of), item)
+    elif item.title:
+        todo = draft.add(Todo(item.new_id or new_id(), workspace.inbox.id, "", added_by=author, added_at=now))
+    else:
+        raise Refused("`title` is required.")
+    todo.tags = distinct_tags(item.tags) or todo.tags
+    editing.set_values(draft, todo, item)
+    editing.set_dates(todo, item, workspace)
+    editing.set_place(draft, todo, item)
+    editing.set_people(draft, todo, item)
+    for title in item.subtasks:
+        draft.ancestors(
+            draft.add(Todo(new_id(), todo.list_id, title, parent_id=todo.id, added_by=author, added_at=now))
+        )
+    editing.remark_on_dates(draft, todo)
+    draft.remark_if_archived(workspace.lists[todo.list_id])
+    return todo
+
+
+def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
+    workspace = draft.workspace
+    copy = fresh_copy(draft, source, None)
+    days = 0
+    if item.due and (old_day := source.due_day(workspace.zone)):
+        moved = replace(source)
+        scheduling.set_due(moved, item.due, workspace)
+        days = ((moved.due_day(workspace.zone) or old_day) - old_day).days
+    copy.due_shift = copy.start_shift = 0
+    scheduling.move_with_series(copy, days, workspace.zone)
+    blank(copy, _NOT_COPIED)
+    copies = {source.id: copy, **renew_subtasks(draft, source, copy, days)}
+    relink(draft, copies)
+
+    # A template in an archived list, or in somebody else's, is copied to where the user works.
+    home = workspace.lists[source.list_id]
+    list_id = workspace.inbox.id if home.archived or home.role == "viewer" else home.id
+    for each in copies.values():
+        each.added_by, each.began_by = workspace.profile.user_id, None
+        if list_id != each.list_id:
+            each.list_id, each.section_rank = list_id, None
+    if copy.repeat and not item.repeat:
+        scheduling.begin_series(copy, item.due, workspace)
+    if item.due and not source.due_day(workspace.zone) and any(each.due_on or each.due_at for each in copies.values()):
+        draft.remark("The original has no due to count from, so its subtasks' dates were copied as they are.")
+    return copy

@@ -1,0 +1,43 @@
+"""An agent's hold on a todo. It lies outside history, and ends by itself."""
+
+from datetime import timedelta
+
+from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.lifecycle import require_live
+from duebook.domain.errors import Refused
+from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.permissions import require_writer
+from duebook.domain.text import quoted
+from duebook.domain.todo import Todo
+
+
+def claim(draft: Draft, todo: Todo, agent: str, minutes: int) -> None:
+    """Also renews the agent's own claim."""
+    require_live(todo)
+    if todo.completed_at:
+        raise Refused(f"{named(todo)} is closed already. Leave out `id` to claim the next that is ready.")
+    for each in (todo, *draft.ancestors(todo), *draft.descendants(todo)):
+        _refuse_if_anothers(draft, each, agent)
+    workspace = draft.workspace
+    todo.claimed_by, todo.claimed_user = agent, workspace.profile.user_id
+    todo.claimed_until = workspace.now + timedelta(minutes=minutes)
+    blockers = (draft.todos.get(todo_id) for each in (todo, *draft.ancestors(todo)) for todo_id in each.blocked_by)
+    if blocker := next((blocker for blocker in blockers if blocker and blocker.is_open), None):
+        draft.remark(f"It is not ready: it still waits for {named(blocker)}.")
+
+
+def release(draft: Draft, todo: Todo, agent: str) -> None:
+    _refuse_if_anothers(draft, todo, agent)
+    blank(todo, CLAIM_COLUMNS)
+
+
+def _refuse_if_anothers(draft: Draft, todo: Todo, agent: str) -> None:
+    workspace = draft.workspace
+    require_writer(workspace.lists[todo.list_id])
+    holder = todo.claim_at(workspace.now)
+    if holder and todo.claimed_until and (holder, todo.claimed_user) != (agent, workspace.profile.user_id):
+        until = todo.claimed_until.astimezone(workspace.zone)
+        raise Refused(
+            f"{named(todo)} is claimed by {quoted(holder)} until {until:%Y-%m-%dT%H:%M}. "
+            "Leave out `id` to claim the next that is ready."
+        )

@@ -1,0 +1,98 @@
+"""What holds after every change, undo and import included. The one write path calls `enforce` just before saving."""
+
+from duebook.domain import limits
+from duebook.domain.edits import links
+from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.lifecycle import reopen_parents
+from duebook.domain.edits.occurrences import digest_in
+from duebook.domain.edits.placing import fit_sections
+from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
+from duebook.domain.errors import Refused, over_limit
+from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.text import count_of, quoted
+from duebook.domain.todo import Todo
+
+
+def enforce(draft: Draft) -> None:
+    if draft.workspace.profile.timezone != draft.stored_profile.timezone:
+        _follow_new_zone(draft)
+    changed = draft.changed_todos()
+    for todo in changed:
+        for each in (todo, *draft.subtasks(todo)):
+            detach_if_stray(draft, each)
+    for todo in changed:
+        for each in (todo, *draft.subtasks(todo)):
+            if each.is_open and each.parent_id and each.id in draft.todos:
+                reopen_parents(draft, each)
+
+    changed = draft.changed_todos()
+    fit_sections(draft, changed)
+    links.drop_broken_links(draft, changed)
+    links.refuse_cycles(draft, changed)
+    for todo in changed:
+        _fit_to_list(draft, todo)
+        if todo.claimed_until and not todo.is_open:
+            blank(todo, CLAIM_COLUMNS)
+    for todo in changed:
+        if todo.next_id in draft.new_occurrences and todo.next_id in draft.todos:
+            todo.next_digest = digest_in(draft, draft.todos[todo.next_id])
+
+
+def detach_if_stray(draft: Draft, todo: Todo) -> None:
+    """A subtask that ended up outside its parent's list, or its parent's trash, stands on its own."""
+    parent, stored = draft.parent(todo), draft.stored_todos.get(todo.id)
+    if parent:
+        is_stray = parent.list_id != todo.list_id or bool(parent.trashed_at and not todo.trashed_at)
+    else:
+        is_stray = todo.parent_id is not None
+    if is_stray:
+        draft.set_parent(todo, None)
+        if stored and stored.parent_id and not todo.trashed_at:
+            draft.remark(f"{named(todo)} is no longer a subtask, as it cannot be where its parent is.")
+
+
+def _fit_to_list(draft: Draft, todo: Todo) -> None:
+    """It lives in a list that exists, and only that list's members are assigned to it."""
+    home, stored = draft.workspace.lists[todo.list_id], draft.stored_todos.get(todo.id)
+    if home.deleted_at and not todo.trashed_at:
+        raise Refused(f"{named(todo)} belongs in {quoted(home.name)}, which was deleted. Undo that first.", "list_gone")
+    if not (todo.assignee_id or todo.rotation):
+        return
+    members = draft.workspace.member_names(todo.list_id)
+    if todo.assignee_id and todo.assignee_id not in members:
+        todo.assignee_id = None
+        draft.remark(f"Todos whose assignee is no member of {quoted(home.name)} are no longer assigned.")
+    # Who leaves keeps their place in a rotation, in case they come back. Another list never knew them.
+    if stored and stored.list_id != todo.list_id and not set(todo.rotation) <= members.keys():
+        todo.rotation, todo.turn = tuple(user_id for user_id in todo.rotation if user_id in members), 0
+
+
+def _follow_new_zone(draft: Draft) -> None:
+    workspace, old_zone = draft.workspace, draft.stored_profile.timezone
+    followed = stayed = 0
+    for todo in draft.todos.values():
+        home = workspace.lists[todo.list_id]
+        if home.role != "viewer":
+            pin_to_zone(todo, workspace)
+        if old_zone and workspace.profile.timezone and len(home.members) <= 1:
+            followed += follow_zone(todo, old_zone, workspace.zone) and todo.is_open
+        elif todo.is_open and todo.series and todo.series.zone == old_zone:
+            stayed += 1
+    if old_zone and workspace.profile.timezone:
+        shared = f" In shared lists, {count_of(stayed, 'timed repeat')} stayed on {old_zone} time." if stayed else ""
+        draft.remark(
+            f"Timed repeats keep their clock time in {workspace.zone.key} ({followed:,} moved). "
+            f"Single times stay the same instant, so they now show another clock time.{shared}"
+        )
+
+
+def check_notes_volume(characters: int) -> None:
+    """A filter copies its text to every match, so a small request could otherwise rewrite gigabytes."""
+    if characters > (most := limits.NOTES_CHARACTERS_IN_A_CALL):
+        raise over_limit(
+            "notes",
+            most,
+            f"One call may rewrite at most {most:,} characters of notes and comments. Changing a todo's "
+            "notes, title or "
+            "tags, or repeating it, rewrites all of its notes. Change fewer todos at a time.",
+        )

@@ -1,0 +1,170 @@
+"""A repeat's next occurrence: making it with its subtasks, moving on to it, and taking it back."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from msgspec import json
+from msgspec.structs import replace
+
+from duebook.domain.dates import add_days
+from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.scheduling import move_with_series
+from duebook.domain.fields import BLANKS, CLAIM_COLUMNS, blank
+from duebook.domain.repeats.series import Occurrence
+from duebook.domain.text import digest
+from duebook.domain.todo import Todo, new_id
+
+# What belongs to one occurrence alone.
+_NOT_HANDED_ON = ("remind_at", "remind_at_floating_for", *CLAIM_COLUMNS)
+# What changes though nobody touched the todo, or was filled in after digests were stored.
+_NOT_DIGESTED = {
+    column: BLANKS[column]
+    for column in (
+        "position",
+        "rank",
+        "section_rank",
+        "floating_for",
+        "remind_at_floating_for",
+        "began_by",
+        "streak",
+        "source_id",
+        *CLAIM_COLUMNS,
+    )
+}
+
+
+def successor_of(draft: Draft, todo: Todo) -> Todo | None:
+    """A successor in the trash still counts if the series went on from it."""
+    successor = draft.todos.get(todo.next_id) if todo.next_id else None
+    return successor if successor and (successor.next_id or not successor.trashed_at) else None
+
+
+def make_successor(draft: Draft, todo: Todo, occurrence: Occurrence, done_at: datetime) -> Todo:
+    successor = fresh_copy(draft, todo, todo.parent_id)
+    successor.rank = todo.order
+    zone = draft.workspace.zone
+    done_day = done_at.astimezone(zone).date()
+    successor.streak = todo.streak + 1 if done_day <= (todo.due_day(zone) or done_day) else 0
+    relink(draft, {todo.id: successor, **move_on(draft, todo, successor, occurrence)})
+    todo.next_id, todo.next_digest = successor.id, None
+    draft.new_occurrences.add(successor.id)
+    return successor
+
+
+def move_on(draft: Draft, old: Todo, new: Todo, occurrence: Occurrence) -> dict[str, Todo]:
+    """Put `new` on the next date, with the subtasks of `old`, which it returns. When skipping, the two are one todo."""
+    series = occurrence.series
+    if new.series and any(above.repeat for above in draft.ancestors(new)):
+        series = replace(series, ahead=max(0, new.series.ahead + occurrence.days_moved))
+    move_with_series(new, occurrence.days_moved, draft.workspace.zone)
+    new.due_on, new.due_at, new.series = occurrence.due_on, occurrence.due_at, series
+    blank(new, _NOT_HANDED_ON)
+    _pass_turn(draft, new)
+    return renew_subtasks(draft, old, new, occurrence.days_moved)
+
+
+def _pass_turn(draft: Draft, todo: Todo) -> None:
+    members, rotation = draft.workspace.member_names(todo.list_id), todo.rotation
+    current = rotation.index(todo.assignee_id) if todo.assignee_id in rotation else todo.turn
+    for step in range(1, len(rotation) + 1):
+        if rotation[turn := (current + step) % len(rotation)] in members:
+            todo.turn, todo.assignee_id = turn, rotation[turn]
+            return
+
+
+def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
+    draft.need_notes(todo)
+    workspace = draft.workspace
+    twin = replace(todo, id=new_id(), parent_id=parent_id, added_by=None, added_at=workspace.now)
+    twin.began_by = (
+        todo.owner_id if todo.owner_id in workspace.member_names(todo.list_id) else workspace.profile.user_id
+    )
+    blank(twin, ("position", "rank", "next_id", "next_digest", "source_id", "comment_count"))
+    return draft.add(twin)
+
+
+def renew_subtasks(draft: Draft, old: Todo, new: Todo, days: int) -> dict[str, Todo]:
+    """Give `new` the subtasks of `old`, open and moved by `days`. Returns them by the ids that they came from."""
+    renewed = {}
+    for latest in _checklist(draft, old):
+        subtask = renewed[latest.id] = latest if new is old else fresh_copy(draft, latest, new.id)
+        blank(subtask, ("completed_at", "cancelled", *_NOT_HANDED_ON))
+        moved = days
+        if series := subtask.series:
+            # Its own repeat may have taken it part of the way, or all of it.
+            covered = min(series.ahead, max(0, days))
+            moved -= covered
+            subtask.series = replace(series, scheduled=add_days(series.scheduled, moved), ahead=series.ahead - covered)
+        move_with_series(subtask, moved, draft.workspace.zone)
+        renewed |= renew_subtasks(draft, latest, subtask, moved)
+    return renewed
+
+
+def _checklist(draft: Draft, parent: Todo) -> list[Todo]:
+    """Each subtask once, as its latest occurrence under this parent, in the place of its first."""
+    in_order = sorted(
+        draft.subtasks(parent), key=lambda todo: Decimal("Infinity") if todo.order is None else todo.order
+    )
+    subtasks = {subtask.id: subtask for subtask in in_order}
+    successors = {subtask.next_id for subtask in subtasks.values()}
+    checklist = []
+    for first in subtasks.values():
+        if first.id not in successors:
+            chain = [first]
+            while chain[-1].next_id in subtasks:
+                chain.append(subtasks[chain[-1].next_id])
+            # One whose series went on elsewhere is no longer part of this checklist.
+            live = [] if successor_of(draft, chain[-1]) else [each for each in chain if not each.trashed_at]
+            checklist += live[-1:]
+    return checklist
+
+
+def relink(draft: Draft, copies: dict[str, Todo]) -> None:
+    """Copies wait for each other's copies, and for other todos only while those or their successors are open."""
+    for copy in copies.values():
+        blockers = (copies.get(todo_id) or _still_open(draft, todo_id) for todo_id in copy.blocked_by)
+        copy.blocked_by = tuple(blocker.id for blocker in blockers if blocker)
+
+
+def _still_open(draft: Draft, todo_id: str) -> Todo | None:
+    todo = draft.todos.get(todo_id)
+    latest = todo and (successor_of(draft, todo) or todo)
+    return latest if latest and latest.is_open else None
+
+
+def withdraw_successor(draft: Draft, todo: Todo) -> None:
+    """A series has one open occurrence, unless that would cost what somebody did to the next."""
+    following = draft.todos.get(todo.next_id or "")
+    if following and not successor_of(draft, todo):
+        # It leaves the series, or restoring it later would double that.
+        blank(following, ("repeat", "series", "repeat_from_completion"))
+    elif following and following.id not in draft.new_occurrences and digest_in(draft, following) != todo.next_digest:
+        draft.remark(f"The next occurrence, {named(following)}, was changed since, so it stays.")
+        return
+    elif following:
+        for leaving in [following, *draft.descendants(following)]:
+            draft.remove(leaving)
+        draft.remark(f"The next occurrence, {named(following)}, is removed.")
+    todo.next_id = todo.next_digest = None
+
+
+def digest_in(draft: Draft, root: Todo) -> str:
+    tree = [root, *draft.descendants(root)]
+    for todo in tree:
+        draft.need_notes(todo)
+    return tree_digest(tree)
+
+
+def tree_digest(todos: Iterable[Todo]) -> str:
+    """Tells whether an occurrence or its subtasks were touched. Stored digests must keep their value."""
+    return digest(json.encode([_as_entered(todo) for todo in sorted(todos, key=lambda todo: todo.id)]).decode())[:16]
+
+
+def _as_entered(todo: Todo) -> Todo:
+    entered = replace(todo, **_NOT_DIGESTED)
+    if todo.series and todo.due_at:  # by the clock, which a change of zone keeps
+        entered.due_at = todo.due_at.astimezone(ZoneInfo(todo.series.zone or "UTC")).replace(tzinfo=None)
+        entered.series = replace(todo.series, zone=None)
+    return entered

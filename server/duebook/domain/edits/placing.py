@@ -1,0 +1,131 @@
+"""Where a todo stands: its list, its parent, its section and its place in the list's own order."""
+
+from collections import Counter
+from collections.abc import Iterable
+from decimal import ROUND_HALF_EVEN, Context, Decimal
+
+from duebook.domain import limits
+from duebook.domain.edits.draft import Draft, named
+from duebook.domain.errors import Refused, over_limit
+from duebook.domain.names import key_meant
+from duebook.domain.text import fold_name, quoted
+from duebook.domain.todo import Section, Todo
+
+# Postgres's own limit on the digits of a number. A place gains one for about every three moves into the same gap.
+_EXACT = Context(prec=16_000, rounding=ROUND_HALF_EVEN)
+
+
+def move(draft: Draft, todo: Todo, list_id: str) -> None:
+    """Subtasks come along, except those that the same call has already sent elsewhere."""
+    if todo.list_id == list_id:
+        return
+    for subtask in draft.subtasks(todo):
+        if subtask.list_id == todo.list_id:
+            move(draft, subtask, list_id)
+    todo.list_id, todo.section_rank = list_id, None
+
+
+def put_under(draft: Draft, todo: Todo, parent: Todo) -> None:
+    if todo.parent_id != parent.id:
+        if parent.trashed_at:
+            raise Refused(f'The parent {named(parent)} is in the trash. Send it status "restored" first.', "in_trash")
+        if parent.completed_at and not todo.completed_at:
+            message = f'The parent {named(parent)} is completed. Reopen it first, with status "open".'
+            raise Refused(message, "parent_completed")
+        draft.set_parent(todo, parent.id)
+        draft.check_nesting(todo)
+    move(draft, todo, parent.list_id)
+
+
+def put_after(draft: Draft, todo: Todo, anchor: Todo | None) -> None:
+    """Next after `anchor`, or first. Only this todo's rank changes, however long the list."""
+    draft.need("order", todo.list_id)
+    neighbours = [each for each in draft.todos.values() if each.list_id == todo.list_id]
+    order = draft.extras.order
+    ranks = [rank for list_id, rank in order.ranks if list_id == todo.list_id] if order else []
+    # Todos that this change adds have no position yet, so they get ranks that are as late.
+    end = order.end if order else Decimal(0)
+    latest = max([end, *(each.order for each in neighbours if each.order is not None)])
+    for each in neighbours:
+        if each.order is None:
+            each.rank = latest = latest + Decimal("0.000001")
+    ranks += [each.order for each in neighbours if each is not todo and each.order is not None]
+    if anchor is None:
+        todo.rank = min([*ranks, end]) - 1
+    else:
+        assert anchor.order is not None
+        todo.rank = between(
+            anchor.order, min((rank for rank in ranks if rank > anchor.order), default=end + Decimal("0.5"))
+        )
+
+
+def between(low: Decimal, high: Decimal) -> Decimal:
+    """The number nearest their middle that has the fewest digits."""
+    middle = _EXACT.divide(_EXACT.add(low, high), 2)
+    digits = max(0, -_EXACT.subtract(high, low).adjusted() - 1)
+    while not low < (rounded := _EXACT.quantize(middle, Decimal(1).scaleb(-digits))) < high:
+        digits += 1
+    return rounded
+
+
+def fit_sections(draft: Draft, changed: Iterable[Todo]) -> None:
+    """Give todos that came into a section its spelling and rank, and subtasks their parent's section."""
+    sections = _Sections(draft, changed := list(changed))
+    for todo in changed:
+        if not todo.section:
+            todo.section_rank = None
+        elif not todo.parent_id and _has_entered_section(draft, todo):
+            section = sections.named(todo, todo.section)
+            todo.section, todo.section_rank = section.name, section.rank
+    for todo in changed:
+        top = draft.ancestors(todo)[-1] if todo.parent_id else todo
+        for each in (todo, *draft.descendants(todo)):
+            each.section, each.section_rank = top.section, top.section_rank
+
+
+def _has_entered_section(draft: Draft, todo: Todo) -> bool:
+    if todo.section_rank is None:
+        return True
+    if stored := draft.stored_todos.get(todo.id):
+        return (stored.list_id, stored.section, stored.section_rank) != (todo.list_id, todo.section, todo.section_rank)
+    return draft.extras.sections is not None and todo.list_id in draft.extras.list_ids
+
+
+class _Sections:
+    def __init__(self, draft: Draft, changed: list[Todo]) -> None:
+        self._draft, self._changed = draft, changed
+        self._by_list: dict[str, dict[str, Section]] = {}
+
+    def named(self, todo: Todo, name: str) -> Section:
+        if todo.list_id not in self._by_list:
+            self._draft.need("sections", todo.list_id)
+            stored = (each for each in self._draft.extras.sections or () if each.list_id == todo.list_id)
+            self._by_list[todo.list_id] = {fold_name(each.name): each for each in stored}
+        known = self._by_list[todo.list_id]
+        if key := key_meant(name, known):
+            return known[key]
+        if len(known) >= (most := limits.SECTIONS):
+            home = quoted(self._draft.workspace.lists[todo.list_id].name)
+            raise over_limit("sections", most, f"A list has at most {most} sections, and {home} has them all.")
+        known[fold_name(name)] = section = Section(todo.list_id, name, self._new_rank(todo, known))
+        return section
+
+    def _new_rank(self, todo: Todo, known: dict[str, Section]) -> Decimal:
+        """Last; but a section that comes back by undo, or takes all of another's open todos, keeps its place."""
+        ranks = [section.rank for section in known.values()]
+        if todo.section_rank is not None and todo.section_rank not in ranks:
+            return todo.section_rank
+        last = max(ranks, default=Decimal(0))
+        stored = self._draft.stored_todos.get(todo.id)
+        old = stored and stored.list_id == todo.list_id and known.get(fold_name(stored.section or ""))
+        if old and self._leaving()[old.list_id, old.name] >= old.open:
+            return between(old.rank, min((rank for rank in ranks if rank > old.rank), default=last + 1))
+        return last + 1
+
+    def _leaving(self) -> Counter[tuple[str, str | None]]:
+        """How many open todos leave each section."""
+        draft = self._draft
+        tops = (todo for todo in self._changed if not todo.parent_id and todo.id in draft.stored_todos)
+        moved = (todo for todo in tops if todo.section != draft.stored_todos[todo.id].section)
+        stored = (draft.stored_todos.get(each.id) for todo in moved for each in (todo, *draft.descendants(todo)))
+        return Counter((each.list_id, each.section) for each in stored if each and each.is_open)

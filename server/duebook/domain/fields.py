@@ -1,0 +1,136 @@
+"""The one table of a todo's fields. Arguments, SQL column lists, history, replies and the app's types follow it."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import structs
+
+from duebook.domain.todo import Todo
+
+# What a tool takes for a field. mcp_server/shared_arguments.py reads each.
+Takes = Literal[
+    "title", "name", "notes", "tags", "priority", "minutes", "due", "day", "start", "moments", "repeat", "repeat_from",
+    "todo", "todos", "members",
+]  # fmt: skip
+
+
+class Field(NamedTuple):
+    name: str  # as users know it
+    columns: tuple[
+        str, ...
+    ]  # those of `Todo` that make it up. History records them together, and they conflict together
+    takes: Takes | None = None  # None if no tool sets it by this name
+    about: str = ""  # described in full once,
+    brief: str = ""  # and so in the tools that repeat it
+    # A plain field is one column of its own name, stored and shown as given. This is how a reply's line says it.
+    wording: str | None = None
+    clearable: bool = True
+
+
+def plain(name: str, takes: Takes, about: str, brief: str, wording: str) -> Field:
+    return Field(name, (name,), takes, about, brief, wording)
+
+
+FIELDS = (
+    Field("title", ("title",), "title", "One line, without the date", "Title", clearable=False),
+    Field(
+        "list",
+        ("list_id",),
+        "name",
+        "List name, default Inbox. A new name makes the list",
+        "List name",
+        clearable=False,
+    ),
+    Field(
+        "due",
+        ("due_on", "due_at", "due_shift", "floating_for"),
+        "due",
+        "When to do it, in the user's zone: 2031-03-14, 2031-03-14T09:00, today, tomorrowT09:00, friday (the next), "
+        "+3d, +2w, +3mo, +20min, +2h. A time rings then",
+        "Day or time",
+    ),
+    Field("deadline", ("deadline",), "day", "Hard last day; rescheduling never moves it", "Hard last day"),
+    Field(
+        "start",
+        ("start", "start_shift", "someday"),
+        "start",
+        "Hide from the agenda until this day, or someday",
+        "Hide until this day, or someday",
+    ),
+    plain("priority", "priority", "Only if the user implies one", "Priority", "{}"),
+    Field("tags", ("tags",), "tags", "Tags, without #", "Tags"),
+    Field("notes", ("notes",), "notes", "Details", "Details"),
+    Field(
+        "repeat",
+        ("repeat", "series"),
+        "repeat",
+        "RRULE, like FREQ=WEEKLY;BYDAY=MO or FREQ=MONTHLY;INTERVAL=3. Without due, starts on its first date; "
+        "add BYHOUR=9 for a time",
+        "RRULE",
+    ),
+    Field(
+        "repeat_from",
+        ("repeat_from_completion",),
+        "repeat_from",
+        "completion: next one counts from the day it is done",
+        "Counts from",
+    ),
+    plain(
+        "remind",
+        "minutes",
+        "Also ring this many minutes before a timed due",
+        "Minutes before due",
+        "alarm {} min before",
+    ),
+    Field(
+        "remind_at",
+        ("remind_at", "remind_at_floating_for"),
+        "moments",
+        "Up to 5 other times to ring, like due",
+        "Times to ring",
+    ),
+    plain("minutes", "minutes", "Estimated effort", "Effort", "takes {} min"),
+    Field("parent", ("parent_id",), "todo", "Makes it a subtask of this todo", "Parent todo"),
+    Field("assignee", ("assignee_id",), "name", "Member of its shared list, or me", "Member, or me"),
+    Field("rotate", ("rotation", "turn"), "members", "Members who take turns at a repeat", "Members taking turns"),
+    Field("section", ("section", "section_rank"), "name", "Heading within the list", "Heading in the list"),
+    Field(
+        "after",
+        ("rank",),
+        "todo",
+        "The todo it follows in the list's order, or top",
+        "Follows this todo, or top",
+        clearable=False,
+    ),
+    Field("blocked_by", ("blocked_by",), "todos", "Todos of its list to be closed first", "Waits for these todos"),
+    Field("status", ("completed_at", "cancelled", "next_id", "next_digest")),
+    Field("trashed", ("trashed_at",)),
+    Field("streak", ("streak",)),
+    Field("owner", ("added_by", "began_by")),
+    Field("source", ("source_id", "added_at")),
+)
+
+# Saved with the todo, but outside history and undo.
+CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until")
+# The database gives these.
+GIVEN_COLUMNS = ("id", "position", "comment_count")
+# Only changing a todo needs these, so reading a page leaves them out.
+UNSHOWN_COLUMNS = (
+    "due_shift",
+    "start_shift",
+    "next_id",
+    "next_digest",
+    "turn",
+    "added_by",
+    "began_by",
+    "source_id",
+    "claimed_user",
+)
+
+PLAIN_FIELDS = tuple(field for field in FIELDS if field.wording)
+FIELD_OF_COLUMN = {column: field for field in FIELDS for column in field.columns}
+BLANKS = {column.name: column.default for column in structs.fields(Todo) if not column.required}
+
+
+def blank(todo: Todo, columns: tuple[str, ...]) -> None:
+    for column in columns:
+        setattr(todo, column, BLANKS[column])

@@ -1,0 +1,175 @@
+"""The kinds of thing that history records. All that differs between them, but for undoing, is here."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, astuple
+
+from duebook.domain.edits.draft import Draft
+from duebook.domain.fields import FIELD_OF_COLUMN
+from duebook.domain.history import notes_edits
+from duebook.domain.history.record import Action, Values, Verb
+from duebook.domain.todo import Comment, Todo, TodoList
+from duebook.domain.workspace import Profile
+
+Thing = TypeVar("Thing", bound=Struct)
+# A verb, the fields that it is about, and the id of the todo or the old name of the list that it was done to.
+Done = tuple[Verb, tuple[str, ...], str | None]
+
+
+class Kind(ABC, Generic[Thing]):
+    prefix: str  # of its keys
+
+    @abstractmethod
+    def stored(self, draft: Draft) -> Mapping[str, Thing]: ...
+
+    @abstractmethod
+    def current(self, draft: Draft) -> Mapping[str, Thing]: ...
+
+    @abstractmethod
+    def list_id(self, draft: Draft, thing: Thing) -> str:
+        """The list whose history holds it."""
+
+    @abstractmethod
+    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]: ...
+
+    def field_of(self, column: str) -> str:
+        return column
+
+    def when_new(self, draft: Draft, thing: Thing) -> Values | None:
+        """What `after` holds for a new one; None if history need not name it."""
+        return {}
+
+    def when_removed(self, thing: Thing) -> Values:
+        return asdict(thing)
+
+    def when_changed(self, old: Thing, new: Thing) -> tuple[Values, Values]:
+        return _values_of(old, new, changed_columns(old, new))
+
+
+def changed_columns(old: Struct, new: Struct) -> list[str]:
+    pairs = zip(old.__struct_fields__, astuple(old), astuple(new), strict=True)
+    return [column for column, was, now in pairs if was != now]
+
+
+def _values_of(old: Struct, new: Struct, columns: list[str]) -> tuple[Values, Values]:
+    return {column: getattr(old, column) for column in columns}, {column: getattr(new, column) for column in columns}
+
+
+class _Todos(Kind[Todo]):
+    prefix = ""
+
+    def stored(self, draft: Draft) -> Mapping[str, Todo]:
+        return draft.stored_todos
+
+    def current(self, draft: Draft) -> Mapping[str, Todo]:
+        return draft.todos
+
+    def list_id(self, draft: Draft, thing: Todo) -> str:
+        return thing.list_id
+
+    def field_of(self, column: str) -> str:
+        return field.name if (field := FIELD_OF_COLUMN.get(column)) else column
+
+    def when_changed(self, old: Todo, new: Todo) -> tuple[Values, Values]:
+        fields = (FIELD_OF_COLUMN.get(column) for column in changed_columns(old, new))
+        before, after = _values_of(old, new, [column for field in fields if field for column in field.columns])
+        # Across lists, what both notes share would show each side some of the other's.
+        if "notes" in before and old.list_id == new.list_id:
+            before["notes"], after["notes"] = notes_edits.recorded(old.notes, new.notes)
+        return before, after
+
+    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+        verb: Verb = "changed"
+        if after is None:
+            verb = "removed" if before and "id" in before else "moved_out"
+        elif before is None:
+            verb = (
+                "moved_in"
+                if after
+                else "added"
+                if action == "add"
+                else "imported"
+                if action == "import"
+                else "scheduled_next"
+            )
+        elif "trashed_at" in after:
+            verb = "deleted" if after["trashed_at"] else "restored"
+        elif "completed_at" in after:
+            verb = "cancelled" if after.get("cancelled") else "completed" if after["completed_at"] else "reopened"
+        fields = {self.field_of(column) for column in after or ()} if verb == "changed" else set()
+        yield verb, tuple(sorted("order" if field == "after" else field for field in fields)), own_id
+
+
+class _Comments(Kind[Comment]):
+    prefix = "comment "
+
+    def stored(self, draft: Draft) -> Mapping[str, Comment]:
+        return draft.stored_comments
+
+    def current(self, draft: Draft) -> Mapping[str, Comment]:
+        return draft.comments
+
+    def list_id(self, draft: Draft, thing: Comment) -> str:
+        return (draft.todos.get(thing.todo_id) or draft.stored_todos[thing.todo_id]).list_id
+
+    def when_new(self, draft: Draft, thing: Comment) -> Values | None:
+        # One that comes with its todo goes to the trash with it.
+        return {"todo_id": thing.todo_id} if thing.todo_id in draft.stored_todos else None
+
+    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+        yield "commented" if after else "uncommented", (), (after or before or {})["todo_id"]
+
+
+class _Lists(Kind[TodoList]):
+    prefix = "list "
+
+    def stored(self, draft: Draft) -> Mapping[str, TodoList]:
+        return draft.stored_lists
+
+    def current(self, draft: Draft) -> Mapping[str, TodoList]:
+        return draft.workspace.lists
+
+    def list_id(self, draft: Draft, thing: TodoList) -> str:
+        return thing.id
+
+    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+        if before is None or after is None:
+            yield "made_list", (), None
+            return
+        if "name" in after:
+            yield "renamed_list", (), before["name"]
+        if "archived" in after:
+            yield "archived_list" if after["archived"] else "unarchived_list", (), None
+        if "deleted_at" in after:
+            yield "deleted_list" if after["deleted_at"] else "restored_list", (), None
+
+
+class _Settings(Kind[Profile]):
+    prefix = "settings"  # there is only the one, so its id is empty
+
+    def stored(self, draft: Draft) -> Mapping[str, Profile]:
+        return {"": draft.stored_profile}
+
+    def current(self, draft: Draft) -> Mapping[str, Profile]:
+        return {"": draft.workspace.profile}
+
+    def list_id(self, draft: Draft, thing: Profile) -> str:
+        return draft.workspace.inbox.id  # never shared, so what is recorded there stays private
+
+    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+        yield "changed_settings", tuple(after or ()), None
+
+
+TODOS, COMMENTS, LISTS, SETTINGS = _Todos(), _Comments(), _Lists(), _Settings()
+AnyKind = _Todos | _Comments | _Lists | _Settings
+
+
+def kind_of(key: str) -> tuple[AnyKind, str]:
+    """The kind and the id that a key stands for. A todo's key is its id alone, and has no space."""
+    if key == SETTINGS.prefix:
+        return SETTINGS, ""
+    prefix, space, own_id = key.partition(" ")
+    return (TODOS, key) if not space else (LISTS if prefix + space == LISTS.prefix else COMMENTS, own_id)

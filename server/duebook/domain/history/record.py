@@ -1,0 +1,69 @@
+"""A change as history keeps it.
+
+It has one part for each list. `before` holds the old values of what was in that list, and `after` the new values of
+what is in it now, so a todo that moves leaves nothing in a list whose members may not see it. Both map a key, which
+kinds.py gives each thing, to its changed columns. What is only in `after` is new; what is only in `before`, removed.
+"""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from duebook.domain.todo import Comment
+
+Action = Literal["add", "import", "edit", "undo"]
+Values = dict[str, Any]
+Verb = Literal[
+    "added", "imported", "completed", "cancelled", "reopened", "deleted", "restored", "changed", "moved_in",
+    "moved_out", "removed", "scheduled_next", "commented", "uncommented", "made_list", "renamed_list",
+    "archived_list", "unarchived_list", "deleted_list", "restored_list", "changed_settings",
+]  # fmt: skip
+
+
+class Deed(Struct, omit_defaults=True):
+    """One thing that a change did, and to what."""
+
+    verb: Verb
+    count: int
+    titles: list[str]  # the first few
+    fields: tuple[str, ...] = ()
+
+
+class Part(Struct):
+    list_id: str
+    before: dict[str, Values] = {}
+    after: dict[str, Values] = {}
+    summary: str = ""
+    outline: list[Deed] | None = None  # the summary as data
+
+
+class StoredPart(Part, kw_only=True):
+    id: str
+    place: int  # in the order of all changes
+    made_at: datetime
+    author_id: str
+    action: Action
+    undoes: str | None
+    reverts: bool
+    parts: int
+    undone: bool
+    assistant: str | None = None
+
+
+class Later(Struct, array_like=True):
+    """A column that a later change, which still stands, altered."""
+
+    key: str
+    column: str
+    change: str
+    author_id: str
+    list_id: str
+
+
+class UndoTarget(Struct):
+    parts: list[StoredPart]  # those that the caller can see; none if there is no such change
+    later: list[Later] = []
+    comments: list[Comment] = []  # that it made
+    lists_in_use: list[str] = []  # that hold todos besides the change's own
+    claiming_agents: int = 0  # how many of the caller's agents hold claims

@@ -1,0 +1,74 @@
+"""Matching what people type to the names of lists, tags and sections, and to the words of titles.
+
+The patterns here mean the same to Python and to Postgres, so each rule is written once. All work on folded text.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+from duebook.domain.text import fold, fold_name, query_words, searchable
+
+# Spaces, emoji, arrows and other symbols, and what joins them.
+_DECORATION = (
+    r"\s\u200d\u20e3\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\U000e0020-\U000e007f"
+)
+_BEFORE, _AFTER = f"^[#@{_DECORATION}]*", f"[{_DECORATION}]*$"
+_DECORATED = re.compile(f"{_BEFORE}|{_AFTER}")
+# Digits, and the letters of scripts that put spaces between words: not Chinese, Japanese, Thai, Lao, Khmer or Burmese.
+_LETTER = r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0963\u0966-\u0dff\u10a0-\u135a\u1e00-\u1fff\uac00-\ud7af]"
+_IS_LETTER = re.compile(_LETTER).match
+_WORDS = re.compile(rf"{_LETTER}+|\w")
+
+
+@lru_cache(4096)
+def bare(name: str) -> str:
+    """A name's key without what decorates it. One that is all decoration stays as it is."""
+    return _DECORATED.sub("", fold_name(name)) or fold_name(name)
+
+
+def decorated_pattern(names: Iterable[str]) -> str:
+    """Matches the key of any name that differs from one of these only by decoration."""
+    return f"{_BEFORE}(?:{'|'.join(re.escape(bare(name)) for name in names)}){_AFTER}"
+
+
+def keys_meant(name: str, keys: Collection[str]) -> list[str]:
+    """The name's own key if it is among them; or else all that differ from it only by decoration."""
+    return [fold_name(name)] if fold_name(name) in keys else [key for key in keys if bare(key) == bare(name)]
+
+
+def key_meant(name: str, keys: Collection[str]) -> str | None:
+    """None also when decoration is all that tells two apart."""
+    meant = keys_meant(name, keys)
+    return meant[0] if len(meant) == 1 else None
+
+
+def whole_word_patterns(query: str) -> list[str]:
+    """One for each word. In a script without spaces, any run of characters is a whole word."""
+    return ["|".join(map(_whole_word, dict.fromkeys(spellings))) for spellings in query_words(query)]
+
+
+def _whole_word(word: str) -> str:
+    before = f"(?<!{_LETTER})" if _IS_LETTER(word[0]) else ""
+    after = f"(?!{_LETTER})" if _IS_LETTER(word[-1]) else ""
+    return before + re.escape(word) + after
+
+
+def has_whole_words(title: str, query: str) -> bool:
+    forms = (searchable(title), fold(title))
+    patterns = whole_word_patterns(query)
+    return bool(patterns) and all(any(re.search(pattern, form) for form in forms) for pattern in patterns)
+
+
+def names_alike(one: str, other: str) -> bool:
+    """They differ only in decoration or in their endings: "Grocery" and "Groceries"."""
+    shorter, longer = sorted((bare(one), bare(other)), key=len)
+    return len(longer) - len(shorter) <= 3 and longer.startswith(shorter[:-1] if len(shorter) > 3 else shorter)
+
+
+def titles_alike(one: str, other: str) -> bool:
+    """One has all the other's words, plurals aside, and at most as many again: "Milk" and "Buy milk"."""
+    fewer, more = sorted(
+        ({word.removesuffix("s") for word in _WORDS.findall(fold(title))} for title in (one, other)), key=len
+    )
+    return bool(fewer) and fewer <= more and len(more) <= 2 * len(fewer)

@@ -1,0 +1,34 @@
+"""When a todo waits, and from when it is overdue. schema/functions/matching_todos.sql filters by the same rule."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from duebook.domain.dates import instant
+from duebook.domain.todo import Todo
+
+_DAY, _MIDNIGHT = timedelta(1), time()
+
+
+def lineage(todo: Todo, known: Mapping[str, Todo]) -> Iterator[Todo]:
+    """The todo, and then its parents."""
+    above: Todo | None = todo
+    while above:
+        yield above
+        above = known.get(above.parent_id or "")
+
+
+def waits_until(todo: Todo, known: Mapping[str, Todo]) -> date:
+    """Its start, or a parent's if that is later. `date.max` for someday, and `date.min` for none."""
+    return max(date.max if each.someday else each.start or date.min for each in lineage(todo, known))
+
+
+def overdue_from(todo: Todo, known: Mapping[str, Todo], zone: ZoneInfo) -> datetime | None:
+    """A passed due counts once the todo has started; a passed deadline counts whatever its start."""
+    if not todo.is_open:
+        return None
+    moments = [instant(todo.deadline + _DAY, _MIDNIGHT, zone)] if todo.deadline else []
+    due = instant(todo.due_on + _DAY, _MIDNIGHT, zone) if todo.due_on else todo.due_at
+    if due and (start := waits_until(todo, known)) != date.max:
+        moments.append(due if start == date.min else max(due, instant(start, _MIDNIGHT, zone)))
+    return min(moments, default=None)
