@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from duebook.mcp_server.arguments import Schema
 from duebook.mcp_server.catalogue import INSTRUCTIONS, TOOLS
@@ -30,7 +31,7 @@ def _argument_rows(schema: Schema, prefix: str = "") -> Iterator[str]:
             yield from _argument_rows(field["items"], f"{name}[].")
 
 
-def _tool_section(tool: Tool) -> Iterator[str]:
+def _tool_section(tool: Tool[Any]) -> Iterator[str]:
     always = tool.output.get("required", ())
     fields = ", ".join(f"`{name}`" if name in always else f"`{name}?`" for name in tool.output["properties"])
     yield from (f"## {tool.name}", "", f"{tool.description} {_EFFECTS[tool.effect]}", "")

@@ -83,7 +83,7 @@ def _pages(note: Note, browser: Browser, user: Assistant) -> None:
         note(f"GET `{path}`", browser.seconds)
     browser.call("show_todos")
     note("POST `/app/call`", browser.seconds)
-    browser.get("/join/" + user.call("share_list", action="invite", list="Home")["link"].rpartition("/")[2])
+    browser.get("/join/" + user.call("share_list", list="Home")["link"].rpartition("/")[2])
     note("GET an invitation", browser.seconds)
 
     made = browser.submit("/account/calendar", 303, replace="yes")

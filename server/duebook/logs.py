@@ -1,48 +1,51 @@
 """Structured logs on standard error, one JSON object a line. They hold no tokens, secrets or todo text."""
 
 import logging
-import sys
 import traceback
+from collections.abc import MutableMapping
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec import json
 
 _encode = json.Encoder(enc_hook=str).encode
 
 
-class _Log:
-    """Writes directly: every call has a line, and structlog's imports alone slow stdio's start by a quarter."""
+class _Events(logging.LoggerAdapter[logging.Logger]):
+    """`log.warning("event_name", field=value)`"""
 
-    verbose = False
-
-    def info(self, event: str, **fields: object) -> None:
-        if self.verbose:
-            _write("info", event, fields)
-
-    def warning(self, event: str, **fields: object) -> None:
-        _write("warning", event, fields)
+    def process(self, msg: Any, kwargs: MutableMapping[str, Any]) -> tuple[Any, MutableMapping[str, Any]]:
+        return msg, {"extra": {"fields": kwargs}}
 
 
-log = _Log()
+log = _Events(logging.getLogger("duebook"))
 
 
-def _write(level: str, event: str, fields: dict[str, object]) -> None:
-    sys.stderr.write(_encode({"time": datetime.now(UTC), "level": level, "event": event, **fields}).decode() + "\n")
-
-
-class _LibraryHandler(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        # Arguments and exception messages may quote what a user sent, so only the template and the frames are kept.
-        fields: dict[str, object] = {"logger": record.name}
+class _JsonLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        # A library's arguments and exception messages may quote what a user sent, so only templates and frames are
+        # kept.
+        line: dict[str, object] = {
+            "time": datetime.fromtimestamp(record.created, UTC),
+            "level": record.levelname.lower(),
+            "event": str(record.msg).partition("\n")[0][:200],
+            **getattr(record, "fields", {"logger": record.name}),
+        }
         if record.exc_info and (error := record.exc_info[1]):
             frames = traceback.extract_tb(error.__traceback__)[-12:]
-            fields["error"] = type(error).__name__
-            fields["frames"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
-        _write(record.levelname.lower(), str(record.msg).partition("\n")[0][:200], fields)
+            line["error"] = type(error).__name__
+            line["frames"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+        return _encode(line).decode()
 
 
 def configure_logging(*, verbose: bool = True) -> None:
     """`verbose` adds a line for each request."""
-    log.verbose = verbose
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonLine())
     # Below warnings, libraries log URLs and arguments.
-    logging.basicConfig(handlers=[_LibraryHandler()], level=logging.WARNING, force=True)
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    log.setLevel(logging.INFO if verbose else logging.WARNING)
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # db/failures.py logs each fault once, with its cause
+    # Every call has a line, so these are left uncollected, as the "Optimization" section of logging's guide advises.
+    logging._srcfile = None
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False

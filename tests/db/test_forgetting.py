@@ -10,7 +10,19 @@ from duebook.db.database import Database
 from duebook.domain.caller import Caller
 from duebook.services.delete_account import delete_account
 from tests.support import run_async, wait_until
-from tests.tools.helpers import add, edit, edit_refused, find, invite, list_names, share, summaries, titles, undo
+from tests.tools.helpers import (
+    add,
+    edit,
+    edit_refused,
+    find,
+    invite,
+    list_names,
+    members_of,
+    share,
+    summaries,
+    titles,
+    undo,
+)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +59,7 @@ def test_trash_and_history_last_thirty_days_whether_purged_or_not(stack, clock):
     first, second = user.call("delete_todos", ids=[kept]), user.call("delete_todos", ids=[lost])
     clock.advance(days=29, hours=23)
     with_database(stack, clock, Database.purge)
-    assert titles(user, status="trashed") == ["Kept", "Lost"]
+    assert titles(user, status="trashed") == ["Lost", "Kept"]
     undo(user, first)
     clock.advance(hours=2)
     assert titles(user, status="trashed") == [] == titles(user, ids=[lost])
@@ -98,7 +110,7 @@ def test_deleting_an_account_leaves_nothing_of_the_users(stack, clock):
         todo = add(leaver, f"Stays in {name}", list=name, due="todayT18:00", assignee="me")
         edit(friend, add(friend, "Assigned", list=name), assignee="private name")
     edit(friend, todo, list="Inbox")
-    leaver.call("share_list", action="leave", list="Left")
+    leaver.call("set_member", list="Left", member="me", role="none")
     delete(stack, clock, leaver)
     assert [row for trace in ("private", leaver.id, leaver.email) for row in rows_with(stack, trace)] == []
     assert leaver.post("tools/call", {"name": "list_todos"}).status_code == 401
@@ -114,11 +126,9 @@ def test_a_list_that_others_use_goes_to_its_longest_standing_editor(stack, clock
     add(owner, "Milk", list="Home")
     unused = invite(owner, "Home")
     delete(stack, clock, owner)
-    members = heir.call("share_list", action="members", list="Home (2)").data["members"]
+    members = members_of(heir, "Home (2)")
     assert [tuple(member.values()) for member in members] == [("Vic", "viewer"), ("Hal", "owner"), ("Eda", "editor")]
-    assert titles(editor) == ["Milk"] and "not valid" in stack.new_user().refused(
-        "share_list", action="join", link=unused
-    )
+    assert titles(editor) == ["Milk"] and "not valid" in stack.new_user().refused("join_list", link=unused)
     viewer.call("delete_list", list="Club")
     heir.call("delete_list", list="Home")
     heir.call("save_list", list="Home (2)", name="Home")

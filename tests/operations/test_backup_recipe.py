@@ -34,9 +34,7 @@ def test_a_dump_restores_into_a_new_project(auth, postgres, run_stack, tmp_path,
     with project() as old:
         owner, guest = client(old, sign_up(old)), old.new_user()
         fill(owner)
-        guest.call(
-            "share_list", action="join", link=owner.call("share_list", action="invite", list="Travel").data["link"]
-        )
+        guest.call("join_list", link=owner.call("share_list", list="Travel").data["link"])
         change = guest.call("complete_todo", title="Pack for Lisbon").data["change"]
         visitor = Visitor(old).sign_in(owner.email)
         feed = re.search(r"/calendar/[\w-]+\.ics", visitor.calendar_link())[0]

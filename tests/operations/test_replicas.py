@@ -112,7 +112,7 @@ def test_logs_are_json_and_hold_no_tokens_secrets_or_todo_text(replicas, stack, 
     user = User(http, f"{server.url}/mcp", new_user().token)
     user.call("add_todo", title=private, notes=private, list=private, tags=[private], due="today")
     user.refused("add_todo", title=private, due=private)
-    invitation = user.call("share_list", action="invite", list=private).data["link"].rpartition("/")[2]
+    invitation = user.call("share_list", list=private).data["link"].rpartition("/")[2]
     for version in ERAS:
         for method, params in [
             (private, {}),

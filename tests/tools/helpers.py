@@ -15,7 +15,9 @@ def add_many(user, todos):
 
 
 def get(user, todo_id):
+    """As a write would show it."""
     (todo,) = user.call("list_todos", ids=[todo_id]).tasks
+    del todo["added_on"]
     return todo
 
 
@@ -65,13 +67,18 @@ def summaries(user, **conditions):
 
 
 def invite(owner, list_name, role=None):
-    return owner.call("share_list", action="invite", list=list_name, role=role).data["link"]
+    return owner.call("share_list", list=list_name, role=role).data["link"]
 
 
 def share(owner, list_name, guest, role=None):
     """The name under which the guest sees the list, which is made if need be."""
     owner.call("save_list", list=list_name)
-    return guest.call("share_list", action="join", link=invite(owner, list_name, role)).data["list"]
+    return guest.call("join_list", link=invite(owner, list_name, role)).data["list"]
+
+
+def members_of(user, list_name):
+    (found,) = (each for each in user.call("list_lists").data["lists"] if each["name"] == list_name)
+    return found["members"]
 
 
 def attempt(user, tool, **arguments):

@@ -19,7 +19,7 @@ def household(new_user):
     trashed = add(owner, "secret trash", list="Home")
     owner.call("delete_todos", ids=[trashed])
     change = edit(people["removed"], ids["secret todo"], notes="secret notes").data["change"]
-    owner.call("share_list", action="remove", list="Home", member="removed")
+    owner.call("set_member", list="Home", member="removed", role="none")
     return SimpleNamespace(
         people=people, todo=ids["secret todo"], subtask=ids["secret sub"], trashed=trashed, change=change
     )

@@ -69,7 +69,7 @@ def test_enum_values_ignore_case(user):
         ("complete_todo", {}, ["id", "title"]),
         ("list_todos", {"cursor": "nonsense"}, ["cursor"]),
         ("list_changes", {"cursor": "nonsense"}, ["cursor"]),
-        ("share_list", {"action": "invite"}, ["list"]),
+        ("share_list", {"role": "viewer"}, ["list"]),
         ("save_list", {}, ["list"]),
     ],
 )

@@ -71,15 +71,15 @@ def test_lists_per_user(user, other):
     add_many(user, [{"title": "A", "list": name} for name in numbered(998)])
     other.call("save_list", list="Shared")
     link = invite(other, "Shared")
-    user.call("share_list", action="join", link=link)
+    user.call("join_list", link=link)
     assert "1,000" in user.refused("add_todo", title="A", list="One more")
     assert "1,000" in user.refused("save_list", list="One more")
-    assert user.call("share_list", action="join", link=link).data["list"] == "Shared"
+    assert user.call("join_list", link=link).data["list"] == "Shared"
     other.call("save_list", list="Another")
     link = invite(other, "Another")
-    assert "1,000" in user.refused("share_list", action="join", link=link)
+    assert "1,000" in user.refused("join_list", link=link)
     user.call("delete_list", list="n0")
-    user.call("share_list", action="join", link=link)
+    user.call("join_list", link=link)
 
 
 def test_todos_per_user(run_stack):

@@ -31,7 +31,7 @@ def test_the_inbox_is_fixed(user):
     assert "Inbox" in user.refused("save_list", list="Inbox", name="Mine")
     assert "Inbox" in user.refused("save_list", list="Inbox", archived=True)
     assert "Inbox" in user.refused("delete_list", list="Inbox")
-    assert "Inbox" in user.refused("share_list", action="invite", list="Inbox")
+    assert "Inbox" in user.refused("share_list", list="Inbox")
 
 
 def test_an_archived_list_shows_only_when_named(user):

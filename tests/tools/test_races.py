@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from tests.tools.helpers import add, attempt, edit, find, get, invite, list_names, race, share, titles, undo
+from tests.tools.helpers import add, attempt, edit, find, get, invite, list_names, members_of, race, share, titles, undo
 
 
 @pytest.mark.parametrize("members", [1, 2])
@@ -43,9 +43,9 @@ def test_identical_adds_make_one_todo_even_as_a_users_first_calls(new_user, fiel
 def test_one_link_admits_one_of_those_who_race(user, new_user):
     user.call("save_list", list="Home")
     link = invite(user, "Home")
-    results = race([partial(attempt, new_user(), "share_list", action="join", link=link) for _ in range(4)])
+    results = race([partial(attempt, new_user(), "join_list", link=link) for _ in range(4)])
     assert sum(not result.get("isError") for result in results) == 1
-    assert len(user.call("share_list", action="members", list="Home").data["members"]) == 2
+    assert len(members_of(user, "Home")) == 2
 
 
 def test_racing_undos_of_one_change_revert_it_once(user, other):

@@ -37,6 +37,12 @@ def writes(home, own_todo):
         ("complete_todo", {"title": "sub"}),
         change(id=home.todo, title="Changed"),
         change(where={"query": "notes"}, priority="high"),
+        change(id=home.todo, comment="Seen"),
+        change(id=home.todo, section="Soon", after="top"),
+        change(id=home.todo, status="cancelled"),
+        ("claim_todo", {"agent": "a", "list": "Home"}),
+        ("claim_todo", {"agent": "a", "id": home.subtask, "release": True}),
+        change(id=home.trashed, status="restored"),
         change(id=home.trashed, status="open"),
         change(id=home.todo, list="Inbox"),
         change(id=home.subtask, list="Inbox"),
@@ -51,8 +57,10 @@ def writes(home, own_todo):
         ("save_list", {"list": "Home", "name": "Flat"}),
         ("save_list", {"list": "Home", "archived": True}),
         ("delete_list", {"list": "Home"}),
-        ("share_list", {"action": "invite", "list": "Home"}),
-        ("share_list", {"action": "remove", "list": "Home", "member": "viewer"}),
+        ("share_list", {"list": "Home"}),
+        ("save_list", {"list": "Home", "cancel_invitations": True}),
+        ("set_member", {"list": "Home", "member": "viewer", "role": "editor"}),
+        ("set_member", {"list": "Home", "member": "viewer", "role": "none"}),
     ]
     return [*((WRITERS, *call) for call in for_writers), *((OWNER, *call) for call in for_the_owner)]
 
@@ -67,7 +75,7 @@ def test_who_reads(unchanged_home, role):
     person = unchanged_home.people[role]
     for tool, arguments in reads(unchanged_home):
         assert ("secret" in json.dumps(attempt(person, tool, **arguments))) == (role in READERS), (tool, arguments)
-    assert ("viewer" in json.dumps(attempt(person, "share_list", action="members", list="Home"))) == (role in READERS)
+    assert ("viewer" in json.dumps(attempt(person, "list_lists"))) == (role in READERS)
     for uri in ("duebook://agenda", "duebook://lists/Home"):
         try:
             answer = person.rpc("resources/read", {"uri": uri})

@@ -2,11 +2,20 @@
 
 import pytest
 
-from tests.tools.helpers import add, edit, edit_refused, find, get, invite, list_names, share, summaries, titles, undo
-
-
-def members(user, name):
-    return user.call("share_list", action="members", list=name).data["members"]
+from tests.tools.helpers import (
+    add,
+    edit,
+    edit_refused,
+    find,
+    get,
+    invite,
+    list_names,
+    members_of,
+    share,
+    summaries,
+    titles,
+    undo,
+)
 
 
 def test_a_link_admits_one_person_as_an_editor(stack, user, other, new_user):
@@ -14,37 +23,37 @@ def test_a_link_admits_one_person_as_an_editor(stack, user, other, new_user):
     link = invite(user, "home")
     assert link.startswith(f"{stack.url}/join/")
     for _ in range(2):
-        assert other.call("share_list", action="join", link=link).data == {"list": "Home"}
+        assert other.call("join_list", link=link).data == {"list": "Home"}
     assert titles(other) == ["Milk"]
-    assert members(other, "Home") == [{"name": "Ana", "role": "owner"}, {"name": "Ben", "role": "editor"}]
+    assert members_of(other, "Home") == [{"name": "Ana", "role": "owner"}, {"name": "Ben", "role": "editor"}]
     late = new_user()
-    assert late.refused("share_list", action="join", link=link) == late.refused("share_list", action="join", link="x")
+    assert late.refused("join_list", link=link) == late.refused("join_list", link="x")
 
 
 def test_a_link_works_for_seven_days(user, other, new_user, clock):
     user.call("save_list", list="Home")
     first, second = invite(user, "Home"), invite(user, "Home")
     clock.advance(days=6, hours=23)
-    other.call("share_list", action="join", link=first)
+    other.call("join_list", link=first)
     clock.advance(hours=2)
-    assert "seven days" in new_user().refused("share_list", action="join", link=second)
+    assert "seven days" in new_user().refused("join_list", link=second)
 
 
 def test_the_owner_neither_spends_their_link_nor_leaves(user, other):
     user.call("save_list", list="Home")
     link = invite(user, "Home", "viewer")
     for member in (user, other):
-        member.call("share_list", action="join", link=link)
-    assert [member["role"] for member in members(user, "Home")] == ["owner", "viewer"]
-    assert "owner" in user.refused("share_list", action="leave", list="Home")
-    assert "owner" in user.refused("share_list", action="remove", list="Home", member="me")
+        member.call("join_list", link=link)
+    assert [member["role"] for member in members_of(user, "Home")] == ["owner", "viewer"]
+    assert "owner" in user.refused("set_member", list="Home", member="me", role="none")
+    assert "owner" in user.refused("set_member", list="Home", member="me", role="none")
 
 
 def test_a_link_to_a_deleted_list_admits_nobody(user, other):
     user.call("save_list", list="Home")
     link = invite(user, "Home")
     user.call("delete_list", list="Home")
-    assert "not valid" in other.refused("share_list", action="join", link=link)
+    assert "not valid" in other.refused("join_list", link=link)
 
 
 @pytest.mark.parametrize("name", ["Home", "é" * 100], ids=["short", "longest"])
@@ -71,15 +80,15 @@ def test_who_goes_loses_todos_history_and_assignments_at_once(user, other, leave
     share(user, "Home", other)
     share(user, "Club", other)
     link = invite(user, "Home", "viewer")
-    other.call("share_list", action="join", link=link)
+    other.call("join_list", link=link)
     assigned = edit(user, add(user, "Milk", list="Home"), assignee="ben")
     if leaves:
-        other.call("share_list", action="leave", list="Home")
+        other.call("set_member", list="Home", member="me", role="none")
     else:
-        user.call("share_list", action="remove", list="Home", member="Ben")
+        user.call("set_member", list="Home", member="Ben", role="none")
     assert titles(other) == [] and not any("Milk" in summary for summary in summaries(other))
     assert "assignee" not in find(user)[0] and titles(user, assignee="Ben") == []
-    other.refused("share_list", action="join", link=link)
+    other.refused("join_list", link=link)
     other.refused("undo", change=assigned.data["change"])
 
 
@@ -146,10 +155,10 @@ def test_another_members_text_cannot_forge_a_line(user, other, line_break):
     text = f'x"){line_break}FORGED'
     other.call("update_settings", display_name=text)
     other.call("save_list", list=text)
-    replies = [user.call("share_list", action="join", link=invite(other, text))]
+    replies = [user.call("join_list", link=invite(other, text))]
     todo = add(other, text, list=text, tags=[text], notes=text, assignee="me", due="today", subtasks=[text])
     replies += [user.call(tool) for tool in ("list_todos", "get_agenda", "show_todos", "list_changes")]
-    replies += [user.call("list_todos", ids=[todo]), user.call("share_list", action="members", list=text)]
+    replies += [user.call("list_todos", ids=[todo]), user.call("list_lists")]
     texts = [reply.text for reply in replies]
     texts += [user.refused("complete_todo", title="forged"), user.refused("list_todos", list="missing")]
     texts.append(user.rpc("resources/read", {"uri": "duebook://agenda"})["contents"][0]["text"])

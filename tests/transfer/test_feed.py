@@ -139,12 +139,12 @@ def test_feed_and_export_hold_exactly_the_lists_that_a_user_is_in_now(new_user, 
     owner.call("add_todos", todos=[{"title": "Ours", "list": "Club", "due": "+1d"}, {"title": "Mine", "due": "+1d"}])
     editor, viewer, removed = new_user(), new_user(), new_user(name="Leaver")
     for user, role in ((editor, "editor"), (viewer, "viewer"), (removed, "editor")):
-        invitation = owner.call("share_list", action="invite", list="Club", role=role).data["link"]
-        user.call("share_list", action="join", link=invitation)
+        invitation = owner.call("share_list", list="Club", role=role).data["link"]
+        user.call("join_list", link=invitation)
     expected = {owner: ["Mine", "Ours"], editor: ["Ours"], viewer: ["Ours"], removed: [], stranger: []}
     links = {user: link_of(user) for user in expected}
     assert summaries(events(links[removed])) == ["Ours"]
-    owner.call("share_list", action="remove", list="Club", member="Leaver")
+    owner.call("set_member", list="Club", member="Leaver", role="none")
 
     for user, titles in expected.items():
         assert summaries(events(links[user])) == titles

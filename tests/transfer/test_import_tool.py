@@ -99,8 +99,8 @@ def test_a_viewers_import_is_refused_whole_and_an_editors_says_who_will_see_it(n
     owner, viewer, editor = new_user(), new_user(), new_user()
     owner.call("save_list", name="Garden")
     for user, role in ((viewer, "viewer"), (editor, "editor")):
-        link = owner.call("share_list", action="invite", list="Garden", role=role).data["link"]
-        user.call("share_list", action="join", link=link)
+        link = owner.call("share_list", list="Garden", role=role).data["link"]
+        user.call("join_list", link=link)
     assert "only view" in viewer.refused("import_todos", text="# Mine\n- [ ] Own\n" + LIST)
     assert titles(viewer) == []
     assert "is shared" in editor.call("import_todos", text=LIST).text

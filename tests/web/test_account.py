@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.auth_api import new_address, ok
+from tests.tools.helpers import members_of
 from tests.web.journey import create_account, open_signed_in, press, type_code
 from tests.web.visitor import sign_in_resumes_at, text_of
 
@@ -28,11 +29,11 @@ def owner(member, assistant_of):
 
 
 def invitation(owner, role="editor"):
-    return owner.call("share_list", action="invite", list=LIST, role=role).data["link"]
+    return owner.call("share_list", list=LIST, role=role).data["link"]
 
 
 def members(owner):
-    listed = owner.call("share_list", action="members", list=LIST).data["members"]
+    listed = members_of(owner, LIST)
     return {member["name"]: member["role"] for member in listed}
 
 

@@ -7,8 +7,8 @@ from tests.widget.sample import add_week
 
 
 def share(owner, member, name, role):
-    link = owner.call("share_list", action="invite", list=name, role=role).data["link"]
-    member.call("share_list", action="join", link=link)
+    link = owner.call("share_list", list=name, role=role).data["link"]
+    member.call("join_list", link=link)
 
 
 def test_today_and_upcoming_have_sections_and_lists_have_counts(fullscreen, user):

@@ -64,11 +64,11 @@ def test_a_late_reply_does_not_replace_the_view_opened_since(fullscreen, user):
 def test_a_refused_tick_is_put_back(chat, user, new_user):
     owner = new_user("UTC")
     owner.call("add_todo", title="Milk", list="Shop")
-    user.call("share_list", action="join", link=owner.call("share_list", action="invite", list="Shop").data["link"])
+    user.call("join_list", link=owner.call("share_list", list="Shop").data["link"])
     card = chat()
     card.hold("request", "show_todos")
     card.show()
-    owner.call("share_list", action="remove", list="Shop", member="Ana")
+    owner.call("set_member", list="Shop", member="Ana", role="none")
     card.box("Milk").click()
     expect(card.ui.get_by_role("alert")).to_contain_text("Not saved.")
     expect(card.box("Milk")).not_to_be_checked()

@@ -30,7 +30,7 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
     settings = Settings.load()
     configure_logging()
     # Before the workers start, so that a mistake is one line and not a traceback from each of them.
-    asyncio.run(_check_role(settings))
+    asyncio.run(_check_database(settings))
     listen(settings.duebook_host, settings.port).close()
     exit_cleanly_on_sigterm()
     with ExitStack() as cleanup:
@@ -46,12 +46,14 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
         )
 
 
-async def _check_role(settings: "Settings") -> None:
+async def _check_database(settings: "Settings") -> None:
     from duebook.db.database import Database
+    from duebook.db.migrations import latest_version
 
     async with Database(settings.database_url.get_secret_value(), pool_size=2) as database:
         try:
             await database.refuse_unsafe_role()
+            await database.refuse_schema_before(latest_version())
         except Unavailable:
             raise SetupError("Cannot log in to the database in DATABASE_URL. The line above says why.") from None
 
@@ -69,4 +71,6 @@ def worker_app() -> "ASGIApp":
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
+    # A large change works in a thread. Each other call would wait 5 ms for the interpreter at every step.
+    sys.setswitchinterval(0.0002)
     return app

@@ -1,15 +1,15 @@
-"""A call of one SQL function in `migrations/`: JSON in, typed JSON out."""
+"""A call of one SQL function in `schema/functions/`: JSON in, typed JSON out."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from msgspec import json
+from msgspec import Raw, json
 
-Statement = tuple[bytes, Sequence[bytes]]
 Result = TypeVar("Result")
+# A function's name and its argument, encoded.
+Call = tuple[str, Raw]
 
-_encode = json.Encoder().encode
+encode = json.Encoder().encode
 
 
 @cache
@@ -18,14 +18,14 @@ def _decoder(returns: Any) -> json.Decoder[Any]:
 
 
 class Function(Generic[Result]):
-    """Declared once, as `Function[Page]("read_page", Page)`."""
+    """Declared once, as `Function[Page]("read_page", Page)`. Only files in this package declare one."""
 
     def __init__(self, name: str, returns: Any = None) -> None:
-        self._command = f"select duebook.{name}($1)".encode()
+        self.name = name
         self._returns = returns
 
-    def statement(self, argument: object) -> Statement:
-        return self._command, (_encode(argument),)
+    def __call__(self, argument: object) -> Call:
+        return self.name, Raw(encode(argument))
 
     def result(self, value: bytes | None) -> Result:
         result: Result = _decoder(self._returns).decode(value or b"null")

@@ -4,10 +4,10 @@ import asyncio
 from contextlib import suppress
 from typing import Self
 
-from duebook.db.calls import Function, Result, Statement
-from duebook.db.failures import FAILURES, explain
+from duebook.db import runner
+from duebook.db.calls import Function, Result, encode
 from duebook.db.pool import Pool
-from duebook.db.repository import ANSWER_SECONDS, Repository
+from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
@@ -17,13 +17,15 @@ _PURGE_EVERY_SECONDS = 3600
 _PING_SECONDS = 2
 
 # Owning the tables, or inheriting from their owner, bypasses row-level security just as the attribute does.
-BYPASSES_POLICIES = b"""
+BYPASSES_POLICIES = """
     select exists (
       select from pg_roles r
       where pg_has_role(r.oid, 'member') and (r.rolsuper or r.rolbypassrls or exists (
         select from pg_class c
         where c.relowner = r.oid and c.relnamespace = (select oid from pg_namespace where nspname = 'duebook'))))
 """
+# `migrate` notes there the last migration that it applied, as the login role may not read the ledger.
+SCHEMA_VERSION = "select obj_description(to_regnamespace('duebook'), 'pg_namespace')"
 
 
 class Database:
@@ -32,30 +34,38 @@ class Database:
         self._pool = Pool(url, pool_size)
 
     async def __aenter__(self) -> Self:
+        await self._pool.open()
         self._purging = asyncio.create_task(self._keep_purging())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._purging.cancel()
-        await asyncio.wait([self._purging])
-        self._pool.close()
+        # Python 3.11's `wait_for`, inside the pool, drops a cancellation that comes together with a connection.
+        while not self._purging.done():
+            self._purging.cancel()
+            await asyncio.wait([self._purging], timeout=1)
+        await self._pool.close()
 
     def repository(self, caller: Caller) -> Repository:
-        return Repository(self._pool, self.clock, caller)
+        return Repository(runner.Runner(self._pool, self.clock, caller))
 
     async def call_without_user(self, function: Function[Result], argument: object, *, queue: str = "") -> Result:
         """For the narrow functions that the login role may run. Each `queue` gets a user's share of the pool."""
-        return function.result(await self._run(function.statement(argument), queue))
+        return function.result(await self._ask(f"select duebook.{function.name}($1)", encode(argument), queue))
 
     async def ping(self) -> None:
-        await self._run((b"select 1", ()), "ping", _PING_SECONDS)
+        await self._ask("select 1", None, "ping", _PING_SECONDS)
 
     async def refuse_unsafe_role(self) -> None:
-        if await self._run((BYPASSES_POLICIES, ()), "") != b"f":
+        if await self._ask(BYPASSES_POLICIES, None, "") != b"f":
             raise SetupError(
                 "The role in DATABASE_URL bypasses row-level security. "
                 "Log in as duebook_server, which `duebook migrate` sets up."
             )
+
+    async def refuse_schema_before(self, version: str) -> None:
+        """A later one is fine: a release runs on the next one's schema."""
+        if (await self._ask(SCHEMA_VERSION, None, "") or b"").decode() < version:
+            raise SetupError("The database is behind this version of Duebook. Run `duebook migrate`, then start again.")
 
     async def purge(self) -> None:
         """Delete trash and history that are past their 30 days."""
@@ -68,12 +78,9 @@ class Database:
                 await self.purge()
             await asyncio.sleep(_PURGE_EVERY_SECONDS)
 
-    async def _run(self, statement: Statement, queue: str, seconds: float = ANSWER_SECONDS) -> bytes | None:
+    async def _ask(self, statement: str, parameter: bytes | None, queue: str, seconds: float = 0) -> bytes | None:
+        connection = await self._pool.acquire(queue)
         try:
-            connection = await self._pool.acquire(queue)
-            try:
-                return (await connection.run([statement], seconds))[0]
-            finally:
-                self._pool.release(queue, connection)
-        except FAILURES as failure:
-            raise explain(failure, committing=False) from None
+            return (await connection.ask(statement, parameter, seconds or runner.ANSWER_SECONDS))[0]
+        finally:
+            await self._pool.release(queue, connection)

@@ -1,6 +1,7 @@
 """Turns the database's failures into errors that are safe to show."""
 
-from duebook.domain.errors import DuebookError, Refused, SessionEnded, Unavailable
+from duebook.domain import limits
+from duebook.domain.errors import DuebookError, Refused, SessionEnded, Unavailable, over_limit
 from duebook.logs import log
 
 _TRY_AGAIN = "Duebook is unavailable for a moment, and nothing was changed. Try again in a few seconds."
@@ -8,45 +9,66 @@ _OUTCOME_UNKNOWN = (
     "Duebook lost its database while saving, so the change may or may not have been made. "
     "Look at list_changes before you try again."
 )
+_DISK_FULL = (
+    "The disk that holds Duebook's database is full, so nothing was changed. Whoever runs it must free some space."
+)
 
 
-class ConnectionLost(Exception):
-    """Postgres did not answer, so what became of the statements is unknown."""
+class Conflict(Unavailable):
+    """Another change holds the same lists, or got there first. Nothing was changed, and starting again will do."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Another change is still using that list, and nothing was changed. Try again in a few seconds."
+        )
 
 
-class StatementFailed(Exception):
-    """Postgres refused a statement, so its transaction changed nothing."""
-
-    def __init__(self, message: str, sqlstate: str) -> None:
-        super().__init__(message)
-        self.sqlstate = sqlstate
+def busy(cause: str) -> Unavailable:
+    """No connection could be had, so nothing was even sent."""
+    log.warning("database_failed", kind="no connection", cause=cause)
+    return Unavailable(_TRY_AGAIN)
 
 
-class PoolBusy(Exception):
-    """Too many calls are waiting for a connection, or this one has waited too long."""
+def connection_lost(cause: str, *, committing: bool) -> Unavailable:
+    log.warning("database_failed", kind="connection lost", cause=cause)
+    return Unavailable(_OUTCOME_UNKNOWN, "outcome_unknown") if committing else Unavailable(_TRY_AGAIN)
 
 
-FAILURES = (ConnectionLost, StatementFailed, PoolBusy)
-
-
-class ZoneMissing(DuebookError):
-    """The caller offered a zone and has none stored: store it, then ask again."""
-
-
-def explain(failure: Exception, *, committing: bool) -> DuebookError:
-    sqlstate = failure.sqlstate if isinstance(failure, StatementFailed) else None
-    if sqlstate == "DB401":
-        return SessionEnded(str(failure))
-    if sqlstate == "DB428":
-        return ZoneMissing(str(failure))
-    if sqlstate == "DB422":
-        return Refused(str(failure))
+def refused_statement(sqlstate: str, message: str, detail: str | None) -> DuebookError:
+    """Postgres refused a statement, so its transaction changed nothing. Codes that start with DB are ours."""
+    match sqlstate:
+        case "DB401":
+            return SessionEnded(message)
+        case "DB409" | "40P01":
+            return Conflict()
+        case "DB422":
+            return Refused(message)
+        case "DB507":
+            return _account_full(message, is_own=detail == "true")
     # Postgres's own messages can quote users' text, so only their code is logged.
-    log.warning("database_failed", kind=type(failure).__name__, cause=sqlstate or str(failure))
+    log.warning("database_failed", kind="statement refused", cause=sqlstate)
     if sqlstate == "42501":
         return Refused("You do not have the right to do that, and nothing was changed.")
-    if sqlstate and sqlstate.startswith("22"):
+    if sqlstate == "53100":
+        return Unavailable(_DISK_FULL)
+    # Bad data, a broken constraint or a value too large: the same call would fail again.
+    if sqlstate.startswith(("22", "23", "54")):
         return Refused(
             "A value in the request cannot be used, and nothing was changed. Check its dates and its cursor."
         )
-    return Unavailable(_OUTCOME_UNKNOWN if committing and isinstance(failure, ConnectionLost) else _TRY_AGAIN)
+    return Unavailable(_TRY_AGAIN)
+
+
+def _account_full(limit: str, *, is_own: bool) -> Refused:
+    whose = "" if is_own else " These todos are a fellow member's, whose account is full."
+    if limit == "todos":
+        most = limits.TODOS_PER_USER
+        return over_limit("todos", most, f"An account holds at most {most:,} todos.{whose} Delete some first.")
+    most = limits.BYTES_PER_USER
+    return over_limit(
+        "bytes",
+        most,
+        f"An account holds at most {most // 10**6} MB, with its history and trash.{whose} Todos can "
+        "still be completed and "
+        "deleted, and what is deleted stops counting after 30 days.",
+    )

@@ -1,5 +1,8 @@
 """Applies `migrations/`, recording them in the ledger that the Supabase CLI also uses."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +11,8 @@ from psycopg import sql
 from psycopg.rows import tuple_row
 
 import duebook
+from duebook.db.database import SCHEMA_VERSION
+from duebook.db.login_password import set_login_password
 from duebook.domain.errors import SetupError
 
 LOGIN_ROLE = "duebook_server"
@@ -15,6 +20,10 @@ LOGIN_ROLE = "duebook_server"
 _PACKAGE = Path(duebook.__file__).parent
 # A wheel carries the migrations inside the package; a checkout has them at its top.
 _FOLDER = _PACKAGE / "migrations" if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parents[1] / "migrations"
+
+# Reads queue behind a migration that waits for a table, so it waits only a moment, and then lets them by.
+_LOCK_TIMEOUT = "200ms"
+_ATTEMPTS, _PAUSE_SECONDS = 30, 1
 
 _CREATE_LEDGER = """
     create schema if not exists supabase_migrations;
@@ -46,52 +55,86 @@ def all_migrations() -> list[Migration]:
 
 def pending_migrations(connection: psycopg.Connection[object]) -> list[Migration]:
     """Those that this database lacks, oldest first. Changes nothing."""
-    cursor = connection.cursor(row_factory=tuple_row)
-    applied = set()
-    if cursor.execute("select to_regclass('supabase_migrations.schema_migrations')").fetchone() != (None,):
-        applied = {
-            version for (version,) in cursor.execute("select version from supabase_migrations.schema_migrations")
-        }
+    applied = _applied_versions(connection)
     return [migration for migration in all_migrations() if migration.version not in applied]
 
 
 def migrate(admin_url: str, login_password: str, audience: str | None = None) -> list[Migration]:
-    """Brings the database up to date, all or nothing, and returns what that applied.
+    """Brings the database up to date, and returns what that applied.
 
+    Each migration is a transaction of its own, so that its locks are short. The last release runs on every step.
     `audience` is the /mcp URL that tokens are issued for; None leaves the recorded one.
     """
     try:
-        # One transaction, its own lock and no prepared statements: this also works through a transaction pooler.
-        with psycopg.connect(admin_url, prepare_threshold=None, connect_timeout=10) as connection:
-            connection.execute("select pg_advisory_xact_lock(hashtext('duebook migrate'))")
-            connection.execute(_CREATE_LEDGER)
-            pending = pending_migrations(connection)
-            for migration in pending:
-                _apply(connection, migration)
-            _set_login_password(connection, login_password)
-            if audience is not None:
-                connection.execute("delete from duebook.deployment")
-                connection.execute("insert into duebook.deployment (audience) values (%s)", [audience])
+        # Locks that end with their transaction, and no prepared statements: this also works through a transaction
+        # pooler.
+        with psycopg.connect(admin_url, autocommit=True, prepare_threshold=None, connect_timeout=10) as connection:
+            with _alone(connection):
+                connection.execute(_CREATE_LEDGER)
+                pending = pending_migrations(connection)
+            applied = [migration for migration in pending if _apply_patiently(connection, migration)]
+            with _alone(connection):
+                _note_version(connection)
+                set_login_password(connection, admin_url, LOGIN_ROLE, login_password)
+                if audience is not None:
+                    connection.execute("delete from duebook.deployment where true")
+                    connection.execute("insert into duebook.deployment (audience) values (%s)", [audience])
     except psycopg.Error as error:
         raise SetupError(f"Could not migrate the database: {_first_line(error)}") from error
-    return pending
+    return applied
 
 
-def _apply(connection: psycopg.Connection[object], migration: Migration) -> None:
-    try:
-        connection.execute(migration.sql.encode())
-    except psycopg.Error as error:
-        raise SetupError(f"Migration {migration} failed, so nothing was changed: {_first_line(error)}") from error
-    connection.execute(
-        "insert into supabase_migrations.schema_migrations (version, name, statements) values (%s, %s, %s)",
-        [migration.version, migration.name, [migration.sql]],
+@contextmanager
+def _alone(connection: psycopg.Connection[object]) -> Iterator[None]:
+    with connection.transaction():
+        connection.execute("select pg_advisory_xact_lock(hashtext('duebook migrate'))")
+        yield
+
+
+def _applied_versions(connection: psycopg.Connection[object]) -> set[str]:
+    cursor = connection.cursor(row_factory=tuple_row)
+    if cursor.execute("select to_regclass('supabase_migrations.schema_migrations')").fetchone() == (None,):
+        return set()
+    return {version for (version,) in cursor.execute("select version from supabase_migrations.schema_migrations")}
+
+
+def _apply_patiently(connection: psycopg.Connection[object], migration: Migration) -> bool:
+    """False if another `migrate` got there first."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return _apply(connection, migration)
+        except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
+            time.sleep(_PAUSE_SECONDS)
+        except psycopg.Error as error:
+            raise SetupError(f"Migration {migration} failed, and changed nothing: {_first_line(error)}") from error
+    raise SetupError(
+        f"Migration {migration} gave up rather than hold up reads, as a long transaction is using its tables. "
+        "It changed nothing. Run `duebook migrate` again when that has ended."
     )
 
 
-def _set_login_password(connection: psycopg.Connection[object], password: str) -> None:
-    # Hashed here, so that the server's statement log never holds the password.
-    verifier = connection.pgconn.encrypt_password(password.encode(), LOGIN_ROLE.encode(), b"scram-sha-256")
-    connection.execute(sql.SQL("alter role {} password {}").format(sql.Identifier(LOGIN_ROLE), verifier.decode()))
+def _apply(connection: psycopg.Connection[object], migration: Migration) -> bool:
+    with _alone(connection):
+        if migration.version in _applied_versions(connection):
+            return False
+        connection.execute("select set_config('lock_timeout', %s, true)", [_LOCK_TIMEOUT])
+        connection.execute(migration.sql.encode())
+        connection.execute(
+            "insert into supabase_migrations.schema_migrations (version, name, statements) values (%s, %s, %s)",
+            [migration.version, migration.name, [migration.sql]],
+        )
+    return True
+
+
+def _note_version(connection: psycopg.Connection[object]) -> None:
+    """Where `serve` can read it. An older release's `migrate` never lowers it."""
+    noted = connection.cursor(row_factory=tuple_row).execute(SCHEMA_VERSION).fetchone()
+    if not noted or (noted[0] or "") < latest_version():
+        connection.execute(sql.SQL("comment on schema duebook is {}").format(latest_version()))
+
+
+def latest_version() -> str:
+    return all_migrations()[-1].version
 
 
 def _first_line(error: psycopg.Error) -> str:

@@ -1,73 +1,200 @@
-"""A draft's difference as the SQL function `save_change` takes it."""
+"""A draft's difference as the SQL functions that save it take it."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct, to_builtins
 
+from duebook.db.calls import Call, Function, encode
 from duebook.domain import limits
-from duebook.domain.history.difference import Action, Difference, Values
-from duebook.domain.text import fold, searchable
-from duebook.domain.todo import Todo
-from duebook.domain.workspace import Profile
+from duebook.domain.edits.draft import Draft
+from duebook.domain.history.difference import Difference, rewrites_text
+from duebook.domain.history.kinds import changed_columns
+from duebook.domain.history.record import Action, Values
+from duebook.domain.text import fold_name, searchable
+from duebook.domain.todo import Comment, Todo, TodoList
 
-_SEARCHED_COLUMNS = frozenset({"title", "tags", "notes"})
+T = TypeVar("T")
+
+# A statement's worth: about 5,000 todos, or as much in text.
+_BYTES_IN_A_STATEMENT = 5_000 * limits.BYTES_OF_A_ROW * 2
+_COUNT_EVERY_TODOS, _COUNT_EVERY_BYTES = 256, 256_000  # begin_save.sql explains
+_LIMITS = {"todos": limits.TODOS_PER_USER, "bytes": limits.BYTES_PER_USER, "row_bytes": limits.BYTES_OF_A_ROW}
+
+_BEGIN_SAVE = Function[None]("begin_save")
+_INSERT_TODOS = Function[None]("insert_todos")
+_UPDATE_TODOS = Function[None]("update_todo_rows")
+_INSERT_COMMENTS = Function[None]("insert_comments")
+_FINISH_SAVE = Function[None]("finish_save")
 
 
 class ChangeRecord(Struct, omit_defaults=True):
-    """The columns of `duebook.changes` that all parts of a change share."""
+    """What all parts of a change share."""
 
     id: str
     action: Action
     undoes: str | None = None
     reverts: bool = False
     fingerprint: str | None = None
-    subject_id: str | None = None
+    subject_id: str | None = None  # the todo that a retry is answered with
+    request_key: str | None = None
+    by_hand: bool = False
 
 
-def plan_of(difference: Difference, profile: Profile, record: ChangeRecord | None) -> dict[str, Any]:
-    plan: dict[str, Any] = {
-        "growth": _growth(difference),
-        "most_todos": limits.TODOS_PER_USER,
-        "existing_rows": len(difference.edited_lists) + len(difference.edited_todos) + len(difference.removed_todos),
-    }
-    if record:
-        plan["change"], plan["parts"] = record, difference.parts
-    if difference.settings_changed:
-        plan["settings"] = {"display_name": profile.display_name, "timezone": profile.timezone}
-    if difference.new_lists:
-        plan["new_lists"] = [
-            {"id": new.id, "archived": new.archived, "deleted_at": new.deleted_at, **_named(new.name)}
-            for new in difference.new_lists
-        ]
-    if difference.edited_lists:
-        plan["list_patches"] = [
-            {"id": edited.id, **values, **(_named(edited.name) if "name" in values else {})}
-            for edited, values in difference.edited_lists
-        ]
-    if difference.new_todos:
-        plan["new_todos"] = [to_builtins(todo) | _search_columns(todo) for todo in difference.new_todos]
-    if difference.edited_todos:
-        plan["todo_patches"] = {
-            todo.id: values if _SEARCHED_COLUMNS.isdisjoint(values) else values | _search_columns(todo)
-            for todo, values in difference.edited_todos
+class Locks(NamedTuple):
+    list_ids: frozenset[str] = frozenset()
+    alone: bool = False  # none of the user's other changes runs meanwhile
+
+    def __or__(self, other: "Locks") -> "Locks":
+        return Locks(self.list_ids | other.list_ids, self.alone or other.alone)
+
+
+def lock_argument(locks: Locks) -> dict[str, Any]:
+    return {"list_ids": sorted(locks.list_ids), **({"alone": True} if locks.alone else {})}
+
+
+class Plan:
+    def __init__(self, draft: Draft, difference: Difference, record: ChangeRecord | None) -> None:
+        self._draft, self._difference, self._record = draft, difference, record
+        self.now = draft.workspace.now
+        lists, todos = difference.lists, difference.todos
+        stored_ids = frozenset(difference.list_ids & draft.stored_lists.keys())
+        self.locks = Locks(stored_ids, alone=bool(lists.new or lists.edited or difference.settings.edited))
+        self._batches = (
+            list(_batches(todos.new, _bytes_of)),
+            list(_batches(self._patched(), _patch_bytes)),
+            list(_batches(difference.comments.new, _comment_bytes)),
+        )
+        self.is_small = all(len(batches) <= 1 for batches in self._batches) and len(todos.removed) <= 5_000
+
+    def calls(self) -> Iterator[Call]:
+        new_todos, edited_todos, new_comments = self._batches
+        finish = self._finish()
+        yield _BEGIN_SAVE(self._begin(len(finish[1])))
+        for todos in new_todos:
+            yield _INSERT_TODOS([to_builtins(todo) | _derived_columns(todo) for todo in todos])
+        for pairs in edited_todos:
+            patches = {todo.id: _patch(stored, todo) for stored, todo in pairs}
+            yield _UPDATE_TODOS({"patches": patches, "changed_at": self.now if self._record else None})
+        for comments in new_comments:
+            yield _INSERT_COMMENTS(comments)
+        yield finish
+
+    def _patched(self) -> list[tuple[Todo, Todo]]:
+        """A parent that loses a subtask is written too, though unchanged: its revision tells the app to count again."""
+        draft, todos = self._draft, self._difference.todos
+        pairs = {todo.id: (stored, todo) for stored, todo in todos.edited}
+        leaving = (*todos.removed, *(stored for stored, todo in todos.edited if stored.parent_id != todo.parent_id))
+        for parent_id in (stored.parent_id for stored in leaving):
+            if parent_id in draft.todos and parent_id in draft.stored_todos:
+                pairs.setdefault(parent_id, (draft.stored_todos[parent_id], draft.todos[parent_id]))
+        return list(pairs.values())
+
+    def _begin(self, history_bytes: int) -> dict[str, Any]:
+        draft, lists = self._draft, self._difference.lists
+        plan: dict[str, Any] = {
+            "action": self._record.action if self._record else "edit",
+            "locks": lock_argument(self.locks),
+            "revisions": {list_id: draft.stored_lists[list_id].revision for list_id in self.locks.list_ids},
+            "timezone": draft.stored_profile.timezone,
         }
-    if difference.removed_todos:
-        plan["removed_todos"] = [todo.id for todo in difference.removed_todos]
-    return plan
+        if growth := self._growth(history_bytes):
+            todos, size = (sum(amounts) for amounts in zip(*growth.values(), strict=True))
+            plan |= {
+                "growth": growth,
+                "limits": _LIMITS,
+                "odds_of_counting": todos / _COUNT_EVERY_TODOS + size / _COUNT_EVERY_BYTES,
+            }
+            if any(user_id != draft.stored_profile.user_id and todos for user_id, (todos, _) in growth.items()):
+                plan["odds_of_counting"] = 1  # only their own flag says whether a user is near the limit
+        for stored, profile in self._difference.settings.edited:
+            plan["settings"] = {column: getattr(profile, column) for column in changed_columns(stored, profile)}
+        if lists.new:
+            plan["new_lists"] = [_list_row(new, ["name", "archived", "deleted_at"]) for new in lists.new]
+        if lists.edited:
+            plan["list_patches"] = [_list_row(now, changed_columns(stored, now)) for stored, now in lists.edited]
+        if named := [
+            *lists.new,
+            *(now for stored, now in lists.edited if stored.name != now.name or stored.deleted_at),
+        ]:
+            plan["new_names"] = [fold_name(each.name) for each in named]
+        return plan
+
+    def _finish(self) -> Call:
+        difference = self._difference
+        plan: dict[str, Any] = {"removed": len(difference.todos.removed) + len(difference.comments.removed)}
+        if difference.todos.removed:
+            plan["removed_todos"] = [todo.id for todo in difference.todos.removed]
+        if difference.comments.removed:
+            plan["removed_comments"] = [comment.id for comment in difference.comments.removed]
+        if self._record:
+            plan |= {"change": self._record, "made_at": self.now, "parts": difference.parts}
+        return _FINISH_SAVE(plan)
+
+    def _growth(self, history_bytes: int) -> dict[str, list[int]]:
+        """Todos and bytes, by whose they are.
+
+        Only closing and deleting count as nothing, so a full account can be tidied.
+        """
+        difference, author = self._difference, self._draft.stored_profile.user_id
+        growth: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
+        is_tidying = not (difference.todos.new or difference.comments.new or difference.lists.new)
+        for todo in difference.todos.new:
+            amounts = growth[todo.owner_id or author]
+            amounts[0] += not todo.trashed_at
+            amounts[1] += _bytes_of(todo)
+        for stored, todo in difference.todos.edited:
+            is_tidying &= bool(todo.trashed_at or (todo.completed_at and stored.is_open)) and stored.notes == todo.notes
+            is_back = bool(stored.trashed_at and not todo.trashed_at)
+            if (more_bytes := _bytes_of(todo) - _bytes_of(stored) if rewrites_text(stored, todo) else 0) > 0 or is_back:
+                amounts = growth[todo.owner_id or author]
+                amounts[0] += is_back
+                amounts[1] += max(more_bytes, 0)
+        if self._record and not is_tidying:
+            growth[author][1] += history_bytes + sum(map(_comment_bytes, difference.comments.new))
+        return growth
 
 
-def _named(name: str) -> Values:
-    return {"name": name, "name_key": fold(name)}
+def _batches(items: Sequence[T], bytes_of: Callable[[T], int]) -> Iterator[Sequence[T]]:
+    start = size = 0
+    for index, item in enumerate(items):
+        if size > _BYTES_IN_A_STATEMENT:
+            yield items[start:index]
+            start, size = index, 0
+        size += bytes_of(item)
+    if items:
+        yield items[start:]
 
 
-def _search_columns(todo: Todo) -> Values:
-    return {
-        "search": searchable("\n".join((todo.title, *todo.tags, todo.notes or ""))),
-        "tag_keys": [fold(tag) for tag in todo.tags],
-    }
+def _bytes_of(todo: Todo) -> int:
+    return limits.BYTES_OF_A_ROW + len(encode((todo.title, todo.notes, todo.tags)))
 
 
-def _growth(difference: Difference) -> int:
-    """Todos that the user adds or restores. A full account can still complete a repeating todo."""
-    added = sum(1 for todo in difference.new_todos if todo.added_by and not todo.trashed_at)
-    return added + sum(1 for _, values in difference.edited_todos if values.get("trashed_at", True) is None)
+def _patch_bytes(pair: tuple[Todo, Todo]) -> int:
+    return _bytes_of(pair[1]) if rewrites_text(*pair) else limits.BYTES_OF_A_ROW
+
+
+def _comment_bytes(comment: Comment) -> int:
+    return limits.BYTES_OF_A_ROW + len(comment.text.encode())
+
+
+def _patch(stored: Todo, todo: Todo) -> Values:
+    patch = {column: getattr(todo, column) for column in changed_columns(stored, todo)}
+    if rewrites_text(stored, todo):
+        return patch | _derived_columns(todo)
+    return patch | _section_key(todo) if "section" in patch else patch
+
+
+def _derived_columns(todo: Todo) -> Values:
+    text = searchable("\n".join((todo.title, *todo.tags, todo.notes or "")))
+    return {"search": text, "tag_keys": [fold_name(tag) for tag in todo.tags], **_section_key(todo)}
+
+
+def _section_key(todo: Todo) -> Values:
+    return {"section_key": todo.section and fold_name(todo.section)}
+
+
+def _list_row(todo_list: TodoList, columns: list[str]) -> Values:
+    row = {"id": todo_list.id} | {column: getattr(todo_list, column) for column in columns}
+    return row | {"name_key": fold_name(todo_list.name)} if "name" in row else row

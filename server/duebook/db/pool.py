@@ -1,91 +1,149 @@
-"""Connections shared fairly between users: none may hold them all, and no queue is endless."""
+"""psycopg's pool, shared fairly between users: none may hold every connection, and no queue is endless."""
 
 import asyncio
-from collections import Counter, deque
+import os
+import select
+import socket
+from contextlib import suppress
+from typing import Any, Self
 
-from duebook.db.connection import Connection
-from duebook.db.failures import PoolBusy
+import psycopg
+from psycopg.pq import TransactionStatus
+from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout, TooManyRequests
 
+from duebook.db import failures
+from duebook.logs import log
+
+_CONNECT_SECONDS = 3
 _WAIT_SECONDS = 5
 _MOST_WAITING = 1000
 _MOST_WAITING_PER_USER = 200
 
 
-class Pool:
-    def __init__(self, url: str, size: int) -> None:
-        self._url = url
-        self._free = size
-        self._share = max(1, size // 3)
-        self._idle: list[Connection] = []
-        self._held: dict[str, int] = {}
-        self._queue: deque[tuple[str, asyncio.Future[None]]] = deque()
-        self._waiting: Counter[str] = Counter()
-        self._closed = False
-
-    async def acquire(self, user: str) -> Connection:
-        if self._free and self._held.get(user, 0) < self._share:
-            self._take_slot(user)
-        else:
-            await self._wait_for_slot(user)
-        while self._idle:
-            if (connection := self._idle.pop()).is_open:
-                return connection
+class Connection(psycopg.AsyncConnection[Any]):
+    @classmethod
+    async def connect(cls, conninfo: str = "", **options: Any) -> Self:
         try:
-            return await Connection.open(self._url)
-        except BaseException:
-            self._free_slot(user)
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                return await super().connect(conninfo, **options)
+        except (psycopg.Error, TimeoutError) as error:
+            log.warning("database_failed", kind="cannot connect", cause=str(error) or "no answer")
             raise
 
-    def release(self, user: str, connection: Connection) -> None:
-        if not connection.is_open:
-            # After a failover the others are as dead, and each would cost a call its whole timeout to find that out.
-            self._close_idle()
-        elif connection.in_transaction or self._closed:
-            connection.close()
-        else:
-            self._idle.append(connection)
-        self._free_slot(user)
-
-    def close(self) -> None:
-        self._closed = True
-        self._close_idle()
-
-    def _close_idle(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
-
-    def _take_slot(self, user: str) -> None:
-        self._free -= 1
-        self._held[user] = self._held.get(user, 0) + 1
-
-    def _free_slot(self, user: str) -> None:
-        self._free += 1
-        if still_held := self._held.pop(user) - 1:
-            self._held[user] = still_held
-        for waiter in self._queue:
-            next_user, turn = waiter
-            if not turn.done() and self._held.get(next_user, 0) < self._share:
-                self._take_slot(next_user)
-                turn.set_result(None)
-                break
-
-    async def _wait_for_slot(self, user: str) -> None:
-        if len(self._queue) >= _MOST_WAITING or self._waiting[user] >= _MOST_WAITING_PER_USER:
-            raise PoolBusy
-        loop = asyncio.get_running_loop()
-        turn: asyncio.Future[None] = loop.create_future()
-        timer = loop.call_later(_WAIT_SECONDS, lambda: None if turn.done() else turn.set_exception(PoolBusy()))
-        self._queue.append((user, turn))
-        self._waiting[user] += 1
+    async def ask(
+        self, statement: str, parameter: bytes | None, seconds: float, *, committing: bool = False
+    ) -> list[bytes | None]:
+        """The first value of each row, in one round trip. `committing` says what a lost answer would mean."""
+        # Cancelling would wait for the server's word, which a frozen one never gives.
+        timer = asyncio.get_running_loop().call_later(seconds, self._cut)
+        cursor = psycopg.AsyncRawCursor(self)
         try:
-            await turn
-        except asyncio.CancelledError:
-            if not turn.cancelled() and not turn.exception():
-                self._free_slot(user)
-            raise
+            await cursor.execute(statement, None if parameter is None else (parameter.decode(),))
+        except psycopg.Error as error:
+            if self.closed or not error.sqlstate:
+                raise failures.connection_lost(error.sqlstate or "no answer", committing=committing) from None
+            raise failures.refused_statement(
+                error.sqlstate, error.diag.message_primary or "", error.diag.message_detail
+            ) from None
         finally:
             timer.cancel()
-            self._queue.remove((user, turn))
-            self._waiting[user] -= 1
-            if not self._waiting[user]:
-                del self._waiting[user]
+        rows = cursor.pgresult
+        assert rows is not None
+        return [rows.get_value(row, 0) for row in range(rows.ntuples)]
+
+    def has_hung_up(self) -> bool:
+        """An idle connection has nothing to read, unless Postgres has ended it."""
+        poll = select.poll()
+        poll.register(self.pgconn.socket, select.POLLIN)
+        return bool(poll.poll(0))
+
+    def _cut(self) -> None:
+        with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(self.pgconn.socket)) as same_socket:
+            same_socket.shutdown(socket.SHUT_RDWR)
+
+
+class _Share:
+    """One user's part of the pool, which exists only while they use it."""
+
+    __slots__ = ("calls", "turns")
+
+    def __init__(self, size: int) -> None:
+        self.turns, self.calls = asyncio.Semaphore(size), 0
+
+
+class Pool:
+    def __init__(self, url: str, size: int) -> None:
+        self._share_size = max(1, size // 3)
+        self._shares: dict[str, _Share] = {}
+        self._waits: set[asyncio.Timeout] = set()
+        self._pool = AsyncConnectionPool(
+            url,
+            connection_class=Connection,
+            # Nothing is prepared on a connection, so this works behind any pooler.
+            kwargs={"autocommit": True, "prepare_threshold": None, "client_encoding": "UTF8", "keepalives_idle": 30},
+            min_size=0,
+            max_size=size,
+            max_waiting=_MOST_WAITING,
+            reconnect_timeout=0,  # the next call tries again, so the pool need not
+            reconnect_failed=self._end_waits,
+            open=False,
+        )
+
+    async def open(self) -> None:
+        await self._pool.open()
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def acquire(self, user: str) -> Connection:
+        share = self._shares.get(user) or self._shares.setdefault(user, _Share(self._share_size))
+        if share.calls >= self._share_size + _MOST_WAITING_PER_USER:
+            raise failures.busy("too many calls of one user")
+        share.calls += 1
+        has_turn = False
+        wait = asyncio.timeout(_WAIT_SECONDS)
+        try:
+            async with wait:
+                self._waits.add(wait)
+                has_turn = await share.turns.acquire()
+                return await self._live_connection()
+        except BaseException as error:
+            self._leave(user, has_turn)
+            if isinstance(error, TimeoutError | PoolTimeout | PoolClosed | TooManyRequests):
+                raise failures.busy(type(error).__name__) from None
+            raise
+        finally:
+            self._waits.discard(wait)
+
+    async def release(self, user: str, connection: Connection) -> None:
+        try:
+            if connection.closed:
+                # After a failover the others are as dead, and each would cost a call its whole timeout to find that
+                # out.
+                await self._pool.drain()
+            elif connection.pgconn.transaction_status != TransactionStatus.IDLE:
+                await connection.close()
+            await self._pool.putconn(connection)
+        finally:
+            self._leave(user, True)
+
+    async def _live_connection(self) -> Connection:
+        while (connection := await self._pool.getconn()).has_hung_up():
+            await connection.close()
+            await self._pool.putconn(connection)
+        return connection
+
+    def _leave(self, user: str, had_turn: bool) -> None:
+        share = self._shares[user]
+        share.calls -= 1
+        if had_turn:
+            share.turns.release()
+        if not share.calls:
+            del self._shares[user]
+
+    def _end_waits(self, pool: object) -> None:
+        """With Postgres down and no connection to hand on, those who wait are told now, not after five seconds."""
+        if not self._pool.get_stats()["pool_size"]:
+            for wait in self._waits:
+                if not wait.expired():
+                    wait.reschedule(0)

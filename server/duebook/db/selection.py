@@ -1,35 +1,46 @@
-"""What a change asks to have locked and loaded, and what comes back."""
+"""What a change asks to have loaded, and what comes back."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
-from duebook.db.calls import Function
-from duebook.db.filters import SqlFilter
-from duebook.domain.history.difference import StoredPart
-from duebook.domain.todo import Todo, TodoList
+from duebook.db.filters import DefaultStatus
+from duebook.domain.edits.draft import Draft, Extra
+from duebook.domain.history.record import UndoTarget
+from duebook.domain.requests import Filter, ListRef
+
+LATEST_CHANGE: Literal[""] = ""
 
 
-class Search(Struct, omit_defaults=True):
-    filter: SqlFilter
-    limit: int | None = None  # load only the newest so many
-    most: int | None = None  # with more matches than this, load nothing and say so
-    fallback: bool = False  # skip it if the search before found something
-    unless_id: str | None = None  # skip it if a todo has this id
+class Search(Struct, frozen=True):
+    """Its words must be whole words. Open todos come first, then equal titles, then the newest."""
+
+    filter: Filter
+    default_status: DefaultStatus = "open"
+    title: str | None = None  # words of the title alone
+    limit: int | None = None  # load only so many
+    most: int | None = None  # with more matches than this, load nothing and refuse
+    in_plan_order: bool = False
 
 
-class Selection(Struct, omit_defaults=True):
-    """Each todo comes with its parents, its subtasks and its next occurrence."""
+class Selection(Struct, frozen=True):
+    """Each todo comes with its parents, its subtasks, its next occurrence and its blockers."""
 
-    ids: list[str] = []
-    searches: list[Search] = []
-    most_matches: int | None = None  # over all searches
-    only_lists: list[str] | None = None  # folded names, from a change that touches no other list
-    # For spotting retries: the caller's open todos with these titles, and their change with this fingerprint.
-    since: datetime | None = None
-    added_titles: list[str] = []
-    fingerprint: str | None = None
-    by_anyone: bool = False  # failing one of the caller's, a fellow member's change with that fingerprint
+    ids: tuple[str, ...] = ()
+    searches: tuple[Search, ...] = ()
+    lists: tuple[ListRef, ...] = ()  # that it may put todos in
+    extras: frozenset[Extra] = frozenset()  # for those lists, and the loaded todos' own
+    adding: tuple[str, ...] = ()  # titles: for spotting retries, and todos that resemble them
+    fingerprint: str | None = (
+        None  # of a recent change that this one may repeat: the caller's, or else a fellow member's
+    )
+    undo: str | None = None  # a change's id, or LATEST_CHANGE
+
+
+class Found(Struct):
+    ids: list[str]
+    part_words: int  # how many more have the words only inside longer ones
 
 
 class EarlierChange(Struct):
@@ -37,21 +48,12 @@ class EarlierChange(Struct):
     made_at: datetime
     author_id: str
     subject_id: str | None
+    is_replay: bool = False  # it had this very request's key
 
 
 class Loaded(Struct):
-    lists: list[TodoList]
-    todos: list[Todo] = []
-    matches: list[list[str]] = []  # ids for each search, newest first
-    too_many: bool = False
-    earlier: EarlierChange | None = None  # only if it still stands
-
-
-class LoadedChange(Loaded, kw_only=True):
-    parts: list[StoredPart]
-    altered: list[tuple[str, str]]
-    lists_in_use: list[str]
-
-
-LOAD_FOR_CHANGE = Function[Loaded]("load_for_change", Loaded)
-LOAD_FOR_UNDO = Function[LoadedChange]("load_for_undo", LoadedChange)
+    draft: Draft
+    found: dict[Search, Found]
+    similar: list[tuple[str, str, str]]  # the id, list and title of open todos that may resemble those being added
+    earlier: EarlierChange | None
+    undo: UndoTarget | None

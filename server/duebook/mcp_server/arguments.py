@@ -7,22 +7,29 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Generic, TypeVar, get_type_hints
 
-from msgspec import json
+from msgspec import Struct, ValidationError, convert, json, structs
 
-from duebook.domain.errors import Refused
+from duebook.domain.errors import LimitName, Refused, over_limit
 from duebook.domain.text import one_line, quoted, storable
 
 Schema = dict[str, Any]
+Built = TypeVar("Built")
+ArgumentsT = TypeVar("ArgumentsT", bound=Struct)
 
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_ ]")
 
 
 def _fault(path: str, problem: str) -> Refused:
     return Refused(f"`{path}` {problem}")
+
+
+def _check_size(path: str, size: int, most: int, unit: LimitName) -> None:
+    if size > most:
+        raise over_limit(unit, most, f"`{path}` has {size:,} {unit}; the limit is {most:,}.")
 
 
 def _unwrapped(value: object) -> object:
@@ -60,8 +67,7 @@ class Text(Kind):
         if storable(value) != value:
             raise _fault(path, "holds a character that is not text (NUL, or half a surrogate pair). Leave that out.")
         text = one_line(value) if self.single_line else value
-        if len(text) > self.most:
-            raise _fault(path, f"has {len(text):,} characters; the limit is {self.most:,}.")
+        _check_size(path, len(text), self.most, "characters")
         if self.keeps_blank:
             return text
         if self.single_line and not text:
@@ -80,13 +86,13 @@ class Parsed(Kind):
         return {"type": "string"}
 
     def read(self, value: object, path: str) -> Any:
-        if isinstance(value, str) and len(value) > self.most:
-            raise _fault(path, f"has {len(value):,} characters; the limit is {self.most:,}.")
+        _check_size(path, len(value) if isinstance(value, str) else 0, self.most, "characters")
         try:
             # A number is shown in a form that no parser accepts, so the refusal lists the forms that it does.
             return self.parse(value if isinstance(value, str) else f"<{str(value)[:30]}>")
         except Refused as refusal:
-            raise type(refusal)(f"`{path}`: {refusal}") from None
+            refusal.args = (f"`{path}`: {refusal}",)
+            raise
 
 
 @dataclass(frozen=True)
@@ -150,8 +156,7 @@ class Many(Kind):
             return None
         if not isinstance(items, list):
             raise _fault(path, "must be an array, even for one item.")
-        if len(items) > self.most:
-            raise _fault(path, f"has {len(items):,} items; the limit is {self.most:,}.")
+        _check_size(path, len(items), self.most, "items")
         values = (self.item.read(item, f"{path}[{i}]") for i, item in enumerate(items) if item not in (None, ""))
         return tuple(value for value in values if value is not None) or None
 
@@ -170,52 +175,87 @@ class Condition(Kind):
 
 
 @dataclass(frozen=True)
+class Typed(Kind):
+    """Any JSON of this type, for what only the app sends."""
+
+    type: Any
+
+    def schema(self) -> Schema:
+        return {"type": "object"}
+
+    def read(self, value: object, path: str) -> Any:
+        try:
+            return convert(value, self.type)
+        except ValidationError as error:
+            raise _fault(path, f"is not as expected: {error}.") from None
+
+
+@dataclass(frozen=True)
 class Field:
     kind: Kind
-    description: str
+    description: str = ""  # without one it is for the app alone, and `tools/list` leaves it out
     required: bool = False
+    stands_for: str | None = None  # the field that it gives a value to instead
 
 
-class Record(Kind):
+class Record(Kind, Generic[Built]):
     """An object with named fields. `build` is given those that were sent."""
 
-    def __init__(
-        self, fields: Mapping[str, Field], build: Callable[..., Any] = dict, *, optional: bool = False
-    ) -> None:
+    def __init__(self, fields: Mapping[str, Field], build: Callable[..., Built], *, optional: bool = False) -> None:
         self.fields = fields
         self._build = build
         self._optional = optional  # with no field given, it is itself not given
+        self._listed = [name for name, field in fields.items() if field.description]
         self._required = [name for name, field in fields.items() if field.required]
+
+    @staticmethod
+    def of(arguments: type[ArgumentsT], *, optional: bool = False, **more: Field) -> "Record[ArgumentsT]":
+        """For a struct whose types are each `Annotated` with a Field. Those without a default are required."""
+        types = get_type_hints(arguments, include_extras=True)
+        fields = {
+            each.name: replace(types[each.name].__metadata__[0], required=each.required)
+            for each in structs.fields(arguments)
+        }
+        return Record(fields | more, arguments, optional=optional)
 
     def schema(self) -> Schema:
         properties = {
-            name: {**field.kind.schema(), "description": field.description} for name, field in self.fields.items()
+            name: {**self.fields[name].kind.schema(), "description": self.fields[name].description}
+            for name in self._listed
         }
         required = {"required": self._required} if self._required else {}
         return {"type": "object", "properties": properties, **required}
 
-    def read(self, value: object, path: str) -> Any:
+    def read(self, value: object, path: str) -> Built | None:
         sent = _unwrapped(value)
         if sent is None and self._optional:
             return None
+        given = self._given(sent, path)
+        return None if self._optional and not given else self._build(**given)
+
+    def parse(self, arguments: Mapping[str, Any]) -> Built:
+        """A tool's own arguments."""
+        return self._build(**self._given(arguments, ""))
+
+    def _given(self, sent: object, path: str) -> dict[str, Any]:
         if not isinstance(sent, dict):
-            raise _fault(path or "arguments", f"must be an object with these fields: {', '.join(self.fields)}.")
+            raise _fault(path or "arguments", f"must be an object with these fields: {', '.join(self._listed)}.")
         prefix = path and f"{path}."
         given = {}
         for name, item in sent.items():
             if not (field := self.fields.get(name)):
                 raise self._unknown(name, path)
             if not _is_blank(item) and (read := field.kind.read(item, prefix + name)) is not None:
-                given[name] = read
+                given[field.stands_for or name] = read
         for name in self._required:
             if name not in given:
                 raise _fault(prefix + name, "is required.")
-        return None if self._optional and not given else self._build(**given)
+        return given
 
     def _unknown(self, name: str, path: str) -> Refused:
         words = _WORD_START.sub("_", name[:60]).lower()
-        likely = [field for field in self.fields if field in words.split("_") or field.endswith(f"_{words}")]
-        likely = likely or get_close_matches(words, self.fields, n=1)
+        likely = [field for field in self._listed if field in words.split("_") or field.endswith(f"_{words}")]
+        likely = likely or get_close_matches(words, self._listed, n=1)
         guess = f"; did you mean {' or '.join(f'`{field}`' for field in likely)}?" if likely else "."
         place = f" in `{path}`" if path else ""
-        return Refused(f"Unknown argument {quoted(storable(name), 60)}{place}{guess} Valid: {', '.join(self.fields)}.")
+        return Refused(f"Unknown argument {quoted(storable(name), 60)}{place}{guess} Valid: {', '.join(self._listed)}.")

@@ -7,7 +7,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from duebook.domain.errors import Refused
-from duebook.domain.requests import Bookmark, Filter
+from duebook.domain.requests import Bookmark, Filter, Sort
 
 T = TypeVar("T")
 
@@ -27,14 +27,16 @@ def unpack(cursor: str, shape: type[T]) -> T:
         raise Refused("`cursor` is not one that this tool gave. Copy next_cursor exactly, or leave it out.") from None
 
 
-def cursor_for(listed: Filter, bookmark: Bookmark) -> str:
-    return pack(replace(listed, ids=_SOME_IDS) if listed.ids else listed, bookmark)
+def cursor_for(listed: Filter, sort: Sort, bookmark: Bookmark) -> str:
+    return pack(replace(listed, ids=_SOME_IDS if listed.ids else (), assignees=()), sort, bookmark)
 
 
-def resume(cursor: str | None, given: Filter) -> tuple[Filter, Bookmark | None]:
+def resume(cursor: str | None, given: Filter, sort: Sort | None = None) -> tuple[Filter, Sort, Bookmark | None]:
     if not cursor:
-        return given, None
-    listed, bookmark = unpack(cursor, tuple[Filter, Bookmark])
+        return given, sort or "due", None
+    listed, its_sort, bookmark = unpack(cursor, tuple[Filter, Sort, Bookmark])
     if listed.ids and not given.ids:
         raise Refused("Send the same `ids` again along with this `cursor`.")
-    return (listed if given == _NO_FILTER else given), bookmark
+    if sort not in (None, its_sort):
+        raise Refused(f'This `cursor` continues sort "{its_sort}". Leave out one of the two.')
+    return (listed if given == _NO_FILTER else given), its_sort, bookmark

@@ -2,23 +2,23 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from duebook.mcp_server.arguments import Record, Schema
 from duebook.mcp_server.context import ToolContext
 
-Arguments = dict[str, Any]
+Arguments = TypeVar("Arguments")
 Reply = dict[str, Any]  # an MCP CallToolResult, as JSON
 
 SECURITY_SCHEMES = [{"type": "oauth2", "scopes": []}]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tool:
+class Tool(Generic[Arguments]):
     name: str
     title: str
     description: str
-    arguments: Record
+    arguments: Record[Arguments]
     output: Schema
     effect: Literal["reads", "adds", "alters"]
     idempotent: bool = False
@@ -27,6 +27,9 @@ class Tool:
     finished: str
     run: Callable[[ToolContext, Arguments], Awaitable[Reply]]
     meta: Mapping[str, Any] = field(default_factory=dict)
+
+    async def call(self, context: ToolContext, sent: Mapping[str, Any]) -> Reply:
+        return await self.run(context, self.arguments.parse(sent))
 
     def listing(self) -> dict[str, Any]:
         return {

@@ -114,7 +114,9 @@ class McpEndpoint:
                 text = f"Over the limit of {self._state.limiter.call_rate} calls. Try again in {delay} seconds."
                 return _refusal(429, text, (b"retry-after", b"%d" % delay), call=call)
 
-            context = ToolContext(self._state.database.repository(caller), self._state.settings.public_url)
+            context = ToolContext(
+                self._state.database.repository(caller), self._state.settings.public_url, guarded=self._state.guarded
+            )
             answer = await self._dispatch(scope, receive, headers, body, call, context)
             await context.repository.confirm_session()
             return answer

@@ -1,6 +1,8 @@
-"""Output schemas. They carry types only; docs/tools.md explains the fields."""
+"""Output schemas. They carry types only; docs/todos.md explains the fields."""
 
+from duebook.domain.fields import FIELDS
 from duebook.mcp_server.arguments import Schema
+from duebook.mcp_server.shared_arguments import KINDS
 
 STRING: Schema = {"type": "string"}
 INTEGER: Schema = {"type": "integer"}
@@ -15,30 +17,32 @@ def record(required: dict[str, Schema], **optional: Schema) -> Schema:
     return {"type": "object", "properties": required | optional, **({"required": list(required)} if required else {})}
 
 
-def task(**extra: Schema) -> Schema:
-    return record(
-        {"id": STRING, "title": STRING, "completed": BOOLEAN, "list": STRING},
-        **dict.fromkeys(("due", "deadline", "start", "priority", "notes", "repeat", "repeat_from"), STRING),
-        **dict.fromkeys(("parent", "assignee", "completed_on"), STRING),
-        tags=array(STRING),
-        remind=INTEGER,
-        minutes=INTEGER,
-        more_notes=BOOLEAN,
-        trashed=BOOLEAN,
-        **extra,
-    )
-
-
-READ_TASKS = array(task(subtasks_done=INTEGER, subtasks_total=INTEGER))
+_ALWAYS = {"id": STRING, "title": STRING, "completed": BOOLEAN, "list": STRING}
+_AS_GIVEN = {
+    field.name: {key: value for key, value in KINDS[field.takes].schema().items() if key != "enum"}
+    for field in FIELDS
+    if field.takes and field.name not in ("after", *_ALWAYS)
+}
+# Every tool's todos are like this one. Spelled out in each, it would be half of `tools/list`, so only list_todos has
+# it.
+WHOLE_TASK = record(
+    _ALWAYS,
+    **_AS_GIVEN,
+    **dict.fromkeys(("completed_on", "added_on", "claimed_by"), STRING),
+    **dict.fromkeys(("more_notes", "more_comments", "cancelled", "trashed", "already_added"), BOOLEAN),
+    **dict.fromkeys(("streak", "subtasks_done", "subtasks_total"), INTEGER),
+    comments=array(record(dict.fromkeys(("by", "when", "text"), STRING))),
+)
+TASKS = array(record(_ALWAYS))
 
 
 def read_output(required: dict[str, Schema] | None = None, **optional: Schema) -> Schema:
-    always = {"tasks": READ_TASKS, "total": INTEGER, "today": STRING, "timezone": STRING}
+    always = {"tasks": TASKS, "total": INTEGER, "today": STRING, "timezone": STRING}
     return record(always | (required or {}), next_cursor=STRING, note=STRING, **optional)
 
 
-def write_output(each_task: Schema | None = None, **optional: Schema) -> Schema:
-    return record({"tasks": array(each_task or task()), "total": INTEGER}, change=STRING, note=STRING, **optional)
+def write_output(**optional: Schema) -> Schema:
+    return record({"tasks": TASKS, "total": INTEGER}, change=STRING, note=STRING, **optional)
 
 
-ADD_OUTPUT = write_output(task(already_added=BOOLEAN))
+CLOSING_OUTPUT = write_output(unblocked=array(STRING))

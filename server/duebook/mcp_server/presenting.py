@@ -1,18 +1,27 @@
 """A todo as replies show it: once as data, once as a line of text."""
 
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
 
+from duebook.db.pages import Page
 from duebook.domain import limits
+from duebook.domain.edits.draft import Draft
+from duebook.domain.fields import PLAIN_FIELDS
+from duebook.domain.overdue import overdue_from
 from duebook.domain.repeats.rule import describe_repeat
+from duebook.domain.requests import SOMEDAY
 from duebook.domain.text import quoted
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import Workspace
+from duebook.mcp_server.budget import ROOM, tokens_in
 
 Task = dict[str, Any]
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+# The priority stands among the usual facts instead.
+_PLAIN = tuple((field.name, field.wording or "") for field in PLAIN_FIELDS if field.name != "priority")
 
 
 @lru_cache(4096)
@@ -22,14 +31,48 @@ def day_in_words(day: date) -> str:
 
 
 class Presenter:
-    def __init__(self, workspace: Workspace, *, whole_notes: bool = False) -> None:
-        self.workspace = workspace
+    def __init__(
+        self,
+        workspace: Workspace,
+        known: Mapping[str, Todo] | None = None,
+        comments: Iterable[Comment] = (),
+        *,
+        in_full: bool = False,
+        with_age: bool = False,
+    ) -> None:
+        """`known` holds the parents and blockers of what is shown.
+
+        `in_full` shows whole notes, and all comments that fit.
+        """
+        self.workspace, self.known = workspace, known or {}
         self.zone = workspace.zone
         self.today = workspace.today
-        self._whole_notes = whole_notes
+        self.comments: dict[str, list[Comment]] = {}
+        for comment in comments:
+            self.comments.setdefault(comment.todo_id, []).append(comment)
+        self._in_full, self._with_age = in_full, with_age
+
+    @classmethod
+    def of_pages(
+        cls, workspace: Workspace, pages: list[Page], *, in_full: bool = False, with_age: bool = False
+    ) -> "Presenter":
+        known = {todo.id: todo for page in pages for todo in page.related}
+        comments = {comment.id: comment for page in pages for comment in page.comments}
+        return cls(workspace, known, comments.values(), in_full=in_full, with_age=with_age)
+
+    @classmethod
+    def of_draft(cls, draft: Draft, *, in_full: bool = False) -> "Presenter":
+        return cls(draft.workspace, draft.todos, draft.comments.values(), in_full=in_full and draft.extras.whole_notes)
 
     def moment(self, when: date | datetime) -> str:
         return when.astimezone(self.zone).isoformat()[:16] if isinstance(when, datetime) else when.isoformat()
+
+    def is_overdue(self, todo: Todo) -> bool:
+        today, now = self.today, self.workspace.now
+        has_passed = (todo.due_on or today) < today or (todo.deadline or today) < today or (todo.due_at or now) < now
+        if has_passed and (todo.start or todo.someday or todo.parent_id):  # or else there is nothing to wait for
+            return (moment := overdue_from(todo, self.known, self.zone)) is not None and moment <= now
+        return has_passed and todo.is_open
 
     def show(self, todo: Todo, progress: tuple[int, int] | None = None) -> tuple[Task, str]:
         """The line starts with the id and holds no line break, so no user's text can pose as another line."""
@@ -48,7 +91,7 @@ class Presenter:
         if todo.deadline:
             task["deadline"] = todo.deadline.isoformat()
             usual += f" deadline {day_in_words(todo.deadline)}"
-        if usual and self.workspace.is_overdue(todo, self.today):
+        if usual and self.is_overdue(todo):
             usual += " overdue"
         if todo.priority:
             task["priority"] = todo.priority
@@ -56,10 +99,30 @@ class Presenter:
         if todo.tags:
             task["tags"] = list(todo.tags)
             usual += " #" + " #".join(todo.tags)
+        if todo.section:
+            task["section"] = todo.section
+            list_name += f" / {todo.section}"
         facts = [f"{list_name},{usual}" if usual else list_name]
-        if todo.start:
-            task["start"] = todo.start.isoformat()
-            facts.append(f"starts {day_in_words(todo.start)}")
+        if todo.start or todo.someday or todo.repeat or todo.remind_at:
+            self._show_timing(todo, task, facts)
+        for name, wording in _PLAIN:
+            if value := getattr(todo, name):
+                task[name] = value
+                facts.append(wording.format(value))
+        if todo.parent_id or progress or todo.blocked_by or todo.assignee_id or todo.rotation or todo.claimed_until:
+            self._show_relations(todo, progress, task, facts)
+        if todo.completed_at or todo.trashed_at or self._with_age:
+            self._show_state(todo, task, facts)
+        if todo.notes:
+            facts.append(self._show_notes(task, todo.notes))
+        if todo.comment_count and todo.id in self.comments:
+            facts.append(self._show_comments(todo, task, ROOM - tokens_in(" ".join(facts)) - 2000))
+        return task, f"{todo.id} {todo.title} ({', '.join(facts)})"
+
+    def _show_timing(self, todo: Todo, task: Task, facts: list[str]) -> None:
+        if todo.start or todo.someday:
+            task["start"] = todo.start.isoformat() if todo.start else SOMEDAY
+            facts.append(f"starts {day_in_words(todo.start)}" if todo.start else SOMEDAY)
         if todo.repeat:
             task["repeat"] = todo.repeat
             facts.append(describe_repeat(todo.repeat, todo.repeat_from_completion))
@@ -67,34 +130,72 @@ class Presenter:
                 facts[-1] += f" at {series.at:%H:%M} {series.zone} time"
             if todo.repeat_from_completion:
                 task["repeat_from"] = "completion"
-        if todo.remind:
-            task["remind"] = todo.remind
-            facts.append(f"alarm {todo.remind} min before")
-        if todo.minutes:
-            task["minutes"] = todo.minutes
-            facts.append(f"takes {todo.minutes} min")
+            if todo.streak >= 2 and todo.is_open:
+                task["streak"] = todo.streak
+                facts.append(f"streak {todo.streak}")
+        if todo.remind_at:
+            task["remind_at"] = [self.moment(moment) for moment in todo.remind_at]
+            facts.append(f"rings at {' and '.join(task['remind_at'])}")
+
+    def _show_relations(self, todo: Todo, progress: tuple[int, int] | None, task: Task, facts: list[str]) -> None:
         if todo.parent_id:
             task["parent"] = todo.parent_id
             facts.append(f"subtask of {todo.parent_id}")
         if progress:
             task["subtasks_done"], task["subtasks_total"] = progress
             facts.append(f"{progress[0]}/{progress[1]} subtasks done")
-        if todo.assignee_id and (name := self.workspace.member_names(todo.list_id).get(todo.assignee_id)):
-            task["assignee"] = name
-            facts.append(f"assigned to {name}")
+        if blockers := [each for each in todo.blocked_by if (blocker := self.known.get(each)) and blocker.is_open]:
+            task["blocked_by"] = blockers
+            facts.append(f"blocked by {' '.join(blockers)}")
+        members = self.workspace.member_names(todo.list_id)
+        if todo.assignee_id in members:
+            task["assignee"] = members[todo.assignee_id]
+            facts.append(f"assigned to {task['assignee']}")
+        if turns := [members[user_id] for user_id in todo.rotation if user_id in members]:
+            task["rotate"] = turns
+            facts.append(f"in turn {' then '.join(turns)}")
+        if agent := todo.claim_at(self.workspace.now):
+            task["claimed_by"] = agent
+            facts.append(f"claimed by {quoted(agent)}")
+
+    def _show_state(self, todo: Todo, task: Task, facts: list[str]) -> None:
+        if self._with_age and todo.added_at:
+            task["added_on"] = self.moment(todo.added_at)[:10]
+            facts.append(f"added {task['added_on']}")
         if todo.completed_at:
-            task["completed_on"] = todo.completed_at.astimezone(self.zone).date().isoformat()
-            facts.append(f"completed {task['completed_on']}")
+            task["completed_on"] = self.moment(todo.completed_at)[:10]
+            facts.append(f"{'cancelled' if todo.cancelled else 'completed'} {task['completed_on']}")
+            if todo.cancelled:
+                task["cancelled"] = True
         if todo.trashed_at:
             task["trashed"] = True
             facts.append("in trash")
-        if todo.notes:
-            facts.append(self._show_notes(task, todo.notes))
-        return task, f"{todo.id} {todo.title} ({', '.join(facts)})"
 
     def _show_notes(self, task: Task, notes: str) -> str:
-        task["notes"] = shown = notes if self._whole_notes else notes[: limits.SHOWN_NOTES_CHARACTERS]
+        task["notes"] = shown = notes if self._in_full else notes[: limits.SHOWN_NOTES_CHARACTERS]
         if shown == notes:
             return f"notes: {quoted(shown, len(shown))}"
         task["more_notes"] = True
         return f"notes, cut: {quoted(shown, len(shown))}"
+
+    def _show_comments(self, todo: Todo, task: Task, room: int) -> str:
+        """The latest always, cut short if need be, and in full as many before it as there is room for."""
+        shown: list[dict[str, str]] = []
+        phrases: list[str] = []
+        most = limits.SHOWN_NOTES_CHARACTERS
+        for comment in reversed(self.comments[todo.id]):
+            text, room = comment.text, room - tokens_in(comment.text) - 60
+            if shown and (room < 0 or not self._in_full):
+                break
+            if (room < 0 or not self._in_full) and len(text) > most:
+                text = f"{text[:most]}…"
+            by, when = self.workspace.author_name(todo.list_id, comment.author_id), self.moment(comment.made_at)
+            shown.append({"by": by, "when": when, "text": text})
+            phrases.append(f"{quoted(by)} {when}: {quoted(text, len(text))}")
+        task["comments"] = shown[::-1]
+        if is_part := len(shown) < todo.comment_count:
+            task["more_comments"] = True
+        return (
+            f"comments{f', the last {len(shown)} of {todo.comment_count}' if is_part else ''}: "
+            f"{'; '.join(reversed(phrases))}"
+        )

@@ -4,16 +4,18 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+from duebook.db.pages import PageRequest
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.requests import Filter
 from duebook.domain.text import one_line
 from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.listing import Listing
 from duebook.mcp_server.presenting import Presenter, day_in_words
-from duebook.mcp_server.replies import Listing, today_in_words
+from duebook.mcp_server.replies import today_in_words
 from duebook.mcp_server.tools.get_agenda import DEFAULT_DAYS
 from duebook.mcp_server.widget import MIME_TYPE, WIDGET_URI, widget_html, widget_meta
-from duebook.services.find import PageRequest, read_pages
+from duebook.services.find import read_pages
 from duebook.services.plan_days import read_agenda
 
 _MARKDOWN = "text/markdown"
@@ -62,7 +64,7 @@ async def read_markdown(uri: str, context: ToolContext) -> dict[str, Any]:
     else:
         raise Refused("There is no such resource.")
 
-    presenter = Presenter(workspace)
+    presenter = Presenter.of_pages(workspace, [page])
     listing = Listing.of(page, presenter).within()
     lines = [f"# {_escaped(heading)}", "", today_in_words(presenter), ""]
     for task, line in zip(listing.tasks, listing.lines, strict=True):

@@ -1,6 +1,7 @@
 """The MCP server, the same for HTTP and stdio. The transport says who is calling."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from mcp.server.caching import CacheHint
@@ -45,10 +46,10 @@ def build_server(context_of: ContextOf) -> Server[Any]:
             context = await context_of(request)
             location = request.meta and request.meta.get("openai/userLocation")
             if isinstance(location, dict) and isinstance(zone := location.get("timezone"), str):
-                context = ToolContext(context.repository, context.public_url, zone)
+                context = replace(context, zone_hint=zone)
             result = await call_tool(params.name, params.arguments, context)
         except DuebookError as error:  # over HTTP, an ended session then turns the answer into a 401
-            result = error_reply(str(error))
+            result = error_reply(error)
         return {**result, "resultType": "complete"}
 
     async def read(request: Request, params: ReadResourceRequestParams) -> Json:
@@ -57,7 +58,7 @@ def build_server(context_of: ContextOf) -> Server[Any]:
             if params.uri.startswith(URI_PREFIX):
                 content = resources.read_widget(params.uri, context.public_url)
             else:
-                content = await resources.read_markdown(params.uri, context)
+                content = await resources.read_markdown(params.uri, context.as_sent({}))
         except Refused as refusal:
             code = INVALID_PARAMS if request.protocol_version in MODERN_PROTOCOL_VERSIONS else _RESOURCE_NOT_FOUND_2025
             raise MCPError(code, str(refusal), {"uri": params.uri}) from None

@@ -3,103 +3,133 @@
 Each has a full description, shown once, and a brief one for the tools that repeat it.
 """
 
-from collections.abc import Mapping
-from typing import get_args
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, TypeVar, get_args
 
 from duebook.domain import limits
-from duebook.domain.dates import parse_day, parse_due
+from duebook.domain.dates import DaySpec, parse_day, parse_due, parse_moment
 from duebook.domain.errors import Refused
+from duebook.domain.fields import FIELDS, PLAIN_FIELDS, Takes
 from duebook.domain.repeats.rule import parse_rule
-from duebook.domain.requests import Filter, Status
-from duebook.domain.text import one_line
-from duebook.domain.todo import Priority
+from duebook.domain.requests import SOMEDAY, ById, Fields, Filter, NewTodo, Sort, Status
+from duebook.domain.todo import Priority, is_id
 from duebook.mcp_server.arguments import Choice, Condition, Field, Flag, Kind, Many, Parsed, Record, Text, Whole
 
+FieldsT = TypeVar("FieldsT", bound=Fields)
 Described = Mapping[str, tuple[Kind, str, str]]
 
 
-def _id(text: str) -> str:
-    if text.startswith("<") or not text.strip():
-        raise Refused("Send the id as a string, just as a reply gave it.")
-    return one_line(text).lower()
+def _start(text: str) -> DaySpec | str:
+    return SOMEDAY if text.strip().lower() == SOMEDAY else parse_day(text)
 
 
-ID = Parsed(_id, 100)
-_ID_OR_TITLE = Parsed(_id, limits.TITLE_CHARACTERS)
-IDS = Many(ID, limits.BATCH_ITEMS)
+def _new_id(text: str) -> str:
+    if not (is_id(text) and text.islower()):
+        raise Refused("Send ten lower-case letters.")
+    return text
+
+
 NAME = Text(limits.NAME_CHARACTERS)
 TITLE = Text(limits.TITLE_CHARACTERS)
+TODO_NAME = TITLE  # an id, or words of a title
+MANY_TODOS = Many(TODO_NAME, limits.TODOS_UNDER_FILTER)
 NOTES = Text(limits.NOTES_CHARACTERS, single_line=False)
 TAGS = Many(NAME, limits.TAGS)
 DAY = Parsed(parse_day)
+PAST_DAY = Parsed(partial(parse_day, past=True))
+MOMENT = Parsed(parse_moment)
+MINUTES = Whole(limits.MINUTES)
 _QUERY = Text(limits.TITLE_CHARACTERS, keeps_blank=True)  # white space must match nothing, not everything
 _PRIORITY = Choice(get_args(Priority))
-_MINUTES = Whole(limits.MINUTES)
 
 CURSOR = Field(Text(20_000), "next_cursor of the last page")
 PREVIEW = Field(Flag(), "Only show what would happen")
+LIST_ID = Field(Parsed(lambda text: ById(NAME.read(text, "list_id") or "")), stands_for="list")
+ON = Field(PAST_DAY, "The past day it was done, like yesterday")
+COMMENT = Field(NOTES, "Adds a signed, dated comment")
+SORT = Field(Choice(get_args(Sort)), "Default due. plan: the list's own order")
 
-TODO: Described = {
-    "title": (TITLE, "One line, without the date", "Title"),
-    "list": (NAME, "List name, default Inbox. A new name makes the list", "List name"),
-    "due": (
-        Parsed(parse_due),
-        "When to do it, in the user's zone: 2031-03-14, 2031-03-14T09:00, today, tomorrow, +3d, +2w, tomorrowT09:00. "
-        "Work out weekdays, months and hours from today's date",
-        "Day or local time",
-    ),
-    "deadline": (DAY, "Hard last day; rescheduling never moves it", "Hard last day"),
-    "start": (DAY, "Hide from the agenda until this day; it moves with a repeat", "Hide until this day"),
-    "priority": (_PRIORITY, "Only if the user implies one", "Priority"),
-    "tags": (TAGS, "Tags, without #", "Tags"),
-    "notes": (NOTES, "Details", "Details"),
-    "repeat": (
-        Parsed(lambda text: parse_rule(text).text),
-        "RRULE, like FREQ=WEEKLY;BYDAY=MO or FREQ=MONTHLY;INTERVAL=3. Without due, starts on its first date; "
-        "add BYHOUR=9 for a time",
-        "RRULE",
-    ),
-    "repeat_from": (
-        Choice(("due", "completion")),
-        "completion: next one counts from the day it is done",
-        "What the repeat counts from",
-    ),
-    "remind": (
-        _MINUTES,
-        "Calendar alarm, minutes before due. A timed todo rings when due anyway",
-        "Alarm, minutes before due",
-    ),
-    "minutes": (_MINUTES, "Estimated effort", "Effort"),
-    "parent": (_ID_OR_TITLE, "Makes it a subtask: the parent's id, or words of its title", "Parent's id or title"),
-    "assignee": (NAME, "List member's name, or me", "Member's name, or me"),
+KINDS: dict[Takes, Kind] = {
+    "title": TITLE,
+    "name": NAME,
+    "notes": NOTES,
+    "tags": TAGS,
+    "priority": _PRIORITY,
+    "minutes": MINUTES,
+    "due": Parsed(parse_due),
+    "day": DAY,
+    "start": Parsed(_start),
+    "moments": Many(MOMENT, limits.REMINDERS),
+    "repeat": Parsed(lambda text: parse_rule(text).text),
+    "repeat_from": Choice(("due", "completion")),
+    "todo": TODO_NAME,
+    "todos": Many(TODO_NAME, limits.BLOCKERS),
+    "members": Many(NAME, limits.ROTATION),
+}
+TODO: Described = {field.name: (KINDS[field.takes], field.about, field.brief) for field in FIELDS if field.takes}
+_NEW_TODO: Described = {
+    **TODO,
     "subtasks": (Many(TITLE, limits.BATCH_ITEMS), "Titles of subtasks to add under it", "Subtask titles"),
+    "copy_of": (TODO_NAME, "Start from this todo and its subtasks, all open, dates moved as due is", "Todo to copy"),
 }
 
 _CONDITIONS: Described = {
-    "ids": (IDS, "These todos, in any status, with whole notes", "These todos"),
-    "query": (_QUERY, "Words that must all be in title, notes or tags", "Words in title, notes or tags"),
-    "list": (NAME, "List name", "List name"),
-    "tags": (TAGS, "Has all these tags", "All these tags"),
+    "ids": (
+        Many(TODO_NAME, limits.BATCH_ITEMS),
+        "These todos, in any status, with whole notes and comments",
+        "These todos",
+    ),
+    "query": (_QUERY, "Words that must all be in title, notes or tags", "Whole words"),
+    "list": (NAME, "List name", "List"),
+    "section": (NAME, "Section name", "Section"),
+    "tags": (TAGS, "Has all these tags", "All of"),
+    "without_tags": (TAGS, "Has none of these", "None of"),
     "priority": (_PRIORITY, "Has this priority", "Priority"),
     "status": (Choice(get_args(Status)), "Default: open, and completed today. all: open and completed", "Default open"),
-    "due_from": (DAY, "Due on or after this day: 2031-03-14, today, +3d, -1d", "First due day"),
-    "due_to": (DAY, "Due on or before", "Last due day"),
-    "completed_from": (DAY, "Completed on or after this day", "First completion day"),
-    "completed_to": (DAY, "Completed on or before", "Last completion day"),
-    "overdue": (Flag(), "Due or deadline has passed", "Only overdue"),
-    "undated": (Flag(), "Has no due", "Has no due"),
-    "assignee": (NAME, "Member's name, or me", "Member's name, or me"),
-    "parent": (ID, "Subtasks of this id", "Subtasks of this id"),
+    "due_from": (DAY, "Due on or after this day: 2031-03-14, today, -1d", "First day"),
+    "due_to": (DAY, "Due on or before", "Last day"),
+    "deadline_to": (DAY, "Deadline on or before", "Last day"),
+    "completed_from": (PAST_DAY, "Completed on or after", "First day"),
+    "completed_to": (PAST_DAY, "Completed on or before", "Last day"),
+    "overdue": (Flag(), "Due or deadline has passed", "Overdue"),
+    "undated": (Flag(), "Has no due", "No due"),
+    "ready": (Flag(), "Can be done now: started, not blocked or claimed, no open subtask", "Ready"),
+    "claimed": (Flag(), "Held by an agent", "Claimed"),
+    "max_minutes": (MINUTES, "Estimated at most", "At most"),
+    "untouched_days": (Whole(36_500), "Not added or changed for so long", "At least"),
+    "assignee": (NAME, "Member's name, or me", "Member"),
+    "parent": (TODO_NAME, "Subtasks of this todo", "Parent todo"),
 }
 FILTER: Described = {name: (Condition(kind), full, brief) for name, (kind, full, brief) in _CONDITIONS.items()}
 
 
-def in_full(described: Described, required: str = "") -> dict[str, Field]:
-    return {name: Field(kind, full, name == required) for name, (kind, full, _) in described.items()}
+def in_full(described: Described) -> dict[str, Field]:
+    return {name: Field(kind, full) for name, (kind, full, _) in described.items()} | {"list_id": LIST_ID}
 
 
-def in_brief(described: Described, required: str = "") -> dict[str, Field]:
-    return {name: Field(kind, brief, name == required) for name, (kind, _, brief) in described.items()}
+def in_brief(described: Described, only: Collection[str] | None = None) -> dict[str, Field]:
+    """Those not among `only` are still taken, but not listed."""
+    fields = {
+        name: Field(kind, brief if only is None or name in only else "") for name, (kind, _, brief) in described.items()
+    }
+    return fields | {"list_id": LIST_ID}
 
 
-WHERE = Field(Record(in_brief(FILTER), Filter, optional=True), "Pick todos by filter, as in list_todos")
+def with_plain_fields(request: Callable[..., FieldsT]) -> Callable[..., FieldsT]:
+    def build(**given: Any) -> FieldsT:
+        return request(
+            plain={field.name: given.pop(field.name) for field in PLAIN_FIELDS if field.name in given}, **given
+        )
+
+    return build
+
+
+def new_todo(describe: Callable[[Described], dict[str, Field]]) -> Record[NewTodo]:
+    return Record(describe(_NEW_TODO) | {"new_id": Field(Parsed(_new_id))}, with_plain_fields(NewTodo))
+
+
+WHERE = Field(
+    Record(in_brief(FILTER) | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
+    "Pick todos by filter, as in list_todos",
+)

@@ -1,116 +1,131 @@
 """Adding todos, safely under retries."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from datetime import date
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import datetime, timedelta
 from operator import attrgetter
 
 from msgspec.structs import replace
 
-from duebook.db.calls import Function
 from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import Selection
+from duebook.db.selection import Loaded
 from duebook.domain import limits
-from duebook.domain.edits import editing
-from duebook.domain.edits.draft import Draft
-from duebook.domain.errors import about_item
-from duebook.domain.history.difference import difference_of
-from duebook.domain.requests import NewTodo
-from duebook.domain.text import distinct_tags, fold
-from duebook.domain.todo import INBOX, Todo, TodoList, new_id
-from duebook.domain.workspace import Profile, Workspace
-from duebook.services.titles import Titles, offering_near_titles
-from duebook.services.write import Outcome, begin_change, outcome_of, plan_for
+from duebook.domain.edits.adding import add_todo
+from duebook.domain.edits.draft import Draft, Extra, named
+from duebook.domain.edits.links import set_blockers
+from duebook.domain.errors import Refused, about_item
+from duebook.domain.fields import PLAIN_FIELDS
+from duebook.domain.names import bare, titles_alike
+from duebook.domain.requests import TOP, Fields, NewTodo
+from duebook.domain.text import fold_name, quoted, searchable
+from duebook.domain.todo import INBOX, Todo
+from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
+from duebook.services.write import Outcome, Write, write
 
-_ADD_DIRECTLY = Function[TodoList | None]("add_directly", TodoList | None)
 _COMPARED = attrgetter(
-    *("title", "list_id", "parent_id", "due_on", "due_at", "deadline", "start", "priority", "notes"),
-    *("repeat", "repeat_from_completion", "remind", "minutes", "assignee_id"),
+    *("title", "list_id", "parent_id", "due_on", "deadline", "start", "someday", "notes", "repeat"),
+    *("repeat_from_completion", "assignee_id", "rotation", *(field.name for field in PLAIN_FIELDS)),
 )
-_NOBODY = "00000000-0000-0000-0000-000000000000"
+_RESEMBLANCES_NAMED = 3
 
 
 async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome:
-    if len(items) == 1 and _is_self_contained(items[0]) and (outcome := await _add_directly(repository, items[0])):
-        return outcome
-
-    parents = [item.parent for item in items if item.parent]
-    titles = Titles(parents=parents)
-    selection = Selection(
-        ids=parents,
-        searches=titles.searches,
-        added_titles=list({item.title for item in items if item.title}),
-        since=repository.clock() - limits.RETRY_WINDOW,
-        only_lists=None if parents else [fold(item.list) for item in items if item.list],
+    titles = [title for item in items for title in (item.title, *item.subtasks) if title]
+    names = [name for item in items for name in _names_in(item)]
+    made_here = set(map(searchable, titles)) if names else set()
+    selection = replace(
+        selection_of(name for name in names if searchable(name.text) not in made_here),
+        lists=tuple(dict.fromkeys(item.list or INBOX for item in items)),
+        extras=frozenset(extra for item in items for extra in extras_for(item)),
+        adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
     )
-    async with offering_near_titles(repository), begin_change(repository, selection) as change:
-        draft = change.draft
-        titles.read(draft, change.loaded.matches)
-        is_large = sum(len(item.subtasks) for item in items) > limits.BATCH_ITEMS
-        already_added = await change.work(lambda: _add_all(draft, items, titles), is_large=is_large)
-        outcome = await change.save("add")
+    already_added: set[str] = set()
+
+    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        already_added.clear()
+        already_added.update(_add_all(loaded, items))
+
+    async with offering_near_titles(repository):
+        outcome = await write(repository, Write(selection, edit, "add", is_large=len(titles) > limits.BATCH_ITEMS))
     outcome.already_added = already_added
     return outcome
 
 
-def _add_all(draft: Draft, items: Sequence[NewTodo], titles: Titles) -> set[str]:
+def extras_for(given: Fields) -> Iterator[Extra]:
+    """What setting these fields will need loaded. One that is missed here only costs a round trip."""
+    if given.section or given.after:
+        yield "sections"
+    if given.after:
+        yield "order"
+    if given.blocked_by:
+        yield "links"
+
+
+def _neighbour(item: NewTodo, text: str) -> Name:
+    return Name(text, "all", list=item.list)
+
+
+def _original(text: str) -> Name:
+    return Name(text, "all", with_archived=True)  # a template may be long done, or put away
+
+
+def _names_in(item: NewTodo) -> Iterator[Name]:
+    if item.parent:
+        yield Name(item.parent)
+    if item.copy_of:
+        yield _original(item.copy_of)
+    yield from (_neighbour(item, text) for text in (item.after, *item.blocked_by) if text and text != TOP)
+
+
+def _add_all(loaded: Loaded, items: Sequence[NewTodo]) -> set[str]:
     """Returns the ids of the todos that were there already."""
+    draft, look_up = loaded.draft, LookUp(loaded)
     recent = _recently_added(draft)
-    ids_by_title: dict[str, str] = {}  # a parent may be an earlier item of this call
-    already_added = set()
+    added: list[Todo] = []
     for index, item in enumerate(items):
         with about_item("todos", index, len(items)):
-            parent = ids_by_title.get(fold(item.parent or "")) or titles.parent_id(item.parent)
-            todo = _add(draft, replace(item, parent=parent))
-        if twin := _take_twin(draft, todo, recent[_given_fields(todo)]):
+            if item.new_id in draft.todos:
+                raise Refused("A todo with that `new_id` is there already.")
+            todo = add_todo(draft, _with_ids(look_up, item))
+        # The app gives each of its adds an id, and sends a retry with the same key.
+        if not item.new_id and (twin := _take_twin(draft, item, todo, recent[_given_fields(todo)])):
             for repeated in [todo, *draft.descendants(todo)]:
                 draft.remove(repeated)
-            already_added.add(twin.id)
-        draft.feature(twin or todo)
-        ids_by_title[fold(todo.title)] = (twin or todo).id
-    return already_added
+            todo = twin
+        draft.feature(todo)
+        added.append(todo)
+        for each in (*draft.descendants(todo), todo):
+            look_up.note_made(each)
+
+    for index, (item, todo) in enumerate(zip(items, added, strict=True)):
+        if item.blocked_by:
+            with about_item("todos", index, len(items)):
+                blockers = (
+                    look_up.one(_neighbour(item, text), in_list=todo.list_id, prefer_made=True)
+                    for text in item.blocked_by
+                )
+                set_blockers(draft, todo, [blocker.id for blocker in blockers])
+    _remark_on_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
+    return {todo.id for todo in added if todo.id in draft.stored_todos}
 
 
-def _add(draft: Draft, item: NewTodo) -> Todo:
-    workspace = draft.workspace
-    author = workspace.profile.user_id
-    todo = draft.add(Todo(new_id(), workspace.inbox.id, "", tags=distinct_tags(item.tags), added_by=author))
-    editing.set_values(todo, item)
-    editing.set_dates(todo, item, workspace)
-    editing.set_place(draft, todo, item)
-    for title in item.subtasks:
-        draft.ancestors(draft.add(Todo(new_id(), todo.list_id, title, parent_id=todo.id, added_by=author)))
-    draft.remark_if_archived(workspace.lists[todo.list_id])
-    return todo
+def _with_ids(look_up: LookUp, item: NewTodo) -> NewTodo:
+    if not (item.parent or item.after or item.copy_of):
+        return item
+    parent = look_up.one(Name(item.parent), prefer_made=True) if item.parent else None
+    after = item.after
+    if after and after != TOP:
+        after = look_up.one(_neighbour(item, after), in_list=parent.list_id if parent else None, prefer_made=True).id
+    copy_of = item.copy_of and _copied(look_up, item.copy_of).id
+    return replace(item, parent=parent and parent.id, after=after, copy_of=copy_of)
 
 
-def _is_self_contained(item: NewTodo) -> bool:
-    """Whether it can be stored without knowing the user's zone, todos or fellow members."""
-    days = (item.due.day if item.due else None, item.deadline, item.start)
-    return all(day is None or isinstance(day, date) for day in days) and not (
-        item.parent or item.assignee or item.repeat or (item.due and item.due.at)
-    )
-
-
-async def _add_directly(repository: Repository, item: NewTodo) -> Outcome | None:
-    """Draft it in a stand-in account; the database then fills in the list and the author, or declines."""
-    now = repository.clock()
-    draft = Draft(Workspace(Profile(_NOBODY, "", None, False), now, [TodoList("", INBOX, inbox=True)]))
-    draft.feature(_add(draft, replace(item, list=None)))
-    difference, record = difference_of(draft), ChangeRecord(new_id(), "add")
-    request = {
-        "plan": plan_for(draft, difference, record),
-        "list_key": fold(item.list or INBOX),
-        "since": now - limits.RETRY_WINDOW,
-    }
-    visit, home = await repository.call(_ADD_DIRECTLY, request, changing=True)
-    if home is None:
-        return None
-    draft.workspace = Workspace(*visit, [home])
-    for todo in difference.new_todos:
-        todo.list_id = home.id
-    return outcome_of(draft, difference, record.id)
+def _copied(look_up: LookUp, text: str) -> Todo:
+    original = look_up.one(_original(text), prefer_made=True)
+    if original.trashed_at:
+        raise Refused(f'{named(original)} is in the trash. Send it status "restored" first.', "in_trash")
+    return original
 
 
 def _recently_added(draft: Draft) -> defaultdict[Hashable, list[Todo]]:
@@ -118,20 +133,56 @@ def _recently_added(draft: Draft) -> defaultdict[Hashable, list[Todo]]:
     by_fields: defaultdict[Hashable, list[Todo]] = defaultdict(list)
     for todo in draft.stored_todos.values():
         if todo.is_open and todo.added_by == author and todo.added_at and todo.added_at > since:
+            draft.need_notes(todo)
             by_fields[_given_fields(todo)].append(todo)
     return by_fields
 
 
-def _take_twin(draft: Draft, todo: Todo, candidates: list[Todo]) -> Todo | None:
+def _given_fields(todo: Todo) -> Hashable:
+    section = None if todo.parent_id else bare(todo.section or "")
+    return _COMPARED(todo), frozenset(map(fold_name, todo.tags)), section
+
+
+def _take_twin(draft: Draft, item: NewTodo, todo: Todo, candidates: list[Todo]) -> Todo | None:
     """The earlier todo that this one repeats. Each stands for one item only, so a call may add two alike."""
     subtasks = [subtask.title for subtask in draft.subtasks(todo)]
+    counts_from_now = any(moment and moment.from_now for moment in (item.due, *item.remind_at))
     for candidate in candidates:
         theirs = [sub.title for sub in draft.subtasks(candidate) if not sub.trashed_at and sub.id in draft.stored_todos]
-        if theirs[: len(subtasks)] == subtasks:
+        # "+20min" sent again a little later is a later moment, yet the same request.
+        slack = draft.workspace.now - (candidate.added_at or draft.workspace.now) + timedelta(minutes=1)
+        is_itself = candidate.id in (item.copy_of, item.after)
+        if (
+            theirs[: len(subtasks)] == subtasks
+            and _same_moments(candidate, todo, slack * counts_from_now)
+            and not is_itself
+        ):
             candidates.remove(candidate)
             return candidate
     return None
 
 
-def _given_fields(todo: Todo) -> Hashable:
-    return _COMPARED(todo), frozenset(map(fold, todo.tags))
+def _same_moments(earlier: Todo, todo: Todo, slack: timedelta) -> bool:
+    def moments(each: Todo) -> list[datetime]:
+        return [*([each.due_at] if each.due_at else []), *each.remind_at]
+
+    return (bool(earlier.due_at), len(earlier.remind_at)) == (bool(todo.due_at), len(todo.remind_at)) and all(
+        timedelta() <= new - old <= slack for old, new in zip(moments(earlier), moments(todo), strict=True)
+    )
+
+
+def _remark_on_resemblances(loaded: Loaded, added: list[Todo]) -> None:
+    draft = loaded.draft
+    others = [(todo_id, list_id, title, searchable(title)) for todo_id, list_id, title in loaded.similar]
+    alike = []
+    for todo in added if others else ():
+        if todo.id not in draft.stored_todos and not todo.parent_id:
+            key = searchable(todo.title)
+            near = (each for each in others if each[1] == todo.list_id and (key in each[3] or each[3] in key))
+            if other := next((each for each in near if titles_alike(each[2], todo.title)), None):
+                alike.append(f"{quoted(todo.title, 60)} resembles {quoted(other[2], 60)} ({other[0]})")
+    if alike:
+        more = f"; and {len(alike) - _RESEMBLANCES_NAMED:,} more" if len(alike) > _RESEMBLANCES_NAMED else ""
+        draft.remark(
+            f"{'; '.join(alike[:_RESEMBLANCES_NAMED])}{more}, already open in that list. Undo, if it is the same."
+        )

@@ -1,67 +1,59 @@
-"""The user's time zone and display name."""
+"""The user's time zone, display name and choice of emails."""
 
-from contextlib import suppress
+from datetime import time
+from typing import Literal
 
-from duebook.db.filters import times_without_zone
+from msgspec.structs import replace
+
+from duebook.db.plans import ChangeRecord, Locks
 from duebook.db.repository import Repository
-from duebook.db.selection import Search, Selection
+from duebook.db.selection import Loaded, Selection
 from duebook.domain import limits
+from duebook.domain.caller import Origin
 from duebook.domain.dates import known_zone
-from duebook.domain.edits.draft import Draft
-from duebook.domain.edits.scheduling import pin_to_zone
-from duebook.domain.errors import Refused
+from duebook.domain.errors import Refused, over_limit
 from duebook.domain.text import fold, one_line, quoted
 from duebook.domain.workspace import ME, Profile
-from duebook.services.write import Outcome, begin_change
-
-_WITH_FLOATING_TIMES = Selection(searches=[Search(times_without_zone())])
+from duebook.services.write import ZONED_TODOS, Outcome, Write, store_first_zone, write
 
 
 async def read_profile(repository: Repository) -> Profile:
-    visit, _ = await repository.read()
-    return visit.profile
+    return (await repository.read_settings()).profile
 
 
 async def update_settings(
-    repository: Repository, timezone: str | None = None, display_name: str | None = None
+    repository: Repository,
+    timezone: str | None = None,
+    display_name: str | None = None,
+    digest: time | Literal["off"] | None = None,
+    email_reminders: bool | None = None,
 ) -> Outcome:
     zone = known_zone(timezone)
     if timezone and not zone:
         raise Refused(f'{quoted(timezone)} is not an IANA time zone. Send a name like "America/Toronto".')
     name = one_line(display_name or "")
-    if len(name) > limits.NAME_CHARACTERS:
-        raise Refused(f"A display name has at most {limits.NAME_CHARACTERS} characters.")
+    if len(name) > (most := limits.NAME_CHARACTERS):
+        raise over_limit("characters", most, f"A display name has at most {most} characters.")
     if fold(name) == ME:
         raise Refused('"me" means whoever is speaking, so choose another display name.')
 
-    async with begin_change(repository, _WITH_FLOATING_TIMES if zone else Selection()) as change:
-        profile = change.draft.workspace.profile
-        profile.display_name = name or profile.display_name
-        if zone and profile.timezone not in (None, zone):
-            change.draft.remark(
-                "Timed todos keep their moment, and their repeats the old zone's clock. "
-                "To move one to local time, send its due and repeat again."
-            )
-        if zone:
-            _set_zone(change.draft, zone)
-        return await change.save()
+    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        profile = loaded.draft.workspace.profile
+        profile.display_name, profile.timezone = name or profile.display_name, zone or profile.timezone
+        if digest is not None:
+            profile.digest = None if digest == "off" else digest
+        if email_reminders is not None:
+            profile.email_reminders = email_reminders
+
+    if not zone:
+        return await write(repository, Write(Selection(), edit))
+    # The user's word goes before any hint. Held alone, so that no todo is added in the old zone meanwhile.
+    told = repository.using(replace(repository.origin, zone_hint=None))
+    return await write(told, Write(Selection(searches=(ZONED_TODOS,)), edit, locks=Locks(alone=True)))
 
 
 async def adopt_zone(repository: Repository, hint: object) -> None:
-    """Store a hint as the user's zone, if it is one and they have none. It is no change of theirs, so undo skips it."""
-    zone = known_zone(hint)
-    if not zone or (await read_profile(repository)).timezone:
-        return
-    with suppress(Refused):  # a zone newer than the database's rules
-        async with begin_change(repository, _WITH_FLOATING_TIMES) as change:
-            if not change.draft.workspace.profile.timezone:
-                _set_zone(change.draft, zone)
-                await change.save(recorded=False)
-
-
-def _set_zone(draft: Draft, zone: str) -> None:
-    workspace = draft.workspace
-    workspace.profile.timezone = zone
-    for todo in draft.todos.values():
-        if workspace.lists[todo.list_id].role != "viewer":
-            pin_to_zone(todo, workspace)
+    """Store a hint as the user's zone, if it is one and they have none."""
+    settings = await repository.using(Origin(zone_hint=known_zone(hint))).read_settings()
+    if zone := settings.profile.hinted_zone:
+        await store_first_zone(repository, zone)

@@ -1,112 +1,123 @@
-"""Reading todos a page at a time."""
+"""Finding todos, and saying where a search nearly found more."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
 
-from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
-from duebook.db.calls import Function, Statement
-from duebook.db.filters import sql_filter
+from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
-from duebook.domain import limits
+from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
-from duebook.domain.requests import Bookmark, Filter
-from duebook.domain.text import quoted
-from duebook.domain.todo import Todo, TodoList
-from duebook.domain.workspace import Workspace
-from duebook.services.lists import COUNT_OPEN, READ_LISTS, read_workspace
+from duebook.domain.names import has_whole_words
+from duebook.domain.requests import Filter
+from duebook.domain.text import count_of, fold_name, listed, quoted
+from duebook.domain.todo import is_id
+from duebook.domain.workspace import ME, Workspace
+from duebook.services.look_up import ids_named
+
+_IDS_TRIED_AS_TITLES = 5
 
 
-class _StoredPage(Struct, gc=False):
-    total: int
-    lists: list[TodoList]
-    ids: list[str]
-    todos: list[Todo]
-    progress: dict[str, tuple[int, int]] | None
-    last_completion: datetime
-
-
-_READ_PAGE = Function[_StoredPage]("read_page", _StoredPage)
-
-
-@dataclass(slots=True)
-class PageRequest:
-    filter: Filter
-    limit: int
-    after: Bookmark | None = None
-    count_subtasks: bool = False
-
-
-@dataclass(slots=True)
-class Page:
-    todos: list[Todo]
-    total: int
-    has_more: bool
-    progress: dict[str, tuple[int, int]]  # subtasks done, and in all, by parent
-    as_of: datetime
-    closed_until: datetime
-
-    def bookmark(self, last: Todo) -> Bookmark:
-        closed = bool(last.trashed_at or (last.completed_at and last.completed_at <= self.closed_until))
-        return Bookmark(self.as_of, self.closed_until, closed, last.due_on, last.due_at, last.priority, last.position)
-
-
-async def read_pages(
-    repository: Repository, requests: Sequence[PageRequest], *, count_open: bool = False
-) -> tuple[Workspace, list[Page]]:
-    """In one round trip. With `count_open`, the account's lists say how many open todos each has."""
-    assignees = await find_assignees(repository, [request.filter for request in requests])
-    statements = [_statement(request, users) for request, users in zip(requests, assignees, strict=True)]
-    if count_open:
-        statements.append(READ_LISTS.statement(COUNT_OPEN))
-    visit, values = await repository.read(*statements)
-
-    stored = [_READ_PAGE.result(value) for value in values[: len(requests)]]
-    workspace = Workspace(*visit, READ_LISTS.result(values[-1]) if count_open else stored[0].lists)
-    pages = []
-    for request, page in zip(requests, stored, strict=True):
+async def read_pages(repository: Repository, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
+    """In one round trip. The filters name todos and members by id."""
+    workspace, pages = await repository.pages.read(requests)
+    for request in requests:
         check_list_exists(workspace, request.filter)
-        by_id = {todo.id: todo for todo in page.todos if todo.list_id in workspace.lists}
-        todos = [by_id[todo_id] for todo_id in page.ids[: request.limit] if todo_id in by_id]
-        after = request.after
-        first_read = (after.as_of, after.closed_until) if after else (visit.now, page.last_completion)
-        pages.append(Page(todos, page.total, len(page.ids) > request.limit, page.progress or {}, *first_read))
+    if workspace.profile.hinted_zone:  # a read stores nothing, so times from before any zone are pinned only for show
+        for todo in (todo for page in pages for todo in page.todos):
+            pin_to_zone(todo, workspace)
     return workspace, pages
 
 
-def _statement(request: PageRequest, assignees: set[str]) -> Statement:
-    # One todo and one character more than is shown tell whether there are more.
-    notes_length = limits.NOTES_CHARACTERS if request.filter.ids else limits.SHOWN_NOTES_CHARACTERS + 1
-    return _READ_PAGE.statement(
-        {
-            "filter": sql_filter(request.filter, "current", assignees),
-            "limit": request.limit + 1,
-            "after": request.after and asdict(request.after),
-            "notes_length": notes_length,
-            "count_subtasks": request.count_subtasks or bool(request.filter.ids),
-        }
-    )
+async def find_todos(repository: Repository, request: PageRequest) -> tuple[Workspace, Page, list[str]]:
+    """The page, and remarks on what it leaves out."""
+    (request.filter,) = await with_names_looked_up(repository, [request.filter])
+    given, requests = request.filter, [request]
+    if (given.due_from is not None or given.due_to is not None) and not request.after:
+        requests.append(PageRequest(replace(given, only_deadline=True), 0))
+    workspace, (page, *by_deadline) = await read_pages(repository, requests)
+    remarks = [
+        f"{count_of(each.total, 'more todo')} only with a deadline in that range; deadline_to finds such."
+        for each in by_deadline
+        if each.total
+    ]
+    if not request.after and (looked_up := await _words_for_ids(repository, given, page)) != given:
+        request.filter = looked_up
+        return await find_todos(repository, request)
+    if given.ids and given == Filter(ids=given.ids) and len(page.todos) == page.total < len(set(given.ids)):
+        missing = sorted(set(given.ids) - {todo.id for todo in page.todos})
+        remarks.append(f"Not found: {', '.join(todo_id[:10] for todo_id in missing[:20])}.")
+    if given.query and not page.total:
+        remarks += await _where_it_nearly_was(repository, workspace, given, given.query)
+    return workspace, page, remarks
 
 
-def check_list_exists(workspace: Workspace, given: Filter) -> None:
+def check_list_exists(workspace: Workspace, given: Filter, *, or_deleted: bool = False) -> None:
     if given.list:
-        workspace.require_list(given.list, or_deleted=given.status == "trashed")
+        workspace.require_list(given.list, or_deleted=or_deleted or given.status == "trashed")
 
 
-async def find_assignees(repository: Repository, filters: Sequence[Filter]) -> list[set[str]]:
-    """For each filter, the users whom its `assignee` names. Costs a round trip only if one does."""
-    if not any(given.assignee for given in filters):
-        return [set() for _ in filters]
-    workspace = await read_workspace(repository)
-    return [_users_named(workspace, given.assignee) if given.assignee else set() for given in filters]
+async def with_names_looked_up(repository: Repository, filters: Sequence[Filter]) -> list[Filter]:
+    """With ids for the todos and members that they name. It costs a round trip only if one names any by words."""
+    workspace = None
+    looked_up = []
+    for given in filters:
+        if given.assignee and not given.assignees and fold_name(given.assignee) != ME:
+            workspace = workspace or await repository.lists.read_workspace()
+            given = replace(given, assignees=_users_named(workspace, given.assignee))
+        if given.parent:
+            (parent,) = await _ids(repository, [given.parent], must_exist=True)
+            given = replace(given, parent=parent)
+        looked_up.append(replace(given, ids=await _ids(repository, given.ids)) if given.ids else given)
+    return looked_up
 
 
-def _users_named(workspace: Workspace, name: str) -> set[str]:
+async def _ids(repository: Repository, texts: Sequence[str], *, must_exist: bool = False) -> tuple[str, ...]:
+    ids = {text: text.lower() for text in texts if is_id(text)}
+    if titles := [text for text in dict.fromkeys(texts) if text not in ids]:
+        ids |= zip(titles, await ids_named(repository, titles, must_exist=must_exist), strict=True)
+    return tuple(ids[text] for text in texts)
+
+
+async def _words_for_ids(repository: Repository, given: Filter, page: Page) -> Filter:
+    """What had the shape of an id and found nothing may be a word of ten letters."""
+    if page.total or len(given.ids) > _IDS_TRIED_AS_TITLES:
+        return given
+    if given.ids:
+        given = replace(given, ids=await ids_named(repository, given.ids))
+    return replace(given, parent=(await ids_named(repository, [given.parent]))[0]) if given.parent else given
+
+
+def _users_named(workspace: Workspace, name: str) -> tuple[str, ...]:
     users = {user_id for list_id in workspace.lists if (user_id := workspace.find_member(list_id, name))}
     if not users:
         known = {name for list_id in workspace.lists for name in workspace.member_names(list_id).values()}
-        names = ", ".join(map(quoted, sorted(known)[:20]))
-        raise Refused(f'`assignee`: nobody in your lists is called {quoted(name)}. Send "me" or one of {names}.')
-    return users
+        names = listed(sorted(known), 20)
+        raise Refused(
+            f'`assignee`: nobody in your lists is called {quoted(name)}. Send "me" or one of {names}.', "not_member"
+        )
+    return tuple(sorted(users))
+
+
+async def _where_it_nearly_was(repository: Repository, workspace: Workspace, given: Filter, query: str) -> list[str]:
+    remarks = []
+    if names := [each.name for each in workspace.live_lists() if has_whole_words(each.name, query)]:
+        remarks.append(f"That is in the name of a list, {listed(names, 3)}: send it as `list`.")
+    elsewhere = [
+        Filter(query=query, status="open", with_archived=True),
+        Filter(query=query, status="completed", with_archived=True),
+        Filter(query=query, status="trashed"),
+    ]
+    workspace, (open_todos, completed, trashed) = await repository.pages.read(
+        [PageRequest(each, 20) for each in elsewhere]
+    )
+    homes = [workspace.lists[list_id] for list_id in dict.fromkeys(todo.list_id for todo in open_todos.todos)]
+    if archived := [each.name for each in homes if each.archived]:
+        remarks.append(f"Open todos match in the archived {listed(archived, 3)}: send it as `list`.")
+    if active := [each.name for each in homes if not each.archived]:
+        remarks.append(f"Without the other conditions, open todos match in {listed(active, 3)}.")
+    if completed.total and (given.status not in ("completed", "all") or given.list):
+        remarks.append(f'{count_of(completed.total, "completed todo")} would match, with status "completed".')
+    if trashed.total and given.status != "trashed":
+        remarks.append(f'{count_of(trashed.total, "todo")} in the trash would match, with status "trashed".')
+    return remarks

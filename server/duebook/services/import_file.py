@@ -8,23 +8,23 @@ from functools import partial
 from msgspec import json
 from msgspec.structs import replace
 
+from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import Selection
+from duebook.db.selection import Loaded, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import FORMAT_TITLES
 from duebook.domain.portable import Imported, Source, too_large
-from duebook.domain.text import count_of, fold, one_line, quoted
+from duebook.domain.text import count_of, one_line, quoted
 from duebook.domain.todo import TodoList
-from duebook.domain.workspace import Workspace
 from duebook.formats.pipeline import jobs
 from duebook.formats.pipeline.files import read_file
 from duebook.formats.pipeline.reading import Progress
 from duebook.services.change_settings import adopt_zone
 from duebook.services.heavy_work import LARGE_BYTES, off_the_loop, turn
-from duebook.services.write import Outcome, begin_change
+from duebook.services.write import Outcome, Write, write
 
 _LISTS_NAMED = 10
 
@@ -55,8 +55,7 @@ async def import_todos(
     source = replace(source, into_list=one_line(source.into_list or "") or None)
     if len(source.into_list or "") > limits.NAME_CHARACTERS:
         raise Refused(f"A list's name has at most {limits.NAME_CHARACTERS} characters.")
-    visit, _ = await repository.read()
-    workspace = Workspace(*visit, [])
+    workspace = await repository.read_settings()
 
     async with turn(workspace.profile.user_id) if size >= LARGE_BYTES else nullcontext():
         if progress:
@@ -74,19 +73,23 @@ async def import_todos(
 
 
 async def _store(repository: Repository, imported: Imported, preview: bool) -> ImportReport:
-    selection = Selection(
-        fingerprint=imported.fingerprint,
-        since=repository.clock() - limits.HISTORY,
-        only_lists=[fold(each.name) for each in imported.lists],
+    title, earlier = FORMAT_TITLES[imported.format], []
+
+    def edit(loaded: Loaded, record: ChangeRecord) -> None:
+        if loaded.earlier:
+            earlier.append(loaded.earlier.id)
+            loaded.draft.remark(
+                f"It was already imported as change {loaded.earlier.id}. To import it afresh, undo that first."
+            )
+        else:
+            _add(loaded.draft, imported)
+            record.fingerprint = imported.fingerprint
+
+    outcome = await write(
+        repository, Write(Selection(fingerprint=imported.fingerprint), edit, "import", preview, is_large=True)
     )
-    title = FORMAT_TITLES[imported.format]
-    async with begin_change(repository, selection, bulk=True) as change:
-        draft = change.draft
-        if earlier := change.loaded.earlier:
-            remark = f"It was already imported as change {earlier.id}. To import it afresh, undo that first."
-            return ImportReport(Outcome(draft.workspace, [], 0, None, [remark]), title, "", [], earlier.id)
-        _add(draft, imported)
-        outcome = await change.save("import", preview=preview, fingerprint=imported.fingerprint)
+    if earlier:
+        return ImportReport(outcome, title, "", [], earlier[0])
 
     states = Counter(
         "in the trash" if todo.trashed_at else "completed" if todo.completed_at else "open" for todo in imported.todos
@@ -98,8 +101,8 @@ async def _store(repository: Repository, imported: Imported, preview: bool) -> I
 def _add(draft: Draft, imported: Imported) -> None:
     workspace = draft.workspace
     home_ids = {each.id: _home(draft, each).id for each in imported.lists}
-    for todo in imported.todos:
-        todo.list_id = home_ids[todo.list_id]
+    for read in imported.todos:
+        todo = replace(read, list_id=home_ids[read.list_id], added_at=read.added_at or workspace.now)
         if todo.floating_for:
             pin_to_zone(todo, workspace)  # the zone may have been set while the file was read
         draft.add(todo)

@@ -1,15 +1,20 @@
-"""The agenda: what is overdue or coming up, and for a review what was done and what has no date."""
+"""The agenda: what is overdue or coming up; for a review what was done, undated or stale; and what fits in a day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
+from duebook.domain import limits
 from duebook.domain.dates import add_days
+from duebook.domain.day_plan import NEAR_DEADLINE_DAYS, DayPlan, plan_day
 from duebook.domain.repeats.series import later_occurrences
 from duebook.domain.requests import Bookmark, Filter
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
-from duebook.services.find import Page, PageRequest, read_pages
+from duebook.services.find import read_pages
+
+STALE_DAYS = 30
 
 _PAGE = 100
 _REVIEW_PAGE = 50
@@ -21,8 +26,9 @@ class Agenda:
     last_day: date
     page: Page
     overdue: int
-    done: Page | None = None
-    undated: Page | None = None
+    review: dict[str, Page] = field(default_factory=dict)  # done, undated and stale
+    plan: DayPlan | None = None
+    planned_from: list[Page] = field(default_factory=list)
 
     def repeats_of(self, todo: Todo) -> list[date | datetime]:
         return later_occurrences(todo, self.workspace.now, self.workspace.zone, self.last_day) if todo.repeat else []
@@ -33,11 +39,44 @@ def agenda_filter(days: int) -> Filter:
 
 
 async def read_agenda(
-    repository: Repository, days: int, *, review: bool = False, after: Bookmark | None = None
+    repository: Repository,
+    days: int,
+    *,
+    review: bool = False,
+    minutes: int | None = None,
+    after: Bookmark | None = None,
 ) -> Agenda:
-    requests = [PageRequest(agenda_filter(days), _PAGE, after), PageRequest(Filter(status="open", overdue=True), 0)]
-    if review:
-        requests.append(PageRequest(Filter(completed_from=1 - days), _REVIEW_PAGE))
-        requests.append(PageRequest(Filter(status="open", undated=True, started=True), _REVIEW_PAGE))
-    workspace, (page, overdue, *reviewed) = await read_pages(repository, requests, count_open=True)
-    return Agenda(workspace, add_days(workspace.today, days - 1), page, overdue.total, *reviewed)
+    reviewed = (
+        {
+            "done": Filter(completed_from=1 - days),
+            "undated": Filter(status="open", undated=True, started=True),
+            "stale": Filter(status="open", untouched_days=STALE_DAYS, started=True, not_scheduled_ahead=True),
+        }
+        if review
+        else {}
+    )
+    candidates = (
+        [
+            agenda_filter(1),
+            Filter(status="open", deadline_to=NEAR_DEADLINE_DAYS, started=True),
+            Filter(priority="high", ready=True),
+        ]
+        if minutes
+        else []
+    )
+    requests = [
+        PageRequest(agenda_filter(days), _PAGE, after),
+        PageRequest(Filter(status="open", overdue=True), 0),
+        *(PageRequest(each, _REVIEW_PAGE) for each in reviewed.values()),
+        *(PageRequest(each, limits.PAGE_ITEMS) for each in candidates),
+    ]
+    workspace, (page, overdue, *others) = await read_pages(repository, requests)
+    agenda = Agenda(
+        workspace, add_days(workspace.today, days - 1), page, overdue.total, dict(zip(reviewed, others, strict=False))
+    )
+    if minutes:
+        agenda.planned_from = others[len(reviewed) :]
+        todos = [todo for each in agenda.planned_from for todo in each.todos]
+        known = {todo.id: todo for each in agenda.planned_from for todo in each.related}
+        agenda.plan = plan_day(workspace, todos, known, minutes)
+    return agenda

@@ -7,19 +7,14 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from msgspec import Raw
-
 from duebook import __version__
-from duebook.db.calls import Function
 from duebook.db.database import Database
+from duebook.db.feeds import read_feed
 from duebook.db.repository import Repository
 from duebook.domain.text import digest
 from duebook.formats.apps import subscription
 from duebook.formats.pipeline import jobs
 from duebook.services.heavy_work import LARGE_BYTES, off_the_loop, turn
-
-_SET_FEED = Function[None]("set_feed")
-_READ_FEED = Function[Raw]("read_feed", Raw)
 
 
 class StoredFeed(NamedTuple):
@@ -40,21 +35,15 @@ class StoredFeed(NamedTuple):
 
 async def replace_secret(repository: Repository) -> str:
     secret = secrets.token_urlsafe(32)
-    await repository.call(_SET_FEED, {"secret_hash": digest(secret)}, changing=True)
+    await repository.transfer.set_feed(digest(secret))
     return secret
 
 
 async def turn_off(repository: Repository) -> None:
-    await repository.call(_SET_FEED, {}, changing=True)
+    await repository.transfer.set_feed(None)
 
 
 async def find_feed(database: Database, secret: str) -> StoredFeed | None:
     secret_hash, now = digest(secret), database.clock()
-    request = {
-        "secret_hash": secret_hash,
-        "now": now,
-        "most": subscription.MOST_TODOS,
-        "notes_length": subscription.NOTES_CHARACTERS + 1,
-    }
-    content = bytes(await database.call_without_user(_READ_FEED, request, queue="feed"))
-    return None if content == b"null" else StoredFeed(secret_hash, content, now)
+    content = await read_feed(database, secret_hash, now, subscription.MOST_TODOS, subscription.NOTES_CHARACTERS + 1)
+    return StoredFeed(secret_hash, content, now) if content else None

@@ -2,96 +2,99 @@
 
 import re
 import secrets
-from typing import Literal
+from functools import partial
+from typing import Literal, NamedTuple
 
-from msgspec import Struct
-
-from duebook.db.calls import Function
+from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import Selection
+from duebook.db.selection import Loaded, Selection
+from duebook.db.sharing import GuestRole, Invitation
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.history.difference import check_list_count, require_owner
+from duebook.domain.permissions import require_owner
+from duebook.domain.requests import ListRef
 from duebook.domain.text import digest, quoted
-from duebook.domain.todo import Role
-from duebook.domain.workspace import Workspace
-from duebook.services.write import begin_change
+from duebook.domain.todo import TodoList
+from duebook.services.write import Outcome, Write, patiently, write
 
 _SECRET_IN_LINK = re.compile(r"(?:^|/join/)([0-9a-f]{32})(?![0-9a-f])")
 _UNUSABLE = "This invitation is not valid: a link works once, for seven days. Ask the list's owner for a new one."
 
 
-class Invitation(Struct):
-    list_name: str
-    owner_name: str
-    role: Role
-    is_member: bool
+class Invited(NamedTuple):
+    link: str
+    todo_list: TodoList
+    outcome: Outcome  # of making the list, if there was none
 
 
-_INVITE = Function[None]("invite")
-_OPEN_INVITATION = Function[Invitation | None]("open_invitation", Invitation | None)
-_REMOVE_MEMBER = Function[None]("remove_member")
+class MemberSet(NamedTuple):
+    todo_list: TodoList
+    name: str
+    is_self: bool
+    unused_links: int  # after a removal, the links that would still admit whoever holds them
 
 
-async def invite(
-    repository: Repository, list_name: str, role: Literal["editor", "viewer"], public_url: str
-) -> tuple[Workspace, str]:
+async def invite(repository: Repository, wanted: ListRef, role: GuestRole, public_url: str) -> Invited:
     """A link that works once. Only its hash is stored."""
-    secret = secrets.token_hex(16)
-    async with begin_change(repository, Selection()) as change:
-        todo_list = change.draft.workspace.require_list(list_name)
-        require_owner(todo_list)
-        await change.commit_instead(_INVITE, {"list_id": todo_list.id, "role": role, "secret_hash": digest(secret)})
-    return change.draft.workspace, f"{public_url}/join/{secret}"
+
+    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        require_owner(loaded.draft.list_named(wanted))
+
+    outcome = await write(repository, Write(Selection(), edit))
+    todo_list, secret = outcome.workspace.require_list(wanted), secrets.token_hex(16)
+    await patiently(lambda: repository.sharing.invite(todo_list.id, role, digest(secret)))
+    return Invited(f"{public_url}/join/{secret}", todo_list, outcome)
+
+
+async def cancel_invitations(repository: Repository, todo_list: TodoList, link_id: str | None = None) -> int:
+    """Ends the list's unused links, or one of them. Returns how many there were."""
+    require_owner(todo_list)
+    return await patiently(lambda: repository.sharing.cancel_invitations(todo_list.id, link_id))
 
 
 async def read_invitation(repository: Repository, link: str) -> Invitation:
-    """What the link offers. It changes nothing."""
-    _, invitation = await repository.call(_OPEN_INVITATION, {"secret_hash": _secret_hash(link)})
-    return _usable(invitation)
+    """What the link offers. It is not spent, but it ends if the caller is ever removed from the list."""
+    return _usable(await repository.sharing.open_invitation(_secret_hash(link)))
 
 
 async def join(repository: Repository, link: str) -> Invitation:
-    request = {"secret_hash": _secret_hash(link), "accept": True}
-    async with begin_change(repository, Selection()) as change:
-        count = len(change.draft.workspace.live_lists()) + 1
-        has_room = count <= limits.LISTS_PER_USER
-        invitation = _usable(await change.commit_instead(_OPEN_INVITATION, request | {"has_room": has_room}))
+    secret_hash, workspace = _secret_hash(link), await repository.lists.read_workspace()
+    has_room = len(workspace.live_lists()) < limits.LISTS_PER_USER
+    invitation = _usable(await patiently(lambda: repository.sharing.accept_invitation(secret_hash, has_room=has_room)))
     if not invitation.is_member:
-        check_list_count(count)
+        workspace.check_list_count(more=1)
     return invitation
 
 
-async def remove_member(repository: Repository, list_name: str, member: str) -> None:
-    async with begin_change(repository, Selection()) as change:
-        workspace = change.draft.workspace
-        todo_list = workspace.require_list(list_name)
+async def set_member(
+    repository: Repository, wanted: ListRef, member: str, role: GuestRole | Literal["none"]
+) -> MemberSet:
+    """`none` removes them. `member` is a name, an id, or "me" to leave."""
+    workspace = await repository.lists.read_workspace()
+    todo_list = workspace.require_list(wanted)
+    member_id = workspace.require_member(todo_list.id, member)
+    is_self, unused_links = member_id == workspace.profile.user_id, 0
+    if is_self and todo_list.role == "owner":
+        raise Refused(
+            f"The owner of {quoted(todo_list.name)} stays its owner. Remove its other members, or delete it.",
+            "owner_only",
+        )
+    if not (is_self and role == "none"):
         require_owner(todo_list)
-        member_id = workspace.require_member(todo_list.id, member)
-        if member_id == workspace.profile.user_id:
-            raise _owner_stays(todo_list.name)
-        await change.commit_instead(_REMOVE_MEMBER, {"list_id": todo_list.id, "member_id": member_id})
-
-
-async def leave(repository: Repository, list_name: str) -> None:
-    async with begin_change(repository, Selection()) as change:
-        todo_list = change.draft.workspace.require_list(list_name)
-        if todo_list.role == "owner":
-            raise _owner_stays(todo_list.name)
-        await change.commit_instead(_REMOVE_MEMBER, {"list_id": todo_list.id})
-
-
-def _owner_stays(list_name: str) -> Refused:
-    return Refused(f"The owner cannot leave {quoted(list_name)}. Remove its other members, or delete it.")
+    if role == "none":
+        unused_links = await patiently(lambda: repository.sharing.remove_member(todo_list.id, member_id))
+    else:
+        await patiently(partial(repository.sharing.set_role, todo_list.id, member_id, role))
+    return MemberSet(todo_list, workspace.member_names(todo_list.id)[member_id], is_self, unused_links)
 
 
 def _secret_hash(link: str) -> str:
     if match := _SECRET_IN_LINK.search(link.strip()):
         return digest(match[1])
-    raise Refused(_UNUSABLE)
+    raise Refused(_UNUSABLE, "invitation_unusable")
 
 
 def _usable(invitation: Invitation | None) -> Invitation:
     if invitation is None:
-        raise Refused(_UNUSABLE)
+        raise Refused(_UNUSABLE, "invitation_unusable")
     return invitation

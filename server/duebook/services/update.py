@@ -1,144 +1,153 @@
-"""Changing, completing and deleting stored todos, named by id, by title or by filter."""
+"""Changing stored todos, named by id, by title or by filter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
-from duebook.db.filters import sql_filter
+from duebook.db.filters import DefaultStatus
+from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import Loaded, Search, Selection
+from duebook.db.selection import Loaded, Search
 from duebook.domain import limits
-from duebook.domain.edits import lifecycle
-from duebook.domain.edits.draft import Draft
+from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.edits.editing import apply_edit, check_edit
-from duebook.domain.errors import Refused, about_item
-from duebook.domain.history.difference import require_writer
-from duebook.domain.requests import Edit, Filter
-from duebook.domain.text import digest, fold, quoted
+from duebook.domain.edits.invariants import check_notes_volume
+from duebook.domain.errors import about_item
+from duebook.domain.permissions import require_writer
+from duebook.domain.requests import TOP, Edit, Filter
+from duebook.domain.text import count_of, quoted
 from duebook.domain.todo import Todo
-from duebook.services.find import check_list_exists, find_assignees
-from duebook.services.titles import Titles, offering_near_titles
-from duebook.services.write import Change, Outcome, begin_change
+from duebook.services.add import extras_for
+from duebook.services.find import check_list_exists, with_names_looked_up
+from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
+from duebook.services.write import Outcome, Write, write
 
 
-async def update_todos(repository: Repository, edits: Sequence[Edit], *, preview: bool = False) -> Outcome:
-    for index, edit in enumerate(edits):
-        with about_item("changes", index, len(edits)):
-            check_edit(edit)
-    ids = [todo_id for edit in edits for todo_id in (edit.id, edit.parent) if todo_id]
-    titles = Titles((edit.find for edit in edits if not edit.id), parents=(edit.parent for edit in edits))
-    filters = [edit.where for edit in edits if edit.where]
-    selection = await _selection(repository, ids, filters)
-    selection.searches[:0] = titles.searches
-    async with offering_near_titles(repository), begin_change(repository, selection) as change:
-        _check_size(change.loaded)
-        matches = _matches(change.draft, filters, titles.read(change.draft, change.loaded.matches))
-        _check_notes_size([edit for edit in edits if edit.where], matches)
-        await change.work(lambda: _apply_edits(change.draft, edits, titles, matches))
-        return await change.save(preview=preview)
-
-
-def _apply_edits(draft: Draft, edits: Sequence[Edit], titles: Titles, matches: list[list[Todo]]) -> None:
-    remaining_matches = iter(matches)
-    for index, given in enumerate(edits):
-        with about_item("changes", index, len(edits)):
-            todo_id = given.id or (titles.only(given.find).id if given.find else None)
-            edit = replace(given, id=todo_id, parent=titles.parent_id(given.parent))
-            todos = [draft.require(edit.id)] if edit.id else draft.parents_first(next(remaining_matches))
-            if not todos:
-                draft.remark(f"The `where` of changes[{index}] matched no todo.")
-            # Skipping a parent moves its subtasks too, unless they have already skipped.
-            for todo in reversed(todos) if edit.status == "skipped" else todos:
-                if todo.id not in draft.todos:  # a next occurrence that this call has just withdrawn
-                    continue
-                if edit.id:
-                    require_writer(draft.workspace.lists[todo.list_id])
-                    draft.feature(todo)
-                successor = apply_edit(draft, todo, edit)
-                if edit.id and successor:
-                    draft.feature(successor)
-    lifecycle.detach_strays(draft)
-
-
-async def delete_todos(
-    repository: Repository, ids: Sequence[str], where: Filter | None, *, preview: bool = False
+async def update_todos(
+    repository: Repository, edits: Sequence[Edit], *, preview: bool = False, batch: str = "changes"
 ) -> Outcome:
-    if bool(ids) == bool(where):
-        raise Refused("Give either `ids` or a `where` with at least one condition.")
-    filters = [where] if where else []
-    async with begin_change(repository, await _selection(repository, ids, filters)) as change:
-        draft = change.draft
-        _check_size(change.loaded)
-        for todo in _matches(draft, filters, change.loaded.matches)[0] if where else map(draft.require, ids):
-            if not where:
-                draft.feature(todo)
-            lifecycle.trash(draft, todo)
-        return await change.save(preview=preview)
-
-
-async def complete_by_title(repository: Repository, title: str) -> Outcome:
-    fingerprint = digest(f"complete {fold(title)}")
-    titles = Titles([title], all_matches=True)
-    since = repository.clock() - limits.RETRY_WINDOW
-    selection = Selection(searches=titles.searches, fingerprint=fingerprint, by_anyone=True, since=since)
-    async with offering_near_titles(repository), begin_change(repository, selection) as change:
-        draft = change.draft
-        titles.read(draft, change.loaded.matches)
-        todo = _just_completed(change, titles.best(title), titles.all(title)) or titles.only(title)
-        draft.feature(todo)
-        if not todo.trashed_at and (successor := lifecycle.complete(draft, todo)):
-            draft.feature(successor)
-        return await change.save(fingerprint=fingerprint, subject_id=todo.id)
-
-
-def _just_completed(change: Change[Loaded], best_matches: list[Todo], open_matches: list[Todo]) -> Todo | None:
-    """The todo that the same request completed minutes ago, unless the user has shown that they mean another."""
-    earlier, author = change.loaded.earlier, change.draft.workspace.profile.user_id
-    todo = change.draft.todos.get(earlier.subject_id or "") if earlier else None
-    if not earlier or not todo or not todo.completed_at:
-        return None
-    if earlier.author_id != author:
-        # Two members who report the same chore must not complete its next occurrence too.
-        return todo if all(match.id == todo.next_id for match in best_matches) else None
-    added_since = any(
-        new.added_by == author and new.added_at and new.added_at > earlier.made_at for new in open_matches
+    """`batch` is the argument that held the edits, for errors to name."""
+    for index, edit in enumerate(edits):
+        with about_item(batch, index, len(edits)):
+            check_edit(edit)
+    filters = iter(await with_names_looked_up(repository, [edit.where for edit in edits if edit.where]))
+    edits = [replace(edit, where=next(filters)) if edit.where else edit for edit in edits]
+    named = selection_of(name for edit in edits for name in _names_in(edit))
+    selection = replace(
+        named,
+        searches=tuple(dict.fromkeys([*named.searches, *(_search(edit, edit.where) for edit in edits if edit.where)])),
+        lists=tuple(dict.fromkeys(edit.list for edit in edits if edit.list)),
+        extras=frozenset(extra for edit in edits for extra in _extras_for(edit)),
     )
-    return None if added_since else todo
+    day = repository.origin.day
+
+    def apply(loaded: Loaded, _: ChangeRecord) -> None:
+        # The app may send a tick days after it was made.
+        on = min(day, loaded.draft.workspace.today) if day else None
+        _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None)
+
+    async with offering_near_titles(repository):
+        return await write(repository, Write(selection, apply, preview=preview))
 
 
-async def _selection(repository: Repository, ids: Sequence[str], filters: Sequence[Filter]) -> Selection:
-    most = limits.TODOS_UNDER_FILTER
-    searches = [
-        Search(sql_filter(where, "open", assignees), limit=most + 1, most=most)
-        for where, assignees in zip(filters, await find_assignees(repository, filters), strict=True)
-    ]
-    return Selection(list(ids), searches, most_matches=limits.TODOS_UNDER_ALL_FILTERS)
+def _status_sought(edit: Edit) -> DefaultStatus:
+    return "trashed" if edit.status == "restored" else "open"
 
 
-def _check_size(loaded: Loaded) -> None:
-    if loaded.too_many:
-        raise Refused(
-            f"One `where` may match at most {limits.TODOS_UNDER_FILTER:,} todos, and all of a call's together "
-            f"{limits.TODOS_UNDER_ALL_FILTERS:,}. Narrow it, by list or dates for example."
+def _search(edit: Edit, where: Filter) -> Search:
+    return Search(where, _status_sought(edit), limit=limits.TODOS_UNDER_FILTER + 1, most=limits.TODOS_UNDER_FILTER)
+
+
+def _target(edit: Edit) -> Name:
+    # Reopening and commenting make sense for a closed todo, which is taken when no open one has the words.
+    reaches_closed = edit.status == "open" or (edit.comment and not edit.status)
+    return Name(edit.id or edit.find or "", "any" if reaches_closed else _status_sought(edit))
+
+
+def _names_in(edit: Edit) -> Iterator[Name]:
+    if not edit.where:
+        yield _target(edit)
+    if edit.parent:
+        yield Name(edit.parent)
+    yield from (_neighbour(text) for text in (edit.after, *edit.blocked_by) if text and text != TOP)
+
+
+def _neighbour(text: str) -> Name:
+    return Name(text, "all", with_archived=True)
+
+
+def _extras_for(edit: Edit) -> Iterator[Extra]:
+    yield from extras_for(edit)
+    if edit.list or edit.parent or edit.after:
+        yield from ("links", "sections")
+    if edit.notes or edit.append_notes:
+        yield "whole_notes"
+
+
+def _apply_all(loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date | None) -> None:
+    draft, look_up = loaded.draft, LookUp(loaded)
+    matches = [_matches(loaded, edit, edit.where) if edit.where else [] for edit in edits]
+    texts = (len(edit.notes or "") + len(edit.append_notes or "") + len(edit.comment or "") for edit in edits)
+    check_notes_volume(sum(length * len(todos) for length, todos in zip(texts, matches, strict=True)))
+
+    for index, given in enumerate(edits):
+        with about_item(batch, index, len(edits)):
+            todos = draft.parents_first(matches[index]) if given.where else [look_up.one(_target(given))]
+            if not todos:
+                draft.remark(
+                    f"The `where` of changes[{index}] matched no todo."
+                    if len(edits) > 1
+                    else "The `where` matched no todo."
+                )
+                continue
+            edit = _with_ids(look_up, given, todos[0])
+            # Skipping a parent moves its subtasks too, unless they have already skipped.
+            # Each todo put after the same one lands before the last, so those go backwards too.
+            for todo in reversed(todos) if edit.status == "skipped" or edit.after else todos:
+                if todo.id in draft.todos:  # or it is a next occurrence that this call has just withdrawn
+                    is_late_tick = done_on and edit.status == "completed" and edit.on is None and todo.is_open
+                    if successor := _apply(draft, todo, replace(edit, on=done_on) if is_late_tick else edit):
+                        look_up.note_made(successor)
+
+
+def _apply(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
+    if not edit.where:
+        require_writer(draft.workspace.lists[todo.list_id])
+        draft.feature(todo)
+    if edit.precondition:
+        edit.precondition(draft, todo)
+    successor = apply_edit(draft, todo, edit)
+    if successor and not edit.where:
+        draft.feature(successor)
+    return successor
+
+
+def _with_ids(look_up: LookUp, edit: Edit, todo: Todo) -> Edit:
+    def neighbour(text: str) -> str:
+        return look_up.one(_neighbour(text), in_list=todo.list_id).id
+
+    return replace(
+        edit,
+        parent=edit.parent and look_up.one(Name(edit.parent)).id,
+        after=edit.after if edit.after in (None, TOP) else neighbour(edit.after or ""),
+        blocked_by=tuple(map(neighbour, edit.blocked_by)),
+    )
+
+
+def _matches(loaded: Loaded, edit: Edit, where: Filter) -> list[Todo]:
+    """What a filter picked, as the todos stood before the call."""
+    draft, found = loaded.draft, loaded.found[_search(edit, where)]
+    check_list_exists(draft.workspace, where, or_deleted=edit.status == "restored")
+    if found.part_words:
+        have = "has" if found.part_words == 1 else "have"
+        draft.remark(
+            f"Left alone: {count_of(found.part_words, 'todo')} that {have} {quoted(where.query or '')} "
+            "only inside a longer "
+            "word. list_todos with that query shows them."
         )
-
-
-def _check_notes_size(edits: Sequence[Edit], matches: Sequence[list[Todo]]) -> None:
-    """A filter copies its notes to every match, so a small request could otherwise fill gigabytes."""
-    most = limits.NOTES_CHARACTERS_UNDER_ALL_FILTERS
-    lengths = (len(edit.notes or "") + len(edit.append_notes or "") for edit in edits)
-    if sum(length * len(todos) for length, todos in zip(lengths, matches, strict=True)) > most:
-        raise Refused(
-            f"One call may write at most {most:,} characters of notes over all its matches. Narrow the `where`."
-        )
-
-
-def _matches(draft: Draft, filters: Sequence[Filter], found: Sequence[list[str]]) -> list[list[Todo]]:
-    """What each filter picked, as the todos stood before the call."""
-    for where in filters:
-        check_list_exists(draft.workspace, where)
-    matches = ([draft.todos[todo_id] for todo_id in reversed(ids)] for ids in found)
-    return [todos if where.ids else _writable(draft, todos) for where, todos in zip(filters, matches, strict=True)]
+    todos = [draft.todos[todo_id] for todo_id in found.ids]
+    return todos if where.ids else _writable(draft, todos)
 
 
 def _writable(draft: Draft, todos: list[Todo]) -> list[Todo]:

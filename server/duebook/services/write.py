@@ -1,109 +1,207 @@
-"""The one path for every write: lock and load a draft, edit it, save what differs with its history."""
+"""The one path for every write: load a draft, edit it, enforce the invariants, save what differs with its history.
 
-from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+The first try takes no lock while it loads and edits; saving checks that the lists it writes to are still as loaded.
+If they are not, it starts again holding their locks. So a change waits only for the lists that it touches.
+"""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from anyio import to_thread
+from msgspec.structs import replace
 
-from duebook.db.calls import Function, Statement
-from duebook.db.plans import ChangeRecord, plan_of
-from duebook.db.repository import Repository, Transaction
-from duebook.db.selection import LOAD_FOR_CHANGE, Loaded, Selection
-from duebook.domain.edits.draft import Draft
-from duebook.domain.history.difference import Action, Difference, difference_of
+from duebook.db.failures import Conflict
+from duebook.db.plans import ChangeRecord, Locks, Plan
+from duebook.db.repository import Repository
+from duebook.db.selection import Loaded, Search, Selection
+from duebook.domain import limits
+from duebook.domain.edits.draft import Draft, NotLoaded
+from duebook.domain.edits.invariants import enforce
+from duebook.domain.history.difference import Difference, check_text_volume, difference_of
+from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
+from duebook.domain.requests import ById, Filter
 from duebook.domain.todo import Todo, new_id
 from duebook.domain.workspace import Workspace
 
-LoadedT = TypeVar("LoadedT", bound=Loaded)
 T = TypeVar("T")
 
-_SAVE_CHANGE = Function[None]("save_change")
+# What a change of the caller's zone may move.
+ZONED_TODOS = Search(Filter(zoned=True), "any")
+
 _TODOS_SHOWN = 50
 _TODOS_WORTH_A_THREAD = 20  # with long notes or many edits, so few can take tens of milliseconds
+_PATIENCE_SECONDS = 30
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 0.5
+
+
+class NotSearched(Exception):
+    """The edit needs a search that its selection did not foresee. The change starts again with it."""
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
 
 
 @dataclass(slots=True)
 class Outcome:
     """What a write did, or with `preview` would do."""
 
-    workspace: Workspace
+    draft: Draft
+    difference: Difference
     todos: list[Todo]  # the first few, those that the caller named first
-    total: int
     change: str | None
-    remarks: Collection[str]
+    remarks: list[str]
     preview: bool = False
-    sets_alarm: bool = False
+    replayed: bool = False  # the app sent this before, so `change` is the first one's
     already_added: Collection[str] = ()
+    unblocked: list[str] | None = None  # after a change that closed todos
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.draft.workspace
+
+    @property
+    def total(self) -> int:
+        return self.difference.total
 
 
-class Change(Generic[LoadedT]):
-    def __init__(self, transaction: Transaction, workspace: Workspace, loaded: LoadedT) -> None:
-        self.loaded = loaded
-        self.draft = Draft(workspace, loaded.todos)
-        self._transaction = transaction
-
-    async def work(self, job: Callable[[], T], *, is_large: bool = False) -> T:
-        """Run a job on the draft; on a large one in a thread, so that other users' calls go on."""
-        return await to_thread.run_sync(job) if is_large or len(self.draft.todos) > _TODOS_WORTH_A_THREAD else job()
-
-    async def save(
-        self, action: Action = "edit", *, preview: bool = False, recorded: bool = True, **details: Any
-    ) -> Outcome:
-        """`details` are further fields of ChangeRecord."""
-        record = ChangeRecord(new_id(), action, **details) if recorded else None
-
-        def prepare() -> tuple[Difference, Statement | None]:
-            difference = difference_of(self.draft)
-            if preview or not difference.parts:
-                return difference, None
-            return difference, _SAVE_CHANGE.statement(plan_for(self.draft, difference, record))
-
-        difference, statement = await self.work(prepare)
-        if statement:
-            await self._transaction.commit(statement)
-        return outcome_of(self.draft, difference, record.id if record and statement else None, preview=preview)
-
-    async def commit_instead(self, function: Function[T], argument: object) -> T:
-        """For changes of membership, which lie outside the history."""
-        return function.result(await self._transaction.commit(function.statement(argument)))
+@dataclass(slots=True)
+class Write:
+    selection: Selection
+    # Changes the draft, and may fill in the record. It runs again after a conflict, so it must have no other effect.
+    edit: Callable[[Loaded, ChangeRecord], None]
+    action: Action = "edit"
+    preview: bool = False
+    recorded: bool = True
+    is_large: bool = False  # though few todos are loaded
+    locks: Locks | None = None  # to hold from the first try on
+    # Reads more between loading and editing. What it reads of a list that the change writes to is checked like the
+    # rest.
+    read_more: Callable[[Repository, Draft], Awaitable[None]] | None = None
 
 
-@asynccontextmanager
-async def change_from(
-    repository: Repository, load: Function[LoadedT], argument: object, *, bulk: bool = False
-) -> AsyncIterator[Change[LoadedT]]:
-    async with repository.transaction(load, argument, bulk=bulk) as (transaction, visit, loaded):
-        yield Change(transaction, Workspace(*visit, loaded.lists), loaded)
+async def write(repository: Repository, wanted: Write) -> Outcome:
+    pauses = _pauses()
+    while True:
+        try:
+            if not wanted.locks:
+                return await _try(repository, wanted)
+            async with repository.transaction() as holding:
+                return await _try(holding, wanted)
+        except NotLoaded as missing:
+            lists = (*wanted.selection.lists, *map(ById, missing.list_ids))
+            wanted.selection = replace(wanted.selection, lists=lists, extras=wanted.selection.extras | {missing.extra})
+        except NotSearched as missing:
+            wanted.selection = replace(wanted.selection, searches=(*wanted.selection.searches, missing.search))
+        except _ZoneToStore as first:
+            await store_first_zone(repository, first.zone)
+        except Conflict:
+            if (pause := next(pauses, None)) is None:
+                raise
+            await asyncio.sleep(pause)
 
 
-def begin_change(
-    repository: Repository, selection: Selection, *, bulk: bool = False
-) -> AbstractAsyncContextManager[Change[Loaded]]:
-    """Nothing is changed unless `save` is called. `bulk` allows a minute instead of ten seconds."""
-    return change_from(repository, LOAD_FOR_CHANGE, selection, bulk=bulk)
+async def patiently(step: Callable[[], Awaitable[T]]) -> T:
+    """For the few writes outside history, which take their list's lock themselves."""
+    for pause in _pauses():
+        try:
+            return await step()
+        except Conflict:
+            await asyncio.sleep(pause)
+    return await step()
 
 
-def plan_for(draft: Draft, difference: Difference, record: ChangeRecord | None) -> dict[str, Any]:
-    if record:
-        for part in difference.parts:
-            part.summary = summarize(part, record.action, _titles_in(draft, part.after))
-    return plan_of(difference, draft.workspace.profile, record)
+def _pauses() -> Iterator[float]:
+    """Waiting here holds no connection, so those who wait for one list delay nobody else."""
+    deadline, pause = time.monotonic() + _PATIENCE_SECONDS, _FIRST_PAUSE_SECONDS
+    yield 0
+    while time.monotonic() < deadline:
+        yield random.uniform(pause / 2, pause)
+        pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
 
-def _titles_in(draft: Draft, still_there: Collection[str]) -> Callable[[str], str]:
-    """A todo that left a list is remembered there by its old title."""
-    return lambda todo_id: (draft.todos if todo_id in still_there else draft.stored_todos)[todo_id].title
+class _ZoneToStore(Exception):
+    def __init__(self, zone: str) -> None:
+        self.zone = zone
 
 
-def outcome_of(draft: Draft, difference: Difference, change: str | None, *, preview: bool = False) -> Outcome:
-    shown = {todo_id: draft.todos[todo_id] for todo_id in draft.featured if todo_id in draft.todos}
-    shown |= {todo.id: todo for todo in islice(difference.touched(), 2 * _TODOS_SHOWN)}
-    todos = list(islice(shown.values(), _TODOS_SHOWN))
-    sets_alarm = any(todo.remind and todo.added_by for todo in difference.new_todos) or any(
-        values.get("remind") for _, values in difference.edited_todos
+async def store_first_zone(repository: Repository, zone: str) -> None:
+    """A hint becomes the zone of a user who has none. It is no change of theirs, so undo skips it."""
+
+    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        profile = loaded.draft.workspace.profile
+        profile.timezone = profile.timezone or zone
+
+    plain = repository.using(replace(repository.origin, zone_hint=None, request_key=None))
+    await write(plain, Write(Selection(searches=(ZONED_TODOS,)), edit, recorded=False, locks=Locks(alone=True)))
+
+
+async def _try(repository: Repository, wanted: Write) -> Outcome:
+    loaded = await repository.drafts.load(wanted.selection, wanted.locks)
+    draft, origin = loaded.draft, repository.origin
+    if zone := draft.workspace.profile.hinted_zone:
+        raise _ZoneToStore(zone)
+    shown = limits.APP_PAGE_ITEMS if origin.by_hand else _TODOS_SHOWN
+    if (earlier := loaded.earlier) and earlier.is_replay:
+        todos = [draft.todos[earlier.subject_id]] if earlier.subject_id in draft.todos else []
+        return Outcome(draft, difference_of(draft), todos, earlier.id, [], replayed=True)
+    if wanted.read_more:
+        await wanted.read_more(repository, draft)
+
+    record = ChangeRecord(new_id(), wanted.action, request_key=origin.request_key, by_hand=origin.by_hand)
+    is_large = wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD
+    # In a thread when it is large, so that other users' calls go on.
+    difference, plan = (
+        await to_thread.run_sync(_edit, wanted, loaded, record) if is_large else _edit(wanted, loaded, record)
     )
-    return Outcome(draft.workspace, todos, difference.total, change, draft.remarks, preview, sets_alarm)
+    outcome = Outcome(
+        draft, difference, _first_todos(draft, difference, shown), None, list(draft.remarks), wanted.preview
+    )
+    if plan:
+        closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
+        try:
+            unblocked = await repository.drafts.save(plan, closed)
+        except Conflict:
+            wanted.locks = plan.locks | (wanted.locks or Locks())
+            raise
+        outcome.change = record.id if wanted.recorded and difference.parts else None
+        outcome.unblocked = unblocked if unblocked or any(todo.completed_at for todo in closed) else None
+    return outcome
+
+
+def _edit(wanted: Write, loaded: Loaded, record: ChangeRecord) -> tuple[Difference, Plan | None]:
+    draft = loaded.draft
+    wanted.edit(loaded, record)
+    enforce(draft)
+    difference = difference_of(draft)
+    if wanted.action != "import":  # a file has its own limit
+        check_text_volume(draft, difference)
+    if wanted.preview or not difference.list_ids:
+        return difference, None
+    if not (wanted.recorded and difference.parts):
+        return difference, Plan(draft, difference, None)
+    record.subject_id = record.subject_id or next(iter(draft.featured), None)
+    for part in difference.parts:
+        summarize(part, record.action, _titles_in(draft, part.list_id))
+    return difference, Plan(draft, difference, record)
+
+
+def _titles_in(draft: Draft, list_id: str) -> Callable[[str], str]:
+    """A todo that left a list is remembered there by its old title."""
+
+    def title_of(todo_id: str) -> str:
+        todo = draft.todos.get(todo_id)
+        return (todo if todo and todo.list_id == list_id else draft.stored_todos[todo_id]).title
+
+    return title_of
+
+
+def _first_todos(draft: Draft, difference: Difference, most: int) -> list[Todo]:
+    shown = {todo_id: draft.todos[todo_id] for todo_id in draft.featured if todo_id in draft.todos}
+    shown |= {todo.id: todo for todo in islice(difference.touched(), 2 * most)}
+    return list(islice(shown.values(), most))

@@ -1,23 +1,22 @@
 from duebook.domain.requests import NewTodo
-from duebook.mcp_server.arguments import Record
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.definition import Arguments, Reply, Tool
-from duebook.mcp_server.outputs import ADD_OUTPUT
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import write_output
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import TODO, in_full
+from duebook.mcp_server.shared_arguments import in_full, new_todo
 from duebook.services.add import add_todos
 
 
-async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    return write_reply(context, await add_todos(context.repository, [NewTodo(**arguments)]), "added")
+async def _run(context: ToolContext, todo: NewTodo) -> Reply:
+    return write_reply(context, await add_todos(context.repository, [todo]), "added")
 
 
 TOOL = Tool(
     name="add_todo",
     title="Add a todo",
-    description="Add one todo or reminder. Safe to retry.",
-    arguments=Record(in_full(TODO, required="title")),
-    output=ADD_OUTPUT,
+    description="Add one todo or reminder. Needs title or copy_of. Safe to retry.",
+    arguments=new_todo(in_full),
+    output=write_output(),
     effect="adds",
     running="Adding the todo",
     finished="Added the todo",

@@ -1,23 +1,38 @@
+from typing import Annotated
+
+from msgspec import Struct
+
+from duebook.domain.dates import DaySpec
 from duebook.domain.errors import Refused
 from duebook.domain.requests import Edit
+from duebook.domain.todo import is_id
 from duebook.mcp_server.arguments import Field, Record
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.definition import Arguments, Reply, Tool
-from duebook.mcp_server.outputs import write_output
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import ID, TITLE
-from duebook.services.update import complete_by_title, update_todos
+from duebook.mcp_server.shared_arguments import COMMENT, ON, TITLE, TODO_NAME
+from duebook.services.complete import complete_by_title
+from duebook.services.update import update_todos
+
+
+class Arguments(Struct):
+    id: Annotated[str | None, Field(TODO_NAME, "Its id, if known")] = None
+    title: Annotated[str | None, Field(TITLE, 'Or one or two whole words of its title, like "dentist"')] = None
+    on: Annotated[DaySpec | None, ON] = None
+    comment: Annotated[str | None, COMMENT] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    if "id" in arguments:
-        outcome = await update_todos(context.repository, [Edit(id=arguments["id"], status="completed")])
-    elif "title" in arguments:
-        outcome = await complete_by_title(context.repository, arguments["title"])
+    completion = Edit(id=arguments.id, status="completed", on=arguments.on, comment=arguments.comment)
+    if arguments.id and is_id(arguments.id):
+        outcome = await update_todos(context.repository, [completion])
+    elif title := arguments.id or arguments.title:
+        outcome = await complete_by_title(context.repository, title, completion)
     else:
         raise Refused("Give `id`, or words of the `title`.")
-    if successor := next((todo for todo in outcome.todos[1:2] if todo.is_open), None):
-        outcome.remarks = [*outcome.remarks, f"It is completed, and {successor.id} is its next occurrence."]
+    if successor := next((todo for todo in outcome.todos[1:2] if todo.id == outcome.todos[0].next_id), None):
+        outcome.remarks.append(f"It is completed, and {successor.id} is its next occurrence.")
     return write_reply(context, outcome, "touched" if successor else "completed")
 
 
@@ -25,16 +40,11 @@ TOOL = Tool(
     name="complete_todo",
     title="Complete a todo",
     description=(
-        "Mark one todo done, with its subtasks; no look-up needed. A repeating one gets its next occurrence. "
-        "For several, use update_todos."
+        "Mark one todo done, with its subtasks; no look-up needed. Replies with what that unblocked, and a repeat's "
+        "next occurrence and streak. For several, use update_todos."
     ),
-    arguments=Record(
-        {
-            "id": Field(ID, "Its id, if known"),
-            "title": Field(TITLE, 'Or one or two key words of its title, like "dentist"'),
-        }
-    ),
-    output=write_output(),
+    arguments=Record.of(Arguments),
+    output=CLOSING_OUTPUT,
     effect="alters",
     running="Completing the todo",
     finished="Completed the todo",

@@ -1,25 +1,42 @@
+from typing import Annotated
+
+from msgspec import Struct
+
+from duebook.domain import limits
+from duebook.domain.errors import Refused
+from duebook.domain.requests import Edit, Filter
 from duebook.mcp_server.arguments import Field, Record
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.definition import Arguments, Reply, Tool
-from duebook.mcp_server.outputs import write_output
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import IDS, PREVIEW, WHERE
-from duebook.services.update import delete_todos
+from duebook.mcp_server.shared_arguments import MANY_TODOS, PREVIEW, WHERE
+from duebook.services.update import update_todos
+
+
+class Arguments(Struct):
+    ids: Annotated[tuple[str, ...], Field(MANY_TODOS, "Ids or titles; or give where")] = ()
+    where: Annotated[Filter | None, WHERE] = None
+    preview: Annotated[bool, PREVIEW] = False
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    outcome = await delete_todos(
-        context.repository, arguments.get("ids", ()), arguments.get("where"), preview="preview" in arguments
+    if bool(arguments.ids) == bool(arguments.where):
+        raise Refused("Give either `ids` or a `where` with at least one condition.")
+    where = Filter(ids=arguments.ids) if len(arguments.ids) > limits.BATCH_ITEMS else arguments.where
+    edits = (
+        [Edit(where=where, status="trashed")] if where else [Edit(id=each, status="trashed") for each in arguments.ids]
     )
+    outcome = await update_todos(context.repository, edits, preview=arguments.preview, batch="ids")
     return write_reply(context, outcome, "moved to the trash")
 
 
 TOOL = Tool(
     name="delete_todos",
     title="Delete todos",
-    description="Move todos and their subtasks to the trash for 30 days, by ids or by filter.",
-    arguments=Record({"ids": Field(IDS, "The todos; or give where"), "where": WHERE, "preview": PREVIEW}),
-    output=write_output(),
+    description="Move todos and their subtasks to the trash for 30 days.",
+    arguments=Record.of(Arguments),
+    output=CLOSING_OUTPUT,
     effect="alters",
     idempotent=True,
     running="Deleting todos",

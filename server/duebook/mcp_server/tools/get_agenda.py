@@ -1,7 +1,11 @@
 import asyncio
-from typing import Any
+from typing import Annotated
+
+from msgspec import Struct
 
 from duebook.domain import limits
+from duebook.domain.day_plan import GUESSED_MINUTES, DayPlan
+from duebook.domain.edits.draft import named
 from duebook.domain.requests import Filter
 from duebook.domain.text import count_of
 from duebook.domain.workspace import Workspace
@@ -9,62 +13,77 @@ from duebook.mcp_server.arguments import Field, Flag, Record, Whole
 from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import resume
-from duebook.mcp_server.definition import Arguments, Reply, Tool
-from duebook.mcp_server.outputs import INTEGER, READ_TASKS, STRING, array, read_output, record
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.listing import Listing
+from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, TASKS, array, read_output, record
 from duebook.mcp_server.presenting import Presenter, day_in_words
-from duebook.mcp_server.replies import Listing, read_parts, reply
+from duebook.mcp_server.replies import Json, read_parts, reply
 from duebook.mcp_server.shared_arguments import CURSOR
-from duebook.services.plan_days import Agenda, agenda_filter, read_agenda
+from duebook.services.plan_days import STALE_DAYS, Agenda, agenda_filter, read_agenda
 
 DEFAULT_DAYS = 7
 
+_DATES_IN_TEXT = 7
+_TOKENS_A_DAY, _TOKENS_A_TIME, _TOKENS_A_SERIES = 8, 12, 40
+
+
+class Arguments(Struct):
+    days: Annotated[int | None, Field(Whole(limits.AGENDA_DAYS), "Days ahead, counting today; default 7")] = None
+    review: Annotated[bool, Field(Flag(), "Also what was done in as many past days, undated and stale todos")] = False
+    minutes: Annotated[int | None, Field(Whole(24 * 60), "Free time today: adds a plan that fits")] = None
+    cursor: Annotated[str | None, CURSOR] = None
+
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    listed, after = resume(arguments.get("cursor"), Filter())
+    listed, _, after = resume(arguments.cursor, Filter(), "due")
     continued = listed.dated_to if isinstance(listed.dated_to, int) else DEFAULT_DAYS - 1
-    days = arguments.get("days") or min(max(continued + 1, 1), limits.AGENDA_DAYS)
-    agenda = await read_agenda(context.repository, days, review="review" in arguments, after=after)
-    return reply(*await _parts(agenda, days))
-
-
-async def _parts(agenda: Agenda, days: int) -> tuple[list[str], dict[str, Any]]:
-    presenter = Presenter(agenda.workspace)
+    days = arguments.days or min(max(continued + 1, 1), limits.AGENDA_DAYS)
+    agenda = await read_agenda(
+        context.repository, days, review=arguments.review, minutes=arguments.minutes, after=after
+    )
+    presenter = Presenter.of_pages(agenda.workspace, [agenda.page, *agenda.review.values(), *agenda.planned_from])
     listing = Listing.of(agenda.page, presenter).within()
-    later = await _add_repeats(agenda, listing, presenter)
 
-    # The page's first todo must be shown. Each section then takes at most a fifth of the room, and the page the rest.
-    share = (ROOM - sum(map(tokens_in, listing.lines[:1]))) // 5
-    tail, extra = _lists(agenda.workspace, share)
-    if agenda.done and agenda.undated:
-        done, undated = (Listing.of(page, presenter).within(share, 0) for page in (agenda.done, agenda.undated))
-        tail = [
-            *_section(done, f"Completed in the past {count_of(days, 'day')}"),
-            *_section(undated, "Without a due"),
-            *tail,
-        ]
-        extra |= {"done": done.tasks, "done_total": done.page.total}
-        extra |= {"undated": undated.tasks, "undated_total": undated.page.total}
-    listing = listing.within(ROOM - sum(map(tokens_in, tail)))
+    # The page's first todo must be shown. Each other part then takes at most a sixth of the room, the page the rest,
+    # and the repeats' later dates only what is left, so that they crowd no todo out.
+    share = (ROOM - sum(map(tokens_in, listing.lines[:1]))) // 6
+    parts = [
+        *(_reviewed(name, Listing.of(page, presenter).within(share, 0), days) for name, page in agenda.review.items()),
+        *([_planned(agenda.plan, presenter, listing, share)] if agenda.plan else []),
+        _lists(agenda.workspace, share),
+    ]
+    tail = [line for lines, _ in parts for line in lines]
+    room = ROOM - sum(map(tokens_in, tail))
+    listing = listing.within(room - _TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
+    repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
-    lines, data = read_parts(presenter, listing, agenda_filter(days))
+    lines, data = read_parts(presenter, listing, agenda_filter(days), _plan_remarks(agenda.plan) if agenda.plan else ())
     lines[0] = f"Agenda through {day_in_words(agenda.last_day)}, {agenda.overdue:,} overdue. {lines[0]}"
-    repeats = [{"id": task["id"], "dates": later[task["id"]]} for task in listing.tasks if task["id"] in later]
-    return [*lines, *tail], {**data, "overdue": agenda.overdue, "repeats": repeats, **extra}
+    data |= {"overdue": agenda.overdue, "repeats": repeats}
+    return reply([*lines, *tail], data | {name: value for _, more in parts for name, value in more.items()})
 
 
-async def _add_repeats(agenda: Agenda, listing: Listing, presenter: Presenter) -> dict[str, list[str]]:
-    """Puts each repeating todo's later dates on its line, and gives them by id."""
-    later = {}
-    for index, todo in enumerate(agenda.page.todos[: len(listing.lines)]):
-        if todo.repeat:
-            await asyncio.sleep(0)  # a long series takes milliseconds, and other users are waiting
-        if dates := [presenter.moment(when) for when in agenda.repeats_of(todo)]:
-            later[todo.id] = dates
-            listing.lines[index] += f" then {', '.join(dates)}"
-    return later
+async def _later_dates(agenda: Agenda, listing: Listing, presenter: Presenter, room: int) -> list[Json]:
+    """Puts each repeating todo's next dates on its line, and gives as many as fit as data."""
+    repeating = [(index, todo) for index, todo in enumerate(agenda.page.todos[: len(listing.lines)]) if todo.repeat]
+    repeats = []
+    for done, (index, todo) in enumerate(repeating):
+        await asyncio.sleep(0)  # a long series takes milliseconds, and other users are waiting
+        dates, each = agenda.repeats_of(todo), _TOKENS_A_TIME if todo.due_at else _TOKENS_A_DAY
+        fitting = max(0, (room // (len(repeating) - done) - _TOKENS_A_SERIES) // each)
+        in_data = dates[: max(fitting - _DATES_IN_TEXT, fitting // 2)]
+        shown, in_text = [presenter.moment(when) for when in in_data], min(len(in_data), _DATES_IN_TEXT)
+        room -= _TOKENS_A_SERIES + each * (len(shown) + in_text)
+        if dates:
+            repeats.append({"id": todo.id, "dates": shown, **({"more": True} if len(shown) < len(dates) else {})})
+            rest = (
+                [f"{len(dates) - in_text} more through {presenter.moment(dates[-1])}"] if len(dates) > in_text else []
+            )
+            listing.lines[index] += f" then {', '.join([*shown[:in_text], *rest])}"
+    return repeats
 
 
-def _lists(workspace: Workspace, room: int) -> tuple[list[str], dict[str, Any]]:
+def _lists(workspace: Workspace, room: int) -> tuple[list[str], Json]:
     shown = [todo_list for todo_list in workspace.live_lists() if not todo_list.archived]
     labels = [f"{todo_list.name} ({todo_list.open})" for todo_list in shown]
     fitting = how_many_fit(labels, room)
@@ -73,36 +92,55 @@ def _lists(workspace: Workspace, room: int) -> tuple[list[str], dict[str, Any]]:
     return lines, {"lists": [{"name": todo_list.name, "open": todo_list.open} for todo_list in shown[:fitting]]}
 
 
-def _section(listing: Listing, heading: str) -> list[str]:
+def _reviewed(name: str, listing: Listing, days: int) -> tuple[list[str], Json]:
+    heading = {
+        "done": f"Completed in the past {count_of(days, 'day')}",
+        "undated": "Without a due",
+        "stale": f"Untouched for {STALE_DAYS} days",
+    }[name]
     shown, total = len(listing.tasks), listing.page.total
     part = f", the first {shown} (list_todos has all)" if shown < total else ""
-    return [f"{heading}: {count_of(total, 'todo')}{part}.", *listing.lines]
+    return [f"{heading}: {count_of(total, 'todo')}{part}.", *listing.lines], {
+        name: listing.tasks,
+        f"{name}_total": total,
+    }
+
+
+def _planned(plan: DayPlan, presenter: Presenter, listing: Listing, room: int) -> tuple[list[str], Json]:
+    on_the_page = {task["id"] for task in listing.tasks}
+    others = [presenter.show(todo) for todo in plan.todos if todo.id not in on_the_page]
+    others = others[: how_many_fit([line for _, line in others], room // 2, 0)]
+    ids = [todo.id for todo in plan.todos]
+    lines = [f"Plan for today, {plan.minutes} minutes, in order: {' '.join(ids) or 'nothing'}."]
+    lines += ["Of those, not on the agenda above:", *(line for _, line in others)] if others else []
+    return lines, {"plan": ids, "planned_minutes": plan.minutes, "also_planned": [task for task, _ in others]}
+
+
+def _plan_remarks(plan: DayPlan) -> list[str]:
+    remarks = []
+    if guessed := sum(1 for todo in plan.todos if not todo.minutes):
+        remarks.append(
+            f"The plan counts {GUESSED_MINUTES} minutes for each of {count_of(guessed, 'todo')} with no estimate."
+        )
+    if plan.left_out:
+        remarks.append(f"Due, but {len(plan.left_out):,} did not fit, first {named(plan.left_out[0])}.")
+    return remarks
 
 
 TOOL = Tool(
     name="get_agenda",
     title="Get the agenda",
-    description=(
-        "Start here to plan: today's date and time, what is overdue or due in the coming days, later repeats, "
-        "and all lists."
-    ),
-    arguments=Record(
-        {
-            "days": Field(Whole(limits.AGENDA_DAYS), "Days ahead, counting today; default 7"),
-            "review": Field(Flag(), "For a weekly review: add what was done in as many past days, and undated todos"),
-            "cursor": CURSOR,
-        }
-    ),
+    description="Start here to plan: today's date and time, what is overdue or due in the coming days, and all lists.",
+    arguments=Record.of(Arguments),
     output=read_output(
         {
             "overdue": INTEGER,
-            "repeats": array(record({"id": STRING, "dates": array(STRING)})),
+            "repeats": array(record({"id": STRING, "dates": array(STRING)}, more=BOOLEAN)),
             "lists": array(record({"name": STRING, "open": INTEGER})),
         },
-        done=READ_TASKS,
-        done_total=INTEGER,
-        undated=READ_TASKS,
-        undated_total=INTEGER,
+        **dict.fromkeys(("done", "undated", "stale", "also_planned"), TASKS),
+        **dict.fromkeys(("done_total", "undated_total", "stale_total", "planned_minutes"), INTEGER),
+        plan=array(STRING),
     ),
     effect="reads",
     running="Reading the agenda",

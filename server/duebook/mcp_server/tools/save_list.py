@@ -1,30 +1,48 @@
+from typing import Annotated
+
+from msgspec import Struct
+
+from duebook.domain.errors import Refused
+from duebook.domain.requests import ListRef
+from duebook.domain.text import count_of
 from duebook.mcp_server.arguments import Field, Flag, Record
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.definition import Arguments, Reply, Tool
+from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import write_output
-from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import NAME
-from duebook.services.lists import save_list
+from duebook.mcp_server.replies import reply, write_parts
+from duebook.mcp_server.shared_arguments import LIST_ID, NAME
+from duebook.services.manage_lists import save_list
+from duebook.services.share import cancel_invitations
+
+
+class Arguments(Struct):
+    list: Annotated[ListRef | None, Field(NAME, "The list's name")] = None
+    name: Annotated[str | None, Field(NAME, "Its new name")] = None
+    archived: Annotated[bool | None, Field(Flag(false_matters=True), "true hides it; false brings it back")] = None
+    cancel_invitations: Annotated[bool, Field(Flag(), "End its unused links")] = False
+    cancel_invitation: Annotated[str | None, Field(NAME)] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
+    cancels = arguments.cancel_invitations or arguments.cancel_invitation
+    if cancels and not arguments.list:
+        raise Refused("Give `list`: the list whose links to cancel.")
     outcome = await save_list(
-        context.repository, arguments.get("list"), arguments.get("name"), arguments.get("archived")
+        context.repository, arguments.list, arguments.name, arguments.archived, must_exist=bool(cancels)
     )
-    return write_reply(context, outcome, "changed")
+    if cancels and arguments.list:
+        todo_list = outcome.workspace.require_list(arguments.name or arguments.list)
+        ended = await cancel_invitations(context.repository, todo_list, arguments.cancel_invitation)
+        outcome.remarks.append(f"Cancelled {count_of(ended, 'unused link')}, which undo does not bring back.")
+    lines, data, for_app = write_parts(context, outcome, "changed")
+    return reply(lines[1:] if cancels and not outcome.change else lines, data, for_app)
 
 
 TOOL = Tool(
     name="save_list",
     title="Save a list",
     description="Make an empty list, or rename or archive one. Not needed before adding todos.",
-    arguments=Record(
-        {
-            "list": Field(NAME, "The list's name"),
-            "name": Field(NAME, "Its new name"),
-            "archived": Field(Flag(false_matters=True), "true hides it unless named; false brings it back"),
-        }
-    ),
+    arguments=Record.of(Arguments, list_id=LIST_ID),
     output=write_output(),
     effect="alters",
     idempotent=True,

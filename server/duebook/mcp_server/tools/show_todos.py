@@ -1,50 +1,49 @@
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec import to_builtins
 
-from duebook.domain.requests import Filter
-from duebook.domain.workspace import Workspace
+from duebook.domain.names import key_meant
+from duebook.domain.requests import ById, ListRef
+from duebook.domain.text import fold_name
 from duebook.mcp_server.arguments import Choice, Field, Record
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.cursors import resume
-from duebook.mcp_server.definition import Arguments, Reply, Tool
+from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import read_output
-from duebook.mcp_server.replies import list_reply
-from duebook.mcp_server.shared_arguments import CURSOR, FILTER, in_brief
-from duebook.mcp_server.tools.list_todos import DEFAULT_LIMIT, LIMIT
+from duebook.mcp_server.shared_arguments import FILTER, in_brief
+from duebook.mcp_server.tools.list_todos import PAGING, Query, answer, query
 from duebook.mcp_server.widget import WIDGET_URI
-from duebook.services.find import PageRequest, read_pages
 
-_VIEWS = {
-    "today": Filter(status="open", dated_to=0, started=True),
-    "upcoming": Filter(status="open", dated_from=1),
-    "all": Filter(),
+_VIEWS: dict[str, dict[str, Any]] = {
+    "today": {"status": "open", "dated_to": 0, "started": True},
+    "upcoming": {"status": "open", "dated_from": 1},
+    "all": {},
 }
-_NARROWING = ("list", "query", "ids")
+# What the card can ask for again by itself. Days are left out, as they are parsed by now.
+_REPEATABLE = ("list", "query", "ids", "section", "tags", "assignee", "status", "sort")
+
+
+class Arguments(NamedTuple):
+    query: Query
+    for_card: dict[str, Any]
+
+
+def _arguments(view: str = "all", **given: Any) -> Arguments:
+    for_card = {name: given[name] for name in _REPEATABLE if name in given and not isinstance(given[name], ById)}
+    return Arguments(query(**_VIEWS[view] | given), {"view": view, **to_builtins(for_card)})
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    view, narrowing = arguments.get("view", "all"), {name: arguments[name] for name in _NARROWING if name in arguments}
-    listed, after = resume(arguments.get("cursor"), replace(_VIEWS[view], **narrowing))
-    request = PageRequest(listed, arguments.get("limit", DEFAULT_LIMIT), after, count_subtasks=True)
-    workspace, (page,) = await read_pages(context.repository, [request], count_open=True)
-    for_widget = {"arguments": {"view": view, **narrowing}, **_surroundings(workspace)}
-    return {**list_reply(workspace, page, listed), "_meta": {"duebook": for_widget}}
+    result = await answer(context, arguments.query, with_card=True)
+    for_app = result["_meta"]["duebook"]
+    for_app["arguments"] = arguments.for_card | _list_id(arguments.query.filter.list, for_app["lists"])
+    return result
 
 
-def _surroundings(workspace: Workspace) -> dict[str, Any]:
-    """What only the widget needs. A result's `_meta` does not reach the model."""
-    lists = [
-        {
-            "name": todo_list.name,
-            "open": todo_list.open,
-            "role": todo_list.role,
-            "archived": todo_list.archived,
-            "members": list(workspace.member_names(todo_list.id).values()),
-        }
-        for todo_list in workspace.live_lists()
-    ]
-    return {"lists": lists, "me": workspace.profile.display_name, "has_feed": workspace.profile.has_feed}
+def _list_id(wanted: ListRef | None, lists: list[dict[str, Any]]) -> dict[str, str]:
+    if wanted is None or isinstance(wanted, ById):
+        return {"list_id": wanted.id} if wanted else {}
+    ids = {fold_name(each["name"]): each["id"] for each in lists}
+    return {"list_id": ids[key]} if (key := key_meant(wanted, ids)) else {}
 
 
 TOOL = Tool(
@@ -54,15 +53,21 @@ TOOL = Tool(
     arguments=Record(
         {
             "view": Field(Choice(tuple(_VIEWS)), "Default all. today includes overdue"),
-            **{name: field for name, field in in_brief(FILTER).items() if name in _NARROWING},
-            "limit": Field(LIMIT.kind, "Page size"),
-            "cursor": CURSOR,
-        }
+            **in_brief(FILTER, only=("list", "query", "ids", "tags")),
+            "query": Field(FILTER["query"][0], "Words to search for"),
+            **PAGING,
+            "limit": Field(PAGING["limit"].kind, "Page size"),
+        },
+        _arguments,
     ),
     output=read_output(),
     effect="reads",
     running="Opening your todos",
     finished="Your todos",
     run=_run,
-    meta={"ui": {"resourceUri": WIDGET_URI}, "openai/outputTemplate": WIDGET_URI},
+    meta={
+        "ui": {"resourceUri": WIDGET_URI},
+        "openai/outputTemplate": WIDGET_URI,
+        "openai/ui": {"entrypoints": [{"type": "global"}, {"type": "thread"}]},
+    },
 )

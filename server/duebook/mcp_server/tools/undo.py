@@ -1,30 +1,34 @@
+from typing import Annotated
+
+from msgspec import Struct
+
 from duebook.mcp_server.arguments import Field, Record
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.definition import Arguments, Reply, Tool
-from duebook.mcp_server.outputs import write_output
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import ID
-from duebook.services.changes import undo
+from duebook.mcp_server.shared_arguments import NAME, PREVIEW
+from duebook.services.revert import undo
+
+
+class Arguments(Struct):
+    change: Annotated[str | None, Field(NAME, "From a reply or list_changes; default: the user's latest")] = None
+    preview: Annotated[bool, PREVIEW] = False
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    outcome = await undo(context.repository, arguments.get("change"))
+    outcome = await undo(context.repository, arguments.change and arguments.change.lower(), preview=arguments.preview)
     if outcome.change:
-        outcome.remarks = [*outcome.remarks, f'To redo, call undo with change "{outcome.change}".']
+        outcome.remarks.append(f'To redo, call undo with change "{outcome.change}".')
     return write_reply(context, outcome, "put back as before")
 
 
 TOOL = Tool(
     name="undo",
     title="Undo a change",
-    description=(
-        "Revert a change exactly. Calling it again without `change` goes further back. "
-        "To redo, send the undo's own change."
-    ),
-    arguments=Record(
-        {"change": Field(ID, "From a reply or list_changes; default: the user's latest that is not an undo")}
-    ),
-    output=write_output(),
+    description="Revert a change exactly. Called again, it goes further back. To redo, send the undo's own change.",
+    arguments=Record.of(Arguments),
+    output=CLOSING_OUTPUT,
     effect="alters",
     running="Undoing",
     finished="Undone",

@@ -1,64 +1,92 @@
+from functools import partial
+from typing import Annotated, Any, get_args
+
+from msgspec import Struct
+
 from duebook.domain import limits
 from duebook.domain.edits.editing import CLEARABLE
-from duebook.domain.requests import Edit
-from duebook.mcp_server.arguments import Choice, Field, Many, Record, Whole
+from duebook.domain.requests import Edit, NewStatus
+from duebook.mcp_server.app_data import refuse_if_changed
+from duebook.mcp_server.arguments import Choice, Field, Flag, Many, Record, Typed, Whole
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.definition import Arguments, Reply, Tool
-from duebook.mcp_server.outputs import write_output
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import ID, NOTES, PREVIEW, TAGS, TITLE, TODO, WHERE, in_brief
+from duebook.mcp_server.shared_arguments import (
+    COMMENT,
+    MOMENT,
+    NOTES,
+    ON,
+    PREVIEW,
+    TAGS,
+    TITLE,
+    TODO,
+    TODO_NAME,
+    WHERE,
+    in_brief,
+    with_plain_fields,
+)
 from duebook.services.update import update_todos
 
 _CENTURY = 36_500
-_SET = {name: field for name, field in in_brief(TODO).items() if name not in ("tags", "subtasks")}
+_SET = {name: field for name, field in in_brief(TODO).items() if name != "tags"}
+
+
+def _edit(was: dict[str, Any] | None = None, **given: Any) -> Edit:
+    return Edit(precondition=partial(refuse_if_changed, was) if was else None, **given)
+
 
 _CHANGE = Record(
     {
-        "id": Field(ID, "The todo to change; or give find or where"),
-        "find": Field(TITLE, "Words of the title of one open todo; refused if several match"),
+        "id": Field(TODO_NAME, "The todo to change; or give find or where"),
+        "find": Field(TITLE, "Words of one todo's title"),
         "where": WHERE,
         **_SET,
         "list": Field(_SET["list"].kind, "Move to this list"),
-        "due": Field(_SET["due"].kind, "Day or local time. A day keeps the time of day; the repeat stays"),
+        "due": Field(_SET["due"].kind, "Day or time. A day keeps the time. Moves one occurrence only"),
+        "series": Field(Flag(), "With due: move the whole repeat"),
         "notes": Field(NOTES, "Replaces the notes"),
-        "repeat": Field(
-            _SET["repeat"].kind, "RRULE. Send it with due to move all future ones; due alone moves this one"
-        ),
+        "remind_at": Field(_SET["remind_at"].kind, "Replaces its times to ring; snoozes"),
+        "blocked_by": Field(_SET["blocked_by"].kind, "Replaces the todos it waits for"),
         "add_tags": Field(TAGS, "Tags to add"),
         "remove_tags": Field(TAGS, "Tags to remove"),
-        "append_notes": Field(NOTES, "Adds a line to the notes"),
+        "append_notes": Field(NOTES, "Adds a line"),
+        "comment": COMMENT,
         "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due and start by days, + or -"),
         "status": Field(
-            Choice(("completed", "skipped", "open")),
-            "skipped: on to the repeat's next date. open: reopen, or restore from trash",
+            Choice(get_args(NewStatus)),
+            "skipped: on to the repeat's next date. cancelled: won't do. restored: back from the trash",
         ),
+        "on": ON,
         "clear": Field(Many(Choice(CLEARABLE), 2 * len(CLEARABLE)), "Fields to erase; null never erases"),
+        "snooze": Field(MOMENT),
+        "was": Field(Typed(dict[str, Any])),
     },
-    Edit,
+    with_plain_fields(_edit),
 )
 
 
+class Arguments(Struct):
+    changes: Annotated[tuple[Edit, ...], Field(Many(_CHANGE, limits.BATCH_ITEMS), "Up to 200; fields as in add_todo")]
+    preview: Annotated[bool, PREVIEW] = False
+
+
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    outcome = await update_todos(context.repository, arguments["changes"], preview="preview" in arguments)
-    return write_reply(context, outcome, "changed")
+    return write_reply(
+        context, await update_todos(context.repository, arguments.changes, preview=arguments.preview), "changed"
+    )
 
 
 TOOL = Tool(
     name="update_todos",
     title="Change todos",
     description=(
-        "Edit, reschedule, move, complete, skip, reopen or restore todos, all or nothing. "
-        'No look-up needed: {"changes":[{"where":{"overdue":true},"due":"tomorrow"},'
-        '{"find":"milk","status":"completed"}]}. '
+        "Change any todos, all or nothing, with no look-up: "
+        '{"changes":[{"where":{"overdue":true},"due":"tomorrow"},{"find":"milk","status":"completed"}]}. '
         "A where changes every match. Send only what changes."
     ),
-    arguments=Record(
-        {
-            "changes": Field(Many(_CHANGE, limits.BATCH_ITEMS), "Up to 200; fields as in add_todo", required=True),
-            "preview": PREVIEW,
-        }
-    ),
-    output=write_output(),
+    arguments=Record.of(Arguments),
+    output=CLOSING_OUTPUT,
     effect="alters",
     running="Changing todos",
     finished="Changed todos",

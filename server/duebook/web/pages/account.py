@@ -10,7 +10,6 @@ from duebook.domain.errors import Refused
 from duebook.domain.limits import NAME_CHARACTERS
 from duebook.services.change_settings import update_settings
 from duebook.services.delete_account import delete_account
-from duebook.services.lists import read_workspace
 from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn, sign_out
 from duebook.web.pages.assistants import assistants_section
 from duebook.web.pages.members import members_section
@@ -29,7 +28,7 @@ async def _assistants(user: BrowserUser) -> dict[str, Any]:
 
 
 async def _overview(user: BrowserUser) -> dict[str, Any]:
-    workspace = await read_workspace(user.repository)
+    workspace = await user.repository.lists.read_workspace()
     # IANA also keeps old aliases, like EST5EDT, which would only clutter the choice.
     zones = {name for name in zone_names().values() if "/" in name and not name.startswith("Etc/")}
     return {

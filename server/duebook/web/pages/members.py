@@ -4,10 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from duebook.domain.errors import Refused
 from duebook.domain.workspace import Workspace
 from duebook.services import share
-from duebook.services.lists import read_workspace
 from duebook.state import CurrentState
 from duebook.web.browser_session import CheckedForm, SignedIn
 from duebook.web.rendering import redirect, render
@@ -26,7 +24,7 @@ def members_section(workspace: Workspace) -> dict[str, Any]:
 @router.post("/invite")
 async def invite(request: Request, state: CurrentState, user: SignedIn, form: CheckedForm) -> Response:
     may_edit = form["role"] == "editor"
-    _, link = await share.invite(
+    link, *_ = await share.invite(
         user.repository, form["list"], "editor" if may_edit else "viewer", state.settings.public_url
     )
     return render(request, "invited.html", link=link, list_name=form["list"], may_edit=may_edit)
@@ -34,16 +32,12 @@ async def invite(request: Request, state: CurrentState, user: SignedIn, form: Ch
 
 @router.post("/leave")
 async def leave(request: Request, user: SignedIn, form: CheckedForm) -> Response:
-    await share.leave(user.repository, form["list"])
+    await share.set_member(user.repository, form["list"], "me", "none")
     return redirect(request, "/account", "left")
 
 
 @router.post("/remove")
 async def remove_member(request: Request, user: SignedIn, form: CheckedForm) -> Response:
     # By id: namesakes are told apart by a number, which may have changed since the page was shown.
-    workspace = await read_workspace(user.repository)
-    name = workspace.member_names(workspace.require_list(form["list"]).id).get(form["member_id"])
-    if name is None:
-        raise Refused("That person is no longer in the list.")
-    await share.remove_member(user.repository, form["list"], name)
+    await share.set_member(user.repository, form["list"], form["member_id"], "none")
     return redirect(request, "/account", "removed")

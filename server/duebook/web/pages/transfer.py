@@ -16,9 +16,9 @@ from duebook.domain.errors import Refused
 from duebook.domain.file_formats import FORMAT_TITLES, ExportFormat
 from duebook.domain.portable import Source, too_large
 from duebook.domain.repeats.rule import describe_repeat
-from duebook.services.changes import undo
 from duebook.services.export_file import export_todos
 from duebook.services.import_file import import_todos
+from duebook.services.revert import undo
 from duebook.web.browser_session import CheckedForm, SignedIn, checked_upload
 from duebook.web.rendering import render, render_refusal
 

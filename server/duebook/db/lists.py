@@ -1,0 +1,76 @@
+"""Reading the caller's lists, and telling cheaply whether they have changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from duebook.db.calls import Function
+from duebook.db.runner import Area
+from duebook.domain.todo import Section, TodoList
+from duebook.domain.workspace import Workspace
+
+
+class UnusedLink(Struct):
+    id: str
+    list_id: str
+    role: Literal["editor", "viewer"]
+    expires_at: datetime
+
+
+class TagCount(Struct):
+    name: str
+    open: int
+
+
+class _StoredOverview(Struct):
+    lists: list[TodoList]
+    sections: list[Section]
+    invitations: list[UnusedLink]
+    tags: list[TagCount]
+    assigned_to_me: int
+
+
+@dataclass(slots=True)
+class Overview:
+    workspace: Workspace
+    sections: list[Section]  # in order
+    invitations: list[UnusedLink]  # of the lists that the caller owns
+    tags: list[TagCount]
+    assigned_to_me: int
+
+
+class Departures(Struct):
+    todo_ids: list[str]
+    forgotten_lists: list[str]  # whose revision is older than their tombstones
+
+
+_READ_LISTS = Function[list[TodoList]]("read_my_lists", list[TodoList])
+_READ_OVERVIEW = Function[_StoredOverview]("read_overview", _StoredOverview)
+_READ_STAMP = Function[str]("read_stamp", str)
+_READ_DEPARTURES = Function[Departures]("read_departures", Departures)
+
+
+class Lists(Area):
+    async def read_workspace(self) -> Workspace:
+        profile, now, (lists,) = await self._runner.run(_READ_LISTS({}))
+        return Workspace(profile, now, _READ_LISTS.result(lists))
+
+    async def read_overview(self, *, with_tags: bool = False) -> Overview:
+        profile, now, (value,) = await self._runner.run(_READ_OVERVIEW({"tags": True} if with_tags else {}))
+        stored = _READ_OVERVIEW.result(value)
+        sections = [section for section in stored.sections if not section.in_trash]
+        return Overview(
+            Workspace(profile, now, stored.lists), sections, stored.invitations, stored.tags, stored.assigned_to_me
+        )
+
+    async def read_stamp(self) -> str:
+        """Differs whenever what the caller would be shown does: their lists, their day or their zone."""
+        profile, now, (value,) = await self._runner.run(_READ_STAMP({}))
+        workspace = Workspace(profile, now, [])
+        return f"{_READ_STAMP.result(value)} {workspace.today} {workspace.zone.key}"
+
+    async def read_departures(self, revisions: Mapping[str, int], limit: int) -> Departures:
+        return await self._runner.call(_READ_DEPARTURES, {"since": revisions, "limit": limit})

@@ -1,0 +1,124 @@
+"""Reading todos a page at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from duebook.db.calls import Call, Function
+from duebook.db.filters import sql_filter
+from duebook.db.runner import Area
+from duebook.domain import limits
+from duebook.domain.requests import Bookmark, Filter, Sort
+from duebook.domain.todo import Comment, Todo, TodoList
+from duebook.domain.workspace import Workspace
+
+Place = tuple[str, tuple[Decimal, ...]]
+
+_BEFORE_ANY_COMPLETION = datetime(1900, 1, 1, tzinfo=UTC)
+
+
+class _StoredPage(Struct, gc=False):
+    total: int
+    ids: list[str]
+    places: list[Place] | None
+    last_completion: datetime | None
+    lists: list[TodoList]
+    todos: list[Todo] | None
+    related: list[Todo] | None
+    progress: dict[str, tuple[int, int]] | None
+    comments: list[Comment] | None
+
+
+_READ_TODOS = Function[_StoredPage]("read_todos", _StoredPage)
+
+
+@dataclass(slots=True)
+class PageRequest:
+    filter: Filter
+    limit: int
+    after: Bookmark | None = None
+    sort: Sort = "due"
+    count_subtasks: bool = False
+    in_full: bool = False  # whole notes, and all comments
+    changed_since: Mapping[str, int] | None = None  # a revision by list id
+
+
+@dataclass(slots=True)
+class Page:
+    todos: list[Todo]
+    total: int
+    has_more: bool
+    related: list[Todo]  # their parents and blockers, with only the fields that showing them needs
+    comments: list[Comment]
+    progress: dict[str, tuple[int, int]]  # subtasks done, and in all, by parent
+    sort: Sort
+    as_of: datetime
+    closed_until: datetime
+    keys: list[tuple[datetime | None, Place | None]]  # each todo's `due_at` as stored, and its place in the plan
+
+    def bookmark(self, index: int) -> Bookmark:
+        """Where a page that ends with this todo leaves off."""
+        last, (due_at, place) = self.todos[index], self.keys[index]
+        start = (self.as_of, self.closed_until, last.position)
+        if self.sort != "due":
+            return Bookmark(*start, place=place, added_at=None if place else last.added_at)
+        if last.trashed_at or (last.completed_at and last.completed_at <= self.closed_until):
+            return Bookmark(*start, closed_at=last.trashed_at or last.completed_at)
+        return Bookmark(*start, None, last.due_on, due_at, last.priority)
+
+
+class Pages(Area):
+    async def read(self, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
+        """All in one round trip."""
+        now = self._runner.clock()
+        profile, _, values = await self._runner.run(*(self._call(request, now) for request in requests), now=now)
+        stored = [_READ_TODOS.result(value) for value in values]
+        workspace = Workspace(profile, now, stored[0].lists)
+        return workspace, [_page(request, page, workspace) for request, page in zip(requests, stored, strict=True)]
+
+    def _call(self, request: PageRequest, now: datetime) -> Call:
+        as_of = request.after.as_of if request.after else now
+        wanted = sql_filter(request.filter, "current", as_of, self._runner.caller.user_id)
+        if request.changed_since is not None:
+            wanted |= {"status": "any", "with_archived": True, "since": request.changed_since}
+        # One todo and one character more than is shown tell whether there are more.
+        argument = {
+            "filter": wanted,
+            "as_of": as_of,
+            "sort": request.sort,
+            "limit": request.limit + 1,
+            "text_length": limits.NOTES_CHARACTERS if request.in_full else limits.SHOWN_NOTES_CHARACTERS + 1,
+            "comments": limits.COMMENTS if request.in_full else 1,
+        }
+        if request.after:
+            argument["after"] = asdict(request.after)
+        if request.count_subtasks:
+            argument["count_subtasks"] = True
+        return _READ_TODOS(argument)
+
+
+def _page(request: PageRequest, page: _StoredPage, workspace: Workspace) -> Page:
+    by_id = {todo.id: todo for todo in page.todos or () if todo.list_id in workspace.lists}
+    shown = [index for index, todo_id in enumerate(page.ids[: request.limit]) if todo_id in by_id]
+    todos = [by_id[page.ids[index]] for index in shown]
+    keys = [
+        (todo.due_at, page.places[index] if page.places else None) for index, todo in zip(shown, todos, strict=True)
+    ]
+    after = request.after
+    as_of, closed_until = (after.as_of, after.closed_until) if after else (workspace.now, page.last_completion)
+    return Page(
+        todos,
+        page.total,
+        len(page.ids) > request.limit,
+        page.related or [],
+        page.comments or [],
+        page.progress or {},
+        request.sort,
+        as_of,
+        closed_until or _BEFORE_ANY_COMPLETION,
+        keys,
+    )

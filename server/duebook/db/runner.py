@@ -1,0 +1,120 @@
+"""Runs SQL functions as one user. Every statement checks their session, then takes their role."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from copy import copy
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from duebook.db.calls import Call, Function, Result, encode
+from duebook.domain.caller import Caller, Origin
+from duebook.domain.dates import Clock
+from duebook.domain.errors import SessionEnded, Unavailable
+from duebook.domain.workspace import Profile
+
+if TYPE_CHECKING:  # stdio lists its tools before it loads the database driver
+    from duebook.db.pool import Connection, Pool
+
+# A little over the statement's timeout, so that Postgres gives up first when it can.
+ANSWER_SECONDS = 11
+_LONG_ANSWER_SECONDS = 61
+
+_RUN = "select duebook.run_as_user($1)"
+_BEGIN = "begin; set local statement_timeout = '60s'; set constraints all deferred"
+_PROFILE = Function[Profile]("become_user", Profile)
+
+
+class Answer(NamedTuple):
+    profile: Profile
+    now: datetime
+    values: list[bytes | None]  # one for each call
+
+
+@dataclass(slots=True)
+class _Session:
+    was_checked: bool = False
+    has_ended: bool = False
+
+
+class Runner:
+    def __init__(self, pool: Pool, clock: Clock, caller: Caller) -> None:
+        self.clock, self.caller, self.origin = clock, caller, Origin()
+        self._pool = pool
+        self._session = _Session()  # shared with its copies
+        self._connection: Connection | None = None
+        self._in_transaction = False
+
+    def using(self, origin: Origin) -> Runner:
+        runner = copy(self)
+        runner.origin = origin
+        return runner
+
+    async def run(self, *calls: Call, writes: bool = False, now: datetime | None = None) -> Answer:
+        """All in one round trip, and one transaction."""
+        now = now or self.clock()
+        request = encode({"caller": self._identity(now), "calls": calls})
+        seconds = _LONG_ANSWER_SECONDS if self._in_transaction else ANSWER_SECONDS
+        self._session.was_checked = True
+        connection = self._connection or await self._pool.acquire(self.caller.user_id)
+        try:
+            profile, *values = await connection.ask(
+                _RUN, request, seconds, committing=writes and not self._in_transaction
+            )
+        except SessionEnded:
+            self._session.has_ended = True
+            raise
+        finally:
+            if not self._connection:
+                await self._pool.release(self.caller.user_id, connection)
+        return Answer(_PROFILE.result(profile), now, values)
+
+    async def call(self, function: Function[Result], argument: object, *, writes: bool = False) -> Result:
+        return function.result((await self.run(function(argument), writes=writes)).values[0])
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Runner]:
+        """For several statements that stand or fall together, each of which may take a minute. Two more round trips."""
+        if self._in_transaction:
+            yield self
+            return
+        self._session.was_checked = True
+        runner, connection = copy(self), await self._pool.acquire(self.caller.user_id)
+        runner._connection, runner._in_transaction = connection, True
+        try:
+            await connection.ask(_BEGIN, None, ANSWER_SECONDS)
+            yield runner
+            await connection.ask("commit", None, _LONG_ANSWER_SECONDS, committing=True)
+        except Exception:
+            if not connection.closed:
+                with suppress(Unavailable):
+                    await connection.ask("rollback", None, ANSWER_SECONDS)
+            raise
+        finally:
+            await self._pool.release(self.caller.user_id, connection)
+
+    async def confirm_session(self) -> None:
+        """Raise if the session is over. Asks the database only if nothing else has."""
+        if self._session.has_ended:
+            raise SessionEnded("The session has ended.")
+        if not self._session.was_checked:
+            await self.run()
+
+    def _identity(self, now: datetime) -> dict[str, Any]:
+        identity: dict[str, Any] = {"user_id": self.caller.user_id, "session_id": self.caller.session_id, "now": now}
+        if self.caller.in_browser:
+            identity["in_browser"] = True
+        if self.origin.zone_hint:
+            identity["zone_hint"] = self.origin.zone_hint
+        return identity
+
+
+class Area:
+    """One part of the repository: typed methods over the SQL functions of one subject."""
+
+    __slots__ = ("_runner",)
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner

@@ -1,0 +1,84 @@
+from collections import Counter, defaultdict
+from typing import Annotated
+
+from msgspec import Struct
+
+from duebook.domain.text import count_of, listed
+from duebook.domain.todo import TodoList
+from duebook.domain.workspace import Workspace
+from duebook.mcp_server.app_data import overview_data
+from duebook.mcp_server.arguments import Record
+from duebook.mcp_server.budget import how_many_fit
+from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.cursors import pack, unpack
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, array, record
+from duebook.mcp_server.replies import Json, reply
+from duebook.mcp_server.shared_arguments import CURSOR
+
+_NAMED = 50  # sections, and members, of one list
+
+
+class Arguments(Struct):
+    cursor: Annotated[str | None, CURSOR] = None
+
+
+async def _run(context: ToolContext, arguments: Arguments) -> Reply:
+    (first,) = unpack(arguments.cursor, tuple[int]) if arguments.cursor else (0,)
+    overview = await context.repository.lists.read_overview(with_tags=context.is_app)
+    sections = defaultdict(list)
+    for section in overview.sections:
+        sections[section.list_id].append(section.name)
+    links, lists = Counter(link.list_id for link in overview.invitations), overview.workspace.live_lists()
+    shown = [_shown(overview.workspace, each, sections[each.id], links[each.id]) for each in lists[max(first, 0) :]]
+    fitting = how_many_fit([line for _, line in shown])
+    data: Json = {"lists": [each for each, _ in shown[:fitting]]}
+    lines = [f"{count_of(len(lists), 'list')}:", *(line for _, line in shown[:fitting])]
+    if fitting < len(shown):
+        data["next_cursor"] = pack(first + fitting)
+        lines.append(f"More with cursor: {data['next_cursor']}")
+    return reply(lines, data, overview_data(overview) if context.is_app else None)
+
+
+def _shown(workspace: Workspace, todo_list: TodoList, sections: list[str], links: int) -> tuple[Json, str]:
+    data: Json = {"name": todo_list.name, "open": todo_list.open, "role": todo_list.role}
+    facts = [f"{todo_list.open:,} open"]
+    if todo_list.archived:
+        data["archived"] = True
+        facts.append("archived")
+    if sections:
+        data["sections"] = sections[:_NAMED]
+        facts.append(f"sections {listed(sections, _NAMED)}")
+    if len(todo_list.members) > 1 or links:
+        names, me = workspace.member_names(todo_list.id), workspace.profile.user_id
+        members = todo_list.members[:_NAMED]
+        data["members"] = [{"name": names[each.user_id], "role": each.role} for each in members]
+        facts += [
+            f"{each.role} {listed([names[each.user_id]])}{' (the user)' if each.user_id == me else ''}"
+            for each in members
+        ]
+    if links:
+        data["invitations"] = links
+        facts.append(count_of(links, "unused link"))
+    return data, f"{listed([todo_list.name])}: {', '.join(facts)}"
+
+
+_LIST = record(
+    {"name": STRING, "open": INTEGER, "role": STRING},
+    archived=BOOLEAN,
+    sections=array(STRING),
+    members=array(record({"name": STRING, "role": STRING})),
+    invitations=INTEGER,
+)
+
+TOOL = Tool(
+    name="list_lists",
+    title="List the lists",
+    description="All lists, archived ones too, with their sections, members and unused links.",
+    arguments=Record.of(Arguments),
+    output=record({"lists": array(_LIST)}, next_cursor=STRING),
+    effect="reads",
+    running="Reading the lists",
+    finished="Read the lists",
+    run=_run,
+)

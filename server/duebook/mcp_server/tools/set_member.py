@@ -1,0 +1,50 @@
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from duebook.domain.requests import ListRef
+from duebook.domain.text import count_of, quoted
+from duebook.mcp_server.arguments import Choice, Field, Record, Text
+from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import STRING, record
+from duebook.mcp_server.replies import add_remarks, reply
+from duebook.mcp_server.shared_arguments import LIST_ID, NAME
+from duebook.services.share import set_member
+
+
+class Arguments(Struct):
+    list: Annotated[ListRef, Field(NAME, "List name")]
+    member: Annotated[str, Field(Text(200), "Their name, or me")]
+    role: Annotated[Literal["editor", "viewer", "none"], Field(Choice(("editor", "viewer", "none")), "none removes")]
+
+
+async def _run(context: ToolContext, arguments: Arguments) -> Reply:
+    todo_list, name, is_self, unused_links = await set_member(
+        context.repository, arguments.list, arguments.member, arguments.role
+    )
+    where, data = quoted(todo_list.name), {"list": todo_list.name, "role": arguments.role}
+    if arguments.role != "none":
+        return reply([f"{quoted(name)} is now {arguments.role} of {where}."], data)
+    lines = [f"The user left {where}." if is_self else f"Removed {quoted(name)} from {where}."]
+    remarks = ["Only a new invitation brings them back."]
+    if unused_links:
+        remarks.append(
+            f"The list has {count_of(unused_links, 'unused link')}; save_list with cancel_invitations ends those."
+        )
+    add_remarks(lines, data, remarks)
+    return reply(lines, data)
+
+
+TOOL = Tool(
+    name="set_member",
+    title="Change a member",
+    description="Change a member's role, remove them, or leave a list. undo does not cover this.",
+    arguments=Record.of(Arguments, list_id=LIST_ID),
+    output=record({"list": STRING, "role": STRING}, note=STRING),
+    effect="alters",
+    idempotent=True,
+    running="Changing the member",
+    finished="Changed the member",
+    run=_run,
+)

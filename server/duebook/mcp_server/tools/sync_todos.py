@@ -1,0 +1,49 @@
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from duebook.domain import limits
+from duebook.mcp_server.app_data import app_task, overview_data
+from duebook.mcp_server.arguments import Field, Record, Typed
+from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.outputs import STRING, record
+from duebook.mcp_server.presenting import Presenter
+from duebook.mcp_server.replies import reply
+from duebook.mcp_server.shared_arguments import NAME
+from duebook.services.catch_up import catch_up
+
+_Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=2 * limits.LISTS_PER_USER)]
+
+
+class Arguments(Struct):
+    stamp: Annotated[str | None, Field(NAME, "The last one")] = None
+    revisions: Annotated[dict[str, int], Field(Typed(_Revisions))] = {}
+
+
+async def _run(context: ToolContext, arguments: Arguments) -> Reply:
+    news = await catch_up(context.repository, arguments.stamp, arguments.revisions)
+    if not news.overview:
+        return reply(["Nothing has changed."], {"stamp": news.stamp})
+    presenter = Presenter.of_pages(news.workspace or news.overview.workspace, news.pages)
+    tasks = [
+        app_task(presenter, todo, presenter.show(todo, page.progress.get(todo.id))[0])
+        for page in news.pages
+        for todo in page.todos
+    ]
+    for_app = overview_data(news.overview) | {"tasks": tasks, "gone": news.gone, "reset": news.reset}
+    return reply(["Something has changed."], {"stamp": news.stamp}, for_app)
+
+
+TOOL = Tool(
+    name="sync_todos",
+    title="Refresh the app",
+    description="For Duebook's own app only.",
+    arguments=Record.of(Arguments),
+    output=record({"stamp": STRING}),
+    effect="reads",
+    running="Refreshing",
+    finished="Refreshed",
+    run=_run,
+    meta={"ui": {"visibility": ["app"]}},
+)
