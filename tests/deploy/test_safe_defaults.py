@@ -7,8 +7,7 @@ import psycopg
 import pytest
 import trustme
 
-from duebook.db.login_password import set_login_password
-from duebook.db.migrations import LOGIN_ROLE
+from duebook.db.migrations import LOGIN_ROLE, migrate
 from duebook.domain.errors import SetupError
 from duebook.local.cluster import SUPERUSER
 from duebook.local.postgres import ADMIN_ROLE
@@ -90,11 +89,9 @@ def stored_password(postgres):
 
 def test_migrating_leaves_an_unchanged_password_as_it_is_stored_and_sets_a_changed_one(own_postgres):
     before, admin_url = stored_password(own_postgres), own_postgres.url(ADMIN_ROLE)
-    with psycopg.connect(admin_url) as admin:
-        set_login_password(admin, admin_url, LOGIN_ROLE, own_postgres.password(LOGIN_ROLE))
+    bring_up_to_date(own_postgres)
     assert stored_password(own_postgres) == before
-    with psycopg.connect(admin_url) as admin:
-        set_login_password(admin, admin_url, LOGIN_ROLE, "another")
+    migrate(admin_url, "another")
     psycopg.connect(own_postgres.url(LOGIN_ROLE), password="another").close()
     bring_up_to_date(own_postgres)
     psycopg.connect(own_postgres.url(LOGIN_ROLE)).close()
