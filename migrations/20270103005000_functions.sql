@@ -199,6 +199,23 @@ end $$;
 
 grant execute on function duebook.comments_of to authenticated;
 
+-- schema/functions/connect_session.sql
+-- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
+create or replace function duebook.connect_session(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  session uuid := request ->> 'session_id';
+begin
+  update duebook.connections set session_id = session, code_hash = null where code_hash = request ->> 'code_hash';
+  if found then
+    return 'true';
+  end if;
+  delete from auth.sessions where id = session and oauth_client_id is not null;
+  return 'false';
+end $$;
+
+grant execute on function duebook.connect_session to duebook_server;
+
 -- schema/functions/count_comments.sql
 create or replace function duebook.count_comments() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -257,6 +274,36 @@ begin
 end $$;
 
 grant execute on function duebook.delete_account to authenticated;
+
+-- schema/functions/disconnect.sql
+-- Ends one of the caller's connections, named by its own id or its session's, whether or not its code was exchanged.
+create or replace function duebook.disconnect(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  wanted uuid := request ->> 'id';
+  ended duebook.connections;
+  waiting_client uuid;
+  connected_client uuid;
+begin
+  -- An exchange that is under way now finds no code in `connect_session`, and ends its own session.
+  update duebook.connections set code_hash = null where id = wanted and user_id = duebook.me() returning * into ended;
+  delete from auth.oauth_authorizations where authorization_id = ended.authorization_id and user_id = duebook.me()
+  returning client_id into waiting_client;
+  delete from auth.sessions
+  where id = coalesce(ended.session_id, wanted) and user_id = duebook.me() and oauth_client_id is not null
+  returning oauth_client_id into connected_client;
+
+  -- With the client's last connection goes Auth's record that the user trusts it.
+  delete from auth.oauth_consents consent
+  where user_id = duebook.me() and client_id in (waiting_client, connected_client)
+    and not exists (select from auth.sessions where user_id = consent.user_id and oauth_client_id = consent.client_id)
+    and not exists (
+      select from duebook.connections c join auth.oauth_authorizations approved using (authorization_id, user_id)
+      where c.user_id = consent.user_id and approved.client_id = consent.client_id and approved.expires_at > now());
+  return 'null';
+end $$;
+
+grant execute on function duebook.disconnect to authenticated;
 
 -- schema/functions/distinct_name.sql
 -- The list's name, numbered if the member has another list of that name.
@@ -328,6 +375,39 @@ begin
 end $$;
 
 grant execute on function duebook.family_ids to authenticated;
+
+-- schema/functions/find_approved_code.sql
+-- What Auth needs to hear in exchange for the code that a client was given. Null if that is spent or withdrawn.
+create or replace function duebook.find_approved_code(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  return coalesce((
+    select json_build_object(
+      'client_id', approved.client_id, 'redirect_uri', c.redirect_uri,
+      'auth_code', approved.authorization_code, 'auth_redirect_uri', approved.redirect_uri)
+    from duebook.connections c
+    join auth.oauth_authorizations approved using (authorization_id, user_id)
+    where c.code_hash = request ->> 'code_hash' and approved.status = 'approved'), 'null');
+end $$;
+
+grant execute on function duebook.find_approved_code to duebook_server;
+
+-- schema/functions/find_client.sql
+-- A live OAuth client, by its `id` or by the `key` that it is shared under. Null if there is none.
+create or replace function duebook.find_client(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  wanted uuid := coalesce(
+    (request ->> 'id')::uuid, (select client_id from duebook.shared_clients where key = request ->> 'key'));
+begin
+  return coalesce((
+    select json_build_object(
+      'id', id, 'name', coalesce(client_name, ''), 'redirect_uris', string_to_array(redirect_uris, ','),
+      'auth_method', token_endpoint_auth_method)
+    from auth.oauth_clients where id = wanted and deleted_at is null), 'null');
+end $$;
+
+grant execute on function duebook.find_client to duebook_server;
 
 -- schema/functions/find_similar.sql
 -- For todos about to be added: the caller's open ones with the very same titles, among which a retry finds its first
@@ -555,6 +635,16 @@ begin
   return old;
 end $$;
 
+-- schema/functions/has_allowed.sql
+create or replace function duebook.has_allowed(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  return to_json(exists (
+    select from duebook.connections where user_id = duebook.me() and request_id = (request ->> 'request_id')::uuid));
+end $$;
+
+grant execute on function duebook.has_allowed to authenticated;
+
 -- schema/functions/insert_comments.sql
 -- Saving, step four. A large change calls it several times.
 create or replace function duebook.insert_comments(new_comments jsonb) returns json
@@ -663,12 +753,14 @@ language plpgsql security definer set search_path = '' as $$
 declare
   found_session record;
 begin
-  select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant
+  select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant,
+         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle
   into found_session
   from auth.sessions s
   join auth.users u on u.id = caller
   left join duebook.profiles p on p.user_id = caller
   left join auth.oauth_clients c on c.id = s.oauth_client_id
+  left join duebook.session_audiences granted on granted.session_id = session
   where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
     and (s.not_after is null or s.not_after > now())
     and (u.banned_until is null or u.banned_until <= now())
@@ -680,6 +772,10 @@ begin
   end if;
   profile := found_session.profile;
   assistant := found_session.assistant;
+  if found_session.was_idle then  -- /account shows it. Calls that arrive together do not wait for each other.
+    update duebook.session_audiences set last_used_at = now() where session_id = (
+      select session_id from duebook.session_audiences where session_id = session for no key update skip locked);
+  end if;
 
   if profile.user_id is null then
     insert into duebook.profiles (user_id, display_name)
@@ -1227,6 +1323,42 @@ begin
   return new;
 end $$;
 
+-- schema/functions/read_connections.sql
+-- The caller's assistants: each live OAuth session, and each Allow whose code could still become one.
+-- Auth's list of grants would not do: it outlives sessions, and has one entry for all connections of a client.
+create or replace function duebook.read_connections(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(assistant order by allowed_at desc), '[]') from (
+      -- A session that did not come through our consent page, like that of `duebook token`, has no row of ours.
+      select coalesce(c.id, s.id) as id,
+             coalesce(c.client_name, client.client_name, '') as name,
+             coalesce(c.redirect_uri, split_part(client.redirect_uris, ',', 1)) as redirect_uri,
+             coalesce(c.allowed_at, s.created_at) as allowed_at,
+             granted.last_used_at,
+             case
+               when granted.audience is distinct from (select audience from duebook.deployment) then 'cut_off'
+               -- A replayed refresh token revokes the whole family. Auth's newer kind is a counter on the session.
+               when (select bool_and(revoked) from auth.refresh_tokens where session_id = s.id)
+                and to_jsonb(s) ->> 'refresh_token_counter' is null then 'cut_off'
+               else 'connected'
+             end as state
+      from auth.sessions s
+      join auth.oauth_clients client on client.id = s.oauth_client_id and client.deleted_at is null
+      left join duebook.connections c on c.session_id = s.id
+      left join duebook.session_audiences granted on granted.session_id = s.id
+      where s.user_id = duebook.me() and (s.not_after is null or s.not_after > now())
+      union all
+      select c.id, c.client_name, c.redirect_uri, c.allowed_at, null, 'waiting'
+      from duebook.connections c
+      join auth.oauth_authorizations approved using (authorization_id, user_id)
+      where c.user_id = duebook.me() and approved.expires_at > now()
+    ) assistant);
+end $$;
+
+grant execute on function duebook.read_connections to authenticated;
+
 -- schema/functions/read_departures.sql
 -- The todos that left each list after the given revision, and the lists for which that is no longer known.
 create or replace function duebook.read_departures(request jsonb) returns json
@@ -1467,6 +1599,25 @@ end $$;
 
 grant execute on function duebook.read_unblocked to authenticated;
 
+-- schema/functions/record_approval.sql
+-- False if the caller has allowed this request before.
+create or replace function duebook.record_approval(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- One that has ended is kept a while, so that going back to its page does not ask again.
+  delete from duebook.connections
+  where user_id = duebook.me() and session_id is null and allowed_at < now() - interval '1 day';
+
+  insert into duebook.connections (user_id, request_id, client_name, redirect_uri, authorization_id, code_hash)
+  values (
+    duebook.me(), (request ->> 'request_id')::uuid, request ->> 'client_name', request ->> 'redirect_uri',
+    request ->> 'authorization_id', request ->> 'code_hash')
+  on conflict (user_id, request_id) do nothing;
+  return to_json(found);
+end $$;
+
+grant execute on function duebook.record_approval to authenticated;
+
 -- schema/functions/remove_member.sql
 -- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
 -- link that they have opened. Returns how many unused links are left.
@@ -1687,6 +1838,19 @@ end $$;
 
 grant execute on function duebook.set_role to authenticated;
 
+-- schema/functions/share_client.sql
+-- Keeps a new client under `key`, unless another replica was first. Returns the one that is kept.
+create or replace function duebook.share_client(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into duebook.shared_clients as shared (key, client_id) values (request ->> 'key', (request ->> 'client_id')::uuid)
+  on conflict (key) do update set client_id = excluded.client_id
+  where exists (select from auth.oauth_clients where id = shared.client_id and deleted_at is not null);
+  return duebook.find_client(request);
+end $$;
+
+grant execute on function duebook.share_client to duebook_server;
+
 -- schema/functions/stored_key.sql
 -- Of the keys that are stored, the one that a name means: its own, or else the only one that differs just by decoration.
 -- domain/names.py builds `wanted`.
@@ -1845,6 +2009,15 @@ begin
 end $$;
 
 grant execute on function duebook.with_subtasks to authenticated;
+
+-- schema/functions/withdraw_codes.sql
+-- A new password ends every other session. Auth leaves the codes that could still become one.
+create or replace function duebook.withdraw_codes() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  delete from auth.oauth_authorizations where user_id = new.id;
+  return null;
+end $$;
 
 -- schema/views/my_lists.sql
 -- The caller's lists, each under the name that they know it by.

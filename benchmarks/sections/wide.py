@@ -98,12 +98,12 @@ def _pages(note: Note, browser: Browser, user: Assistant) -> None:
 
 def _consent(note: Note, browser: Browser, bench: Bench) -> None:
     callback = f"{bench.url}/callback"
-    with httpx.Client(base_url=bench.issuer, trust_env=False) as auth:
+    with httpx.Client(base_url=bench.url, trust_env=False) as auth:
         metadata = {"client_name": "Benchmark", "redirect_uris": [callback], "token_endpoint_auth_method": "none"}
-        client = auth.post("/oauth/clients/register", json=metadata).raise_for_status().json()
+        client = auth.post("/oauth/register", json=metadata).raise_for_status().json()
         request = {"client_id": client["client_id"], "redirect_uri": callback, "response_type": "code"}
         pkce = {"code_challenge": "c" * 43, "code_challenge_method": "S256"}
-        path = auth.get("/oauth/authorize", params=request | pkce).headers["location"].removeprefix(bench.url)
+        path = auth.get("/oauth/authorize", params=request | pkce).headers["location"]
     find("Benchmark", browser.get(path))
     note("GET `/oauth/consent`", browser.seconds)
 

@@ -6,12 +6,14 @@ language plpgsql security definer set search_path = '' as $$
 declare
   found_session record;
 begin
-  select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant
+  select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant,
+         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle
   into found_session
   from auth.sessions s
   join auth.users u on u.id = caller
   left join duebook.profiles p on p.user_id = caller
   left join auth.oauth_clients c on c.id = s.oauth_client_id
+  left join duebook.session_audiences granted on granted.session_id = session
   where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
     and (s.not_after is null or s.not_after > now())
     and (u.banned_until is null or u.banned_until <= now())
@@ -23,6 +25,10 @@ begin
   end if;
   profile := found_session.profile;
   assistant := found_session.assistant;
+  if found_session.was_idle then  -- /account shows it. Calls that arrive together do not wait for each other.
+    update duebook.session_audiences set last_used_at = now() where session_id = (
+      select session_id from duebook.session_audiences where session_id = session for no key update skip locked);
+  end if;
 
   if profile.user_id is null then
     insert into duebook.profiles (user_id, display_name)

@@ -107,8 +107,8 @@ def test_a_broken_rule_of_the_site(deployment, check, path, tamper, named):
     ("path", "tamper", "named"),
     [
         ("/oauth-protected-resource/mcp", replacing(b'/mcp"', b'/other"'), "does not call itself"),
-        ("-server/auth/v1", replacing(b"registration_endpoint", b"other"), "dynamic client registration"),
-        ("-server/auth/v1", replacing(b"S256", b"other"), "PKCE"),
+        ("-authorization-server", replacing(b"registration_endpoint", b"other"), "dynamic client registration"),
+        ("-authorization-server", replacing(b"S256", b"other"), "PKCE"),
         ("/oauth/consent", replacing(b"duebook-package.invalid", b""), "must show the host"),
         ("/mcp", replacing(b"securitySchemes", b"other"), "other tools than this version"),
         ("/oauth/token", replacing(b'"refresh_token":"', b'"refresh_token":"spent'), "refreshes twice"),

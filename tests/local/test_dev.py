@@ -70,7 +70,7 @@ def test_a_production_env_file_sets_only_what_is_harmless(cli):
     )
     with cli.serving("dev") as dev:
         metadata = httpx.get(f"{dev.url}/.well-known/oauth-protected-resource").json()
-        assert (metadata["resource"], metadata["authorization_servers"]) == (f"{dev.url}/mcp", [f"{dev.url}/auth/v1"])
+        assert (metadata["resource"], metadata["authorization_servers"]) == (f"{dev.url}/mcp", [dev.url])
         origin = {"Origin": "https://friend.example.test", "Access-Control-Request-Method": "POST"}
         assert httpx.options(f"{dev.url}/mcp", headers=origin).is_success
         me = cli.user(dev)

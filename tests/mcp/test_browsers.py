@@ -99,7 +99,7 @@ def test_the_challenge_leads_to_metadata_that_any_page_may_read(public):
         response = http.get(public.url + path, headers={"origin": "https://other.example", "host": "other.example"})
         metadata = response.json()
         assert metadata["resource"] == f"{PUBLIC_URL}/mcp"
-        assert metadata["authorization_servers"] == [f"{PUBLIC_URL}/auth/v1"]
+        assert metadata["authorization_servers"] == [PUBLIC_URL]
         assert "offline_access" not in metadata["scopes_supported"]
         assert response.headers["access-control-allow-origin"] == "*"
         assert http.options(public.url + path).headers["access-control-allow-headers"] == "*"

@@ -94,12 +94,12 @@ def test_disconnecting_ends_that_assistant_and_no_other(
 ):
     client, tokens = connection
     other = assistant_with(any_stack.token(member.email))
-    assert client["client_id"] in member.get("/account").text
+    assert str(session_of(tokens)) in member.get("/account").text
 
-    member.submit("/account/disconnect", client_id=client["client_id"])
+    member.submit("/account/disconnect", id=str(session_of(tokens)))
     challenged(tokens["access_token"])
     assert not auth.refresh(client, tokens).is_success
-    assert client["client_id"] not in member.get("/account").text
+    assert str(session_of(tokens)) not in member.get("/account").text
     other.call("list_todos")
 
 

@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.auth_api import new_address, ok, query_of
+from tests.support.auth_api import claims_of, new_address, ok, query_of
+from tests.support.oauth_client import OAuthClient
 from tests.web.journey import Assistant, connect_and_use, create_account, open_signed_in, press, sign_in
 from tests.web.mocks import serving
-from tests.web.visitor import sign_in_resumes_at, text_of
 
 
-def consent_url(auth, client):
-    return auth.authorize(client, redirect_uri=client["redirect_uris"][0], state="s t&ate").headers["location"]
+def authorize_url(stack, redirect_uri, **metadata):
+    return OAuthClient(stack, redirect_uri=redirect_uri).register(**metadata).authorize_url()
 
 
 @pytest.fixture
@@ -49,9 +49,9 @@ def test_two_people_each_see_only_their_own_todos(any_stack, new_page):
         expect(widget.get_by_text(other)).to_have_count(0)
 
 
-def test_denying_tells_the_client_and_grants_nothing(any_stack, auth, page, callback):
+def test_denying_tells_the_client_and_grants_nothing(any_stack, page, callback):
     open_signed_in(page, any_stack, new_address())
-    page.goto(consent_url(auth, ok(auth.register(client_name="Nosy", redirect_uris=[callback]))))
+    page.goto(authorize_url(any_stack, callback, client_name="Nosy"))
     press(page, "Deny")
     page.wait_for_url(f"{callback}?*")
     answer = query_of(page.url)
@@ -60,9 +60,9 @@ def test_denying_tells_the_client_and_grants_nothing(any_stack, auth, page, call
     assert "Nosy" not in page.content()
 
 
-def test_the_answer_reaches_an_https_client(any_stack, auth, page):
+def test_the_answer_reaches_an_https_client(any_stack, page):
     open_signed_in(page, any_stack, new_address())
-    page.goto(consent_url(auth, ok(auth.register(redirect_uris=["https://assistant.example/callback"]))))
+    page.goto(authorize_url(any_stack, "https://assistant.example/callback"))
     expect(page.get_by_text("assistant.example")).to_be_visible()
     # Playwright's own routing does not see redirects. This holds the request before it leaves the browser.
     devtools, held = page.context.new_cdp_session(page), []
@@ -79,74 +79,52 @@ def test_the_answer_reaches_an_https_client(any_stack, auth, page):
 
 
 @pytest.mark.parametrize("uri", ["cursor://anysphere.cursor-mcp/oauth/callback", "vscode://vscode.mcp/callback"])
-def test_the_answer_reaches_an_app(any_stack, auth, page, uri):
-    client = ok(auth.register(redirect_uris=[uri]))
+def test_the_answer_reaches_an_app(any_stack, page, uri):
+    client = OAuthClient(any_stack, redirect_uri=uri).register()
     open_signed_in(page, any_stack, new_address())
-    page.goto(consent_url(auth, client))
+    page.goto(client.authorize_url())
     expect(page.get_by_text(uri.split("/callback")[0].removesuffix("/oauth"))).to_be_visible()
     with page.expect_request(lambda request: request.url.startswith(uri)) as opened:
         press(page, "Allow")
-    assert ok(auth.exchange(client, query_of(opened.value.url)["code"], redirect_uri=uri))["access_token"]
+    assert ok(client.exchange(query_of(opened.value.url)["code"]))["access_token"]
 
 
-def test_a_returning_user_goes_from_the_password_straight_to_a_client_that_redirects_on(
-    any_stack, auth, new_page, callback
-):
+def test_a_returning_user_is_asked_again_and_reaches_a_client_that_redirects_on(any_stack, new_page, callback):
     email = new_address()
     with serving(lambda request: (302, "", {"Location": callback})) as relay:
-        client = ok(auth.register(redirect_uris=[f"{relay}/callback"]))
-        first, second = new_page(), new_page()
-        first.goto(consent_url(auth, client))
+        url, first, second = authorize_url(any_stack, f"{relay}/callback"), new_page(), new_page()
+        first.goto(url)
         create_account(first, email, mailbox=any_stack.mailbox)
         press(first, "Allow")
         first.wait_for_url(callback)
-        second.goto(consent_url(auth, client))
+        second.goto(url)
         sign_in(second, email)
+        press(second, "Allow")
         second.wait_for_url(callback)
 
 
-def test_reloading_asks_again_until_it_is_answered(auth, member):
-    client = ok(auth.register(client_name="Claude"))
-    url = consent_url(auth, client)
-    for _ in range(2):
-        assert "Connect Claude to Duebook?" in text_of(member.get(url))
-    assert ok(auth.exchange(client, query_of(member.submit(url, action="approve").headers["location"])["code"]))
-    for again in (member.get(url), member.submit(url, action="approve")):
-        assert "This request has ended" in text_of(again)
+def test_on_a_phone_the_account_is_in_sight_and_switching_it_connects_the_other(any_stack, new_page):
+    erin, frank = f"a-rather-long-name-{new_address()}", new_address()
+    page, assistant = new_page(viewport={"width": 320, "height": 480}), Assistant(any_stack.url)
+    open_signed_in(page, any_stack, erin)
 
-    returning = consent_url(auth, client)
-    assert "code" in query_of(member.get(returning).headers["location"])
-    assert "This request has ended" in text_of(member.get(returning))
+    def as_frank():
+        expect(page.get_by_text(f"Continue as {erin}?")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("button", name="Use another account")).to_be_in_viewport(ratio=1)
+        press(page, "Use another account")
+        create_account(page, frank, mailbox=any_stack.mailbox)
+        expect(page.get_by_text(f"Continue as {frank}?")).to_be_visible()
+        press(page, "Allow")
 
-
-def test_nobody_else_can_see_or_answer_a_request(auth, member, new_visitor):
-    url, stranger = consent_url(auth, ok(auth.register())), new_visitor().sign_in(new_address())
-    member.get(url)
-    for response in (stranger.get(url), stranger.submit(url, action="approve")):
-        assert "This request has ended" in text_of(response)
+    assistant.connect(page, lambda: press(page, "Allow"))
+    assistant = Assistant(any_stack.url)
+    assistant.connect(page, as_frank)
+    assert claims_of({"access_token": assistant.token})["email"] == frank
 
 
-@pytest.mark.parametrize("authorization_id", ["../../user", "x?y", "", "é" * 500])
-def test_a_malformed_request_id_reaches_nothing(member, authorization_id):
-    response = member.get("/oauth/consent", params={"authorization_id": authorization_id})
-    assert response.status_code == 400
-
-
-def test_switching_account_connects_the_other_one(any_stack, auth, member, assistant_with):
-    client, other = ok(auth.register()), new_address()
-    member.get(url := consent_url(auth, client))
-    next_path = sign_in_resumes_at(member.submit(url, action="switch"))
-    assert sign_in_resumes_at(member.get("/account"))
-    assert other in text_of(member.sign_in(other).get(next_path))
-
-    member.get(url := consent_url(auth, client))
-    code = query_of(member.submit(url, action="approve").headers["location"])["code"]
-    assert assistant_with(ok(auth.exchange(client, code))["access_token"]).email == other
-
-
-def test_a_client_cannot_dress_up_its_name_or_its_address(any_stack, auth, page):
+def test_a_client_cannot_dress_up_its_name_or_its_address(any_stack, page):
     name = "<img src=x><b>ChatGPT</b>"
     open_signed_in(page, any_stack, new_address())
-    page.goto(consent_url(auth, ok(auth.register(client_name=name, redirect_uris=["https://chаtgpt.example/cb"]))))
+    page.goto(authorize_url(any_stack, "https://chаtgpt.example/cb", client_name=name))
     expect(page.get_by_role("heading")).to_have_text(f"Connect {name} to Duebook?")
     expect(page.locator(".notice strong")).to_have_text("xn--chtgpt-4nf.example")

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from duebook.local.auth.keys import signing_key
 from tests.support import wait_until
-from tests.support.auth_api import new_address, ok, query_of
+from tests.support.auth_api import bearer, new_address, ok, query_of
+from tests.support.oauth_client import OAuthClient
 from tests.support.real_auth import running_real_stack
 from tests.web.journey import PASSWORD, press
 from tests.web.mocks import serving
@@ -56,6 +57,22 @@ def test_rotating_the_signing_key_needs_no_restart(own_stack, tmp_path):
         earlier.call("list_todos")
 
 
+def test_revoking_the_old_key_ends_what_was_issued_without_the_hook_and_disconnects_nobody(own_stack, tmp_path):
+    auth, client = own_stack.auth, ok(own_stack.auth.register())
+    browser = auth.use_sign_in_link(own_stack.sign_in_link(new_address()))
+    connected = auth.connect(client, browser)
+    with own_stack.auth_restarted(GOTRUE_HOOK_CUSTOM_ACCESS_TOKEN_ENABLED="false"):
+        loose = auth.connect(client, browser, scope="openid")
+    bearers = [bearer({"access_token": loose[kind]}) for kind in ("access_token", "id_token")]
+    assert [auth.get("/user", headers=each).status_code for each in bearers] == [200, 200]
+
+    with own_stack.auth_restarted(GOTRUE_JWT_KEYS=json.dumps([signing_key(tmp_path).private_jwk])):
+        assert [auth.get("/user", headers=each).status_code for each in bearers] == [403, 403]
+        assert auth.refresh(client, loose).status_code == 400
+        assert auth.refresh(client, connected).is_success
+        assert auth.grant("refresh_token", refresh_token=browser["refresh_token"]).is_success
+
+
 def test_a_social_provider_signs_in_and_resumes_the_consent(own_stack, page):
     email, agrees = new_address(), iter([False, True])
 
@@ -75,7 +92,7 @@ def test_a_social_provider_signs_in_and_resumes_the_consent(own_stack, page):
         callback = f"{own_stack.settings.issuer}/callback"
         provider = {"ENABLED": "true", "CLIENT_ID": "id", "SECRET": "secret", "URL": url, "REDIRECT_URI": callback}
         with own_stack.auth_restarted(**{f"GOTRUE_EXTERNAL_GITLAB_{name}": value for name, value in provider.items()}):
-            page.goto(own_stack.auth.authorize(ok(own_stack.auth.register(client_name="Claude"))).headers["location"])
+            page.goto(OAuthClient(own_stack).register(client_name="Claude").authorize_url())
             press(page, "Continue with GitLab")
             expect(page.get_by_role("alert")).to_contain_text("cancelled")
             press(page, "Continue with GitLab")

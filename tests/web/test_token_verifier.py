@@ -105,13 +105,19 @@ def test_a_shared_secret_in_the_key_set_signs_nothing(project, algorithm):
         project.run(lambda verifier: verifier.verify_client(f"{header}.{payload}.{signature}"))
 
 
+def test_the_hooks_mark_on_a_session_is_read_through(project):
+    token = project.key.sign(aud=MCP_URL, session_id=f"uuid:{SESSION}")
+    assert project.run(lambda verifier: verifier.verify_client(token)) == Caller(USER, SESSION)
+
+
 def test_each_kind_of_token_opens_only_its_own_door(project):
     browser = project.key.sign(aud="authenticated", client_id=None, email="ann@example.com")
     assistant, assistant_of_another_resource = project.key.sign(), project.key.sign(aud="authenticated")
 
     async def scenario(verifier):
-        assert (await verifier.verify_browser(browser)).email == "ann@example.com"
-        await verifier.verify_client(assistant)
+        person = await verifier.verify_browser(browser)
+        assert (person.email, person.in_browser) == ("ann@example.com", True)
+        assert not (await verifier.verify_client(assistant)).in_browser
         for verify, token in [
             (verifier.verify_client, browser),
             (verifier.verify_browser, assistant),

@@ -1,28 +1,73 @@
-"""The OAuth endpoints that clients talk to."""
+"""The OAuth endpoints that a client calls itself. The one that it opens in a browser is in web/pages/consent.py."""
 
-from fastapi import APIRouter, Response
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from duebook.state import CurrentState
+from duebook.auth.client_metadata import read_metadata
+from duebook.auth.exchange import exchange
+from duebook.auth.metadata import RESOURCE_METADATA_PATH, resource_metadata, server_metadata
+from duebook.auth.oauth_error import OAuthError
+from duebook.auth.registration import register
+from duebook.auth.supabase.connection import AuthConnection
+from duebook.auth.supabase.oauth_server import OAuthServer
+from duebook.db.oauth import OAuthRecords
+from duebook.domain.errors import Refused, Unavailable
+from duebook.network.bodies import read_body
+from duebook.state import AppState, CurrentState
 
 router = APIRouter()
 
-_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
+_MOST_BYTES = 32 * 1024
+# Clients may run in any web page. Nothing here reads a cookie. The wildcard does not cover Authorization.
+_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*, Authorization"}
 
 
 @router.api_route("/.well-known/oauth-protected-resource", methods=["GET", "OPTIONS"])
-@router.api_route("/.well-known/oauth-protected-resource/mcp", methods=["GET", "OPTIONS"])
+@router.api_route(RESOURCE_METADATA_PATH, methods=["GET", "OPTIONS"])
 async def protected_resource(state: CurrentState) -> Response:
-    settings = state.settings
-    metadata = {
-        "resource": settings.mcp_url,
-        "resource_name": "Duebook",
-        "authorization_servers": [settings.issuer],
-        # Duebook needs no scope, but a client that is told none asks for all that Auth has.
-        "scopes_supported": ["email"],
-        "bearer_methods_supported": ["header"],
-        "resource_documentation": settings.public_url,
-        "resource_policy_uri": f"{settings.public_url}/privacy",
-        "resource_tos_uri": f"{settings.public_url}/terms",
-    }
-    return JSONResponse(metadata, headers=_ANY_ORIGIN)
+    return JSONResponse(resource_metadata(state.settings), headers=_ANY_ORIGIN)
+
+
+@router.api_route("/.well-known/oauth-authorization-server", methods=["GET", "OPTIONS"])
+async def authorization_server(state: CurrentState) -> Response:
+    return JSONResponse(server_metadata(state.settings), headers=_ANY_ORIGIN)
+
+
+@router.options("/oauth/register")
+@router.options("/oauth/token")
+async def preflight() -> Response:
+    return Response(status_code=204, headers=_ANY_ORIGIN)
+
+
+@router.post("/oauth/register")
+async def register_client(request: Request, state: CurrentState) -> Response:
+    records, auth = OAuthRecords(state.database), _auth(request, state)
+    return await _answer(request, 201, lambda body: register(records, auth, read_metadata(body)))
+
+
+@router.post("/oauth/token")
+async def token(request: Request, state: CurrentState) -> Response:
+    authorization = request.headers.get("authorization", "")
+    return await _answer(request, 200, lambda body: exchange(state, _auth(request, state), body, authorization))
+
+
+def _auth(request: Request, state: AppState) -> OAuthServer:
+    address, agent = request.client.host if request.client else "", request.headers.get("user-agent", "")
+    return OAuthServer(AuthConnection(state.settings, state.http, address, agent))
+
+
+async def _answer(request: Request, status: int, work: Callable[[bytes], Awaitable[dict[str, Any]]]) -> Response:
+    headers = _ANY_ORIGIN | {"Cache-Control": "no-store"}
+    try:
+        body = await read_body(request.receive, request.headers.get("content-length"), _MOST_BYTES)
+        return JSONResponse(await work(body), status, headers)
+    except OAuthError as refusal:
+        error = refusal
+    except Refused:  # by `read_body`
+        error = OAuthError("invalid_request", f"The body must arrive promptly, and hold at most {_MOST_BYTES} bytes.")
+    except Unavailable as outage:
+        error = OAuthError("temporarily_unavailable", str(outage), 503, {"Retry-After": "5"})
+    return JSONResponse(error.fields, error.status, headers | error.headers)

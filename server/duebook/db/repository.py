@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime
 
+from duebook.db.connections import Connections
 from duebook.db.drafts import Drafts
 from duebook.db.history import History
 from duebook.db.lists import Lists
@@ -44,6 +45,10 @@ class Repository:
     @property
     def transfer(self) -> Transfer:
         return Transfer(self._runner)
+
+    @property
+    def connections(self) -> Connections:
+        return Connections(self._runner)
 
     @property
     def origin(self) -> Origin:

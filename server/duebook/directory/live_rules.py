@@ -5,8 +5,10 @@ from contextlib import suppress
 from html import unescape
 
 import httpx
+import jwt
 from mcp.client.auth import PKCEParameters
 
+from duebook.auth.tokens import session_id_of
 from duebook.directory.reviewer import Reviewer, visiting
 from duebook.directory.samples import Json, missing_samples
 from duebook.directory.submission import ListingSettings
@@ -48,7 +50,7 @@ async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> 
     metadata_url = issuer.join(f"/.well-known/oauth-authorization-server{issuer.path.rstrip('/')}")
     auth = _json(await reviewer.get(metadata_url))
     if "registration_endpoint" not in auth or "S256" not in auth.get("code_challenge_methods_supported", []):
-        yield "Auth must offer dynamic client registration, and PKCE with S256. Run `duebook doctor`."
+        yield "The server must offer dynamic client registration, and PKCE with S256. Run `duebook doctor`."
         return
 
     redirect_uri, pkce = f"https://{_REDIRECT_HOST}/callback", PKCEParameters.generate()
@@ -59,19 +61,22 @@ async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> 
     consent = await reviewer.get(auth["authorization_endpoint"], params=request | challenge, follow_redirects=True)
     if _REDIRECT_HOST not in consent.raise_for_status().text:
         yield "The consent page must show the host that access goes to."
+    session_id = None
     try:
         approval = await reviewer.submit(str(consent.url), action="approve")
         code = httpx.URL(approval.headers.get("location", "")).params.get("code", "")
         grant = {"grant_type": "authorization_code", "code": code, "code_verifier": pkce.code_verifier}
         tokens = _json(await reviewer.post(auth["token_endpoint"], data=request | grant))
+        session_id = session_id_of(jwt.decode(tokens["access_token"], options={"verify_signature": False}))
         if await _listed_tools(reviewer, mcp_url, tokens["access_token"]) != tools:
             yield "The server lists other tools than this version has, and the directory scans the server. Deploy it."
         refresh = {"grant_type": "refresh_token", "client_id": client_id, "refresh_token": tokens["refresh_token"]}
         if not all([(await reviewer.post(auth["token_endpoint"], data=refresh)).is_success for _ in range(2)]):
             yield "A client that refreshes twice within seconds is refused. Set Auth's reuse interval to 10 seconds."
     finally:
-        with suppress(httpx.HTTPError):
-            await reviewer.submit("/account/disconnect", client_id=client_id)
+        if session_id:  # a code that was never exchanged lapses by itself
+            with suppress(httpx.HTTPError):
+                await reviewer.submit("/account/disconnect", id=str(session_id))
 
 
 async def _listed_tools(reviewer: Reviewer, mcp_url: str, token: str) -> object:

@@ -12,6 +12,7 @@ from msgspec import json
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
+from duebook.auth.challenge import challenge
 from duebook.domain import limits
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.mcp_server.call_log import observe_call
@@ -71,7 +72,6 @@ class McpEndpoint:
     def __init__(self, state: AppState) -> None:
         self._state = state
         self._origins = Origins(state.settings)
-        self._metadata_url = f"{state.settings.public_url}/.well-known/oauth-protected-resource/mcp"
         server = build_server(_context_of)
         self._short_path = ShortPath(server)
         self.transport = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
@@ -104,7 +104,7 @@ class McpEndpoint:
             return Answer(204, [*_PREFLIGHT, (b"access-control-allow-headers", wanted)], b"")
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token:
-            return self._challenge("Sign in to use Duebook.")
+            return self._challenge(had_token=False)
         try:
             call.user_id = (caller := await self._state.tokens.verify_client(token.strip())).user_id
             delay = await self._state.limiter.call_delay(caller.user_id)
@@ -121,7 +121,7 @@ class McpEndpoint:
             await context.repository.confirm_session()
             return answer
         except SessionEnded:
-            return self._challenge("The token is not valid, or its session has ended.", 'error="invalid_token", ')
+            return self._challenge(had_token=True)
         except Unavailable as error:
             return _refusal(503, str(error), (b"retry-after", b"3"), call=call)
         except BodyTooLarge as error:
@@ -154,7 +154,6 @@ class McpEndpoint:
         call.failed = reply.startswith(b"{") and _has_failed(json.decode(reply))
         return Answer(start["status"], kept, reply)
 
-    def _challenge(self, description: str, error: str = "") -> Answer:
-        challenge = f'Bearer {error}resource_metadata="{self._metadata_url}"'
-        body = json.encode({"error": "invalid_token" if error else "unauthorized", "error_description": description})
-        return Answer(401, [_JSON, (b"www-authenticate", challenge.encode())], body)
+    def _challenge(self, *, had_token: bool) -> Answer:
+        header, body = challenge(self._state.settings, had_token=had_token)
+        return Answer(401, [_JSON, (b"www-authenticate", header.encode())], json.encode(body))

@@ -1,51 +1,127 @@
-"""The page where a person lets an assistant in, or does not."""
+"""/oauth/authorize, and the page where a person lets an assistant in, or does not."""
+
+from typing import NamedTuple
+from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
 
-from duebook.auth.supabase.grants import Answer
-from duebook.settings import LOOPBACK_HOSTS
+from duebook.auth.authorization import CONSENT_PATH, AskingClient, AuthorizationRequest, allow, asking_client
+from duebook.auth.client_metadata import is_document_url
+from duebook.auth.oauth_error import OAuthError
+from duebook.auth.redirects import destination_of, is_loopback
+from duebook.auth.supabase.connection import TooManyAttempts
+from duebook.state import AppState, CurrentState
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, sign_out
+from duebook.web.outcomes import read_outcome, show_outcome
 from duebook.web.rendering import redirect, render, with_next
 
 router = APIRouter(include_in_schema=False)
 
-
-def _hand_back(request: Request, user: BrowserUser, answer: Answer | None) -> Response:
-    if answer is None:
-        return render(request, "consent_ended.html", status_code=400, email=user.email)
-    if answer.redirect_url.startswith(("https:", "http:")):
-        return redirect(request, answer.redirect_url)
-    # An address like cursor:// opens an app and leaves this tab standing, so the tab has to say that it is done.
-    return render(request, "back_to_app.html", url=answer.redirect_url)
+# Each view of a document's consent page has this server fetch an address of the visitor's choosing.
+_DOCUMENT_RATE = "30/minute"
+_DENIED = OAuthError("access_denied", "The user denied the request.")
 
 
-@router.get("/oauth/consent")
-async def ask(request: Request, user: SignedIn, authorization_id: str) -> Response:
-    question = await user.grants.ask(authorization_id)
-    if question is None or isinstance(question, Answer):
-        return _hand_back(request, user, question)
-    uri = question.redirect_uri
-    on_the_web = uri.scheme in ("https", "http")
+class Question(NamedTuple):
+    id: UUID
+    asked: AuthorizationRequest
+    client: AskingClient
+
+
+class Answered(NamedTuple):
+    url: str
+
+
+@router.get("/oauth/authorize")
+async def authorize(request: Request, state: CurrentState) -> Response:
+    try:
+        asked = AuthorizationRequest.read(request.query_params)
+        if not is_document_url(asked.client_id):  # a document is fetched only for somebody who is signed in
+            await asking_client(state, asked)
+            if fault := asked.fault(state.settings):
+                return _tell_client(request, state, asked, fault)
+        return redirect(request, asked.consent_address())
+    except OAuthError as error:
+        return _cannot_connect(request, str(error))
+
+
+@router.get(CONSENT_PATH)
+async def ask(request: Request, state: CurrentState, user: SignedIn) -> Response:
+    question = await _question(request, state, user)
+    if isinstance(question, Response):
+        return question
+    asked = question.asked
     return render(
         request,
         "consent.html",
         forms_may_leave=True,
         email=user.email,
         client=question.client,
-        destination=uri.host if on_the_web else f"{uri.scheme}://{uri.host}",
-        on_this_device=not on_the_web or str(uri.host).strip("[]") in LOOPBACK_HOSTS,
+        destination=destination_of(asked.redirect_uri),
+        publisher=destination_of(asked.client_id) if is_document_url(asked.client_id) else None,
     )
 
 
-@router.post("/oauth/consent")
-async def answer(request: Request, user: SignedIn, form: CheckedForm, authorization_id: str) -> Response:
+@router.post(CONSENT_PATH)
+async def answer(request: Request, state: CurrentState, user: SignedIn, form: CheckedForm) -> Response:
     if form["action"] == "switch":
         await sign_out(request, user)
-        # Auth has tied this request to the first account, and ties one only once.
-        return redirect(request, with_next("/sign-in", "/oauth/switched"))
-    return _hand_back(request, user, await user.grants.answer(authorization_id, form["action"] == "approve"))
+        return redirect(request, with_next("/sign-in", f"{CONSENT_PATH}?{request.url.query}"))
+    question = await _question(request, state, user)
+    if isinstance(question, Response):
+        return question
+    if form["action"] != "approve":
+        return _hand_back(request, question.asked.answer_url(state.settings, _DENIED.fields))
+    if code := await allow(state, user.grants, user.repository.connections, *question):
+        return _hand_back(request, question.asked.answer_url(state.settings, {"code": code}))
+    return _ended(request, user)
 
 
-@router.get("/oauth/switched")
-async def switched(request: Request, user: SignedIn) -> Response:
-    return render(request, "consent_ended.html", email=user.email, switched=True)
+@router.get("/oauth/answered")
+async def answered(request: Request, user: SignedIn) -> Response:
+    outcome = read_outcome(request, Answered)
+    return render(request, "back_to_app.html", url=outcome.url) if outcome else _ended(request, user)
+
+
+async def _question(request: Request, state: AppState, user: BrowserUser) -> Question | Response:
+    """The request in the page's address, checked anew each time, or else the response that ends it."""
+    try:
+        request_id = UUID(request.query_params.get("request", ""))
+    except ValueError:
+        # Auth sends people here, with an ID of its own, when a client goes straight to it.
+        return _cannot_connect(request, "The app began at another address. Remove Duebook from it and add it again.")
+    if await user.repository.connections.has_allowed(request_id):
+        return _ended(request, user)
+    try:
+        asked = AuthorizationRequest.read(request.query_params)
+        fetches = f"document {user.caller.user_id}"
+        if is_document_url(asked.client_id) and (delay := await state.limiter.attempt_delay(fetches, _DOCUMENT_RATE)):
+            raise TooManyAttempts(delay)
+        client = await asking_client(state, asked)
+    except OAuthError as error:
+        return _cannot_connect(request, str(error))
+    fault = asked.fault(state.settings)
+    return _tell_client(request, state, asked, fault) if fault else Question(request_id, asked, client)
+
+
+def _hand_back(request: Request, url: str) -> Response:
+    if url.lower().startswith(("https:", "http:")):
+        return redirect(request, url)
+    # An address like cursor:// opens an app and leaves this tab standing, so the tab has to say that it is done.
+    return show_outcome(request, "/oauth/answered", Answered(url))
+
+
+def _tell_client(request: Request, state: AppState, asked: AuthorizationRequest, fault: OAuthError) -> Response:
+    url = asked.answer_url(state.settings, fault.fields)
+    if is_loopback(url):
+        return redirect(request, url)
+    # Anybody can register any address, so going there unasked would make this site an open redirect.
+    return _cannot_connect(request, str(fault), url=url, destination=destination_of(url))
+
+
+def _cannot_connect(request: Request, reason: str, **way_back: object) -> Response:
+    return render(request, "consent_refused.html", status_code=400, reason=reason, way_back=way_back)
+
+
+def _ended(request: Request, user: BrowserUser) -> Response:
+    return render(request, "consent_ended.html", status_code=400, email=user.email)

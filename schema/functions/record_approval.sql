@@ -1,0 +1,17 @@
+-- False if the caller has allowed this request before.
+create or replace function duebook.record_approval(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- One that has ended is kept a while, so that going back to its page does not ask again.
+  delete from duebook.connections
+  where user_id = duebook.me() and session_id is null and allowed_at < now() - interval '1 day';
+
+  insert into duebook.connections (user_id, request_id, client_name, redirect_uri, authorization_id, code_hash)
+  values (
+    duebook.me(), (request ->> 'request_id')::uuid, request ->> 'client_name', request ->> 'redirect_uri',
+    request ->> 'authorization_id', request ->> 'code_hash')
+  on conflict (user_id, request_id) do nothing;
+  return to_json(found);
+end $$;
+
+grant execute on function duebook.record_approval to authenticated;
