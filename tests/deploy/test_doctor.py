@@ -11,9 +11,10 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from duebook.doctor import examine, rehearsal
-from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Skipped
-from tests.support import free_port
+from duebook.doctor import containment, database_checks, examine, rehearsal
+from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Passed, Skipped
+from duebook.doctor.trial import running_trial
+from tests.support import REPOSITORY, free_port
 from tests.support.stack import serving
 
 
@@ -80,7 +81,8 @@ def test_a_sound_deployment_passes_and_keeps_nothing_of_the_trial(any_stack, cli
         SUPABASE_ISSUER=any_stack.settings.issuer,
         SUPABASE_AUTH_URL=any_stack.settings.auth_url,
     )
-    assert "A client can sign in and call /mcp." in done.stdout
+    for proved in ("sign in and call /mcp", "own API refuses", "no ID token", "opens no page", "names no role"):
+        assert proved in done.stdout
     assert done.stdout.endswith("0 to mend, 0 skipped.\n")
     assert count_rows(any_stack) == before
 
@@ -147,6 +149,55 @@ def test_a_busy_auth_is_not_blamed_for_the_password_rule(stack):
     assert isinstance(finding, Skipped) and "429 (Slow down)" in finding.text
 
 
+HOOK = (REPOSITORY / "schema/functions/access_token_hook.sql").read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        (r"\mopenid\M", "never", "Auth grants the scope openid"),
+        ("'duebook_assistant'", "'anon'", "names the role anon"),
+    ],
+)
+def test_a_hook_that_was_loosened(any_stack, old, new, fault):
+    with changed(any_stack.admin_url, HOOK.replace(old, new), HOOK):
+        assert fault in findings(any_stack)
+
+
+def test_a_token_that_auth_and_the_pages_do_take_is_found_out(real_stack):
+    with httpx.Client() as http, running_trial(Deployment(settings_of(real_stack), http)) as trial:
+        faults = [each.text for each in containment.check(trial, trial.browser_token) if isinstance(each, Fault)]
+    assert faults[0] == "An assistant's token opens /account."
+    assert faults[-1] == (
+        "At Auth, an assistant's token can read the account, change the account, list other clients, "
+        "approve a client, enrol a second factor, sign its user out."
+    )
+
+
+def test_a_server_whose_own_endpoints_fail(own_stack):
+    grant = "{} execute on function duebook.find_client {} duebook_server".format
+    with changed(own_stack.admin_url, grant("revoke", "from"), grant("grant", "to")):
+        assert findings(own_stack).startswith("A client cannot sign in through the server.")
+
+
+@pytest.mark.parametrize(
+    ("ending", "kinds"),
+    [
+        ("db.example.com/postgres?sslmode=require", [Fault]),
+        ("db.example.com/postgres?sslmode=verify-ca", [Fault]),
+        ("[2001:db8::1]/postgres?sslmode=disable", [Fault]),
+        ("localhost,db.example.com/postgres?sslmode=prefer", [Fault]),
+        ("db.example.com/postgres?sslmode=verify-full", [Passed]),
+        *((nearby, []) for nearby in ("127.0.0.1/postgres", "db:5432/postgres", "/postgres?host=/run/postgresql")),
+    ],
+)
+@pytest.mark.parametrize("name", ["database_url", "duebook_admin_database_url"])
+def test_a_weak_sslmode(own_stack, name, ending, kinds):
+    """This check reads the address, and connects to nothing."""
+    found = list(database_checks.check_encryption(settings_of(own_stack, **{name: f"postgresql://me:pw@{ending}"})))
+    assert [type(each) for each in found] == kinds and all(name.upper() in each.text for each in found)
+
+
 def test_a_wrong_public_url(own_stack):
     assert f"calls itself {own_stack.url}/mcp" in findings(
         own_stack, public_url=own_stack.url.replace("127.0.0.1", "localhost")
@@ -162,7 +213,7 @@ def test_a_server_behind_a_bad_proxy_with_another_issuer(own_stack):
 
     with answering(answers) as url:
         faults = findings(own_stack, public_url=url)
-    for fault in ("sign in at ['https://other.example.com']", "is not asked to sign in", "not ready", "refused a new"):
+    for fault in ("do not find the server's own OAuth", "is not asked to sign in", "not ready", "refused a new"):
         assert fault in faults
 
 
@@ -202,3 +253,10 @@ def test_a_table_without_row_level_security(own_stack):
     switch = "alter table duebook.session_audiences {} row level security".format
     with changed(own_stack.admin_url, switch("disable"), switch("enable")):
         assert findings(own_stack) == "Row-level security is off on duebook.session_audiences."
+
+
+@pytest.mark.parametrize("trigger", ["duebook_void_unconfirmed_password", "duebook_withdraw_codes"])
+def test_a_trigger_on_auths_users_that_is_off(own_stack, trigger):
+    switch = f"alter table auth.users {{}} trigger {trigger}".format
+    with changed(own_stack.auth_admin_url, switch("disable"), switch("enable")):
+        assert findings(own_stack).startswith(f"The trigger {trigger} on auth.users is missing or off")

@@ -23,5 +23,8 @@ def command() -> None:
         console.print(Text.assemble(marks[type(finding)], finding.text), soft_wrap=True)
         if isinstance(finding, Fault):
             console.print(Text(f"      To mend: {finding.mend}"), soft_wrap=True)
-    console.print(f"\n{kinds.count(Passed)} passed, {kinds.count(Fault)} to mend, {kinds.count(Skipped)} skipped.")
+    console.print(
+        "\nAuth does not show its email templates: sign up once, and open the email on another device.", soft_wrap=True
+    )
+    console.print(f"{kinds.count(Passed)} passed, {kinds.count(Fault)} to mend, {kinds.count(Skipped)} skipped.")
     raise typer.Exit(Fault in kinds)

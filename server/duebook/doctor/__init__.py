@@ -27,6 +27,7 @@ _ADMIN_CHECKS = [
 
 def examine(settings: DoctorSettings) -> Findings:
     has_admin = settings.duebook_admin_database_url is not None
+    yield from database_checks.check_encryption(settings)
     with httpx.Client(timeout=15) as http:
         for check, mend in _CHECKS + _ADMIN_CHECKS if has_admin else _CHECKS:
             try:

@@ -75,6 +75,8 @@ def _check_keys(deployment: Deployment) -> Findings:
 def _check_site_url(deployment: Deployment) -> Findings:
     # Auth sends a dead link back to its site URL.
     response = deployment.call_auth("GET", "/verify", params={"type": "recovery", "token": "duebook-doctor"})
+    if response.status_code == 405:
+        return  # The local stand-in has no such links, and is given the server's address.
     site_url = response.headers.get("location", "").partition("#")[0].rstrip("/")
     if site_url == deployment.settings.public_url:
         yield Passed("Auth's site URL is the server's.")

@@ -1,11 +1,56 @@
 """Whether the database is up to date, and closed to all but the server. These checks change nothing."""
 
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
 from duebook.db.database import BYPASSES_POLICIES
 from duebook.db.migrations import LOGIN_ROLE, pending_migrations
-from duebook.doctor.findings import Deployment, Fault, Findings, Passed, Skipped, connect, described, json_of
+from duebook.doctor.findings import (
+    Deployment,
+    DoctorSettings,
+    Fault,
+    Findings,
+    Passed,
+    Skipped,
+    connect,
+    described,
+    json_of,
+)
+from duebook.settings import LOOPBACK_HOSTS
 
 # PostgREST gets as far as "no permission" or "no such table" only in a schema that it exposes.
 _INSIDE_THE_SCHEMA = ("42501", "42P01", "PGRST205")
+# They are on Auth's table, where a restore or an update of Auth can lose them.
+_TRIGGERS = {
+    "duebook_void_unconfirmed_password": "a stranger who signs up with an address can keep its password",
+    "duebook_withdraw_codes": "an assistant's code outlives a change of password",
+    "duebook_forget_sign_ins": "a deleted account leaves its address in Auth's log",
+}
+
+
+def check_encryption(settings: DoctorSettings) -> Findings:
+    urls = {"DATABASE_URL": settings.database_url, "DUEBOOK_ADMIN_DATABASE_URL": settings.duebook_admin_database_url}
+    for name, url in urls.items():
+        try:
+            parts = conninfo_to_dict(url.get_secret_value()) if url else {}
+        except psycopg.ProgrammingError:
+            continue  # the check that connects says what is wrong with it
+        if all(map(_is_nearby, str(parts.get("host", "")).split(","))):
+            continue
+        if (mode := parts.get("sslmode", "prefer")) == "verify-full":
+            yield Passed(f"{name} verifies the database's certificate.")
+        else:
+            yield Fault(
+                f"{name} has sslmode={mode}, so whoever is on the way can pose as the database.",
+                "End it with ?sslmode=verify-full, and set DUEBOOK_DATABASE_CA to the database's CA certificate.",
+            )
+
+
+def _is_nearby(host: str) -> bool:
+    """This machine, a socket, or the bare name of a container beside ours."""
+    return host in LOOPBACK_HOSTS or host.startswith("/") or not {".", ":"} & set(host)
 
 
 def check_login_role(deployment: Deployment) -> Findings:
@@ -57,6 +102,7 @@ def check_migrations(deployment: Deployment) -> Findings:
             yield Fault(f"Migrations are behind: {', '.join(map(str, pending))}.", "Run `duebook migrate`.")
             return
         yield Passed("Every migration is applied.")
+        yield from _check_triggers(db)
         (audience,) = db.execute("select audience from duebook.deployment").fetchone() or ("nobody",)
     if audience == deployment.settings.mcp_url:
         yield Passed(f"The database grants tokens for {audience}.")
@@ -65,3 +111,17 @@ def check_migrations(deployment: Deployment) -> Findings:
             f"The database grants tokens for {audience}, not {deployment.settings.mcp_url}.",
             "Run `duebook migrate` with the server's PUBLIC_URL.",
         )
+
+
+def _check_triggers(db: psycopg.Connection[Any]) -> Findings:
+    firing = db.execute(
+        "select tgname from pg_trigger where tgrelid = 'auth.users'::regclass and tgenabled in ('O', 'A')"
+    )
+    missing = sorted(_TRIGGERS.keys() - {name for (name,) in firing})
+    for name in missing:
+        yield Fault(
+            f"The trigger {name} on auth.users is missing or off, so {_TRIGGERS[name]}.",
+            "As postgres, run its `create trigger` statement from migrations/ again, with `or replace`.",
+        )
+    if not missing:
+        yield Passed("Duebook's triggers on Auth's users are in place.")

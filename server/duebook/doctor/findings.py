@@ -72,5 +72,5 @@ def json_of(response: httpx.Response) -> dict[str, Any]:
 
 
 def described(response: httpx.Response) -> str:
-    reason = json_of(response).get("msg")
+    reason = json_of(response).get("msg") or json_of(response).get("error_description")
     return f"{response.url.copy_with(query=None)} answered {response.status_code}{f' ({reason})' if reason else ''}."

@@ -1,105 +1,76 @@
 """A whole sign-in by a throwaway user and client: only a real token shows whether Auth runs the hook."""
 
-import secrets
-import uuid
-from typing import Any
-
 import httpx
 import jwt
-from argon2 import PasswordHasher
-from mcp.client.auth import PKCEParameters
 
 from duebook.auth.tokens import ASSISTANT_SESSION_MARK
+from duebook.doctor import containment
 from duebook.doctor.auth_checks import USE_ASYMMETRIC_KEY
 from duebook.doctor.findings import Deployment, Fault, Findings, Passed, Skipped, described, json_of
+from duebook.doctor.trial import Stopped, Trial, answer_of, running_trial
 
-_REDIRECT_URI = "http://127.0.0.1/duebook-doctor"  # never followed
 _SET_HOOK = (
     "Run `duebook migrate`. Then, in Authentication > Auth Hooks, enable the access token hook with the Postgres "
     "function duebook.access_token_hook (GOTRUE_HOOK_CUSTOM_ACCESS_TOKEN_ENABLED and _URI)."
 )
-# Made in SQL, because a sign-up would send mail. Auth cannot read a row with nulls in the last four columns.
-_ADD_USER = """
-    insert into auth.users (
-        id, email, encrypted_password, email_confirmed_at, instance_id, aud, role, created_at, updated_at,
-        confirmation_token, recovery_token, email_change, email_change_token_new
-    ) values (
-        %s, %s, %s, now(), '00000000-0000-0000-0000-000000000000', 'authenticated', 'authenticated', now(), now(),
-        '', '', '', ''
-    )
-"""
-
-
-class _Stopped(Exception):
-    def __init__(self, response: httpx.Response) -> None:
-        self.response = response
 
 
 def check(deployment: Deployment) -> Findings:
-    # The prefix meets any rule on kinds of character.
-    user_id, password = uuid.uuid4(), f"aZ9!{secrets.token_urlsafe()}"
-    email, client_id = f"doctor-{user_id}@duebook.invalid", None
-    with deployment.connect_as_admin() as db:
-        # First, so that no client is registered by a role that could not delete it.
-        db.execute(_ADD_USER, [user_id, email, PasswordHasher().hash(password)])
-        try:
-            client_id = _register(deployment)
-            yield from _connect(deployment, client_id, email, password)
-        except _Stopped as stop:
-            yield _why_stopped(stop.response)
-        finally:
-            db.execute("delete from auth.users where id = %s", [user_id])
-            db.execute("delete from auth.oauth_clients where id = %s", [client_id])
+    try:
+        with running_trial(deployment) as trial:
+            yield from _rehearse(trial)
+    except Stopped as stop:
+        yield _why_stopped(stop.response)
 
 
-def _register(deployment: Deployment) -> str:
-    client = {"client_name": "duebook doctor", "redirect_uris": [_REDIRECT_URI], "token_endpoint_auth_method": "none"}
-    return str(_call(deployment, "POST", "/oauth/clients/register", json=client)["client_id"])
-
-
-def _connect(deployment: Deployment, client_id: str, email: str, password: str) -> Findings:
-    pkce = PKCEParameters.generate()
-    # No resource is named, so that a wrongly recorded audience does not look like a missing hook.
-    request = {"client_id": client_id, "redirect_uri": _REDIRECT_URI}
-    challenge = {"response_type": "code", "code_challenge": pkce.code_challenge, "code_challenge_method": "S256"}
-    redirect = deployment.call_auth("GET", "/oauth/authorize", params=request | challenge)
-    page = httpx.URL(redirect.headers.get("location", ""))
-    if page.path == "/oauth/consent":
-        yield Passed("Auth sends people to the consent page.")
-    else:
+def _rehearse(trial: Trial) -> Findings:
+    if trial.ask_at_auth().path != "/oauth/consent":
         yield Fault(
             "Auth does not send people to the consent page.",
             "In Authentication > OAuth Server, set the authorization path to /oauth/consent "
             "(GOTRUE_OAUTH_SERVER_AUTHORIZATION_PATH).",
         )
         return
+    yield Passed("Auth sends people to the consent page.")
 
-    credentials = {"email": email, "password": password}
-    browser_token = _call(deployment, "POST", "/token?grant_type=password", json=credentials)["access_token"]
-    path = f"/oauth/authorizations/{page.params['authorization_id']}"
-    _call(deployment, "GET", path, token=browser_token)
-    approval = _call(deployment, "POST", f"{path}/consent", token=browser_token, json={"action": "approve"})
-    code = httpx.URL(approval["redirect_url"]).params["code"]
-    grant = {"grant_type": "authorization_code", "code": code, "code_verifier": pkce.code_verifier}
-    token = _call(deployment, "POST", "/oauth/token", data=request | grant)["access_token"]
-    yield from _check_token(deployment, token)
-    yield from _check_password_rule(deployment, browser_token, password)
+    token = answer_of(trial.connect_at_auth())["access_token"]
+    if jwt.decode(token, options={"verify_signature": False})["session_id"].startswith(ASSISTANT_SESSION_MARK):
+        yield Passed("Auth runs the access token hook.")
+        yield from _check_server(trial, token)
+        yield from containment.check(trial, token)
+    else:
+        yield Fault("The access token hook is not enabled, so no assistant can connect.", _SET_HOOK)
+    yield from _check_password_rule(trial.deployment, trial.browser_token, trial.password)
 
 
-def _check_token(deployment: Deployment, token: str) -> Findings:
-    if not jwt.decode(token, options={"verify_signature": False})["session_id"].startswith(ASSISTANT_SESSION_MARK):
-        yield Fault("The access token hook is not enabled, so the server refuses every token.", _SET_HOOK)
-        return
-    yield Passed("Auth runs the access token hook.")
+def _check_server(trial: Trial, token: str) -> Findings:
     if jwt.get_unverified_header(token)["alg"] == "HS256":
         yield Fault("Auth signs tokens with HS256, which the server refuses.", USE_ASYMMETRIC_KEY)
-    elif (response := deployment.call_mcp(token)).is_success:
-        yield Passed("A client can sign in and call /mcp.")
-    else:
+    elif not (response := trial.deployment.call_mcp(token)).is_success:
         yield Fault(
             f"The server refused a new token. {described(response)}",
             "Mend the faults above, and check that the server's DATABASE_URL and SUPABASE_URL name the same project.",
         )
+    elif (response := _connect_through_server(trial)).url.path != "/mcp" or not response.is_success:
+        yield Fault(
+            f"A client cannot sign in through the server. {described(response)}",
+            "Read the server's log. It must reach Auth with the same key as here, and the proxy must pass /oauth/.",
+        )
+    else:
+        yield Passed("A client can sign in and call /mcp.")
+
+
+def _connect_through_server(trial: Trial) -> httpx.Response:
+    """The answer of /mcp, or of the step that failed."""
+    http, public_url = trial.deployment.http, trial.deployment.settings.public_url
+    asked = http.get(f"{public_url}/oauth/authorize", params=trial.request())
+    if not asked.has_redirect_location:
+        return asked
+    allowed = trial.visit("POST", asked.headers["location"], trial.browser_token, action="approve")
+    if not allowed.has_redirect_location:
+        return allowed
+    tokens = http.post(f"{public_url}/oauth/token", data=trial.grant(allowed.headers["location"]))
+    return trial.deployment.call_mcp(json_of(tokens).get("access_token")) if tokens.is_success else tokens
 
 
 def _check_password_rule(deployment: Deployment, token: str, password: str) -> Findings:
@@ -116,13 +87,6 @@ def _check_password_rule(deployment: Deployment, token: str, password: str) -> F
         )
     else:
         yield Skipped(f"Auth did not say whether a change of password needs the current one. {described(response)}")
-
-
-def _call(deployment: Deployment, method: str, path: str, **request: Any) -> dict[str, Any]:
-    response = deployment.call_auth(method, path, **request)
-    if not (response.is_success and json_of(response)):
-        raise _Stopped(response)
-    return json_of(response)
 
 
 def _why_stopped(response: httpx.Response) -> Fault | Skipped:

@@ -18,10 +18,13 @@ def check(deployment: Deployment) -> Findings:
         return
     yield Passed(f"The server answers at {settings.public_url}.")
 
-    if (issuers := metadata.get("authorization_servers")) != [settings.issuer]:
+    response = http.get(f"{settings.public_url}/.well-known/oauth-authorization-server")
+    if metadata.get("authorization_servers") == [settings.public_url] == [json_of(response).get("issuer")]:
+        yield Passed("Clients are sent to the server's own OAuth endpoints.")
+    else:
         yield Fault(
-            f"The server sends clients to sign in at {issuers}, not {settings.issuer}.",
-            "Use the same SUPABASE_URL or SUPABASE_ISSUER here and on the server.",
+            f"Clients do not find the server's own OAuth endpoints. {described(response)}",
+            "Deploy this version, and let the proxy pass /.well-known/ and /oauth/ to it.",
         )
 
     challenge = deployment.call_mcp()
