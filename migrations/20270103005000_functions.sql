@@ -335,27 +335,6 @@ end $$;
 
 grant execute on function duebook.entries_about to authenticated;
 
--- schema/functions/export_account.sql
--- The lists and the todos that the caller can see, the trash included, as of one moment.
-create or replace function duebook.export_account(request jsonb) returns json language plpgsql stable set search_path = '' as $$
-begin
-  return json_build_array((
-    select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l
-  ), (
-    select coalesce(json_agg(json_strip_nulls(to_json(t))), '[]') from (
-      select id, list_id, title, due_on, due_at, deadline, start, priority, tags, notes, repeat, series, remind, minutes,
-        parent_id, assignee_id, completed_at, trashed_at, floating_for, next_id, added_at,
-        -- Left out when empty, which halves what is sent.
-        nullif(repeat_from_completion, false) as repeat_from_completion,
-        nullif(due_shift, 0) as due_shift, nullif(start_shift, 0) as start_shift
-      from duebook.todos
-      where list_id = any (array(select list_id from duebook.members))
-        and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
-      order by position) t));
-end $$;
-
-grant execute on function duebook.export_account to authenticated;
-
 -- schema/functions/family_ids.sql
 -- These todos with all that changing them can reach: parents, subtasks, the occurrences that came next, and blockers.
 -- With `linked_lists`, also every todo there that waits or is waited for, so that cycles and broken links can be seen.
@@ -1089,6 +1068,36 @@ begin
   return null;
 end $$;
 
+-- schema/functions/open_export.sql
+-- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export.
+-- Both are as of one moment, and no value has to hold a whole account.
+create or replace function duebook.open_export(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  todos refcursor := 'export';
+begin
+  open todos no scroll for
+    select json_build_array(json_strip_nulls(to_json(t)), case when t.comment_count > 0 then (
+      select json_agg(c order by c.made_at, c.position) from duebook.comments c where c.todo_id = t.id) end)
+    from (
+      select id, list_id, title, due_on,
+      due_at, deadline, start, priority,
+      tags, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, position, began_by, source_id,
+      remind_at, remind_at_floating_for, section, section_rank,
+      rank, blocked_by, rotation, turn,
+      cancelled, someday, streak, claimed_by,
+      claimed_user, claimed_until, comment_count, notes from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('viewer')))
+        and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
+      order by section_rank nulls first, coalesce(rank, position), position) t;
+  return (select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l);
+end $$;
+
+grant execute on function duebook.open_export to authenticated;
+
 -- schema/functions/open_invitation.sql
 -- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up: by a newcomer who
 -- `has_room`, or by a viewer whom it makes an editor. No link takes rights away.
@@ -1377,8 +1386,28 @@ end $$;
 
 grant execute on function duebook.read_departures to authenticated;
 
+-- schema/functions/read_export.sql
+-- The next todos of the export that open_export began, about `bytes` of them, each with its comments. Null at the end.
+create or replace function duebook.read_export(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  todos refcursor := 'export';
+  room bigint := request -> 'bytes';
+  todo json;
+  page json[];
+begin
+  while room > 0 loop
+    fetch todos into todo;
+    exit when not found;
+    page := array_append(page, todo);
+    room := room - pg_column_size(todo);
+  end loop;
+  return array_to_json(page);
+end $$;
+
+grant execute on function duebook.read_export to authenticated;
+
 -- schema/functions/read_feed.sql
--- What the holder of a calendar secret may see: its owner's open, dated todos, in the lists they are in right now.
+-- What the holder of a calendar secret may see: its owner's open todos with a date or a reminder, in the lists they are in right now.
 -- Null for an unknown secret, and for a banned or deleted user.
 create or replace function duebook.read_feed(request jsonb) returns json
 language plpgsql stable security definer set search_path = '' as $$
@@ -1396,15 +1425,21 @@ begin
     return 'null';
   end if;
   return (
-    with my_lists as (
+    with recursive my_lists as (
       select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
+    ), for_someday as (  -- subtasks wait with their parent
+      select t.id from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity' and t.someday
+      union
+      select t.id from for_someday s join duebook.todos t on t.parent_id = s.id
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
-        t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at
+        t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
+        t.id in (select id from for_someday) as someday
       from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
-      where t.due_on is not null or t.due_at is not null or t.deadline is not null
-      order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline) - today), t.position
+      where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
+      order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
+        t.position
       limit most
     )
     select json_build_object(
@@ -1466,6 +1501,35 @@ begin
 end $$;
 
 grant execute on function duebook.read_history to authenticated;
+
+-- schema/functions/read_known.sql
+-- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
+-- that it names, or in one to which such a todo has moved. `sources`, `own_ids` and `titles` are objects used as sets.
+-- A large file sends no titles, and gets all of those lists.
+create or replace function duebook.read_known(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  sources jsonb := request -> 'sources';
+  own_ids jsonb := request -> 'own_ids';
+  titles jsonb := request -> 'titles';
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+  trashed_since timestamptz := case when (request -> 'with_trash')::boolean
+    then current_setting('duebook.now')::timestamptz - interval '30 days' else 'infinity' end;
+begin
+  if sources <> '{}' then
+    list_ids := list_ids || array(
+      select distinct list_id from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
+  end if;
+  return (
+    select coalesce(json_agg(json_build_array(
+      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
+      order by position), '[]')
+    from duebook.todos
+    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
+      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+end $$;
+
+grant execute on function duebook.read_known to authenticated;
 
 -- schema/functions/read_my_lists.sql
 create or replace function duebook.read_my_lists(request jsonb) returns json language plpgsql stable set search_path = '' as $$

@@ -5,3 +5,4 @@ drop function duebook.add_directly, duebook.check_room, duebook.day, duebook.ent
   duebook.load_for_change, duebook.load_for_undo, duebook.lock_shared_lists, duebook.matching, duebook.read_changes,
   duebook.read_lists, duebook.read_page, duebook.save_change, duebook.scope_of, duebook.session_profile;
 drop type duebook.scope;
+drop function duebook.export_account;

@@ -1,4 +1,4 @@
--- What the holder of a calendar secret may see: its owner's open, dated todos, in the lists they are in right now.
+-- What the holder of a calendar secret may see: its owner's open todos with a date or a reminder, in the lists they are in right now.
 -- Null for an unknown secret, and for a banned or deleted user.
 create or replace function duebook.read_feed(request jsonb) returns json
 language plpgsql stable security definer set search_path = '' as $$
@@ -16,15 +16,21 @@ begin
     return 'null';
   end if;
   return (
-    with my_lists as (
+    with recursive my_lists as (
       select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
+    ), for_someday as (  -- subtasks wait with their parent
+      select t.id from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity' and t.someday
+      union
+      select t.id from for_someday s join duebook.todos t on t.parent_id = s.id
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
-        t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at
+        t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
+        t.id in (select id from for_someday) as someday
       from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
-      where t.due_on is not null or t.due_at is not null or t.deadline is not null
-      order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline) - today), t.position
+      where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
+      order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
+        t.position
       limit most
     )
     select json_build_object(

@@ -1,5 +1,7 @@
 """Reading a text as a user would, with the result in a form that is easy to state."""
 
+import io
+import zipfile
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -16,7 +18,7 @@ def account_in(zone=BERLIN, lists=()):
     return Workspace(Profile("user-1", "Robin", zone, False), NOW, lists)
 
 
-def described(todo, lists, todos, zone):
+def described(todo, lists, todos, zone, comments=()):
     """The fields that a todo has, named as the tools name them."""
     local = ZoneInfo(zone or "UTC")
     fields = {
@@ -24,7 +26,13 @@ def described(todo, lists, todos, zone):
         "list": next(each.name for each in lists if each.id == todo.list_id),
         "due": f"{todo.due_at.astimezone(local):%Y-%m-%dT%H:%M}" if todo.due_at else todo.due_on and str(todo.due_on),
         "deadline": todo.deadline and str(todo.deadline),
-        "start": todo.start and str(todo.start),
+        "start": "someday" if todo.someday else todo.start and str(todo.start),
+        "section": todo.section,
+        "blocked_by": [next(each.title for each in todos if each.id == blocker) for blocker in todo.blocked_by],
+        "remind_at": [f"{moment.astimezone(local):%Y-%m-%dT%H:%M}" for moment in todo.remind_at],
+        "cancelled": todo.cancelled,
+        "streak": todo.streak,
+        "comments": [comment.text for comment in comments if comment.todo_id == todo.id],
         "priority": todo.priority,
         "tags": list(todo.tags),
         "notes": todo.notes,
@@ -41,15 +49,26 @@ def described(todo, lists, todos, zone):
 
 class Read:
     def __init__(self, content, zone=BERLIN, **options):
-        self.imported = read_file(Source(content, **options), account_in(zone))
+        if isinstance(content, str):
+            content, options = content.encode(errors="replace"), {"encoding": "utf-8"} | options
+        self.imported = read_file(content, Source(**options), account_in(zone))
         self.format = self.imported.format
-        self.todos = [described(todo, self.imported.lists, self.imported.todos, zone) for todo in self.imported.todos]
+        lists, todos, comments = self.imported.lists, self.imported.todos, self.imported.comments
+        self.todos = [described(todo, lists, todos, zone, comments) for todo in todos]
         self.warnings = "\n".join(self.imported.warnings)
 
     @property
     def only(self):
         (todo,) = self.todos
         return todo
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
 
 
 def calendar(*todos):

@@ -179,6 +179,105 @@ END:VEVENT
 END:VCALENDAR
 """
 
+OMNIFOCUS = """\
+Task ID,Type,Name,Status,Project,Context,Start Date,Due Date,Completion Date,Duration,Flagged,Notes,Tags
+1,Project,Boat,active,,,,,,,0,,
+1.1,Action,Scrub the café deck,,Boat,,,2026-11-02 16:00:00 +0000,2026-11-01 09:00:00 +0000,45m,0,,
+1.2,Action,Refit,,Boat,Yard,2027-01-09 23:00:00 +0000,,,,1,Ask for a quote,"Yard, Money"
+1.2.1,Action,Order rope,,Boat,,,,,,0,,
+2,Project,Novel,inactive,,,,,,,0,,
+2.1,Action,Outline it,,Novel,,,,,,0,,
+"""
+
+ASANA = """\
+Task ID,Created At,Completed At,Last Modified,Name,Section/Column,Assignee,Start Date,Due Date,Tags,Notes,Projects,\
+Parent task,Blocked By (Dependencies),Blocking (Dependencies),Priority
+1209000000001,2026-12-01,2026-12-20,2026-12-20,Pick a café,Planning,,,,,,Fair,,,1209000000002,
+1209000000002,2026-12-01,,2026-12-20,Send invitations,Outreach,Kim,2027-01-10,2027-01-20,"mail,print",By post,\
+"Fair,Office",,1209000000001,,High
+1209000000003,2026-12-02,,2026-12-02,Buy stamps,,,,,,,,Send invitations,,,
+"""
+
+_PAGE = "(https://www.notion.so/Page-{}?pvs=21)".format
+NOTION = f"""\
+Task name,Status,Due,Priority,Parent-task,Sub-tasks,Blocked By,Project
+Tile the café,Not started,"February 1, 2027 → February 5, 2027",High,,Grout {_PAGE("c" * 32)},\
+"Measure, twice {_PAGE("b" * 32)}",Flat {_PAGE("a" * 32)}
+"Measure, twice",Not started,"January 19, 2027 4:00 PM (GMT+2)",Low,,,,Flat {_PAGE("a" * 32)}
+Grout,Done,"January 1, 2027",,Tile the café {_PAGE("d" * 32)},,,
+"""
+
+TRELLO = json.dumps(
+    {
+        "name": "Wedding",
+        "lists": [{"id": "done", "name": "Done", "pos": 2}, {"id": "next", "name": "Up next", "pos": 1}],
+        "members": [{"id": "m", "fullName": "Kim Lee"}],
+        "cards": [
+            {
+                "id": "c",
+                "idBoard": "w",
+                "idList": "done",
+                "name": "Set a date",
+                "dateCompleted": "2026-12-05T09:00:00Z",
+            },
+            {"id": "b", "idBoard": "w", "idList": "next", "pos": 20, "name": "Book the café", "idMembers": ["m"]},
+            {
+                **{"id": "a", "idBoard": "w", "idList": "next", "pos": 10, "name": "Order cake", "desc": "Lemon"},
+                **{"due": "2027-03-01T11:00:00.000Z", "dueReminder": 60, "labels": [{"name": "", "color": "red"}]},
+            },
+        ],
+        "checklists": [
+            {
+                "idCard": "a",
+                "checkItems": [
+                    {"id": "y", "name": "Pay", "pos": 2, "state": "incomplete"},
+                    {"id": "x", "name": "Taste", "pos": 1, "state": "complete"},
+                ],
+            }
+        ],
+        "actions": [
+            {
+                **{"type": "commentCard", "date": f"2026-12-{day}T10:00:00Z", "memberCreator": {"fullName": "Kim Lee"}},
+                "data": {"text": text, "card": {"id": "a"}},
+            }
+            for day, text in ((12, "Found one"), (10, "Any bakers?"))
+        ],
+    }
+)
+
+TASKPAPER = """\
+Band:
+\t- Book the café @done(2026-11-20)
+\t- Record @due(2027-02-10 18:00) @flagged @parallel(false)
+\t\tFour songs
+\t\t- Drums @studio
+\t\t- Vocals @estimate(90m)
+\tMerch:
+\t\t- Print shirts @defer(2027-01-15) @cost(80)
+"""
+
+ORG = """\
+#+TODO: TODO(t) PING | DONE(d) DROPPED
+* Office :work:
+** TODO [#A] Write the café report [1/2] :writing:
+   DEADLINE: <2027-01-20 Wed> SCHEDULED: <2027-01-11 Mon 09:00-10:30>
+   :PROPERTIES:
+   :ID: 5f0c
+   :END:
+   :LOGBOOK:
+   - Note taken on [2026-12-28 Mon 12:43] \\\\
+     Numbers are in
+   :END:
+   Two pages at most.
+   - [X] Draft
+   - [ ] Proofread
+** Routine
+*** PING Water plants
+    SCHEDULED: <2027-01-04 Mon .+3d>
+*** DONE Order toner
+    CLOSED: [2026-12-15 Tue 16:00]
+"""
+
 BY_FORMAT = {
     "todoist": TODOIST,
     "ticktick": TICKTICK,
@@ -189,4 +288,10 @@ BY_FORMAT = {
     "outlook": OUTLOOK,
     "markdown": MARKDOWN,
     "csv": SPREADSHEET,
+    "omnifocus": OMNIFOCUS,
+    "asana": ASANA,
+    "notion": NOTION,
+    "trello": TRELLO,
+    "taskpaper": TASKPAPER,
+    "org": ORG,
 }

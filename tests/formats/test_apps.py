@@ -26,7 +26,8 @@ def test_todoist(zone, due):
             "due": due,
             "priority": "high",
             "tags": ["garden"],
-            "notes": "Front, then back\nFuel is in the shed",
+            "notes": "Front, then back",
+            "comments": ["Fuel is in the shed"],
             "repeat": "FREQ=WEEKLY;BYDAY=SA",
             "minutes": 45,
         },
@@ -36,12 +37,18 @@ def test_todoist(zone, due):
             "due": "2027-04-02",
             "deadline": "2027-04-15",
             "priority": "medium",
-            "tags": ["Paperwork"],
+            "section": "Paperwork",
             "notes": "Assignee: Kim (8)",
         },
-        {"title": "Öl wechseln", "priority": "low", "tags": ["Paperwork"], "notes": "Date: alle 6 Monate"},
+        {
+            "title": "Öl wechseln",
+            "due": "2027-01-02",
+            "priority": "low",
+            "section": "Paperwork",
+            "repeat": "FREQ=MONTHLY;INTERVAL=6",
+        },
     ]
-    assert "alle 6 Monate" in read.warnings
+    assert 'A repeat without a date begins on the first day that fits it (2 todos: "Mow' in read.warnings
 
 
 @pytest.mark.parametrize(
@@ -106,6 +113,12 @@ def test_google_tasks(zone):
     assert "Sell it" in read.warnings and "Empty todos" in read.warnings
 
 
+def test_an_older_google_export_has_the_users_own_midnight():
+    text = samples.GOOGLE.replace("2027-05-01T00:00:00.000Z", "2027-04-30T22:00:00Z")
+    assert Read(text).todos[0]["due"] == "2027-05-01"
+    assert "not midnight in your zone" in Read(text, LOS_ANGELES).warnings
+
+
 def test_taskwarrior():
     read = Read(samples.TASKWARRIOR)
     assert read.todos == [
@@ -117,7 +130,8 @@ def test_taskwarrior():
             "start": "2027-03-01",
             "priority": "high",
             "tags": ["health"],
-            "notes": "Bring the X-ray\nDepends on: Pay the gym\ncost: 80",
+            "notes": "cost: 80\nBlocked by: Pay the gym",
+            "comments": ["Bring the X-ray"],
         },
     ]
     assert str(next_occurrence(read.imported.todos[1], NOW, ZoneInfo(BERLIN)).due_on) == "2027-03-31"
@@ -165,7 +179,7 @@ def test_markdown():
         {"title": "Find a van", "due": "2027-01-20", "start": "2027-01-10", "priority": "high", "tags": ["moving"]},
         {"title": "Ask about flat #12", "parent": "Find a van", "completed_on": "2026-12-30"},
         {"title": "Compare prices", "due": "2027-01-12", "notes": "Three quotes", "parent": "Find a van"},
-        {"title": "Hire a piano mover", "notes": "Cancelled", "completed_on": "2027-01-02"},
+        {"title": "Hire a piano mover", "cancelled": True, "completed_on": "2027-01-02"},
         {"title": "Stretch", "due": "2027-01-03", "repeat": "FREQ=DAILY", "repeat_from": "completion"},
     ]
     assert "Some thoughts first" in read.warnings
@@ -179,7 +193,7 @@ def test_outlook():
             "priority": "high",
             "tags": ["Office", "Social"],
             "notes": "Ten people\nCompanies: Acme",
-            "remind": 360,
+            "remind_at": ["2027-03-03T18:00"],
             "minutes": 90,
         },
         {"title": "Sign the lease", "due": "2026-12-18", "completed_on": "2026-12-17"},
@@ -188,7 +202,7 @@ def test_outlook():
 
 def test_outlook_in_german():
     read = Read(samples.OUTLOOK_IN_GERMAN.encode("cp1252"))
-    assert (read.format, read.warnings) == ("outlook", "")
+    assert (read.format, read.imported.encoding, read.imported.date_order) == ("outlook", "cp1252", "dmy")
     assert read.todos == [
         {"title": "Büro aufräumen", "due": "2027-04-03", "priority": "high", "tags": ["Büro"], "notes": "Größe prüfen"},
         {"title": "Müll", "due": "2026-12-01", "completed_on": "2026-12-02"},

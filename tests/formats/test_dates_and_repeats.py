@@ -2,7 +2,7 @@
 
 import pytest
 
-from duebook.domain.errors import Refused
+from duebook.domain.portable import AmbiguousDates
 from tests.formats.helpers import Read
 
 
@@ -25,7 +25,13 @@ def dues(*texts):
         ("March 4, 2027", "2027-03-04"),
         ("Thu 4th Mar 2027 at 6pm", "2027-03-04T18:00"),
         ("04-Mar-27", "2027-03-04"),
-        ("Jan 1", "2028-01-01"),
+        ("Jan 1", "2027-01-01"),
+        ("Sep 1", "2027-09-01"),
+        ("4. März 2027", "2027-03-04"),
+        ("2027年3月4日", "2027-03-04"),
+        ("2027-03-04 09:30:00 -0500", "2027-03-04T15:30"),
+        ("March 4, 2027 9:30 AM (EST)", "2027-03-04T15:30"),
+        ("3/14/2027 9:30 (GMT+5:30)", "2027-03-14T05:00"),
         ("tomorrow 9:00", "2027-01-03T09:00"),
         ("Monday", "2027-01-04"),
         ("46450", "2027-03-04"),
@@ -53,8 +59,20 @@ def test_the_rest_of_the_file_settles_a_day_that_could_be_read_two_ways():
     ("others", "cause"), [((), "no other date in the file settles it"), (("13/1/2027", "1/13/2027"), "both orders")]
 )
 def test_an_unsettled_day_is_refused_with_its_line_and_cause(others, cause):
-    with pytest.raises(Refused, match=f"Line 3: 03/04/2027 .* {cause}.* year first"):
+    with pytest.raises(AmbiguousDates, match=f"Line 3: 03/04/2027 .* {cause}"):
         dues("2027-01-01", "03/04/2027", *others)
+
+
+@pytest.mark.parametrize(("order", "due"), [("dmy", "2027-03-02"), ("mdy", "2027-02-03")])
+def test_the_user_states_the_order(order, due):
+    read = Read("Subject,Due Date,Reminder On/Off,% Complete\nDescale,2/3/2027,False,0\n", date_order=order)
+    assert (read.only["due"], read.imported.date_order, read.warnings) == (due, order, "")
+
+
+def test_a_date_that_contradicts_the_stated_order_is_reported():
+    read = Read("title,due\na,2/3/2027\nb,2/25/2027\n", date_order="dmy")
+    assert [todo["due"] for todo in read.todos] == ["2027-03-02", "2027-02-25"]
+    assert "cannot be in the stated order" in read.warnings and "2/25/2027" in read.warnings
 
 
 @pytest.mark.parametrize(
@@ -88,7 +106,16 @@ def test_a_repeat_from_completion(words):
 
 
 @pytest.mark.parametrize(
-    "words", ["jeden Montag", "every 3 hours", "every last workday", "every feb 30", "FREQ=HOURLY", "every 0 days"]
+    "words",
+    [
+        "elke maandag",
+        "every 3 hours",
+        "every 3 workdays",
+        "every 14 jan, 15 apr",
+        "every feb 30",
+        "FREQ=HOURLY",
+        "every 0 days",
+    ],
 )
 def test_a_repeat_that_cannot_be_followed_is_kept_and_reported(words):
     read = Read(f"title;due;repeat\na;2027-01-05;{words}\n")

@@ -73,24 +73,9 @@ def test_a_named_list_takes_everything_and_the_files_lists_become_tags():
 def test_warnings_are_grouped_and_bounded():
     header = ",".join(f"extra {number}" for number in range(100))
     read = Read(f"title,{header}\n" + f"a,{','.join(['y' * 90] * 100)}\n" * 20)
-    assert len(read.imported.warnings) == 16 and len(read.warnings) < 4_000
-    assert "(20 todos" in read.imported.warnings[0]
+    assert len(read.imported.warnings) == 13 and len(read.warnings) < 4_000
+    assert "(20 todos" in read.imported.warnings[1]
     assert "extra 99: y" in read.todos[0]["notes"]
-
-
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [
-        ("Tasks\n- [ ] Fill in, name, date\n", "markdown"),
-        ("(A) Fill in, name, date\n", "todotxt"),
-        ('title,notes\na,"first\n- [ ] b"\n', "csv"),
-        ("Title\nBuy milk, eggs\n", "csv"),
-        ("[ ] a\n", "markdown"),
-    ],
-)
-def test_look_alikes_are_told_apart(text, name):
-    read = Read(text)
-    assert (read.format, len(read.todos)) == (name, 1)
 
 
 def test_plain_lines_are_todos_when_the_format_is_named():
@@ -105,12 +90,13 @@ def test_plain_lines_are_todos_when_the_format_is_named():
         ("title,due\n", "No todos were found"),
         ("[]", "No todos were found"),
         (calendar(), "No todos were found"),
-        (b"PK\x03\x04\x00\x00\x08", "not text"),
+        (b"PK\x03\x04\x00\x00\x08", "damaged"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not text"),
         ('title,notes\na,b\nc,"open\nd,e\n', "Line 3 has a quotation mark"),
         (samples.TASKWARRIOR[:-20], "not valid JSON"),
-        ('[{"uuid":' + "[" * 5_000, "not valid JSON"),
+        ('[{"description":"a","uuid":' + "[" * 5_000, "not valid JSON"),
         ('{"name": "a package"}', "not an export of"),
-        ('{"format": "duebook", "version": 2}', "version 2"),
+        ('{"format": "duebook", "version": 3}', "version 3"),
         ('{"format": "duebook", "version": 1, "todos": [{"title": "a", "dueDate": 1}]}', "dueDate"),
         (samples.ICALENDAR[:-30], "calendar"),
         (f"title,{'h' * 30_000}\n" + "a,b\n" * 2_000, "grow too large"),

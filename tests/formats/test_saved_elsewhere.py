@@ -4,13 +4,12 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from duebook.domain.errors import Refused
 from tests.formats import samples
 from tests.formats.helpers import Read
 
-TABLES = ("todoist", "ticktick", "outlook", "csv")
+TABLES = ("todoist", "ticktick", "outlook", "csv", "omnifocus", "asana", "notion")
 
 
 def rewritten(text, change=lambda rows: rows, **dialect):
@@ -45,6 +44,7 @@ ANY_TABLE = {
     "padded header": lambda text: rewritten(text, with_header(lambda cell: f" {cell.lower()} ")),
     "columns reversed": lambda text: rewritten(text, lambda rows: [row[::-1] for row in rows]),
     "empty rows and columns": lambda text: rewritten(text, lambda rows: [*([*row, "", ""] for row in rows), [""] * 5]),
+    "a line of dashes": lambda text: text + "-,-,-\n",
     "totals": lambda text: text + "Total,,,3\n",
 }
 
@@ -68,10 +68,44 @@ def test_any_table(name, way):
     assert essence(Read(ANY_TABLE[way](text))) == essence(Read(text))
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.text("aZ éüñø€£“”–½°", min_size=1, max_size=12), st.sampled_from(["", "搬家", "Дом", "📌"]))
-def test_short_texts_keep_their_letters_in_every_encoding(western, other):
-    # Letters come between, as some runs of these signs in Windows-1252 are also valid UTF-8.
-    title = f"{'n'.join(western)}{other}."
-    for encoding in ["utf-8", "utf-8-sig", "utf-16"] + ["cp1252"] * (not other):
-        assert Read(title.encode(encoding), format="todotxt").only["title"] == title.strip()
+@pytest.mark.parametrize("name", ["todotxt", "org", "taskpaper"])
+def test_no_break_spaces_set_off_marks_too(name):
+    text = samples.BY_FORMAT[name]
+    assert Read(text.replace(" ", "\xa0")).todos == Read(text).todos
+
+
+@pytest.mark.parametrize("one", ["1.0", "1,00", "1E+00", "１"])
+def test_a_code_however_a_spreadsheet_spells_it(one):
+    assert Read(f"TYPE;CONTENT;PRIORITY;INDENT\ntask;a;{one};{one}\n").only == {"title": "a", "priority": "high"}
+
+
+@pytest.mark.parametrize(
+    ("titles", "encoding"),
+    [
+        (["买牛奶", "交房租"], "gb18030"),
+        (["牛乳を買う"], "cp932"),
+        (["Купить молоко"], "cp1251"),
+        (["Zapłacić czynsz"], "cp1250"),
+        (["Müll rausbringen", "Don’t pay €5"], "cp1252"),
+    ],
+)
+def test_an_older_encoding_is_recognised_and_named(titles, encoding):
+    read = Read(("Title,Due\n" + "".join(f"{title},2027-02-03\n" for title in titles)).encode(encoding))
+    assert [todo["title"] for todo in read.todos] == titles
+    assert "The encoding was guessed" in read.warnings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("title", ["Plain", "€5", "é", "搬家 📌"])
+def test_unicode_needs_no_guess(title, encoding):
+    read = Read(f"title\n{title}\n".encode(encoding))
+    assert (read.only["title"], read.warnings, read.imported.encoding) == (title, "", encoding.removesuffix("-sig"))
+
+
+def test_the_user_can_name_the_encoding():
+    content = "title\nSüt al, ağaç\n".encode("cp1254")
+    read = Read(content, encoding="windows-1254")
+    assert (read.only["title"], read.warnings, read.imported.encoding) == ("Süt al, ağaç", "", "cp1254")
+    for encoding, cause in (("utf-8", "not in the encoding utf-8"), ("klingon", "no encoding"), ("zip", "no encoding")):
+        with pytest.raises(Refused, match=cause):
+            Read(content, encoding=encoding)

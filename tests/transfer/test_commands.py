@@ -12,8 +12,12 @@ def test_import_and_export(cli):
     with local_database(cli.data):  # so that the commands share one start of Postgres
         assert cli.run("import", "House.csv", "--preview").stdout.startswith("Would import 4 todos from Todoist")
         done = cli.run("import", "House.csv", PYTHONIOENCODING="ascii")
-        assert done.stdout.startswith("Imported 4 todos from Todoist: 4 open.") and "alle 6 Monate" in done.stdout
-        assert "already imported" in cli.run("import", "House.csv").stdout
+        assert done.stdout.startswith("Imported 4 todos from Todoist: 4 open.") and "Kim (8)" in done.stdout
+        assert "Left out 4 todos that you already have" in cli.run("import", "House.csv").stdout
+        (cli.folder / "days.csv").write_bytes("title,due\nSüt al ağaç,2/3/2027\n".encode("cp1254"))
+        assert "--date-order dmy" in cli.refused("import", "days.csv")
+        stated = cli.run("import", "days.csv", "--preview", "--date-order", "DMY", "--encoding", "cp1254").stdout
+        assert "Encoding: Turkish" in stated and "Dates: day first" in stated
         assert "No todos were found" in cli.refused("import", "letter.doc")
 
         export = json.loads(cli.run("export").stdout)

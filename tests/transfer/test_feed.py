@@ -1,6 +1,5 @@
 """The calendar feed: what it holds, and who can read it."""
 
-import re
 from datetime import UTC, date, datetime, timedelta
 
 import httpx
@@ -13,12 +12,7 @@ from tests.formats.helpers import BERLIN
 
 @pytest.fixture
 def link_of(browser_of):
-    def new_link(user):
-        page = browser_of(user).submit("/account/calendar")
-        assert page.headers["cache-control"] == "no-store"
-        return re.search(r'value="(http[^"]+\.ics)"', page.text)[1]
-
-    return new_link
+    return lambda user: browser_of(user).calendar_link()
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +40,30 @@ def summaries(found):
 
 def alarms(event):
     return [alarm.TRIGGER for alarm in event.walk("VALARM")]
+
+
+def test_reminders_sections_and_someday(new_user, link_of, events):
+    user = new_user(BERLIN)
+    todos = [
+        {
+            "title": "Fly",
+            "due": "2027-01-05",
+            "section": "Trips",
+            "remind_at": ["2027-01-04T20:00"],
+            "repeat": "FREQ=YEARLY",
+        },
+        {"title": "Undated", "remind_at": ["2027-01-06T09:00"]},
+        {"title": "Idea", "start": "someday", "due": "2027-01-07", "deadline": "2027-06-01"},
+        {"title": "Step", "parent": "Idea", "due": "2027-01-08"},
+        {"title": "Dropped", "due": "2027-01-09"},
+    ]
+    user.call("add_todos", todos=todos)
+    user.call("update_todos", changes=[{"find": "Dropped", "status": "cancelled"}])
+    fly, reminder, deadline = found = events(link_of(user))
+    assert [event["SUMMARY"] for event in found] == ["Fly", "Reminder: Undated", "Deadline: Idea"]
+    assert (alarms(fly), fly["DESCRIPTION"]) == ([datetime(2027, 1, 4, 19, tzinfo=UTC)], "List: Inbox\nSection: Trips")
+    assert (reminder.start, alarms(reminder)) == (datetime(2027, 1, 6, 8, tzinfo=UTC), [timedelta(0)])
+    assert deadline.start == date(2027, 6, 1)
 
 
 def test_days_times_deadlines_and_alarms(new_user, link_of, events):

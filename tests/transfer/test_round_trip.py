@@ -39,7 +39,8 @@ def comparable(text):
     """Ids become places in the file."""
     export = json.loads(text)
     place = {todo["id"]: number for number, todo in enumerate(export["todos"])}
-    todos = [todo | {key: place.get(todo.get(key)) for key in ("id", "parent", "next")} for todo in export["todos"]]
+    links = ("id", "parent", "next", "source_id")
+    todos = [todo | {key: place.get(todo.get(key)) for key in links} for todo in export["todos"]]
     lists = [each | {"deleted_at": "deleted_at" in each} for each in export["lists"]]
     return export["settings"].get("timezone"), lists, todos
 

@@ -25,7 +25,7 @@ def command(
 
     from duebook.domain.errors import Refused
     from duebook.local.acting_user import local_repository
-    from duebook.services.export_file import export_todos
+    from duebook.services.export_file import Export, export_todos
 
     file = file or output
     by_suffix = {f".{suffix}": name for name, (suffix, _) in EXPORT_FILE_TYPES.items()}
@@ -33,16 +33,17 @@ def command(
     if not name:
         raise Refused(f"No format is saved as {file}. End the name with {', '.join(by_suffix)}, or give --format.")
 
-    async def run() -> bytes:
+    async def run() -> Export:
         async with local_repository(user, must_exist=user != LOCAL_USER) as repository:
-            return (await export_todos(repository, name, alone=True)).content
+            return await export_todos(repository, name)
 
-    content = asyncio.run(run())
+    pieces = asyncio.run(run()).pieces()
     if file is None or str(file) == "-":
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.writelines(pieces)
         return
     try:
-        file.write_bytes(content)
+        with file.open("wb") as out:
+            out.writelines(pieces)
     except OSError as error:
         raise Refused(f"Cannot write {file}: {error.strerror}.") from None
     print(f"Saved {file}", file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from duebook.cli.options import UserOption
-from duebook.domain.file_formats import ImportFormat
+from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, DateOrder, ImportFormat
 from duebook.local import LOCAL_USER
 
 
@@ -14,26 +14,35 @@ def command(
     file: Annotated[typer.FileBinaryRead, typer.Argument(help="Another app's export, or - for standard input.")],
     named_format: Annotated[
         ImportFormat | None,
-        typer.Option("--format", case_sensitive=False, help="Default: recognised from the content."),
+        typer.Option("--format", case_sensitive=False, metavar="NAME", help="Default: recognised from the content."),
     ] = None,
     into_list: Annotated[str | None, typer.Option("--list", help="Put every todo in this list.")] = None,
+    date_order: Annotated[
+        DateOrder | None,
+        typer.Option(case_sensitive=False, help="Of dates like 3/4/2031. Default: as the file's other dates show."),
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1252 or gb18030. Default: recognised.")] = None,
     preview: Annotated[bool, typer.Option("--preview", help="Show what would be imported; change nothing.")] = False,
     user: UserOption = LOCAL_USER,
 ) -> None:
-    """Import todos from Todoist, TickTick, Google Tasks, a spreadsheet and more, as one change that can be undone."""
+    """Import what is new in an export of Todoist, Trello, Google Tasks and more, as one change that can be undone."""
     import asyncio
+    import io
     import sys
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     from duebook.domain import limits
-    from duebook.domain.portable import Source
+    from duebook.domain.errors import Refused
+    from duebook.domain.portable import AmbiguousDates, Source
     from duebook.local.acting_user import local_repository
     from duebook.services.import_file import ImportReport, import_todos
 
-    file_name = None if file.name == "<stdin>" else Path(file.name).name
-    source = Source(file.read(limits.IMPORT_BYTES + 1), file_name, named_format, into_list)
+    source = Source(
+        None if file.name == "<stdin>" else Path(file.name).name, named_format, into_list, date_order, encoding
+    )
+    content = file if file.seekable() else io.BytesIO(file.read(limits.BACKUP_BYTES + 1))
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
 
@@ -43,13 +52,21 @@ def command(
                 task = bar.add_task("Reading", total=None)
 
                 def show(doing: str, done: int, total: int | None) -> None:
-                    bar.update(task, description=doing, completed=done, total=total)
+                    bar.tasks[0].total = total  # `update` cannot take a total back
+                    bar.update(task, description=doing, completed=done)
 
-                return await import_todos(repository, source, preview=preview, progress=show)
+                return await import_todos(repository, content, source, preview=preview, progress=show)
 
-    report = asyncio.run(run())
-    lines = [report.headline, *report.outcome.remarks, *(f"Note: {warning}" for warning in report.warnings)]
+    try:
+        report = asyncio.run(run())
+    except AmbiguousDates as doubt:
+        raise Refused(f"{doubt} Give --date-order dmy or --date-order mdy.") from None
+    lines = [report.headline, *report.outcome.remarks]
+    if preview and report.encoding:
+        lines.append(f"Encoding: {ENCODING_TITLES.get(report.encoding, report.encoding)}. --encoding changes it.")
+    if preview and report.date_order:
+        lines.append(f"Dates: {DATE_ORDER_TITLES[report.date_order]}. --date-order changes it.")
+    lines += [f"Note: {warning}" for warning in report.warnings]
     if report.outcome.change:
         lines.append(f"To take it back, ask your assistant to undo change {report.outcome.change}.")
-    encoding = sys.stdout.encoding
-    print("\n".join(lines).encode(encoding, "replace").decode(encoding))
+    print("\n".join(lines).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))

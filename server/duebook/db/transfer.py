@@ -1,19 +1,55 @@
-"""Whole accounts on their way out: the export, and the calendar feed."""
+"""Whole accounts on their way in and out: what an import finds there already, the export, and the calendar feed."""
 
-from duebook.db.calls import Function
+from collections.abc import Iterable
+from typing import IO, Any
+
+from anyio import to_thread
+
+from duebook.db.calls import Call, Function
 from duebook.db.runner import Area
+from duebook.domain.portable import OWN_SOURCE, Known
+from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
-_EXPORT = Function[None]("export_account")  # decoded where it is written out
+_PAGE_BYTES = 4_000_000
+_MOST_TITLES = 2_000
+
+_READ_KNOWN = Function[list[Known]]("read_known", list[Known])
+_OPEN_EXPORT = Function[list[TodoList]]("open_export", list[TodoList])
+_READ_EXPORT = Function[None]("read_export")  # decoded where it is written out
 _SET_FEED = Function[None]("set_feed")
 
 
 class Transfer(Area):
-    async def read_everything(self) -> tuple[Workspace, bytes]:
-        profile, now, (stored,) = await self._runner.run(_EXPORT({}))
-        assert stored is not None
-        return Workspace(profile, now, []), stored
+    async def read_known(self, todos: list[Todo], list_ids: Iterable[str]) -> list[Known]:
+        """All that could be the same as one of `todos`, which are bound for these lists, in the order added."""
+        call = await to_thread.run_sync(_ask_for_known, todos, list(list_ids))
+        (value,) = (await self._runner.run(call)).values
+        return _READ_KNOWN.result(value)
+
+    async def read_everything(self, into: IO[bytes]) -> Workspace:
+        """Writes a line of JSON for each page of todos, in the lists' own order: pairs of a todo and its comments."""
+        async with self._runner.transaction() as runner:
+            profile, now, (lists,) = await runner.run(_OPEN_EXPORT({}))
+            next_page = _READ_EXPORT({"bytes": _PAGE_BYTES})
+            while page := (await runner.run(next_page, now=now)).values[0]:
+                # Within a string a line break is escaped, so these are only Postgres's layout.
+                await to_thread.run_sync(into.writelines, (page.replace(b"\n", b""), b"\n"))
+        return Workspace(profile, now, _OPEN_EXPORT.result(lists))
 
     async def set_feed(self, secret_hash: str | None) -> None:
         """Without a hash, it turns the feed off."""
         await self._runner.call(_SET_FEED, {"secret_hash": secret_hash}, writes=True)
+
+
+def _ask_for_known(todos: list[Todo], list_ids: list[str]) -> Call:
+    sources = {todo.source_id: 0 for todo in todos if todo.source_id}
+    request: dict[str, Any] = {
+        "list_ids": list_ids,
+        "sources": sources,
+        "own_ids": {source.removeprefix(OWN_SOURCE): 0 for source in sources if source.startswith(OWN_SOURCE)},
+        "with_trash": any(todo.trashed_at for todo in todos),
+    }
+    if len(todos) <= _MOST_TITLES:
+        request["titles"] = {todo.title: 0 for todo in todos}
+    return _READ_KNOWN(request)

@@ -3,21 +3,64 @@
 from typing import Literal
 
 ImportFormat = Literal[
-    "todoist", "ticktick", "google", "taskwarrior", "todotxt", "ics", "outlook", "markdown", "csv", "json"
+    "todoist",
+    "ticktick",
+    "google",
+    "taskwarrior",
+    "todotxt",
+    "ics",
+    "outlook",
+    "markdown",
+    "csv",
+    "json",
+    "trello",
+    "asana",
+    "notion",
+    "omnifocus",
+    "taskpaper",
+    "org",
 ]
 ExportFormat = Literal["json", "csv", "markdown", "ics", "todotxt"]
+DateOrder = Literal["dmy", "mdy"]
 
 FORMAT_TITLES: dict[ImportFormat, str] = {
     "todoist": "Todoist",
     "ticktick": "TickTick",
     "google": "Google Tasks",
+    "outlook": "Outlook or Microsoft To Do",
+    "trello": "Trello",
+    "asana": "Asana",
+    "notion": "Notion",
+    "omnifocus": "OmniFocus",
     "taskwarrior": "Taskwarrior",
+    "taskpaper": "TaskPaper",
+    "org": "org-mode",
     "todotxt": "todo.txt",
     "ics": "iCalendar",
-    "outlook": "Outlook or Microsoft To Do",
     "markdown": "Markdown",
-    "csv": "Spreadsheet CSV",
+    "csv": "Spreadsheet",
     "json": "Duebook JSON",
+}
+DATE_ORDER_TITLES: dict[DateOrder, str] = {"dmy": "day first (31/12)", "mdy": "month first (12/31)"}
+# Those that a page offers, by Python's names for them.
+ENCODING_TITLES = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252)",
+    "mac-roman": "Western European (Mac Roman)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp874": "Thai (Windows-874)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "gb18030": "Simplified Chinese (GB18030, GBK)",
+    "big5": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (EUC-KR)",
 }
 # Each export's file ending and media type.
 EXPORT_FILE_TYPES: dict[ExportFormat, tuple[str, str]] = {

@@ -1,32 +1,84 @@
 """Todos on their way in from a file."""
 
+import re
+from datetime import date, datetime
+
 from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.file_formats import ImportFormat
-from duebook.domain.todo import Todo, TodoList
+from duebook.domain.file_formats import DateOrder, ImportFormat
+from duebook.domain.todo import Comment, Todo, TodoList
+
+# A `source_id` is the app's name, a colon and the app's id. This is the start of one from another Duebook account.
+OWN_SOURCE = "duebook:"
+
+START_BYTES = 200  # as much of a file as the functions below need
+ZIP_START = b"PK\x03\x04"
+OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+_BACKUP_START = re.compile(rb'\s{0,20}\{\s{0,20}"format"\s{0,20}:\s{0,20}"duebook"')
 
 
 class Source(Struct, frozen=True):
-    """A file to import, and what the user said about it."""
+    """What is known of a file to import, and what the user said about it."""
 
-    content: bytes | str
     file_name: str | None = None
     format: ImportFormat | None = None
     into_list: str | None = None
+    date_order: DateOrder | None = None
+    encoding: str | None = None
 
 
-class Imported(Struct):
+class Imported(Struct, tag=True):
     """What a file holds, within every limit. Each todo's `list_id` is that of one of `lists`."""
 
     format: ImportFormat
-    fingerprint: str
     lists: list[TodoList]
-    todos: list[Todo]  # a parent comes before its subtasks
-    warnings: list[str]
+    todos: list[Todo]  # in the lists' own order, but a parent before its subtasks
+    comments: list[Comment] = []
+    warnings: list[str] = []
+    encoding: str | None = None  # None if no bytes had to become text
+    date_order: DateOrder | None = None  # None if no date has its day and month as numbers before the year
     timezone: str | None = None  # the setting that a Duebook export carries
+    due_from_today: set[str] = set()  # todos whose due would be another on another day, such as "in 5 days"
+    next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
+
+
+class Known(Struct, array_like=True, gc=False):
+    """As much of a stored todo as tells whether one in a file is the same."""
+
+    id: str
+    list_id: str
+    parent_id: str | None
+    title: str
+    due_on: date | None
+    due_at: datetime | None
+    repeat: str | None
+    is_closed: bool
+    is_trashed: bool
+    source_id: str | None
+
+
+class AmbiguousDates(Refused):
+    """Whoever shows it adds how to state the order."""
+
+
+def is_packed(start: bytes) -> bool:
+    return start.startswith((ZIP_START, OLD_EXCEL_START))
+
+
+def is_backup(start: bytes) -> bool:
+    return bool(_BACKUP_START.match(start))
+
+
+def check_size(start: bytes, size: int) -> None:
+    """A ZIP may be large with pictures and the like: its limit is on what is unpacked."""
+    if size > (limits.BACKUP_BYTES if is_packed(start) or is_backup(start) else limits.IMPORT_BYTES):
+        raise too_large()
 
 
 def too_large() -> Refused:
-    return Refused(f"A file may be at most {limits.IMPORT_BYTES >> 20} MB. Split it, and import the parts.")
+    return Refused(
+        f"A file may be at most {limits.IMPORT_BYTES >> 20} MB once unpacked, and a ZIP or a Duebook JSON export "
+        f"{limits.BACKUP_BYTES >> 20} MB. Split it, and import the parts."
+    )

@@ -1,26 +1,39 @@
 """Exporting all that a user can see."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
-from typing import NamedTuple
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple
 
 from duebook.db.repository import Repository
 from duebook.domain.file_formats import EXPORT_FILE_TYPES, ExportFormat
 from duebook.formats.pipeline import jobs
-from duebook.services.change_settings import read_profile
-from duebook.services.heavy_work import off_the_loop, turn
+from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
+
+_BYTES_IN_MEMORY = 4 * 1024 * 1024  # more goes to a temporary file, which has no name and ends when it is closed
 
 
 class Export(NamedTuple):
-    content: bytes
+    file: IO[bytes]
+    size: int
     file_name: str
     media_type: str
 
+    def pieces(self) -> Iterator[bytes]:
+        """Can be asked for once."""
+        with self.file:
+            self.file.seek(0)
+            yield from iter(partial(self.file.read, LARGE_BYTES), b"")
 
-async def export_todos(repository: Repository, name: ExportFormat, *, alone: bool = False) -> Export:
-    """`alone` says that the process serves nobody else, so the file is written in this thread."""
-    async with turn((await read_profile(repository)).user_id):
-        workspace, stored = await repository.transfer.read_everything()
-        job = partial(jobs.write_from_json, workspace.profile, workspace.now, stored, name)
-        content = job() if alone else await off_the_loop(len(stored), job)
+
+async def export_todos(repository: Repository, name: ExportFormat) -> Export:
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as stored, ExitStack() as on_failure:
+        written = on_failure.enter_context(SpooledTemporaryFile(_BYTES_IN_MEMORY))
+        async with turn((await repository.read_settings()).profile.user_id):
+            workspace = await repository.transfer.read_everything(stored)
+            job = partial(jobs.write_account, workspace, name)
+            await run_job(job, stored, written.write, apart=stored.tell() >= LARGE_BYTES)
+        on_failure.pop_all()
     suffix, media_type = EXPORT_FILE_TYPES[name]
-    return Export(content, f"duebook-{workspace.today}.{suffix}", media_type)
+    return Export(written, written.tell(), f"duebook-{workspace.today}.{suffix}", media_type)

@@ -4,10 +4,14 @@ import pickle
 import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from subprocess import CalledProcessError
+from typing import IO
 from weakref import WeakValueDictionary
 
-from anyio import Lock, Semaphore, run_process, to_thread
+from anyio import BrokenResourceError, IncompleteRead, Lock, Semaphore, open_process, to_thread
+from anyio.abc import Process
+from anyio.streams.buffered import BufferedByteReceiveStream
 
 from duebook.domain.errors import Refused, Unavailable
 from duebook.formats.pipeline import worker
@@ -18,6 +22,7 @@ LARGE_BYTES = 256 * 1024
 _AT_ONCE = 2
 _MOST_WAITING = 16
 _MOST_WAITING_PER_USER = 4
+_PIPED_BYTES = 1024 * 1024
 
 _slots = Semaphore(_AT_ONCE)
 _user_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
@@ -39,13 +44,45 @@ async def turn(user: str) -> AsyncIterator[None]:
             del _queued[user]
 
 
-async def off_the_loop(size: int, job: Callable[[], bytes]) -> bytes:
-    """`job` must be picklable. It gives bytes, as those come back from another process at no cost."""
-    if size < LARGE_BYTES:
-        return await to_thread.run_sync(job)
+async def run_job(
+    job: worker.Job, file: IO[bytes], receive: Callable[[bytes], object], *, apart: bool, most_memory: int | None = None
+) -> None:
+    """Gives the job all of `file`, and `receive` each piece that it sends. `apart` runs it in a process of its own."""
+    file.seek(0)
+    if not apart:
+        pieces: list[bytes] = []
+        await to_thread.run_sync(job, file.read(), pieces.append)
+        for piece in pieces:
+            receive(piece)
+        return
     # Not `anyio.to_process`: its idle worker stays for good, and keeps over 100 MB.
-    done = await run_process([sys.executable, "-P", "-m", worker.__name__], input=pickle.dumps(job), check=False)
-    if done.returncode == worker.REFUSED:
-        raise Refused(done.stdout.decode())
-    done.check_returncode()
-    return done.stdout
+    command = [sys.executable, "-P", "-m", worker.__name__]
+    async with await open_process(command) as process:
+        await _feed(process, pickle.dumps((job, most_memory)), file)
+        complaint = await _listen(process, receive)
+        status = await process.wait()
+    if status == worker.REFUSED:
+        raise worker.refusal_from(complaint)
+    if most_memory and status in worker.EXHAUSTED:
+        raise Refused("The file needs too much memory or time to read. Save it as CSV, or split it.")
+    if status:
+        raise CalledProcessError(status, command, stderr=complaint)
+
+
+async def _feed(process: Process, head: bytes, file: IO[bytes]) -> None:
+    assert process.stdin
+    with suppress(BrokenResourceError, ConnectionError):  # it has ended early, and its status says why
+        await process.stdin.send(head)
+        while chunk := await to_thread.run_sync(file.read, _PIPED_BYTES):
+            await process.stdin.send(chunk)
+        await process.stdin.aclose()
+
+
+async def _listen(process: Process, receive: Callable[[bytes], object]) -> bytes:
+    """Returns what the process wrote as its error."""
+    assert process.stdout and process.stderr
+    output = BufferedByteReceiveStream(process.stdout)
+    with suppress(IncompleteRead):
+        while True:
+            receive(await output.receive_exactly(int.from_bytes(await output.receive_exactly(worker.LENGTH_BYTES))))
+    return b"".join([chunk async for chunk in process.stderr])

@@ -1,127 +1,143 @@
 """Importing a file: the one service behind `import_todos`, the upload and `duebook import`."""
 
+import os
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from typing import IO
 
+from anyio import to_thread
 from msgspec import json
 from msgspec.structs import replace
 
 from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import Loaded, Selection
+from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain import limits
-from duebook.domain.edits.draft import Draft
-from duebook.domain.edits.scheduling import pin_to_zone
+from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.errors import Refused
-from duebook.domain.file_formats import FORMAT_TITLES
-from duebook.domain.portable import Imported, Source, too_large
-from duebook.domain.text import count_of, one_line, quoted
-from duebook.domain.todo import TodoList
+from duebook.domain.file_formats import FORMAT_TITLES, DateOrder
+from duebook.domain.portable import START_BYTES, Imported, Source, check_size, is_backup, is_packed
+from duebook.domain.requests import Filter
+from duebook.domain.text import count_of, one_line
+from duebook.domain.todo import Todo
+from duebook.domain.workspace import Workspace
 from duebook.formats.pipeline import jobs
-from duebook.formats.pipeline.files import read_file
+from duebook.formats.pipeline.merging import Merge
 from duebook.formats.pipeline.reading import Progress
 from duebook.services.change_settings import adopt_zone
-from duebook.services.heavy_work import LARGE_BYTES, off_the_loop, turn
-from duebook.services.write import Outcome, Write, write
+from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
+from duebook.services.write import NotSearched, Outcome, Write, write
 
-_LISTS_NAMED = 10
+# More than any real file takes to read. A workbook with a stray cell in its far corner would take gigabytes.
+_READING_MEMORY = 640 * 1024 * 1024
+_READING_MEMORY_PER_BYTE = 8
 
 
 @dataclass(frozen=True, slots=True)
 class ImportReport:
     outcome: Outcome
     format_title: str
-    counts: str  # such as "9 open, 2 completed"
+    new: list[Todo]
+    already_there: list[Todo]
     warnings: list[str]
-    earlier_change: str | None  # set, with nothing imported, when this text was imported before
+    encoding: str | None
+    date_order: DateOrder | None
+
+    @property
+    def counts(self) -> str:
+        """Such as "9 open, 2 completed"."""
+        states = Counter(map(_state, self.new))
+        order = ("open", "completed", "cancelled", "in the trash")
+        return ", ".join(f"{states[state]:,} {state}" for state in order if states[state])
 
     @property
     def headline(self) -> str:
-        if self.earlier_change:
-            return "Nothing changed."
+        if not self.new:
+            return f"No new todos in the file from {self.format_title}."
         verb = "Would import" if self.outcome.preview else "Imported"
-        return f"{verb} {count_of(self.outcome.total, 'todo')} from {self.format_title}: {self.counts}."
+        return f"{verb} {count_of(len(self.new), 'todo')} from {self.format_title}: {self.counts}."
+
+
+def _state(todo: Todo) -> str:
+    return (
+        "in the trash"
+        if todo.trashed_at
+        else "cancelled"
+        if todo.cancelled
+        else "open"
+        if todo.is_open
+        else "completed"
+    )
 
 
 async def import_todos(
-    repository: Repository, source: Source, *, preview: bool = False, progress: Progress | None = None
+    repository: Repository, file: IO[bytes], source: Source, *, preview: bool = False, progress: Progress | None = None
 ) -> ImportReport:
-    """One transaction and one undo. With `progress` the file is read in this thread: it is for the command line."""
-    size = len(source.content)
-    if size > limits.IMPORT_BYTES:
-        raise too_large()
+    """One transaction and one undo."""
+    size, _, start = file.seek(0, os.SEEK_END), file.seek(0), file.read(START_BYTES)
+    check_size(start, size)
     source = replace(source, into_list=one_line(source.into_list or "") or None)
     if len(source.into_list or "") > limits.NAME_CHARACTERS:
         raise Refused(f"A list's name has at most {limits.NAME_CHARACTERS} characters.")
     workspace = await repository.read_settings()
+    progress = progress or (lambda *_: None)
 
-    async with turn(workspace.profile.user_id) if size >= LARGE_BYTES else nullcontext():
-        if progress:
-            imported = read_file(source, workspace, progress)
-            total = len(imported.todos)
-            progress(f"Saving {count_of(total, 'todo')}", total, total + total // 2)  # it takes a third of the time
-        else:
-            job = partial(jobs.read_as_json, source, workspace)
-            imported = json.decode(await off_the_loop(size, job), type=Imported)
-        report = await _store(repository, imported, preview)
-    if report.outcome.change and imported.timezone and not workspace.profile.timezone:
+    # Unpacking, and the models that recognise an encoding, are kept out of the server's own memory.
+    apart = size >= LARGE_BYTES or is_packed(start) or not source.encoding
+    memory = _READING_MEMORY + size * (_READING_MEMORY_PER_BYTE if is_backup(start) else 2)
+    async with turn(workspace.profile.user_id) if apart else nullcontext():
+        imported = await _read(file, source, workspace, progress, apart, memory)
+        progress(f"{'Comparing' if preview else 'Saving'} {count_of(len(imported.todos), 'todo')}", 0, None)
+        outcome, merge = await _store(repository, imported, preview)
+    if outcome.change and imported.timezone and not outcome.workspace.profile.timezone:
         await adopt_zone(repository, imported.timezone)
-        report.outcome.workspace.profile.timezone = imported.timezone
-    return report
-
-
-async def _store(repository: Repository, imported: Imported, preview: bool) -> ImportReport:
-    title, earlier = FORMAT_TITLES[imported.format], []
-
-    def edit(loaded: Loaded, record: ChangeRecord) -> None:
-        if loaded.earlier:
-            earlier.append(loaded.earlier.id)
-            loaded.draft.remark(
-                f"It was already imported as change {loaded.earlier.id}. To import it afresh, undo that first."
-            )
-        else:
-            _add(loaded.draft, imported)
-            record.fingerprint = imported.fingerprint
-
-    outcome = await write(
-        repository, Write(Selection(fingerprint=imported.fingerprint), edit, "import", preview, is_large=True)
+        outcome.workspace.profile.timezone = imported.timezone
+    # What was read of todos that do not come in is no concern of the user's.
+    warnings = imported.warnings if merge.new or not merge.already_there else []
+    title = FORMAT_TITLES[imported.format]
+    return ImportReport(
+        outcome, title, merge.new, merge.already_there, warnings, imported.encoding, imported.date_order
     )
-    if earlier:
-        return ImportReport(outcome, title, "", [], earlier[0])
-
-    states = Counter(
-        "in the trash" if todo.trashed_at else "completed" if todo.completed_at else "open" for todo in imported.todos
-    )
-    counts = ", ".join(f"{states[state]:,} {state}" for state in ("open", "completed", "in the trash") if states[state])
-    return ImportReport(outcome, title, counts, imported.warnings, None)
 
 
-def _add(draft: Draft, imported: Imported) -> None:
-    workspace = draft.workspace
-    home_ids = {each.id: _home(draft, each).id for each in imported.lists}
-    for read in imported.todos:
-        todo = replace(read, list_id=home_ids[read.list_id], added_at=read.added_at or workspace.now)
-        if todo.floating_for:
-            pin_to_zone(todo, workspace)  # the zone may have been set while the file was read
-        draft.add(todo)
-    new = [quoted(each.name) for each in workspace.live_lists() if each.id not in draft.stored_lists]
-    if new:
-        more = f" and {len(new) - _LISTS_NAMED:,} more" if len(new) > _LISTS_NAMED else ""
-        draft.remark(f"New {'list' if len(new) == 1 else 'lists'}: {', '.join(new[:_LISTS_NAMED])}{more}.")
+async def _read(
+    file: IO[bytes], source: Source, workspace: Workspace, progress: Progress, apart: bool, memory: int
+) -> Imported:
+    pieces: list[Imported] = []
 
-
-def _home(draft: Draft, wanted: TodoList) -> TodoList:
-    """The user's list of that name, or else the file's."""
-    if existing := draft.workspace.find_list(wanted.name):
-        if len(existing.members) > 1:
-            draft.remark(f"{quoted(existing.name)} is shared, so its members see the todos that go there.")
+    def receive(data: bytes) -> None:
+        if isinstance(piece := json.decode(data, type=jobs.Step | Imported), Imported):
+            pieces.append(piece)
         else:
-            draft.remark_if_archived(existing)
-        return existing
-    if wanted.deleted_at:
-        draft.workspace.lists[wanted.id] = wanted
-    else:
-        draft.workspace.add_list(wanted)
-    return wanted
+            progress(piece.doing, piece.done, piece.total)
+
+    await run_job(partial(jobs.read_upload, source, workspace), file, receive, apart=apart, most_memory=memory)
+    imported, *rest = pieces
+    for piece in rest:
+        imported.todos += piece.todos
+        imported.comments += piece.comments
+    return imported
+
+
+async def _store(repository: Repository, imported: Imported, preview: bool) -> tuple[Outcome, Merge]:
+    merge: Merge
+
+    async def compare(reader: Repository, draft: Draft) -> None:
+        nonlocal merge
+        merge = await to_thread.run_sync(Merge, imported, draft.workspace)
+        known = await reader.transfer.read_known(imported.todos, merge.stored_list_ids)
+        await to_thread.run_sync(merge.compare, known)
+
+    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        search = Search(Filter(ids=merge.stored_parent_ids, with_archived=True), "any")
+        if merge.stored_parent_ids and search not in loaded.found:
+            raise NotSearched(search)
+        merge.add_to(loaded.draft)
+
+    # The change would find out that it needs these, but only after doing most of its work.
+    extras: set[Extra] = {"sections"} if any(todo.section for todo in imported.todos) else set()
+    extras |= {"links"} if any(todo.blocked_by for todo in imported.todos) else set()
+    selection = Selection(lists=tuple(each.name for each in imported.lists), extras=frozenset(extras))
+    return await write(repository, Write(selection, edit, "import", preview, is_large=True, read_more=compare)), merge

@@ -5,6 +5,7 @@ import secrets
 from contextlib import nullcontext
 from datetime import datetime
 from functools import partial
+from io import BytesIO
 from typing import NamedTuple
 
 from duebook import __version__
@@ -14,7 +15,7 @@ from duebook.db.repository import Repository
 from duebook.domain.text import digest
 from duebook.formats.apps import subscription
 from duebook.formats.pipeline import jobs
-from duebook.services.heavy_work import LARGE_BYTES, off_the_loop, turn
+from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
 
 
 class StoredFeed(NamedTuple):
@@ -28,9 +29,11 @@ class StoredFeed(NamedTuple):
         return hashlib.sha256(f"{__version__} {self.now.date()} ".encode() + self.content).hexdigest()[:32]
 
     async def render(self) -> bytes:
-        size = len(self.content)
-        async with turn(self.secret_hash) if size >= LARGE_BYTES else nullcontext():
-            return await off_the_loop(size, partial(jobs.write_feed_from_json, self.content, self.now))
+        pieces: list[bytes] = []
+        is_large = len(self.content) >= LARGE_BYTES
+        async with turn(self.secret_hash) if is_large else nullcontext():
+            await run_job(partial(jobs.write_feed, self.now), BytesIO(self.content), pieces.append, apart=is_large)
+        return b"".join(pieces)
 
 
 async def replace_secret(repository: Repository) -> str:

@@ -1,25 +1,51 @@
-"""Duebook's own JSON: the one export that holds everything. docs/import-export.md describes it."""
+"""Duebook's own JSON: the one export that holds everything. docs/import-export.md describes it.
 
-from datetime import date, datetime
-from typing import Annotated, Literal
+A field of `Todo` goes into the file, and comes back, under its own name unless it is listed here as rewritten or as
+left out. So a new plain field needs no edit in this file.
+"""
+
+from collections.abc import Iterator
+from datetime import datetime
+from operator import attrgetter
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
+from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY, known_zone
 from duebook.domain.errors import Refused
-from duebook.domain.todo import Priority, Role, Series, Todo, TodoList
-from duebook.formats.pipeline.days import iso_moment
-from duebook.formats.pipeline.json_text import decode
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.values import read_assignee
+from duebook.domain.portable import OWN_SOURCE
+from duebook.domain.todo import Role, Todo, TodoList
+from duebook.domain.workspace import ME
+from duebook.formats.pipeline.days import day_of, iso_moment
+from duebook.formats.pipeline.json_text import decode_any_size
+from duebook.formats.pipeline.reading import Entry, Reading, Remark, too_many_todos
+from duebook.formats.pipeline.values import read_assignee, read_rotation
 from duebook.formats.pipeline.writing import Exporting
 
-VERSION = 1
+VERSION = 2
+
+# Written in terms that mean something in another account.
+REWRITTEN = {
+    *("id", "list_id", "title", "parent_id", "next_id", "next_digest", "assignee_id", "rotation", "turn"),
+    *("due_on", "due_at", "floating_for", "remind_at", "remind_at_floating_for", "repeat_from_completion"),
+    *("notes", "tags", "completed_at", "comment_count"),
+    *("position", "rank", "section_rank"),  # the file is in the lists' own order
+}
+# An import is the importer's own work, and a claim belongs to an agent that is running.
+LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until"}
 
 _WHAT = "a Duebook export"
-_Shift = Annotated[int, Meta(ge=-(LAST_DAY - FIRST_DAY).days, le=(LAST_DAY - FIRST_DAY).days)]
 _Instant = Annotated[datetime, Meta(tz=True)]
+_Shift = Annotated[int, Meta(ge=-(LAST_DAY - FIRST_DAY).days, le=(LAST_DAY - FIRST_DAY).days)]
+_NARROWER = {
+    "due_shift": _Shift,
+    "start_shift": _Shift,
+    "streak": Annotated[int, Meta(ge=0, le=10**6)],
+    "added_at": _Instant | None,
+    "trashed_at": _Instant | None,
+}
 
 
 class _Shape(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -43,29 +69,41 @@ class _List(_Shape):
     members: tuple[_Member, ...] = ()
 
 
-class _Todo(_Shape, kw_only=True):
+class _Comment(_Shape):
+    text: str
+    by: str = ""
+    at: _Instant | None = None
+
+
+class _Rewritten(_Shape, kw_only=True):
     id: str | None = None
     title: str
     list: str = ""
     parent: str | None = None
     next: str | None = None
+    next_changed: bool = False
     due: str | None = None
-    deadline: date | None = None
-    start: date | None = None
-    priority: Priority | None = None
     tags: tuple[str, ...] = ()
     notes: str | None = None
-    repeat: str | None = None
     repeat_from: Literal["due", "completion"] = "due"
-    series: Series | None = None
-    due_shift: _Shift = 0
-    start_shift: _Shift = 0
-    remind: int | None = None
-    minutes: int | None = None
+    remind_at: tuple[str, ...] = ()
     assignee: str | None = None
-    added_at: _Instant | None = None
+    rotate: tuple[str, ...] = ()
     completed_at: _Instant | None = None
-    trashed_at: _Instant | None = None
+    comments: tuple[_Comment, ...] = ()
+
+
+_PLAIN_FIELDS = [field for field in msgspec.structs.fields(Todo) if field.name not in REWRITTEN | LEFT_OUT]
+_PLAIN = [field.name for field in _PLAIN_FIELDS]
+_plain_values = attrgetter(*_PLAIN)
+# Those that an Entry has too are checked like any other app's. The rest are stored as they are.
+_UNCHECKED = [name for name in _PLAIN if name not in Entry.__struct_fields__]
+_Todo: Any = msgspec.defstruct(
+    "todo",
+    [(field.name, _NARROWER.get(field.name, field.type), field.default) for field in _PLAIN_FIELDS],
+    bases=(_Rewritten,),
+    kw_only=True,
+)
 
 
 class _Version(Struct):
@@ -77,55 +115,84 @@ class _Export(_Version, forbid_unknown_fields=True):
     exported_at: _Instant | None = None
     settings: _Settings = msgspec.field(default_factory=_Settings)
     lists: list[_List] = []
-    todos: list[_Todo] = []
+    todos: list[Raw] = []
 
 
-def read(text: str, reading: Reading) -> None:
-    if (version := decode(text, _Version, _WHAT).version) != VERSION:
-        raise Refused(f"This export is of version {version}, and this Duebook reads version {VERSION}. Update Duebook.")
-    export = decode(text, _Export, _WHAT)
+def read(text: str | bytes, reading: Reading) -> None:
+    """A large one comes as bytes, since as text it could take four times the memory."""
+    if not 1 <= (version := decode_any_size(text, _Version, _WHAT).version) <= VERSION:
+        raise Refused(f"This export is of version {version}, and this Duebook reads up to {VERSION}. Update Duebook.")
+    export = decode_any_size(text, _Export, _WHAT)
+    reading.most_todos = limits.BYTES_PER_USER // limits.BYTES_OF_A_ROW  # only bytes limit the trash
+    if len(export.todos) > reading.most_todos:
+        raise too_many_todos(reading.most_todos)
     reading.timezone = known_zone(export.settings.timezone)
     for each in export.lists:
         reading.lists.append(TodoList(id="", name=each.name, archived=each.archived, deleted_at=each.deleted_at))
         if each.members:
-            reading.warn("Shared lists come in as your own, so invite their members again", each.name, "list")
-    for todo in export.todos:
-        entry = reading.add(_entry(todo))
-        if todo.due and not entry.due:
-            reading.keep_unread(entry, "Due", todo.due)
-        if todo.assignee:
-            read_assignee(entry, todo.assignee, reading)
+            reading.warn(
+                "A shared list that is new to you comes in as your own, without its members", each.name, "list"
+            )
+    entries, live = [], 0
+    for number, todo in enumerate(export.todos, 1):
+        entries.append(reading.add(_entry(decode_any_size(todo, _Todo, f"{_WHAT}, at todo {number:,}"), reading)))
+        if (live := live + (not entries[-1].trashed_at)) > limits.TODOS_PER_USER:
+            raise too_many_todos(limits.TODOS_PER_USER)
+    if version == 1:
+        _judge_successors(entries, reading)
 
 
-def _entry(todo: _Todo) -> Entry:
-    return Entry(
+def _entry(todo: Any, reading: Reading) -> Entry:
+    plain = dict(zip(_PLAIN, _plain_values(todo), strict=True))
+    entry = Entry(
+        as_stored={name: plain.pop(name) for name in _UNCHECKED} or None,
+        **plain,
         title=todo.title,
         list_name=todo.list,
         key=todo.id,
         parent_key=todo.parent,
         next_key=todo.next,
+        next_untouched=not todo.next_changed,
         due=iso_moment(todo.due) if todo.due else None,
-        deadline=todo.deadline,
-        start=todo.start,
-        priority=todo.priority,
         tags=list(todo.tags),
         notes=[todo.notes] if todo.notes else [],
-        repeat=todo.repeat,
+        comments=[Remark(each.text, each.at, "" if each.by == ME else each.by) for each in todo.comments],
         from_completion=todo.repeat_from == "completion",
-        series=todo.series,
-        due_shift=todo.due_shift,
-        start_shift=todo.start_shift,
-        remind=todo.remind,
-        minutes=todo.minutes,
-        added_at=todo.added_at,
-        done=todo.completed_at is not None,
         done_at=todo.completed_at,
-        trashed_at=todo.trashed_at,
     )
+    entry.source_id = entry.source_id or (todo.id and OWN_SOURCE + todo.id)
+    if todo.due and not entry.due:
+        reading.keep_unread(entry, "Due", todo.due)
+    for text in todo.remind_at:
+        if isinstance(moment := iso_moment(text), datetime):
+            entry.remind_at += (moment,)
+        else:
+            reading.keep_unread(entry, "Reminder", text)
+    if todo.assignee:
+        read_assignee(entry, todo.assignee, reading)
+    if todo.rotate:
+        read_rotation(entry, todo.rotate, reading)
+    return entry
 
 
-def write(exporting: Exporting) -> str:
-    """One todo a line: readable and easy to compare, yet small enough to import again."""
+def _judge_successors(entries: list[Entry], reading: Reading) -> None:
+    """Version 1 does not say whether a next occurrence was changed. One that reads like the one before was not."""
+    by_key = {entry.key: entry for entry in entries}
+    as_repeated = attrgetter("title", "list_name", "notes", "tags", "priority", "repeat", "remind", "minutes", "mine")
+    for entry in entries:
+        later = by_key.get(entry.next_key) if entry.next_key else None
+        entry.next_untouched = bool(
+            later
+            and later.series
+            and later.due
+            and not later.is_closed
+            and as_repeated(later) == as_repeated(entry)
+            and abs(day_of(later.due, reading.zone) - later.series.scheduled).days <= isinstance(later.due, datetime)
+        )
+
+
+def write(exporting: Exporting) -> Iterator[str]:
+    """One todo a line: readable and easy to compare."""
     workspace, profile = exporting.workspace, exporting.workspace.profile
     lists = [
         _List(each.name, each.archived, each.deleted_at, tuple(_Member(one.name, one.role) for one in each.members))
@@ -138,39 +205,35 @@ def write(exporting: Exporting) -> str:
         "exported_at": workspace.now,
         "settings": _Settings(profile.timezone, profile.display_name),
     }
-    list_lines = b",\n".join(map(encode, lists))
-    todo_lines = b",\n".join(encode(_written(todo, exporting)) for todo in exporting.all_todos)
-    return (b'%s,\n"lists":[\n%s\n],\n"todos":[\n%s\n]}\n' % (encode(head)[:-1], list_lines, todo_lines)).decode()
+    yield (b'%s,\n"lists":[\n%s\n],\n"todos":[' % (encode(head)[:-1], b",\n".join(map(encode, lists)))).decode()
+    for number, todo in enumerate(exporting.all_todos):
+        yield (",\n" if number else "\n") + encode(_written(todo, exporting)).decode()
+    yield "\n]}\n"
 
 
-def _written(todo: Todo, exporting: Exporting) -> _Todo:
-    due = todo.due_on.isoformat() if todo.due_on else None
-    if todo.due_at:
-        # A time entered before the user had a zone is only a clock reading, and is written without an offset.
-        floats = todo.floating_for == exporting.workspace.profile.user_id
-        local = todo.due_at.astimezone(exporting.zone)
-        due = (local.replace(tzinfo=None) if floats else local).isoformat(timespec="minutes")
-    return _Todo(
+def _written(todo: Todo, exporting: Exporting) -> Struct:
+    def clock(moment: datetime, floating_for: str | None) -> str:
+        """A time entered before the user had a zone is only a clock reading, and is written without an offset."""
+        local = moment.astimezone(exporting.zone)
+        floats = floating_for == exporting.workspace.profile.user_id
+        return (local.replace(tzinfo=None) if floats else local).isoformat(timespec="minutes")
+
+    written: Struct = _Todo(
+        **dict(zip(_PLAIN, _plain_values(todo), strict=True)),
         id=todo.id,
         title=todo.title,
         list=exporting.list_name(todo.list_id),
         parent=todo.parent_id,
         next=todo.next_id,
-        due=due,
-        deadline=todo.deadline,
-        start=todo.start,
-        priority=todo.priority,
+        next_changed=todo.id in exporting.next_changed,
+        due=clock(todo.due_at, todo.floating_for) if todo.due_at else todo.due_on and todo.due_on.isoformat(),
         tags=todo.tags,
         notes=todo.notes,
-        repeat=todo.repeat,
         repeat_from="completion" if todo.repeat_from_completion else "due",
-        series=todo.series,
-        due_shift=todo.due_shift,
-        start_shift=todo.start_shift,
-        remind=todo.remind,
-        minutes=todo.minutes,
+        remind_at=tuple(clock(moment, todo.remind_at_floating_for) for moment in todo.remind_at),
         assignee=exporting.assignee(todo),
-        added_at=todo.added_at,
+        rotate=exporting.rotation(todo),
         completed_at=todo.completed_at,
-        trashed_at=todo.trashed_at,
+        comments=tuple(_Comment(each.text, by, each.made_at) for by, each in exporting.comments(todo)),
     )
+    return written

@@ -1,18 +1,19 @@
 """Google Tasks, as Google Takeout exports them."""
 
+import re
 from datetime import date, datetime
 from typing import Any
 
 from msgspec import Struct
 
 from duebook.domain.dates import UTC_ZONE
-from duebook.domain.todo import TodoList
 from duebook.formats.pipeline.days import day_begun_at, day_if_midnight, day_of, iso_moment
-from duebook.formats.pipeline.json_text import as_text, decode
+from duebook.formats.pipeline.json_text import as_text, convert, decode, keep_unknown
 from duebook.formats.pipeline.reading import Entry, Reading
 from duebook.formats.pipeline.repeats import every
 from duebook.formats.pipeline.values import zone_named
 
+_COUNT = re.compile(r"(\d{1,4})(?:\.0)?")
 _UNITS = {"daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
 
 
@@ -39,6 +40,8 @@ class _Task(Struct):
     starred: bool = False
     links: list[_Link] = []
     task_recurrence_id: str | None = None
+    position: str = ""
+    deadline: str | None = None
 
     @property
     def when(self) -> str:
@@ -53,7 +56,7 @@ class _Recurrence(Struct):
 
 class _List(Struct):
     title: str = ""
-    items: list[_Task] = []
+    items: list[dict[str, Any]] = []
     recurrences: list[_Recurrence] = []
 
 
@@ -61,30 +64,41 @@ class _Takeout(Struct):
     items: list[_List]
 
 
+_WHAT = "a Google Tasks export"
+_KNOWN = {*_Task.__struct_fields__, "kind", "etag", "updated", "selfLink", "webViewLink", "hidden", "task_type"}
+
+
 def read(text: str, reading: Reading) -> None:
-    for task_list in decode(text, _Takeout, "a Google Tasks export").items:
-        reading.lists.append(TodoList(id="", name=task_list.title))
+    for task_list in decode(text, _Takeout, _WHAT).items:
+        reading.add_list(task_list.title)
+        tasks = convert(task_list.items, list[_Task], _WHAT)
         recurrences = {each.id: each for each in task_list.recurrences}
         # Google stores every instance of a repeat; the earliest open one stands for them all.
         current: dict[str, _Task] = {}
-        for task in sorted(task_list.items, key=lambda task: task.when):
+        for task in sorted(tasks, key=lambda task: task.when):
             if task.task_recurrence_id and task.status != "completed" and not task.deleted:
                 current.setdefault(task.task_recurrence_id, task)
-        for task in task_list.items:
+        for task, record in zip(tasks, task_list.items, strict=True):
             recurrence = recurrences.get(task.task_recurrence_id or "")
             if task.deleted:
                 reading.skip_deleted(task.title or "")
             elif recurrence and task.status != "completed" and current[recurrence.id] is not task:
                 reading.warn("Later instances of a repeat are merged into one todo", task.title or "", "instance")
             else:
-                reading.add(_entry(task, recurrence, reading)).list_name = task_list.title
+                entry = reading.add(_entry(task, recurrence, reading))
+                entry.list_name = task_list.title
+                keep_unknown(entry, record, _KNOWN, reading)
 
 
 def _entry(task: _Task, recurrence: _Recurrence | None, reading: Reading) -> Entry:
     entry = Entry(
         title=task.title or "",
         key=task.id,
+        source_id=task.id and f"google:{task.id}",
+        order=float(task.position) if task.position.isdecimal() else None,
         parent_key=task.parent,
+        closes_subtasks=True,
+        said_open=task.status == "needsAction",
         notes=[text for text in (task.notes, *(each.link for each in task.links)) if text],
         priority="high" if task.starred else None,
         done=task.status == "completed",
@@ -96,7 +110,12 @@ def _entry(task: _Task, recurrence: _Recurrence | None, reading: Reading) -> Ent
         entry.due = _due(task, entry, reading)
         if entry.due is None:
             reading.keep_unread(entry, "Due", task.when)
+    if deadline := iso_moment(task.deadline or ""):
+        entry.deadline = day_of(deadline, UTC_ZONE)
+    elif task.deadline:
+        reading.keep_unread(entry, "Deadline", task.deadline)
     if recurrence and not entry.done and not recurrence.stopped:
+        entry.source_id = f"google:{recurrence.id}"  # another instance stands for it in the next export
         _read_schedule(entry, recurrence.schedule, reading)
     return entry
 
@@ -105,9 +124,12 @@ def _due(task: _Task, entry: Entry, reading: Reading) -> date | None:
     moment = iso_moment(task.when)
     if moment is None:
         return None
-    if task.when == task.due:
-        return day_of(moment, UTC_ZONE)  # a day, written as UTC midnight
+    if task.when == task.due and not isinstance(day := day_if_midnight(moment, UTC_ZONE), datetime):
+        return day  # a day, written as UTC midnight
     local = day_if_midnight(moment, entry.zone or reading.zone)
+    if task.when == task.due and isinstance(local, datetime):  # older exports have the user's own midnight
+        reading.keep(entry, "Due time", task.when, "is not midnight in your zone, so its day in UTC is taken")
+        return day_of(moment, UTC_ZONE)
     if entry.zone or not isinstance(local, datetime):
         return local
     # Midnight in a zone that the file does not name. It may also be a real time, so the instant is kept.
@@ -118,8 +140,8 @@ def _due(task: _Task, entry: Entry, reading: Reading) -> date | None:
 def _read_schedule(entry: Entry, schedule: dict[str, Any], reading: Reading) -> None:
     interval = schedule.get("interval")
     kind = next((kind for kind in _UNITS if kind in interval), None) if isinstance(interval, dict) else None
-    if isinstance(interval, dict) and kind and isinstance(count := interval.get("interval_multiplier", 1), int):
-        entry.repeat = every(count, _UNITS[kind])
+    if isinstance(interval, dict) and kind and (count := _COUNT.fullmatch(str(interval.get("interval_multiplier", 1)))):
+        entry.repeat = every(int(count[1]), _UNITS[kind])
         details = interval[kind]
         weekdays = details.get("day_of_week") if isinstance(details, dict) and kind == "weekly" else None
         if isinstance(weekdays, list) and weekdays:

@@ -1,24 +1,28 @@
 """iCalendar todos (VTODO), as Apple Reminders, Thunderbird, Nextcloud and Tasks.org keep them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from duebook.domain import limits
 from duebook.domain.dates import UTC_ZONE, instant
+from duebook.domain.portable import OWN_SOURCE
 from duebook.domain.todo import Priority, Todo
 from duebook.formats.pipeline import content_lines as syntax
 from duebook.formats.pipeline.content_lines import Component, Property, compact, escape, utc
 from duebook.formats.pipeline.days import iso_moment
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.values import read_assignee, zone_named
-from duebook.formats.pipeline.writing import Exporting, remaining_rule
+from duebook.formats.pipeline.reading import Entry, Reading, Remark
+from duebook.formats.pipeline.values import read_alarm, read_assignee, read_rotation, zone_named
+from duebook.formats.pipeline.writing import Exporting, remaining_rule, signed
 
 _PRIORITIES: dict[str, Priority | None] = {"": None, "0": None, "5": "medium"}
 _PRIORITIES |= {digit: "high" if digit < "5" else "low" for digit in "12346789"}
 _PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
 _BOOKKEEPING = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
+_OWN_UID = "@duebook"
+_NO_ALARM = "19760401T005545Z"  # Apple's
 _LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
 
 
@@ -36,17 +40,22 @@ def read(text: str, reading: Reading) -> None:
         stands_for = _moment(entry, "Occurrence", component.take("RECURRENCE-ID"), reading)
         lead = _read_dates(entry, component, reading)
         _read_details(entry, component, reading)
+        if uid := entry.key:
+            source = OWN_SOURCE + uid.removesuffix(_OWN_UID) if uid.endswith(_OWN_UID) else f"ics:{uid}"
+            entry.source_id = f"{source}/{stands_for.isoformat()}" if stands_for else source
         if stands_for:
             exceptions[entry.key].append((entry, stands_for))
-            entry.key, entry.repeat, entry.due = None, None, entry.due or stands_for
+            if not entry.due:
+                entry.due, entry.start = entry.start or stands_for, None
+            entry.key, entry.repeat = None, None
         elif entry.repeat:
             series[entry.key] = entry, lead
 
     # An occurrence with a row of its own is a todo of its own, and the series passes over it.
     for uid in series.keys() & exceptions.keys():
         master, lead = series[uid]
-        master.skipped += tuple(moment + lead for entry, moment in exceptions[uid] if not entry.done)
-        done = [moment + lead for entry, moment in exceptions[uid] if entry.done]
+        master.skipped += tuple(moment + lead for entry, moment in exceptions[uid] if not entry.is_closed)
+        done = [moment + lead for entry, moment in exceptions[uid] if entry.is_closed]
         master.done_through = max(done, key=date.isoformat, default=None)
         for entry, _ in exceptions[uid]:
             entry.title = entry.title or master.title
@@ -59,19 +68,25 @@ def _calendar_name(name: Property) -> str:
 def _read_dates(entry: Entry, component: Component, reading: Reading) -> timedelta:
     """Gives the days from DTSTART, which the rule counts from, to the due."""
     begins = _moment(entry, "Start", component.take("DTSTART"), reading)
-    entry.due = _moment(entry, "Due", component.take("DUE"), reading) or begins
+    entry.due = _moment(entry, "Due", component.take("DUE"), reading)
+    entry.repeat = component.take_text("RRULE") or None
     length = syntax.minutes_of(component.take_text("DURATION"))
-    if begins and entry.due is begins and length and 0 < length <= limits.MINUTES:
+    if begins and not entry.due and length and 0 < length <= limits.MINUTES:
         entry.due = begins + timedelta(minutes=length)
+    elif begins and not entry.due and entry.repeat:
+        entry.due = begins
+        reading.warn("A repeat that has only a start is due then", entry.title)
     if isinstance(entry.due, datetime) and isinstance(entry.due.tzinfo, ZoneInfo):
         entry.zone = entry.due.tzinfo
     lead = timedelta(entry.due.toordinal() - begins.toordinal() if begins and entry.due else 0)
-    entry.start = _moment(entry, "Start", component.take("X-DUEBOOK-START"), reading) or (begins if lead else None)
+    entry.start = _moment(entry, "Start", component.take("X-DUEBOOK-START"), reading) or (
+        begins if lead or not entry.due else None
+    )
+    entry.someday = component.take_text("X-DUEBOOK-SOMEDAY") == "TRUE"
     entry.deadline = _moment(entry, "Deadline", component.take("X-DUEBOOK-DEADLINE"), reading)
     entry.done_at = _moment(entry, "Completed", component.take("COMPLETED"), reading)
     entry.added_at = _moment(entry, "Created", component.take("CREATED"), reading)
 
-    entry.repeat = component.take_text("RRULE") or None
     entry.from_completion = component.take_text("X-DUEBOOK-REPEAT-FROM") == "completion"
     names_days = entry.repeat and "BY" in entry.repeat.upper()
     if names_days and lead:
@@ -84,21 +99,34 @@ def _read_dates(entry: Entry, component: Component, reading: Reading) -> timedel
 
 
 def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
-    entry.notes[:0] = [each.text for name in ("DESCRIPTION", "COMMENT", "URL") for each in component.take_all(name)]
+    entry.notes[:0] = [each.text for name in ("DESCRIPTION", "URL") for each in component.take_all(name)]
+    entry.comments = [Remark(each.text, iso_moment(each.parameter("X-AT"))) for each in component.take_all("COMMENT")]
+    entry.section = component.take_text("X-DUEBOOK-SECTION")
+    order, streak = component.take_text("X-APPLE-SORT-ORDER"), component.take_text("X-DUEBOOK-STREAK")
+    entry.order = float(order) if order.removeprefix("-").isdecimal() else None
+    entry.streak = int(streak[:6]) if streak.isdecimal() else 0
     entry.tags = [tag for each in component.take_all("CATEGORIES") for tag in each.items()]
     priority = component.take_text("PRIORITY").strip()
     entry.priority = _PRIORITIES.get(priority)
     if priority not in _PRIORITIES:
         reading.keep_unread(entry, "Priority", priority)
     status, percent = component.take_text("STATUS").strip().upper(), component.take_text("PERCENT-COMPLETE").strip()
-    entry.done = status == "COMPLETED" if status else entry.done_at is not None or percent == "100"
-    if status == "CANCELLED":
-        reading.cancel(entry)
-    if not entry.done and percent not in ("", "0"):
+    entry.done = status == "COMPLETED" if status else percent == "100"
+    entry.cancelled, entry.said_open = status == "CANCELLED", status in ("NEEDS-ACTION", "IN-PROCESS")
+    if status not in ("", "COMPLETED", "CANCELLED", "NEEDS-ACTION"):
+        reading.keep(entry, "Status", status.lower())
+    if not entry.is_closed and percent not in ("", "0"):
         reading.keep(entry, "Progress", f"{percent}%")
     for related in component.take_all("RELATED-TO"):
-        if related.parameter("RELTYPE").upper() in ("", "PARENT"):
+        kind = related.parameter("RELTYPE").upper()
+        if kind in ("", "PARENT"):
             entry.parent_key = related.text
+        elif kind == "DEPENDS-ON":
+            entry.blocked_by += (related.text,)
+        elif kind not in ("CHILD", "SIBLING"):  # the other todo says the same
+            reading.keep(entry, f"Related ({kind.lower()})", related.text)
+    if rotation := component.take("X-DUEBOOK-ROTATE"):
+        read_rotation(entry, rotation.items(), reading)
     entry.minutes = syntax.minutes_of(component.take_text("ESTIMATED-DURATION"))
     if assignee := component.take_text("X-DUEBOOK-ASSIGNEE"):
         read_assignee(entry, assignee, reading)
@@ -113,17 +141,20 @@ def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
 
 
 def _read_alarm(entry: Entry, trigger: Property, reading: Reading) -> None:
-    after = syntax.minutes_of(trigger.value)
-    if after and trigger.parameter("RELATED").upper() != "END" and entry.start:
-        after = None  # it counts from the start
     rings = iso_moment(trigger.value)
-    if isinstance(rings, datetime) and rings.tzinfo and entry.due:
-        due = entry.due if isinstance(entry.due, datetime) else datetime.combine(entry.due, time.min)
-        after = (rings - instant(due.date(), due.timetz(), reading.zone)) // timedelta(minutes=1)
-    if after is None or after > 0 or (after and entry.remind):
-        reading.keep(entry, "Reminder", trigger.value)
-    elif after:
-        entry.remind = -after
+    if not isinstance(rings, datetime):
+        after = syntax.minutes_of(trigger.value)
+        if after is not None and trigger.parameter("RELATED").upper() != "END" and entry.start:
+            start = entry.start if isinstance(entry.start, datetime) else datetime.combine(entry.start, time.min)
+            entry.remind_at += (start + timedelta(minutes=max(-limits.MINUTES, min(after, limits.MINUTES))),)
+        else:
+            read_alarm(entry, after, trigger.value, reading)
+    elif (entry.key or "").endswith(_OWN_UID) or not (isinstance(entry.due, datetime) and rings.tzinfo):
+        entry.remind_at += (rings,) if trigger.value != _NO_ALARM else ()
+    elif trigger.value != _NO_ALARM:
+        # Apple writes each alarm as an instant, and moves it along with a repeat.
+        after = (rings - instant(entry.due.date(), entry.due.timetz(), reading.zone)) // timedelta(minutes=1)
+        read_alarm(entry, after, trigger.value, reading)
 
 
 def _moment(entry: Entry, label: str, found: Property | None, reading: Reading) -> date | None:
@@ -151,15 +182,15 @@ def _zone(name: str) -> ZoneInfo | None:
     return zone_named(WINDOWS_TO_OLSON.get(name))
 
 
-def write(exporting: Exporting) -> str:
+def write(exporting: Exporting) -> Iterator[str]:
     stamp = f"DTSTAMP:{utc(exporting.workspace.now)}"
     zones: set[str] = set()
     todos = [syntax.join(_vtodo(todo, depth, stamp, exporting, zones)) for todo, depth in exporting.todos()]
-    return syntax.calendar([], [*(_vtimezone(name, exporting.workspace.now.year) for name in sorted(zones)), *todos])
+    yield syntax.calendar([], [*(_vtimezone(name, exporting.workspace.now.year) for name in sorted(zones)), *todos])
 
 
 def _vtodo(todo: Todo, depth: int, stamp: str, exporting: Exporting, zones: set[str]) -> list[str]:
-    lines = ["BEGIN:VTODO", f"UID:{todo.id}@duebook", stamp, f"SUMMARY:{escape(todo.title)}"]
+    lines = ["BEGIN:VTODO", f"UID:{todo.id}{_OWN_UID}", stamp, f"SUMMARY:{escape(todo.title)}"]
     due = ""
     if todo.due_on:
         due = f";VALUE=DATE:{compact(todo.due_on)}"
@@ -183,16 +214,22 @@ def _vtodo(todo: Todo, depth: int, stamp: str, exporting: Exporting, zones: set[
         todo.tags and f"CATEGORIES:{','.join(map(escape, todo.tags))}",
         todo.notes and f"DESCRIPTION:{escape(todo.notes)}",
         todo.minutes and f"ESTIMATED-DURATION:PT{todo.minutes}M",
-        depth and f"RELATED-TO:{todo.parent_id}@duebook",
+        depth and f"RELATED-TO:{todo.parent_id}{_OWN_UID}",
         assignee and f"X-DUEBOOK-ASSIGNEE:{escape(assignee)}",
+        todo.rotation and f"X-DUEBOOK-ROTATE:{','.join(map(escape, exporting.rotation(todo)))}",
+        todo.section and f"X-DUEBOOK-SECTION:{escape(todo.section)}",
+        todo.someday and "X-DUEBOOK-SOMEDAY:TRUE",
+        todo.streak and f"X-DUEBOOK-STREAK:{todo.streak}",
         todo.completed_at and f"COMPLETED:{utc(todo.completed_at)}",
     )
     lines += [line for line in optional if line]
-    lines.append("STATUS:COMPLETED" if todo.completed_at else "STATUS:NEEDS-ACTION")
+    lines += [f"RELATED-TO;RELTYPE=DEPENDS-ON:{blocker}{_OWN_UID}" for blocker in exporting.blockers(todo)]
+    lines += [f"COMMENT;X-AT={utc(each.made_at)}:{escape(signed(by, each))}" for by, each in exporting.comments(todo)]
+    lines.append(f"STATUS:{'CANCELLED' if todo.cancelled else 'COMPLETED' if todo.completed_at else 'NEEDS-ACTION'}")
     lines.append(f"X-DUEBOOK-LIST:{escape(exporting.list_name(todo.list_id))}")
     if todo.remind:
         lines += syntax.alarm(f"TRIGGER;RELATED=END:-PT{todo.remind}M", todo.title)
-    return [*lines, "END:VTODO"]
+    return [*lines, *syntax.alarms_at(todo.remind_at, todo.title), "END:VTODO"]
 
 
 @lru_cache(maxsize=64)

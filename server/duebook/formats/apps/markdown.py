@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.domain.todo import Priority, Todo
 from duebook.formats.pipeline.days import DateReader
-from duebook.formats.pipeline.nesting import Indentation
+from duebook.formats.pipeline.nesting import Indentation, indent_of
 from duebook.formats.pipeline.reading import Entry, Reading, lines_of
 from duebook.formats.pipeline.repeats import parse_words
 from duebook.formats.pipeline.values import read_field
@@ -26,17 +26,25 @@ _DATE_MARKS = {"📅": "due", "📆": "due", "🗓": "due", "⏳": "scheduled", 
 _DATE_MARKS |= {"✅": "completed_on", "❌": "completed_on", "➕": "added"}
 _PRIORITY_MARKS: dict[str, Priority] = {"🔺": "high", "⏫": "high", "🔼": "medium", "🔽": "low", "⏬": "low"}
 _MARK_OF_PRIORITY = {"high": "⏫", "medium": "🔼", "low": "🔽"}
-_OTHER_MARKS = {"🆔": "Id", "⛔": "Depends on", "🏁": "On completion"}
-_FIELD_NAMES = {"completion": "completed_on", "created": "added", "cancelled": "completed_on"}  # Dataview's
+_OTHER_MARKS = {"🆔": "id", "⛔": "blocked_by", "🏁": "On completion"}
+_FIELD_NAMES = {
+    "completion": "completed_on",
+    "created": "added",
+    "cancelled": "completed_on",
+    "dependsOn": "blocked_by",
+}  # Dataview's
 _MARKS = "".join([*_DATE_MARKS, *_PRIORITY_MARKS, *_OTHER_MARKS, "🔁"])
-_TAG = r"[\w/-]*[^\W\d][\w/-]*"
-_PLAIN_TAG = re.compile(_TAG)
+# In any script or symbol: all but spaces and punctuation, and not only digits.
+_IN_TAG = r"""[^\s!"#$%&'()*+,.:;<=>?@\[\\\]^`{|}~，。：；！？、]"""
+_PLAIN_TAG = re.compile(rf"(?![\d/-]+$){_IN_TAG}+")
+_SECTION = " <!-- section -->"  # any other heading is a list
+_COMMENT = "- 💬 "
 _NOT_IN_FIELD = re.compile(r"[%<\[\]]")
 _SPECIAL = re.compile(rf"[\\<#{_MARKS}]|\[(?=[\w-]{{1,30}}::)")
 _ESCAPE = rf"\\(?P<escaped>[\\<#\[{_MARKS}])"
 _PART = re.compile(
     rf"{_ESCAPE}"
-    r"|(?:\s|^)#(?P<tag>[\w/-]++)(?!\S)"
+    rf"|(?:\s|^)#(?P<tag>{_IN_TAG}++)(?!\S)"
     r"| ?\[(?P<field>[\w-]{1,30}):: ?(?P<value>[^\[\]]*+)\]"
     rf"| ?(?P<mark>[{''.join(_DATE_MARKS)}])\ufe0f?\s?(?P<date>\d[\d./-]{{5,9}}(?:[ T]\d\d:\d\d)?)"
     rf"| ?(?P<priority>[{''.join(_PRIORITY_MARKS)}])\ufe0f?"
@@ -48,24 +56,32 @@ _PART = re.compile(
 def read(text: str, reading: Reading) -> None:
     dates = DateReader(reading, lambda: (match["date"] for match in _PART.finditer(text) if match["date"]))
     indentation = Indentation()
-    heading, entry, entry_indent = "", None, 0
+    heading, section, entry, entry_indent = "", "", None, 0
+    comments: list[tuple[Entry, list[str]]] = []
     for number, line, is_code in _lines(text):
         if not is_code and (match := CHECKBOX.match(line)):
-            entry = reading.add(Entry(list_name=heading, done=match[2] in ("x", "X")))
+            entry = reading.add(Entry(list_name=heading, section=section, done=match[2] in ("x", "X")))
             entry_indent = len(match[1].expandtabs(4))
             indentation.place(entry, entry_indent, number)
             _read_item(entry, match[2], (match[3] or "").strip(), reading, dates, number)
         elif not is_code and (match := _HEADING.match(line)):
-            heading, entry = re.sub(_ESCAPE, r"\1", match[1].strip()), None
+            name, entry = re.sub(_ESCAPE, r"\1", match[1].strip().removesuffix(_SECTION)), None
+            heading, section = (heading, name) if match[1].strip().endswith(_SECTION) else (name, "")
             indentation.reset()
-        elif entry and _indent_of(line) > entry_indent:
+        elif entry and indent_of(line) > entry_indent:
             note = line.lstrip(" \t")
-            entry.notes.append(_from_quote(note) if note.startswith(">") else note)
+            if note.startswith(_COMMENT):
+                comments.append((entry, [note.removeprefix(_COMMENT).strip()]))
+            else:
+                lines = comments[-1][1] if comments and comments[-1][0] is entry else entry.notes
+                lines.append(_from_quote(note) if note.startswith(">") else note.rstrip())
         else:
             reading.warn("Text outside the checklists is left out", line, "line")
-            if not _indent_of(line):
+            if not indent_of(line):
                 entry = None
                 indentation.reset()
+    for entry, (when, *lines) in comments:
+        read_field(entry, "comment", f"{when} " + "\n".join(lines), reading, dates, 0)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
@@ -77,10 +93,6 @@ def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
         if number > skipped and not line.isspace():
             is_code ^= bool(_FENCE.match(line))
             yield number, line.removesuffix("\n"), is_code
-
-
-def _indent_of(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
 
 
 def _from_quote(line: str) -> str:
@@ -110,13 +122,14 @@ def _read_item(entry: Entry, state: str, text: str, reading: Reading, dates: Dat
         return ""
 
     entry.title = _PART.sub(take, text).strip() or text
-    if state == "-":
-        reading.cancel(entry)
-    elif state not in ("", " ", "\xa0", "x", "X"):
+    entry.cancelled, entry.said_open = state == "-", not entry.done
+    if state not in ("", " ", "\xa0", "x", "X", "-"):
         reading.keep(entry, "Status", f"[{state}]")
     for name, value in sorted(fields, key=lambda field: field[0] == "scheduled"):
         if name == "tag":
             entry.tags.append(value)
+        elif name == "id":
+            entry.alias = value
         elif name == "scheduled":
             if (day := dates.read(entry, "Scheduled", value, line)) and not entry.plan_for(day):
                 reading.keep(entry, "Scheduled", value)
@@ -124,17 +137,31 @@ def _read_item(entry: Entry, state: str, text: str, reading: Reading, dates: Dat
             reading.keep(entry, name, value)
 
 
-def write(exporting: Exporting) -> str:
-    lines_by_list: defaultdict[str, list[str]] = defaultdict(list)
+def write(exporting: Exporting) -> Iterator[str]:
+    # Those without a section come first, since nothing can end a section but the next.
+    lists: defaultdict[str, dict[str | None, list[str]]] = defaultdict(lambda: {None: []})
     for todo, depth in exporting.todos():
-        lines, indent = lines_by_list[todo.list_id], "    " * depth
-        lines.append(f"{indent}- [{'x' if todo.completed_at else ' '}] {_item(todo, exporting)}\n")
+        if not depth:
+            lines = lists[todo.list_id].setdefault(todo.section, [])
+        indent, state = "    " * depth, "-" if todo.cancelled else "x" if todo.completed_at else " "
+        lines.append(f"{indent}- [{state}] {_item(todo, exporting)}\n")
         if todo.notes:
-            notes = re.sub(r"[\\<]|\[(?=.?\])", r"\\\g<0>", todo.notes)  # neither HTML nor a checkbox
-            lines += [f"{indent}  > {line}\n" if line else f"{indent}  >\n" for line in re.split(r"\r\n?|\n", notes)]
-    return "\n".join(
-        f"# {_escaped(exporting.list_name(list_id))}\n\n{''.join(lines)}" for list_id, lines in lines_by_list.items()
-    )
+            lines += _quoted(todo.notes, f"{indent}  ")
+        for comment in exporting.comment_texts(todo):
+            when, _, text = comment.partition(" ")
+            lines += [f"{indent}  {_COMMENT}{when}\n", *_quoted(text, f"{indent}    ")]
+    gap = ""
+    for list_id, sections in lists.items():
+        yield f"{gap}# {_escaped(exporting.list_name(list_id))}\n"
+        gap = "\n"
+        for section, lines in sections.items():
+            yield f"\n## {_escaped(section)}{_SECTION}\n" if section else ""
+            yield "".join(["\n", *lines]) if lines else ""
+
+
+def _quoted(text: str, indent: str) -> list[str]:
+    text = re.sub(r"[\\<]|\[(?=.?\])", r"\\\g<0>", text)  # neither HTML nor a checkbox
+    return [f"{indent}> {line}\n" if line else f"{indent}>\n" for line in re.split(r"\r\n?|\n", text)]
 
 
 def _item(todo: Todo, exporting: Exporting) -> str:
@@ -144,8 +171,11 @@ def _item(todo: Todo, exporting: Exporting) -> str:
     if todo.repeat and (words := _in_words(fields["repeat"])):
         del fields["repeat"]
         marks.append(f"🔁 {words}{' when done' if fields.pop('repeat_from', None) else ''}")
-    for mark, name in (("🛫", "start"), ("📅", "due"), ("✅", "completed_on")):
-        if name in fields and "T" not in fields[name]:
+    if todo.id in exporting.blocking:
+        marks.append(f"🆔 {todo.id}")
+    closing = "❌" if todo.cancelled else "✅"
+    for mark, name in (("⛔", "blocked_by"), ("🛫", "start"), ("📅", "due"), (closing, "completed_on")):
+        if name in fields and "T" not in fields[name] and fields[name] != "someday":
             marks.append(f"{mark} {fields.pop(name)}")
     tags = [f"#{tag}" if _PLAIN_TAG.fullmatch(tag) else _field("tag", tag) for tag in todo.tags]
     return " ".join([_escaped(todo.title), *tags, *(_field(*field) for field in fields.items()), *marks])

@@ -1,7 +1,7 @@
 """The CSV that Outlook writes for its tasks and for Microsoft To Do's, in the user's language."""
 
-import re
-from datetime import date, datetime, time, timedelta
+from datetime import datetime
+from itertools import combinations
 
 from duebook.domain.text import fold
 from duebook.formats.pipeline.days import DateReader, clock_time, day_if_midnight
@@ -32,11 +32,10 @@ COLUMNS = columns(
     status="Status|État|Statut|Estado|Stato",
     list="Folder|Ordner|Dossier|Carpeta|Cartella|Pasta|Map",
 )
-TELLTALES = {"reminder_on", "reminder_day", "percent", "minutes"}
+TELLTALES = tuple(map(set, combinations(("reminder_on", "reminder_day", "percent", "minutes"), 2)))
 
 # What Outlook writes in the columns that a user never touched.
 _UNTOUCHED = {"0", "0.0", "0,0", "aus", "false", "falsch", "faux", "falso", "onwaar", "normal", "normale", "normaal"}
-_PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,6})?) ?(%?)")
 
 
 def read(text: str, reading: Reading) -> None:
@@ -45,7 +44,7 @@ def read(text: str, reading: Reading) -> None:
     dates = DateReader(
         reading,
         lambda: table.texts("due", "start", "completed_on", "reminder_day"),
-        day_first=None if in_english else True,
+        usual_order=None if in_english else "dmy",
     )
     for row in table.rows(reading):
         reading.add(_task(row, reading, dates))
@@ -55,22 +54,15 @@ def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
     entry = Entry(title=row("title"), list_name=row("list"), tags=split_tags(row("tags")))
     if row("notes"):
         entry.notes.append(row("notes").strip())
-    for field in ("due", "start", "completed_on", "priority", "status", "minutes"):
+    for field in ("due", "start", "completed_on", "priority", "status", "minutes", "percent"):
         if row(field):
-            read_field(entry, field, row(field), reading, dates, row.line)
+            read_field(entry, field, row.code(field), reading, dates, row.line)
     entry.due = entry.due and day_if_midnight(entry.due, reading.zone)
-    entry.done = entry.done or entry.done_at is not None
-    if row("percent"):
-        match = _PERCENT.fullmatch(row("percent"))
-        share = float(match[1].replace(",", ".")) if match else None
-        if match and (share == 100 or (share == 1 and not match[2])):
-            entry.done = True
-        elif share != 0:
-            reading.keep(entry, "Progress", row("percent"))
+    entry.said_open = False  # Outlook clears the date when a task is reopened
     if IS_DONE.get(fold(row("reminder_on"))) or fold(row("reminder_on")) == "ein":
         _read_reminder(entry, row, reading, dates)
     for label, value in row.others:
-        if value.lower() not in _UNTOUCHED:
+        if fold(value) not in _UNTOUCHED:
             reading.keep(entry, label, value)
     return entry
 
@@ -79,8 +71,9 @@ def _read_reminder(entry: Entry, row: Row, reading: Reading, dates: DateReader) 
     day = dates.read(entry, "Reminder", row("reminder_day"), row.line)
     if day is None:
         return
-    rings = datetime.combine(day, clock_time(row("reminder_time")) or time.min)
-    if type(entry.due) is date and (before := datetime.combine(entry.due, time.min) - rings) > timedelta(0):
-        entry.remind = before // timedelta(minutes=1)
+    if at := clock_time(row("reminder_time")):
+        entry.remind_at = (datetime.combine(day, at),)
+    elif isinstance(day, datetime):
+        entry.remind_at = (day,)
     else:
-        reading.keep(entry, "Reminder", f"{rings:%Y-%m-%d %H:%M}", "is not before the due day")
+        reading.keep(entry, "Reminder", f"{day} {row('reminder_time')}".strip(), "is not a day with a time")

@@ -2,70 +2,104 @@
 
 import csv
 import io
+import re
+from collections.abc import Iterator
 from datetime import datetime
 
+from duebook.domain.portable import OWN_SOURCE
 from duebook.formats.pipeline.days import DateReader, day_if_midnight
 from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.table import Table, as_text_cell, columns, from_text_cell
+from duebook.formats.pipeline.table import Row, Table, as_text_cell, columns, from_text_cell
 from duebook.formats.pipeline.values import join_tags, read_field, split_tags
 from duebook.formats.pipeline.writing import Exporting
 
 COLUMNS = columns(
     title="title|task|task name|task title|todo|subject|name|summary|item|content|what|action|activity|tasks|todos|"
-    "text|titel|aufgabe|betreff|titre|tâche|objet|título|tarea|asunto|titolo|attività|tarefa|taak",
-    list="list|list name|project|project name|folder|liste|projekt|projet|lista|proyecto|lijst",
-    completed="completed|done|complete|is completed|is done|finished|checked|erledigt|terminé|fait|hecho",
-    status="status|state|état|statut|estado",
-    completed_on="completed on|completed at|completed date|date completed|completion date|done on|erledigt am",
-    due="due|due date|due on|due at|date due|due by|date|when|fällig|fällig am|datum|échéance|fecha|vencimiento",
+    "text|titel|aufgabe|betreff|titre|tâche|objet|título|tarea|asunto|titolo|attività|tarefa|taak|"
+    "my tasks|task description|action item|任务|任务名称|标题|事项|待办|名称|任務|標題|タスク|件名",
+    list="list|list name|project|project name|folder|liste|projekt|projet|lista|proyecto|lijst|projects|清单|项目",
+    section="section|section name|abschnitt|sección|分组",
+    completed="completed|done|complete|is completed|is done|finished|checked|erledigt|terminé|fait|hecho|完成|已完成",
+    percent="% complete|% done|percent complete",
+    status="status|state|état|statut|estado|状态",
+    completed_on="completed on|completed at|completed date|date completed|completion date|done on|erledigt am|"
+    "done date|date done|completed time|finished on|finished at|date finished|closed on|closed at|完成时间|完成日期",
+    due="due|due date|due on|due at|date due|due by|date|when|fällig|fällig am|datum|échéance|fecha|vencimiento|"
+    "dates|截止日期|截止时间|日期",
     time="time|due time|uhrzeit|heure|hora",
     timezone="timezone",
     deadline="deadline|frist|date limite",
-    start="start|start date|starts|defer|defer date|beginn|début",
-    priority="priority|prio|importance|priorität|priorité|prioridad",
-    tags="tags|tag|labels|label|categories|category|kategorien|kategorie|étiquettes|etiquetas",
-    notes="notes|note|description|details|comments|comment|notizen|notiz|beschreibung|notas",
+    start="start|start date|starts|defer|defer date|started|beginn|début|开始日期",
+    priority="priority|prio|importance|priorität|priorité|prioridad|优先级",
+    flagged="flagged|starred",
+    tags="tags|tag|labels|label|categories|category|kategorien|kategorie|étiquettes|etiquetas|标签",
+    notes="notes|note|description|notes / description|details|comments|comment|"
+    "notizen|notiz|beschreibung|notas|备注|描述",
+    comments="comment log",
     repeat="repeat|repeats|recurrence|recurring|rrule|wiederholung",
     repeat_from="repeat from",
     remind="remind|reminder",
+    remind_at="remind at",
+    streak="streak",
+    rotate="rotate",
     minutes="minutes|estimate|duration",
     assignee="assignee|assigned to",
-    added="added|created|created at|created on|date created",
+    added="added|created|created at|created on|date created|created time",
     id="id|task id",
-    parent="parent|parent id|parent task",
+    parent="parent|parent id|parent task|parent item",
+    blocked_by="blocked by|depends on|dependencies",
 )
 _WRITTEN = (
     *("id", "title", "list", "completed", "completed_on", "due", "time", "timezone", "deadline", "start"),
     *("priority", "tags", "notes", "repeat", "repeat_from", "remind", "minutes", "parent", "assignee"),
+    *("section", "status", "blocked_by", "remind_at", "rotate", "streak", "comment_log"),
 )
+DATES = ("due", "deadline", "start", "completed_on", "added", "completed")
+
+# Row numbers and the like are no lasting ids: two files would share them.
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_OWN_ID = re.compile("[a-z]{10}")
+_NEXT_COMMENT = re.compile(r"\n(?! )")
 
 
 def read(text: str, reading: Reading) -> None:
     table = Table(text, COLUMNS, "title (or task, or name)")
-    dates = DateReader(reading, lambda: table.texts("due", "deadline", "start", "completed_on", "added"))
-    states_done = table.header.known & {"completed", "status"}
+    dates = DateReader(reading, lambda: table.texts(*DATES))
+    is_own = "repeat_from" in table.header.known
     for row in table.rows(reading):
-        cells = {field: from_text_cell(cell) for field, cell in row.cells.items()}
-        title = cells.pop("title", "")
-        entry = Entry(
-            title=title,
-            list_name=cells.pop("list", ""),
-            key=cells.pop("id", None) or title,  # without ids, a parent is named by its title
-            parent_key=cells.pop("parent", None),
-            tags=split_tags(cells.pop("tags", "")),
-            notes=[cells.pop("notes")] if "notes" in cells else [],
-        )
-        for field, cell in cells.items():
-            read_field(entry, field, cell, reading, dates, row.line)
-        if isinstance(entry.due, datetime) and entry.due.tzinfo is None:
-            entry.due = day_if_midnight(entry.due, reading.zone)  # spreadsheets write a day as 00:00
-        if entry.done_at and not states_done:
-            entry.done = True
-        row.keep_others(entry, reading)
-        reading.add(entry)
+        entry = reading.add(entry_of(row, reading, dates))
+        if entry.key and is_own and _OWN_ID.fullmatch(entry.key):
+            entry.source_id = OWN_SOURCE + entry.key
+        elif entry.key and _UUID.fullmatch(entry.key):
+            entry.source_id = f"csv:{entry.key.lower()}"
 
 
-def write(exporting: Exporting) -> str:
+def entry_of(row: Row, reading: Reading, dates: DateReader) -> Entry:
+    cells = {field: from_text_cell(cell) for field, cell in row.cells.items()}
+    cells |= {
+        field: row.code(field) for field in cells.keys() & {"completed", "flagged", "streak", "minutes", "remind"}
+    }
+    title = cells.pop("title", "")
+    entry = Entry(
+        title=title,
+        list_name=cells.pop("list", ""),
+        key=cells.pop("id", None),
+        alias=title,
+        parent_key=cells.pop("parent", None),
+        tags=split_tags(cells.pop("tags", "")),
+        notes=[cells.pop("notes")] if "notes" in cells else [],
+    )
+    for comment in filter(None, _NEXT_COMMENT.split(cells.pop("comments", ""))):
+        read_field(entry, "comment", comment.replace("\n ", "\n"), reading, dates, row.line)
+    for field, cell in cells.items():
+        read_field(entry, field, cell, reading, dates, row.line)
+    if isinstance(entry.due, datetime) and entry.due.tzinfo is None:
+        entry.due = day_if_midnight(entry.due, reading.zone)  # spreadsheets write a day as 00:00
+    row.keep_others(entry, reading)
+    return entry
+
+
+def write(exporting: Exporting) -> Iterator[str]:
     out = io.StringIO()
     out.write("\ufeff")  # without it Excel reads UTF-8 as Windows-1252
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
@@ -75,11 +109,15 @@ def write(exporting: Exporting) -> str:
         cells["id"] = todo.id
         cells["title"] = todo.title
         cells["list"] = exporting.list_name(todo.list_id)
+        cells["section"] = todo.section or ""
         cells["completed"] = "true" if todo.completed_at else "false"
+        cells["status"] = "cancelled" if todo.cancelled else ""
         cells["tags"] = join_tags(todo.tags)
         cells["notes"] = todo.notes or ""
         cells["parent"] = todo.parent_id if todo.parent_id and depth else ""
-        for field in ("title", "list", "tags", "notes", "assignee"):
+        # A comment's further lines are indented, so none can pass for another comment.
+        cells["comment_log"] = "\n".join(text.replace("\n", "\n ") for text in exporting.comment_texts(todo))
+        for field in ("title", "list", "section", "tags", "notes", "assignee", "rotate"):
             cells[field] = as_text_cell(cells.get(field, ""))
         writer.writerow([cells.get(field, "") for field in _WRITTEN])
-    return out.getvalue()
+    yield out.getvalue()

@@ -46,11 +46,13 @@ def write(feed: Feed, now: datetime) -> bytes:
     events = []
     for todo in feed.todos:
         details = _details(todo, feed.lists[todo.list_id])
-        if due := todo.due_at or todo.due_on:
-            events.append(_event(todo, todo.id, due, details))
+        if not todo.someday and (due := todo.due_at or todo.due_on):
+            events.append(_event(todo, todo.id, due, details, todo.remind_at))
             # Each repeat is written out: an RRULE would put short months and missed dates elsewhere than Duebook does.
             for later in _repeats(todo, now, zone, repeats_each):
                 events.append(_event(todo, f"{todo.id}-{compact(later)}", later, details))
+        else:
+            events += [_reminder(todo, moment, details) for moment in todo.remind_at]
         if todo.deadline:
             summary = f"SUMMARY:Deadline: {escape(todo.title)}"
             events.append(_vevent(f"{todo.id}-deadline", [summary, *_all_day(todo.deadline), *details]))
@@ -70,11 +72,11 @@ def _details(todo: Todo, list_name: str) -> list[str]:
     notes = todo.notes or ""
     if len(notes) > NOTES_CHARACTERS:
         notes = notes[:NOTES_CHARACTERS] + "…"
-    description = f"{notes}\n\nList: {list_name}".lstrip()
+    description = f"{notes}\n\nList: {list_name}".lstrip() + (f"\nSection: {todo.section}" if todo.section else "")
     return [f"DTSTAMP:{utc(todo.added_at or _NO_STAMP)}", f"DESCRIPTION:{escape(description)}", "TRANSP:TRANSPARENT"]
 
 
-def _event(todo: Todo, uid: str, due: date, details: list[str]) -> str:
+def _event(todo: Todo, uid: str, due: date, details: list[str], remind_at: tuple[datetime, ...] = ()) -> str:
     lines = [f"SUMMARY:{escape(todo.title)}", *details]
     if isinstance(due, datetime):
         lines += [f"DTSTART:{utc(due)}", f"DTEND:{utc(due + timedelta(minutes=todo.minutes or DEFAULT_MINUTES))}"]
@@ -84,7 +86,13 @@ def _event(todo: Todo, uid: str, due: date, details: list[str]) -> str:
         lines += syntax.alarm(f"TRIGGER:-PT{todo.remind}M", todo.title)
     elif isinstance(due, datetime):
         lines += syntax.alarm("TRIGGER:PT0S", todo.title)
-    return _vevent(uid, lines)
+    return _vevent(uid, [*lines, *syntax.alarms_at(remind_at, todo.title)])
+
+
+def _reminder(todo: Todo, moment: datetime, details: list[str]) -> str:
+    """For a todo that has no event to carry the alarm."""
+    lines = [f"SUMMARY:Reminder: {escape(todo.title)}", *details, f"DTSTART:{utc(moment)}"]
+    return _vevent(f"{todo.id}-reminder-{utc(moment)}", [*lines, *syntax.alarm("TRIGGER:PT0S", todo.title)])
 
 
 def _all_day(day: date) -> list[str]:

@@ -7,14 +7,15 @@ from typing import Any
 from msgspec import Struct
 
 from duebook.formats.pipeline.days import day_if_midnight, iso_moment
-from duebook.formats.pipeline.json_text import as_text, convert, decode
-from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.json_text import convert, decode, keep_unknown
+from duebook.formats.pipeline.reading import Entry, Reading, Remark
 from duebook.formats.pipeline.repeats import every, parse_words
 from duebook.formats.pipeline.values import PRIORITIES
 
 _WHAT = "a Taskwarrior export"
 _BOOKKEEPING = {"id", "urgency", "modified", "mask", "imask", "rtype"}
 _PERIOD = re.compile(r"p?(\d{0,3}) ?(d|days?|w|wks?|weeks?|mo|mths?|months?|q|qtrs?|quarters?|y|yrs?|years?|(?<=\d)m)")
+_SOMEDAY = ("9999", "20380117", "20380118")  # what `wait:someday` is stored as
 _UNITS = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
 _NAMED_PERIODS = {
     "sennight": "1w",
@@ -29,6 +30,7 @@ _NAMED_PERIODS = {
 
 class _Annotation(Struct):
     description: str | None = None
+    entry: str = ""
 
 
 class _Task(Struct):
@@ -77,8 +79,7 @@ def read(text: str, reading: Reading) -> None:
             entry = reading.add(_entry(task, by_uuid, reading))
             if task.status == "recurring":
                 entry.done_through = _moment(entry, "Due", last_closed.get(task.uuid, ""), reading)
-            for name in sorted(record.keys() - _KNOWN):
-                reading.keep(entry, name, as_text(record[name]))
+            keep_unknown(entry, record, _KNOWN, reading)
 
 
 def _entry(task: _Task, by_uuid: dict[str, _Task], reading: Reading) -> Entry:
@@ -87,19 +88,25 @@ def _entry(task: _Task, by_uuid: dict[str, _Task], reading: Reading) -> Entry:
         list_name=task.project,
         priority=PRIORITIES.get(task.priority.lower()),
         tags=_items(task.tags),
-        notes=[each.description for each in task.annotations if each.description],
+        key=task.uuid,
+        comments=[Remark(each.description, iso_moment(each.entry)) for each in task.annotations if each.description],
         done=task.status == "completed",
+        said_open=task.status != "completed",
         done_at=iso_moment(task.end),
         added_at=iso_moment(task.entry),
     )
     if task.priority and not entry.priority:
         reading.keep_unread(entry, "Priority", task.priority)
     entry.due = _moment(entry, "Due", task.due, reading)
-    entry.start = _moment(entry, "Wait", task.wait, reading)
+    entry.someday = task.wait.startswith(_SOMEDAY)
+    entry.start = None if entry.someday else _moment(entry, "Wait", task.wait, reading)
     if (scheduled := _moment(entry, "Scheduled", task.scheduled, reading)) and not entry.plan_for(scheduled):
         reading.keep(entry, "Scheduled", scheduled)
     until = _moment(entry, "Until", task.until, reading)
     template = by_uuid.get(task.parent or "", task)
+    # Another instance stands for the repeat in the next export.
+    if uuid := task.uuid if entry.done else task.parent or task.uuid:
+        entry.source_id = f"taskwarrior:{uuid}"
     if task.recur and not entry.done and template.status not in ("completed", "deleted"):
         entry.repeat = _rule(task.recur.lower())
         entry.series_start = _moment(entry, "First due", template.due, reading)
@@ -110,7 +117,10 @@ def _entry(task: _Task, by_uuid: dict[str, _Task], reading: Reading) -> Entry:
     elif until:
         reading.keep(entry, "Until", until)
     for uuid in _items(task.depends):
-        reading.keep(entry, "Depends on", by_uuid[uuid].description if uuid in by_uuid else uuid)
+        if uuid in by_uuid and by_uuid[uuid].status == "deleted":
+            reading.keep(entry, "Blocked by", by_uuid[uuid].description, "was deleted")
+        else:
+            entry.blocked_by += (uuid,)
     return entry
 
 

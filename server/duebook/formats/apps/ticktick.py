@@ -2,13 +2,14 @@
 
 import re
 from datetime import date, datetime
+from itertools import combinations
 
 from duebook.domain.todo import Priority
 from duebook.formats.pipeline.content_lines import minutes_of
 from duebook.formats.pipeline.days import DateReader, day_begun_at
 from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.table import Row, Table, columns
-from duebook.formats.pipeline.values import IS_DONE, zone_named
+from duebook.formats.pipeline.table import Row, Table, columns, ignored
+from duebook.formats.pipeline.values import IS_DONE, read_alarm, zone_named
 
 COLUMNS = columns(
     folder="folder name",
@@ -30,12 +31,18 @@ COLUMNS = columns(
     column="column name",
     id="taskId",
     parent="parentId",
-    # Known, but about TickTick's own display.
-    **{name: name for name in ("kind", "is_check_list", "order", "column_order", "view_mode", "project_kind")},
+    order="order",
+    column_order="column order",
+    checklist="is check list",
+    kind="kind",
+    **ignored("view mode", "project kind"),
 )
-TELLTALES = {"is_check_list", "floating", "all_day", "folder", "added", "column"}
+TELLTALES = tuple(map(set, combinations(("checklist", "floating", "all_day", "folder", "column"), 2)))
 
 _PRIORITIES: dict[str, Priority | None] = {"5": "high", "3": "medium", "1": "low", "0": None, "": None}
+# A backup numbers its rows afresh each time. Only TickTick's own long ids last.
+_LASTING_ID = re.compile("[0-9a-f]{24}")
+_WHOLE_NUMBER = re.compile(r"-?\d{1,20}")
 _CHECKLIST_ITEM = re.compile(r"([▫▪])\ufe0f?([^▫▪\n]*)\n?")
 # TickTick's own rule parts, which a rule may carry without changing its meaning.
 _IDLE_PARTS = re.compile(r";?TT_TIMES=1\b")
@@ -45,15 +52,20 @@ def read(text: str, reading: Reading) -> None:
     table = Table(text, COLUMNS, "Title")
     dates = DateReader(reading, lambda: table.texts("start", "due", "added", "completed_on"))
     folder_of: dict[str, str] = {}
+    places: list[tuple[int, int, Entry]] = []
     for row in table.rows(reading):
         entry = reading.add(_task(row, reading, dates))
+        if _WHOLE_NUMBER.fullmatch(order := row.code("order")):
+            column = row.code("column_order")
+            places.append((int(column) if _WHOLE_NUMBER.fullmatch(column) else 0, int(order), entry))
         if entry.list_name not in folder_of and row("folder"):
             reading.warn("Duebook has no folders, so lists stand alone", f"{row('folder')}/{row('list')}", "list")
         if folder_of.setdefault(entry.list_name, row("folder")) != row("folder"):
             entry.list_name = f"{row('list')} ({row('folder') or 'no folder'})"
         for match in _CHECKLIST_ITEM.finditer(row("notes")):
-            done = match[1] == "▪" or entry.done
-            reading.add(Entry(title=match[2], parent_key=entry.key, done=done, done_at=entry.done_at))
+            reading.add(Entry(title=match[2], parent_key=entry.key, done=match[1] == "▪"))
+    for place, (*_, entry) in enumerate(sorted(places, key=lambda each: each[:2])):
+        entry.order = place
 
 
 def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
@@ -64,7 +76,11 @@ def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
         parent_key=row.code("parent") or None,
         zone=zone_named(row("timezone")),
         priority=_PRIORITIES.get(row.code("priority")),
-        tags=[*row("tags").split(","), row("column")],
+        source_id=f"ticktick:{row('id')}" if _LASTING_ID.fullmatch(row("id")) else None,
+        section="" if row("column").lower() == "not sectioned" else row("column"),
+        tags=row("tags").split(","),
+        closes_subtasks=True,
+        said_open=row.code("status") == "0",
         repeat=_IDLE_PARTS.sub("", row("repeat")) or None,
         done=row.code("status") in ("1", "2"),
     )
@@ -73,19 +89,14 @@ def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
     if row.code("priority") not in _PRIORITIES:
         reading.keep_unread(entry, "Priority", row.code("priority"))
     if row.code("status") == "-1":
-        reading.cancel(entry)
+        entry.cancelled = True
     elif row.code("status") not in ("", "0", "1", "2"):
         reading.keep_unread(entry, "Status", row.code("status"))
-    if entry.done:
-        entry.done_at = dates.read(entry, "Completed", row("completed_on"), row.line)
-    entry.added_at = dates.read(entry, "Created", row("added"), row.line)
+    entry.done_at = dates.read(entry, "Completed", row("completed_on"), row.line, past=True)
+    entry.added_at = dates.read(entry, "Created", row("added"), row.line, past=True)
     _read_dates(entry, row, reading, dates)
     for trigger in filter(None, re.split(r"[,\s]+", row("reminder"))):
-        after = minutes_of(trigger.removeprefix("TRIGGER:"))
-        if after is None or after > 0 or (after and entry.remind):
-            reading.keep(entry, "Reminder", trigger)
-        elif after:
-            entry.remind = -after
+        read_alarm(entry, minutes_of(trigger.removeprefix("TRIGGER:")), trigger, reading)
     row.keep_others(entry, reading)
     return entry
 

@@ -1,15 +1,19 @@
-"""Todoist's CSV export of one project."""
+"""Todoist's CSV of one project, exported alone or in a backup's ZIP."""
 
 import re
-from pathlib import PurePath
+from contextlib import suppress
+from functools import cache
 
+import msgspec
+
+from duebook.domain.text import fold
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.days import DateReader
+from duebook.formats.pipeline.days import DateReader, iso_moment
 from duebook.formats.pipeline.nesting import Indentation
-from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.reading import Entry, Reading, Remark
 from duebook.formats.pipeline.repeats import read_repeat
-from duebook.formats.pipeline.table import Row, Table, columns
-from duebook.formats.pipeline.values import read_assignee, read_field, zone_named
+from duebook.formats.pipeline.table import Row, Table, columns, ignored
+from duebook.formats.pipeline.values import SOMEDAY, read_assignee, read_field, read_reminder, zone_named
 
 COLUMNS = columns(
     kind="type",
@@ -25,21 +29,35 @@ COLUMNS = columns(
     deadline="deadline",
     reminder_offset="reminder_offset",
     reminder_date="reminder_date",
-    # Known, but about Todoist's own display or bookkeeping.
-    **{name: name for name in ("author", "icon", "is_collapsed", "reminder_type")},
-    **{name: name for name in ("date_lang", "deadline_lang", "reminder_date_lang")},
+    language="date_lang",
+    deadline_language="deadline_lang",
+    reminder_language="reminder_date_lang",
+    author="author",
+    **ignored("icon", "is_collapsed", "reminder_type"),
 )
-TELLTALES = {"kind", "indent", "date_lang"}
+TELLTALES = ({"kind", "indent"}, {"kind", "language"}, {"indent", "language"})
 
 _PRIORITIES: dict[str, Priority | None] = {"1": "high", "2": "medium", "3": "low", "4": None, "": None}
 _LABEL = re.compile(r"(?:^| )@(\S+)")
 _PROJECT_ID = re.compile(r" \[\w+\]$")  # a backup adds it to the file's name
+_ATTACHMENT = re.compile(r"\[\[file (\{.*)")
+_USER_ID = re.compile(r" \(\d+\)$")
+_NO_DATE = ("", "no date", "no due date")
+_DAY_FIRST = {"de", "fr", "es", "it", "pt", "nl", "da", "nb", "fi", "pl", "ru", "cs", "tr"}
+
+
+class _Attachment(msgspec.Struct):
+    file_name: str | None = None
+    file_url: str | None = None
+    url: str | None = None
 
 
 def read(text: str, reading: Reading) -> None:
     table = Table(text, COLUMNS, "CONTENT")
     dates = DateReader(reading, lambda: table.texts("date", "deadline"))
-    project = _PROJECT_ID.sub("", PurePath(reading.file_name or "").stem)
+    project = _PROJECT_ID.sub("", reading.file_stem)
+    reading.add_list(project)
+    has_others = cache(lambda: len({*table.texts("author")}) > 1)
     indentation = Indentation()
     section, task = "", None
     for row in table.rows(reading):
@@ -47,17 +65,35 @@ def read(text: str, reading: Reading) -> None:
         if kind == "section":
             section, task = row("title"), None
             indentation.reset()
-        elif kind == "note" and task:
-            task.notes.append(row("title"))
+            if row("notes"):
+                reading.warn("A section's description is left out", row("notes"), "section")
+        elif kind in ("note", "project_note"):
+            if not task or kind == "project_note":
+                task = reading.add(Entry(title="Comments on the project", list_name=project))
+                reading.warn("A project's own comments are on a todo made for them", project, "project")
+            by = _USER_ID.sub("", row("author")) if has_others() else ""
+            task.comments.append(Remark(_ATTACHMENT.sub(_attachment, row("title")), iso_moment(row("date")), by))
         elif kind == "reminder" and task:
             _read_reminder(task, row, reading, dates)
         elif not (kind or row("title")):
             reading.warn("A row with no type and no content is left out", f"line {row.line}", "row")
         elif kind != "meta":
             task = reading.add(_task(row, reading, dates))
-            task.list_name = project
-            task.tags.append(section)
+            task.list_name, task.section = project, section
             indentation.place(task, int(row.code("indent")[:4]) if row.code("indent").isdecimal() else 1, row.line)
+
+
+def _attachment(match: re.Match[str]) -> str:
+    """Its name and address, in place of Todoist's whole record of it."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        file = msgspec.json.decode(match[1].removesuffix("]]"), type=_Attachment)
+        return " ".join(filter(None, (file.file_name, file.file_url or file.url)))
+    return match[0]
+
+
+def _speak(dates: DateReader, language: str) -> None:
+    dates.language = language.lower() or "en"
+    dates.usual_order = "dmy" if dates.language[:2] in _DAY_FIRST else None
 
 
 def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
@@ -69,8 +105,12 @@ def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
     entry.priority = _PRIORITIES.get(row.code("priority"))
     if row.code("priority") not in _PRIORITIES:
         reading.keep_unread(entry, "Priority", row.code("priority"))
-    if row("date") and not read_repeat(entry, row("date"), dates, row.line):
+    _speak(dates, row("language"))
+    if fold(row("date")) in SOMEDAY:
+        entry.someday = True
+    elif row("date").lower() not in _NO_DATE and not read_repeat(entry, row("date"), dates, row.line):
         entry.due = dates.read(entry, "Date", row("date"), row.line)
+    _speak(dates, row("deadline_language") or row("language"))
     entry.deadline = dates.read(entry, "Deadline", row("deadline"), row.line)
     if row("duration"):
         read_field(entry, "minutes", row("duration"), reading, dates, row.line)
@@ -89,4 +129,5 @@ def _read_reminder(entry: Entry, row: Row, reading: Reading, dates: DateReader) 
     elif row("reminder_offset"):
         reading.keep(entry, "Another reminder", f"{row('reminder_offset')} minutes before")
     if row("reminder_date"):
-        reading.keep(entry, "Reminder", row("reminder_date"))
+        _speak(dates, row("reminder_language") or row("language"))
+        read_reminder(entry, row("reminder_date"), reading, dates, row.line)

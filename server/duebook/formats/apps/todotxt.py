@@ -1,12 +1,13 @@
 """todo.txt, with the keys that its common apps add."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
 from duebook.domain.todo import INBOX, Priority, Todo
 from duebook.formats.pipeline.days import DateReader
-from duebook.formats.pipeline.reading import Entry, Reading, lines_of
+from duebook.formats.pipeline.reading import Entry, Reading, lines_of, with_plain_spaces
 from duebook.formats.pipeline.repeats import every
 from duebook.formats.pipeline.values import read_field
 from duebook.formats.pipeline.writing import Exporting, percent_encoded
@@ -14,7 +15,7 @@ from duebook.formats.pipeline.writing import Exporting, percent_encoded
 _DAY = r"\d{4}-\d\d-\d\d"
 LEADING_MARK = re.compile(rf"x |\([A-Z]\) |{_DAY} ")
 ANY_MARK = re.compile(
-    rf"^(?:{LEADING_MARK.pattern})|(?<!\S)(?:[+@][^\W\d]|(?:due|t|rec):\S)",
+    rf"^(?:{LEADING_MARK.pattern})|(?<!\S)(?:[+@][^\s\d+@]|(?:due|t|rec):\S)",
     re.MULTILINE,
 )
 
@@ -37,6 +38,7 @@ _KEY_OF_FIELD = {field: key for key, field in _FIELD_OF_KEY.items()}
 
 
 def read(text: str, reading: Reading) -> None:
+    text = with_plain_spaces(text)
     dates = DateReader(reading, lambda: (match["value"] for match in _WORD.finditer(text) if match["value"]))
     for number, line in enumerate(lines_of(text), 1):
         if not line.isspace():
@@ -69,6 +71,8 @@ def _read_line(entry: Entry, text: str, reading: Reading, dates: DateReader, lin
             _read_period(entry, value, reading)
         elif key == "id":
             entry.key = value
+        elif key == "dep":
+            entry.blocked_by += (value,)
         elif key == "p":
             entry.parent_key = value
         elif key == "note":
@@ -87,34 +91,36 @@ def _read_period(entry: Entry, text: str, reading: Reading) -> None:
         reading.keep_unread(entry, "Repeat", text)
 
 
-def write(exporting: Exporting) -> str:
-    parents = {todo.parent_id for todo in exporting.all_todos}
-    return "".join(_line(todo, depth, todo.id in parents, exporting) for todo, depth in exporting.todos())
+def write(exporting: Exporting) -> Iterator[str]:
+    named = {todo.parent_id for todo in exporting.all_todos} | exporting.blocking
+    return (_line(todo, depth, todo.id in named, exporting) for todo, depth in exporting.todos())
 
 
-def _line(todo: Todo, depth: int, has_subtasks: bool, exporting: Exporting) -> str:
+def _line(todo: Todo, depth: int, is_named: bool, exporting: Exporting) -> str:
     fields = exporting.fields(todo)
     letter = _LETTERS.get(fields.pop("priority", ""))
     words = [f"x {fields.pop('completed_on')}"] if todo.completed_at else [f"({letter})"] if letter else []
     # With the day added in its place, no title can pass for a state, a priority or a date.
     words.append((todo.added_at or exporting.workspace.now).astimezone(exporting.zone).date().isoformat())
-    words.append(_NEEDS_ESCAPE.sub(r"\\", todo.title))
+    words.append(_NEEDS_ESCAPE.sub(r"\\", with_plain_spaces(todo.title)))
     if (name := exporting.list_name(todo.list_id)) != INBOX:
         words.append("+" + _name(name))
     words += ["@" + _name(tag) for tag in todo.tags]
     if simple := _SIMPLE_RULE.fullmatch(fields.get("repeat", "")):
         del fields["repeat"]
         fields["rec"] = f"{'' if fields.pop('repeat_from', None) else '+'}{simple[2] or 1}{simple[1].lower()}"
-    if "assignee" in fields:
-        fields["assignee"] = _word(fields["assignee"], "/:")
+    fields |= {name: _word(fields[name], "/:") for name in ("assignee", "rotate") if name in fields}
     extras = {
         "pri": todo.completed_at and letter,
-        "id": has_subtasks and todo.id,
+        "status": todo.cancelled and "cancelled",
+        "section": not depth and todo.section and _word(todo.section, "/:"),
+        "id": is_named and todo.id,
         "p": depth and todo.parent_id,
         "note": todo.notes and _word(todo.notes, "/:"),
     }
     fields |= {key: value for key, value in extras.items() if value}
     words += [f"{_KEY_OF_FIELD.get(field, field)}:{value}" for field, value in fields.items()]
+    words += [f"comment:{_word(text, '/:')}" for text in exporting.comment_texts(todo)]
     return " ".join(words) + "\n"
 
 

@@ -1,14 +1,17 @@
-"""Entries become todos and lists within Duebook's limits. What exceeds a limit moves to the notes."""
+"""A file's entries become lists of todos, nested, linked and in order."""
+
+from collections import defaultdict
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.text import distinct_tags, fold, one_line, storable
+from duebook.domain.file_formats import ImportFormat
+from duebook.domain.portable import Imported
+from duebook.domain.text import fold, fold_name, one_line
 from duebook.domain.todo import INBOX, Todo, TodoList, new_id
+from duebook.formats.pipeline.fitting import comments_of, cut, set_notes, todo_of
+from duebook.formats.pipeline.links import Names, link_blockers, link_occurrences
 from duebook.formats.pipeline.nesting import nest
 from duebook.formats.pipeline.reading import Entry, Reading, too_many_todos
-from duebook.formats.pipeline.timing import schedule
-
-_UNTITLED = "(untitled)"
 
 
 class _Lists:
@@ -17,6 +20,8 @@ class _Lists:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._by_spelling: dict[str, TodoList] = {}
+        self._sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._deleted = sum(each.deleted_at is not None for each in reading.lists)  # those do not count
         self.by_key: dict[str, TodoList] = {}
 
     def named(self, spelling: str) -> TodoList:
@@ -24,11 +29,24 @@ class _Lists:
             name = one_line(spelling) or INBOX
             if len(name) > limits.NAME_CHARACTERS:
                 self._reading.warn(f"A list's name is cut to {limits.NAME_CHARACTERS} characters", name, "list")
-                name = _cut(name, limits.NAME_CHARACTERS)
+                name = cut(name, limits.NAME_CHARACTERS)
             self._by_spelling[spelling] = self.by_key.setdefault(fold(name), TodoList(new_id(), name))
-            if len(self.by_key) > limits.LISTS_PER_USER:
+            if len(self.by_key) > limits.LISTS_PER_USER + self._deleted:
                 raise Refused(f"An account holds at most {limits.LISTS_PER_USER:,} lists. Import into one list.")
         return self._by_spelling[spelling]
+
+    def section(self, list_id: str, entry: Entry) -> str | None:
+        """In its first spelling."""
+        if not (name := one_line(entry.section or "")):
+            return None
+        if len(name) > limits.NAME_CHARACTERS:
+            self._reading.keep(entry, "Section", name, f"is cut to {limits.NAME_CHARACTERS} characters")
+            name = cut(name, limits.NAME_CHARACTERS)
+        known = self._sections[list_id]
+        if fold_name(name) not in known and len(known) == limits.SECTIONS:
+            self._reading.keep(entry, "Section", name, f"is one of over {limits.SECTIONS} in its list")
+            return None
+        return known.setdefault(fold_name(name), name)
 
     def describe(self, described: list[TodoList]) -> None:
         """A deleted list comes along only for the sake of its todos in the trash, and yields to a live namesake."""
@@ -40,44 +58,85 @@ class _Lists:
                 found.deleted_at = each.deleted_at and self._reading.workspace.now
 
 
-def assemble(reading: Reading, into_list: str | None) -> tuple[list[TodoList], list[Todo]]:
+def assemble(reading: Reading, name: ImportFormat, into_list: str | None) -> Imported:
     _drop_blanks(reading)
+    _put_in_order(reading.entries)
     lists = _Lists(reading)
     if into_list:
         _gather(reading, into_list)
     else:
         lists.describe(reading.lists)
 
-    todos: list[Todo] = []
+    entries, names = reading.entries, Names(reading.entries)
     made: dict[int, Todo] = {}
-    for index, parent_index, depth in nest(reading):
-        entry = reading.entries[index]
-        parent = None if parent_index is None else made[parent_index]
-        todo = made[index] = _todo(entry, parent.list_id if parent else lists.named(entry.list_name).id, reading)
-        if parent and (todo.trashed_at or not parent.trashed_at):
-            todo.parent_id = parent.id
-        todos.append(todo)
-        reading.advance("Checking", len(made), len(reading.entries))
+    parents: dict[int, int | None] = {}
+    depths: dict[int, int] = {}
+    for index, above, depth in nest(reading, names):
+        entry, parents[index], depths[index] = entries[index], above, depth
+        if above is None:
+            todo = made[index] = todo_of(entry, lists.named(entry.list_name).id, reading)
+            todo.section = lists.section(todo.list_id, entry)
+        else:
+            parent = made[above]
+            if entries[above].closes_subtasks and parent.completed_at:
+                _close_with(entry, parent, reading)
+            todo = made[index] = todo_of(entry, parent.list_id, reading)
+            todo.section = parent.section
+            if todo.trashed_at or not parent.trashed_at:
+                todo.parent_id = parent.id
+        reading.advance("Checking", len(made), len(entries))
+    _reopen_parents(reading, made, parents)
+    link_blockers(reading, names, made, parents)
+    link_occurrences(entries, names, made)
+
+    imported = Imported(name, list(lists.by_key.values()), [])
+    for index, todo in made.items():
+        entry = entries[index]
+        imported.todos.append(todo)
+        if entry.comments:
+            imported.comments += comments_of(todo, entry, reading)
         if entry.notes:
-            todos += _set_notes(todo, entry, depth, reading)
-    if len(todos) > limits.IMPORT_TODOS:
-        raise too_many_todos()
-    _link_occurrences(reading.entries, made)
-    live = {todo.list_id for todo in todos if not todo.trashed_at}
-    for each in lists.by_key.values():
+            imported.todos += set_notes(todo, entry, depths[index], reading)
+        if entry.due_from_today:
+            imported.due_from_today.add(todo.id)
+        if entry.next_untouched and todo.next_id:
+            imported.next_untouched.add(todo.id)
+    if len(imported.todos) > reading.most_todos:
+        raise too_many_todos(reading.most_todos)
+    live = {todo.list_id for todo in imported.todos if not todo.trashed_at}
+    for each in imported.lists:
         if each.id in live:
             each.deleted_at = None
-    return list(lists.by_key.values()), todos
+    return imported
 
 
-def _link_occurrences(entries: list[Entry], made: dict[int, Todo]) -> None:
-    """Links only lead forward, so they cannot form a cycle."""
-    later: dict[str | None, str] = {}
-    for index in reversed(range(len(entries))):
-        entry = entries[index]
-        if entry.next_key:
-            made[index].next_id = later.pop(entry.next_key, None)
-        later[entry.key] = made[index].id
+def _put_in_order(entries: list[Entry]) -> None:
+    """The entries of a list that state their place change places among themselves."""
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for index, entry in enumerate(entries):
+        if entry.order is not None:
+            places[entry.list_name].append(index)
+    for indexes in places.values():
+        in_order = sorted((entries[index] for index in indexes), key=lambda entry: entry.order or 0)
+        for index, entry in zip(indexes, in_order, strict=True):
+            entries[index] = entry
+
+
+def _close_with(entry: Entry, parent: Todo, reading: Reading) -> None:
+    if not entry.is_closed:
+        entry.done, entry.cancelled = True, parent.cancelled
+        reading.warn("An unticked subtask of a closed todo is closed with it", entry.title)
+    entry.done_at = entry.done_at or parent.completed_at
+
+
+def _reopen_parents(reading: Reading, made: dict[int, Todo], parents: dict[int, int | None]) -> None:
+    for index, above in reversed(parents.items()):
+        if above is not None and made[index].is_open and made[index].parent_id and made[above].completed_at:
+            parent, entry = made[above], reading.entries[above]
+            label = "Cancelled" if parent.cancelled else "Completed"
+            entry.notes.append(f"{label}: {entry.done_at:%Y-%m-%d}" if entry.done_at else label)
+            reading.warn("A closed todo with an open subtask is reopened, and says so in the notes", parent.title)
+            parent.completed_at, parent.cancelled = None, False
 
 
 def _drop_blanks(reading: Reading) -> None:
@@ -87,7 +146,7 @@ def _drop_blanks(reading: Reading) -> None:
     def says_something(entry: Entry) -> bool:
         if entry.title.strip() or entry.due or entry.deadline or entry.key in parents:
             return True
-        if any(text.strip() for text in (*entry.notes, *entry.tags)):
+        if any(text.strip() for text in (*entry.notes, *entry.tags)) or entry.comments:
             return True
         reading.warn("Empty todos are left out", "")
         return False
@@ -103,79 +162,3 @@ def _gather(reading: Reading, into_list: str) -> None:
             entry.tags.append(entry.list_name)
             reading.warn("The file's own lists become tags", entry.list_name)
         entry.list_name = into_list
-
-
-def _todo(entry: Entry, list_id: str, reading: Reading) -> Todo:
-    todo = Todo(
-        id=new_id(),
-        list_id=list_id,
-        title=_title(entry, reading),
-        priority=entry.priority,
-        tags=_tags(entry, reading) if entry.tags else (),
-        remind=_minutes(entry, "Reminder", entry.remind, reading),
-        minutes=_minutes(entry, "Duration", entry.minutes, reading),
-        assignee_id=reading.workspace.profile.user_id if entry.mine else None,
-        due_shift=entry.due_shift,
-        start_shift=entry.start_shift,
-        added_by=reading.workspace.profile.user_id,
-    )
-    schedule(todo, entry, reading)
-    if len(entry.list_name) > limits.NAME_CHARACTERS:
-        entry.notes.append(f"List: {entry.list_name[: limits.TITLE_CHARACTERS]}")
-    return todo
-
-
-def _title(entry: Entry, reading: Reading) -> str:
-    title = one_line(entry.title)
-    if not title:
-        first_line = next((one_line(note.strip().partition("\n")[0]) for note in entry.notes if note.strip()), "")
-        title = _cut(first_line, limits.NAME_CHARACTERS) or _UNTITLED
-        reading.warn("A todo without a title is given one", title)
-    elif len(title) > limits.TITLE_CHARACTERS:
-        entry.notes.insert(0, entry.title)
-        reading.spend(len(title))
-        reading.warn(f"A title is cut to {limits.TITLE_CHARACTERS} characters, and is whole in the notes", title)
-        title = _cut(title, limits.TITLE_CHARACTERS)
-    return title
-
-
-def _tags(entry: Entry, reading: Reading) -> tuple[str, ...]:
-    distinct = distinct_tags(filter(None, map(one_line, entry.tags)))
-    kept = [tag for tag in distinct if len(tag) <= limits.NAME_CHARACTERS][: limits.TAGS]
-    if len(kept) < len(distinct):
-        left = ", ".join(tag for tag in distinct if tag not in kept)
-        reading.keep(entry, "Tags", left, f"are over {limits.TAGS}, or one is over {limits.NAME_CHARACTERS} characters")
-    return tuple(kept)
-
-
-def _minutes(entry: Entry, label: str, minutes: int | None, reading: Reading) -> int | None:
-    if minutes and not 0 < minutes <= limits.MINUTES:
-        reading.keep_unread(entry, label, f"{minutes} minutes")
-        return None
-    return minutes or None
-
-
-def _set_notes(todo: Todo, entry: Entry, depth: int, reading: Reading) -> list[Todo]:
-    """Gives the further todos that hold what does not fit."""
-    notes, size = storable("\n".join(entry.notes)), limits.NOTES_CHARACTERS
-    todo.notes = notes[:size] if notes.strip() else None
-    if todo.notes is None or len(notes) <= size:
-        return []
-    reading.warn(f"Notes of over {size:,} characters go on in subtasks", todo.title)
-    return [
-        Todo(
-            id=new_id(),
-            list_id=todo.list_id,
-            title=f"Notes, part {part}: {_cut(todo.title, limits.NAME_CHARACTERS)}",
-            notes=notes[start : start + size],
-            parent_id=todo.id if depth < limits.SUBTASK_DEPTH else todo.parent_id,
-            completed_at=todo.completed_at,
-            trashed_at=todo.trashed_at,
-            added_by=todo.added_by,
-        )
-        for part, start in enumerate(range(size, len(notes), size), 2)
-    ]
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

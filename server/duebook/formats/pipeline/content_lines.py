@@ -119,6 +119,10 @@ def alarm(trigger: str, title: str) -> list[str]:
     return ["BEGIN:VALARM", "ACTION:DISPLAY", f"DESCRIPTION:{escape(title)}", trigger, "END:VALARM"]
 
 
+def alarms_at(moments: tuple[datetime, ...], title: str) -> list[str]:
+    return [line for moment in moments for line in alarm(f"TRIGGER;VALUE=DATE-TIME:{utc(moment)}", title)]
+
+
 def join(lines: list[str]) -> str:
     """Lines as they go into a file: folded at 75 bytes, between characters."""
     return "\r\n".join([line if len(line) <= _WIDTH and line.isascii() else _fold(line) for line in lines]) + "\r\n"

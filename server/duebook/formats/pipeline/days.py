@@ -2,128 +2,153 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from dateutil import parser as english
-
 from duebook.domain.dates import FIRST_DAY, LAST_DAY
-from duebook.domain.errors import Refused
+from duebook.domain.file_formats import DateOrder
+from duebook.domain.portable import AmbiguousDates
 from duebook.domain.text import quoted
+from duebook.formats.pipeline.phrases import in_english
 from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.worded_days import counted_from, near, with_month_name
 
 _LONGEST = 60
 _CLOCK = r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::\d\d(?:\.\d+)?)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
 _TIME = re.compile(_CLOCK + r"(?: uhr| h)?")
-_TRAILING_TIME = re.compile(r"(?:^|,? (?:at |@ ?)?|(?<=\d)t)(\d{1,2}:\d\d[\d:.]*(?: ?[ap]\.?m\.?)?|\d{1,2} ?[ap]m)$")
+# The hours that Todoist gives these words.
+_PARTS_OF_DAY = {"morning": 9, "noon": 12, "afternoon": 12, "evening": 19, "tonight": 19, "night": 22, "midnight": 0}
+_TRAILING_TIME = re.compile(
+    r"(?:^(?:at )?|,? (?:at |@ ?|in the )?|(?<=\d)t)"
+    rf"(\d{{1,2}}:\d\d[\d:.]*(?: ?[ap]\.?m\.?)?|\d{{1,2}} ?[ap]m|(?<=at )\d{{1,2}}|{'|'.join(_PARTS_OF_DAY)})$"
+)
+_NORTH_AMERICAN_HOURS = {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+_TRAILING_OFFSET = re.compile(
+    r"(?:(?<=[\dm]) \(?(?:gmt|utc)(?:([+-])(\d{1,2})(?::?(\d\d))?)?\)?"
+    rf"| \(?({'|'.join(_NORTH_AMERICAN_HOURS)})\)?)$"
+)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?:T|$)")
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})[.日]?")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,2})[.日일]?")
 _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d/-])")
+_NO_YEAR = re.compile(r"(\d{1,2})([/.])(\d{1,2})(\.?)")
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
 _SERIAL_EPOCH = datetime(1899, 12, 30)
-_MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
-_OUTLOOK_NO_DATE = "4501"
+_OUTLOOK_NO_DATE = re.compile(r"4501[-/.]0?1[-/.]0?1\b|0?1[-/.]0?1[-/.]4501")
 
 
 class DateReader:
     """Reads one file's dates. `all_dates` is asked only when a day could be read two ways."""
 
     def __init__(
-        self, reading: Reading, all_dates: Callable[[], Iterable[str]] = tuple, day_first: bool | None = None
+        self, reading: Reading, all_dates: Callable[[], Iterable[str]] = tuple, usual_order: DateOrder | None = None
     ) -> None:
         self._reading = reading
         self._all_dates = all_dates
-        self._usual_order = day_first
+        self.usual_order = usual_order
+        # Set for an app that keeps dates as they were typed, where "6pm" and "3/4" can only be dates.
+        self.language = ""
 
-    def read(self, entry: Entry, label: str, text: str, line: int) -> date | None:
+    def read(self, entry: Entry, label: str, text: str, line: int, *, past: bool = False) -> date | None:
         """The day or time in `text`. What is not one goes to the entry's notes."""
-        if not text or _OUTLOOK_NO_DATE in text[:10]:
+        if text in ("", "-", "–", "—") or _OUTLOOK_NO_DATE.match(text):
             return None
-        moment = self.parse(entry, text, line)
+        moment = self.parse(entry, text, line, past=past)
         if moment is None:
             self._reading.keep_unread(entry, label, text)
         return moment
 
-    def parse(self, entry: Entry, text: str, line: int) -> date | None:
+    def parse(self, entry: Entry, text: str, line: int, *, past: bool = False) -> date | None:
         if len(text) > _LONGEST:
             return None
         if moment := iso_moment(text):
             return moment
-        words, at = split_time(" ".join(text.lower().split()))
-        try:
-            day = self._day(entry, words, line)
-        except (ValueError, OverflowError):
-            return None
-        if day is None or not FIRST_DAY.year <= day.year <= LAST_DAY.year:
-            return None
-        return datetime.combine(day, at) if at else day
+        for words in in_english(text, self.language):
+            with suppress(ValueError, OverflowError):
+                words, offset = _split_offset(words)
+                words, at = split_time(words)
+                if not words and at and self.language:
+                    words = "today"
+                day = self._in_numbers(words, line) or self._in_words(entry, text, words, line, past)
+                if day and FIRST_DAY.year <= day.year <= LAST_DAY.year:
+                    return datetime.combine(day, at, offset) if at else day
+        return None
 
-    def _day(self, entry: Entry, words: str, line: int) -> date | None:
-        today = self._reading.today
+    def _in_numbers(self, words: str, line: int) -> date | None:
         if match := _YEAR_FIRST.fullmatch(words):
             return date(*map(int, match.groups()))
         if match := _YEAR_LAST.fullmatch(words):
-            first, second, year = int(match[1]), int(match[3]), int(match[4])
+            year = int(match[4])
             if len(match[4]) == 2:
                 year += 2000 if year < 70 else 1900
-            day_first = first > 12 if first == second or max(first, second) > 12 else self._settle(match, line)
-            return date(year, second, first) if day_first else date(year, first, second)
+            return date(year, *self._month_and_day(match, line))
         if _SERIAL.fullmatch(words):
             moment = _SERIAL_EPOCH + timedelta(minutes=round(float(words.replace(",", ".")) * 1440))
             return moment if moment.time() != time.min else moment.date()
-        if words in _NAMED_DAYS:
-            return today + timedelta(_NAMED_DAYS[words])
-        if words in _WEEKDAYS:
-            return today + timedelta((_WEEKDAYS.index(words) - today.weekday()) % 7)
-        day, has_year = _in_english(words, today)
-        if day and not has_year:
-            self._reading.warn(
-                "A date without a year is read as the next such day", f"{quoted(entry.title, 30)}, {day}"
+        return None
+
+    def _in_words(self, entry: Entry, text: str, words: str, line: int, past: bool) -> date | None:
+        reading = self._reading
+        if day := counted_from(reading.workspace.now.astimezone(entry.zone or reading.zone), words):
+            entry.due_from_today = entry.due_from_today or not past
+            reading.warn(
+                "A relative date is counted from today", f"{quoted(entry.title, 30)}, {text} is {day:%Y-%m-%d}"
             )
+            return day
+        if (match := _NO_YEAR.fullmatch(words)) and (self.language or match[4]):
+            year, (month, day_of_month) = None, self._month_and_day(match, line)
+        elif parts := with_month_name(words):
+            year, month, day_of_month = parts
+        else:
+            return None
+        if year:
+            return date(year, month, day_of_month)
+        day = near(reading.today, month, day_of_month, past=past)
+        reading.warn("A date without a year is given one", f"{quoted(entry.title, 30)}, {day}")
         return day
 
-    def _settle(self, match: re.Match[str], line: int) -> bool:
+    def _month_and_day(self, match: re.Match[str], line: int) -> tuple[int, int]:
+        first, second = int(match[1]), int(match[3])
+        if first == second or min(first, second) > 12:
+            return first, second
+        order = _only_order(first, second) or self._reading.stated_order or self._settle(match, line)
+        if self._reading.stated_order not in (None, order):
+            self._reading.warn("A date that cannot be in the stated order is read the other way", match[0], "date")
+        else:
+            self._reading.found_order = self._reading.found_order or order
+        return (second, first) if order == "dmy" else (first, second)
+
+    def _settle(self, match: re.Match[str], line: int) -> DateOrder:
         orders = self._orders_in_file
         if len(orders) == 1:
-            return True in orders
+            return next(iter(orders))
         # No country writes the month first with dots.
-        usual = True if match[2] == "." else self._usual_order
-        if not orders and usual is not None:
+        usual = "dmy" if match[2] == "." else self.usual_order
+        if not orders and usual:
             return usual
         cause = "the file has dates in both orders" if orders else "no other date in the file settles it"
-        raise Refused(
-            f"Line {line}: {match[0]} is ambiguous: it could be day/month or month/day, and {cause}. "
-            "Write the dates year first, like 2031-03-14."
-        )
+        raise AmbiguousDates(f"Line {line}: {match[0]} could be day/month or month/day, and {cause}.")
 
     @cached_property
-    def _orders_in_file(self) -> set[bool]:
-        """True for a date that can only be day first, False for one that can only be month first."""
-        orders = set()
-        for text in self._all_dates():
-            if match := _YEAR_LAST.search(text[:_LONGEST]):
-                first, second = int(match[1]), int(match[3])
-                if min(first, second) <= 12 < max(first, second) <= 31:
-                    orders.add(first > 12)
-        return orders
+    def _orders_in_file(self) -> set[DateOrder]:
+        matches = (_YEAR_LAST.search(text[:_LONGEST]) or _NO_YEAR.fullmatch(text) for text in self._all_dates())
+        return {order for match in matches if match and (order := _only_order(int(match[1]), int(match[3])))}
 
 
-@lru_cache(maxsize=4096)
-def _in_english(words: str, today: date) -> tuple[date | None, bool]:
-    """A date with a month's name, and whether it states its year."""
-    if not _MONTH_NAME.search(words):
-        return None, False
-    # What differs under two defaults was not in the text. Both years have a February 29.
-    defaults = (datetime(2000, 1, 1), datetime(2004, 1, 2))
-    one, other = (english.parse(words, default=default, ignoretz=True) for default in defaults)
-    if one.day != other.day or one.time() != time.min:
-        return None, False
-    if one.year == other.year:
-        return one.date(), True
-    return date(today.year + ((one.month, one.day) < (today.month, today.day)), one.month, one.day), False
+def _only_order(first: int, second: int) -> DateOrder | None:
+    if not min(first, second) <= 12 < max(first, second) <= 31:
+        return None
+    return "dmy" if first > 12 else "mdy"
+
+
+def _split_offset(words: str) -> tuple[str, timezone | None]:
+    match = _TRAILING_OFFSET.search(words)
+    if not match:
+        return words, None
+    sign, hours, minutes, name = match.groups()
+    offset = timedelta(hours=_NORTH_AMERICAN_HOURS.get(name) or int(hours or 0), minutes=int(minutes or 0))
+    return words[: match.start()], timezone(-offset if sign == "-" else offset)
 
 
 def iso_moment(text: str) -> date | None:
@@ -131,14 +156,20 @@ def iso_moment(text: str) -> date | None:
     if not _ISO.match(text):
         return None
     try:
-        moment = date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text.replace(" UTC", "Z"))
+        moment = date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(_tight(text))
     except ValueError:
         return None
     return moment if FIRST_DAY.year <= moment.year <= LAST_DAY.year else None
 
 
+def _tight(text: str) -> str:
+    return text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-")
+
+
 def clock_time(text: str) -> time | None:
-    match = _TIME.fullmatch(text.lower())
+    if text in _PARTS_OF_DAY:
+        return time(_PARTS_OF_DAY[text])
+    match = _TIME.fullmatch(" ".join(text.lower().split()))
     if not match:
         return None
     hour, minute = int(match["hour"]), int(match["minute"] or 0)

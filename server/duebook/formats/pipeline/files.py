@@ -1,29 +1,41 @@
 """The two ways in to this package: a file becomes todos, and an account becomes a file."""
 
+import codecs
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.file_formats import FORMAT_TITLES, ExportFormat, ImportFormat
-from duebook.domain.portable import Imported, Source
-from duebook.domain.text import digest, fold, storable
-from duebook.domain.todo import Todo
+from duebook.domain.file_formats import ENCODING_TITLES, FORMAT_TITLES, ExportFormat, ImportFormat
+from duebook.domain.portable import Imported, Source, check_size, is_backup, is_packed
+from duebook.domain.text import quoted, storable
 from duebook.domain.workspace import Workspace
 from duebook.formats.apps import (
+    asana,
     duebook_json,
     google_tasks,
     ical,
     markdown,
+    notion,
+    omnifocus,
+    org_mode,
     outlook,
     spreadsheet,
+    taskpaper,
     taskwarrior,
     ticktick,
     todoist,
     todotxt,
+    trello,
 )
 from duebook.formats.pipeline.assembly import assemble
-from duebook.formats.pipeline.reading import Progress, Reading
-from duebook.formats.pipeline.recognition import recognise
+from duebook.formats.pipeline.reading import Entry, Progress, Reading
+from duebook.formats.pipeline.recognition import kind_of_table, recognise, unrecognised
+from duebook.formats.pipeline.unpacking import Member, Unpacker, is_workbook
 from duebook.formats.pipeline.writing import Exporting
 
 _FENCED = re.compile(r"```[\w.]*\n(.*\n)```", re.DOTALL)  # as an assistant pastes a file
@@ -38,55 +50,203 @@ _READERS: dict[ImportFormat, Callable[[str, Reading], None]] = {
     "markdown": markdown.read,
     "csv": spreadsheet.read,
     "json": duebook_json.read,
+    "trello": trello.read,
+    "asana": asana.read,
+    "notion": notion.read,
+    "omnifocus": omnifocus.read,
+    "taskpaper": taskpaper.read,
+    "org": org_mode.read,
 }
-_WRITERS: dict[ExportFormat, Callable[[Exporting], str]] = {
+_WRITERS: dict[ExportFormat, Callable[[Exporting], Iterator[str]]] = {
     "json": duebook_json.write,
     "csv": spreadsheet.write,
     "markdown": markdown.write,
     "ics": ical.write,
     "todotxt": todotxt.write,
 }
+_TEXT_ENDINGS = {".csv", ".tsv", ".json", ".ics", ".md", ".markdown", ".txt", ".taskpaper", ".org", ".org_archive"}
+_WORKBOOK_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods"}
+# Beside an app's own export, files of these formats are something else, such as an attachment or a list of contacts.
+_OF_NO_APP = {"csv", "markdown", "todotxt", "ics", "taskpaper"}
 
 
-def read_file(source: Source, workspace: Workspace, progress: Progress | None = None) -> Imported:
-    text = _text_of(source.content)
-    if not text.strip():
-        raise Refused("No todos were found: the file is empty.")
-    name = source.format or recognise(text, source.file_name)
-    reading = Reading(workspace, source.file_name, progress)
-    _READERS[name](text, reading)
-    lists, todos = assemble(reading, source.into_list)
-    if not todos:
+class _Part(NamedTuple):
+    """A file, a file in a ZIP, or a sheet."""
+
+    path: str
+    text: str
+    format: ImportFormat | None
+    sheet: str = ""
+
+
+def read_file(content: bytes, source: Source, workspace: Workspace, progress: Progress | None = None) -> Imported:
+    check_size(content, len(content))
+    upload = _Upload(source, Reading(workspace, source, progress))
+    name, reading = upload.read(content), upload.reading
+    imported = assemble(reading, name, source.into_list)
+    if not imported.todos and not (name == "json" and imported.lists):
         raise Refused(
             " ".join([f"No todos were found in the file, read as {FORMAT_TITLES[name]}.", *reading.warnings()])
         )
-    fingerprint = digest(f"import\n{fold(source.into_list or '')}\n{text.strip()}")
-    return Imported(name, fingerprint, lists, todos, reading.warnings(), reading.timezone)
+    imported.warnings, imported.timezone = reading.warnings(), reading.timezone
+    imported.encoding, imported.date_order = upload.encoding, reading.found_order
+    return imported
 
 
-def write_file(workspace: Workspace, todos: list[Todo], name: ExportFormat) -> bytes:
-    return _WRITERS[name](Exporting(workspace, todos)).encode()
+def write_file(exporting: Exporting, name: ExportFormat) -> Iterator[bytes]:
+    return map(str.encode, _WRITERS[name](exporting))
 
 
-def _text_of(content: bytes | str) -> str:
-    if isinstance(content, bytes):
-        import charset_normalizer
+class _Upload:
+    def __init__(self, source: Source, reading: Reading) -> None:
+        self._source, self._unpacker = source, Unpacker()
+        self.reading = reading
+        self.encoding: str | None = None
 
-        # Its scoring is turned off, as it takes "€5" in UTF-8 for Windows-1252, and "Müll" for another alphabet.
-        # So a byte-order mark decides, then valid UTF-8, then Windows-1252.
-        match = charset_normalizer.from_bytes(
-            content,
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            steps=1,
-            chunk_size=1,
-            threshold=100,
-            language_threshold=2,
-            preemptive_behaviour=False,
-        ).best()
-        if match is None or "\0" in (content := str(match)):
-            raise Refused(
-                "The file holds bytes that are not text. Unpack a ZIP first, and save a spreadsheet as CSV (UTF-8)."
+    def read(self, content: bytes) -> ImportFormat:
+        source, path = self._source, self.reading.file_name
+        if is_backup(content) and len(content) > limits.IMPORT_BYTES:
+            self.encoding = "utf-8"
+            duebook_json.read(content, self.reading)
+            return "json"
+        if is_packed(content):
+            if is_workbook(content):
+                return self._read_all(self._sheets(path, content), "No sheet has a header row with a title column.")
+            return self._read_zip(self._unpacker.members(content))
+        text = self._text(content)
+        if text is None:
+            raise Refused("The file holds bytes that are not text, and it is no ZIP or spreadsheet.")
+        if not text.strip():
+            raise Refused("No todos were found: the file is empty.")
+        part = _Part(path, text, recognise(text, path))
+        if not (source.format or part.format):
+            raise unrecognised(text)
+        return self._read_part(part)
+
+    def _text(self, content: bytes | str) -> str | None:
+        if isinstance(content, bytes):
+            encoding = self._source.encoding or _detected_encoding(content)
+            if not encoding:
+                return None
+            try:
+                content = content.decode(encoding)
+            except LookupError:
+                raise Refused(f"There is no encoding {quoted(encoding, 40)}. Try utf-8, cp1252 or gb18030.") from None
+            except UnicodeError:
+                raise Refused(f"The file is not in the encoding {encoding}. Choose another.") from None
+            self._note_encoding(encoding)
+        text = storable(content).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        fenced = _FENCED.fullmatch(text.strip()) if "```" in text[:20] else None
+        return fenced[1] if fenced and "\n```" not in fenced[1] else text
+
+    def _note_encoding(self, encoding: str) -> None:
+        name = codecs.lookup(encoding).name
+        name = "utf-8" if name in ("ascii", "utf-8-sig") else name
+        if not (self._source.encoding or name.startswith("utf")):
+            title = ENCODING_TITLES.get(name, name)
+            self.reading.warn(f"The encoding was guessed as {title}; if letters look wrong, choose another", "", "file")
+        self.encoding = name if self.encoding in (None, "utf-8") else self.encoding
+
+    def _sheets(self, path: str, content: bytes) -> list[_Part]:
+        parts = []
+        for sheet in self._unpacker.sheets(content):
+            if text := (self._text(sheet.text) or "") if sheet.text.strip(',"\n') else "":
+                parts.append(_Part(path, text, None if sheet.is_hidden else kind_of_table(text, ""), sheet.name))
+        is_alone = sum(bool(part.format) for part in parts) == 1
+        return [part._replace(sheet="") if part.format and is_alone else part for part in parts]
+
+    def _read_zip(self, members: list[Member]) -> ImportFormat:
+        if any(member.path.startswith("Takeout/") for member in members):
+            members = _takeouts_tasks(members)
+        pages: defaultdict[str, list[Member]] = defaultdict(list)
+        if databases := [each for each in members if each.ending == ".csv" and _notion_id(each)]:
+            # The other CSVs are views of the same rows, and the pages that are no rows are documents.
+            whole = [each for each in databases if each.path.endswith("_all.csv")] or databases
+            for each in members:
+                pages[str(PurePosixPath(each.path).parent)] += [each] if each.ending == ".md" else []
+            members = list({_notion_id(each): each for each in whole}.values())
+        parts: list[_Part] = []
+        for member in members:
+            with _naming(member.path):
+                parts += self._parts_in(member)
+        if any(part.format and part.format not in _OF_NO_APP for part in parts):
+            parts = [part._replace(format=None) if part.format in _OF_NO_APP else part for part in parts]
+        name = self._read_all(parts, "The ZIP holds no file of todos in a format that Duebook knows.")
+        if pages:
+            self._read_notion_pages([part.path for part in parts if part.format], pages)
+        return name
+
+    def _parts_in(self, member: Member) -> list[_Part]:
+        if member.ending in _WORKBOOK_ENDINGS and is_workbook(content := self._unpacker.read(member)):
+            return self._sheets(member.path, content)
+        text = (member.ending in _TEXT_ENDINGS and self._text(self._unpacker.read(member))) or ""
+        found = recognise(text, member.path) if text.strip() else None
+        return [_Part(member.path, text, None if found == "notion" and not notion.holds_todos(text) else found)]
+
+    def _read_notion_pages(self, databases: list[str], pages: dict[str, list[Member]]) -> None:
+        rows: defaultdict[int, defaultdict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        for entry in self.reading.entries:
+            rows[entry.file][entry.title].append(entry)
+        for file, path in enumerate(databases, 1):
+            for page in (page for folder in notion.pages_folders(path) for page in pages.pop(folder, [])):
+                if not notion.read_page(rows[file], page.path, self._text(self._unpacker.read(page)) or ""):
+                    self.reading.warn(
+                        "A page that belongs to no row is left out", PurePosixPath(page.path).name, "page"
+                    )
+        if others := sum(map(len, pages.values())):
+            self.reading.warn(
+                "Pages that are not rows of a database of todos are left out", f"{others:,} pages", "export"
             )
-    text = storable(content).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    fenced = _FENCED.fullmatch(text.strip())
-    return fenced[1] if fenced and "\n```" not in fenced[1] else text
+
+    def _read_all(self, parts: list[_Part], if_none: str) -> ImportFormat:
+        names = []
+        for part in parts:
+            where = part.sheet or PurePosixPath(part.path).name
+            if part.format:
+                with _naming(where):
+                    names.append(self._read_part(part))
+            else:
+                self.reading.warn("Files and sheets that are hidden or hold no todos are left out", where, "item")
+        if not names:
+            raise Refused(f"No todos were found. {if_none}")
+        return max(names, key=names.count) if len(set(names)) > 1 else names[0]
+
+    def _read_part(self, part: _Part) -> ImportFormat:
+        reading, name = self.reading, self._source.format or part.format
+        assert name
+        if part.format and part.format not in (name, "csv", "todotxt", "taskpaper"):
+            reading.warn(
+                f"It is read as {FORMAT_TITLES[name]}, but looks like {FORMAT_TITLES[part.format]}", "", "file"
+            )
+        reading.file, reading.file_name, first = reading.file + 1, part.path, len(reading.entries)
+        _READERS[name](part.text, reading)
+        for entry in reading.entries[first:] if part.sheet else ():
+            entry.list_name = entry.list_name or part.sheet
+        return name
+
+
+def _detected_encoding(content: bytes) -> str | None:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=False)["encoding"]
+
+
+def _takeouts_tasks(members: list[Member]) -> list[Member]:
+    """A Takeout may hold all of somebody's Google, in folders that are named in their language."""
+    return [each for each in members if each.ending == ".json" and b'"tasks#' in each.start()]
+
+
+def _notion_id(member: Member) -> str | None:
+    found = notion.FILE_ID.search(PurePosixPath(member.path).stem)
+    return found[1] if found else None
+
+
+@contextmanager
+def _naming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        if where:
+            refusal.args = (f"In {quoted(where, 60)}: {refusal}",)
+        raise

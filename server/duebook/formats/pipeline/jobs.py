@@ -1,25 +1,76 @@
-"""Whole jobs that give bytes, so that a worker process can run them and needs nothing but this package."""
+"""Whole jobs that take bytes and send bytes, so that a worker process can run them with nothing but this package."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from io import BytesIO
+from itertools import islice
+from typing import TypeVar
 
-from msgspec import json
+from msgspec import Struct, json
+from msgspec.structs import replace
 
+from duebook.domain.edits.occurrences import tree_digest
 from duebook.domain.file_formats import ExportFormat
-from duebook.domain.portable import Source
-from duebook.domain.todo import Todo, TodoList
-from duebook.domain.workspace import Profile, Workspace
+from duebook.domain.portable import Imported, Source
+from duebook.domain.todo import Comment, Todo
+from duebook.domain.workspace import Workspace
 from duebook.formats.apps import subscription
 from duebook.formats.pipeline.files import read_file, write_file
+from duebook.formats.pipeline.worker import Send
+from duebook.formats.pipeline.writing import Exporting
+
+T = TypeVar("T")
+
+# Whoever receives a piece does nothing else while decoding it.
+_ITEMS_IN_A_PIECE = 500
 
 
-def read_as_json(source: Source, workspace: Workspace) -> bytes:
-    return json.encode(read_file(source, workspace))
+class Step(Struct, tag=True):
+    doing: str
+    done: int
+    total: int | None
 
 
-def write_from_json(profile: Profile, now: datetime, stored: bytes, name: ExportFormat) -> bytes:
-    lists, todos = json.decode(stored, type=tuple[list[TodoList], list[Todo]])
-    return write_file(Workspace(profile, now, lists), todos, name)
+def read_upload(source: Source, workspace: Workspace, content: bytes, send: Send) -> None:
+    """Sends steps, then the file without its todos and comments, then those, a few at a time."""
+    imported = read_file(
+        content, source, workspace, lambda doing, done, total: send(json.encode(Step(doing, done, total)))
+    )
+    send(json.encode(replace(imported, todos=[], comments=[])))
+    for todos in _few_at_a_time(imported.todos):
+        send(json.encode(Imported(imported.format, [], todos)))
+    for comments in _few_at_a_time(imported.comments):
+        send(json.encode(Imported(imported.format, [], [], comments)))
 
 
-def write_feed_from_json(stored: bytes, now: datetime) -> bytes:
-    return subscription.write(json.decode(stored, type=subscription.Feed), now)
+def write_account(workspace: Workspace, name: ExportFormat, pages: bytes, send: Send) -> None:
+    decoder = json.Decoder(list[tuple[Todo, list[Comment] | None]])
+    rows = [row for page in BytesIO(pages) for row in decoder.decode(page)]
+    todos, comments = [todo for todo, _ in rows], [comment for _, found in rows for comment in found or ()]
+    exporting = Exporting(workspace, todos, comments, _with_changed_successor(todos) if name == "json" else set())
+    for pieces in _few_at_a_time(write_file(exporting, name)):
+        send(b"".join(pieces))
+
+
+def write_feed(now: datetime, stored: bytes, send: Send) -> None:
+    send(subscription.write(json.decode(stored, type=subscription.Feed), now))
+
+
+def _with_changed_successor(todos: list[Todo]) -> set[str]:
+    by_id = {todo.id: todo for todo in todos}
+    subtasks: defaultdict[str | None, list[Todo]] = defaultdict(list)
+    for todo in todos:
+        subtasks[todo.parent_id].append(todo)
+
+    def tree(top: Todo) -> list[Todo]:
+        return [top, *(todo for subtask in subtasks.get(top.id, ()) for todo in tree(subtask))]
+
+    followed = ((todo, by_id[todo.next_id]) for todo in todos if todo.next_id in by_id)
+    return {todo.id for todo, later in followed if not later.is_open or tree_digest(tree(later)) != todo.next_digest}
+
+
+def _few_at_a_time(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while few := list(islice(rest, _ITEMS_IN_A_PIECE)):
+        yield few

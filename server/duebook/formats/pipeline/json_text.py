@@ -1,12 +1,13 @@
 """JSON files, decoded within bounds and with errors that a person can act on."""
 
+from collections.abc import Set
 from typing import Any, TypeVar
 
 import msgspec
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.formats.pipeline.reading import excerpt, too_many_todos
+from duebook.formats.pipeline.reading import Entry, Reading, excerpt, too_many_todos
 
 Shape = TypeVar("Shape")
 
@@ -16,12 +17,16 @@ _MOST_BRACKETS = 20 * limits.IMPORT_TODOS
 
 def decode(text: str, shape: type[Shape], what: str) -> Shape:
     if text.count("{") + text.count("[") > _MOST_BRACKETS:
-        raise too_many_todos()
+        raise too_many_todos(limits.IMPORT_TODOS)
+    return decode_any_size(text, shape, what)
+
+
+def decode_any_size(text: str | bytes | msgspec.Raw, shape: type[Shape], what: str) -> Shape:
     try:
         return msgspec.json.decode(text, type=shape, strict=False)
     except msgspec.ValidationError as error:
         raise _not_a(what, error) from None
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refused(f"The file is not valid JSON ({excerpt(str(error))}). Export it again.") from None
 
 
@@ -34,6 +39,12 @@ def convert(value: Any, shape: type[Shape], what: str) -> Shape:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def keep_unknown(entry: Entry, record: dict[str, Any], known: Set[str], reading: Reading) -> None:
+    for name in sorted(record.keys() - known):
+        if record[name] not in (None, "", [], {}):
+            reading.keep(entry, name, as_text(record[name]))
 
 
 def _not_a(what: str, error: Exception) -> Refused:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from duebook.domain import limits
 from duebook.domain.todo import Todo
+from duebook.formats.pipeline.links import Names
 from duebook.formats.pipeline.reading import Entry, Reading
 
 
@@ -12,30 +13,50 @@ class Indentation:
     """Gives entries their keys in a format that nests by indenting."""
 
     def __init__(self) -> None:
-        self._above: list[tuple[int, str]] = []
+        self._above: list[tuple[int, Entry]] = []
 
-    def place(self, entry: Entry, indent: int, line: int) -> None:
+    def parent_at(self, indent: int) -> Entry | None:
+        """What a line that is indented this far belongs to."""
         while self._above and self._above[-1][0] >= indent:
             self._above.pop()
-        entry.key = str(line)
-        entry.parent_key = self._above[-1][1] if self._above else None
-        self._above.append((indent, entry.key))
+        return self._above[-1][1] if self._above else None
+
+    def place(self, entry: Entry, indent: int, line: int) -> None:
+        parent = self.parent_at(indent)
+        entry.key, entry.parent_key = f"line {line}", parent.key if parent else None
+        self._above.append((indent, entry))
 
     def reset(self) -> None:
         self._above.clear()
 
 
-def nest(reading: Reading) -> Iterator[tuple[int, int | None, int]]:
-    """Each entry's index, its parent's and its depth: in the file's order, but a parent before its subtasks.
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t\xa0"))].expandtabs(4))
 
-    A missing parent, a cycle or a todo that lies too deep is mended, and noted.
-    """
+
+def nest(reading: Reading, names: Names) -> Iterator[tuple[int, int | None, int]]:
+    """Each entry's index, its parent's and its depth: in the file's order, but no subtask before its parent."""
+    parents, depths = _parents(reading, names)
+    placed: set[int] = set()
+    waiting: defaultdict[int, list[int]] = defaultdict(list)
+    for first, parent in enumerate(parents):
+        if parent is not None and parent not in placed:
+            waiting[parent].append(first)
+            continue
+        ready = [first]
+        while ready:
+            placed.add(index := ready.pop())
+            yield index, parents[index], depths[index]
+            ready += reversed(waiting.pop(index, []))
+
+
+def _parents(reading: Reading, names: Names) -> tuple[list[int | None], dict[int, int]]:
+    """A missing parent, a cycle or a todo that lies too deep is mended, and noted."""
     entries = reading.entries
-    index_of = {entry.key: index for index, entry in reversed(list(enumerate(entries))) if entry.key}
-    parents = [index_of.get(entry.parent_key) if entry.parent_key else None for entry in entries]
+    parents = [names.find(entry.parent_key, index) for index, entry in enumerate(entries)]
     depths: dict[int, int] = {}
     for first in range(len(entries)):
-        chain: dict[int, None] = {}  # this entry and its ancestors that are not placed yet
+        chain: dict[int, None] = {}  # this entry and its ancestors that have no depth yet
         above: int | None = first
         while above is not None and above not in depths and above not in chain:
             chain[above] = None
@@ -53,7 +74,7 @@ def nest(reading: Reading) -> Iterator[tuple[int, int | None, int]]:
                 parent = parents[parent]
             parents[index] = parent
             depths[index] = 0 if parent is None else depths[parent] + 1
-            yield index, parent, depths[index]
+    return parents, depths
 
 
 def outline(todos: list[Todo]) -> Iterator[tuple[Todo, int]]:

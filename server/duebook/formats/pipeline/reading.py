@@ -4,57 +4,93 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
+from pathlib import PurePosixPath
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
+from duebook.domain.file_formats import DateOrder
+from duebook.domain.portable import Source
 from duebook.domain.text import count_of, one_line, quoted
 from duebook.domain.todo import Priority, Series, TodoList
 from duebook.domain.workspace import Workspace
 
 # Told what is being done, how many todos are through, and of how many, if that is known.
-Progress = Callable[[str, int, int | None], None]
+Progress = Callable[[str, int, int | None], object]
 
-_WARNING_KINDS = 15
+_KEPT_KINDS = 12
 _EXAMPLES = 3
 _MOST_EFFORT = 2 * limits.IMPORT_BYTES
 _PROGRESS_STEP = 1_000
+_COPY_NUMBER = re.compile(r" ?\([1-9]\)$")
 _LINE = re.compile(r".*\n|.+")
 
 
+class Remark(NamedTuple):
+    """A comment as a file gives it."""
+
+    text: str
+    when: date | None = None
+    by: str = ""  # empty for the user's own
+
+
 class Entry(Struct, gc=False):
-    """A todo as a file gives it, before limits and nesting are checked."""
+    """A todo as a file gives it, before limits and links are checked."""
 
     title: str = ""
     list_name: str = ""
-    key: str | None = None  # the file's own id
+    section: str | None = None
+    order: float | None = None  # its place in the list, where the file is not in that order
+    source_id: str | None = None  # only an id that the app keeps from one export to the next
+    # Links name an entry of the same file by its `key`, or else by its `alias`, which need not be unique.
+    file: int = 0
+    key: str | None = None
+    alias: str | None = None
     parent_key: str | None = None
+    blocked_by: tuple[str, ...] = ()
+    in_sequence: bool = False  # each of its subtasks waits for the one before
     next_key: str | None = None  # the occurrence that completing this one made
+    next_untouched: bool = False
     due: date | None = None  # may be a datetime; a naive one is on the clocks of `zone`
+    due_from_today: bool = False
     at: time | None = None  # a time of day given apart from the day
     zone: ZoneInfo | None = None  # the user's, unless the file names one
     deadline: date | None = None
     start: date | None = None
+    someday: bool = False
     priority: Priority | None = None
     tags: list[str] = []
     notes: list[str] = []  # joined by line breaks
+    comments: list[Remark] = []
     repeat: str | None = None
     from_completion: bool = False
     series: Series | None = None  # only a Duebook export knows it
     series_start: date | None = None  # where the rule counts from, if that is before `due`
     done_through: date | None = None  # the series goes on after this occurrence
     skipped: tuple[date, ...] = ()  # occurrences that are not part of the series
+    streak: int = 0
     remind: int | None = None
+    remind_at: tuple[datetime, ...] = ()
     minutes: int | None = None
     mine: bool = False  # assigned to the importing user
     done: bool = False
+    cancelled: bool = False
+    said_open: bool = False  # the file says so outright, which outweighs a `done_at`
+    closes_subtasks: bool = False  # in its app, what is under a closed todo counts as closed
     done_at: date | None = None  # may be a datetime, like `added_at`
     added_at: date | None = None
     trashed_at: datetime | None = None
     due_shift: int = 0
     start_shift: int = 0
+    as_stored: dict[str, object] | None = None  # further fields of Todo, which need no checking
+
+    @property
+    def is_closed(self) -> bool:
+        """A completion date means done."""
+        return self.done or self.cancelled or (self.done_at is not None and not self.said_open)
 
     def plan_for(self, moment: date) -> bool:
         """Use another app's "scheduled" date as the due, or else as the start. False if both are taken."""
@@ -77,24 +113,39 @@ class _Warning:
 class Reading:
     """One file being read for one user."""
 
-    def __init__(self, workspace: Workspace, file_name: str | None, progress: Progress | None) -> None:
+    def __init__(self, workspace: Workspace, source: Source, progress: Progress | None) -> None:
         self.workspace = workspace
-        self.file_name = file_name
+        self.file = 0  # counts the files of a ZIP, and the sheets of a workbook
+        self.file_name = source.file_name or ""
         self.entries: list[Entry] = []
         self.lists: list[TodoList] = []  # those that the file describes itself, empty ones too
         self.timezone: str | None = None  # the user's setting, if the file carries it
+        self.stated_order = source.date_order
+        self.found_order: DateOrder | None = None
+        self.most_todos = limits.IMPORT_TODOS
         self.zone = workspace.zone
         self.today = workspace.today
         self._progress = progress
         self._effort = 0
         self._warnings: dict[str, _Warning] = {}
+        self._kept_kinds: set[str] = set()
+
+    @property
+    def file_stem(self) -> str:
+        """Without the number that a browser adds to a second download."""
+        return _COPY_NUMBER.sub("", PurePosixPath(self.file_name).stem)
 
     def add(self, entry: Entry) -> Entry:
+        entry.file = self.file
         self.entries.append(entry)
-        if len(self.entries) > limits.IMPORT_TODOS:
-            raise too_many_todos()
+        if len(self.entries) > self.most_todos:
+            raise too_many_todos(self.most_todos)
         self.advance("Reading", len(self.entries), None)
         return entry
+
+    def add_list(self, name: str) -> None:
+        """So that it comes along even if it is empty."""
+        self.lists.append(TodoList(id="", name=name))
 
     def advance(self, doing: str, done: int, total: int | None) -> None:
         if self._progress and done % _PROGRESS_STEP == 0:
@@ -107,8 +158,6 @@ class Reading:
             raise Refused("The file would grow too large when imported. Split it, or shorten its headers and names.")
 
     def warn(self, problem: str, example: str, noun: str = "todo") -> None:
-        if problem not in self._warnings and len(self._warnings) >= _WARNING_KINDS:
-            problem, noun = "Other details did not carry over exactly, and are kept in the notes", "case"
         warning = self._warnings.get(problem) or self._warnings.setdefault(problem, _Warning(noun))
         warning.count += 1
         if len(warning.examples) < _EXAMPLES and (shown := excerpt(example)) not in warning.examples:
@@ -118,33 +167,43 @@ class Reading:
         """Put what cannot be mapped into the todo's notes, and report it."""
         entry.notes.append(f"{label}: {value}")
         self.spend(len(entry.notes[-1]))
-        self.warn(f"{excerpt(label)} {problem}, and is kept in the notes", f"{quoted(entry.title, 30)}, {value}")
+        problem = f"{excerpt(label)} {problem}, and is kept in the notes"
+        # Labels come from the file, so there is no end to these kinds. They must not crowd out the others.
+        if len(self._kept_kinds) < _KEPT_KINDS:
+            self._kept_kinds.add(problem)
+        if problem in self._kept_kinds:
+            self.warn(problem, f"{quoted(entry.title, 30)}, {value}")
+        else:
+            self.warn(
+                "Other details did not carry over exactly, and are kept in the notes", f"{label}: {value}", "case"
+            )
 
     def keep_unread(self, entry: Entry, label: str, value: object) -> None:
         self.keep(entry, label, value, "was not understood")
-
-    def cancel(self, entry: Entry) -> None:
-        entry.done = True
-        entry.notes.append("Cancelled")
-        self.warn("Cancelled todos are imported as completed, and say so in the notes", entry.title)
 
     def skip_deleted(self, title: str) -> None:
         self.warn("Todos that were deleted in the other app are left out", title)
 
     def warnings(self) -> list[str]:
+        """What was left out or assumed comes before what is merely in the notes."""
         lines = []
-        for problem, warning in self._warnings.items():
+        for problem, warning in sorted(self._warnings.items(), key=lambda item: item[0] in self._kept_kinds):
             examples = "; ".join(example for example in warning.examples if example)
             lines.append(f"{problem} ({count_of(warning.count, warning.noun)}{': ' if examples else ''}{examples}).")
         return lines
 
 
-def too_many_todos() -> Refused:
-    return Refused(f"A file may hold at most {limits.IMPORT_TODOS:,} todos. Split it, and import the parts.")
+def too_many_todos(most: int) -> Refused:
+    return Refused(f"A file may hold at most {most:,} todos. Split it, and import the parts.")
 
 
 def excerpt(text: str) -> str:
     return one_line(text if len(text) <= 70 else text[:69] + "…")
+
+
+def with_plain_spaces(text: str) -> str:
+    """For formats in which a space sets off a mark. Text that was copied from a web page has no-break ones."""
+    return text.replace("\xa0", " ")
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,12 +17,14 @@ csv.field_size_limit(limits.IMPORT_BYTES)
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
+_IGNORED = "ignored"
 _HEAD_CHARACTERS = 32_768
 _HEAD_ROWS = 30
 _MOST_COLUMNS = 500
-_ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]0{1,9}$")
+_RESPELLED = re.compile(r"-?\d{1,20}(?:[.,]\d{1,20})?(?:E[+-]\d\d)?")
 _TOTALS = {"Total", "TOTAL", "Total:", "Grand Total", "Summe", "Gesamt"}
 _NUMBER = re.compile(r"-?[\d.,]+ ?%?")
+_RULE = re.compile(r":?[-–—]+:?")  # a row of these is a line, as under the header of a Markdown table
 _SEPARATORS = re.compile(r"[\s_-]+")
 # Spreadsheets run a cell that starts like this. A leading apostrophe makes it text, so one of those needs a second.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
@@ -49,8 +52,12 @@ class Row(NamedTuple):
         return self.cells.get(field, "")
 
     def code(self, field: str) -> str:
-        """A cell that holds a whole number, without the decimals that a spreadsheet may have added."""
-        return _ZERO_DECIMALS.sub("", self(field))
+        """A cell that holds a whole number, in plain digits, however a spreadsheet has spelled it."""
+        cell = self(field)
+        if (cell.isascii() and cell.isdecimal()) or not _RESPELLED.fullmatch(cell):
+            return cell
+        number = Decimal(cell.replace(",", "."))
+        return str(int(number)) if number == int(number) else cell
 
     def keep_others(self, entry: Entry, reading: Reading) -> None:
         for label, text in self.others:
@@ -60,6 +67,11 @@ class Row(NamedTuple):
 def columns(**names_by_field: str) -> Columns:
     """Each field's header names, separated by `|`."""
     return {header_key(name): field for field, names in names_by_field.items() for name in names.split("|")}
+
+
+def ignored(*names: str) -> dict[str, str]:
+    """For `columns`: those about the other app's own display or bookkeeping."""
+    return {_IGNORED: "|".join(names)}
 
 
 def header_key(cell: str) -> str:
@@ -93,7 +105,9 @@ def _fields(cells: list[str], known: Columns) -> list[str | None]:
         if key in keys:
             column_of.setdefault(field, keys.index(key))
     field_at = {column: field for field, column in column_of.items()}
-    return [field_at.get(column) for column in range(len(keys))]
+    return [
+        field_at.get(column) or (_IGNORED if known.get(key) == _IGNORED else None) for column, key in enumerate(keys)
+    ]
 
 
 class Table:
@@ -118,7 +132,8 @@ class Table:
                         if not (trimmed := cell.strip()):
                             continue
                         if column < width and (field := fields[column]):
-                            row.cells[field] = cell if field == "notes" else trimmed
+                            if field != _IGNORED:
+                                row.cells[field] = cell if field in ("notes", "comments") else trimmed
                         elif column < _MOST_COLUMNS:
                             label = header.cells[column].strip() if column < width else ""
                             row.others.append((label or f"Column {column + 1}", trimmed))
@@ -140,7 +155,7 @@ class Table:
             is_total = not _TOTALS.isdisjoint(texts) and sum(not _NUMBER.fullmatch(text) for text in texts) == 1
             if is_total and (len(texts) > 1 or not row("title")):
                 reading.warn("A row of totals is left out", f"line {row.line}", "row")
-            else:
+            elif not all(map(_RULE.fullmatch, texts)):
                 yield row
 
     def texts(self, *fields: str) -> Iterator[str]:

@@ -3,10 +3,12 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY, instant, known_zone
 from duebook.domain.errors import Refused
 from duebook.domain.repeats.rule import MAX_COUNT, parse_rule
 from duebook.domain.repeats.series import next_occurrence, start_series
+from duebook.domain.text import quoted
 from duebook.domain.todo import Series, Todo
 from duebook.formats.pipeline.days import day_of
 from duebook.formats.pipeline.reading import Entry, Reading
@@ -20,12 +22,20 @@ def schedule(todo: Todo, entry: Entry, reading: Reading) -> None:
     zone, now = entry.zone or reading.zone, reading.workspace.now
     todo.deadline = _day(entry, "Deadline", entry.deadline, reading)
     todo.start = _day(entry, "Start", entry.start, reading)
-    todo.added_at = _past_instant(entry.added_at, reading)
-    if trashed_at := _past_instant(entry.trashed_at, reading):
+    todo.someday = entry.someday and not todo.start
+    todo.added_at = past_instant(entry.added_at, reading) or now
+    if trashed_at := past_instant(entry.trashed_at, reading):
         # An old backup's trash would otherwise expire at once, or before the import's undo does.
         todo.trashed_at = max(trashed_at, now - timedelta(1))
-    if entry.done:
-        todo.completed_at = _past_instant(entry.done_at, reading) or now
+    if entry.is_closed:
+        todo.completed_at, todo.cancelled = past_instant(entry.done_at, reading), entry.cancelled
+        if todo.completed_at is None:
+            todo.completed_at = now
+            reading.warn("A todo that is closed with no date counts as closed today", entry.title)
+    elif entry.done_at:
+        reading.warn("A todo that the file calls open stays open, without its completion date", entry.title)
+    if entry.remind_at:
+        _set_reminders(todo, entry, zone, reading)
     _set_due(todo, entry.due, entry.at, zone)
     if entry.repeat:
         try:
@@ -37,8 +47,21 @@ def schedule(todo: Todo, entry: Entry, reading: Reading) -> None:
     if entry.at and not todo.due_at:
         reading.keep(entry, "Time", f"{entry.at:%H:%M}", "has no day")
     is_clock_reading = not (entry.zone or (isinstance(entry.due, datetime) and entry.due.tzinfo))
-    if todo.due_at and is_clock_reading and reading.workspace.profile.timezone is None:
+    if todo.due_at and is_clock_reading and reading.workspace.zone_name is None:
         todo.floating_for = reading.workspace.profile.user_id
+
+
+def _set_reminders(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> None:
+    moments = sorted(
+        {instant(each.date(), each.timetz().replace(second=0, microsecond=0), zone) for each in entry.remind_at}
+    )
+    todo.remind_at = tuple(moments[-limits.REMINDERS :])
+    if others := moments[: -limits.REMINDERS]:
+        reading.keep(entry, "Reminders", ", ".join(map(str, others)), f"are over {limits.REMINDERS}")
+    if todo.remind_at and not (
+        reading.workspace.zone_name or entry.zone or any(each.tzinfo for each in entry.remind_at)
+    ):
+        todo.remind_at_floating_for = reading.workspace.profile.user_id
 
 
 def _set_due(todo: Todo, due: date | None, at: time | None, zone: ZoneInfo) -> None:
@@ -57,18 +80,22 @@ def _start_repeat(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) ->
         todo.series = entry.series
         return
     first = entry.series_start or entry.due
-    named_zone = zone if entry.zone or reading.workspace.profile.timezone else None
+    named_zone = zone if entry.zone or reading.workspace.zone_name else None
     if entry.due is None:  # the rule's first date, from the day on which the series begins
         begins = first or todo.completed_at or reading.workspace.now
         start_series(todo, day_of(begins, zone), named_zone)
         first = todo.due_day(zone)
+        if not entry.series_start:
+            entry.due_from_today = True
+            problem = "A repeat without a date begins on the first day that fits it"
+            reading.warn(problem, f"{quoted(entry.title, 30)}, {first}")
     _set_due(todo, first, entry.at, zone)
     start_series(todo, reading.today, named_zone, entry.at)
     if entry.due and entry.series_start and todo.series:
         series = todo.series
         _set_due(todo, entry.due, entry.at, zone)
         todo.series = Series(series.first, max(series.first, day_of(entry.due, zone)), 1, series.at, series.zone)
-    if not entry.done and (entry.done_through or entry.skipped):
+    if not entry.is_closed and (entry.done_through or entry.skipped):
         _pass_over(todo, entry, zone, reading)
 
 
@@ -114,7 +141,7 @@ def _day(entry: Entry, label: str, moment: date | None, reading: Reading) -> dat
     return day
 
 
-def _past_instant(moment: date | None, reading: Reading) -> datetime | None:
+def past_instant(moment: date | None, reading: Reading) -> datetime | None:
     if moment is None or not FIRST_DAY.year <= moment.year <= LAST_DAY.year:
         return None
     if not isinstance(moment, datetime):

@@ -2,35 +2,54 @@
 
 import csv
 import re
+from collections.abc import Iterable
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from duebook.domain import limits
 from duebook.domain.dates import known_zone
+from duebook.domain.names import bare
 from duebook.domain.text import fold
 from duebook.domain.todo import Priority
 from duebook.domain.workspace import ME
 from duebook.formats.pipeline.days import DateReader, clock_time, iso_moment
-from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.reading import Entry, Reading, Remark
 from duebook.formats.pipeline.repeats import read_repeat
 
 _PRIORITY_WORDS: dict[Priority | None, str] = {
-    "high": "high highest h urgent critical important a p1 !!! hoch haute elevee alta hoog",
-    "medium": "medium med m b p2 !! mittel moyenne media",
-    "low": "low lowest l c p3 ! niedrig basse faible baja bassa baixa laag",
-    None: "none no normal normale normaal p4 -",
+    "high": "high highest h urgent critical important a p1 !!! hoch haute elevee alta hoog 高 紧急",
+    "medium": "medium med m b p2 !! mittel moyenne media 中",
+    "low": "low lowest l c p3 ! niedrig basse faible baja bassa baixa laag 低",
+    None: "none no normal normale normaal p4 - 无 普通",
 }
 PRIORITIES = {word: priority for priority, words in _PRIORITY_WORDS.items() for word in words.split()}
 _DONE = (
     "true|yes|y|x|1|done|completed|complete|finished|closed|checked|✓|✔|☑|✅|[x]|wahr|ja|erledigt|vrai|oui|termine|"
-    "terminee|verdadero|si|completada|completado|vero|completata|sim|concluida|waar|voltooid"
+    "terminee|verdadero|si|completada|completado|vero|completata|sim|concluida|waar|voltooid|"
+    "fertig|abgeschlossen|fait|hecho|listo|是|完成|已完成"
 )
 _OPEN = (
     "false|no|n|0|-|open|todo|to do|to-do|pending|new|active|incomplete|not done|not started|needs action|☐|[ ]|"
     "falsch|nein|offen|nicht begonnen|faux|non|non commence|non commencee|falso|no comenzada|non iniziata|nao|"
-    "nao iniciada|onwaar|nee|niet gestart"
+    "nao iniciada|onwaar|nee|niet gestart|available|否|未完成|未开始|待办"
 )
 IS_DONE = dict.fromkeys(_DONE.split("|"), True) | dict.fromkeys(_OPEN.split("|"), False)
-_CANCELLED = {"cancelled", "canceled", "won't do"}
+_CANCELLED = {"cancelled", "canceled", "won't do", "dropped", "abgebrochen", "annule", "cancelado", "已取消"}
+_UNDER_WAY = {
+    "in progress",
+    "in-progress",
+    "in-process",
+    "doing",
+    "started",
+    "in review",
+    "waiting",
+    "blocked",
+    "on hold",
+}
+SOMEDAY = {"someday", "maybe", "someday/maybe", "irgendwann", "un jour", "algun dia"}
+_COMMENT = re.compile(r"(\d{4}-\d\d-\d\dT[\d:+-]+) (.*)", re.DOTALL)
+_PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,17})?) ?(%?)")
+_NUMBER = re.compile(r"\d")
 _DURATION = re.compile(
     r"(?:(?P<hours>\d{1,4}(?:[.,]\d{1,2})?) ?(?:h|hrs?|hours?) ?|(?P<clock>\d{1,3}):)?"
     r"(?:(?P<minutes>\d{1,6})(?:[.,]0{1,2})? ?(?:m|mins?|minutes?)?)?"
@@ -41,8 +60,13 @@ _DATE_FIELDS = {"due": "due", "deadline": "deadline", "start": "start", "complet
 def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: DateReader, line: int) -> bool:
     """Set one field from its text, or keep the text in the notes. False if there is no such field."""
     understood = True
-    if name in _DATE_FIELDS:
-        setattr(entry, _DATE_FIELDS[name], dates.read(entry, name.replace("_", " ").capitalize(), text, line))
+    if name in ("start", "due", "status") and fold(text) in SOMEDAY:
+        entry.someday = True
+    elif name == "due" and "→" in text:  # a span of days
+        first, last = text.split("→", 1)
+        _read_span(entry, first.strip(), last.strip(), dates, line)
+    elif name in _DATE_FIELDS:
+        _read_date(entry, name, text, dates, line)
     elif name == "time":
         entry.at = clock_time(text)
         understood = entry.at is not None
@@ -50,10 +74,35 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
         entry.zone = zone_named(text)
         understood = entry.zone is not None
     elif name == "priority":
-        entry.priority = PRIORITIES.get(fold(text))
-        understood = fold(text) in PRIORITIES
+        entry.priority = PRIORITIES.get(bare(text))
+        understood = bare(text) in PRIORITIES
     elif name in ("completed", "status"):
-        understood = _read_state(entry, fold(text), reading)
+        understood = _read_state(entry, text, reading, dates, line)
+    elif name == "percent":
+        match = _PERCENT.fullmatch(text)
+        share = float(match[1].replace(",", ".")) if match else None
+        if match and (share == 100 or (share == 1 and not match[2])):
+            entry.done = True
+        elif share != 0:
+            reading.keep(entry, "Progress", text)
+    elif name == "flagged":
+        entry.priority = entry.priority or ("high" if IS_DONE.get(fold(text)) else None)
+        understood = fold(text) in IS_DONE
+    elif name == "section":
+        entry.section = text
+    elif name == "blocked_by":
+        entry.blocked_by += (text,)
+    elif name == "streak":
+        understood = text.isdecimal() and len(text) < 7
+        entry.streak = int(text) if understood else 0
+    elif name == "remind_at":
+        for each in filter(None, map(str.strip, re.split(r"[;,] ?(?=\d{4}-)", text))):
+            read_reminder(entry, each, reading, dates, line)
+    elif name == "comment":
+        match = _COMMENT.fullmatch(text)
+        entry.comments.append(Remark(match[2], iso_moment(match[1])) if match else Remark(text))
+    elif name == "rotate":
+        read_rotation(entry, split_tags(text), reading)
     elif name == "repeat":
         understood = read_repeat(entry, text, dates, line)
     elif name == "repeat_from":
@@ -72,6 +121,45 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
     return True
 
 
+def _read_date(entry: Entry, name: str, text: str, dates: DateReader, line: int) -> None:
+    label, past = name.replace("_", " ").capitalize(), name in ("completed_on", "added")
+    if moment := dates.read(entry, label, text, line, past=past):
+        setattr(entry, _DATE_FIELDS[name], moment)
+
+
+def _read_span(entry: Entry, first: str, last: str, dates: DateReader, line: int) -> None:
+    """Within one day, as in "May 5, 2031 9:00 AM (GMT+1) → 10:00 AM", it is a time and a duration."""
+    begins, ends = dates.read(entry, "Start", first, line), clock_time(last)
+    if isinstance(begins, datetime) and ends and ends > begins.time():
+        entry.due = begins
+        entry.minutes = (datetime.combine(begins, ends, begins.tzinfo) - begins).seconds // 60
+        return
+    entry.start, entry.due = begins, dates.read(entry, "Due", last, line)
+    if isinstance(begins, datetime) and isinstance(entry.due, datetime) and not entry.due.tzinfo:
+        entry.due = entry.due.replace(tzinfo=begins.tzinfo)
+
+
+def read_reminder(entry: Entry, text: str, reading: Reading, dates: DateReader, line: int) -> None:
+    moment = dates.parse(entry, text, line)
+    if isinstance(moment, datetime):
+        entry.remind_at += (moment,)
+    else:
+        reading.keep(entry, "Reminder", text, "is not a day with a time")
+
+
+def read_alarm(entry: Entry, after: int | None, written: str, reading: Reading) -> None:
+    """One that rings so many minutes after the due, or after the start of its day. The first before it is `remind`."""
+    if after is not None and after < 0 and not entry.remind:
+        entry.remind = -after
+    elif after is None or not entry.due or abs(after) > limits.MINUTES:
+        reading.keep(entry, "Reminder", written)
+    elif after:
+        due = entry.due if isinstance(entry.due, datetime) else datetime.combine(entry.due, time.min)
+        entry.remind_at += (due + timedelta(minutes=after),)
+        if entry.repeat:
+            reading.warn("A further reminder of a repeat rings for the next occurrence only", entry.title)
+
+
 def read_assignee(entry: Entry, name: str, reading: Reading) -> None:
     if name == ME:
         entry.mine = True
@@ -79,12 +167,21 @@ def read_assignee(entry: Entry, name: str, reading: Reading) -> None:
         reading.keep(entry, "Assignee", name, "cannot be matched to a person")
 
 
-def _read_state(entry: Entry, word: str, reading: Reading) -> bool:
+def read_rotation(entry: Entry, names: Iterable[str], reading: Reading) -> None:
+    """Taking turns needs the others, whom a file cannot bring along."""
+    reading.keep(entry, "Taking turns", ", ".join(map(str.strip, names)), "cannot be matched to people")
+
+
+def _read_state(entry: Entry, text: str, reading: Reading, dates: DateReader, line: int) -> bool:
+    word = bare(text)
     if word in _CANCELLED:
-        reading.cancel(entry)
+        entry.cancelled = True
     elif word in IS_DONE:
-        entry.done = entry.done or IS_DONE[word]
-    elif day := iso_moment(word.upper()):
+        entry.done, entry.said_open = entry.done or IS_DONE[word], entry.said_open or not IS_DONE[word]
+    elif word in _UNDER_WAY:
+        entry.said_open = True
+        reading.keep(entry, "Status", text)
+    elif _NUMBER.search(word) and (day := dates.parse(entry, text, line, past=True)):
         entry.done, entry.done_at = True, day
     else:
         return False
@@ -111,5 +208,5 @@ def split_tags(text: str) -> list[str]:
     return next(csv.reader([text.replace("\n", " ")], skipinitialspace=True))
 
 
-def join_tags(tags: tuple[str, ...]) -> str:
+def join_tags(tags: Iterable[str]) -> str:
     return ", ".join('"' + tag.replace('"', '""') + '"' if re.search('[,;"]', tag) else tag for tag in tags)

@@ -1,15 +1,17 @@
 """What every writer starts from."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import ME, Workspace
 from duebook.formats.pipeline.nesting import outline
+from duebook.formats.pipeline.values import join_tags
 
 _COUNT = re.compile(r"(?<=COUNT=)\d+")
 
@@ -17,10 +19,32 @@ _COUNT = re.compile(r"(?<=COUNT=)\d+")
 class Exporting:
     """One account being written out."""
 
-    def __init__(self, workspace: Workspace, todos: list[Todo]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        todos: list[Todo],
+        comments: Iterable[Comment] = (),
+        next_changed: Set[str] = frozenset(),
+    ) -> None:
         self.workspace = workspace
-        self.all_todos = todos  # in the order added, the trash included
+        self.all_todos = todos  # in the lists' own order, the trash included
+        self.next_changed = next_changed  # completed todos whose next occurrence has been changed since
         self.zone = workspace.zone
+        self._comments: defaultdict[str, list[Comment]] = defaultdict(list)
+        for comment in comments:
+            self._comments[comment.todo_id].append(comment)
+
+    @cached_property
+    def _live_ids(self) -> set[str]:
+        return {todo.id for todo in self.all_todos if todo.trashed_at is None}
+
+    @cached_property
+    def blocking(self) -> set[str]:
+        """The todos that another one waits for."""
+        return {blocker for todo in self.all_todos if todo.trashed_at is None for blocker in todo.blocked_by}
+
+    def blockers(self, todo: Todo) -> list[str]:
+        return [blocker for blocker in todo.blocked_by if blocker in self._live_ids]
 
     def todos(self) -> Iterator[tuple[Todo, int]]:
         """All outside the trash, each with its depth and followed by its subtasks."""
@@ -29,10 +53,32 @@ class Exporting:
     def list_name(self, list_id: str) -> str:
         return self.workspace.lists[list_id].name
 
-    def assignee(self, todo: Todo) -> str | None:
-        if todo.assignee_id == self.workspace.profile.user_id:
+    def _person(self, todo: Todo, user_id: str | None) -> str | None:
+        if user_id == self.workspace.profile.user_id:
             return ME
-        return self.workspace.member_names(todo.list_id).get(todo.assignee_id) if todo.assignee_id else None
+        return self.workspace.member_names(todo.list_id).get(user_id) if user_id else None
+
+    def assignee(self, todo: Todo) -> str | None:
+        return self._person(todo, todo.assignee_id)
+
+    def rotation(self, todo: Todo) -> tuple[str, ...]:
+        """From whose turn it is."""
+        if not todo.rotation:
+            return ()
+        turn = todo.rotation.index(todo.assignee_id) if todo.assignee_id in todo.rotation else todo.turn
+        return tuple(filter(None, (self._person(todo, each) for each in todo.rotation[turn:] + todo.rotation[:turn])))
+
+    def comments(self, todo: Todo) -> list[tuple[str, Comment]]:
+        """Each with its author's name."""
+        found = self._comments.get(todo.id, ())
+        return [(self._person(todo, each.author_id) or "A former member", each) for each in found]
+
+    def comment_texts(self, todo: Todo) -> list[str]:
+        """As `read_field` takes them: the time, then the text, after the author's name if that is somebody else."""
+        return [f"{self.clock(each.made_at)} {signed(by, each)}" for by, each in self.comments(todo)]
+
+    def clock(self, moment: datetime) -> str:
+        return moment.astimezone(self.zone).isoformat(timespec="minutes")
 
     def local_due(self, todo: Todo) -> datetime | None:
         """A timed todo's due, on the clocks that its rule is read by."""
@@ -47,18 +93,27 @@ class Exporting:
             "time": local and f"{local.hour:02}:{local.minute:02}",
             "timezone": local and local.tzinfo,
             "deadline": todo.deadline,
-            "start": todo.start,
+            "start": "someday" if todo.someday else todo.start,
             "priority": todo.priority,
             "repeat": remaining_rule(todo),
             "repeat_from": todo.repeat_from_completion and "completion",
             "remind": todo.remind,
+            "remind_at": ",".join(map(self.clock, todo.remind_at)),
             "minutes": todo.minutes,
+            "blocked_by": ",".join(self.blockers(todo)),
+            "streak": todo.streak,
+            "rotate": join_tags(self.rotation(todo)),
             "assignee": self.assignee(todo),
             "completed_on": todo.completed_at and todo.completed_at.astimezone(self.zone).date(),
         }
         if local and local.fold:  # the second of two equal clock readings needs its offset
             values["due"] = local.isoformat(timespec="minutes")
         return {name: str(value) for name, value in values.items() if value}
+
+
+def signed(by: str, comment: Comment) -> str:
+    text = comment.text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if by == ME else f"{by}: {text}"
 
 
 def remaining_rule(todo: Todo) -> str | None:

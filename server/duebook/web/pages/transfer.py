@@ -1,61 +1,132 @@
 """Import by upload, with a preview, and export by download.
 
-The preview page carries the file back in its form, so whichever replica gets the confirmation can import it.
+No replica keeps an upload. The page's script sends the chosen file again; without scripts, each page carries the file
+back in its form.
 """
 
 import base64
+import io
+import os
 import zlib
-from typing import Annotated, Any
+from contextlib import AsyncExitStack
+from typing import IO, Annotated, Any, NamedTuple
 
 from anyio import to_thread
 from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
 
 from duebook.domain import limits
-from duebook.domain.errors import Refused
-from duebook.domain.file_formats import FORMAT_TITLES, ExportFormat
-from duebook.domain.portable import Source, too_large
+from duebook.domain.errors import DuebookError, Refused
+from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, FORMAT_TITLES, ExportFormat
+from duebook.domain.portable import AmbiguousDates, Source, too_large
 from duebook.domain.repeats.rule import describe_repeat
+from duebook.formats.pipeline.reading import Progress
 from duebook.services.export_file import export_todos
 from duebook.services.import_file import import_todos
 from duebook.services.revert import undo
-from duebook.web.browser_session import CheckedForm, SignedIn, checked_upload
-from duebook.web.rendering import render, render_refusal
+from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, checked_upload
+from duebook.web.outcomes import read_outcome, show_outcome
+from duebook.web.progress import wants_progress, with_progress
+from duebook.web.rendering import redirect, render, render_refusal
 
 router = APIRouter()
 
-_FORM_BYTES = limits.IMPORT_BYTES * 4 // 3 + 64 * 1024  # the largest file in base64, and the other fields
-_FORM_CONTEXT: dict[str, Any] = {"formats": FORMAT_TITLES, "limits": limits}
+_PAGE = "/account/import"
+_OTHER_FIELDS_BYTES = 64 * 1024
+_CARRIED_BYTES = limits.IMPORT_BYTES * 4 // 3 + _OTHER_FIELDS_BYTES  # in base64
+_DONE_BYTES = 1_800  # of remarks and warnings, which travel in a cookie
+_CHOICES: dict[str, Any] = {
+    "formats": FORMAT_TITLES,
+    "date_orders": DATE_ORDER_TITLES,
+    "encodings": ENCODING_TITLES,
+    "limits": limits,
+}
 
 
-@router.get("/account/import")
+class _Upload(NamedTuple):
+    file: IO[bytes]
+    source: Source
+    is_confirmed: bool
+
+
+class ImportDone(NamedTuple):
+    headline: str
+    change: str | None
+    remarks: list[str]
+    warnings: list[str]
+
+
+@router.get(_PAGE)
 async def import_form(request: Request, _: SignedIn) -> Response:
-    return render(request, "import.html", **_FORM_CONTEXT)
+    return render(request, "import.html", **_CHOICES)
 
 
-@router.post("/account/import")
+@router.post(_PAGE)
 async def upload(request: Request, user: SignedIn) -> Response:
-    """An uploaded file is previewed; one that a preview carried back is imported."""
-    source = None
+    async with AsyncExitStack() as files:
+        try:
+            posted = await _posted_upload(request, files)
+        except Refused as refusal:
+            return render_refusal(request, "import.html", refusal, **_CHOICES)
+        if wants_progress(request):
+            return with_progress(lambda progress: _answer(request, user, posted, progress), files.pop_all())
+        return await _answer(request, user, posted, None)
+
+
+async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress: Progress | None) -> Response:
+    """With `progress` the page's script asked, so no reload can send it again, and it still has the file."""
+
+    async def context() -> dict[str, Any]:
+        carried = "" if progress else await to_thread.run_sync(_pack, posted.file)
+        return _CHOICES | {"source": posted.source, "carried": carried}
+
     try:
-        source, confirmed = await _posted_source(request)
-        report = await import_todos(user.repository, source, preview=not confirmed)
+        report = await import_todos(
+            user.repository, posted.file, posted.source, preview=not posted.is_confirmed, progress=progress
+        )
+    except AmbiguousDates as doubt:
+        asking = Refused(f"{doubt} Choose the order of dates below.")
+        return render_refusal(request, "import.html", asking, needs_order=True, **await context())
     except Refused as refusal:
-        return render_refusal(request, "import.html", refusal, source=source, **_FORM_CONTEXT)
-    if confirmed or report.earlier_change:
-        return render(request, "imported.html", report=report)
-    carried = await to_thread.run_sync(_pack, source.content)
-    return render(
-        request, "import_preview.html", report=report, source=source, carried=carried, describe=describe_repeat
+        return render_refusal(request, "import.html", refusal, **await context())
+    except DuebookError as error:
+        if not progress:
+            raise
+        return render(request, "import.html", error=str(error), **await context())
+    if not posted.is_confirmed:
+        return render(request, "import_preview.html", report=report, describe=describe_repeat, **await context())
+    done = ImportDone(report.headline, report.outcome.change, report.outcome.remarks, report.warnings)
+    return (
+        render(request, "imported.html", done=done) if progress else show_outcome(request, f"{_PAGE}/done", _cut(done))
     )
 
 
-@router.post("/account/import/undo")
+def _cut(done: ImportDone) -> ImportDone:
+    """The preview has shown them all."""
+    remarks, warnings = list(done.remarks), list(done.warnings)
+    while len("".join(remarks + warnings).encode()) > _DONE_BYTES:
+        (warnings or remarks).pop()
+    return done._replace(remarks=remarks, warnings=warnings)
+
+
+@router.get(f"{_PAGE}/done")
+async def imported(request: Request, _: SignedIn) -> Response:
+    done = read_outcome(request, ImportDone)
+    return render(request, "imported.html", done=done) if done else redirect(request, _PAGE)
+
+
+@router.post(f"{_PAGE}/undo")
 async def undo_import(request: Request, user: SignedIn, form: CheckedForm) -> Response:
-    if not form["change"]:
+    """It asks first if more would happen than that the import goes."""
+    if not (change := form["change"]):
         raise Refused("The form names no import to undo.")
-    await undo(user.repository, form["change"])
-    return render(request, "import.html", undone=True, **_FORM_CONTEXT)
+    if not form["sure"]:
+        _, *consequences = (await undo(user.repository, change, preview=True)).remarks
+        if consequences:
+            return render(request, "import_undo.html", change=change, consequences=consequences)
+    await undo(user.repository, change)
+    return redirect(request, _PAGE, "import_undone")
 
 
 @router.get("/account/export")
@@ -63,28 +134,39 @@ async def download(user: SignedIn, name: Annotated[ExportFormat, Query(alias="fo
     export = await export_todos(user.repository, name)
     headers = {
         "Content-Disposition": f'attachment; filename="{export.file_name}"',
+        "Content-Length": str(export.size),
         "Cache-Control": "no-store",
         "X-Content-Type-Options": "nosniff",
     }
-    return Response(export.content, headers=headers, media_type=export.media_type)
+    return StreamingResponse(export.pieces(), headers=headers, media_type=export.media_type)
 
 
-async def _posted_source(request: Request) -> tuple[Source, bool]:
+async def _posted_upload(request: Request, files: AsyncExitStack) -> _Upload:
+    most = limits.BACKUP_BYTES + _CARRIED_BYTES
     try:
-        async with checked_upload(request, _FORM_BYTES) as form:
-            file, carried = form.get("file"), _text(form, "carried")
-            if isinstance(file, UploadFile) and file.filename:
-                content, file_name, confirmed = await file.read(), file.filename, False
-            elif carried:
-                content, file_name, confirmed = await to_thread.run_sync(_unpack, carried), _text(form, "name"), True
-            else:
-                raise Refused("Choose a file to import.")
-            chosen = next((name for name in FORMAT_TITLES if name == form.get("format")), None)
-            return Source(content, file_name, chosen, _text(form, "list")), confirmed
+        form = await files.enter_async_context(checked_upload(request, most, max_field_bytes=_CARRIED_BYTES))
     except HTTPException as error:
         if error.status_code == 413:
             raise too_large() from None
         raise
+    chosen, carried = form.get("file"), _text(form, "carried")
+    file: IO[bytes]
+    if isinstance(chosen, UploadFile) and chosen.filename:
+        file, file_name = chosen.file, chosen.filename
+        was_previewed = _text(form, "previewed") == file_name
+    elif carried:
+        file, file_name = io.BytesIO(await to_thread.run_sync(_unpack, carried)), _text(form, "name")
+        was_previewed = True
+    else:
+        raise Refused("Choose a file to import.")
+    source = Source(
+        file_name,
+        next((name for name in FORMAT_TITLES if name == form.get("format")), None),
+        _text(form, "list"),
+        next((name for name in DATE_ORDER_TITLES if name == form.get("date_order")), None),
+        next((name for name in ENCODING_TITLES if name == form.get("encoding")), None),
+    )
+    return _Upload(file, source, was_previewed and "preview" not in form)
 
 
 def _text(form: FormData, name: str) -> str:
@@ -92,9 +174,12 @@ def _text(form: FormData, name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _pack(content: bytes | str) -> str:
-    assert isinstance(content, bytes)
-    return base64.b64encode(zlib.compress(content, 1)).decode()
+def _pack(file: IO[bytes]) -> str:
+    """Nothing for a file that is too large to carry: the page then asks for it again."""
+    if file.seek(0, os.SEEK_END) > limits.IMPORT_BYTES:
+        return ""
+    file.seek(0)
+    return base64.b64encode(zlib.compress(file.read(), 1)).decode()
 
 
 def _unpack(carried: str) -> bytes:

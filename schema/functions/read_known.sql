@@ -1,0 +1,27 @@
+-- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
+-- that it names, or in one to which such a todo has moved. `sources`, `own_ids` and `titles` are objects used as sets.
+-- A large file sends no titles, and gets all of those lists.
+create or replace function duebook.read_known(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  sources jsonb := request -> 'sources';
+  own_ids jsonb := request -> 'own_ids';
+  titles jsonb := request -> 'titles';
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+  trashed_since timestamptz := case when (request -> 'with_trash')::boolean
+    then current_setting('duebook.now')::timestamptz - interval '30 days' else 'infinity' end;
+begin
+  if sources <> '{}' then
+    list_ids := list_ids || array(
+      select distinct list_id from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
+  end if;
+  return (
+    select coalesce(json_agg(json_build_array(
+      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
+      order by position), '[]')
+    from duebook.todos
+    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
+      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+end $$;
+
+grant execute on function duebook.read_known to authenticated;

@@ -1,0 +1,98 @@
+"""TaskPaper outlines, with the tags that OmniFocus writes and the marks of PlainTasks."""
+
+import re
+
+from duebook.domain.todo import Priority
+from duebook.formats.pipeline.days import DateReader
+from duebook.formats.pipeline.nesting import Indentation, indent_of
+from duebook.formats.pipeline.reading import Entry, Reading, lines_of, with_plain_spaces
+from duebook.formats.pipeline.values import read_field
+
+TASK = re.compile(r"^[ \t\xa0]*+([-*+☐✔✘])[ \t\xa0](?!\[.?\])(.*)", re.MULTILINE)
+OWN_TAG = re.compile(r"(?<!\S)@(?:done\b|flagged\b|[\w-]{1,30}\()")
+
+_TAG = re.compile(r"(?:^|(?<=\s))@([^\s()@,;]++)(?:(?: (?=\(\d\d))?\(((?:\\.|[^()\\]|\([^()]*+\))*+)\))?(?!\S)")
+_FIELDS = {
+    **{"due": "due", "defer": "start", "start": "start", "deadline": "deadline", "created": "added"},
+    **{"estimate": "minutes", "est": "minutes", "repeat-rule": "repeat", "repeat": "repeat", "priority": "priority"},
+}
+_NUMBERED_PRIORITIES: dict[str, Priority] = {"1": "high", "2": "medium", "3": "low"}
+_SHORT_YEAR = re.compile(r"\d\d-\d\d-\d\d \d\d:\d\d")  # PlainTasks writes the year first
+
+
+def read(text: str, reading: Reading) -> None:
+    text = with_plain_spaces(text)
+    dates = DateReader(reading, lambda: (match[2] for match in _TAG.finditer(text) if match[2]))
+    indentation = Indentation()
+    # The projects around this line, each with its indent. A task need not be indented under its project.
+    projects: list[tuple[int, Entry]] = []
+    latest = None
+    for number, line in enumerate(lines_of(text), 1):
+        if line.isspace():
+            continue
+        indent, task = indent_of(line), TASK.match(line)
+        above = indentation.parent_at(indent)
+        title = _TAG.sub("", task[2] if task else line).strip()
+        is_project = not task and title.endswith(":")
+        while projects and projects[-1][0] + is_project > indent:
+            projects.pop()
+        if task:
+            latest = reading.add(_entry(title or task[2], line, reading, dates, number))
+            latest.done, latest.cancelled = latest.done or task[1] == "✔", latest.cancelled or task[1] == "✘"
+            _file_under([project for _, project in projects], latest)
+            indentation.place(latest, indent, number)
+        elif is_project and not above:
+            latest = None
+            projects.append((indent, _project(title[:-1], line, reading, dates, number)))
+        elif owner := above or latest:
+            owner.notes.append(line.strip())
+        else:
+            reading.warn("Text outside the tasks is left out", line, "line")
+
+
+def _project(name: str, line: str, reading: Reading, dates: DateReader, number: int) -> Entry:
+    project = _entry(name, line, reading, dates, number)
+    if project.due or project.start or project.deadline or project.notes:
+        reading.warn("A project's own dates and values are left out", line, "project")
+    return project
+
+
+def _file_under(projects: list[Entry], entry: Entry) -> None:
+    """The outermost project is the list, and those within it make the section."""
+    if projects and not entry.list_name:
+        entry.list_name = projects[0].title
+        entry.section = " / ".join(project.title for project in projects[1:4])
+    for project in projects[:4]:
+        entry.tags += project.tags[:10]
+        entry.priority = entry.priority or project.priority
+        if project.is_closed and not entry.is_closed:
+            entry.done, entry.cancelled, entry.done_at = True, project.cancelled, project.done_at
+
+
+def _entry(title: str, line: str, reading: Reading, dates: DateReader, number: int) -> Entry:
+    entry = Entry(title=title, closes_subtasks=True)
+    for name, value in _TAG.findall(line):
+        key, value = name.lower(), re.sub(r"\\([()])", r"\1", value).strip()
+        if _SHORT_YEAR.fullmatch(value):
+            value = f"20{value}"
+        if key in ("done", "cancelled", "canceled", "dropped"):
+            entry.done, entry.cancelled = True, key != "done"
+            entry.done_at = dates.read(entry, name.capitalize(), value, number, past=True)
+        elif key == "flagged" or (key == "priority" and value in _NUMBERED_PRIORITIES):
+            entry.priority = _NUMBERED_PRIORITIES.get(value, "high")
+        elif not value:
+            entry.someday = entry.someday or key == "someday"
+            entry.tags += [] if key == "someday" else [name]
+        elif key in _FIELDS:
+            read_field(entry, _FIELDS[key], value, reading, dates, number)
+        elif key in ("tags", "context"):
+            entry.tags += value.split(",")
+        elif key == "project":  # where an archived task came from
+            entry.list_name, _, entry.section = value.partition(" / ")
+        elif key == "parallel":
+            entry.in_sequence = value == "false"
+        elif key == "repeat-method":
+            entry.from_completion = value != "fixed"
+        elif (key, value) != ("autodone", "false"):
+            reading.keep(entry, name, value)
+    return entry

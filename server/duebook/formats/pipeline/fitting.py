@@ -1,0 +1,115 @@
+"""One entry becomes a todo within Duebook's limits. What exceeds a limit moves to the notes."""
+
+from duebook.domain import limits
+from duebook.domain.text import digest, distinct_tags, one_line, storable
+from duebook.domain.todo import Comment, Todo, new_id
+from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.timing import past_instant, schedule
+
+_UNTITLED = "(untitled)"
+_SOURCE_CHARACTERS = 200
+
+
+def todo_of(entry: Entry, list_id: str, reading: Reading) -> Todo:
+    todo = Todo(
+        id=new_id(),
+        list_id=list_id,
+        title=_title(entry, reading),
+        priority=entry.priority,
+        tags=_tags(entry, reading) if entry.tags else (),
+        remind=_minutes(entry, "Reminder", entry.remind, reading),
+        minutes=_minutes(entry, "Duration", entry.minutes, reading),
+        assignee_id=reading.workspace.profile.user_id if entry.mine else None,
+        due_shift=entry.due_shift,
+        start_shift=entry.start_shift,
+        added_by=reading.workspace.profile.user_id,
+        streak=entry.streak,
+        source_id=entry.source_id and _source_id(entry.source_id),
+    )
+    for field, value in (entry.as_stored or {}).items():
+        setattr(todo, field, value)
+    schedule(todo, entry, reading)
+    if len(entry.list_name) > limits.NAME_CHARACTERS:
+        entry.notes.append(f"List: {entry.list_name[: limits.TITLE_CHARACTERS]}")
+    return todo
+
+
+def _source_id(text: str) -> str:
+    return text if len(text) <= _SOURCE_CHARACTERS and text.isprintable() else digest(text)
+
+
+def _title(entry: Entry, reading: Reading) -> str:
+    title = one_line(entry.title)
+    if not title:
+        first_line = next((one_line(note.strip().partition("\n")[0]) for note in entry.notes if note.strip()), "")
+        title = cut(first_line, limits.NAME_CHARACTERS) or _UNTITLED
+        reading.warn("A todo without a title is given one", title)
+    elif len(title) > limits.TITLE_CHARACTERS:
+        entry.notes.insert(0, entry.title)
+        reading.spend(len(title))
+        reading.warn(f"A title is cut to {limits.TITLE_CHARACTERS} characters, and is whole in the notes", title)
+        title = cut(title, limits.TITLE_CHARACTERS)
+    return title
+
+
+def _tags(entry: Entry, reading: Reading) -> tuple[str, ...]:
+    distinct = distinct_tags(filter(None, map(one_line, entry.tags)))
+    kept = [tag for tag in distinct if len(tag) <= limits.NAME_CHARACTERS][: limits.TAGS]
+    if len(kept) < len(distinct):
+        left = ", ".join(tag for tag in distinct if tag not in kept)
+        reading.keep(entry, "Tags", left, f"are over {limits.TAGS}, or one is over {limits.NAME_CHARACTERS} characters")
+    return tuple(kept)
+
+
+def _minutes(entry: Entry, label: str, minutes: int | None, reading: Reading) -> int | None:
+    if minutes and not 0 < minutes <= limits.MINUTES:
+        reading.keep_unread(entry, label, f"{minutes} minutes")
+        return None
+    return minutes or None
+
+
+def comments_of(todo: Todo, entry: Entry, reading: Reading) -> list[Comment]:
+    """They become the importer's, so one by somebody else starts with that name. A long one becomes several."""
+    comments, size = [], limits.NOTES_CHARACTERS
+    for remark in entry.comments:
+        if text := storable(remark.text).strip():
+            text = f"{one_line(remark.by)}: {text}" if remark.by else text
+            made_at = past_instant(remark.when, reading) or todo.added_at or reading.workspace.now
+            comments += [
+                Comment(new_id(), todo.id, part, todo.added_by, made_at, imported=True)
+                for start in range(0, len(text), size)
+                if (part := text[start : start + size].strip())
+            ]
+    comments.sort(key=lambda comment: comment.made_at)
+    for old in comments[: -limits.COMMENTS]:
+        reading.keep(entry, "Comment", old.text, f"is older than the last {limits.COMMENTS:,}")
+    return comments[-limits.COMMENTS :]
+
+
+def set_notes(todo: Todo, entry: Entry, depth: int, reading: Reading) -> list[Todo]:
+    """Gives the further todos that hold what does not fit."""
+    notes, size = storable("\n".join(entry.notes)), limits.NOTES_CHARACTERS
+    todo.notes = notes[:size] if notes.strip() else None
+    if todo.notes is None or len(notes) <= size:
+        return []
+    reading.warn(f"Notes of over {size:,} characters go on in subtasks", todo.title)
+    return [
+        Todo(
+            id=new_id(),
+            list_id=todo.list_id,
+            title=f"Notes, part {part}: {cut(todo.title, limits.NAME_CHARACTERS)}",
+            notes=notes[start : start + size],
+            parent_id=todo.id if depth < limits.SUBTASK_DEPTH else todo.parent_id,
+            section=todo.section,
+            completed_at=todo.completed_at,
+            cancelled=todo.cancelled,
+            trashed_at=todo.trashed_at,
+            added_by=todo.added_by,
+            added_at=todo.added_at,
+        )
+        for part, start in enumerate(range(size, len(notes), size), 2)
+    ]
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,172 @@
+"""A file's todos join an account: into the lists of their names, and without those that it already has."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from duebook.domain import limits
+from duebook.domain.edits.draft import Draft
+from duebook.domain.edits.scheduling import pin_to_zone
+from duebook.domain.portable import OWN_SOURCE, Imported, Known
+from duebook.domain.text import count_of, listed, quoted
+from duebook.domain.todo import Todo, TodoList
+from duebook.domain.workspace import Workspace
+
+_TITLES_NAMED = 5
+
+
+class _Pool:
+    """Stored todos by some key. Each can be taken once, from whichever pool."""
+
+    def __init__(self, known: Iterable[Known], key: Callable[[Known], Hashable], taken: set[str]) -> None:
+        self._taken = taken
+        self._by_key: dict[Hashable, list[Known]] = {}
+        for each in reversed(list(known)):
+            self._by_key.setdefault(key(each), []).append(each)
+
+    def take(self, key: Hashable) -> Known | None:
+        waiting = self._by_key.get(key)
+        while waiting:
+            if (found := waiting.pop()).id not in self._taken:
+                self._taken.add(found.id)
+                return found
+        return None
+
+
+class Merge:
+    def __init__(self, imported: Imported, workspace: Workspace) -> None:
+        self._imported, self._workspace = imported, workspace
+        self._homes = _homes(imported.lists, workspace)
+        self.stored_list_ids = [home.id for home in self._homes.values() if home.id in workspace.lists]
+        self._same: dict[str, Known] = {}  # by the id of the file's todo
+        self._list_ids: dict[str, str] = {}  # where each of the file's todos is, or will be
+        self.stored_parent_ids: tuple[str, ...] = ()  # of new subtasks: the draft must hold them
+        self.already_there: list[Todo] = []
+        self.new: list[Todo] = []
+
+    def compare(self, known: list[Known]) -> None:
+        """The same id in the source; or else equal list, parent, title, due and completion. Each matches one."""
+        todos, taken = self._imported.todos, set[str]()
+        self._match_ids(known, taken)
+        equal = _Pool(known, lambda each: (*_place(each), each.due_at or each.due_on), taken)
+        # A due such as "in 5 days" or "every Monday" falls on another day each time that it is read.
+        dated = (each for each in known if self._imported.due_from_today and (each.due_at or each.due_on))
+        on_any_day = _Pool(dated, lambda each: (*_place(each), each.repeat, self._clock(each.due_at)), taken)
+        for todo in todos:
+            parent = self._same.get(todo.parent_id or "")
+            list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._homes[todo.list_id].id
+            if known and todo.id not in self._same and (parent or not todo.parent_id):
+                place = (list_id, parent and parent.id, todo.title, bool(todo.completed_at), bool(todo.trashed_at))
+                found = equal.take((*place, todo.due_at or todo.due_on))
+                if not found and todo.id in self._imported.due_from_today:
+                    found = on_any_day.take((*place, todo.repeat, self._clock(todo.due_at)))
+                if found:
+                    self._same[todo.id] = found
+            self._list_ids[todo.id] = self._same[todo.id].list_id if todo.id in self._same else list_id
+        self.already_there = [todo for todo in todos if todo.id in self._same]
+        parents = (self._same.get(todo.parent_id or "") for todo in todos if todo.id not in self._same)
+        self.stored_parent_ids = tuple(sorted({parent.id for parent in parents if parent}))
+
+    def _match_ids(self, known: list[Known], taken: set[str]) -> None:
+        """What lies in the trash is no reason to leave out a todo that does not."""
+        live = _Pool((each for each in known if each.source_id and not each.is_trashed), _source, taken)
+        trashed = _Pool((each for each in known if each.source_id and each.is_trashed), _source, taken)
+        by_id = {each.id: each for each in known}
+        for todo in self._imported.todos if known else ():
+            if source := todo.source_id:
+                own = by_id.get(source.removeprefix(OWN_SOURCE)) if source.startswith(OWN_SOURCE) else None
+                if own and own.id not in taken and (todo.trashed_at or not own.is_trashed):
+                    taken.add(own.id)
+                    self._same[todo.id] = own
+                elif found := (todo.trashed_at and trashed.take(source)) or live.take(source):
+                    self._same[todo.id] = found
+
+    def _clock(self, moment: datetime | None) -> object:
+        return moment and moment.astimezone(self._workspace.zone).time()
+
+    def add_to(self, draft: Draft) -> None:
+        workspace, imported = draft.workspace, self._imported
+        only_viewed: Counter[str] = Counter()
+        used = {self._list_ids[todo.id] for todo in imported.todos if todo.id not in self._same}
+        named = {todo.list_id for todo in imported.todos}
+        for wanted in imported.lists:
+            # A list whose todos are all elsewhere by now was renamed or merged, and is not made again.
+            if (home := self._homes[wanted.id]).id not in workspace.lists and (
+                home.id in used or wanted.id not in named
+            ):
+                if home.deleted_at:
+                    workspace.lists[home.id] = replace(home)
+                else:
+                    workspace.add_list(replace(home))
+        for read in imported.todos:
+            if read.id not in self._same:
+                if (home := workspace.lists[self._list_ids[read.id]]).role == "viewer":
+                    only_viewed[home.name] += 1
+                else:
+                    self.new.append(draft.add(self._linked(read, draft)))
+        for comment in imported.comments:
+            if comment.todo_id in draft.todos:
+                draft.add_comment(comment)
+        self._remark(draft, used, only_viewed)
+
+    def _linked(self, read: Todo, draft: Draft) -> Todo:
+        """A copy whose links lead to the stored todos in place of those that are left out."""
+        todo = replace(read, list_id=self._list_ids[read.id])
+        if todo.floating_for or todo.remind_at_floating_for:
+            pin_to_zone(todo, draft.workspace)  # the zone may have been set while the file was read
+        if todo.id in self._imported.next_untouched and todo.next_id and todo.next_id not in self._same:
+            draft.new_occurrences.add(todo.next_id)
+        if not self._same:
+            return todo
+        todo.parent_id = todo.parent_id and self._stored_id(todo.parent_id)
+        todo.next_id = todo.next_id and self._stored_id(todo.next_id)
+        blockers = (each for each in todo.blocked_by if self._list_ids[each] == todo.list_id)
+        todo.blocked_by = tuple(map(self._stored_id, blockers))
+        if len(todo.blocked_by) < len(read.blocked_by):
+            draft.remark("Links to todos that are now in another list are left out.")
+        if (parent := draft.parent(todo)) and len(draft.ancestors(parent)) >= limits.SUBTASK_DEPTH:
+            todo.parent_id = parent.parent_id
+            draft.remark(f"Subtasks that would lie over {limits.SUBTASK_DEPTH} levels deep move up.")
+        return todo
+
+    def _stored_id(self, todo_id: str) -> str:
+        return self._same[todo_id].id if todo_id in self._same else todo_id
+
+    def _remark(self, draft: Draft, used: set[str], only_viewed: Counter[str]) -> None:
+        workspace = draft.workspace
+        if left_out := self.already_there:
+            titles = listed((todo.title for todo in left_out), _TITLES_NAMED)
+            draft.remark(f"Left out {count_of(len(left_out), 'todo')} that you already have: {titles}.")
+        if only_viewed:
+            count = count_of(only_viewed.total(), "todo")
+            draft.remark(f"Left out {count} of lists that you can only view: {listed(only_viewed)}.")
+        if new := [each.name for each in workspace.live_lists() if each.id not in draft.stored_lists]:
+            workspace.check_list_count()
+            draft.remark(f"New {'list' if len(new) == 1 else 'lists'}: {listed(new)}.")
+        for home in workspace.live_lists():
+            if home.id in used and home.id in draft.stored_lists and home.role != "viewer":
+                if len(home.members) > 1:
+                    draft.remark(f"{quoted(home.name)} is shared, so its members see the todos that go there.")
+                else:
+                    draft.remark_if_archived(home)
+
+
+def _homes(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:
+    """The user's list of that name, or else the file's. Two that the file tells apart stay apart."""
+    homes = {each.id: workspace.list_called(each.name) for each in lists}
+    taken = {home.id for home in homes.values() if home}
+    for each in lists:
+        if not homes[each.id] and (alike := workspace.find_list(each.name)) and alike.id not in taken:
+            homes[each.id] = alike
+            taken.add(alike.id)
+    return {each.id: homes[each.id] or each for each in lists}
+
+
+def _place(known: Known) -> tuple[object, ...]:
+    return known.list_id, known.parent_id, known.title, known.is_closed, known.is_trashed
+
+
+def _source(known: Known) -> str | None:
+    return known.source_id
