@@ -15,6 +15,10 @@ x-server-settings: &server-settings
   # Browsers and clients reach Auth at the first address, the server at the second.
   SUPABASE_ISSUER: http://127.0.0.1:9999
   SUPABASE_AUTH_URL: http://auth:9999
+  DUEBOOK_SMTP_URL: smtp+plain://mail:1025
+  DUEBOOK_MAIL_FROM: Duebook <duebook@example.com>
+  # For reminders on devices: `docker compose run --rm --no-deps server duebook vapid-key >> .env`.
+  DUEBOOK_VAPID_KEY: ${DUEBOOK_VAPID_KEY:-}
 
 x-admin-settings: &admin-settings
   <<: *server-settings

@@ -64,12 +64,17 @@ grant execute on function duebook.access_token_hook to supabase_auth_admin;
 -- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
 create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
 declare
-  session record := duebook.live_session(
-    (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
-  profile duebook.profiles := session.profile;
+  session record;
+  profile duebook.profiles;
   hinted_zone text;
   ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
+  if caller ? 'link_hash' then
+    session := duebook.link_holder(caller);
+  else
+    session := duebook.live_session((caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
+  end if;
+  profile := session.profile;
   if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
     hinted_zone := caller ->> 'zone_hint';
   end if;
@@ -82,7 +87,8 @@ begin
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
-    'digest', profile.digest, 'email_reminders', profile.email_reminders);
+    'digest', profile.digest, 'email_reminders', profile.email_reminders,
+    'email_confirmed', session.email_confirmed, 'push_keys', profile.push_keys);
 end $$;
 
 grant execute on function duebook.become_user to duebook_server;
@@ -198,6 +204,66 @@ begin
 end $$;
 
 grant execute on function duebook.comments_of to authenticated;
+
+-- schema/functions/compose_delivery.sql
+-- All that is needed to send a delivery, as things stand now. Null if it has nothing left to say, or nowhere to go.
+create or replace function duebook.compose_delivery(delivery duebook.deliveries, clock timestamptz) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  recipient record;
+  device jsonb;
+  item record;
+  told jsonb;
+  items jsonb := '[]';
+  is_test boolean := delivery.items = '[]';
+begin
+  select coalesce(p.timezone, 'UTC') as zone, case when p.email_reminders and u.email_confirmed_at is not null then u.email end as email
+  into recipient
+  from duebook.profiles p join auth.users u on u.id = p.user_id
+  where p.user_id = delivery.user_id and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+  if not found or delivery.rings_at <= clock - interval '24 hours' then
+    return null;
+  elsif delivery.device_id is not null then
+    select jsonb_build_object('endpoint', d.endpoint, 'public_key', d.public_key, 'auth_secret', d.auth_secret) into device
+    from duebook.devices d join auth.sessions s on s.id = d.session_id
+    where d.id = delivery.device_id and (s.not_after is null or s.not_after > now());
+    if not found then
+      return null;
+    end if;
+  elsif coalesce(recipient.email, '') = '' then
+    return null;
+  end if;
+
+  for item in select * from jsonb_to_recordset(delivery.items) as (kind text, todo_id text, moment timestamptz, comment_id text, assigner text) loop
+    select jsonb_build_object(
+      'kind', item.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at,
+      'deadline', t.deadline, 'by', coalesce(c.author, item.assigner), 'comment', c.text,
+      'can_finish', t.can_edit and t.open_until = 'infinity', 'rings_for_them', t.rings_for_them,
+      'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock))
+    into told
+    from duebook.member_todos t left join lateral (
+      select left(c.text, 1000) as text, (select display_name from duebook.profiles where user_id = c.author_id) as author
+      from duebook.comments c where item.kind = 'comment' and c.todo_id = item.todo_id and c.id = item.comment_id) c on true
+    where t.id = item.todo_id and t.user_id = delivery.user_id and case item.kind
+      when 'reminder' then t.open_until = 'infinity' and t.rings_for_them and item.moment = any (t.moments)
+      when 'assigned' then t.open_until = 'infinity' and t.assignee_id = t.user_id
+      when 'comment' then c.text is not null and t.assignee_id = t.user_id
+      when 'today' then t.open_until = 'infinity'
+    end;
+    if found then
+      items := items || told;
+    end if;
+  end loop;
+  if items = '[]' and not is_test then
+    return null;
+  end if;
+
+  return jsonb_build_object(
+    'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
+    'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
+    'mailbox', case when device is null then jsonb_build_object(
+      'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
+end $$;
 
 -- schema/functions/connect_session.sql
 -- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
@@ -325,6 +391,27 @@ begin
   end loop;
 end $$;
 
+-- schema/functions/end_delivery.sql
+-- Ends a delivery, and settles what that means for the rest of its message.
+create or replace function duebook.end_delivery(delivery_id bigint, outcome text, clock timestamptz) returns void
+language plpgsql set search_path = '' as $$
+declare
+  ended duebook.deliveries;
+begin
+  delete from duebook.deliveries where id = delivery_id returning * into ended;
+  if outcome = 'sent' then
+    -- A push makes the email needless, and the email every push. Other devices still get theirs.
+    delete from duebook.deliveries where message_id = ended.message_id and (device_id is null or ended.device_id is null);
+  elsif ended.device_id is not null then
+    if outcome = 'gone' then
+      delete from duebook.devices where id = ended.device_id;
+    end if;
+    update duebook.deliveries set try_at = least(try_at, clock)
+    where message_id = ended.message_id and device_id is null and attempts = 0
+      and not exists (select from duebook.deliveries where message_id = ended.message_id and device_id is not null);
+  end if;
+end $$;
+
 -- schema/functions/entries_about.sql
 -- Of one side of a change, the entries for a todo and for its comments.
 create or replace function duebook.entries_about(todo text, entries jsonb) returns jsonb
@@ -334,6 +421,62 @@ begin
 end $$;
 
 grant execute on function duebook.entries_about to authenticated;
+
+-- schema/functions/exchange_deliveries.sql
+-- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `room`.
+create or replace function duebook.exchange_deliveries(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  leased_until timestamptz := request ->> 'leased_until';
+  report record;
+  room record;
+  delivery duebook.deliveries;
+  composed jsonb;
+  leased jsonb[] := '{}';
+  dropped_some boolean := false;
+begin
+  if request -> 'reports' = '[]' and not exists (
+    select from jsonb_to_recordset(request -> 'room') r (route text, push_key text)
+    where (select min(try_at) from duebook.deliveries d where d.route = r.route and d.push_key = r.push_key) <= clock)
+  then
+    return '{}';
+  end if;
+  -- Senders take turns, so that a message's push and its email are never leased at once.
+  perform pg_advisory_xact_lock(hashtextextended('duebook deliveries', 0));
+
+  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_at timestamptz) loop
+    if report.outcome = 'failed' then
+      -- A report that comes after its lease has passed to another sender changes nothing.
+      update duebook.deliveries set in_flight = false, try_at = report.retry_at where id = report.id and attempts = report.attempt;
+    else
+      perform duebook.end_delivery(report.id, report.outcome, clock);
+    end if;
+  end loop;
+
+  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer) order by route = 'email' loop
+    for delivery in
+      select * from duebook.deliveries d
+      where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
+        select count(*) = 0 from duebook.deliveries other
+        where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
+          and other.in_flight and other.try_at > clock)
+      order by d.try_at limit room.free for update skip locked
+    loop
+      composed := duebook.compose_delivery(delivery, clock);
+      if composed is null then
+        perform duebook.end_delivery(delivery.id, 'dropped', clock);
+        dropped_some := true;
+      else
+        update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+        leased := leased || composed;
+      end if;
+    end loop;
+  end loop;
+  return json_build_object('deliveries', leased, 'dropped_some', dropped_some);
+end $$;
+
+grant execute on function duebook.exchange_deliveries to duebook_server;
 
 -- schema/functions/family_ids.sql
 -- These todos with all that changing them can reach: parents, subtasks, the occurrences that came next, and blockers.
@@ -549,6 +692,16 @@ end $$;
 
 grant execute on function duebook.first_page_by_due to authenticated;
 
+-- schema/functions/forget_reminder_setter.sql
+-- What a deleted account set for others still rings. It must not become theirs, or it would use up their allowance.
+create or replace function duebook.forget_reminder_setter() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
+  delete from duebook.allowances where sender_id = old.user_id;
+  return old;
+end $$;
+
 -- schema/functions/forget_sign_ins.sql
 -- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
 create or replace function duebook.forget_sign_ins() returns trigger
@@ -612,6 +765,136 @@ begin
     remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
   where list_id = any (traced) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
   return old;
+end $$;
+
+-- schema/functions/gather_digests.sql
+-- Queues a batch of the digests that are due, and schedules the next of each. A day with nothing to do has none.
+create or replace function duebook.gather_digests(clock timestamptz, batch integer) returns void
+language plpgsql set search_path = '' as $$
+declare
+  due record;
+  today date;
+  next_day date;
+  list_ids text[];
+  waiting text[];
+  items jsonb;
+begin
+  for due in
+    select d.*, p.digest, coalesce(p.timezone, 'UTC') as zone
+    from duebook.digests d join duebook.profiles p using (user_id)
+    where d.ring_at <= clock order by d.ring_at limit batch for update of d skip locked
+  loop
+    today := clock at time zone due.zone;
+    -- Once its day is over, the new day's digest stands in for it.
+    if due.day >= today then
+      list_ids := array(select list_id from duebook.members where user_id = due.user_id);
+      waiting := duebook.waiting_todos(list_ids, today);
+      select jsonb_agg(jsonb_build_object('kind', 'today', 'todo_id', t.id)
+        order by least(d.due_day, t.deadline, today) < today, t.due_at, t.priority, t.position) into items
+      from duebook.member_todos t, lateral (select coalesce(t.due_on, (t.due_at at time zone due.zone)::date) as due_day) d
+      where t.list_id = any (list_ids) and t.open_until = 'infinity'
+        and t.user_id = due.user_id and coalesce(t.assignee_id, due.user_id) = due.user_id
+        and (t.deadline < today or (d.due_day <= today or today in (t.deadline, t.start)) and t.id not in (select unnest(waiting)));
+      if items is not null then
+        perform duebook.queue_message(due.user_id, items, jsonb_array_length(items), due.ring_at, clock);
+      end if;
+    end if;
+    next_day := greatest(due.day + 1, today);
+    update duebook.digests set day = next_day, ring_at = duebook.local_instant(next_day + due.digest, due.zone)
+    where user_id = due.user_id;
+  end loop;
+end $$;
+
+-- schema/functions/gather_messages.sql
+-- Makes messages of one batch of what is due, for all users. Returns whether there was any.
+-- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
+create or replace function duebook.gather_messages(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  batch integer := request -> 'batch';
+  has_reminders boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
+  has_digests boolean := (select min(ring_at) from duebook.digests) <= clock;
+begin
+  -- One replica at a time, or two could split one person's message between them.
+  if (has_reminders or has_digests) is not true or not pg_try_advisory_xact_lock(hashtextextended('duebook gather', 0)) then
+    return 'false';
+  end if;
+  if has_reminders then
+    perform duebook.gather_reminders(clock, batch);
+  end if;
+  if has_digests then
+    perform duebook.gather_digests(clock, batch);
+  end if;
+  return 'true';
+end $$;
+
+grant execute on function duebook.gather_messages to duebook_server;
+
+-- schema/functions/gather_reminders.sql
+-- Turns the reminders and notices that are due, of a batch of people, into one message each.
+create or replace function duebook.gather_reminders(clock timestamptz, batch integer) returns void
+language plpgsql set search_path = '' set plan_cache_mode = force_custom_plan as $$
+declare
+  most_rows constant integer := 10000;  -- so that one person's flood cannot outlast the statement's time
+  people integer[] := array(select person from duebook.reminders where ring_at <= clock order by ring_at, person limit batch);
+  noticed uuid[] := array(select user_id from duebook.notices where ring_at <= clock order by ring_at, user_id limit batch);
+  message record;
+begin
+  for message in
+    with due_reminders as materialized (
+      select * from duebook.reminders where ring_at <= clock and person = any (people)
+      order by ring_at, person limit most_rows for update skip locked
+    ), due_notices as materialized (
+      select * from duebook.notices where ring_at <= clock and user_id = any (noticed)
+      order by ring_at, user_id limit most_rows for update skip locked
+    ), due as (
+      -- Here and below, `limit` keeps a subquery a look-up for each row. With no recipient, the row is dropped.
+      select false as is_notice, r.todo_id, r.moment, null as comment_id, r.ring_at, t.user_id,
+        coalesce(r.set_by, t.user_id) as sender_id, t.position
+      from due_reminders r left join lateral (
+        select user_id, position from duebook.member_todos where id = r.todo_id and rings_for_them limit 1) t on true
+      union all
+      select true, n.todo_id, null, n.comment_id, n.ring_at, n.user_id, n.sender_id, (
+        select position from duebook.member_todos where id = n.todo_id and user_id = n.user_id and assignee_id = n.user_id)
+      from due_notices n
+    ), judged as materialized (
+      select due.*, cap.refill, due.position is not null and due.ring_at > clock - interval '24 hours' as is_wanted,
+        greatest(clock, (
+          select a.full_at - (cap.burst - 1) * cap.refill from duebook.allowances a
+          where (a.sender_id, a.user_id, a.for_notices) = (due.sender_id, due.user_id, due.is_notice))) as allowed_at
+      from due, lateral (
+        select case when sender_id = user_id then 60 else 12 end as burst,
+          case when sender_id = user_id then interval '5 minutes' else interval '1 hour' end as refill) cap
+    ), ringing as materialized (
+      select * from judged where is_wanted and allowed_at = clock
+    ), reminders_rung_or_held as (
+      -- What is over a cap waits, and then goes with all else that has waited.
+      update duebook.reminders r set ring_at = case when j.is_wanted and j.allowed_at > clock then j.allowed_at end
+      from judged j where not j.is_notice and (r.todo_id, r.moment) = (j.todo_id, j.moment)
+    ), notices_held as (
+      update duebook.notices n set ring_at = j.allowed_at from judged j
+      where j.is_wanted and j.allowed_at > clock and (n.user_id, n.todo_id, n.comment_id) = (j.user_id, j.todo_id, j.comment_id)
+    ), notices_rung as (
+      delete from duebook.notices n using judged j
+      where not (j.is_wanted and j.allowed_at > clock) and (n.user_id, n.todo_id, n.comment_id) = (j.user_id, j.todo_id, j.comment_id)
+    ), spent as (
+      insert into duebook.allowances as a select distinct sender_id, user_id, is_notice, clock + refill from ringing
+      on conflict (sender_id, user_id, for_notices) do update set full_at = greatest(a.full_at, clock) + (excluded.full_at - clock)
+    ), latest as (
+      -- Several moments of one todo, as after downtime, ring as one.
+      select distinct on (user_id, todo_id, comment_id) * from ringing order by user_id, todo_id, comment_id, moment desc
+    )
+    select user_id, count(*) as total, max(ring_at) as rings_at,
+      jsonb_agg(jsonb_build_object(
+        'kind', case when not is_notice then 'reminder' when comment_id = '' then 'assigned' else 'comment' end,
+        'todo_id', todo_id, 'moment', moment, 'comment_id', comment_id,
+        'assigner', case when comment_id = '' then (select display_name from duebook.profiles p where p.user_id = sender_id) end
+      ) order by sender_id <> user_id, is_notice, ring_at, position) as items
+    from latest group by user_id
+  loop
+    perform duebook.queue_message(message.user_id, message.items, message.total, message.rings_at, clock);
+  end loop;
 end $$;
 
 -- schema/functions/has_allowed.sql
@@ -710,6 +993,29 @@ end $$;
 
 grant execute on function duebook.knows_zone to duebook_server, authenticated;
 
+-- schema/functions/link_holder.sql
+-- As live_session, for a caller who has a reminder's link and no session. The link's occurrence must still be open,
+-- and its user must be allowed to change it.
+create or replace function duebook.link_holder(
+  caller jsonb, out profile duebook.profiles, out assistant text, out email_confirmed boolean)
+language plpgsql security definer set search_path = '' as $$
+declare
+  link duebook.reminder_links;
+begin
+  select * into link from duebook.live_reminder_link(caller ->> 'link_hash', (caller ->> 'now')::timestamptz);
+  if not exists (
+    select from duebook.member_todos t
+    where t.id = link.todo_id and t.user_id = link.user_id and t.user_id = (caller ->> 'user_id')::uuid
+      and t.can_edit and t.open_until = 'infinity' and (t.occurrence <> link.occurrence) is not true)
+  then
+    raise 'That link no longer works.' using errcode = 'DB401';
+  end if;
+  select * into profile from duebook.profiles where user_id = link.user_id;
+  select email_confirmed_at is not null into email_confirmed from auth.users where id = link.user_id;
+end $$;
+
+grant execute on function duebook.link_holder to duebook_server;
+
 -- schema/functions/list_members.sql
 -- Who else is in one of my lists. Their profiles and memberships are otherwise hidden.
 create or replace function duebook.list_members(list text) returns json
@@ -723,17 +1029,27 @@ end $$;
 
 grant execute on function duebook.list_members to authenticated;
 
+-- schema/functions/live_reminder_link.sql
+-- The link with this secret, unless it has expired or its user is banned or deleted.
+create or replace function duebook.live_reminder_link(hash text, clock timestamptz) returns setof duebook.reminder_links
+language sql stable rows 1 set search_path = '' as $$
+  select k.* from duebook.reminder_links k join auth.users u on u.id = k.user_id
+  where k.secret_hash = decode(hash, 'hex') and k.expires_at > clock
+    and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null
+$$;
+
 -- schema/functions/live_session.sql
 -- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
 -- A first call makes the profile, with the Inbox.
 create or replace function duebook.live_session(
-  caller uuid, session uuid, in_browser boolean, out profile duebook.profiles, out assistant text)
+  caller uuid, session uuid, in_browser boolean, out profile duebook.profiles, out assistant text, out email_confirmed boolean)
 language plpgsql security definer set search_path = '' as $$
 declare
   found_session record;
 begin
   select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant,
-         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle
+         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle,
+    u.email_confirmed_at is not null as email_confirmed
   into found_session
   from auth.sessions s
   join auth.users u on u.id = caller
@@ -755,6 +1071,7 @@ begin
     update duebook.session_audiences set last_used_at = now() where session_id = (
       select session_id from duebook.session_audiences where session_id = session for no key update skip locked);
   end if;
+  email_confirmed := found_session.email_confirmed;
 
   if profile.user_id is null then
     insert into duebook.profiles (user_id, display_name)
@@ -877,6 +1194,17 @@ begin
 end $$;
 
 grant execute on function duebook.load_draft to authenticated;
+
+-- schema/functions/local_instant.sql
+-- When a zone's clocks show a time. A skipped time moves on by the gap; of a doubled one, the first.
+create or replace function duebook.local_instant(reading timestamp, zone text) returns timestamptz
+language plpgsql stable set search_path = '' as $$
+declare
+  -- Postgres by itself takes the second of a doubled time.
+  by_earlier_offset timestamptz := ((reading - interval '1 day') at time zone zone) + interval '24 hours';
+begin
+  return case when by_earlier_offset at time zone zone = reading then by_earlier_offset else reading at time zone zone end;
+end $$;
 
 -- schema/functions/lock_lists.sql
 -- Holds these lists until the transaction ends. A change to a user's settings or to the names of their lists goes
@@ -1023,6 +1351,14 @@ end $$;
 
 grant execute on function duebook.me to authenticated;
 
+-- schema/functions/moments_of.sql
+-- When a todo rings. Nulls keep their places, so that the moments before and after a change can be paired.
+create or replace function duebook.moments_of(due_at timestamptz, remind integer, remind_at timestamptz[])
+returns timestamptz[] language plpgsql stable set search_path = '' as $$
+begin
+  return array[due_at, due_at - make_interval(mins => remind)] || remind_at;
+end $$;
+
 -- schema/functions/my_list_ids.sql
 -- The one membership function: the lists in which the caller has at least this role. Every policy on a list's data
 -- goes through it. It reads `members` with its owner's rights, so no policy on that table can widen it.
@@ -1037,6 +1373,20 @@ begin
 end $$;
 
 grant execute on function duebook.my_list_ids to authenticated;
+
+-- schema/functions/new_reminder_link.sql
+-- A new secret, of which only the hash is kept. One that unsubscribes, and so has no todo, lasts longer.
+create or replace function duebook.new_reminder_link(recipient uuid, todo text, occurrence date, clock timestamptz)
+returns text language plpgsql set search_path = '' as $$
+declare
+  -- A random UUID is 122 bits from the system's strong source.
+  secret text := translate(encode(uuid_send(gen_random_uuid()), 'base64'), '+/=', '-_');
+begin
+  insert into duebook.reminder_links values (
+    sha256(convert_to(secret, 'UTF8')), recipient, todo, occurrence,
+    clock + case when todo is null then 60 else 7 end * interval '24 hours');
+  return secret;
+end $$;
 
 -- schema/functions/note_audit_entry.sql
 -- An entry is about whoever acted, or about the user on whom an administrator acted.
@@ -1063,6 +1413,46 @@ begin
     select distinct named, new.list_id
     from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
     where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
+-- schema/functions/note_push_keys.sql
+-- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
+create or replace function duebook.note_push_keys() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  owner_id uuid := coalesce(new.user_id, old.user_id);
+begin
+  perform from duebook.profiles where user_id = owner_id for no key update;  -- so that two at once see each other
+  update duebook.profiles set push_keys = array(select push_key from duebook.devices where user_id = owner_id)
+  where user_id = owner_id;
+  return null;
+end $$;
+
+-- schema/functions/notice_assignment.sql
+-- Tells the assignee, unless they did it themselves, or it is an import, an undo or just a repeat's next occurrence.
+create or replace function duebook.notice_assignment() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if current_setting('duebook.action', true) in ('add', 'edit') and new.assignee_id <> duebook.me()
+    and new.open_until = 'infinity' and (tg_op = 'UPDATE' or new.added_by is not null or new.rotation <> '{}')
+  then
+    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.writer_clock())
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
+-- schema/functions/notice_comment.sql
+-- Tells a todo's assignee of someone else's comment, unless an undo only brought it back.
+create or replace function duebook.notice_comment() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() then
+    insert into duebook.notices
+    select assignee_id, id, new.id, new.author_id, duebook.writer_clock()
+    from duebook.todos where id = new.todo_id and assignee_id <> new.author_id
     on conflict do nothing;
   end if;
   return null;
@@ -1317,6 +1707,41 @@ end $$;
 
 grant execute on function duebook.purge to duebook_server;
 
+-- schema/functions/queue_message.sql
+-- Queues one message for each of a user's devices, and as an email that waits a minute for one of them to take it.
+-- It keeps the first twenty `items`; `total` counts all that it stands for.
+create or replace function duebook.queue_message(recipient uuid, items jsonb, total bigint, rings_at timestamptz, clock timestamptz)
+returns uuid language plpgsql set search_path = '' as $$
+declare
+  message uuid := gen_random_uuid();
+  shown jsonb := jsonb_path_query_array(items, '$[0 to 19]');
+  more integer := total - jsonb_array_length(shown);
+  email_at timestamptz;
+begin
+  insert into duebook.deliveries (message_id, user_id, device_id, route, push_key, items, more, rings_at, try_at)
+  select message, recipient, id, service, push_key, shown, more, rings_at, clock from duebook.devices where user_id = recipient;
+  email_at := case when found then clock + interval '1 minute' else clock end;
+
+  insert into duebook.deliveries (message_id, user_id, route, push_key, items, more, rings_at, try_at)
+  select message, recipient, 'email', '', shown, more, rings_at, email_at
+  from duebook.profiles where user_id = recipient and email_reminders;
+  return message;
+end $$;
+
+-- schema/functions/queue_test_message.sql
+-- A message with no items is a test. Its email is a message of its own, so that it goes whatever the devices do.
+create or replace function duebook.queue_test_message(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := duebook.writer_clock();
+  message uuid := duebook.queue_message(duebook.me(), '[]', 0, clock, clock);
+begin
+  update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;
+  return 'null';
+end $$;
+
+grant execute on function duebook.queue_test_message to authenticated;
+
 -- schema/functions/raise_list_revision.sql
 create or replace function duebook.raise_list_revision() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -1385,6 +1810,19 @@ begin
 end $$;
 
 grant execute on function duebook.read_departures to authenticated;
+
+-- schema/functions/read_devices.sql
+-- The caller's devices, without what it takes to reach them.
+create or replace function duebook.read_devices(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(json_build_object(
+      'id', id, 'session_id', session_id, 'name', name, 'service', service, 'push_key', push_key, 'added_at', added_at,
+      'endpoint_digest', encode(sha256(convert_to(endpoint, 'UTF8')), 'hex')) order by added_at), '[]')
+    from duebook.devices);
+end $$;
+
+grant execute on function duebook.read_devices to authenticated;
 
 -- schema/functions/read_export.sql
 -- The next todos of the export that open_export began, about `bytes` of them, each with its comments. Null at the end.
@@ -1568,6 +2006,32 @@ end $$;
 
 grant execute on function duebook.read_overview to authenticated;
 
+-- schema/functions/read_reminder_links.sql
+-- For each of some links' secrets, the todo that its holder may see while its user is a member of the list, or null.
+create or replace function duebook.read_reminder_links(request jsonb) returns json
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  clock timestamptz := request ->> 'now';
+begin
+  return (
+    select json_agg((
+      select (
+        select json_build_object(
+          'user_id', t.user_id, 'todo_id', t.id, 'title', t.title, 'list_name', t.list_name,
+          'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
+          'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = link.user_id),
+          'can_edit', t.can_edit, 'rings_for_them', t.rings_for_them,
+          'rings_next', (select min(moment) from unnest(t.moments) moment where moment > clock),
+          'state', case
+            when t.occurrence <> link.occurrence then 'moved_on' when t.cancelled then 'cancelled'
+            when t.open_until < 'infinity' then 'done' else 'open' end)
+        from duebook.member_todos t where t.id = link.todo_id and t.user_id = link.user_id)
+      from duebook.live_reminder_link(hash, clock) link) order by place)
+    from jsonb_array_elements_text(request -> 'secret_hashes') with ordinality asked (hash, place));
+end $$;
+
+grant execute on function duebook.read_reminder_links to duebook_server;
+
 -- schema/functions/read_stamp.sql
 -- A short text that differs whenever one of the caller's lists does, as revisions only rise.
 create or replace function duebook.read_stamp(request jsonb) returns json language plpgsql stable set search_path = '' as $$
@@ -1681,6 +2145,16 @@ begin
 end $$;
 
 grant execute on function duebook.record_approval to authenticated;
+
+-- schema/functions/remove_device.sql
+-- Row-level security keeps it to the caller's own.
+create or replace function duebook.remove_device(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  delete from duebook.devices where user_id = duebook.me() and id::text = request ->> 'id';
+  return 'null';
+end $$;
+
+grant execute on function duebook.remove_device to authenticated;
 
 -- schema/functions/remove_member.sql
 -- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
@@ -1823,6 +2297,105 @@ end $$;
 
 grant execute on function duebook.run_searches to authenticated;
 
+-- schema/functions/save_device.sql
+-- Makes one of the caller's browser sessions a device. Whoever had that browser's endpoint before no longer does.
+create or replace function duebook.save_device(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  device duebook.devices := jsonb_populate_record(null::duebook.devices, request);
+begin
+  if not exists (select from auth.sessions where id = device.session_id and user_id = duebook.me() and oauth_client_id is null) then
+    raise insufficient_privilege;
+  end if;
+  device.id := gen_random_uuid();
+  device.user_id := duebook.me();
+  device.added_at := duebook.writer_clock();
+  delete from duebook.devices where session_id = device.session_id or endpoint = device.endpoint;
+  if (select count(*) from duebook.devices where user_id = device.user_id) >= (request -> 'most')::integer then
+    return 'false';
+  end if;
+  insert into duebook.devices select (device).*;
+  return 'true';
+end $$;
+
+grant execute on function duebook.save_device to authenticated;
+
+-- schema/functions/schedule_for_profile.sql
+-- Follows a change of zone, or of the digest's time.
+create or replace function duebook.schedule_for_profile() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := duebook.writer_clock();
+  zone text := coalesce(new.timezone, 'UTC');
+  first_day date := clock at time zone zone;
+begin
+  if new.timezone is distinct from old.timezone then
+    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
+  end if;
+
+  if new.digest is null then
+    delete from duebook.digests where user_id = new.user_id;
+  elsif new.digest = old.digest then
+    -- It stays the digest of the same day, so no day gets two.
+    update duebook.digests set ring_at = greatest(duebook.local_instant(day + new.digest, zone), clock)
+    where user_id = new.user_id;
+  else
+    if duebook.local_instant(first_day + new.digest, zone) <= clock then
+      first_day := first_day + 1;
+    end if;
+    insert into duebook.digests values (new.user_id, first_day, duebook.local_instant(first_day + new.digest, zone))
+    on conflict (user_id) do update set day = excluded.day, ring_at = excluded.ring_at;
+  end if;
+  return new;
+end $$;
+
+-- schema/functions/schedule_reminders.sql
+-- Brings a todo's reminders in line with its new state. A moment that is already past is never added.
+create or replace function duebook.schedule_reminders() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  had timestamptz[] := case when old.open_until = 'infinity' then duebook.moments_of(old.due_at, old.remind, old.remind_at) end;
+  wanted timestamptz[] := case when new.open_until = 'infinity' then duebook.moments_of(new.due_at, new.remind, new.remind_at) end;
+  recipient uuid := coalesce(new.assignee_id, new.added_by, new.began_by);
+  changes_hands boolean := recipient is distinct from coalesce(old.assignee_id, old.added_by, old.began_by);
+  clock timestamptz;
+  setter uuid;
+  recipient_hash integer;
+  moved duebook.reminders[];
+begin
+  if had is not distinct from wanted and (wanted is null or not changes_hands) then
+    return null;
+  elsif wanted is null then
+    delete from duebook.reminders where todo_id = old.id and ring_at is not null;
+    return null;
+  end if;
+  clock := duebook.writer_clock();
+  setter := nullif(duebook.me(), recipient);
+  recipient_hash := coalesce(uuid_hash(recipient), hashtext(new.list_id));
+
+  if had is not null then
+    if current_setting('duebook.zone_changed', true) = 'on' then
+      -- The same moments at other instants: one that has rung stays rung, and one that is now past rings at once.
+      with taken as (delete from duebook.reminders r where todo_id = new.id and moment = any (had) returning r)
+      select array_agg(r) into moved from taken;
+      insert into duebook.reminders
+      select new.id, pair.becomes, case when r.ring_at is not null then greatest(pair.becomes, clock) end, r.person, r.set_by
+      from unnest(moved) r join unnest(had, wanted) pair (was, becomes) on pair.was = r.moment
+      where pair.becomes is not null
+      on conflict do nothing;
+    end if;
+    delete from duebook.reminders where todo_id = new.id and ring_at is not null and array_position(wanted, moment) is null;
+    if changes_hands then
+      update duebook.reminders set person = recipient_hash, set_by = setter where todo_id = new.id and ring_at is not null;
+    end if;
+  end if;
+
+  insert into duebook.reminders
+  select new.id, moment, moment, recipient_hash, setter from unnest(wanted) moment where moment > clock
+  on conflict do nothing;
+  return null;
+end $$;
+
 -- schema/functions/scope_for.sql
 -- The part of a filter that an index answers. db/filters.py builds `filter`.
 create or replace function duebook.scope_for(filter jsonb, clock timestamptz) returns duebook.todo_scope
@@ -1952,6 +2525,45 @@ end $$;
 
 grant execute on function duebook.stored_tag_keys to authenticated;
 
+-- schema/functions/sweep_reminders.sql
+-- Deletes one batch of what is too old to ring or to matter, for all users. Returns whether there may be more.
+create or replace function duebook.sweep_reminders(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  too_late timestamptz := clock - interval '24 hours';
+  batch constant integer := 5000;
+  deleted integer;
+begin
+  with missed as (
+    delete from duebook.reminders where ctid = any (array(
+      select ctid from duebook.reminders where ring_at < too_late limit batch for update skip locked)) returning 1
+  ), rung as (
+    -- No change of zone moves a moment by more than 26 hours.
+    delete from duebook.reminders where ctid = any (array(
+      select ctid from duebook.reminders where ring_at is null and moment < clock - interval '48 hours'
+      limit batch for update skip locked)) returning 1
+  ), notices as (
+    delete from duebook.notices where ctid = any (array(
+      select ctid from duebook.notices where ring_at < too_late limit batch for update skip locked)) returning 1
+  ), deliveries as (
+    delete from duebook.deliveries where ctid = any (array(
+      select ctid from duebook.deliveries where rings_at < too_late limit batch for update skip locked)) returning 1
+  ), links as (
+    delete from duebook.reminder_links where ctid = any (array(
+      select ctid from duebook.reminder_links where expires_at < clock limit batch for update skip locked)) returning 1
+  ), allowances as (
+    delete from duebook.allowances where ctid = any (array(
+      select ctid from duebook.allowances where full_at < clock limit batch for update skip locked)) returning 1
+  )
+  select count(*) into deleted from (
+    table missed union all table rung union all table notices union all table deliveries union all table links
+    union all table allowances) gone;
+  return to_json(deleted >= batch);
+end $$;
+
+grant execute on function duebook.sweep_reminders to duebook_server;
+
 -- schema/functions/unready_todos.sql
 -- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent.
 create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
@@ -1962,6 +2574,23 @@ begin
 end $$;
 
 grant execute on function duebook.unready_todos to authenticated;
+
+-- schema/functions/unsubscribe.sql
+-- Whether the user of an unsubscribe link gets email, after turning it off if `stop`. Null for any other secret.
+create or replace function duebook.unsubscribe(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  subscriber uuid := (
+    select user_id from duebook.live_reminder_link(request ->> 'secret_hash', (request ->> 'now')::timestamptz)
+    where todo_id is null);
+begin
+  if (request -> 'stop')::boolean then
+    update duebook.profiles set email_reminders = false where user_id = subscriber;
+  end if;
+  return (select to_json(email_reminders) from duebook.profiles where user_id = subscriber);
+end $$;
+
+grant execute on function duebook.unsubscribe to duebook_server;
 
 -- schema/functions/update_todo_rows.sql
 -- Saving, step three: `patches` holds the changed columns by id. A large change calls it several times.
@@ -2082,6 +2711,30 @@ begin
   delete from auth.oauth_authorizations where user_id = new.id;
   return null;
 end $$;
+
+-- schema/functions/writer_clock.sql
+-- The server's clock, or the database's for a writer that is not the server.
+create or replace function duebook.writer_clock() returns timestamptz language plpgsql stable set search_path = '' as $$
+begin
+  return coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now());
+end $$;
+
+-- schema/views/member_todos.sql
+-- Each todo that a message may mention, once for each member of its list. No role is granted it.
+create or replace view duebook.member_todos with (security_invoker = true) as
+select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.start, t.priority, t.position, t.assignee_id,
+  t.open_until, t.cancelled,
+  (t.series ->> 'scheduled')::date as occurrence,
+  duebook.moments_of(t.due_at, t.remind, t.remind_at) as moments,
+  -- A todo whose author is unknown rings for the list's owner.
+  coalesce(coalesce(t.assignee_id, t.added_by, t.began_by) = m.user_id, m.role = 'owner') as rings_for_them
+from duebook.todos t, lateral (
+  -- `offset 0` makes the planner start from the todo, and never search a member's lists for it.
+  select m.user_id, m.role, case when not l.inbox then m.name end as list_name
+  from duebook.members m join duebook.lists l on l.id = t.list_id
+  where m.list_id = t.list_id and not l.archived and l.deleted_at is null offset 0) m
+where t.trashed_at is null;
 
 -- schema/views/my_lists.sql
 -- The caller's lists, each under the name that they know it by.

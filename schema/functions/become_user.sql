@@ -1,12 +1,17 @@
 -- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
 create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
 declare
-  session record := duebook.live_session(
-    (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
-  profile duebook.profiles := session.profile;
+  session record;
+  profile duebook.profiles;
   hinted_zone text;
   ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
+  if caller ? 'link_hash' then
+    session := duebook.link_holder(caller);
+  else
+    session := duebook.live_session((caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
+  end if;
+  profile := session.profile;
   if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
     hinted_zone := caller ->> 'zone_hint';
   end if;
@@ -19,7 +24,8 @@ begin
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
-    'digest', profile.digest, 'email_reminders', profile.email_reminders);
+    'digest', profile.digest, 'email_reminders', profile.email_reminders,
+    'email_confirmed', session.email_confirmed, 'push_keys', profile.push_keys);
 end $$;
 
 grant execute on function duebook.become_user to duebook_server;

@@ -1,13 +1,14 @@
 -- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
 -- A first call makes the profile, with the Inbox.
 create or replace function duebook.live_session(
-  caller uuid, session uuid, in_browser boolean, out profile duebook.profiles, out assistant text)
+  caller uuid, session uuid, in_browser boolean, out profile duebook.profiles, out assistant text, out email_confirmed boolean)
 language plpgsql security definer set search_path = '' as $$
 declare
   found_session record;
 begin
   select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant,
-         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle
+         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle,
+    u.email_confirmed_at is not null as email_confirmed
   into found_session
   from auth.sessions s
   join auth.users u on u.id = caller
@@ -29,6 +30,7 @@ begin
     update duebook.session_audiences set last_used_at = now() where session_id = (
       select session_id from duebook.session_audiences where session_id = session for no key update skip locked);
   end if;
+  email_confirmed := found_session.email_confirmed;
 
   if profile.user_id is null then
     insert into duebook.profiles (user_id, display_name)

@@ -5,7 +5,8 @@ create table duebook.profiles (
   feed_hash bytea unique,
   near_todo_limit boolean not null default false,  -- or near the limit on bytes: see require_room
   digest time,
-  email_reminders boolean not null default true
+  email_reminders boolean not null default true,
+  push_keys text[] not null default '{}'  -- one for each device: see note_push_keys
 );
 
 create trigger forget_user before delete on duebook.profiles for each row execute function duebook.forget_user();

@@ -13,10 +13,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from duebook.auth import endpoints
 from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
+from duebook.db.reminders import ReminderQueue
 from duebook.domain.dates import Clock, system_clock
 from duebook.mcp_server.endpoint import PATHS, McpEndpoint
 from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
+from duebook.reminders.channels import Channels, ShowLetter
+from duebook.reminders.reminder_settings import ReminderSettings
+from duebook.reminders.sender import Sender
 from duebook.settings import Settings
 from duebook.state import AppState
 from duebook.web import pages, rendering
@@ -26,16 +30,26 @@ from duebook.web.middleware.observing import observe_page
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
 
 
-def create_app(settings: Settings, clock: Clock = system_clock, guarded: GuardedClient | None = None) -> ASGIApp:
+def create_app(
+    settings: Settings,
+    clock: Clock = system_clock,
+    guarded: GuardedClient | None = None,
+    reminders: ReminderSettings | None = None,
+    show_letter: ShowLetter | None = None,
+) -> ASGIApp:
+    """Without `reminders`, it sends none."""
     http = httpx.AsyncClient(timeout=_AUTH_TIMEOUT)
-    database = Database(settings.database_url.get_secret_value(), pool_size=settings.duebook_pool_size, clock=clock)
     guarded = guarded or GuardedClient()
-    state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings), guarded)
+    channels = Channels(reminders, settings.public_url, guarded, show_letter)
+    url = settings.database_url.get_secret_value()
+    database = Database(url, pool_size=settings.duebook_pool_size, clock=clock, reach=channels.reach)
+    sender = Sender(ReminderQueue(database), channels.all)
+    state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings), guarded, channels)
     mcp = McpEndpoint(state)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with http, database, aclosing(state.limiter), aclosing(guarded), mcp.transport.run():
+        async with http, database, aclosing(state.limiter), aclosing(guarded), sender.running(), mcp.transport.run():
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)

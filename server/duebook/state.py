@@ -10,6 +10,7 @@ from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
 from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
+from duebook.reminders.channels import Channels
 from duebook.settings import Settings
 
 
@@ -21,6 +22,7 @@ class AppState:
     tokens: TokenVerifier
     limiter: RateLimiter
     guarded: GuardedClient  # for addresses that someone else chose; `http` is for the operator's own services
+    channels: Channels
 
 
 async def _state(request: Request) -> AppState:

@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 from mcp import StdioServerParameters
 
+from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.settings import Settings
 from tests.support import free_port, wait_until
 from tests.support.user import User
@@ -22,7 +23,7 @@ class Cli:
     def __init__(self, folder, program=DUEBOOK):
         self.folder, self.program = folder, program
         self.data = folder / "data"
-        settings = {name.upper() for name in Settings.model_fields}
+        settings = {name.upper() for name in Settings.model_fields | ReminderSettings.model_fields}
         self.env = {name: value for name, value in os.environ.items() if name not in settings}
         self.env["DUEBOOK_DATA_DIR"] = str(self.data)
 

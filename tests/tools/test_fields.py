@@ -117,14 +117,6 @@ def test_append_notes_adds_a_line_each_time(user):
     assert edit(user, todo, append_notes="again").tasks[0]["notes"] == "again\nagain"
 
 
-def test_remind_says_when_nothing_will_ring(user):
-    text = user.call("add_todo", title="Call", due="tomorrowT09:00", remind=10).text
-    assert "Nothing will ring" in text and "/account" in text
-    assert "Nothing will ring" in edit(user, add(user, "Write", due="today"), remind=5).text
-    user.sql("update duebook.profiles set feed_hash = sha256(user_id::text::bytea)")
-    assert "ring" not in user.call("add_todo", title="Go", due="today", remind=10).text
-
-
 def test_completed_and_trashed_todos_say_so(user):
     todo = add(user, "Milk")
     (done,) = user.call("complete_todo", id=todo).tasks

@@ -10,7 +10,7 @@ from duebook import __version__
 from duebook.domain.errors import DuebookError
 
 _LOCAL_COMMANDS = ("dev", "sample", "token", "stdio", "import_", "export", "backup", "restore")
-_PRODUCTION_COMMANDS = ("serve", "migrate", "doctor", "package")
+_PRODUCTION_COMMANDS = ("serve", "migrate", "doctor", "vapid_key", "package")
 
 # Rich help would take longer to import than all the rest, and rich tracebacks can show passwords and todos.
 app = typer.Typer(
@@ -23,7 +23,7 @@ app = typer.Typer(
 
 for name in (*_LOCAL_COMMANDS, *_PRODUCTION_COMMANDS):
     command = import_module(f"{__name__}.{name}").command
-    app.command(name.removesuffix("_"), short_help=command.__doc__.partition("\n")[0])(command)
+    app.command(name.removesuffix("_").replace("_", "-"), short_help=command.__doc__.partition("\n")[0])(command)
 
 
 def _print_version(asked: bool) -> None:

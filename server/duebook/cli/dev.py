@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,7 @@ from duebook.local import LOCAL_USER
 
 if TYPE_CHECKING:
     from duebook.local.auth.call import Mail
+    from duebook.reminders.letter import Letter
 
 _WELCOME = """
 Duebook is running at {url}
@@ -48,6 +50,7 @@ def command(
     from duebook.local.cluster import try_lock
     from duebook.local.folders import data_folder
     from duebook.local.postgres import local_postgres
+    from duebook.local.reminding import local_reminder_settings
     from duebook.local.setup import connect_as_auth
     from duebook.local.stack import HOST, build_stack
     from duebook.logs import configure_logging
@@ -79,6 +82,8 @@ def command(
             listener.getsockname()[1],
             public_url=public_url,
             send_mail=_print_mail,
+            reminders=local_reminder_settings(folder),
+            show_letter=_print_letter,
         )
         with connect_as_auth(postgres) as auth:
             link = sign_in_link(auth, LOCAL_USER)
@@ -102,3 +107,7 @@ def _stdio_command(folder: Path) -> str:
 
 def _print_mail(mail: "Mail") -> None:
     print(f"\nEmail to {mail.to}: {mail.subject}\n  Type the code {mail.code}, or open {mail.link}\n", flush=True)
+
+
+def _print_letter(letter: "Letter") -> None:
+    print(f"\nEmail to {letter.to}: {letter.subject}\n{textwrap.indent(letter.text, '  ')}\n", flush=True)

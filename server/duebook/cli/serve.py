@@ -25,9 +25,11 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
 
     from duebook.logs import configure_logging
     from duebook.network.listening import exit_cleanly_on_sigterm, listen, uvicorn_options
+    from duebook.reminders.reminder_settings import ReminderSettings
     from duebook.settings import Settings
 
     settings = Settings.load()
+    ReminderSettings.load()
     configure_logging()
     # Before the workers start, so that a mistake is one line and not a traceback from each of them.
     asyncio.run(_check_database(settings))
@@ -63,10 +65,11 @@ def worker_app() -> "ASGIApp":
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
     from duebook.app import create_app
     from duebook.logs import configure_logging
+    from duebook.reminders.reminder_settings import ReminderSettings
     from duebook.settings import Settings
 
     configure_logging()
-    app = create_app(Settings.load())
+    app = create_app(Settings.load(), reminders=ReminderSettings.load())
     # What is loaded by now stays for good, and a call's objects die by reference count: the collector can rest.
     gc.collect()
     gc.freeze()

@@ -11,6 +11,7 @@ from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
+from duebook.domain.reminding import Reach
 
 _PURGE = Function[bool]("purge", bool)
 _PURGE_EVERY_SECONDS = 3600
@@ -29,8 +30,10 @@ SCHEMA_VERSION = "select obj_description(to_regnamespace('duebook'), 'pg_namespa
 
 
 class Database:
-    def __init__(self, url: str, *, pool_size: int = 10, clock: Clock = system_clock) -> None:
-        self.clock = clock
+    def __init__(
+        self, url: str, *, pool_size: int = 10, clock: Clock = system_clock, reach: Reach | None = None
+    ) -> None:
+        self.clock, self.reach = clock, reach or Reach()
         self._pool = Pool(url, pool_size)
 
     async def __aenter__(self) -> Self:
@@ -46,7 +49,7 @@ class Database:
         await self._pool.close()
 
     def repository(self, caller: Caller) -> Repository:
-        return Repository(runner.Runner(self._pool, self.clock, caller))
+        return Repository(runner.Runner(self._pool, self.clock, caller, self.reach))
 
     async def call_without_user(self, function: Function[Result], argument: object, *, queue: str = "") -> Result:
         """For the narrow functions that the login role may run. Each `queue` gets a user's share of the pool."""

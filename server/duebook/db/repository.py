@@ -11,10 +11,12 @@ from duebook.db.drafts import Drafts
 from duebook.db.history import History
 from duebook.db.lists import Lists
 from duebook.db.pages import Pages
+from duebook.db.reminders import Devices
 from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.transfer import Transfer
 from duebook.domain.caller import Origin
+from duebook.domain.reminding import Reach
 from duebook.domain.workspace import Workspace, member_handle
 
 
@@ -49,6 +51,14 @@ class Repository:
     @property
     def connections(self) -> Connections:
         return Connections(self._runner)
+
+    @property
+    def devices(self) -> Devices:
+        return Devices(self._runner)
+
+    @property
+    def reach(self) -> Reach:
+        return self._runner.reach
 
     @property
     def origin(self) -> Origin:

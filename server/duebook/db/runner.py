@@ -13,6 +13,7 @@ from duebook.db.calls import Call, Function, Result, encode
 from duebook.domain.caller import Caller, Origin
 from duebook.domain.dates import Clock
 from duebook.domain.errors import SessionEnded, Unavailable
+from duebook.domain.reminding import Reach
 from duebook.domain.workspace import Profile
 
 if TYPE_CHECKING:  # stdio lists its tools before it loads the database driver
@@ -40,8 +41,8 @@ class _Session:
 
 
 class Runner:
-    def __init__(self, pool: Pool, clock: Clock, caller: Caller) -> None:
-        self.clock, self.caller, self.origin = clock, caller, Origin()
+    def __init__(self, pool: Pool, clock: Clock, caller: Caller, reach: Reach) -> None:
+        self.clock, self.caller, self.reach, self.origin = clock, caller, reach, Origin()
         self._pool = pool
         self._session = _Session()  # shared with its copies
         self._connection: Connection | None = None
@@ -106,6 +107,8 @@ class Runner:
         identity: dict[str, Any] = {"user_id": self.caller.user_id, "session_id": self.caller.session_id, "now": now}
         if self.caller.in_browser:
             identity["in_browser"] = True
+        if self.caller.link_hash:
+            identity["link_hash"] = self.caller.link_hash
         if self.origin.zone_hint:
             identity["zone_hint"] = self.origin.zone_hint
         return identity

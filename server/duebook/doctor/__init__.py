@@ -3,7 +3,7 @@
 import httpx
 import psycopg
 
-from duebook.doctor import auth_checks, database_checks, rehearsal, server_checks
+from duebook.doctor import auth_checks, database_checks, rehearsal, reminder_checks, server_checks
 from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Findings, Skipped
 
 _FIND_AUTH = "Check SUPABASE_URL (or SUPABASE_ISSUER and SUPABASE_AUTH_URL), and that the project is not paused."
@@ -18,6 +18,8 @@ _CHECKS = [
         f"Run `duebook migrate`, which sets the password in DATABASE_URL. {_USE_POOLER}",
     ),
     (database_checks.check_data_api, _FIND_AUTH),
+    (reminder_checks.check_mail, "Check DUEBOOK_SMTP_URL."),
+    (reminder_checks.check_push, "Start `duebook serve`."),
 ]
 _ADMIN_CHECKS = [
     (database_checks.check_migrations, f"DUEBOOK_ADMIN_DATABASE_URL must log in as postgres. {_USE_POOLER}"),

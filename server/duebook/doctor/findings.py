@@ -8,10 +8,11 @@ import httpx
 import psycopg
 from pydantic import SecretStr
 
+from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.settings import PostgresUrl, Settings
 
 
-class DoctorSettings(Settings):
+class DoctorSettings(Settings, ReminderSettings):
     duebook_admin_database_url: PostgresUrl | None = None
 
 

@@ -14,6 +14,8 @@ class Caller:
     session_id: str
     # A page's caller. The database then refuses a session that belongs to an assistant.
     in_browser: bool = field(default=False, kw_only=True)
+    # In place of a session: the hashed secret of a reminder's link, which the database checks as often.
+    link_hash: str | None = field(default=None, kw_only=True)
 
 
 class Origin(Struct, frozen=True):

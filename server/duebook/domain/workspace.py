@@ -30,6 +30,8 @@ class Profile(Struct, gc=False):
     hinted_zone: str | None = None  # the client's guess, only while no zone is stored
     digest: time | None = None
     email_reminders: bool = True
+    email_confirmed: bool = False
+    push_keys: tuple[str, ...] = ()  # for each of their devices, the server's key that it was allowed with
 
     @property
     def has_name(self) -> bool:

@@ -1,26 +1,29 @@
-"""The local user's tool context for a process that may run for weeks."""
+"""The local user's tool context and sender of reminders, for a process that may run for weeks."""
 
 import asyncio
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, aclosing, suppress
+from dataclasses import replace
+from pathlib import Path
 
 import psycopg
 from psycopg.rows import TupleRow
 
 from duebook.db.database import Database
 from duebook.db.migrations import LOGIN_ROLE
-from duebook.db.repository import Repository
+from duebook.db.reminders import ReminderQueue
 from duebook.domain.caller import Caller
 from duebook.domain.errors import Unavailable
 from duebook.local.acting_user import machine_zone
 from duebook.local.auth.local_accounts import local_caller
 from duebook.local.postgres import AUTH_ROLE, LocalPostgres
+from duebook.local.reminding import dev_url, local_reach, local_reminder_settings
 from duebook.local.setup import connect_as_auth
 from duebook.mcp_server.context import ToolContext
-from duebook.settings import DEFAULT_PORT
+from duebook.network.guarded_client import GuardedClient
+from duebook.reminders.channels import Channels
+from duebook.reminders.sender import Sender
 
-# Links in replies lead to where `dev` last ran, or else to where it will.
 _AUDIENCE_IF_SIGNED_IN = "select (select audience from duebook.deployment) from auth.sessions where id = %s"
-_DEFAULT_DEV_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
 class LastingSession:
@@ -29,11 +32,12 @@ class LastingSession:
     A stdio client has no way to sign in again, and whoever can read the data folder needs none.
     """
 
-    def __init__(self, postgres: LocalPostgres, email: str) -> None:
+    def __init__(self, postgres: LocalPostgres, data_folder: Path, email: str) -> None:
         self._postgres, self._email, self._zone = postgres, email, machine_zone()
+        self._reminders, self._reach = local_reminder_settings(data_folder), local_reach(data_folder, None)
         self._connections = AsyncExitStack()
         self._renewing = asyncio.Lock()
-        self._current: tuple[psycopg.AsyncConnection[TupleRow], Caller, Repository] | None = None
+        self._current: tuple[psycopg.AsyncConnection[TupleRow], Caller, Database] | None = None
 
     async def context(self) -> ToolContext:
         async with self._renewing:
@@ -49,9 +53,10 @@ class LastingSession:
     async def _live_context(self) -> ToolContext | None:
         if not self._current:
             return None
-        auth, caller, repository = self._current
+        auth, caller, database = self._current
         async for (audience,) in await auth.execute(_AUDIENCE_IF_SIGNED_IN, [caller.session_id]):
-            return ToolContext(repository, (audience or _DEFAULT_DEV_URL).removesuffix("/mcp"), self._zone)
+            database.reach = replace(self._reach, site=dev_url(audience))
+            return ToolContext(database.repository(caller), database.reach.site, self._zone)
         return None
 
     async def close(self) -> None:
@@ -65,7 +70,10 @@ class LastingSession:
         self._connections.push_async_callback(auth.close)
         database = Database(self._postgres.url(LOGIN_ROLE), pool_size=4)
         await self._connections.enter_async_context(database)
-        self._current = auth, caller, database.repository(caller)
+        guarded = await self._connections.enter_async_context(aclosing(GuardedClient()))
+        sender = Sender(ReminderQueue(database), Channels(self._reminders, self._reach.site, guarded).all)
+        await self._connections.enter_async_context(sender.running())
+        self._current = auth, caller, database
 
     def _sign_in(self) -> Caller:
         self._postgres.wait_until_ready()

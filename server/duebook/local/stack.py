@@ -15,6 +15,8 @@ from duebook.local.auth.routes import with_auth
 from duebook.local.postgres import AUTH_ROLE, DATABASE, LocalPostgres
 from duebook.local.setup import bring_up_to_date
 from duebook.network.guarded_client import GuardedClient
+from duebook.reminders.channels import ShowLetter
+from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.settings import Settings
 
 HOST = "127.0.0.1"
@@ -31,6 +33,8 @@ def build_stack(
     clock: Clock = system_clock,
     token_seconds: int = 3600,
     guarded: GuardedClient | None = None,
+    reminders: ReminderSettings | None = None,
+    show_letter: ShowLetter | None = None,
     **overrides: Any,
 ) -> tuple[ASGIApp, Settings]:
     """Migrates the database and records the token audience. Other settings come from `overrides` or the environment."""
@@ -53,7 +57,7 @@ def build_stack(
     settings = Settings.load(**services | overrides)
     bring_up_to_date(postgres, settings.mcp_url, database)
     app = with_auth(
-        create_app(settings, clock, guarded),
+        create_app(settings, clock, guarded, reminders, show_letter),
         database_url=postgres.url(AUTH_ROLE, database),
         data_folder=data_folder,
         public_url=settings.public_url,

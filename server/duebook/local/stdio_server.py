@@ -3,14 +3,14 @@
 import asyncio
 import threading
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mcp.server import ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from duebook.domain.errors import SetupError, Unavailable
+from duebook.domain.errors import DuebookError, SetupError, Unavailable
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.server import build_server
 
@@ -43,9 +43,15 @@ class _LocalUser:
             from duebook.local.setup import local_database
 
             postgres = self._database.enter_context(local_database(self._data_folder))
-            session.set_result(LastingSession(postgres, self._email))
+            session.set_result(LastingSession(postgres, self._data_folder, self._email))
         except Exception as error:
             session.set_exception(error)
+
+    async def warm_up(self) -> None:
+        """So that reminders ring though no tool is ever called."""
+        await asyncio.sleep(_HEAD_START_SECONDS)
+        with suppress(DuebookError):  # the first call tries again, and says what is wrong
+            await (await asyncio.wrap_future(self.set_up())).context()
 
     async def context_of(self, _request: ServerRequestContext) -> ToolContext:
         try:
@@ -66,7 +72,7 @@ class _LocalUser:
 async def serve_stdio(data_folder: Path, email: str) -> None:
     user = _LocalUser(data_folder, email)
     server = build_server(user.context_of)
-    warm_up = asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, user.set_up)
+    warm_up = asyncio.create_task(user.warm_up())
     try:
         async with stdio_server() as (read, write):
             await server.run(read, write, server.create_initialization_options())

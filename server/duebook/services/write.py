@@ -26,6 +26,7 @@ from duebook.domain.history.difference import Difference, check_text_volume, dif
 from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
 from duebook.domain.requests import ById, Filter
+from duebook.domain.ringing_remarks import ringing_remarks
 from duebook.domain.todo import Todo, new_id
 from duebook.domain.workspace import Workspace
 
@@ -162,6 +163,7 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
     outcome = Outcome(
         draft, difference, _first_todos(draft, difference, shown), None, list(draft.remarks), wanted.preview
     )
+    outcome.remarks += ringing_remarks(draft.workspace, difference, wanted.action, repository.reach)
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
         try:

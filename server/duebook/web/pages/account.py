@@ -13,6 +13,7 @@ from duebook.services.delete_account import delete_account
 from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn, sign_out
 from duebook.web.pages.assistants import assistants_section
 from duebook.web.pages.members import members_section
+from duebook.web.pages.reminder_devices import reminders_section
 from duebook.web.rendering import redirect, render, render_refusal
 
 DELETE_CONFIRMATION = "delete"
@@ -36,6 +37,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
         "email": user.email,
         **await _assistants(user),
         **members_section(workspace),
+        **await reminders_section(user, workspace),
         "zones": sorted(zones | {"UTC", workspace.zone.key}),
         "name_limit": NAME_CHARACTERS,
     }

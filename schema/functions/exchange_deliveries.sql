@@ -1,0 +1,54 @@
+-- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `room`.
+create or replace function duebook.exchange_deliveries(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  leased_until timestamptz := request ->> 'leased_until';
+  report record;
+  room record;
+  delivery duebook.deliveries;
+  composed jsonb;
+  leased jsonb[] := '{}';
+  dropped_some boolean := false;
+begin
+  if request -> 'reports' = '[]' and not exists (
+    select from jsonb_to_recordset(request -> 'room') r (route text, push_key text)
+    where (select min(try_at) from duebook.deliveries d where d.route = r.route and d.push_key = r.push_key) <= clock)
+  then
+    return '{}';
+  end if;
+  -- Senders take turns, so that a message's push and its email are never leased at once.
+  perform pg_advisory_xact_lock(hashtextextended('duebook deliveries', 0));
+
+  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_at timestamptz) loop
+    if report.outcome = 'failed' then
+      -- A report that comes after its lease has passed to another sender changes nothing.
+      update duebook.deliveries set in_flight = false, try_at = report.retry_at where id = report.id and attempts = report.attempt;
+    else
+      perform duebook.end_delivery(report.id, report.outcome, clock);
+    end if;
+  end loop;
+
+  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer) order by route = 'email' loop
+    for delivery in
+      select * from duebook.deliveries d
+      where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
+        select count(*) = 0 from duebook.deliveries other
+        where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
+          and other.in_flight and other.try_at > clock)
+      order by d.try_at limit room.free for update skip locked
+    loop
+      composed := duebook.compose_delivery(delivery, clock);
+      if composed is null then
+        perform duebook.end_delivery(delivery.id, 'dropped', clock);
+        dropped_some := true;
+      else
+        update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+        leased := leased || composed;
+      end if;
+    end loop;
+  end loop;
+  return json_build_object('deliveries', leased, 'dropped_some', dropped_some);
+end $$;
+
+grant execute on function duebook.exchange_deliveries to duebook_server;

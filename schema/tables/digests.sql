@@ -1,0 +1,14 @@
+-- The next digest of each user who has asked for one.
+create table duebook.digests (
+  user_id uuid primary key references duebook.profiles on delete cascade,
+  day date not null,
+  ring_at timestamptz not null
+);
+create index digests_waiting on duebook.digests (ring_at);
+
+alter table duebook.digests enable row level security;
+
+-- Before the update, so that the triggers on todos know of a new zone even within the same statement.
+create trigger reminders_follow_profile before update of digest, timezone on duebook.profiles for each row
+  when ((old.digest, old.timezone) is distinct from (new.digest, new.timezone))
+  execute function duebook.schedule_for_profile();

@@ -1,0 +1,96 @@
+"""Reminders: the queue that senders share, the links in messages, and a user's devices."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from duebook.db.calls import Function
+from duebook.db.runner import Area
+from duebook.domain.reminding import DEVICES_PER_USER, Delivery, Device, LinkedTodo, Outcome, Subscription
+
+if TYPE_CHECKING:
+    from duebook.db.database import Database
+
+
+class Room(Struct):
+    """How many more deliveries a sender can take on one route."""
+
+    route: str
+    push_key: str
+    free: int
+
+
+class Report(Struct):
+    id: int
+    attempt: int
+    outcome: Outcome
+    retry_at: datetime | None
+
+
+class Leased(Struct):
+    deliveries: list[Delivery] = []
+    dropped_some: bool = False  # they had nothing left to say, so more may be waiting than were leased
+
+
+_GATHER = Function[bool]("gather_messages", bool)
+_EXCHANGE = Function[Leased]("exchange_deliveries", Leased)
+_SWEEP = Function[bool]("sweep_reminders", bool)
+_READ_LINKS = Function[list[LinkedTodo | None]]("read_reminder_links", list[LinkedTodo | None])
+_UNSUBSCRIBE = Function[bool | None]("unsubscribe", bool | None)
+_READ_DEVICES = Function[list[Device]]("read_devices", list[Device])
+_SAVE_DEVICE = Function[bool]("save_device", bool)
+_REMOVE_DEVICE = Function[None]("remove_device")
+_QUEUE_TEST = Function[None]("queue_test_message")
+
+
+class ReminderQueue:
+    def __init__(self, database: Database) -> None:
+        self._call, self.clock = database.call_without_user, database.clock
+
+    async def gather(self, batch: int) -> bool:
+        """Whether it found anything due."""
+        return await self._call(_GATHER, {"now": self.clock(), "batch": batch}, queue="gather")
+
+    async def exchange(self, reports: Sequence[Report], room: Sequence[Room], lease: timedelta) -> Leased:
+        now = self.clock()
+        request = {"now": now, "leased_until": now + lease, "reports": reports, "room": room}
+        return await self._call(_EXCHANGE, request, queue="deliver")
+
+    async def sweep(self) -> bool:
+        """Whether there may be more."""
+        return await self._call(_SWEEP, {"now": self.clock()}, queue="purge")
+
+
+class ReminderLinks:
+    def __init__(self, database: Database) -> None:
+        self._call, self._clock = database.call_without_user, database.clock
+
+    async def read(self, secret_hashes: Sequence[str]) -> list[LinkedTodo | None]:
+        return await self._call(_READ_LINKS, {"now": self._clock(), "secret_hashes": secret_hashes}, queue="link")
+
+    async def gets_email(self, secret_hash: str, *, stop: bool) -> bool | None:
+        request = {"now": self._clock(), "secret_hash": secret_hash, "stop": stop}
+        return await self._call(_UNSUBSCRIBE, request, queue="link")
+
+
+class Devices(Area):
+    async def read(self) -> list[Device]:
+        return await self._runner.call(_READ_DEVICES, {})
+
+    async def save_this_one(self, subscription: Subscription, name: str, service: str, push_key: str) -> bool:
+        """False if the user has as many as they may."""
+        device = {"session_id": self._runner.caller.session_id, "name": name, "service": service, "push_key": push_key}
+        return await self._runner.call(
+            _SAVE_DEVICE, device | asdict(subscription) | {"most": DEVICES_PER_USER}, writes=True
+        )
+
+    async def remove(self, device_id: str) -> None:
+        await self._runner.call(_REMOVE_DEVICE, {"id": device_id}, writes=True)
+
+    async def queue_test(self) -> None:
+        await self._runner.call(_QUEUE_TEST, {}, writes=True)

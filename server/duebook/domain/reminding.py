@@ -1,0 +1,107 @@
+"""When a todo rings, and what a message about it holds."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from duebook.domain.todo import Todo
+from duebook.domain.workspace import Profile
+
+LATEST = timedelta(days=1)  # how late a message may still be sent
+DEVICES_PER_USER = 20
+EMAIL = "email"  # the route of a delivery that goes to no device
+
+# Sent; to be tried again; never to be tried again; and that, because the device is no more.
+Outcome = Literal["sent", "failed", "rejected", "gone"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """The ways in which a server can ring. By default it has none."""
+
+    site: str = ""  # its public address
+    push_key: str | None = None  # the public half of its VAPID key
+    email: Literal["sent", "printed"] | None = None
+    is_local: bool = False  # it runs only now and then, and has pages only under `duebook dev`
+
+    def devices_of(self, profile: Profile) -> int:
+        return profile.push_keys.count(self.push_key)
+
+    def emails(self, profile: Profile) -> bool:
+        return bool(self.email and profile.email_reminders and profile.email_confirmed)
+
+
+def moments_of(todo: Todo) -> set[datetime]:
+    """As schema/functions/moments_of.sql, by which the database schedules those of an open todo."""
+    moments = set(todo.remind_at)
+    if todo.due_at:
+        moments |= {todo.due_at, todo.due_at - timedelta(minutes=todo.remind or 0)}
+    return moments
+
+
+class Mention(Struct, kw_only=True, gc=False):
+    """A todo, as far as a message or a link shows it."""
+
+    title: str
+    list_name: str | None  # None for the Inbox
+    due_on: date | None
+    due_at: datetime | None
+    deadline: date | None
+    rings_for_them: bool  # otherwise a snooze would wake somebody else
+
+
+class Item(Mention):
+    kind: Literal["reminder", "assigned", "comment", "today"]
+    by: str | None
+    comment: str | None
+    can_finish: bool
+    secret: str
+
+
+class LinkedTodo(Mention):
+    user_id: str
+    todo_id: str
+    timezone: str
+    can_edit: bool
+    rings_next: datetime | None
+    state: Literal["open", "done", "cancelled", "moved_on"]
+
+
+class Subscription(Struct, gc=False):
+    """What a browser hands over so that it can be pushed to."""
+
+    endpoint: str
+    public_key: str
+    auth_secret: str
+
+
+class Mailbox(Struct, gc=False):
+    address: str
+    unsubscribe_secret: str
+
+
+class Delivery(Struct, gc=False):
+    """One message for one device, or for a mailbox."""
+
+    id: int
+    message_id: str
+    route: str
+    attempt: int
+    rings_at: datetime
+    timezone: str
+    items: list[Item]  # none in a test
+    more: int
+    device: Subscription | None
+    mailbox: Mailbox | None
+
+
+class Device(Struct, gc=False):
+    id: str
+    session_id: str
+    name: str
+    service: str
+    push_key: str
+    endpoint_digest: str
+    added_at: datetime

@@ -1,0 +1,45 @@
+"""The channels that a process has, by its settings."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from duebook.domain.reminding import Reach
+from duebook.network.guarded_client import GuardedClient
+from duebook.reminders.channel import Channel
+from duebook.reminders.reminder_settings import ReminderSettings
+from duebook.reminders.vapid import VapidKey
+from duebook.reminders.web_push import PushChannel
+
+if TYPE_CHECKING:
+    from duebook.reminders.letter import Letter
+
+ShowLetter = Callable[["Letter"], None]
+
+
+class Channels:
+    """With `show_letter`, emails go there and are not sent. What sends mail is imported only where it is set up."""
+
+    def __init__(
+        self,
+        settings: ReminderSettings | None,
+        public_url: str,
+        guarded: GuardedClient,
+        show_letter: ShowLetter | None = None,
+    ) -> None:
+        self.push: PushChannel | None = None
+        self.email: Channel | None = None
+        if settings and (key := settings.duebook_vapid_key):
+            hosts = settings.duebook_push_hosts.split(",")
+            self.push = PushChannel(VapidKey(key.get_secret_value()), hosts, public_url, guarded)
+        if show_letter:
+            from duebook.reminders.printing import PrintingChannel
+
+            self.email = PrintingChannel(show_letter, public_url)
+        elif settings and settings.duebook_smtp_url and settings.duebook_mail_from:
+            from duebook.reminders.smtp import SmtpChannel
+
+            url = settings.duebook_smtp_url.get_secret_value()
+            self.email = SmtpChannel(url, settings.duebook_mail_from, public_url)
+        self.all: list[Channel] = [channel for channel in (self.push, self.email) if channel]
+        push_key = self.push.push_key if self.push else None
+        self.reach = Reach(public_url, push_key, "printed" if show_letter else "sent" if self.email else None)

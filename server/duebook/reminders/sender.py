@@ -1,0 +1,157 @@
+"""The sender, of which any number may run: it leases deliveries, sends them, and reports what became of each.
+
+It holds no connection while it sends, and keeps no state that matters: if it dies, its leases run out.
+"""
+
+import asyncio
+import logging
+import random
+from collections import Counter as Tally
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+from prometheus_client import Counter, Histogram
+
+from duebook.db.reminders import ReminderQueue, Report, Room
+from duebook.domain.errors import DuebookError
+from duebook.domain.reminding import LATEST, Delivery
+from duebook.logs import log
+from duebook.network.metrics import SECONDS_BUCKETS
+from duebook.reminders.channel import Channel, Result
+
+POLL_SECONDS = 1.0
+LEASE = timedelta(seconds=60)
+# Four dead push services together still leave the guarded client some of its 100 connections.
+IN_FLIGHT_PER_ROUTE = 24
+
+_BATCH = 100
+_SWEEP_SECONDS = 3600
+_FAREWELL_SECONDS = 5
+# Under a backlog: between two questions to the database, and between two sends, so that users' calls get their turn.
+_BREATH_SECONDS = 0.01
+_SEND_GAP_SECONDS = 0.001
+
+_ATTEMPTS = Counter("duebook_reminder_attempts", "Attempts to deliver a message", ["route", "outcome"])
+_SECONDS = Histogram("duebook_reminder_send_seconds", "How long an attempt took", ["route"], buckets=SECONDS_BUCKETS)
+_LATE = Histogram(
+    "duebook_reminder_late_seconds", "How late a message left", ["route"], buckets=(1, 3, 10, 30, 120, 600, 3600)
+)
+
+
+def back_off(attempt: int, asked_seconds: float = 0) -> timedelta:
+    """About 5 s, 20 s, 80 s and so on up to an hour, and never less than the other side asked for."""
+    seconds = min(5 * 4 ** min(attempt - 1, 5), 3600) * random.uniform(0.8, 1)
+    return timedelta(seconds=max(seconds, min(asked_seconds, LATEST.total_seconds())))
+
+
+class Sender:
+    def __init__(self, queue: ReminderQueue, channels: Sequence[Channel]) -> None:
+        self._queue, self._channels, self._clock = queue, channels, queue.clock
+        self._by_route = {route: channel for channel in channels for route in channel.routes}
+        self._sending: dict[asyncio.Task[None], str] = {}
+        self._reports: list[Report] = []
+        self._has_work = asyncio.Event()
+        self._turn = asyncio.Lock()
+        self._stopping = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """With no channel it only sweeps, and leaves what is due to a process that has one."""
+        chores = [asyncio.create_task(_repeat(self._queue.sweep, _SWEEP_SECONDS))]
+        if self._channels:
+            chores.append(asyncio.create_task(_repeat(self._gather, POLL_SECONDS)))
+        delivering = [asyncio.create_task(self._keep_delivering())] if self._channels else []
+        try:
+            yield
+        finally:
+            self._stopping = True
+            self._has_work.set()
+            if delivering:  # what is in flight gets a moment to end, so that a deploy sends nothing twice
+                await asyncio.wait(delivering, timeout=_FAREWELL_SECONDS)
+            tasks = [*chores, *delivering, *self._sending]
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            await self._rest()
+
+    async def _gather(self) -> bool:
+        if found_some := await self._queue.gather(_BATCH):
+            self._has_work.set()
+        return found_some
+
+    async def _keep_delivering(self) -> None:
+        while not self._stopping or self._sending or self._reports:
+            self._has_work.clear()
+            if not await _survived(self._exchange):
+                await asyncio.sleep(POLL_SECONDS)
+            if self._stopping and not (self._sending or self._reports):
+                return
+            try:
+                await asyncio.wait_for(self._has_work.wait(), POLL_SECONDS)
+                await asyncio.sleep(_BREATH_SECONDS)
+            except TimeoutError:
+                if not self._sending:
+                    await self._rest()
+
+    async def _exchange(self) -> bool:
+        busy = Tally(self._sending.values())
+        room = [
+            Room(route, channel.push_key, IN_FLIGHT_PER_ROUTE - busy[route])
+            for route, channel in self._by_route.items()
+            if busy[route] < IN_FLIGHT_PER_ROUTE and not self._stopping
+        ]
+        reports = self._reports.copy()
+        leased = await self._queue.exchange(reports, room, LEASE)
+        del self._reports[: len(reports)]  # only now: had the database not answered, they would go again
+        for delivery in leased.deliveries:
+            task = asyncio.create_task(self._deliver(delivery))
+            self._sending[task] = delivery.route
+            task.add_done_callback(self._finished)
+        if leased.dropped_some:
+            self._has_work.set()
+        return True
+
+    def _finished(self, task: "asyncio.Task[None]") -> None:
+        del self._sending[task]
+        self._has_work.set()
+
+    async def _deliver(self, delivery: Delivery) -> None:
+        async with self._turn:
+            await asyncio.sleep(_SEND_GAP_SECONDS)
+        route = delivery.route
+        try:
+            with _SECONDS.labels(route).time():
+                result = await self._by_route[route].send(delivery, self._clock())
+        except Exception as error:
+            logging.exception("reminder_fault")
+            result = Result("failed", type(error).__name__)
+        now = self._clock()
+        retry_at = now + back_off(delivery.attempt, result.wait_seconds) if result.outcome == "failed" else None
+        self._reports.append(Report(delivery.id, delivery.attempt, result.outcome, retry_at))
+        _ATTEMPTS.labels(route, result.outcome).inc()
+        if result.outcome == "sent":
+            _LATE.labels(route).observe((now - delivery.rings_at).total_seconds())
+        else:
+            log.warning(
+                "reminder_not_sent", route=route, outcome=result.outcome, cause=result.cause, attempt=delivery.attempt
+            )
+
+    async def _rest(self) -> None:
+        for channel in self._channels:
+            await channel.rest()
+
+
+async def _survived(step: Callable[[], Awaitable[bool]]) -> bool:
+    """The step's answer, or False if it failed. Nothing may end the sender's loops."""
+    try:
+        with suppress(DuebookError):  # logged already
+            return await step()
+    except Exception:
+        logging.exception("reminder_fault")
+    return False
+
+
+async def _repeat(step: Callable[[], Awaitable[bool]], idle_seconds: float) -> None:
+    while True:
+        await asyncio.sleep(_BREATH_SECONDS if await _survived(step) else idle_seconds)

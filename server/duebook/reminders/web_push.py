@@ -1,0 +1,143 @@
+"""The Web Push channel (RFC 8030), encrypted for each device (RFC 8291)."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from msgspec import json
+
+from duebook.domain.errors import Refused
+from duebook.domain.reminding import LATEST, Delivery, Subscription
+from duebook.network.guarded_client import AddressRefused, FetchError, GuardedClient, https_url
+from duebook.reminders.channel import SENT, Result
+from duebook.reminders.vapid import VapidKey, from_base64url
+from duebook.reminders.wording import Message, clipped, link_path, message_of
+from duebook.settings import LOOPBACK_HOSTS
+
+if TYPE_CHECKING:
+    from webpush import WebPush
+
+_SECONDS = 10
+_ANSWER_BYTES = 16 * 1024
+_ENDPOINT_CHARACTERS = 2000
+_AUTH_SECRET_BYTES = 16
+_LINES = 6  # with every text clipped, a payload stays under the 2,600 bytes that Firefox for Android takes
+
+
+class PushChannel:
+    def __init__(self, key: VapidKey, hosts: Sequence[str], public_url: str, guarded: GuardedClient) -> None:
+        self.routes, self.push_key = hosts, key.public
+        self._key, self._guarded = key, guarded
+        # Whom a push service can contact about this sender. Apple refuses one on localhost.
+        self._contact = "mailto:duebook@example.com" if urlsplit(public_url).hostname in LOOPBACK_HOSTS else public_url
+        self._authorization = lru_cache(256)(self._sign)
+
+    def route_for(self, subscription: Subscription) -> str:
+        """The entry of the allow-list that takes it. Refuses a subscription that could never be pushed to."""
+        try:
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), from_base64url(subscription.public_key))
+            host, endpoint = https_url(subscription.endpoint).host, subscription.endpoint
+            is_sound = len(from_base64url(subscription.auth_secret)) == _AUTH_SECRET_BYTES
+        except (ValueError, AddressRefused):
+            is_sound = False
+        if not (is_sound and endpoint.isascii() and len(endpoint) <= _ENDPOINT_CHARACTERS):
+            raise Refused("That is not a Web Push subscription.")
+        for route in self.routes:
+            if fnmatchcase(host, route):
+                return route
+        raise Refused(f"This browser's push service, {host}, is not one that this server sends to.")
+
+    async def send(self, delivery: Delivery, now: datetime) -> Result:
+        assert delivery.device
+        endpoint = urlsplit(delivery.device.endpoint)
+        headers = {
+            # Signed anew each hour, which is as often as Apple allows.
+            "Authorization": self._authorization(f"https://{endpoint.netloc}", int(time.time() // 3600)),
+            "Content-Encoding": "aes128gcm",
+            "Content-Type": "application/octet-stream",
+            "TTL": str(max(0, int((delivery.rings_at + LATEST - now).total_seconds()))),
+            "Urgency": "high",
+        }
+        body = self._encrypt(payload_of(message_of(delivery, now), delivery.message_id), delivery.device)
+        try:
+            answer = await self._guarded.request(
+                "POST",
+                delivery.device.endpoint,
+                headers=headers,
+                content=body,
+                most_bytes=_ANSWER_BYTES,
+                seconds=_SECONDS,
+            )
+        except FetchError as error:
+            return Result("rejected" if isinstance(error, AddressRefused) else "failed", type(error).__name__)
+        if 200 <= answer.status < 300:
+            return SENT
+        if answer.status in (404, 410):
+            return Result("gone", str(answer.status))
+        if answer.status in (406, 408, 429) or answer.status >= 500:  # Windows says "slow down" with 406
+            return Result("failed", str(answer.status), _seconds_to_wait(answer.headers.get("Retry-After", "")))
+        return Result("rejected", str(answer.status))
+
+    async def rest(self) -> None:
+        """The guarded client ends its own idle connections."""
+
+    def _sign(self, origin: str, hour: int) -> str:
+        claims = {"aud": origin, "exp": (hour + 12) * 3600, "sub": self._contact}
+        return f"vapid t={jwt.encode(claims, self._key.private, 'ES256')}, k={self._key.public}"
+
+    @cached_property
+    def _library(self) -> "WebPush":
+        from webpush import WebPush
+
+        public = self._key.private.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+        return WebPush(private_key=b"", public_key=public)
+
+    def _encrypt(self, payload: bytes, device: Subscription) -> bytes:
+        from webpush.types import WebPushSubscription
+
+        keys = {"p256dh": device.public_key, "auth": device.auth_secret}
+        # Its public `get` also signs every message anew, and leaves the port out of the audience.
+        return self._library._encrypt(
+            payload, WebPushSubscription.model_validate({"endpoint": device.endpoint, "keys": keys})
+        )
+
+
+def payload_of(message: Message, tag: str) -> bytes:
+    """What static/reminders/worker.js shows. A message that arrives twice has the same tag, and so shows once."""
+    entries = message.entries
+    if message.is_about_one:
+        (only,) = entries
+        lines = [only.detail]
+        actions = [name for name, offered in (("done", only.can_finish), ("snooze", only.can_snooze)) if offered]
+    else:
+        left_out = len(entries[_LINES:]) + message.more
+        lines = [clipped(entry.title, 60) for entry in entries[:_LINES]] + (
+            [f"and {left_out:,} more"] if left_out else []
+        )
+        actions = []
+    path = link_path(*(entry.secret for entry in entries)) if entries else "/account#reminders"
+    shown = {
+        "title": message.heading,
+        "body": "\n".join(lines) or message.remark,
+        "path": path,
+        "actions": actions,
+        "tag": tag,
+    }
+    return json.encode(shown)
+
+
+def _seconds_to_wait(retry_after: str) -> float:
+    with suppress(ValueError, TypeError, OverflowError):
+        if retry_after.isdigit():
+            return float(retry_after)
+        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+    return 0

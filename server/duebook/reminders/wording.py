@@ -1,0 +1,87 @@
+"""What a message says, whichever way it travels. Users' text is put on one line here, and escaped by each channel."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from duebook.domain.reminding import Delivery, Item, Mention
+from duebook.domain.text import count_of, one_line
+
+_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+_HEADING_CHARACTERS = 120
+_COMMENT_CHARACTERS = 300
+
+
+class Entry(NamedTuple):
+    title: str
+    detail: str
+    secret: str
+    can_finish: bool
+    can_snooze: bool
+
+
+class Message(NamedTuple):
+    heading: str
+    subject: str  # the heading, for an inbox, where nothing else says that it is a reminder
+    entries: list[Entry]
+    more: int
+    is_about_one: bool = False  # the heading is then its title
+    remark: str = ""
+
+
+def link_path(*secrets: str) -> str:
+    """The page with Done and Snooze for these todos."""
+    return f"/reminder/{'.'.join(secrets)}"
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def when(moment: date | datetime, now: datetime, zone: ZoneInfo) -> str:
+    """Like "today at 17:00" or "Fri 8 Jan"."""
+    if isinstance(moment, datetime):
+        local = moment.astimezone(zone)
+        return f"{when(local.date(), now, zone)} at {local:%H:%M}"
+    today = now.astimezone(zone).date()
+    year = "" if moment.year == today.year else f" {moment.year}"
+    return _NEAR_DAYS.get((moment - today).days) or f"{moment:%a} {moment.day} {moment:%b}{year}"
+
+
+def particulars(todo: Mention, now: datetime, zone: ZoneInfo) -> str:
+    """Like "Due today at 17:00 · Work"."""
+    due = todo.due_at or todo.due_on
+    parts = [
+        due and f"Due {when(due, now, zone)}",
+        todo.deadline and f"Deadline {when(todo.deadline, now, zone)}",
+        todo.list_name and one_line(todo.list_name),
+    ]
+    return " · ".join(part for part in parts if part)
+
+
+def message_of(delivery: Delivery, now: datetime) -> Message:
+    items, zone = delivery.items, ZoneInfo(delivery.timezone)
+    if not items:
+        return Message("Reminders work", "A test from Duebook", [], 0, remark="This is the test that you asked for.")
+    entries = [_entry(item, now, zone) for item in items]
+    kinds, total = {item.kind for item in items}, len(items) + delivery.more
+    first = clipped(entries[0].title, _HEADING_CHARACTERS)
+    if kinds == {"today"}:
+        heading = subject = f"{count_of(total, 'todo')} for today"
+    elif total > 1:
+        heading = count_of(total, "reminder" if kinds == {"reminder"} else "update")
+        subject = f"{heading}: {first} and {total - 1:,} more"
+    else:
+        heading = first
+        subject = {"reminder": "Reminder", "assigned": "Assigned to you", "comment": "New comment"}[items[0].kind]
+        subject += f": {first}"
+    return Message(heading, subject, entries, delivery.more, is_about_one=total == 1 and kinds != {"today"})
+
+
+def _entry(item: Item, now: datetime, zone: ZoneInfo) -> Entry:
+    detail, by = particulars(item, now, zone), one_line(item.by or "Someone")
+    if item.kind == "assigned":
+        detail = f"{by} assigned this to you · {detail}".removesuffix(" · ")
+    elif item.kind == "comment":
+        detail = f"{by} commented: {clipped(one_line(item.comment or ''), _COMMENT_CHARACTERS)}"
+    return Entry(one_line(item.title), detail, item.secret, item.can_finish, item.can_finish and item.rings_for_them)

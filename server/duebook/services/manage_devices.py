@@ -1,0 +1,30 @@
+"""The devices on which a user's reminders ring."""
+
+from duebook.db.repository import Repository
+from duebook.domain.errors import over_limit
+from duebook.domain.reminding import DEVICES_PER_USER, Device, Subscription
+
+
+async def read_devices(repository: Repository) -> list[Device]:
+    return await repository.devices.read()
+
+
+async def add_device(
+    repository: Repository, subscription: Subscription, name: str, service: str, push_key: str
+) -> None:
+    """The caller's own browser, in place of what it allowed before."""
+    if not await repository.devices.save_this_one(subscription, name, service, push_key):
+        message = f"Reminders ring on at most {DEVICES_PER_USER} devices. Remove one on your account page."
+        raise over_limit("devices", DEVICES_PER_USER, message)
+
+
+async def remove_device(repository: Repository, device_id: str) -> None:
+    await repository.devices.remove(device_id)
+
+
+async def send_test(repository: Repository) -> bool:
+    """Whether it has anywhere to go."""
+    reach, profile = repository.reach, (await repository.read_settings()).profile
+    if can_ring := bool(reach.devices_of(profile) or reach.emails(profile)):
+        await repository.devices.queue_test()
+    return can_ring

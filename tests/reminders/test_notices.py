@@ -1,0 +1,111 @@
+"""Notices, the digest, and the caps on what one person can send another."""
+
+from tests.reminders.test_following import add, change
+
+
+def heard(ringing, phone):
+    ringing.settle()
+    return [(push.title, push.body) for push in phone.take()]
+
+
+def test_being_assigned_by_someone_else_is_a_notice(ringing, ann, ben, phone):
+    add(ann, "Her own", list="Home", assignee="me")
+    assert heard(ringing, phone) == []
+    add(ben, "Milk", list="Home", assignee="Ann", due="tomorrow")
+    assert heard(ringing, phone) == [("Milk", "Ben assigned this to you · Due tomorrow · Home")]
+    change(ann, add(ann, "Bread", list="Home"), assignee="Ben")
+    ringing.settle()
+    assert ringing.mail.subjects(ben) == ["Assigned to you: Bread"]
+
+
+def test_a_next_occurrence_is_a_notice_only_when_it_is_someone_elses_turn(ringing, ann, ben, phone):
+    ben.call("complete_todo", id=add(ann, "Always hers", list="Home", due="today", repeat="FREQ=DAILY", assignee="me"))
+    assert heard(ringing, phone) == []
+    ben.call("complete_todo", id=add(ben, "Bins", list="Home", due="today", repeat="FREQ=DAILY", rotate=["Ben", "Ann"]))
+    assert [title for title, _ in heard(ringing, phone)] == ["Bins"]
+
+
+def test_a_comment_reaches_the_assignee_and_a_redone_one_nobody(ringing, ann, ben, phone):
+    todo = add(ann, "Milk", list="Home", assignee="me")
+    change(ann, todo, comment="A note to myself")
+    assert heard(ringing, phone) == []
+    change(ben, todo, comment="Oat,\nplease")
+    assert heard(ringing, phone) == [("Milk", "Ben commented: Oat, please")]
+    ben.call("undo", change=ben.call("undo").data["change"])
+    assert len(ann.call("list_todos", ids=[todo]).tasks[0]["comments"]) == 2
+    assert heard(ringing, phone) == []
+
+
+def test_an_import_or_an_undo_notifies_nobody(ringing, ann, ben, phone):
+    todo = add(ann, "Milk", list="Home", assignee="me")
+    change(ben, todo, comment="Oat")
+    ringing.settle()
+    phone.take()
+    exported = ringing.browser(ben).get("/account/export", params={"format": "json"}).text
+    change(ben, todo, clear=["assignee"])
+    ben.call("undo")
+    ben.call("delete_todos", ids=[todo])
+    assert ben.call("import_todos", text=exported.replace("Milk", "Cream")).tasks
+    assert heard(ringing, phone) == []
+
+
+def test_a_member_cannot_flood_another_nor_use_up_their_reminders(ringing, ann, ben, phone):
+    add(ann, "Her own", due="todayT12:30")
+    add(ben, "His for her", list="Home", assignee="Ann", due="todayT12:40")
+    for number in range(15):
+        ringing.settle()
+        add(ben, f"Chore {number}", list="Home", assignee="Ann")
+    assert len(heard(ringing, phone)) == 12
+    ringing.at("12:30")
+    ringing.at("12:40")
+    assert phone.titles() == ["Her own", "His for her"]
+    ringing.at("13:01")
+    assert heard(ringing, phone) == [("4 updates", "Chore 11\nChore 12\nChore 13\nChore 14")]
+
+
+def test_times_that_a_member_sets_for_another_are_capped_too(ringing, ann, ben, phone):
+    todos = [{"title": f"Nag {minute}", "list": "Home", "due": f"todayT13:{minute:02}"} for minute in range(14)]
+    ann.call("add_todos", todos=[todo | {"due": "today"} for todo in todos])
+    ben.call("update_todos", changes=[{"find": todo["title"], "due": todo["due"]} for todo in todos])
+    add(ann, "Her own", due="todayT13:14")
+    for minute in range(15):
+        ringing.at(f"13:{minute:02}")
+    assert phone.titles() == [*(f"Nag {minute}" for minute in range(12)), "Her own"]
+    ringing.at("14:01")
+    assert phone.titles() == ["2 reminders"]
+
+
+def test_the_digest_comes_each_day_that_has_something(ringing, ann, ben, phone):
+    ann.call("update_settings", timezone="Europe/Berlin", digest="08:00")
+    ann.call(
+        "add_todos",
+        todos=[
+            {"title": "Overdue", "due": "-1d"},
+            {"title": "Due", "due": "tomorrow"},
+            {"title": "Starts", "start": "tomorrow"},
+            {"title": "Later", "due": "+9d"},
+            {"title": "Some day", "due": "tomorrow", "start": "someday"},
+            {"title": "Ben's", "due": "tomorrow", "list": "Home", "assignee": "Ben"},
+        ],
+    )
+    ringing.at("2027-01-03T06:59")
+    assert phone.take() == []
+    ringing.at("2027-01-03T07:00")
+    assert heard(ringing, phone) == [("3 todos for today", "Due\nStarts\nOverdue")]
+    ann.call("update_settings", timezone="America/New_York")
+    ringing.at("2027-01-04T12:59")
+    assert phone.take() == []
+    ringing.at("2027-01-04T13:00")
+    assert phone.titles() == ["2 todos for today"]
+    ann.call("update_todos", changes=[{"where": {"overdue": True}, "status": "completed"}])
+    ringing.at("2027-01-05T13:00")
+    ann.call("update_settings", digest="off")
+    ringing.at("2027-01-12T13:00")
+    assert phone.take() == []
+
+
+def test_after_days_of_downtime_only_todays_digest_comes(ringing, ann):
+    add(ann, due="today")
+    ann.call("update_settings", digest="08:00")
+    ringing.at("2027-01-07T09:00")
+    assert ringing.mail.subjects(ann) == ["1 todo for today"]
