@@ -5,6 +5,7 @@ import pytest
 from tests.support.auth_api import AuthApi, new_address
 from tests.support.user import User
 from tests.web.journey import PASSWORD
+from tests.web.sharing import LIST
 from tests.web.visitor import Visitor, own_network
 
 
@@ -41,6 +42,20 @@ def auth(any_stack):
 def assistant_with(any_stack, auth):
     """An MCP client that holds the given token."""
     return lambda token: User(auth, any_stack.settings.mcp_url, token)
+
+
+@pytest.fixture
+def assistant_of(any_stack, assistant_with):
+    return lambda email: assistant_with(any_stack.token(email))
+
+
+@pytest.fixture
+def owner(member, assistant_of):
+    """The assistant of `member`, who has one todo in LIST."""
+    assistant = assistant_of(member.email)
+    assistant.call("update_settings", display_name="<b>Ann</b>")
+    assistant.call("add_todo", title="Buy milk", list=LIST)
+    return assistant
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ PAGES = ["/", "/sign-in", "/sign-up", "/privacy", "/account", "/account/delete",
 FORMS = [
     *("/sign-in", "/sign-up", "/sign-in/link", "/sign-in/provider", "/forgot-password", "/new-password"),
     *("/first-password", "/check-email", "/account/calendar", "/account/calendar/off"),
+    *("/account/role", "/account/cancel-invitation"),
     *("/auth/confirm?token_hash=x&type=email", "/oauth/consent?authorization_id=x", "/join/unknown"),
     *(f"/account/{name}" for name in ("profile", "disconnect", "invite", "leave", "remove", "sign-out", "delete")),
 ]
@@ -145,7 +146,9 @@ FIELDS = (
     "provider",
     "display_name",
     "client_id",
-    "list",
+    "list_id",
+    "link_id",
+    "role",
     "member_id",
 )
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.auth_api import bearer, new_address
 from tests.web.journey import PASSWORD, open_signed_in, press, sign_in
-from tests.web.visitor import text_of
+from tests.web.visitor import sign_in_resumes_at, text_of
 
 LISTEN = "() => { window.heard = []; new BroadcastChannel('duebook').onmessage = ({ data }) => heard.push(data) }"
 
@@ -73,3 +73,9 @@ def test_a_session_that_is_left_or_replaced_ends_at_auth(auth, member):
     del member.cookies["duebook-access"]
     member.submit("/account/sign-out")
     assert [auth.get("/user", headers=bearer(each)).status_code for each in (replaced, left)] == [403, 403]
+
+
+@pytest.mark.parametrize("path", ["/new-password", "/signed-in", "/account/delete", "/account/calendar/replace"])
+def test_no_page_opens_for_a_session_that_was_ended_elsewhere(auth, member, path):
+    auth.post("/logout", headers=bearer(member.tokens))
+    assert sign_in_resumes_at(member.get(path)) == path

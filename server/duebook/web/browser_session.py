@@ -141,6 +141,7 @@ async def _page_user(request: Request, state: CurrentState) -> BrowserUser:
     request.state.shows_account = True
     if delay := await state.limiter.call_delay(user.caller.user_id):
         raise TooManyAttempts(delay)
+    await user.repository.confirm_session()  # some pages ask the database nothing else
     return user
 
 

@@ -29,14 +29,15 @@ async def _assistants(user: BrowserUser) -> dict[str, Any]:
 
 
 async def _overview(user: BrowserUser) -> dict[str, Any]:
-    workspace = await user.repository.lists.read_workspace()
+    overview = await user.repository.lists.read_overview()
+    workspace = overview.workspace
     # IANA also keeps old aliases, like EST5EDT, which would only clutter the choice.
     zones = {name for name in zone_names().values() if "/" in name and not name.startswith("Etc/")}
     return {
         "workspace": workspace,
         "email": user.email,
         **await _assistants(user),
-        **members_section(workspace),
+        **members_section(overview),
         **await reminders_section(user, workspace),
         "zones": sorted(zones | {"UTC", workspace.zone.key}),
         "name_limit": NAME_CHARACTERS,
