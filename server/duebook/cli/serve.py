@@ -50,14 +50,15 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
 
 async def _check_database(settings: "Settings") -> None:
     from duebook.db.database import Database
-    from duebook.db.migrations import latest_version
+    from duebook.db.migrations import refuse_schema_behind
 
-    async with Database(settings.database_url.get_secret_value(), pool_size=2) as database:
+    url = settings.database_url.get_secret_value()
+    async with Database(url, pool_size=2) as database:
         try:
             await database.refuse_unsafe_role()
-            await database.refuse_schema_before(latest_version())
         except Unavailable:
             raise SetupError("Cannot log in to the database in DATABASE_URL. The line above says why.") from None
+    refuse_schema_behind(url)
 
 
 def worker_app() -> "ASGIApp":

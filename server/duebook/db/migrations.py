@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
-from psycopg import sql
 from psycopg.rows import tuple_row
 
 import duebook
-from duebook.db.database import SCHEMA_VERSION
 from duebook.db.login_password import set_login_password
 from duebook.domain.errors import SetupError
 
@@ -59,6 +57,19 @@ def pending_migrations(connection: psycopg.Connection[object]) -> list[Migration
     return [migration for migration in all_migrations() if migration.version not in applied]
 
 
+def refuse_schema_behind(login_url: str) -> None:
+    """One that is ahead is fine: a release runs on the next one's schema."""
+    try:
+        with psycopg.connect(login_url, prepare_threshold=None, connect_timeout=10) as connection:
+            applied = {version for (version,) in connection.execute("select duebook.applied_migrations()")}
+    except (psycopg.errors.UndefinedFunction, psycopg.errors.InvalidSchemaName, psycopg.errors.UndefinedTable):
+        applied = set()
+    except psycopg.Error as error:
+        raise SetupError(f"Could not ask the database for its migrations: {_first_line(error)}") from error
+    if any(migration.version not in applied for migration in all_migrations()):
+        raise SetupError("The database is behind this version of Duebook. Run `duebook migrate`, then start again.")
+
+
 def migrate(admin_url: str, login_password: str, audience: str | None = None) -> list[Migration]:
     """Brings the database up to date, and returns what that applied.
 
@@ -74,7 +85,6 @@ def migrate(admin_url: str, login_password: str, audience: str | None = None) ->
                 pending = pending_migrations(connection)
             applied = [migration for migration in pending if _apply_patiently(connection, migration)]
             with _alone(connection):
-                _note_version(connection)
                 set_login_password(connection, admin_url, LOGIN_ROLE, login_password)
                 if audience is not None:
                     connection.execute("delete from duebook.deployment where true")
@@ -124,17 +134,6 @@ def _apply(connection: psycopg.Connection[object], migration: Migration) -> bool
             [migration.version, migration.name, [migration.sql]],
         )
     return True
-
-
-def _note_version(connection: psycopg.Connection[object]) -> None:
-    """Where `serve` can read it. An older release's `migrate` never lowers it."""
-    noted = connection.cursor(row_factory=tuple_row).execute(SCHEMA_VERSION).fetchone()
-    if not noted or (noted[0] or "") < latest_version():
-        connection.execute(sql.SQL("comment on schema duebook is {}").format(latest_version()))
-
-
-def latest_version() -> str:
-    return all_migrations()[-1].version
 
 
 def _first_line(error: psycopg.Error) -> str:
