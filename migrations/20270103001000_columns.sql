@@ -4,6 +4,7 @@ create type duebook.todo_scope as (
   list_ids text[], open_from timestamptz, open_to timestamptz, open_count bigint, lists json);
 create type duebook.todo_page as (total bigint, ids text[], places json, last_completion timestamptz);
 
+-- First, as every call starts at this table: none then holds one of the others while it waits for the next.
 alter table duebook.profiles add digest time, add email_reminders boolean not null default true;
 grant update (digest, email_reminders) on duebook.profiles to authenticated;
 

@@ -1,5 +1,9 @@
 -- Every policy names the caller, through my_list_ids. Triggers keep revisions, counts and tombstones.
 
+-- Every call starts at this table, so none now holds one of the others while it waits for the next.
+-- In a block, as the Supabase CLI sends no BEGIN.
+do $$ begin lock table duebook.profiles; end $$;
+
 alter policy members_read on duebook.lists using (id = any (array(select duebook.my_list_ids('viewer'))));
 alter policy owner_updates on duebook.lists using (not inbox and id = any (array(select duebook.my_list_ids('owner'))));
 alter policy owner_reads on duebook.invitations using (list_id = any (array(select duebook.my_list_ids('owner'))));
