@@ -14,6 +14,7 @@ from duebook.db.columns import column_lists
 
 ROOT = Path(__file__).parent.parent
 MIGRATIONS, SCHEMA = ROOT / "migrations", ROOT / "schema"
+RELEASED = SCHEMA / "released.sha256"
 
 _HEAD = """\
 -- Generated from schema/ by scripts/generate_migration.py.
@@ -26,6 +27,13 @@ _TAIL = """
 
 reset check_function_bodies;
 revoke execute on all routines in schema duebook from public;
+"""
+# Replacing a view shuts its readers out.
+_BEFORE_VIEWS = """
+-- end of schema/functions
+
+-- Every call starts at this table, so none now holds one view while it waits for another.
+do $$ begin lock table duebook.profiles; end $$;
 """
 _SECTION = re.compile(r"^-- schema/(\S+)\n(.*?)(?=\n-- (?:end of )?schema/)", re.MULTILINE | re.DOTALL)
 
@@ -58,10 +66,13 @@ def _next_migration() -> Path:
 
 def main() -> None:
     target = Path(sys.argv[1]).absolute() if sys.argv[1:] else _next_migration()
+    if target.name in RELEASED.read_text(encoding="utf-8").split():
+        sys.exit(f"{target.name} is released, and so frozen. Give no FILE, to add a migration.")
     if not (changed := changed_files(without=target)):
         print("The migrations already hold every function and view in schema/.")
         return
     sections = "".join(f"\n-- schema/{name}\n{sql}" for name, sql in changed.items())
+    sections = sections.replace("\n-- schema/views/", f"{_BEFORE_VIEWS}\n-- schema/views/", 1)
     target.write_text(_HEAD + sections + _TAIL, encoding="utf-8")
     print(f"Wrote {target.name}, with {len(changed)} of the files in schema/.")
 
