@@ -60,6 +60,16 @@ end $$;
 
 grant execute on function duebook.access_token_hook to supabase_auth_admin;
 
+-- schema/functions/applied_migrations.sql
+-- For `serve` to check. The ledger is kept by `duebook migrate` and by the Supabase CLI, and the login role may not read it.
+create or replace function duebook.applied_migrations() returns setof text
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return query select version from supabase_migrations.schema_migrations;
+end $$;
+
+grant execute on function duebook.applied_migrations to duebook_server;
+
 -- schema/functions/become_user.sql
 -- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
 create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
@@ -2718,6 +2728,11 @@ create or replace function duebook.writer_clock() returns timestamptz language p
 begin
   return coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now());
 end $$;
+
+-- end of schema/functions
+
+-- Every call starts at this table, so none now holds one view while it waits for another.
+do $$ begin lock table duebook.profiles; end $$;
 
 -- schema/views/member_todos.sql
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
