@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import time
@@ -60,7 +61,9 @@ class RealStack:
             if "/static/" in url
         }
         here[server_port] = str(self.port)
-        return {name: here.get(value, value) for name, value in COMPOSE["services"][service]["environment"].items()}
+        variables = COMPOSE["services"][service]["environment"]
+        # Compose fills in `${NAME:-default}`.
+        return {name: here.get(value, re.sub(r"\$\{\w+:-(.*?)\}", r"\1", value)) for name, value in variables.items()}
 
     def start_auth(self, **changes):
         """Keyword arguments replace compose's variables; None unsets one."""
