@@ -5,6 +5,7 @@ create table duebook.shared_clients (
   client_id uuid not null unique references auth.oauth_clients on delete cascade
 );
 alter table duebook.shared_clients enable row level security;
+create policy closed on duebook.shared_clients using (false);
 
 create table duebook.connections (
   id uuid primary key default gen_random_uuid(),
@@ -19,6 +20,8 @@ create table duebook.connections (
   unique (user_id, request_id)
 );
 alter table duebook.connections enable row level security;
+create policy own on duebook.connections to authenticated using (user_id = (select duebook.me()));
+grant select, insert, delete on duebook.connections to authenticated;
 
 -- In two steps, so that older sessions do not claim to have been used today.
 alter table duebook.session_audiences add column last_used_at timestamptz;

@@ -1,4 +1,3 @@
 -- A code that was allowed under the old password dies with it.
 create trigger duebook_withdraw_codes after update on auth.users
-for each row when (new.encrypted_password is distinct from old.encrypted_password)
-execute function duebook.withdraw_codes();
+for each row execute function duebook.withdraw_codes();

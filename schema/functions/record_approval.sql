@@ -1,6 +1,6 @@
 -- False if the caller has allowed this request before.
 create or replace function duebook.record_approval(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
+language plpgsql set search_path = '' as $$
 begin
   -- One that has ended is kept a while, so that going back to its page does not ask again.
   delete from duebook.connections

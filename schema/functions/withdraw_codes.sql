@@ -2,6 +2,8 @@
 create or replace function duebook.withdraw_codes() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
-  delete from auth.oauth_authorizations where user_id = new.id;
+  if new.encrypted_password is distinct from old.encrypted_password then
+    delete from auth.oauth_authorizations where user_id = new.id;
+  end if;
   return null;
 end $$;

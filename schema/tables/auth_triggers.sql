@@ -2,6 +2,9 @@
 create trigger duebook_void_unconfirmed_password before update on auth.users
 for each row execute function duebook.void_password();
 
+create trigger duebook_withdraw_codes after update on auth.users
+for each row execute function duebook.withdraw_codes();
+
 create trigger duebook_forget_sign_ins after delete on auth.users
 for each row execute function duebook.forget_sign_ins();
 

@@ -1,5 +1,4 @@
 -- One press of Allow, and the Auth session that came of it.
--- It has no policy or grant: it means nothing without Auth's tables, so only the functions that join them reach it.
 create table duebook.connections (
   id uuid primary key default gen_random_uuid(),
   user_id uuid not null references auth.users on delete cascade,
@@ -13,8 +12,5 @@ create table duebook.connections (
   unique (user_id, request_id)
 );
 alter table duebook.connections enable row level security;
-
--- A code that was allowed under the old password dies with it.
-create trigger duebook_withdraw_codes after update on auth.users
-for each row when (new.encrypted_password is distinct from old.encrypted_password)
-execute function duebook.withdraw_codes();
+create policy own on duebook.connections to authenticated using (user_id = (select duebook.me()));
+grant select, insert, delete on duebook.connections to authenticated;
