@@ -909,7 +909,7 @@ end $$;
 
 -- schema/functions/has_allowed.sql
 create or replace function duebook.has_allowed(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
+language plpgsql set search_path = '' as $$
 begin
   return to_json(exists (
     select from duebook.connections where user_id = duebook.me() and request_id = (request ->> 'request_id')::uuid));
@@ -2140,7 +2140,7 @@ grant execute on function duebook.read_unblocked to authenticated;
 -- schema/functions/record_approval.sql
 -- False if the caller has allowed this request before.
 create or replace function duebook.record_approval(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
+language plpgsql set search_path = '' as $$
 begin
   -- One that has ended is kept a while, so that going back to its page does not ask again.
   delete from duebook.connections
@@ -2718,7 +2718,9 @@ grant execute on function duebook.with_subtasks to authenticated;
 create or replace function duebook.withdraw_codes() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
-  delete from auth.oauth_authorizations where user_id = new.id;
+  if new.encrypted_password is distinct from old.encrypted_password then
+    delete from auth.oauth_authorizations where user_id = new.id;
+  end if;
   return null;
 end $$;
 
