@@ -29,7 +29,7 @@ alter table duebook.notices enable row level security;
 
 create table duebook.digests (
   user_id uuid primary key references duebook.profiles on delete cascade,
-  day date not null,
+  day date,
   ring_at timestamptz not null
 );
 create index digests_waiting on duebook.digests (ring_at);

@@ -60,6 +60,46 @@ end $$;
 
 grant execute on function duebook.access_token_hook to supabase_auth_admin;
 
+-- schema/functions/advance_digests.sql
+-- Schedules each of these digests as a sender has worked out, and first queues it if it has a `day` to tell of.
+-- One that another sender or its user has changed meanwhile is left alone. A day with nothing to do has no message.
+create or replace function duebook.advance_digests(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  step record;
+  list_ids text[];
+  waiting text[];
+  items jsonb;
+begin
+  for step in
+    select * from jsonb_to_recordset(request -> 'steps') as (
+      user_id uuid, was_at timestamptz, next_day date, next_at timestamptz,
+      day date, day_starts timestamptz, day_ends timestamptz)
+  loop
+    update duebook.digests set day = step.next_day, ring_at = step.next_at where user_id = (
+      select user_id from duebook.digests where user_id = step.user_id and ring_at = step.was_at for update skip locked);
+    continue when not found or step.day is null;
+
+    list_ids := array(select list_id from duebook.members where user_id = step.user_id);
+    waiting := duebook.waiting_todos(list_ids, step.day);
+    select jsonb_agg(jsonb_build_object('kind', 'today', 'todo_id', t.id) order by
+      (least(t.due_on, t.deadline) < step.day or t.due_at < step.day_starts) is true, t.due_at, t.priority, t.position)
+    into items
+    from duebook.member_todos t
+    where t.list_id = any (list_ids) and t.open_until = 'infinity'
+      and t.user_id = step.user_id and coalesce(t.assignee_id, step.user_id) = step.user_id
+      and (t.deadline < step.day or t.id not in (select unnest(waiting))
+        and (t.due_on <= step.day or t.due_at < step.day_ends or step.day in (t.deadline, t.start)));
+    if items is not null then
+      perform duebook.queue_message(step.user_id, items, jsonb_array_length(items), greatest(step.was_at, step.day_starts), clock);
+    end if;
+  end loop;
+  return 'null';
+end $$;
+
+grant execute on function duebook.advance_digests to duebook_server;
+
 -- schema/functions/applied_migrations.sql
 -- For `serve` to check. The ledger is kept by `duebook migrate` and by the Supabase CLI, and the login role may not read it.
 create or replace function duebook.applied_migrations() returns setof text
@@ -777,66 +817,27 @@ begin
   return old;
 end $$;
 
--- schema/functions/gather_digests.sql
--- Queues a batch of the digests that are due, and schedules the next of each. A day with nothing to do has none.
-create or replace function duebook.gather_digests(clock timestamptz, batch integer) returns void
-language plpgsql set search_path = '' as $$
-declare
-  due record;
-  today date;
-  next_day date;
-  list_ids text[];
-  waiting text[];
-  items jsonb;
-begin
-  for due in
-    select d.*, p.digest, coalesce(p.timezone, 'UTC') as zone
-    from duebook.digests d join duebook.profiles p using (user_id)
-    where d.ring_at <= clock order by d.ring_at limit batch for update of d skip locked
-  loop
-    today := clock at time zone due.zone;
-    -- Once its day is over, the new day's digest stands in for it.
-    if due.day >= today then
-      list_ids := array(select list_id from duebook.members where user_id = due.user_id);
-      waiting := duebook.waiting_todos(list_ids, today);
-      select jsonb_agg(jsonb_build_object('kind', 'today', 'todo_id', t.id)
-        order by least(d.due_day, t.deadline, today) < today, t.due_at, t.priority, t.position) into items
-      from duebook.member_todos t, lateral (select coalesce(t.due_on, (t.due_at at time zone due.zone)::date) as due_day) d
-      where t.list_id = any (list_ids) and t.open_until = 'infinity'
-        and t.user_id = due.user_id and coalesce(t.assignee_id, due.user_id) = due.user_id
-        and (t.deadline < today or (d.due_day <= today or today in (t.deadline, t.start)) and t.id not in (select unnest(waiting)));
-      if items is not null then
-        perform duebook.queue_message(due.user_id, items, jsonb_array_length(items), due.ring_at, clock);
-      end if;
-    end if;
-    next_day := greatest(due.day + 1, today);
-    update duebook.digests set day = next_day, ring_at = duebook.local_instant(next_day + due.digest, due.zone)
-    where user_id = due.user_id;
-  end loop;
-end $$;
-
 -- schema/functions/gather_messages.sql
--- Makes messages of one batch of what is due, for all users. Returns whether there was any.
+-- Makes messages of one batch of the reminders and notices that are due, for all users, and says whether there were
+-- any. It also gives a batch of the digests that are due, for advance_digests.
 -- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
 create or replace function duebook.gather_messages(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
   clock timestamptz := request ->> 'now';
   batch integer := request -> 'batch';
-  has_reminders boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
-  has_digests boolean := (select min(ring_at) from duebook.digests) <= clock;
+  gathers boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
 begin
   -- One replica at a time, or two could split one person's message between them.
-  if (has_reminders or has_digests) is not true or not pg_try_advisory_xact_lock(hashtextextended('duebook gather', 0)) then
-    return 'false';
-  end if;
-  if has_reminders then
+  gathers := gathers is true and pg_try_advisory_xact_lock(hashtextextended('duebook gather', 0));
+  if gathers then
     perform duebook.gather_reminders(clock, batch);
   end if;
-  if has_digests then
-    perform duebook.gather_digests(clock, batch);
-  end if;
-  return 'true';
+  return json_build_object('found_some', gathers, 'digests', array(
+    select (
+      select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
+      from duebook.profiles where user_id = d.user_id)
+    from duebook.digests d where ring_at <= clock order by ring_at limit batch));
 end $$;
 
 grant execute on function duebook.gather_messages to duebook_server;
@@ -1204,17 +1205,6 @@ begin
 end $$;
 
 grant execute on function duebook.load_draft to authenticated;
-
--- schema/functions/local_instant.sql
--- When a zone's clocks show a time. A skipped time moves on by the gap; of a doubled one, the first.
-create or replace function duebook.local_instant(reading timestamp, zone text) returns timestamptz
-language plpgsql stable set search_path = '' as $$
-declare
-  -- Postgres by itself takes the second of a doubled time.
-  by_earlier_offset timestamptz := ((reading - interval '1 day') at time zone zone) + interval '24 hours';
-begin
-  return case when by_earlier_offset at time zone zone = reading then by_earlier_offset else reading at time zone zone end;
-end $$;
 
 -- schema/functions/lock_lists.sql
 -- Holds these lists until the transaction ends. A change to a user's settings or to the names of their lists goes
@@ -2331,13 +2321,9 @@ end $$;
 grant execute on function duebook.save_device to authenticated;
 
 -- schema/functions/schedule_for_profile.sql
--- Follows a change of zone, or of the digest's time.
+-- Follows a change of zone, or of the digest's time, by having a sender look at the digest anew.
 create or replace function duebook.schedule_for_profile() returns trigger
 language plpgsql security definer set search_path = '' as $$
-declare
-  clock timestamptz := duebook.writer_clock();
-  zone text := coalesce(new.timezone, 'UTC');
-  first_day date := clock at time zone zone;
 begin
   if new.timezone is distinct from old.timezone then
     perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
@@ -2345,16 +2331,10 @@ begin
 
   if new.digest is null then
     delete from duebook.digests where user_id = new.user_id;
-  elsif new.digest = old.digest then
-    -- It stays the digest of the same day, so no day gets two.
-    update duebook.digests set ring_at = greatest(duebook.local_instant(day + new.digest, zone), clock)
-    where user_id = new.user_id;
   else
-    if duebook.local_instant(first_day + new.digest, zone) <= clock then
-      first_day := first_day + 1;
-    end if;
-    insert into duebook.digests values (new.user_id, first_day, duebook.local_instant(first_day + new.digest, zone))
-    on conflict (user_id) do update set day = excluded.day, ring_at = excluded.ring_at;
+    -- In a new zone it stays the digest of the same day, so no day gets two.
+    insert into duebook.digests as d values (new.user_id, null, duebook.writer_clock())
+    on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
   end if;
   return new;
 end $$;

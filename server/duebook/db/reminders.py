@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from duebook.db.calls import Function
 from duebook.db.runner import Area
+from duebook.domain.digest import Digest, DigestStep
 from duebook.domain.reminding import DEVICES_PER_USER, Delivery, Device, LinkedTodo, Outcome, Subscription
 
 if TYPE_CHECKING:
@@ -37,7 +38,13 @@ class Leased(Struct):
     dropped_some: bool = False  # they had nothing left to say, so more may be waiting than were leased
 
 
-_GATHER = Function[bool]("gather_messages", bool)
+class Gathered(Struct):
+    found_some: bool
+    digests: list[Digest]
+
+
+_GATHER = Function[Gathered]("gather_messages", Gathered)
+_ADVANCE_DIGESTS = Function[None]("advance_digests")
 _EXCHANGE = Function[Leased]("exchange_deliveries", Leased)
 _SWEEP = Function[bool]("sweep_reminders", bool)
 _READ_LINKS = Function[list[LinkedTodo | None]]("read_reminder_links", list[LinkedTodo | None])
@@ -52,9 +59,11 @@ class ReminderQueue:
     def __init__(self, database: Database) -> None:
         self._call, self.clock = database.call_without_user, database.clock
 
-    async def gather(self, batch: int) -> bool:
-        """Whether it found anything due."""
+    async def gather(self, batch: int) -> Gathered:
         return await self._call(_GATHER, {"now": self.clock(), "batch": batch}, queue="gather")
+
+    async def advance_digests(self, steps: Sequence[DigestStep]) -> None:
+        await self._call(_ADVANCE_DIGESTS, {"now": self.clock(), "steps": steps}, queue="gather")
 
     async def exchange(self, reports: Sequence[Report], room: Sequence[Room], lease: timedelta) -> Leased:
         now = self.clock()

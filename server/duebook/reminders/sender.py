@@ -14,6 +14,7 @@ from datetime import timedelta
 from prometheus_client import Counter, Histogram
 
 from duebook.db.reminders import ReminderQueue, Report, Room
+from duebook.domain.digest import next_step
 from duebook.domain.errors import DuebookError
 from duebook.domain.reminding import LATEST, Delivery
 from duebook.logs import log
@@ -76,7 +77,10 @@ class Sender:
             await self._rest()
 
     async def _gather(self) -> bool:
-        if found_some := await self._queue.gather(_BATCH):
+        gathered = await self._queue.gather(_BATCH)
+        if gathered.digests:
+            await self._queue.advance_digests([next_step(digest, self._clock()) for digest in gathered.digests])
+        if found_some := gathered.found_some or bool(gathered.digests):
             self._has_work.set()
         return found_some
 

@@ -1,0 +1,47 @@
+"""When a digest rings. It is worked out here, as the zone rules of a Postgres can be years older than ours."""
+
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from duebook.domain.dates import instant
+
+_DAY = timedelta(days=1)
+_GRACE = timedelta(hours=1)  # for one that a short outage, or a gap in the clocks, takes past midnight
+
+
+class Digest(Struct, gc=False):
+    user_id: str
+    at: time
+    timezone: str | None
+    day: date | None  # None for the first after `ring_at`, which is then when the user chose the time
+    ring_at: datetime
+
+
+class DigestStep(Struct, gc=False):
+    user_id: str
+    was_at: datetime
+    next_day: date
+    next_at: datetime
+    # Only if one is to be sent now.
+    day: date | None = None
+    day_starts: datetime | None = None
+    day_ends: datetime | None = None
+
+
+def next_step(digest: Digest, now: datetime) -> DigestStep:
+    zone = ZoneInfo(digest.timezone or "UTC")
+
+    def ring_at(day: date) -> datetime:
+        return instant(day, digest.at, zone)
+
+    day = digest.day or digest.ring_at.astimezone(zone).date()
+    if not digest.day and ring_at(day) <= digest.ring_at:
+        day += _DAY
+    if ring_at(day) < now - _GRACE:  # once its day is over, the new day's digest stands in for it
+        day = max(day, now.astimezone(zone).date())
+    if ring_at(day) > now:
+        return DigestStep(digest.user_id, digest.ring_at, day, ring_at(day))
+    starts, ends = (instant(each, time(), zone) for each in (day, day + _DAY))
+    return DigestStep(digest.user_id, digest.ring_at, day + _DAY, ring_at(day + _DAY), day, starts, ends)
