@@ -35,7 +35,7 @@ _READING_MEMORY = 640 * 1024 * 1024
 _READING_MEMORY_PER_BYTE = 8
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)  # `asyncio.run` takes the repr of its result, here of every todo
 class ImportReport:
     outcome: Outcome
     format_title: str
