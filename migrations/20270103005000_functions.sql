@@ -539,6 +539,8 @@ declare
     ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null));
   linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
+  -- A next occurrence waits for its blockers' next occurrences.
+  linked := linked || array(select next_id from duebook.todos where id = any (linked) and next_id is not null);
   if linked_lists is not null then
     linked := linked || array(
       select unnest(blocked_by || id) from duebook.todos where list_id = any (linked_lists) and blocked_by <> '{}');
@@ -2122,7 +2124,8 @@ begin
   end if;
   return to_json((duebook.page_by_plan(
     jsonb_build_object('ready', true, 'ids', candidates),
-    row(list_ids, 'infinity', 'infinity', null, '[]')::duebook.todo_scope, null, (request -> 'limit')::integer, clock)).ids);
+    row(list_ids, 'infinity', 'infinity', null, duebook.read_my_lists('{}'))::duebook.todo_scope,
+    null, (request -> 'limit')::integer, clock)).ids);
 end $$;
 
 grant execute on function duebook.read_unblocked to authenticated;

@@ -8,6 +8,8 @@ declare
     ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null));
   linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
+  -- A next occurrence waits for its blockers' next occurrences.
+  linked := linked || array(select next_id from duebook.todos where id = any (linked) and next_id is not null);
   if linked_lists is not null then
     linked := linked || array(
       select unnest(blocked_by || id) from duebook.todos where list_id = any (linked_lists) and blocked_by <> '{}');

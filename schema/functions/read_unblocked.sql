@@ -14,7 +14,8 @@ begin
   end if;
   return to_json((duebook.page_by_plan(
     jsonb_build_object('ready', true, 'ids', candidates),
-    row(list_ids, 'infinity', 'infinity', null, '[]')::duebook.todo_scope, null, (request -> 'limit')::integer, clock)).ids);
+    row(list_ids, 'infinity', 'infinity', null, duebook.read_my_lists('{}'))::duebook.todo_scope,
+    null, (request -> 'limit')::integer, clock)).ids);
 end $$;
 
 grant execute on function duebook.read_unblocked to authenticated;

@@ -19,18 +19,29 @@ NEW_CHANGE = """
       before, after)
     values (%(list)s, now(), 0, 'new', 1, {author}, 'edit', false, '', '{{}}', '{{}}')"""
 REMOVE = "select duebook.remove_member(jsonb_build_object('list_id', %(list)s::text, 'member_id', {member}::text))"
+NEW_COMMENT = "insert into duebook.comments values ('new', %(todo)s, {author}, 'x', now(), false)"
+SET_ROLE = """
+    select duebook.set_role(
+      jsonb_build_object('list_id', %(list)s::text, 'member_id', {member}::text, 'role', '{role}'))"""
+SEE_EACH_OTHER = """
+    create policy see_each_other on duebook.members for select to authenticated
+    using (list_id in (select duebook.my_list_ids('viewer')))"""
+OTHER_MEMBERS = "select from duebook.members where user_id <> duebook.me()"
 
 STATEMENTS = {
     "select from duebook.todos where list_id = %(list)s": READERS,
     "select from duebook.changes where list_id = %(list)s": READERS,
     "select from duebook.recent_changes where list_id = %(list)s": READERS,
+    "select from duebook.comments where todo_id = %(todo)s": READERS,
+    "select from duebook.departures where list_id = %(list)s": READERS,
+    "select from duebook.traces": NOBODY,
     "select from duebook.lists where id = %(list)s": READERS,
     "select from duebook.my_lists where id = %(list)s": READERS,
     "select from duebook.members where list_id = %(list)s": READERS,
     "select from json_array_elements(duebook.list_members(%(list)s))": READERS,
     "select from duebook.invitations where list_id = %(list)s": OWNER,
     "select from duebook.profiles where user_id = %(owner)s": OWNER,
-    "select from duebook.members where user_id <> duebook.me()": NOBODY,
+    OTHER_MEMBERS: NOBODY,
     "select from duebook.deployment": NOBODY,
     "select from duebook.session_audiences": NOBODY,
     "select from auth.users": NOBODY,
@@ -42,6 +53,16 @@ STATEMENTS = {
     "delete from duebook.todos where list_id = %(list)s": WRITERS,
     NEW_CHANGE.format(author="duebook.me()"): WRITERS,
     NEW_CHANGE.format(author="%(owner)s"): OWNER,
+    NEW_COMMENT.format(author="duebook.me()"): WRITERS,
+    NEW_COMMENT.format(author="%(owner)s"): OWNER,
+    "update duebook.comments set text = 'x'": NOBODY,
+    "delete from duebook.comments where todo_id = %(todo)s": OWNER,  # who wrote it
+    "delete from duebook.departures": NOBODY,
+    "update duebook.lists set revision = 0, open_count = 0": NOBODY,
+    SET_ROLE.format(member="%(viewer)s", role="editor"): OWNER,
+    SET_ROLE.format(member="%(viewer)s", role="owner"): NOBODY,
+    SET_ROLE.format(member="%(owner)s", role="viewer"): NOBODY,
+    "select where duebook.cancel_invitations(jsonb_build_object('list_id', %(list)s::text))::text <> '0'": OWNER,
     "update duebook.changes set summary = ''": NOBODY,
     "delete from duebook.changes": NOBODY,
     "update duebook.lists set name = 'x' where id = %(list)s": OWNER,
@@ -77,14 +98,17 @@ def inbox_of(person):
     return person.sql("select id from duebook.lists where inbox")[0][0]
 
 
+@pytest.mark.parametrize("members_see_each_other", [False, True])
 @pytest.mark.parametrize("role", ROLES)
-def test_what_each_role_reaches(stack, clock, home, role):
+def test_what_each_role_reaches(stack, clock, home, role, members_see_each_other):
+    """Each policy is right by itself: one more on `members` widens nothing else."""
     person, owner = home.people[role], home.people["owner"]
     add(person, "Own")
     params = {
         "list": owner.sql("select list_id from duebook.todos where id = %s", [home.todo])[0][0],
         "inbox": inbox_of(person),
         "owners_inbox": inbox_of(owner),
+        "todo": home.todo,
         "owner": owner.id,
         "viewer": home.people["viewer"].id,
     }
@@ -92,14 +116,19 @@ def test_what_each_role_reaches(stack, clock, home, role):
     def reaches(statement):
         try:
             with database.transaction(force_rollback=True):
-                database.execute("select duebook.enter(%s, %s, %s, false, false)", [person.id, person.session_id, now])
                 return database.execute(statement, params).rowcount > 0
         except InsufficientPrivilege:
             return False
 
-    now = clock()
-    with psycopg.connect(stack.server_url, autocommit=True) as database:
-        assert [each for each, allowed in STATEMENTS.items() if reaches(each) != (role in allowed)] == []
+    expected = STATEMENTS | ({OTHER_MEMBERS: READERS} if members_see_each_other else {})
+    caller = json.dumps({"user_id": person.id, "session_id": person.session_id, "now": clock().isoformat()})
+    with psycopg.connect(stack.superuser_url) as database, database.transaction(force_rollback=True):
+        if members_see_each_other:
+            database.execute(SEE_EACH_OTHER)
+        database.execute("set local session authorization duebook_server")
+        database.execute("select duebook.become_user(%s)", [caller])
+        assert [each for each, allowed in expected.items() if reaches(each) != (role in allowed)] == []
+        assert database.execute("select count(*) = count(distinct id) from duebook.my_lists").fetchone() == (True,)
 
 
 def test_a_forgotten_where_touches_only_ones_own_rows(new_user):

@@ -8,7 +8,7 @@ from psycopg.errors import InsufficientPrivilege
 
 from tests.tools.household import household
 
-TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "my_lists")
+TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "comments", "departures", "my_lists")
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +52,12 @@ def test_public_and_anonymous_callers_get_nothing(names):
 
 
 def test_only_the_login_role_runs_what_takes_claims_or_has_no_user(names):
-    its_own = {"enter", "session_profile", "purge", "read_feed", "password_version"}
-    assert executable_by(names, "duebook_server") == its_own
-    assert not executable_by(names, "authenticated") & {*its_own, "access_token_hook"}
+    entrance = {"run_as_user", "become_user", "live_session"}
+    retired = {"enter", "session_profile"}
+    its_own = executable_by(names, "duebook_server") - {"knows_zone"}
+    assert entrance <= its_own and not executable_by(names, "authenticated") & {*its_own, "access_token_hook"}
+    # The rest work without a user, so each checks a secret or a ban itself, with its owner's rights.
+    assert its_own - entrance - retired <= functions(names, "prosecdef")
 
 
 def test_every_function_pins_its_search_path(names):
@@ -77,15 +80,19 @@ def test_a_query_with_no_user_yields_nothing(login, claims):
     assert login.execute("delete from duebook.todos").rowcount == 0
 
 
+def caller(user_id, session_id):
+    return json.dumps({"user_id": user_id, "session_id": session_id, "now": "2027-01-02T12:00Z"})
+
+
 def enter(connection, user_id, session_id):
-    connection.execute("select duebook.enter(%s, %s, now(), false, false)", [user_id, session_id])
+    connection.execute("select duebook.become_user(%s)", [caller(user_id, session_id)])
 
 
 def test_entering_lasts_for_one_transaction(login, home):
     owner = home.people["owner"]
     with login.transaction():
         enter(login, owner.id, owner.session_id)
-        assert login.execute("select count(*) from duebook.todos").fetchone() == (3,)
+        assert login.execute("select count(*) from duebook.todos").fetchone() == (4,)
     login.execute("set role authenticated")
     assert login.execute("select count(*) from duebook.todos").fetchone() == (0,)
 
@@ -95,4 +102,20 @@ def test_entering_takes_the_users_own_session_and_the_login_role(login, home):
     with pytest.raises(psycopg.Error, match="session has ended"):
         enter(login, owner.id, stranger.session_id)
     with pytest.raises(InsufficientPrivilege):
-        stranger.sql("select duebook.enter(%s, %s, now(), false, false)", [owner.id, owner.session_id])
+        stranger.sql("select duebook.become_user(%s)", [caller(owner.id, owner.session_id)])
+
+
+def test_every_policy_for_users_names_the_caller(names):
+    unnamed = """
+        select tablename || '.' || policyname from pg_policies
+        where schemaname = 'duebook' and 'authenticated' = any (roles)
+          and concat(qual, with_check) !~ 'duebook[.](my_list_ids|me)[(]'"""
+    assert names(unnamed) == set()
+
+
+def test_the_entrance_runs_a_function_of_ours_and_nothing_else(login, home):
+    owner = home.people["owner"]
+    for name in ("pg_sleep", 'me"(); drop table duebook.todos; --', "purge"):
+        request = {"caller": json.loads(caller(owner.id, owner.session_id)), "calls": [[name, {}]]}
+        with pytest.raises((psycopg.errors.UndefinedFunction, InsufficientPrivilege)):
+            login.execute("select duebook.run_as_user(%s)", [json.dumps(request)])

@@ -34,7 +34,8 @@ def test_the_accepted_forms_of_a_due(text, day, at):
 
 
 @pytest.mark.parametrize(
-    "text", ["next friday", "03/04/2027", "2027-02-30", "2027-01-02T25:00", "2027-01-02T9am", "0", "3d", "+٣d", "+1m"]
+    "text",
+    ["next friday", "03/04/2027", "2027-02-30", "2027-01-02T25:00", "2027-01-02T9am", "0", "3d", "+٣d", "+2hT09:00"],
 )
 def test_any_other_form_is_refused_with_the_accepted_ones(text):
     with pytest.raises(Refused, match=r"2031-03-14.*tomorrow.*\+3d"):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 import pytest
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -37,7 +38,10 @@ def user(new_user):
 def seen_by_client(response):
     headers = {name: value for name, value in response.headers.items() if name not in ("date", "content-length")}
     is_json = headers.get("content-type") == "application/json" and response.content
-    return response.status_code, headers, response.json() if is_json else response.text
+    body = response.json() if is_json else response.text
+    with suppress(KeyError, TypeError):
+        del body["result"]["_meta"]["duebook"]["now"]
+    return response.status_code, headers, body
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
-from duebook.db import connection, database, repository
+from duebook.db import database, pool, runner
 from duebook.domain.caller import Caller
 from tests.mcp.wire import ERAS, http, post, request
 from tests.operations.services import frozen, holding_up, pgbouncer
@@ -66,12 +66,12 @@ def test_postgres_frozen(own_postgres, own_stack, user, monkeypatch):
         assert all(call.result() for call in calls)  # which leaves three connections in the pool
 
     with monkeypatch.context() as shorter, frozen(own_postgres.processes):
-        shorter.setattr(repository, "ANSWER_SECONDS", 0.2)
-        shorter.setattr(connection, "_CONNECT_SECONDS", 0.1)
+        shorter.setattr(runner, "ANSWER_SECONDS", 0.2)
+        shorter.setattr(pool, "_CONNECT_SECONDS", 0.1)
         shorter.setattr(database, "_PING_SECONDS", 0.1)
         assert "nothing was changed" in user.refused("list_todos")
         # Only the first call may wait for an answer: its failure retires the other connections.
-        shorter.setattr(repository, "ANSWER_SECONDS", 3600)
+        shorter.setattr(runner, "ANSWER_SECONDS", 3600)
         assert_all_say_to_retry(own_stack, user, visitor)
     assert_recovers(own_stack, user)
 

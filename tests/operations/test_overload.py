@@ -9,6 +9,7 @@ import pytest
 from duebook.db import pool
 from tests.operations.services import holding_up
 from tests.support import wait_until
+from tests.tools.helpers import share
 
 BUSY = "nothing was changed. Try again"
 
@@ -33,8 +34,10 @@ def test_a_flood_of_slow_calls_holds_only_its_share(small, monkeypatch):
     flooder, other = small.new_user("UTC"), small.new_user("UTC")
     with ThreadPoolExecutor(30) as threads:
         with closing(psycopg.connect(small.superuser_url)) as blocker:
-            # As if a long change of the flooder's were running.
-            blocker.execute("select pg_advisory_lock(hashtextextended(%s, 0))", [f"duebook user {flooder.id}"])
+            # Each of the flooder's saves is now slow.
+            blocker.execute(
+                "select from duebook.lists where id = %s for update", flooder.sql("select id from duebook.lists")[0]
+            )
             flood = [threads.submit(outcome, flooder, "add_todo", title=f"Flood {n}") for n in range(30)]
             wait_until(lambda: len(finished(flood)) >= 18)
 
@@ -45,13 +48,38 @@ def test_a_flood_of_slow_calls_holds_only_its_share(small, monkeypatch):
     assert flooder.call("list_todos").data["total"] == 12
 
 
-def test_overload_is_shed_and_waiting_ends(small, monkeypatch):
-    users = [small.new_user("UTC") for _ in range(14)]
+def test_those_who_wait_for_a_list_hold_up_nobody_else(small):
+    owner, stranger, *members = (small.new_user("UTC") for _ in range(14))
+    for member in members:
+        share(owner, "Home", member)
+    ((home,),) = owner.sql("select id from duebook.lists where not inbox")
+    with ThreadPoolExecutor(len(members)) as threads:
+        with closing(psycopg.connect(small.superuser_url)) as blocker:
+            # As if a long change of that list were running, and another of the owner's settings.
+            for lock in (f"duebook list {home}", f"duebook user {owner.id}"):
+                blocker.execute("select pg_advisory_lock(hashtextextended(%s, 0))", [lock])
+            waiting = [threads.submit(outcome, member, "add_todo", title="Ours", list="Home") for member in members]
+            assert [outcome(user, "add_todo", title="Own") for user in (stranger, *members)] == ["done"] * 13
+            assert outcome(owner, "list_todos") == "done" and not finished(waiting)
+        assert [call.result() for call in waiting] == ["done"] * 12
+
+
+@pytest.fixture
+def short_queue(run_stack, monkeypatch):
     monkeypatch.setattr(pool, "_MOST_WAITING", 3)
+    with run_stack(duebook_pool_size=6) as running:
+        yield running
+
+
+def test_overload_is_shed_and_waiting_ends(short_queue, monkeypatch):
+    small = short_queue
+    users = [small.new_user("UTC") for _ in range(14)]
     with ThreadPoolExecutor(len(users)) as threads:
         with holding_up(small, "duebook.todos") as until_stuck:
-            running = [threads.submit(outcome, user, "list_todos") for user in users[:6]]
-            until_stuck(6)
+            running = []
+            for user in users[:6]:  # one by one, as a call also waits while its connection is made
+                running.append(threads.submit(outcome, user, "list_todos"))
+                until_stuck(len(running))
             with monkeypatch.context() as shorter:
                 shorter.setattr(pool, "_WAIT_SECONDS", 0.1)
                 assert BUSY in outcome(users[6], "list_todos")

@@ -16,8 +16,10 @@ def household(new_user):
         share(owner, "Home", people[role], "viewer" if role == "viewer" else "editor")
     invite(owner, "Home")
     ids = ids_by_title(owner.call("add_todo", title="secret todo", list="Home", due="today", subtasks=["secret sub"]))
+    edit(owner, ids["secret todo"], comment="secret comment")
     trashed = add(owner, "secret trash", list="Home")
     owner.call("delete_todos", ids=[trashed])
+    edit(owner, add(owner, "Moved out", list="Home"), list="Inbox")
     change = edit(people["removed"], ids["secret todo"], notes="secret notes").data["change"]
     owner.call("set_member", list="Home", member="removed", role="none")
     return SimpleNamespace(
@@ -27,6 +29,6 @@ def household(new_user):
 
 def stored(home):
     """All that the owner can see."""
-    tables = ("todos", "lists", "changes", "invitations", "my_lists")
+    tables = ("todos", "comments", "lists", "changes", "invitations", "my_lists")
     rows = " union all ".join(f"select each::text from duebook.{table} each" for table in tables)
     return sorted(home.people["owner"].sql(rows))

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.tools.helpers import attempt, share
+from tests.tools.helpers import attempt, invite, share
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
-READING = {"list_todos", "get_agenda", "show_todos", "list_changes"}
-ADDING = {"add_todo", "add_todos", "import_todos"}
-ALTERING = {"complete_todo", "update_todos", "delete_todos", "undo"}
-ALTERING |= {"save_list", "delete_list", "share_list", "update_settings"}
+READING = {"list_todos", "get_agenda", "show_todos", "list_changes", "list_lists", "sync_todos"}
+ADDING = {"add_todo", "add_todos", "import_todos", "share_list", "join_list"}
+ALTERING = {"complete_todo", "update_todos", "delete_todos", "claim_todo", "undo"}
+ALTERING |= {"save_list", "delete_list", "set_member", "update_settings"}
 
 
 @pytest.fixture(scope="module")
@@ -85,9 +85,12 @@ def test_no_reply_holds_a_user_id_an_address_or_a_row_timestamp(tools, user, oth
         ("delete_todos", {"where": {"query": "eggs"}}),
         ("undo", {}),
         ("get_agenda", {"review": True}),
-        ("share_list", {"action": "members", "list": "Home"}),
+        ("claim_todo", {"agent": "one"}),
+        ("share_list", {"list": "Home"}),
+        ("join_list", {"link": invite(other, "Club")}),
+        ("set_member", {"list": "Home", "member": "Ben", "role": "viewer"}),
         ("update_settings", {"timezone": "Asia/Tokyo"}),
-        *((name, {}) for name in ("list_todos", "show_todos", "list_changes")),
+        *((name, {}) for name in ("list_todos", "show_todos", "list_changes", "list_lists", "sync_todos")),
         ("save_list", {"list": "Home", "name": "Flat"}),
         ("delete_list", {"list": "Flat"}),
     ]
@@ -95,4 +98,22 @@ def test_no_reply_holds_a_user_id_an_address_or_a_row_timestamp(tools, user, oth
     for name, arguments in calls:
         result = attempt(user, name, **arguments)
         Draft202012Validator(tools[name]["outputSchema"]).validate(result["structuredContent"])
-        assert not re.search(r"[0-9a-f]{8}-[0-9a-f]{4}-|@|\d\d:\d\d:\d\d|_at\"|_id\"", json.dumps(result)), name
+        assert not re.search(r"[0-9a-f]{8}-[0-9a-f]{4}-|@", json.dumps(result)), name
+        for_the_model = json.dumps([result["content"], result["structuredContent"]])
+        assert not re.search(r'\d\d:\d\d:\d\d|_at"|_id"', for_the_model), name
+
+
+def test_a_read_only_tool_changes_nothing_even_with_a_hint_of_the_zone(stack, new_user):
+    user = new_user()
+    user.call("add_todo", title="Call", due="todayT18:00")
+    hint = {"openai/userLocation": {"timezone": "Asia/Tokyo"}}
+
+    def stored():
+        return [user.sql(f"select each::text from duebook.{table} each") for table in ("profiles", "todos", "lists")]
+
+    before = stored()
+    for name in READING:
+        data = user.rpc("tools/call", {"name": name, "arguments": {}, "_meta": hint})["structuredContent"]
+        assert data.get("timezone", "Asia/Tokyo") == "Asia/Tokyo" and "note" not in data
+        assert [task["due"] for task in data.get("tasks", [{"due": "2027-01-02T18:00"}])] == ["2027-01-02T18:00"]
+    assert stored() == before

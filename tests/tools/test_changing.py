@@ -21,7 +21,7 @@ def test_only_open_titles_count(user):
     complete(user, add(user, "dentist one"))
     user.call("delete_todos", ids=[add(user, "dentist two")])
     error = user.refused("complete_todo", title="dentist")
-    assert "dentist one" not in error and "dentist two" not in error
+    assert "not found" in error and "completed" in error and "in the trash" in error
     assert titles(user, status="open") == ["Other"]
 
 

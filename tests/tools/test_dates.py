@@ -86,14 +86,15 @@ def test_times_entered_without_a_zone_keep_their_clock_reading(new_user, by_hint
     local = add(user, "Local", due="2027-03-13T09:00", repeat="FREQ=DAILY")
     exact = add(user, "Exact", due="2027-03-13T09:00Z")
     if by_hint:
-        hinted(user, "America/New_York", "list_todos")
+        hinted(user, "America/New_York", "save_list", list="Any write")
     else:
         user.call("update_settings", timezone="America/New_York")
     assert (get(user, local)["due"], get(user, exact)["due"]) == ("2027-03-13T09:00", "2027-03-13T04:00")
     following = complete(user, local)
     assert following["due"] == "2027-03-14T09:00"
-    user.call("update_settings", timezone="UTC")
-    assert get(user, following["id"])["due"] == "2027-03-14T13:00"
+    assert user.sql("select due_at::text from duebook.todos where id = %s", [following["id"]]) == [
+        ("2027-03-14 13:00:00+00",)
+    ]
 
 
 def test_a_change_from_before_the_first_hint_can_be_undone(new_user):

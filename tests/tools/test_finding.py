@@ -28,10 +28,10 @@ def test_statuses(user, clock):
     user.call("delete_todos", ids=[ids["gone"]])
     assert titles(user) == ["open", "new"]
     assert titles(user, status="open") == ["open"]
-    assert titles(user, status="completed") == ["old", "new"]
+    assert titles(user, status="completed") == ["new", "old"]
     assert titles(user, status="trashed") == ["gone"]
-    assert titles(user, status="all") == ["open", "old", "new"]
-    assert titles(user, ids=list(ids.values())) == list(ids)
+    assert titles(user, status="all") == ["open", "new", "old"]
+    assert titles(user, ids=list(ids.values())) == ["open", "gone", "new", "old"]
     assert titles(user, completed_to="-1d") == ["old"] and titles(user, completed_from="today") == ["new"]
     assert list(ids_by_title(user.call("delete_todos", where={"list": "Inbox"}, preview=True))) == ["open"]
 

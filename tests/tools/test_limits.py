@@ -82,6 +82,7 @@ def test_lists_per_user(user, other):
     user.call("join_list", link=link)
 
 
+@pytest.mark.slow
 def test_todos_per_user(run_stack):
     with run_stack() as stack:
         user = stack.new_user()
@@ -89,7 +90,7 @@ def test_todos_per_user(run_stack):
         copy_todo(stack, todo, 200_000 - 301)
         assert user.call("add_todos", todos=[{"title": "Last", "subtasks": numbered(149)}] * 2).data["total"] == 300
         assert "200,000" in user.refused("add_todo", title="One more")
-        assert user.call("complete_todo", id=todo).data["total"] == 2
+        assert "200,000" in user.refused("complete_todo", id=todo)
         user.call("delete_todos", where={"query": "last"})
         add(user, "One more")
 

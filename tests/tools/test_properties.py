@@ -1,6 +1,7 @@
 """Properties over random calls. DUEBOOK_EXAMPLES=500 looks harder."""
 
 import os
+from collections import Counter
 
 import psycopg
 import pytest
@@ -18,10 +19,12 @@ STATE = """
     with members as (select * from duebook.members where user_id = any (%(users)s::uuid[]))
     select json_build_object(
       'profiles', (select json_object_agg(user_id, p) from duebook.profiles p where user_id = any (%(users)s::uuid[])),
-      'lists', (select json_object_agg(id, l) from duebook.lists l where id in (select list_id from members)),
+      'lists', (
+        select json_object_agg(id, to_jsonb(l) - 'revision') from duebook.lists l
+        where id in (select list_id from members)),
       'members', (select json_agg(members) from members),
       'todos', (
-        select coalesce(json_object_agg(id, t order by position), '{}')
+        select coalesce(json_object_agg(id, to_jsonb(t) - '{revision,changed_at}'::text[] order by position), '{}')
         from duebook.todos t where list_id in (select list_id from members)))
 """
 
@@ -47,7 +50,13 @@ def check_invariants(state):
     assert len({(member["user_id"], member["name_key"]) for member in live}) == len(live)
     assert all(member["name"] == lists[member["list_id"]]["name"] for member in live if member["role"] == "owner")
     memberships = {(member["user_id"], member["list_id"]) for member in state["members"]}
+    open_todos = [todo for todo in todos.values() if todo["open_until"] == "infinity"]
+    assert Counter(todo["list_id"] for todo in open_todos) == +Counter(
+        {key: each["open_count"] for key, each in lists.items()}
+    )
+    assert not any(todo["parent_id"] and todos[todo["parent_id"]]["completed_at"] for todo in open_todos)
     for todo in todos.values():
+        assert all(todos[each]["list_id"] == todo["list_id"] for each in todo["blocked_by"] if each in todos)
         assert todo["trashed_at"] or not lists[todo["list_id"]]["deleted_at"]
         assert not todo["assignee_id"] or (todo["assignee_id"], todo["list_id"]) in memberships
         assert not (todo["due_on"] and todo["due_at"]) and bool(todo["repeat"]) == bool(todo["series"])
@@ -105,24 +114,56 @@ def test_odd_arguments_get_an_answer_or_a_plain_refusal(new_user, chance):
     assert user.call("get_agenda", days=366, review=True).data["lists"] and user.call("list_changes").data["changes"]
 
 
+@pytest.mark.parametrize("sort", ["due", "plan", "newest"])
 @examples
 @given(chance=chances, status=st.sampled_from([None, "open", "all"]))
-def test_paging_gives_each_todo_once_while_todos_are_added_and_completed(new_user, chance, status):
+def test_paging_gives_each_todo_once_while_todos_are_added_and_completed(new_user, sort, chance, status):
     user = new_user(timezone=chance.choice(["UTC", "America/New_York", "Pacific/Chatham"]))
 
     def add_some(count):
-        fields = ("due", "priority", "repeat", "list")
+        fields = ("due", "priority", "repeat", "list", "section")
         todos = [{name: chance.choice([None, None, *VALUES[name]]) for name in fields} for _ in range(count)]
         return user.call("add_todos", todos=[{"title": str(chance.random()), **todo} for todo in todos]).tasks
 
     ids = [todo["id"] for todo in add_some(20)]
+    for todo in chance.sample(ids, 8):
+        attempt(user, "update_todos", changes=[{"id": todo, chance.choice(["parent", "after"]): chance.choice(ids)}])
     user.call("update_todos", changes=[{"id": todo, "status": "completed"} for todo in chance.sample(ids, 4)])
-    expected, seen = [todo["id"] for todo in find(user, status=status)], []
-    for page in pages(user, status=status, limit=chance.randint(3, 7)):
+    expected, seen = [todo["id"] for todo in find(user, status=status, sort=sort)], []
+    for page in pages(user, status=status, sort=sort, limit=chance.randint(3, 7)):
         seen += [todo["id"] for todo in page.tasks]
         add_some(1)
-        done = user.call("complete_todo", id=chance.choice(ids)).tasks[0]["id"]
-        if status == "open" and done in expected and done not in seen:
-            expected.remove(done)
+        done = {todo["id"] for todo in user.call("complete_todo", id=chance.choice(ids)).tasks if todo["completed"]}
+        expected = [todo for todo in expected if status != "open" or todo in seen or todo not in done]
     assert len(seen) == len(set(seen))
     assert [todo for todo in seen if todo in expected] == expected
+
+
+@examples
+@given(chance=chances)
+def test_the_first_page_from_the_indexes_is_the_one_that_sorting_everything_gives(new_user, chance):
+    user = new_user(timezone=chance.choice(["UTC", "America/New_York", "Pacific/Chatham"]))
+    fields, dues = ("priority", "list"), [None, *VALUES["due"], "todayT00:00", "+1dT00:00"]
+    todos = [
+        {"due": chance.choice(dues), **{name: chance.choice([None, *VALUES[name]]) for name in fields}}
+        for _ in range(40)
+    ]
+    added = user.call("add_todos", todos=[{"title": "Alike", **todo} for todo in todos]).tasks
+    for todo in chance.sample(added, 5):
+        user.call("complete_todo", id=todo["id"])
+    for limit in (1, 7, 38, 50):
+        assert user.call("list_todos", limit=limit).tasks == user.call("list_todos", query="alike", limit=limit).tasks
+    assert user.call("list_todos", limit=1).data["total"] == 40
+
+
+@examples
+@given(chance=chances)
+def test_the_filter_the_reply_and_the_app_agree_on_what_is_overdue(new_user, chance):
+    user = new_user(timezone=chance.choice(["UTC", "Pacific/Kiritimati", "Etc/GMT+12"]))
+    days = [None, None, "-1d", "today", "+1d"]
+    choices = {"due": [*days, "todayT00:00", "todayT23:59"], "deadline": days, "start": [*days, "someday"]}
+    todos = [{"title": f"n{n}", **{name: chance.choice(values) for name, values in choices.items()}} for n in range(30)]
+    user.call("add_todos", todos=[todo | {"parent": f"n{n - 10}" if n >= 10 else None} for n, todo in enumerate(todos)])
+    in_text = {line[:10] for line in user.call("list_todos").text.splitlines() if " overdue" in line}
+    for_app = {todo["id"] for todo in user.call("list_todos", app=True).meta["duebook"]["tasks"] if todo.get("overdue")}
+    assert {todo["id"] for todo in find(user, overdue=True)} == in_text == for_app

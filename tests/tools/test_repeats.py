@@ -45,8 +45,8 @@ def test_next_dates(new_user, due, rule, expected):
 def test_a_time_that_occurs_twice_is_the_first(new_user):
     user = new_user(timezone="America/New_York")
     following = complete(user, add(user, "Again", due="2027-11-06T01:30", repeat="FREQ=DAILY"))
-    user.call("update_settings", timezone="UTC")
-    assert get(user, following["id"])["due"] == "2027-11-07T05:30"
+    stored = user.sql("select due_at::text from duebook.todos where id = %s", [following["id"]])
+    assert stored == [("2027-11-07 05:30:00+00",)]
 
 
 def test_a_series_keeps_its_zone_whoever_completes_it(new_user, other):

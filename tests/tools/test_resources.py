@@ -45,6 +45,7 @@ def test_a_missing_resource_is_an_error(user, uri):
 
 def test_prompts_name_the_tool_to_call_and_carry_their_argument(user):
     tools = {"plan_my_day": "get_agenda", "weekly_review": "get_agenda", "capture": "add_todos"}
+    tools["work_the_plan"] = "claim_todo"
     prompts = user.rpc("prompts/list")["prompts"]
     assert [prompt["name"] for prompt in prompts] == list(tools)
     for prompt in prompts:

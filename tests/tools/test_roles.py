@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.user import RpcError
-from tests.tools.helpers import add, attempt, undo
+from tests.tools.helpers import add, attempt, titles, undo
 from tests.tools.household import OWNER, READERS, ROLES, WRITERS, household, stored
 
 
@@ -60,7 +60,6 @@ def writes(home, own_todo):
         ("share_list", {"list": "Home"}),
         ("save_list", {"list": "Home", "cancel_invitations": True}),
         ("set_member", {"list": "Home", "member": "viewer", "role": "editor"}),
-        ("set_member", {"list": "Home", "member": "viewer", "role": "none"}),
     ]
     return [*((WRITERS, *call) for call in for_writers), *((OWNER, *call) for call in for_the_owner)]
 
@@ -98,6 +97,14 @@ def test_who_writes(new_user, role):
             assert "secret" not in json.dumps(result)
         if made := result.get("structuredContent", {}).get("change"):
             person.call("undo", change=made)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_who_removes_a_member(new_user, role):
+    home = household(new_user)
+    result = attempt(home.people[role], "set_member", list="Home", member="editor", role="none")
+    assert bool(result.get("isError")) == (role not in ("owner", "editor"))
+    assert (titles(home.people["editor"]) == []) == (role in ("owner", "editor"))
 
 
 def test_an_editor_cannot_undo_what_only_the_owner_may_do(new_user):

@@ -23,7 +23,7 @@ def test_a_link_admits_one_person_as_an_editor(stack, user, other, new_user):
     link = invite(user, "home")
     assert link.startswith(f"{stack.url}/join/")
     for _ in range(2):
-        assert other.call("join_list", link=link).data == {"list": "Home"}
+        assert other.call("join_list", link=link).data == {"list": "Home", "role": "editor"}
     assert titles(other) == ["Milk"]
     assert members_of(other, "Home") == [{"name": "Ana", "role": "owner"}, {"name": "Ben", "role": "editor"}]
     late = new_user()

@@ -121,13 +121,12 @@ def test_a_repeating_checklist_comes_back_open_with_its_dates_moved(user):
         (["Bins completed", "Clean skipped"], "2027-01-09"),
         (["Bins completed", "Clean skipped", "Clean skipped"], "2027-01-16"),
         (["Bins completed", "Bins completed", "Clean completed", "Clean completed"], "2027-01-16"),
-        (["n completed"], "2027-01-09"),
-        (["n skipped"], "2027-01-09"),
+        (["both completed"], "2027-01-09"),
+        (["both skipped"], "2027-01-09"),
     ],
 )
 def test_a_repeating_subtask_keeps_step_with_its_repeating_parent(user, steps, due):
-    """The query "n" matches both."""
-    weekly = {"due": "today", "repeat": "FREQ=WEEKLY"}
+    weekly = {"due": "today", "repeat": "FREQ=WEEKLY", "tags": ["both"]}
     add(user, "Bins", parent=add(user, "Clean", **weekly), **weekly)
     for query, status in map(str.split, steps):
         user.call("update_todos", changes=[{"where": {"query": query}, "status": status}])

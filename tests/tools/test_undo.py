@@ -107,7 +107,7 @@ def test_undo_never_makes_a_cycle_or_fills_a_deleted_list(user):
     child = add(user, "Child", parent=parent)
     detached = edit(user, child, clear=["parent"])
     edit(user, parent, parent=child)
-    refusal(user, detached)
+    assert "cycle" in undo(user, detached).data["note"] and "parent" not in get(user, child)
     moved = edit(user, child, list="New")
     user.call("delete_list", list="Old")
     assert "Old" in refusal(user, moved)
@@ -116,7 +116,7 @@ def test_undo_never_makes_a_cycle_or_fills_a_deleted_list(user):
 def test_settings_can_be_undone(user):
     undo(user, user.call("update_settings", timezone="Asia/Tokyo", display_name="Anna"))
     shown = user.call("show_todos")
-    assert (shown.data["timezone"], shown.meta["duebook"]["me"]) == ("UTC", "Ana")
+    assert (shown.data["timezone"], shown.meta["duebook"]["me"]["name"]) == ("UTC", "Ana")
 
 
 def test_history_is_newest_first_and_can_be_narrowed(new_user, clock):

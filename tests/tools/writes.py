@@ -13,15 +13,19 @@ VALUES = {
     "notes": ["one", "two\nlines"],
     "repeat": ["FREQ=DAILY", "FREQ=WEEKLY;COUNT=2", "FREQ=MONTHLY"],
     "assignee": ["me"],
+    "section": ["One", "two", "🔧 Two"],
+    "remind_at": [["todayT20:00"], ["+2h", "2027-03-14T02:30"]],
 }
 EDITS = {
     **VALUES,
     "add_tags": [["a"], ["b", "A"]],
     "remove_tags": [["a"]],
     "append_notes": ["more"],
+    "comment": ["seen"],
+    "after": ["top"],
     "shift_days": [-2, 5],
     "repeat_from": ["completion", "due"],
-    "clear": [["due"], ["time"], ["repeat"], ["parent"], ["tags", "notes", "start"]],
+    "clear": [["due"], ["time"], ["repeat"], ["parent"], ["tags", "notes", "start"], ["section", "blocked_by"]],
 }
 FILTERS = [{"overdue": True}, {"tags": ["a"]}, {"status": "all"}, {"status": "trashed"}, {"status": "open"}]
 FILTERS += [{"list": name} for name in LISTS] + [{"query": title} for title in TITLES]
@@ -37,6 +41,7 @@ def random_write(chance, todos, changes):
         "completed": ids,
         "skipped": [todo["id"] for todo in live if todo["repeat"] and todo["id"] in ids] or ids,
         "open": [todo["id"] for todo in todos if todo["id"] not in ids] or ids,
+        "restored": [todo["id"] for todo in todos if todo["trashed_at"]] or ids,
     }
 
     def some(values, most):
@@ -49,10 +54,11 @@ def random_write(chance, todos, changes):
         return {**todo, "list": None, "parent": pick(ids[-4:])} if ids and chance.random() < 0.4 else todo
 
     def change():
-        status = pick([None, None, None, "completed", "skipped", "open", "open"])
+        status = pick([None, None, None, "completed", "skipped", "open", "open", "cancelled", "trashed", "restored"])
         fitting = {"id": pick(ids_for.get(status, ids))}
         target = pick([*[fitting] * 5, {"id": pick(todos)["id"]}, {"where": pick(FILTERS)}, {"where": pick(FILTERS)}])
-        fields = some(EDITS, 1) if status else pick([some(EDITS, 3), {"parent": pick(ids)}, {"list": pick(LISTS)}])
+        places = [{"parent": pick(ids)}, {"list": pick(LISTS)}, {"after": pick(ids)}, {"blocked_by": [pick(ids)]}]
+        fields = some(EDITS, 1) if status else pick([some(EDITS, 3), some(EDITS, 3), *places])
         return {**target, **fields, "status": status}
 
     if not ids:
@@ -74,7 +80,10 @@ def random_write(chance, todos, changes):
 
 FAR_DAYS = ["1900-01-01", "2999-12-31", "+9999w", "-9999w", "today"]
 EDGES = {
-    **dict.fromkeys(["deadline", "start", "since", "due_from", "due_to", "completed_from", "completed_to"], FAR_DAYS),
+    **dict.fromkeys(
+        ["deadline", "deadline_to", "on", "start", "since", "due_from", "due_to", "completed_from", "completed_to"],
+        FAR_DAYS,
+    ),
     "due": [*FAR_DAYS, "1900-01-01T00:00+14:00", "2999-12-31T23:59-12:00", "2999-12-30T23:59", "todayT24:00"],
     "repeat": ["FREQ=DAILY", "FREQ=YEARLY;INTERVAL=5000", "FREQ=DAILY;COUNT=10000", "FREQ=MONTHLY;BYMONTHDAY=31"],
     "assignee": ["me"],
@@ -88,12 +97,12 @@ def odd_value(chance, schema, todo_id, name=""):
     if name and chance.random() < 0.05:
         return chance.choice(MISFITS)
     if properties := schema.get("properties"):
-        names = [*schema.get("required", ()), *chance.sample(list(properties), min(len(properties), 3) - 1)]
+        names = [*schema.get("required", ()), *chance.sample(list(properties), min(len(properties), 2))]
         names += ["id"] if name == "changes" and "where" not in names else []
         return {name: odd_value(chance, properties[name], todo_id, name) for name in names}
     if "items" in schema:
         return [odd_value(chance, schema["items"], todo_id, name)]
-    if name in ("id", "ids", "parent"):
+    if name in ("id", "ids", "parent", "after", "blocked_by", "copy_of"):
         return todo_id
     by_type = {"string": ODD_TEXTS, "integer": [1, 200, 366, 36_500, -36_500], "boolean": [True, False]}
     return chance.choice(schema.get("enum") or EDGES.get(name) or by_type[schema["type"]])

@@ -11,7 +11,8 @@ from duebook.mcp_server.definition import SECURITY_SCHEMES
 
 _CLAUDE_RESULT_TOKENS = 25_000
 _HINTS = ("readOnlyHint", "destructiveHint", "openWorldHint")
-_ADDITIVE_TOOLS = ("add_todo", "add_todos", "import_todos")
+_OPERATION_SWITCHES = ("action", "operation", "command", "method", "mode", "op")
+_ADDITIVE_TOOLS = ("add_todo", "add_todos", "import_todos", "share_list", "join_list")
 
 
 def check(tools: list[Json], widget: Json, privacy_policy: str) -> Iterator[str]:
@@ -44,6 +45,8 @@ def _tool_faults(tool: Json) -> Iterator[str]:
             yield f"does not state `{hint}`"
     if hints.get("destructiveHint") == (hints.get("readOnlyHint") or tool["name"] in _ADDITIVE_TOOLS):
         yield "must have `destructiveHint` false exactly if it only reads or only adds"
+    if any(name in _OPERATION_SWITCHES for name in tool.get("inputSchema", {}).get("properties", {})):
+        yield "chooses its operation by an argument, where each operation must be a tool of its own"
     for text in ("openai/toolInvocation/invoking", "openai/toolInvocation/invoked"):
         if not 0 < len(meta.get(text, "")) <= 64:
             yield f"needs an `{text}` of at most 64 characters"

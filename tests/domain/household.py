@@ -1,0 +1,133 @@
+"""Two members and their lists, kept in memory: the write path's pure steps with no database under them."""
+
+from copy import deepcopy
+from datetime import UTC, datetime, timedelta
+from itertools import count
+
+from msgspec import json
+
+from duebook.domain.edits.draft import Draft, Extras, Order
+from duebook.domain.edits.invariants import enforce
+from duebook.domain.history.difference import difference_of
+from duebook.domain.history.record import Later, StoredPart, UndoTarget
+from duebook.domain.history.undoing import revert
+from duebook.domain.text import fold
+from duebook.domain.todo import Member, Section, Todo, TodoList
+from duebook.domain.workspace import Profile, Workspace
+
+ANA, BEN = "ana", "ben"
+START = datetime(2027, 1, 2, 12, tzinfo=UTC)
+
+
+def through_json(value, shape):
+    """As the database would give it back."""
+    return json.decode(json.encode(value), type=shape)
+
+
+class Household:
+    """Each has an Inbox. Ana owns Home, which Ben can edit until he leaves."""
+
+    def __init__(self):
+        self.now, self._positions = START, count(1)
+        self.profiles = {user: Profile(user, user.title(), "Europe/Berlin", False) for user in (ANA, BEN)}
+        self.lists = {user: TodoList(user, "Inbox", inbox=True) for user in (ANA, BEN)} | {
+            "home": TodoList("home", "Home")
+        }
+        self.roles = {ANA: {ANA: "owner"}, BEN: {BEN: "owner"}, "home": {ANA: "owner", BEN: "editor"}}
+        self.todos, self.comments, self.parts = {}, {}, []
+
+    def visible(self, user):
+        return [todo for todo in self.todos.values() if user in self.roles[todo.list_id]]
+
+    def state(self):
+        """All that a member could notice, outside the trash."""
+        live = {key: deepcopy(todo) for key, todo in self.todos.items() if not todo.trashed_at}
+        comments = {key: comment for key, comment in self.comments.items() if comment.todo_id in live}
+        return live, comments, {key: deepcopy(each) for key, each in self.lists.items() if not each.deleted_at}
+
+    def draft(self, user):
+        lists = []
+        for key, roles in self.roles.items():
+            if user in roles:
+                members = (
+                    tuple(Member(each, each.title(), role) for each, role in roles.items()) if key == "home" else ()
+                )
+                lists.append(deepcopy(self.lists[key]))
+                lists[-1].role, lists[-1].members = roles[user], members
+        todos, sections = deepcopy(self.visible(user)), {}
+        for todo in todos:
+            if todo.section:
+                key = (todo.list_id, fold(todo.section))
+                sections.setdefault(key, Section(todo.list_id, todo.section, todo.section_rank)).open += todo.is_open
+        ids = {todo.id for todo in todos}
+        order = Order([], next(self._positions))
+        extras = Extras([each.id for each in lists], True, True, list(sections.values()), order)
+        comments = [comment for comment in self.comments.values() if comment.todo_id in ids]
+        return Draft(Workspace(deepcopy(self.profiles[user]), self.now, lists), todos, comments, extras)
+
+    def write(self, user, edit, action="edit", undoes=None, reverts=False):
+        """The change's id, or None if nothing differs. A refusal leaves everything as it was."""
+        self.now += timedelta(minutes=7)
+        draft = self.draft(user)
+        edit(draft)
+        enforce(draft)
+        difference = difference_of(draft)
+        for todo in difference.todos.removed:
+            del self.todos[todo.id]
+        for todo in difference.touched():
+            todo.position = todo.position or next(self._positions)
+            self.todos[todo.id] = through_json(todo, Todo)
+        for comment in difference.comments.removed:
+            del self.comments[comment.id]
+        self.comments |= {comment.id: comment for comment in difference.comments.new}
+        for each in [*difference.lists.new, *(now for _, now in difference.lists.edited)]:
+            self.lists[each.id] = TodoList(each.id, each.name, archived=each.archived, deleted_at=each.deleted_at)
+            self.roles.setdefault(each.id, {user: "owner"})
+        self.profiles[user] = draft.workspace.profile
+        place = next(self._positions)
+        shared = {"id": f"c{place}", "place": place, "made_at": self.now, "author_id": user, "action": action}
+        shared |= {"undoes": undoes, "reverts": reverts, "parts": len(difference.parts), "undone": False}
+        self.parts += [StoredPart(part.list_id, part.before, part.after, **shared) for part in difference.parts]
+        return shared["id"] if difference.parts else None
+
+    def leave(self):
+        del self.roles["home"][BEN]
+        for todo in self.todos.values():
+            if todo.list_id == "home" and todo.assignee_id == BEN:
+                todo.assignee_id = None
+
+    def history(self, user):
+        """The parts that the user can see, oldest first."""
+        parts = through_json([part for part in self.parts if user in self.roles[part.list_id]], list[StoredPart])
+        reverted = {part.undoes: part.reverts for part in parts if part.undoes}
+        for part in parts:
+            part.undone = reverted.get(part.undoes or part.id, False) != part.reverts
+        return parts
+
+    def latest(self, user):
+        """What a bare undo takes."""
+        standing = (part for part in reversed(self.history(user)) if not (part.undoes or part.undone))
+        return next((part.id for part in standing if part.author_id == user), None)
+
+    def undo(self, user, change, *, bare=False):
+        history = self.history(user)
+        parts = [part for part in history if part.id == change]
+        if not parts or parts[0].undone:
+            return None
+        first, touched = parts[0], {key for part in parts for key in part.before | part.after}
+        later = [
+            Later(key, column, part.id, part.author_id, part.list_id)
+            for part in history
+            if part.place > first.place and not (part.undoes or part.undone or part.action == "add")
+            for key, values in (part.before | part.after).items()
+            if key in touched
+            for column in values
+        ]
+        in_use = [todo.list_id for todo in self.visible(user) if not todo.trashed_at and todo.id not in touched]
+
+        def edit(draft):
+            revert(draft, UndoTarget(parts, later, lists_in_use=in_use), as_far_as_possible=bare)
+            if bare:
+                draft.noted_lists.append(first.list_id)
+
+        return self.write(user, edit, "undo", first.undoes or first.id, not first.reverts)
