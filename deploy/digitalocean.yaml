@@ -51,6 +51,19 @@ services:
       - key: SUPABASE_PUBLISHABLE_KEY
         scope: RUN_TIME
         value: sb_publishable_KEY
+      # For reminders. If the host blocks port 587, use your mail provider's other one.
+      - key: DUEBOOK_SMTP_URL
+        scope: RUN_TIME
+        type: SECRET
+        value: smtp://USER:PASSWORD@SMTP_HOST:587
+      - key: DUEBOOK_MAIL_FROM
+        scope: RUN_TIME
+        value: Duebook <reminders@example.com>
+      # Add the key that `duebook vapid-key` prints, for reminders to ring on devices.
+      - key: DUEBOOK_VAPID_KEY
+        scope: RUN_TIME
+        type: SECRET
+        value: ""
       - key: DUEBOOK_OPERATOR
         scope: RUN_TIME
         value: YOUR NAME

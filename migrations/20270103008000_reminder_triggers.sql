@@ -1,5 +1,6 @@
 -- From here on, reminders follow the todos.
 
+create policy closed on duebook.reminders using (false);
 create trigger reminders_follow_insert after insert on duebook.todos for each row
   when (new.due_at is not null or new.remind_at <> '{}')
   execute function duebook.schedule_reminders();
@@ -13,6 +14,7 @@ create trigger reminders_follow_delete after delete on duebook.todos for each ro
 create trigger reminders_forget_user before delete on duebook.profiles for each row
   execute function duebook.forget_reminder_setter();
 
+create policy closed on duebook.notices using (false);
 create trigger notices_follow_insert after insert on duebook.todos for each row
   when (new.assignee_id is not null)
   execute function duebook.notice_assignment();
@@ -23,6 +25,7 @@ create trigger notices_follow_comments after insert on duebook.comments for each
   when (not new.imported)
   execute function duebook.notice_comment();
 
+create policy closed on duebook.digests using (false);
 create trigger reminders_follow_profile before update of digest, timezone on duebook.profiles for each row
   when ((old.digest, old.timezone) is distinct from (new.digest, new.timezone))
   execute function duebook.schedule_for_profile();
@@ -31,6 +34,12 @@ create trigger note_push_keys after insert or delete on duebook.devices for each
   execute function duebook.note_push_keys();
 create policy own on duebook.devices to authenticated using (user_id = (select duebook.me()));
 grant select, delete on duebook.devices to authenticated;
+
+create policy closed on duebook.allowances using (false);
+
+create policy closed on duebook.deliveries using (false);
+
+create policy closed on duebook.reminder_links using (false);
 
 -- Only what is still to come: an upgrade rings nothing old.
 insert into duebook.reminders (todo_id, moment, ring_at, person)

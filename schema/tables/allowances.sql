@@ -10,3 +10,4 @@ create table duebook.allowances (
 create index allowances_by_user on duebook.allowances (user_id);
 
 alter table duebook.allowances enable row level security;
+create policy closed on duebook.allowances using (false);

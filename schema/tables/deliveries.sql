@@ -19,3 +19,4 @@ create index deliveries_by_user on duebook.deliveries (user_id);
 create index deliveries_by_device on duebook.deliveries (device_id) where device_id is not null;
 
 alter table duebook.deliveries enable row level security;
+create policy closed on duebook.deliveries using (false);

@@ -7,6 +7,7 @@ create table duebook.digests (
 create index digests_waiting on duebook.digests (ring_at);
 
 alter table duebook.digests enable row level security;
+create policy closed on duebook.digests using (false);
 
 -- Before the update, so that the triggers on todos know of a new zone even within the same statement.
 create trigger reminders_follow_profile before update of digest, timezone on duebook.profiles for each row

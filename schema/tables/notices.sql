@@ -11,6 +11,7 @@ create index notices_waiting on duebook.notices (ring_at, user_id);
 create index notices_by_sender on duebook.notices (sender_id);
 
 alter table duebook.notices enable row level security;
+create policy closed on duebook.notices using (false);
 
 create trigger notices_follow_insert after insert on duebook.todos for each row
   when (new.assignee_id is not null)

@@ -10,3 +10,4 @@ create index reminder_links_by_user on duebook.reminder_links (user_id);
 create index reminder_links_by_expiry on duebook.reminder_links (expires_at);
 
 alter table duebook.reminder_links enable row level security;
+create policy closed on duebook.reminder_links using (false);

@@ -14,6 +14,7 @@ create index reminders_rung on duebook.reminders (moment) where ring_at is null;
 create index reminders_by_setter on duebook.reminders (set_by) where set_by is not null;
 
 alter table duebook.reminders enable row level security;
+create policy closed on duebook.reminders using (false);
 
 -- Row triggers, because their conditions spare a todo with no time even the call of a function.
 create trigger reminders_follow_insert after insert on duebook.todos for each row

@@ -87,6 +87,8 @@ class PushService:
         claims = jwt.decode(token, signer, ["ES256"], audience=self.url, options={"require": ["exp", "sub"]})
         assert claims["exp"] <= time.time() + 86400 and re.match("mailto:|https:", claims["sub"])
         assert received.headers["Content-Encoding"] == "aes128gcm" and received.headers["TTL"].isdigit()
+        if len(received.body) < int(received.headers["Content-Length"]):  # its sender was killed
+            return 400, {}, b""
         if len(received.body) > LARGEST_BODY:
             return 413, {}, b""
         payload = http_ece.decrypt(received.body, private_key=phone.key, auth_secret=phone.auth_secret)

@@ -23,7 +23,7 @@ from tests.support.cli import Cli
 from tests.support.https import authority
 from tests.web.visitor import Visitor
 
-REPLICA = REPOSITORY / "tests/reminders/replica.py"
+REPLICA = REPOSITORY / "harness/replica.py"
 # The tools take whole minutes, which are too long to wait.
 RING_SOON = "update duebook.todos set due_at = now() + interval '0.1 s' where title = %s"
 _RELEASED_TODOS = """

@@ -54,6 +54,7 @@ class RealStack:
             settings["GOTRUE_API_HOST"]: "127.0.0.1",
             settings["GOTRUE_SMTP_HOST"]: "127.0.0.1",
             settings["GOTRUE_SMTP_PORT"]: str(self.smtp_port),
+            settings["DUEBOOK_SMTP_URL"]: f"smtp+plain://127.0.0.1:{self.smtp_port}",
         }
         here |= {
             url: url.replace(f"server:{server_port}", f"127.0.0.1:{self.port}")

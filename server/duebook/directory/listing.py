@@ -9,13 +9,17 @@ Add one todo or a whole project in a sentence, with dates, deadlines, priorities
 is due, tick things off, or move everything overdue at once. Your todos appear in a card where you can tick, add and \
 edit them yourself.
 
-Every change to your todos can be undone for 30 days. Share a list with the people you live or work with, bring your \
-todos along from other apps, and subscribe to them in your calendar, which rings the reminders.
+A todo with a time reminds you: by a notification on each device where you allow it, or else by an email to your \
+account's address, with Done and Snooze. You can turn the emails off.
+
+Every change to your todos can be undone for 30 days. Share a list with the people you live or work with, who are told \
+when you assign them a todo or comment on theirs. Bring your todos along from other apps, and see them in a calendar.
 
 You need a Duebook account, which you can make when you connect. You can export your data or delete your account at \
 any time."""
 CAPABILITIES = [
     "Add, change, complete and delete todos",
+    "Remind you by notification or email",
     "Plan a day or review a week",
     "Undo changes for 30 days",
     "Share lists and assign todos",
@@ -69,7 +73,8 @@ NEGATIVE_CASES = [
         "prompt": "How does the Pomodoro technique work?",
     },
     {
-        "description": "Duebook cannot send email or invite people to meetings, so it is not called.",
+        "description": "Duebook sends only its own reminders, and no email or invitation that a user writes, "
+        "so it is not called.",
         "prompt": "Email my team a meeting invitation for Friday at 10",
     },
     {

@@ -32,7 +32,9 @@ def _mail_from(sender: str) -> str:
     return sender
 
 
-def _vapid_key(key: SecretStr) -> SecretStr:
+def _vapid_key(key: SecretStr | None) -> SecretStr | None:
+    if not key:
+        return None
     try:
         VapidKey(key.get_secret_value())
     except ValueError:
@@ -50,7 +52,7 @@ def _hosts(hosts: str) -> str:
 class ReminderSettings(EnvironmentSettings):
     duebook_smtp_url: Annotated[SecretStr, AfterValidator(_smtp_url)] | None = None
     duebook_mail_from: Annotated[str, AfterValidator(_mail_from)] | None = None
-    duebook_vapid_key: Annotated[SecretStr, AfterValidator(_vapid_key)] | None = None
+    duebook_vapid_key: Annotated[SecretStr | None, AfterValidator(_vapid_key)] = None
     duebook_push_hosts: Annotated[str, AfterValidator(_hosts)] = (
         "fcm.googleapis.com,android.googleapis.com,updates.push.services.mozilla.com,*.push.apple.com,*.notify.windows.com"
     )

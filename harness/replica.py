@@ -1,4 +1,4 @@
-"""`duebook serve`, but for a guarded client that reaches only loopback and trusts the CA in TEST_CA.
+"""The `duebook` command, but for a guarded client that reaches only loopback and trusts the CA in TEST_CA.
 
 It also signs each push with its process id, so that a test knows which replica sent what.
 """
