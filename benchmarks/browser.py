@@ -26,11 +26,14 @@ class Browser:
         form = {"csrf_token": self._http.cookies[Cookie.CSRF], **fields}
         return self._checked(self._http.post(path, data=form, files=files), status)
 
-    def call(self, tool: str) -> httpx.Response:
-        headers = {"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}
-        reply = self._checked(self._http.post("/app/call", json={"name": tool}, headers=headers), 200)
+    def call(self, tool: str, /, **arguments: Any) -> httpx.Response:
+        headers, body = {"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}, {"name": tool, "arguments": arguments}
+        reply = self._checked(self._http.post("/app/call", json=body, headers=headers), 200)
         expect(not reply.json().get("isError"), reply.text)
         return reply
+
+    def poll(self) -> str:
+        return str(self.get("/app/stamp", headers={"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}).json())
 
     def _checked(self, response: httpx.Response, status: int) -> httpx.Response:
         self.seconds = response.elapsed.total_seconds()
@@ -44,11 +47,15 @@ def find(pattern: str, page: httpx.Response) -> str:
     return matches[0]
 
 
+def link_for(bench: Bench, email: str) -> str:
+    with connect_as_auth(bench.postgres) as auth:
+        return sign_in_link(auth, email)
+
+
 @contextmanager
 def signed_in(bench: Bench, port: int, email: str) -> Iterator[Browser]:
     """The server must be on `duebook dev`'s database, where Auth keeps its sessions."""
-    with connect_as_auth(bench.postgres) as auth:
-        link = sign_in_link(auth, email).removeprefix(bench.url)
+    link = link_for(bench, email).removeprefix(bench.url)
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http:
         browser = Browser(http)
         browser.get(link)

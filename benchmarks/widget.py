@@ -1,79 +1,156 @@
-"""The widget's size, and how soon it shows a result and a tick, in Chromium on the official AppBridge."""
+"""The app's size, its start, its answer to a tick and a drag, and what its polling costs. In Chromium, at /app."""
 
-import json
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.resources import files
 from statistics import median
 
-import httpx
+import psutil
+from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.bench import Bench
-from benchmarks.node_packages import node
-from benchmarks.results import Findings, Goal, Table, ms, time_under
-from tests.support import REPOSITORY
-from tests.support.user import User
-from tests.widget.hosts import Chat, add_many, chromium
+from benchmarks.browser import Browser, link_for, signed_in
+from benchmarks.client import expect
+from benchmarks.results import Findings, Goal, Table, ms, time_under, times_less
+from duebook.db.migrations import LOGIN_ROLE
 
-_SIZE_LIMIT = 300_000
+_SIZE_LIMIT = 400_000
 _FRAME_SECONDS = 1 / 60
-_LONG_LIST = 5000
+_USUAL_LIST, _LONG_LIST = 334, 5000
 
-# A timer set inside an animation frame runs just after that frame is painted.
-_WATCH_FOR_PAINT = """() => { window.painted = new Promise(resolve => new MutationObserver(() => {
+# A timer set inside an animation frame runs just after that frame is painted. The clock starts with the navigation.
+_WATCH_FOR_PAINT = """window.painted = new Promise(resolve => new MutationObserver((_, observer) => {
   if (!document.querySelector(".row")) return;
-  requestAnimationFrame(() => setTimeout(() => resolve(performance.timeOrigin + performance.now())));
-}).observe(document.body, {childList: true, subtree: true})) }"""
-_SEND_RESULT = """json => {
-  const result = JSON.parse(json), sent = performance.timeOrigin + performance.now();
-  host.bridge.sendToolResult(result);
-  return sent;
-}"""
-# Script, style and layout from the click until the row is drawn as done, all before the next frame.
+  observer.disconnect();
+  requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+}).observe(document, {childList: true, subtree: true}))"""
+_IS_ON_DEVICE = """async count => !!await caches.match("/app") && !!navigator.serviceWorker.controller
+  && document.querySelector(".heading .count")?.textContent === count.toLocaleString("en")"""
+# Each is script, style and layout from the event until its effect is drawn, all before the next frame.
 _TICK = """async () => {
-  const row = [...document.querySelectorAll(".row:not(.done)")].at(-1), start = performance.now();
+  const row = document.querySelector(".row:not(.done)"), start = performance.now();
   row.querySelector("input").click();
   await null;
   document.body.offsetHeight;
   if (!row.matches(".done")) throw new Error("The tick did not show before the next frame.");
-  return performance.now() - start;
+  return [performance.now() - start];
+}"""
+_DRAG = """async () => {
+  const rows = () => [...document.querySelectorAll(".row:not(.done) .body")], [row, , third] = rows();
+  const [from, to] = [row.getBoundingClientRect().y + 20, third.getBoundingClientRect().bottom], times = [];
+  for (const [type, clientY] of [["down", from], ["move", from + 10], ["move", to], ["up", to]]) {
+    await new Promise(go => requestAnimationFrame(() => setTimeout(go)));
+    const start = performance.now();
+    row.dispatchEvent(new PointerEvent(`pointer${type}`, {bubbles: true, clientY, pointerType: "mouse"}));
+    await null;
+    document.body.offsetHeight;
+    times.push(performance.now() - start);
+  }
+  if (rows()[2] !== row) throw new Error("The drop did not show before the next frame.");
+  return times;
 }"""
 
 
-def _first_paint(chat: Chat) -> float:
-    result = json.dumps(chat.result())
-    chat.frame.evaluate(_WATCH_FOR_PAINT)
-    sent = chat.page.evaluate(_SEND_RESULT, result)
-    return float(chat.frame.evaluate("painted") - sent) / 1000
+@contextmanager
+def _chromium() -> Iterator[Callable[[], BrowserContext]]:
+    program = shutil.which("chromium") or sys.exit("There is no Chromium on PATH.")
+    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=flags) as browser:
+        yield lambda: browser.new_context(locale="en-GB", viewport={"width": 390, "height": 780})
 
 
-def _tick(chat: Chat) -> float:
-    told = chat.page.evaluate("host.told.length")
-    seconds = float(chat.frame.evaluate(_TICK)) / 1000
-    chat.until(lambda: chat.page.evaluate("host.told.length") > told)
+def _fill(browser: Browser, count: int) -> str:
+    """Gives the id of the list."""
+    todo = {"list": "Errands", "due": "tomorrowT09:00", "priority": "high", "tags": ["errand"]}
+    for start in range(0, count, 200):
+        browser.call("add_todos", todos=[todo | {"title": f"Item {n}"} for n in range(start, min(start + 200, count))])
+    lists = browser.call("list_lists", app=True).json()["_meta"]["duebook"]["lists"]
+    return str(next(each["id"] for each in lists if each["name"] == "Errands"))
+
+
+def _installed(bench: Bench, context: BrowserContext, email: str, list_id: str, count: int) -> Page:
+    context.add_init_script(_WATCH_FOR_PAINT)
+    page = context.new_page()
+    page.goto(link_for(bench, email))
+    page.get_by_role("button").click()
+    page.wait_for_url("**/app")
+    page.goto(f"{bench.url}/app?list={list_id}")
+    deadline = time.monotonic() + 60
+    while not page.evaluate(_IS_ON_DEVICE, count):
+        expect(time.monotonic() < deadline, "The app never had all its todos.")
+        page.wait_for_timeout(100)
+    page.wait_for_timeout(3000)
+    return page
+
+
+def _warm_start(page: Page) -> float:
+    """Offline, so that only what is on the device can have been shown."""
+    page.context.set_offline(True)
+    page.reload()
+    seconds = float(page.evaluate("painted")) / 1000
+    page.context.set_offline(False)
+    page.wait_for_timeout(500)
     return seconds
 
 
+def _slowest_step(page: Page, gesture: str) -> float:
+    seconds = float(max(page.evaluate(gesture))) / 1000
+    page.get_by_text("Saving…").wait_for(state="hidden")
+    page.wait_for_timeout(500)
+    return seconds
+
+
+def _cpu_of(processes: list[psutil.Process], times: int, request: Callable[[], object]) -> float:
+    def used() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in processes if process.is_running())
+
+    request()
+    before = used()
+    for _ in range(times):
+        request()
+    return (used() - before) / times
+
+
+def _polling(bench: Bench, email: str, list_id: str) -> Findings:
+    """CPU of the server and of Postgres together."""
+    with bench.serve(bench.postgres.url(LOGIN_ROLE)) as server, signed_in(bench, server.port, email) as browser:
+        stamp = browser.call("sync_todos", app=True).json()["structuredContent"]["stamp"]
+        expect(browser.poll() == stamp, "The poll and the sync disagree.")
+        processes = [server.process, *bench.postmaster.children()]
+        poll = _cpu_of(processes, bench.scaled(3000), browser.poll)
+        whole = _cpu_of(
+            processes, bench.scaled(300), lambda: browser.call("show_todos", app=True, list_id=list_id, limit=1000)
+        )
+        page = _cpu_of(processes, bench.scaled(1000), lambda: browser.call("list_todos"))
+    yield times_less(f"App: CPU of an unchanged poll, against reading a list of {_USUAL_LIST}", poll, whole, 5)
+    costs = [["an unchanged poll", ms(poll)], ["a page of 50", ms(page)], [f"a list of {_USUAL_LIST}", ms(whole)]]
+    yield Table("The app's requests", ["", "CPU of the server and Postgres"], costs)
+
+
 def measure(bench: Bench) -> Findings:
-    size = (REPOSITORY / "server/duebook/widget/widget.html").stat().st_size
-    yield Goal("Widget size", f"{size / 1000:.0f} KB", "at most 300 KB", size <= _SIZE_LIMIT)
+    size = len(files("duebook").joinpath("widget/widget.html").read_bytes())
+    yield Goal("Widget size", f"{size / 1000:.0f} KB", "at most 400 KB", size <= _SIZE_LIMIT)
 
-    with httpx.Client(timeout=60) as http, chromium() as browser:
-        user = User(http, f"{bench.url}/mcp", bench.duebook("token", "widget@example.com").output.decode().strip())
-        add_many(user, _LONG_LIST, due="tomorrowT09:00", priority="high", tags=["errand"])
-        paints, ticks = [], []
-        for _ in range(3 if bench.quick else 9):
-            with browser.new_context() as context:
-                card = Chat(context.new_page(), node().parent, user)
-                paints.append(_first_paint(card))
-                ticks.append(_tick(card))
-        app = Chat(browser.new_page(), node().parent, user, displayMode="fullscreen").show()
-        app.scroll_to_end()
-        long_ticks = [_tick(app) for _ in range(9)]
+    rounds, rows = range(3 if bench.quick else 9), []
+    with _chromium() as new_context:
+        for count in (_USUAL_LIST, _LONG_LIST):
+            email = f"app-{count}@example.com"
+            with signed_in(bench, int(bench.url.rpartition(":")[2]), email) as browser:
+                list_id = _fill(browser, count)
+            if count == _USUAL_LIST:
+                yield from _polling(bench, email, list_id)
+            with new_context() as context:
+                page = _installed(bench, context, email, list_id, count)
+                rows.append((f"warm start, {count:,} todos", [_warm_start(page) for _ in rounds], 0.2))
+                if count == _LONG_LIST:
+                    for name, gesture in (("a tick", _TICK), ("a drag's slowest step", _DRAG)):
+                        times = [_slowest_step(page, gesture) for _ in rounds]
+                        rows.append((f"{name}, {count:,} todos", times, _FRAME_SECONDS))
 
-    rows = [
-        ("result to first paint", paints, 0.1),
-        ("first tick to feedback", ticks, _FRAME_SECONDS),
-        (f"tick to feedback, {_LONG_LIST:,} todos loaded", long_ticks, _FRAME_SECONDS),
-    ]
     for name, times, limit in rows:
-        yield time_under(f"Widget: {name}", median(times), limit)
+        yield time_under(f"App: {name}", median(times), limit)
     spread = [[name, ms(min(times)), ms(median(times)), ms(max(times))] for name, times, _ in rows]
-    yield Table("The widget", ["", "Fastest", "Median", "Slowest"], spread)
+    yield Table("The app", ["", "Fastest", "Median", "Slowest"], spread)

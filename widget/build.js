@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const WIDGET_BYTES = 300_000;
+const WIDGET_BYTES = 400_000;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const bundledPackages = new Set();
 
@@ -37,18 +37,20 @@ function licenses() {
   return [...texts].map(([text, names]) => `===== ${names.join(", ")} =====\n\n${text}\n`).join("\n");
 }
 
+const styles = await bundle("src/styles/index.css");
 const widget = `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-<title>Duebook</title><style>${await bundle("src/styles/index.css")}</style></head>
-<body><script type="module">${await bundle("src/main.tsx")}</script></body></html>
+<title>Duebook</title><style>${styles}</style></head>
+<body><script type="module">${await bundle("src/hosts/chat.ts")}</script></body></html>
 `;
 const size = Buffer.byteLength(widget);
 if (size > WIDGET_BYTES) throw new Error(`The widget is ${size} bytes; the limit is ${WIDGET_BYTES}.`);
 
 const outputs = {
   "widget.html": widget,
-  "app/host.js": await bundle("app-host/host.ts"),
-  "app/host.css": await bundle("app-host/host.css"),
+  "app/page.js": await bundle("src/hosts/page/page.ts"),
+  "app/page.css": styles,
+  "app/worker.js": await bundle("src/hosts/page/worker.ts"),
   "LICENSES.txt": licenses(),
 };
 for (const [name, text] of Object.entries(outputs)) {

@@ -22,7 +22,7 @@ from duebook.local.postgres import ADMIN_ROLE, DATABASE
 _SMALL_USER, _GUEST = Crowd(users=1, todos=30, open=20, first=8_000), Crowd(users=1, todos=0, open=0, first=8_001)
 _PAGES = (
     *("/", "/healthz", "/readyz", "/.well-known/oauth-protected-resource/mcp", "/privacy", "/static/pages.css"),
-    *("/app", "/app/files/widget.html", "/account", "/account/import", "/account/delete", "/sign-up"),
+    *("/app", "/app/files/page.js", "/account", "/account/import", "/account/delete", "/sign-up"),
 )
 
 Note = Callable[[str, float], None]

@@ -43,7 +43,7 @@ def test_the_printed_link_leads_a_newcomer_to_their_todos_once(cli, browser, pag
         page.goto(link)
         page.get_by_role("button").click()
         page.wait_for_url(f"{dev.url}/app")
-        page.frame_locator("iframe").get_by_text("Water the ferns").wait_for()
+        page.get_by_text("Water the ferns").wait_for()
 
         page.context.clear_cookies()
         page.goto(link)

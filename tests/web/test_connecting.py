@@ -44,9 +44,8 @@ def test_two_people_each_see_only_their_own_todos(any_stack, new_page):
         text = assistant.call("show_todos").content[0].text
         assert title in text and other not in text
         page.goto(f"{any_stack.url}/app")
-        widget = page.frame_locator("iframe")
-        expect(widget.get_by_text(title)).to_be_visible()
-        expect(widget.get_by_text(other)).to_have_count(0)
+        expect(page.get_by_text(title)).to_be_visible()
+        expect(page.get_by_text(other)).to_have_count(0)
 
 
 def test_denying_tells_the_client_and_grants_nothing(any_stack, page, callback):

@@ -53,7 +53,7 @@ def test_a_newcomer_connects_on_a_desktop_confirms_on_a_phone_and_sees_the_todo(
     desktop.goto(f"{any_stack.url}/app")
     phone.get_by_role("link", name="Open your todos").click()
     for device in (desktop, phone):
-        expect(device.frame_locator("iframe").get_by_text("Water the ferns")).to_be_visible()
+        expect(device.get_by_text("Water the ferns")).to_be_visible()
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -5,7 +5,7 @@ const host = { calls: [], told: [], held: [], holds: null, failure: null };
 window.host = host;
 
 const gate = (stage, { name }) =>
-  host.holds?.stage === stage && host.holds.tool === name && new Promise((go) => host.held.push(go));
+  host.holds?.stage === stage && (host.holds.tool ?? name) === name && new Promise((go) => host.held.push(go));
 
 host.start = async ({ html, policy, context }) => {
   const frame = Object.assign(document.createElement("iframe"), { title: "Duebook" });

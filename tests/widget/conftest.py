@@ -1,6 +1,6 @@
 import pytest
 
-from tests.widget.hosts import Chat, WebApp
+from tests.widget.hosts import DESKTOP, PHONE, Chat, WebApp
 
 
 @pytest.fixture
@@ -38,3 +38,19 @@ def fullscreen(chat, user):
 @pytest.fixture
 def web_app(open_widget, stack, user):
     return lambda as_user=user, **browser_options: open_widget(WebApp, stack, as_user, browser_options=browser_options)
+
+
+@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+def app(request, web_app):
+    """/app at each width."""
+    return lambda *as_user, **options: web_app(*as_user, **request.param | options)
+
+
+@pytest.fixture
+def phone(web_app):
+    return lambda *as_user, **options: web_app(*as_user, **PHONE | options)
+
+
+@pytest.fixture
+def ben(new_user):
+    return new_user("UTC", "Ben")

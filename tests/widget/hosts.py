@@ -40,21 +40,29 @@ def chat_host_script(node):
     return npm(node, "exec", "--no", "--", "esbuild", str(entry), "--bundle", "--minify", "--drop:console")
 
 
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1100, "height": 800}}
+
+
 class Widget:
     """Finds things by role and name, as assistive technology does."""
 
-    def __init__(self, page):
-        self.page, self.errors = page, []
+    def __init__(self, page, ui):
+        self.page, self.ui, self.errors = page, ui, []
         page.on("pageerror", lambda error: self.errors.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.errors.append(line.text))
-        self.ui = page.frame_locator("iframe")
-        self.titles = self.ui.locator("main .row .title")
-        self.toast = self.ui.locator(".toast")
-        self.sheet = self.ui.get_by_role("dialog")
+        self.titles = ui.locator("main .row .title")
+        self.heading = ui.get_by_role("heading", level=1)
+        self.toast = ui.locator(".toast")
+        self.banner = ui.locator(".banner")
+        self.refusals = ui.locator(".refusal")
+        self.sheet = ui.get_by_role("dialog")
+        self.add_field = ui.locator("main .add textarea")
+        self.chips = ui.locator("main .chips .chip")
 
     @property
-    def frame(self):
-        return self.page.main_frame.child_frames[0]
+    def narrow(self):
+        return self.page.viewport_size["width"] <= 640
 
     def button(self, name, within=None):
         return (within or self.ui).get_by_role("button", name=name, exact=True)
@@ -63,13 +71,13 @@ class Widget:
         return (within or self.ui.locator("main")).get_by_role("checkbox", name=title, exact=True)
 
     def row(self, title):
-        return self.ui.locator("main .row").filter(has=self.ui.get_by_text(title, exact=True))
+        return self.ui.locator("main .row").filter(has=self.ui.locator(".title").get_by_text(title, exact=True))
 
     def field(self, label):
         return self.sheet.get_by_label(label, exact=True)
 
     def add(self, title):
-        self.ui.locator("main .add input").fill(title)
+        self.add_field.fill(title)
         self.page.keyboard.press("Enter")
 
     def edit(self, title):
@@ -80,15 +88,29 @@ class Widget:
         self.button("Save", self.sheet).click()
 
     def undo(self):
-        self.button("Undo").click()
+        self.button("Undo", self.toast).click()
+
+    def option(self, name):
+        self.button("List options").click()
+        self.button(name, self.sheet).click()
+
+    def show_lists(self):
+        if self.narrow:
+            self.ui.locator(".tabs button").last.click()
+
+    def entry(self, name):
+        return self.ui.locator(".sidebar .entry").filter(has=self.ui.get_by_text(name, exact=True))
 
     def go(self, name):
-        entry = self.ui.locator("nav .entry").filter(has=self.ui.get_by_text(name, exact=True))
-        if self.page.viewport_size["width"] <= 640:
-            self.ui.locator(".back").click()
-        entry.click()
-        expect(self.ui.get_by_role("heading", level=1)).to_have_text(name)
-        expect(self.ui.locator(".scroller .row, .scroller .empty").first).to_be_visible()
+        self.show_lists()
+        self.entry(name).click()
+        expect(self.heading).to_contain_text(name)
+        expect(self.ui.locator(".scroller :is(.row, .empty, .change)").first).to_be_visible()
+
+    def search(self, words):
+        if self.narrow:
+            self.button("Search").click()
+        self.ui.get_by_role("searchbox").fill(words)
 
     def scroll_to_end(self):
         scroller, next_page = self.ui.locator(".scroller"), self.ui.get_by_role("progressbar")
@@ -96,9 +118,33 @@ class Widget:
         def at_end():
             more = next_page.count()
             scroller.evaluate("list => { list.scrollTop = list.scrollHeight }")
-            return not more and scroller.locator("> :last-child .row").count()
+            return not more and scroller.locator("> div:last-of-type .row").count()
 
         wait_until(at_end)
+
+    def drag(self, title, below):
+        """With a mouse, or on a phone with a finger, to just under another element."""
+        start, end = self.row(title).locator(".body").bounding_box(), below.bounding_box()
+        x, from_y, to_y = start["x"] + 60, start["y"] + 20, end["y"] + end["height"]
+        lifted = self.ui.locator(".lifted")
+        if self.narrow:
+            devtools = self.page.context.new_cdp_session(self.page)
+
+            def touch(kind, *heights):
+                points = [{"x": x, "y": y} for y in heights]
+                devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+            touch("touchStart", from_y)
+            expect(lifted).to_be_visible()
+            touch("touchMove", (from_y + to_y) / 2)
+            touch("touchMove", to_y)
+            touch("touchEnd")
+        else:
+            self.page.mouse.move(x, from_y)
+            self.page.mouse.down()
+            self.page.mouse.move(x, to_y, steps=3)
+            self.page.mouse.up()
+        expect(lifted).to_have_count(0)
 
     def until(self, condition):
         """Waits for a condition while the browser's calls go on being served."""
@@ -108,7 +154,7 @@ class Widget:
 class Chat(Widget):
     def __init__(self, page, node, user, **context):
         """`context` is the host's: theme, locale, displayMode and so on."""
-        super().__init__(page)
+        super().__init__(page, page.frame_locator("iframe"))
         self.user = user
         (tool,) = (tool for tool in user.rpc("tools/list")["tools"] if tool["name"] == "show_todos")
         (resource,) = user.rpc("resources/read", {"uri": tool["_meta"]["ui"]["resourceUri"]})["contents"]
@@ -120,6 +166,10 @@ class Chat(Widget):
         page.evaluate(
             "options => host.start(options)", {"html": resource["text"], "policy": POLICY, "context": context}
         )
+
+    @property
+    def frame(self):
+        return self.page.main_frame.child_frames[0]
 
     def result(self, **arguments):
         return self.user.rpc("tools/call", {"name": "show_todos", "arguments": arguments})
@@ -135,8 +185,8 @@ class Chat(Widget):
         """The arguments of the widget's calls of a tool so far."""
         return [call["arguments"] for call in self.page.evaluate("host.calls") if call["name"] == tool]
 
-    def hold(self, stage, tool):
-        """From now on, each "request" or "reply" of this tool waits for `release`."""
+    def hold(self, stage, tool=None):
+        """From now on, each "request" or "reply" of this tool, or of any, waits for `release`."""
         self.page.evaluate("holds => { host.holds = holds }", {"stage": stage, "tool": tool})
 
     def stop_holding(self):
@@ -153,12 +203,66 @@ class Chat(Widget):
 
 
 class WebApp(Widget):
-    def __init__(self, page, stack, user):
-        super().__init__(page)
-        page.goto(stack.sign_in_link(user.email))
-        page.get_by_role("button").click()
-        page.wait_for_url(f"{stack.url}/app")
-        expect(self.ui.locator(".row, .empty").first).to_be_visible()
+    def __init__(self, page, stack, user=None):
+        """Without a user, another tab of a browser that is signed in."""
+        super().__init__(page, page)
+        self.frame, self.url = page.main_frame, f"{stack.url}/app"
+        self.warnings = []
+        page.on("dialog", lambda dialog: self.warnings.append(dialog.message or dialog.type) or dialog.accept())
+        if user:
+            page.goto(stack.sign_in_link(user.email))
+            page.get_by_role("button").click()
+            way_on = page.locator("main a.button[href='/app']")  # when another account was signed in
+            expect(way_on.or_(page.locator(".app"))).to_be_visible()
+            if way_on.count():
+                way_on.click()
+        else:
+            page.goto(self.url)
+        expect(page.locator(".row, .empty").first).to_be_visible()
+
+    def on_device(self, store):
+        """What one of the browser's stores holds, as text."""
+        return self.page.evaluate(_READ_STORE, store)
+
+    def cut_off(self):
+        """Takes the network away, once the page and its data are on the device."""
+        self.until(lambda: self.page.evaluate("caches.match('/app').then(page => !!page)"))
+        self.until(lambda: self.page.evaluate("!!navigator.serviceWorker.controller") and self.on_device("snapshot"))
+        self.page.context.set_offline(True)
+
+    def reconnect(self):
+        self.page.context.set_offline(False)
+        expect(self.banner).to_have_count(0)
+
+    def never_answer(self, tool, *, reaches_server):
+        """Until the next reload, calls of this tool hang: before they are sent, or after."""
+        self.page.evaluate(_NEVER_ANSWER, [tool, reaches_server])
+
+
+_READ_STORE = """name => new Promise(resolve => {
+  const opening = indexedDB.open("duebook");
+  opening.onupgradeneeded = () => { opening.transaction.abort(); resolve("") };
+  opening.onsuccess = () => {
+    const all = opening.result.transaction(name).objectStore(name).getAll();
+    all.onsuccess = () => { opening.result.close(); resolve(all.result.map(each => JSON.stringify(each)).join()) };
+  };
+})"""
+_NEVER_ANSWER = """([tool, reachesServer]) => {
+  const send = fetch;
+  window.fetch = (url, options) => {
+    if (!options?.body?.includes(`"name":"${tool}"`)) return send(url, options);
+    if (reachesServer) send(url, options);
+    return new Promise(() => {});
+  };
+}"""
+
+
+def share(owner, member, name, role="editor"):
+    member.call("join_list", link=owner.call("share_list", list=name, role=role).data["link"])
+
+
+def change(user, title, **fields):
+    return user.call("update_todos", changes=[{"find": title, **fields}])
 
 
 def stored(user, **filter):

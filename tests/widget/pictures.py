@@ -1,7 +1,11 @@
-"""`uv run python -m tests.widget.pictures` remakes the README's picture, the directory's screenshots and the icons."""
+"""`uv run python -m tests.widget.pictures` remakes the README's picture, the directory's screenshots and the icons.
+
+With a folder as its argument, it puts a picture of every screen there instead.
+"""
 
 import base64
 import io
+import sys
 import tempfile
 from pathlib import Path
 
@@ -13,8 +17,9 @@ from tests.support import REPOSITORY
 from tests.support.clock import START, Clock
 from tests.support.postgres import Databases
 from tests.support.stack import running_stack
-from tests.widget.hosts import Chat, chromium
-from tests.widget.sample import add_week
+from tests.widget.hosts import DESKTOP, PHONE, Chat, WebApp, chromium
+from tests.widget.sample import add_household, add_week
+from tests.widget.screens import every_screen
 
 PACKAGE = REPOSITORY / "server/duebook"
 LISTING = PACKAGE / "widget/listing"
@@ -25,7 +30,8 @@ ICON_PAGE = "<style>body { margin: 0; background: #2563eb } svg { display: block
 README_PAGE = """
 <body style="margin: 0; padding: 32px; display: flex; gap: 28px; align-items: center; background: #e9edf5">
 <style>img {{ border-radius: 14px; box-shadow: 0 0 0 1px #d3d9e6 }}</style>
-<img width="360" src="data:image/png;base64,{card}"><img width="820" src="data:image/png;base64,{app}">
+<img width="360" src="data:image/png;base64,{card}"><img width="760" src="data:image/png;base64,{app}">
+<img width="333" src="data:image/png;base64,{phone}">
 """
 
 
@@ -50,7 +56,7 @@ def draw_icons(browser):
         save(page.screenshot(), path)
 
 
-def draw_screens(browser, user):
+def draw_screens(browser, stack, user):
     def open_chat(width, height, scale=1, **context):
         page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale, locale="en-GB")
         page.clock.set_fixed_time(START)
@@ -68,27 +74,54 @@ def draw_screens(browser, user):
     app.edit("Pack for Lisbon")
     save(picture(app), LISTING / "screenshot-3-editor.png")
 
+    add_household(user, stack.new_user("UTC", "Ben"))
+    phone = WebApp(browser.new_page(**PHONE, device_scale_factor=2, locale="en-GB"), stack, user)
+    phone.page.evaluate("document.body.style.fontFamily = 'Inter, system-ui'")
+    phone.go("Groceries")
+    phone.add_field.fill("Basil tomorrow +Ben")
     pictures = {
+        "phone": phone.page.screenshot(),
         "card": picture(open_chat(360, 600, 2, theme="dark").show(view="today")),
-        "app": picture(open_chat(820, 666, 2, displayMode="fullscreen").show()),
+        "app": picture(open_chat(760, 666, 2, displayMode="fullscreen").show()),
     }
-    page = browser.new_page(viewport={"width": 1272, "height": 730}, device_scale_factor=2)
+    page = browser.new_page(viewport={"width": 1573, "height": 730}, device_scale_factor=2)
     page.set_content(README_PAGE.format(**{name: base64.b64encode(png).decode() for name, png in pictures.items()}))
     save(page.screenshot(), REPOSITORY / "docs/images/widget.png")
 
 
-def main():
+def draw_every_screen(browser, stack, folder):
+    looks = [
+        ("phone", "light", "en-GB"),
+        ("phone", "dark", "zh-CN"),
+        ("desktop", "dark", "en-GB"),
+        ("desktop", "light", "zh-CN"),
+    ]
+    for width, theme, locale in looks:
+        user, partner = stack.new_user("UTC", "Ana"), stack.new_user("UTC", "Ben")
+        add_week(user)
+        add_household(user, partner)
+        size = PHONE if width == "phone" else DESKTOP
+        with browser.new_context(**size, color_scheme=theme, locale=locale, reduced_motion="reduce") as context:
+            widget = WebApp(context.new_page(), stack, user)
+            for number, name in enumerate(every_screen(widget, user, partner)):
+                widget.page.screenshot(path=folder / f"{width}-{theme}-{locale}-{number:02}-{name}.png")
+
+
+def main(folder=None):
     with (
         tempfile.TemporaryDirectory() as name,
         local_postgres(Path(name)) as postgres,
         chromium(SHARP_FRAMES) as browser,
+        running_stack(Databases(postgres.cluster.folder, postgres.programs), Path(name), Clock()) as stack,
     ):
-        draw_icons(browser)
-        with running_stack(Databases(postgres.cluster.folder, postgres.programs), Path(name), Clock()) as stack:
-            user = stack.new_user("UTC")
+        if folder:
+            draw_every_screen(browser, stack, Path(folder))
+        else:
+            draw_icons(browser)
+            user = stack.new_user("UTC", "Ana")
             add_week(user)
-            draw_screens(browser, user)
+            draw_screens(browser, stack, user)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.widget.hosts import SOURCE, install_packages, stored
-from tests.widget.sample import add_week
+from tests.widget.sample import add_household, add_week
+from tests.widget.screens import every_screen
 
 RUN_AXE = """axe.run({resultTypes: ["violations"]})
   .then(({violations}) => violations.map(each => [each.id, each.nodes.map(node => node.html)]))"""
@@ -23,33 +24,26 @@ def violations(node):
     return of
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1100), ("dark", 1100), ("light", 360)])
-def test_axe_finds_no_violation(chat, user, violations, theme, width):
+@pytest.mark.slow
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_no_violation_on_any_screen(app, user, ben, violations, theme):
     add_week(user)
-    widget = chat(theme=theme, browser_options={"viewport": {"width": width, "height": 800}})
+    add_household(user, ben)
+    widget = app(color_scheme=theme)
+    found = {name: violations(widget) for name in every_screen(widget, user, ben)}
+    assert {name: each for name, each in found.items() if each} == {}
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_no_violation_in_a_chat(chat, user, violations, theme):
+    add_week(user)
+    widget = chat(theme=theme)
     assert violations(widget) == []
     widget.show(view="today")
     widget.box("Call Mum").click()
     assert violations(widget) == []
     widget.button("Show all").click()
-    widget.button("Select").click()
-    widget.box("Water the plants").click()
-    assert violations(widget) == []
-    widget.button("Reschedule").click()
-    assert violations(widget) == []
-    widget.page.keyboard.press("Escape")
-    widget.button("Done").click()
-    widget.edit("Water the plants")
-    assert violations(widget) == []
-    widget.page.keyboard.press("Escape")
-    widget.go("Trash")
-    assert violations(widget) == []
-    widget.go("Travel")
-    widget.fail_with("Failed to fetch")
-    widget.box("Chargers").click()
-    expect(widget.ui.get_by_role("alert")).to_be_visible()
-    assert violations(widget) == []
-    widget.button("Edit list").click()
+    expect(widget.entry("Travel")).to_be_visible()
     assert violations(widget) == []
 
 
@@ -64,7 +58,7 @@ def test_everything_works_from_the_keyboard(web_app, user):
 
     press("ArrowDown", "x", "j", "Enter")
     expect(widget.field("Title")).to_have_value("Two")
-    press("Tab", "Tab", "End")
+    press("Tab", "Tab", "Tab", "Tab", "End")
     keys.type(" more\n")
     expect(widget.row("Two more").locator(".body")).to_be_focused()
 
@@ -82,6 +76,41 @@ def test_everything_works_from_the_keyboard(web_app, user):
     press("Tab", "/")
     keys.type("three")
     expect(widget.titles).to_have_text(["Three"])
+
+
+def test_tab_and_enter_alone_reach_lists_chips_sharing_and_activity(app, user):
+    user.call("add_todo", title="Milk", list="Shop")
+    widget = app()
+    keys = widget.page.keyboard
+
+    def choose(target, key="Enter"):
+        expect(target).to_be_visible()
+        for _ in range(60):
+            if target.evaluate("element => element === document.activeElement"):
+                return keys.press(key)
+            keys.press("Tab")
+        pytest.fail(f"Tab never reaches {target}")
+
+    def go(name):
+        if widget.narrow:
+            choose(widget.button("Lists"))
+        choose(widget.entry(name))
+
+    go("Shop")
+    choose(widget.add_field, "End")
+    keys.type("Plan tomorrow")
+    choose(widget.chips)
+    expect(widget.add_field).to_be_focused()
+    keys.press("Enter")
+    widget.until(lambda: "Plan tomorrow" in stored(user))
+    choose(widget.button("Share"))
+    choose(widget.button("Create link"))
+    expect(widget.field("Invitation link")).to_be_visible()
+    keys.press("Escape")
+    expect(widget.button("Share")).to_be_focused()
+    go("Activity")
+    choose(widget.button("Undo", widget.ui.locator(".change").first))
+    widget.until(lambda: list(stored(user)) == ["Milk"])
 
 
 def test_enter_that_accepts_an_input_methods_suggestion_does_not_submit(web_app, user):

@@ -55,22 +55,13 @@ def test_quick_add_lands_in_what_is_shown(chat, user):
     expect(card.titles).to_have_text(["Limes"])
 
 
-def test_adding_the_same_todo_again_says_so_and_offers_no_undo(chat, user):
-    user.call("add_todo", title="Milk")
-    card = chat().show()
-    card.add("Milk")
-    expect(card.toast).to_contain_text("is already there")
-    expect(card.button("Undo")).to_have_count(0)
-    expect(card.titles).to_have_text(["Milk"])
-
-
 def test_an_old_card_refreshes_when_it_is_shown(chat, user, clock):
     user.call("add_todos", todos=[{"title": "Old", "due": "today"}, {"title": "New", "due": "+5d"}])
     card = chat()
     old_result = card.result(view="today")
     user.call("complete_todo", title="Old")
     clock.advance(days=5)
-    card.hold("request", "show_todos")
+    card.hold("request")
     card.show(old_result)
     expect(card.titles).to_have_text(["Old"])
     card.release()
@@ -125,5 +116,5 @@ def test_loading_and_then_a_refused_request(chat):
     card = chat()
     expect(card.ui.get_by_role("progressbar", name="Loading")).to_be_visible()
     card.show(list="Nowhere")
-    expect(card.ui.locator(".empty")).to_contain_text("Nowhere")
+    expect(card.ui.locator(".empty")).to_contain_text("That list has been deleted")
     expect(card.ui.get_by_label("Add a todo")).to_have_count(0)

@@ -20,10 +20,9 @@ def editing(fullscreen, user):
 def save(widget):
     """The one change that saving sent, once the server has accepted it."""
     widget.save()
-    widget.until(lambda: any("edited" in text for text in widget.page.evaluate("host.told")))
+    widget.until(lambda: any("update_todos" in text for text in widget.page.evaluate("host.told")))
     ((change,),) = (call["changes"] for call in widget.sent("update_todos"))
-    del change["id"]
-    return change
+    return {name: value for name, value in change.items() if name not in ("id", "was")}
 
 
 def test_every_field_can_be_set(editing, user):
@@ -41,14 +40,14 @@ def test_every_field_can_be_set(editing, user):
     chosen = {
         "List": "Travel",
         "Priority": "Low",
-        "Reminder": "1 hr before",
+        "Early reminder": "1 hr before",
         "Estimate": "45 mins",
         "Repeat": "Yearly",
     }
     for label, option in chosen.items():
         widget.field(label).select_option(label=option)
     widget.field("Count from").select_option("Completion")
-    widget.field("Add a tag").fill("sun, sea")
+    widget.field("Add a tag").fill("sun, sea，#warm")
     widget.page.keyboard.press("Enter")
     widget.field("Add a tag").fill("#sand")
     save(widget)
@@ -67,7 +66,7 @@ def test_every_field_can_be_set(editing, user):
         "minutes": 45,
         "repeat": "FREQ=YEARLY",
         "repeat_from": "completion",
-        "tags": ["sun, sea", "sand"],
+        "tags": ["sun", "sea", "warm", "sand"],
     }
 
 
@@ -75,9 +74,9 @@ def test_fields_are_cleared_and_tags_are_changed_one_by_one(editing, user):
     widget = editing(
         due="2027-02-01T09:00", deadline="2027-02-02", notes="x", priority="high", tags=["a", "b"], repeat="FREQ=DAILY"
     )
-    widget.field("Notes").fill("")
-    for name in ("Time", "Deadline", "a"):
-        widget.button(f"Clear: {name}").click()
+    widget.field("Notes").fill(" ")
+    for name in ("Clear: Time", "Clear: Deadline", "a. Remove"):
+        widget.button(name).click()
     widget.field("Priority").select_option("None")
     widget.field("Count from").select_option("Completion")
     widget.field("Repeat").select_option("Never")
@@ -108,7 +107,7 @@ def test_cut_notes_are_locked_until_they_are_whole(fullscreen, user):
     notes = "word " * 1000 + "end"
     (todo,) = user.call("add_todo", title="Trip", notes=notes).tasks
     widget = fullscreen()
-    widget.hold("request", "list_todos")
+    widget.hold("request", "show_todos")
     widget.edit("Trip")
     expect(widget.field("Notes")).to_be_disabled()
     widget.release()
@@ -162,7 +161,8 @@ def test_refused_or_discarded_edits_come_back(editing):
     widget = editing()
     widget.field("Title").fill("x" * 501)
     widget.save()
-    expect(widget.sheet.get_by_role("alert")).to_contain_text("500")
+    expect(widget.refusals).to_contain_text("the most is 500 characters")
+    widget.button("Edit").click()
     expect(widget.field("Title")).to_have_value("x" * 501)
     widget.page.keyboard.press("Escape")
     expect(widget.titles).to_have_text(["Trip"])
@@ -174,7 +174,7 @@ def test_subtasks_are_added_ticked_and_detached(editing, user):
     widget = editing(subtasks=["Tickets", "Visa"])
     widget.field("Notes").fill("Still here")
     widget.box("Tickets", widget.sheet).click()
-    widget.sheet.get_by_text("Visa", exact=True).click()
+    widget.sheet.locator(".row").get_by_text("Visa").click()
     widget.field("Subtask of").select_option("None")
     widget.save()
     expect(widget.field("Notes")).to_have_value("Still here")
@@ -184,3 +184,52 @@ def test_subtasks_are_added_ticked_and_detached(editing, user):
     todos = stored(user)
     assert [title for title, todo in todos.items() if "parent" in todo] == ["Hotel", "Tickets"]
     expect(widget.row("Trip")).to_contain_text("1/2")
+
+
+def test_cancel_adds_no_half_typed_subtask_or_comment(editing, user):
+    widget = editing()
+    widget.field("Add a subtask").fill("Hot")
+    widget.field("Add a comment").fill("Hm")
+    widget.button("Cancel").click()
+    expect(widget.toast).to_contain_text("discarded")
+    assert widget.sent("add_todos") == widget.sent("update_todos") == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "following"), [("Only this one", "2027-01-11T08:00"), ("This and all to come", "2027-01-12T21:00")]
+)
+def test_moving_a_repeat_asks_this_one_or_all(editing, user, answer, following):
+    widget = editing(due="2027-01-04T08:00", repeat="FREQ=WEEKLY;BYDAY=MO")
+    widget.field("Date").fill("2027-01-05")
+    widget.field("Time").fill("21:00")
+    widget.save()
+    expect(widget.sheet).to_contain_text("This one or all?")
+    widget.button("Cancel").click()
+    expect(widget.field("Time")).to_have_value("21:00")
+    widget.save()
+    widget.button(answer).click()
+    widget.until(lambda: stored(user)["Trip"]["due"] == "2027-01-05T21:00")
+    user.call("complete_todo", title="Trip")
+    assert stored(user, status="open")["Trip"]["due"] == following
+
+
+def test_a_toast_covers_nothing_in_the_editor(phone, user):
+    user.call("add_todo", title="Trip", subtasks=["Visa"])
+    widget = phone()
+    widget.edit("Trip")
+    widget.box("Visa", widget.sheet).click()
+    delete = widget.button("Delete")
+    delete.scroll_into_view_if_needed()
+    button, toast = delete.bounding_box(), widget.toast.bounding_box()
+    assert button["y"] + button["height"] <= toast["y"]
+
+
+def test_a_todo_is_put_off_to_someday_or_given_up(editing, user):
+    widget = editing(start="2027-02-01")
+    widget.field("Someday").check()
+    assert save(widget) == {"start": "someday"}
+    expect(widget.ui.locator("main h2")).to_have_text(["Someday"])
+    widget.edit("Trip")
+    widget.button("Won’t do").click()
+    widget.until(lambda: stored(user, status="all")["Trip"].get("cancelled"))
+    expect(widget.row("Trip")).to_contain_text("Not done")

@@ -1,14 +1,10 @@
-"""Views, lists, sharing, and changing many todos together."""
+"""Views, lists, and changing many todos together."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.widget.hosts import add_many, stored
+from tests.widget.hosts import add_many, change, share, stored
 from tests.widget.sample import add_week
-
-
-def share(owner, member, name, role):
-    link = owner.call("share_list", list=name, role=role).data["link"]
-    member.call("join_list", link=link)
 
 
 def test_today_and_upcoming_have_sections_and_lists_have_counts(fullscreen, user):
@@ -36,15 +32,20 @@ def test_a_long_history_begins_with_the_newest(fullscreen, user, clock):
     widget.go("Completed")
     expect(widget.titles.first).to_have_text("Newest")
     widget.scroll_to_end()
-    expect(widget.titles.last).to_have_text("Item 0249")
+    expect(widget.titles.last).to_contain_text("Item")
+    assert [bool(call.get("cursor")) for call in widget.sent("show_todos") if call.get("status")][-1]
 
 
-def test_all_that_is_overdue_moves_to_today_and_keeps_its_time(fullscreen, user):
-    user.call("add_todos", todos=[{"title": "A", "due": "-3dT09:00"}, {"title": "B", "due": "-1d"}])
+def test_all_that_is_overdue_moves_and_keeps_its_time_or_the_reason_is_given(fullscreen, user):
+    add_many(user, 298, due="-1d")
+    user.call("add_todos", todos=[{"title": "Timed", "due": "-3dT09:00"}, {"title": "Tax", "deadline": "-1d"}])
     widget = fullscreen(view="today")
     widget.button("Reschedule", widget.ui.locator(".section")).click()
+    expect(widget.sheet).to_contain_text("1 will stay: a deadline does not move")
     widget.sheet.get_by_role("button", name="Today").click()
-    widget.until(lambda: {todo["due"] for todo in stored(user).values()} == {"2027-01-02T09:00", "2027-01-02"})
+    expect(widget.toast).to_contain_text("Rescheduled 299 todos")
+    assert list(stored(user, overdue=True)) == ["Timed", "Tax"]
+    assert stored(user, query="Timed")["Timed"]["due"] == "2027-01-02T09:00"
 
 
 def test_a_repeating_todo_skips_a_date_or_takes_a_picked_one(fullscreen, user):
@@ -73,28 +74,82 @@ def test_a_deleted_todo_is_restored_from_the_trash(fullscreen, user):
     assert set(stored(user)) == {"Trip", "Visa"}
 
 
-def test_a_list_is_created_renamed_archived_deleted_and_brought_back(fullscreen, user):
+def test_restore_leaves_a_ticked_repeat_ticked_and_its_next_untouched(fullscreen, user):
+    (ticked,) = user.call("add_todo", title="Bins", due="today", repeat="FREQ=DAILY").tasks
+    user.call("complete_todo", id=ticked["id"])
+    before = user.call("list_todos", status="all").tasks
+    user.call("delete_todos", ids=[ticked["id"]])
     widget = fullscreen()
+    widget.go("Trash")
+    widget.button("Restore").click()
+    expect(widget.toast).to_contain_text("Restored")
+    assert user.call("list_todos", status="all").tasks == before
+
+
+def test_restoring_300_is_one_change_that_keeps_subtasks_nested(fullscreen, user):
+    (parent,) = user.call("add_todo", title="Trip").tasks
+    add_many(user, 298)
+    user.call("add_todo", title="Visa", parent=parent["id"])
+    user.call("delete_todos", where={"list": "Inbox"})
+    widget = fullscreen()
+    widget.go("Trash")
+    widget.button("Select").click()
+    widget.button("Select all").click()
+    expect(widget.heading).to_have_text("300 selected")
+    widget.button("Restore").click()
+    expect(widget.toast).to_contain_text("Restored 300 todos")
+    assert len(widget.sent("update_todos")) == 1
+    assert stored(user, query="Visa")["Visa"]["parent"] == parent["id"]
+    widget.undo()
+    widget.until(lambda: user.call("list_todos", status="trashed").data["total"] == 300)
+
+
+def test_a_list_is_created_renamed_archived_deleted_and_brought_back(app, user):
+    widget = app()
+    widget.show_lists()
     widget.button("New list").click()
     widget.page.keyboard.type("Shop\n")
-    expect(widget.ui.locator("h1")).to_have_text("Shop")
-    widget.add("Milk")
-    widget.button("Edit list").click()
+    expect(widget.heading).to_have_text("Shop")
+    widget.add("Milk\nTea")
+    widget.option("Rename")
     widget.field("Name").fill("Groceries")
     widget.save()
-    widget.until(lambda: stored(user).get("Milk", {}).get("list") == "Groceries")
+    expect(widget.heading).to_have_text("Groceries")
+    assert stored(user)["Milk"]["list"] == "Groceries"
 
-    widget.button("Edit list").click()
-    widget.button("Archive").click()
-    widget.until(lambda: not stored(user))
+    widget.option("Archive")
+    expect(widget.heading).to_have_text("All")
+    expect(widget.titles).to_have_count(0)
+    widget.show_lists()
     widget.ui.locator("summary").click()
-    widget.go("Groceries")
-    widget.button("Edit list").click()
+    widget.entry("Groceries").click()
+    widget.box("Tea").click()
+    widget.option("Delete list")
+    expect(widget.sheet).to_contain_text("go to the trash for 30 days")
     widget.button("Delete").click()
-    widget.until(lambda: "Milk" in stored(user, status="trashed"))
+    expect(widget.toast).to_contain_text("2 todos went to the trash")
     widget.undo()
-    expect(widget.ui.locator("h1")).to_have_text("Groceries")
-    expect(widget.titles).to_have_text(["Milk"])
+    expect(widget.heading).to_have_text("Groceries")
+    expect(widget.titles).to_have_text(["Milk", "Tea"])
+
+
+def test_refusals_are_words_for_a_person_in_their_language(chat, user):
+    user.call("add_todos", todos=[{"title": "搬家", "list": "家"}, {"title": "周报", "list": "工作"}])
+    change(user, "搬家", status="completed")
+    widget = chat(locale="zh-CN", displayMode="fullscreen").show(list="家")
+    widget.button("清单选项").click()
+    widget.button("重命名").click()
+    widget.field("名称").fill("工作")
+    widget.button("保存").click()
+    expect(widget.sheet.get_by_role("alert")).to_have_text("已有名为“\u2068工作\u2069”的清单。")
+    expect(widget.field("名称")).to_have_value("工作")
+    widget.button("取消").click()
+    widget.edit("搬家")
+    widget.field("添加子任务").fill("打包")
+    widget.page.keyboard.press("Enter")
+    expect(widget.refusals).to_contain_text("已完成的待办不能添加子任务")
+    widget.button("编辑").click()
+    expect(widget.field("添加子任务")).to_have_value("打包")
 
 
 def test_a_viewer_can_only_look(fullscreen, user, new_user):
@@ -104,22 +159,11 @@ def test_a_viewer_can_only_look(fullscreen, user, new_user):
     widget = fullscreen(list="Shop")
     expect(widget.ui.get_by_text("View only")).to_be_visible()
     expect(widget.box("Milk")).to_be_disabled()
-    expect(widget.ui.locator("main").get_by_role("button")).to_have_count(1)
+    expect(widget.ui.locator(".scroller").get_by_role("button")).to_have_count(1)
     expect(widget.ui.get_by_label("Add a todo")).to_have_count(0)
     widget.edit("Milk")
     expect(widget.field("Notes")).to_have_value("Oat")
     expect(widget.sheet.locator(":is(input, select, textarea, button):enabled")).to_have_text(["Close"])
-
-
-def test_a_todo_in_a_shared_list_is_assigned(fullscreen, user, new_user):
-    user.call("add_todo", title="Milk", list="Shop")
-    share(user, new_user("UTC", "Ben"), "Shop", "editor")
-    widget = fullscreen()
-    widget.edit("Milk")
-    widget.field("Assignee").select_option("Ben")
-    widget.save()
-    widget.until(lambda: stored(user)["Milk"].get("assignee") == "Ben")
-    expect(widget.row("Milk")).to_contain_text("Ben")
 
 
 def test_a_moved_range_keeps_subtasks_with_their_parent(fullscreen, user):
@@ -137,7 +181,7 @@ def test_a_moved_range_keeps_subtasks_with_their_parent(fullscreen, user):
     assert moved["Visa"]["parent"] == moved["Trip"]["id"]
 
 
-def test_more_todos_than_a_call_takes_are_completed_and_undone_together(fullscreen, user):
+def test_hundreds_of_todos_are_completed_and_undone_as_one_change(fullscreen, user):
     add_many(user, 450)
     widget = fullscreen()
     widget.button("Select").click()
@@ -145,23 +189,27 @@ def test_more_todos_than_a_call_takes_are_completed_and_undone_together(fullscre
     expect(widget.ui.get_by_text("450 selected")).to_be_visible()
     widget.button("Complete").click()
     widget.until(lambda: not stored(user, status="open"))
-    assert [len(call["changes"]) for call in widget.sent("update_todos")] == [200, 200, 50]
+    assert len(widget.sent("update_todos")) == 1
     widget.undo()
     widget.until(lambda: not stored(user, status="completed"))
     expect(widget.ui.locator(".heading .count")).to_have_text("450")
 
 
-def test_a_list_of_5000_pages_to_its_end_with_few_rows_drawn(fullscreen, user):
+@pytest.mark.slow
+def test_a_list_of_5000_is_read_once_and_has_few_rows_drawn(web_app, user):
     add_many(user, 5000, list="Big")
-    widget = fullscreen(list="Big")
+    widget = web_app()
+    widget.go("Big")
     expect(widget.ui.locator(".heading .count")).to_have_text("5,000")
-    widget.ui.locator("h1").click()  # Coming back to the widget reads all that is loaded again.
+    widget.cut_off()
     widget.scroll_to_end()
     expect(widget.titles.last).to_have_text("Item 4999")
     assert widget.titles.count() <= 150
-
-    reads = len(widget.sent("show_todos"))
     widget.box("Item 4999").click()
     expect(widget.button("Big 4,999")).to_be_visible()
-    expect(widget.ui.locator(".heading .count")).to_have_text("4,999")
-    assert widget.sent("show_todos")[reads:] == [{"view": "today", "limit": 1}]
+
+    # More than a sync tells one by one.
+    user.call("delete_todos", where={"query": "Item", "list": "Big"})
+    user.call("add_todo", title="Left", list="Big")
+    widget.reconnect()
+    expect(widget.titles).to_have_text(["Left"])

@@ -1,38 +1,44 @@
-/** From edits to the arguments of `update_todos`, and from those to the todo that the server should give back. */
-import { addDays, joinDue, timeOf } from "./dates";
+/** From edits in the editor to the arguments of `update_todos`. */
+import { timeOf } from "./dates";
 import type { Change, Todo } from "./types";
 
-/** Only what differs from `todo`, so that another person's edit of another field survives. */
+/** The fields that a change calls by another name than a todo does. */
+export const ARGUMENTS = { assignee_id: "assignee", rotate_ids: "rotate", blocker_ids: "blocked_by" } as const;
+
+/** All ways of being empty read as null. */
+const plain = (value: unknown) => (value && (value as []).length !== 0 ? value : null);
+export const same = (a: unknown, b: unknown) => JSON.stringify(plain(a)) === JSON.stringify(plain(b));
+
+function trimmed(edits: Partial<Todo>, todo: Todo): Partial<Todo> {
+  const { title, notes, remind_at } = edits;
+  return {
+    ...edits,
+    ...(title !== undefined && { title: title.replace(/\s*\n\s*/g, " ").trim() || todo.title }),
+    ...(notes !== undefined && notes !== todo.notes && { notes: notes.trim() }),
+    ...(remind_at && { remind_at: remind_at.filter(Boolean) }),
+  };
+}
+
+/** Only what differs from `todo`, with what it was: an edit made elsewhere survives, or stops this one. */
 export function changeOf(todo: Todo, { tags, ...edits }: Partial<Todo>): Change {
   const change: Change = {};
   const clear: string[] = [];
-  const stored: Todo = { repeat_from: "due", ...todo };
-  for (const [field, value] of Object.entries(edits)) {
-    if ((value || "") === (stored[field as keyof Todo] || "")) continue;
-    if (value) Object.assign(change, { [field]: value });
-    else clear.push(field);
+  const was: Record<string, unknown> = {};
+  if (!(edits.repeat ?? todo.repeat)) delete edits.repeat_from;
+  for (const [field, value] of Object.entries(trimmed(edits, todo))) {
+    const old = todo[field as keyof Todo];
+    if (same(value, old ?? (field === "repeat_from" && "due"))) continue;
+    const argument = ARGUMENTS[field as keyof typeof ARGUMENTS] ?? field;
+    was[field] = plain(old);
+    if (plain(value)) Object.assign(change, { [argument]: value });
+    else clear.push(argument);
   }
   if (change.due && timeOf(todo.due) && !timeOf(change.due)) clear.push("time");
-  if (!(edits.repeat ?? todo.repeat)) delete change.repeat_from;
   const added = [...new Set(tags)].filter((tag) => !todo.tags?.includes(tag));
   const removed = tags && todo.tags?.filter((tag) => !tags.includes(tag));
   if (added.length) change.add_tags = added;
   if (removed?.length) change.remove_tags = removed;
   if (clear.length) change.clear = clear;
+  if (Object.keys(was).length) change.was = was;
   return change;
-}
-
-export function predict(todo: Todo, change: Change, today: string): Todo {
-  const { status, add_tags = [], remove_tags = [], clear = [], due, ...fields } = change;
-  const next: Todo = { ...todo, ...fields };
-  next.tags = [...(todo.tags ?? []).filter((tag) => !remove_tags.includes(tag)), ...add_tags];
-  if (due) {
-    const date = due.startsWith("+") ? addDays(today, Number.parseInt(due, 10)) : due;
-    next.due = timeOf(date) || clear.includes("time") ? date : joinDue(date, timeOf(todo.due));
-  }
-  for (const field of clear) delete next[field as keyof Todo];
-  if (status === "completed") return { ...next, completed: true, completed_on: today };
-  // Restoring from the trash is all that "open" is sure to do to a trashed todo.
-  if (status === "open") return { ...next, trashed: false, completed: !!todo.trashed && todo.completed };
-  return next;
 }

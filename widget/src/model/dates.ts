@@ -1,5 +1,4 @@
 /** Days and times are ISO text on the user's clock, which sorts as text. The browser's zone plays no part. */
-import type { Todo } from "./types";
 
 const DAY_MS = 86_400_000;
 
@@ -14,21 +13,21 @@ export const daysBetween = (from: string, to: string) => (+asUtc(dayOf(to)) - +a
 /** Monday is 0. */
 export const weekdayOf = (day: string) => (asUtc(day).getUTCDay() + 6) % 7;
 
-/** The zone's time of day. Swedish writes it as ISO does. */
-export function clockIn(timeZone: string): string {
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
+function clockOf(timeZone: string) {
+  // Swedish writes a moment as ISO does.
+  const options = { dateStyle: "short", timeStyle: "short" } as const;
   try {
-    return new Date().toLocaleTimeString("sv", { timeZone, timeStyle: "short" });
+    return new Intl.DateTimeFormat("sv", { ...options, timeZone });
   } catch {
-    return "00:00"; // A zone newer than this browser: a time is then late only once its day is over.
+    return new Intl.DateTimeFormat("sv", options); // A zone newer than this browser: its own is the best guess.
   }
 }
 
-export const isOpen = (todo: Todo) => !todo.completed && !todo.trashed;
-export const hasStarted = (todo: Todo, today: string) => !todo.start || todo.start <= today;
-
-/** `now` is a day and a time. A day without a time has passed only once it is over. */
-export const isLate = (todo: Todo, date: string, now: string) =>
-  isOpen(todo) && hasStarted(todo, dayOf(now)) && date < now.slice(0, date.length);
-
-/** The days on which a todo asks for attention, earliest first. */
-export const daysOf = (todo: Todo) => [todo.due, todo.deadline].flatMap((date) => (date ? dayOf(date) : [])).sort();
+/** What the clocks of a zone read at an instant. */
+export function localMoment(instant: number, timeZone: string): string {
+  const clock = clocks.get(timeZone) ?? clockOf(timeZone);
+  clocks.set(timeZone, clock);
+  return clock.format(instant).replace(" ", "T");
+}

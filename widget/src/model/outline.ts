@@ -1,68 +1,91 @@
-/** The order of a feed on screen: in sections, with subtasks under their parents. */
-import { daysOf, hasStarted } from "./dates";
-import type { Feed } from "./feed";
+/** The order of a view on screen: in groups, with subtasks under their parents. */
+import { daysOf, isWaiting, SOMEDAY } from "./standing";
 import { PRIORITIES, type Todo } from "./types";
+import { type Feed, isForToday, isLocal, type World } from "./views";
 
-const NAMED_SECTIONS = ["overdue", "today", "upcoming", "undated", "completed"] as const;
-export type NamedSection = (typeof NAMED_SECTIONS)[number];
+const PERIODS = ["overdue", "today", "upcoming", "undated", "someday", "completed"] as const;
+export type Period = (typeof PERIODS)[number];
 
 export interface Line {
   todo: Todo;
   depth: number;
 }
 
-export interface Section {
-  /** A named section, a day, or "" in a view without sections. */
+export interface Group {
+  kind: "section" | "day" | "period";
+  /** Empty where the todos need no heading. */
   name: string;
   lines: Line[];
 }
 
+/** Later than any place that the server gives. */
+export const LAST = 1e15;
+
 const compare = <T>(a: T, b: T) => (a < b ? -1 : a > b ? 1 : 0);
-const priorityRank = (todo: Todo) => PRIORITIES.indexOf(todo.priority as "high") >>> 0;
-const hasSunk = (todo: Todo, feed: Feed) => todo.completed && !feed.ticked.has(todo.id);
+const priorityRank = ({ priority }: Todo) => (priority ? PRIORITIES.indexOf(priority) : PRIORITIES.length);
+/** Places that differ past a double's digits share their whole part, so their text decides. */
+export const byOrder = (a: Todo, b: Todo) => +a.order - +b.order || compare(a.order, b.order);
+const byDue = (a: Todo, b: Todo) =>
+  compare(a.due ?? "~", b.due ?? "~") || priorityRank(a) - priorityRank(b) || byOrder(a, b);
 
-function sectionOf(todo: Todo, feed: Feed, today: string): string {
-  const { view } = feed;
-  if (view.status === "trashed" || view.ids) return "";
-  if (view.status === "completed") return todo.completed_on ?? today;
-  if (hasSunk(todo, feed)) return "completed";
-  if (view.query) return "";
+/** A group's key is its kind's first letter and its name. */
+const KINDS = { s: "section", d: "day", p: "period" } as const;
+const SUNK = "pcompleted";
+
+function groupKey(todo: Todo, { view, ticked }: Feed, world: World, planned: boolean): string {
+  const { today, todos } = world;
+  if (view.status === "trashed" || view.ids || view.sort === "newest") return "p";
+  if (view.status === "completed") return `d${todo.completed_on ?? today}`;
+  if (todo.completed && !ticked.has(todo.id)) return SUNK;
+  if (planned) return `s${todo.section ?? ""}`;
+  if (view.query) return "p";
   const days = daysOf(todo);
-  if (view.view === "upcoming") return days.find((day) => day > today) ?? today;
-  if (!days[0]) return "undated";
-  if (days[0] > today || !hasStarted(todo, today)) return "upcoming";
-  return days[0] < today ? "overdue" : "today";
+  if (view.view === "upcoming") return `d${days.find((day) => day > today) ?? today}`;
+  if (isForToday(todo, world)) return (days[0] ?? today) < today ? "poverdue" : "ptoday";
+  if (todo.start === SOMEDAY) return "psomeday";
+  return days[0] || (todo.start && isWaiting(todo, todos, today)) ? "pupcoming" : "pundated";
 }
 
-function sorted(feed: Feed): Todo[] {
-  const { todos = [], view, added } = feed;
-  if (view.status === "completed" || view.status === "trashed" || view.ids) return todos;
-  const newness = (todo: Todo) => (todo.unsaved ? added.length : added.indexOf(todo.id));
-  return todos.toSorted(
-    (a, b) => newness(b) - newness(a) || compare(a.due ?? "~", b.due ?? "~") || priorityRank(a) - priorityRank(b),
-  );
+function sorted(todos: Todo[], { view, found }: Feed, planned: boolean): Todo[] {
+  if (planned) return todos.sort(byOrder);
+  if (isLocal(view) || (view.query && view.sort !== "newest")) return todos.sort(byDue);
+  // What the server has not listed yet happened since, and these views begin with the newest.
+  return todos.sort((a, b) => (found.get(a.id) ?? -1) - (found.get(b.id) ?? -1));
 }
 
-export function outline(feed: Feed, today: string): Section[] {
-  const todos = sorted(feed);
-  const names = new Map(todos.map((todo) => [todo.id, sectionOf(todo, feed, today)]));
+/** With `planned`, in the list's own order and sections; else by date. */
+export function outline(held: Todo[], feed: Feed, world: World, planned: boolean): Group[] {
+  const todos = sorted(held, feed, planned);
+  const keys = new Map<string, string>();
+  for (const todo of todos) keys.set(todo.id, groupKey(todo, feed, world, planned));
   const children = new Map<string, Todo[]>();
-  const roots = new Map<string, Todo[]>();
+  const roots = new Map<string, Todo[]>(planned ? ["", ...feed.newSections].map((name) => [`s${name}`, []]) : []);
   for (const todo of todos) {
-    const name = names.get(todo.id) ?? "";
-    const parents = names.get(todo.parent ?? "");
-    // A subtask with a day of its own is listed on that day.
-    const nested = parents === name || (parents !== undefined && parents !== "completed" && !todo.due);
-    const [groups, key] = nested ? [children, todo.parent ?? ""] : [roots, name];
-    if (!groups.get(key)?.push(todo)) groups.set(key, [todo]);
+    const key = keys.get(todo.id) ?? "";
+    const parents = todo.parent && keys.get(todo.parent);
+    // By date, a subtask with a day of its own is listed on that day.
+    const nested = parents === key || (parents && parents !== SUNK && (planned || !todo.due));
+    const groups = nested ? children : roots;
+    const under = nested ? (todo.parent ?? "") : key;
+    if (!groups.get(under)?.push(todo)) groups.set(under, [todo]);
   }
-  const linesOf = (todo: Todo, depth: number): Line[] => [
-    { todo, depth },
-    ...(children.get(todo.id) ?? []).flatMap((child) => linesOf(child, depth + 1)),
-  ];
-  const rank = (name: string) => NAMED_SECTIONS.indexOf(name as NamedSection);
+
+  function addLines(lines: Line[], siblings: Todo[], depth: number): Line[] {
+    for (const todo of siblings) {
+      lines.push({ todo, depth });
+      const below = children.get(todo.id);
+      if (below) addLines(lines, below.sort(byOrder), depth + 1);
+    }
+    return lines;
+  }
+
+  function rank([key, [first]]: [string, Todo[]]): number {
+    if (key[0] === "s") return key === "s" ? -Infinity : +(first?.section_order ?? 2 * LAST);
+    return key === SUNK ? Infinity : PERIODS.indexOf(key.slice(1) as Period);
+  }
+
   const direction = feed.view.status === "completed" ? -1 : 1;
   return [...roots]
-    .sort(([a], [b]) => rank(a) - rank(b) || direction * compare(a, b))
-    .map(([name, group]) => ({ name, lines: group.flatMap((todo) => linesOf(todo, 0)) }));
+    .sort((a, b) => compare(rank(a), rank(b)) || (a[0][0] === "d" ? direction * compare(a[0], b[0]) : 0))
+    .map(([key, group]) => ({ kind: KINDS[key[0] as "s"], name: key.slice(1), lines: addLines([], group, 0) }));
 }

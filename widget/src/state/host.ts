@@ -1,85 +1,40 @@
-/** The host's side of things: its look, its display mode, and when the widget is in sight. */
-import {
-  applyDocumentTheme,
-  applyHostFonts,
-  applyHostStyleVariables,
-  type McpUiHostContext,
-} from "@modelcontextprotocol/ext-apps";
-import { clockIn } from "../model/dates";
-import type { View } from "../model/types";
-import { setLocale, t } from "../text/language";
-import { msSinceRefresh, openView, refresh, takeResult } from "./reading";
-import { app, writesSettled } from "./server";
-import { isFull, state, update } from "./store";
+/** What the widget needs of the place where it runs: a chat (hosts/chat.ts), or the page at /app (hosts/page/). */
+import type { Action } from "./outbox";
+import type { Snapshot } from "./replica";
 
-const FRESH_MS = 3_000;
-const POLL_MS = 30_000;
-const root = document.documentElement;
-let inSight = false;
-
-function takeContext(changes: McpUiHostContext) {
-  const { theme, styles, locale, safeAreaInsets = {}, displayMode } = changes;
-  const modeChanged = displayMode && state.host.displayMode && displayMode !== state.host.displayMode;
-  if (theme) applyDocumentTheme(theme);
-  if (styles?.variables) applyHostStyleVariables(styles.variables);
-  if (styles?.css?.fonts) applyHostFonts(styles.css.fonts);
-  if (locale) setLocale(locale);
-  for (const [side, inset] of Object.entries(safeAreaInsets)) root.style.setProperty(`--safe-${side}`, `${inset}px`);
-  update({ host: { ...state.host, ...changes } });
-  if (modeChanged) refreshIfStale(0);
+export interface Result {
+  isError?: boolean;
+  content?: { type: string; text?: string }[];
+  structuredContent?: unknown;
+  _meta?: Record<string, unknown>;
 }
 
-function refreshIfStale(age = FRESH_MS) {
-  if (state.today && inSight && !document.hidden && msSinceRefresh() >= age) refresh();
+/** Storage that outlives the page. */
+export interface Device {
+  readActions(): Promise<Action[]>;
+  saveAction(action: Action): Promise<void>;
+  dropAction(key: string): Promise<void>;
+  /** The snapshot holds the effect of these actions, so they go in the same step. */
+  saveSnapshot(snapshot: Snapshot, settled: string[]): Promise<void>;
+  /** Runs this while no other tab does. */
+  alone(work: () => Promise<void>): Promise<void>;
 }
 
-/** Opens the whole app: in fullscreen if the host grants it, else in place. */
-export async function expand() {
-  const offered = state.host.availableDisplayModes?.includes("fullscreen") ?? true;
-  const granted = offered && (await app.requestDisplayMode({ mode: "fullscreen" }).catch(() => undefined));
-  if (granted && granted.mode === "fullscreen") return takeContext({ displayMode: "fullscreen" });
-  update({ expanded: true });
-  refresh();
+export interface Host {
+  /** Rejects if no answer came. */
+  call(name: string, input: object): Promise<Result>;
+  /** Whether the user can see the widget. */
+  inSight(): boolean;
+  /** False if the host has no fullscreen. */
+  goFullscreen?(): Promise<boolean>;
+  tellModel?(text: string): void;
+  device?: Device;
+  /** The account page's address, and an element of the page's to show beside the link to it. */
+  account?: { url: string; extras: HTMLElement };
 }
 
-function keepFresh() {
-  const check = () => refreshIfStale();
-  new IntersectionObserver((entries) => {
-    inSight = !!entries.at(-1)?.isIntersecting;
-    check();
-  }).observe(document.body);
-  document.addEventListener("visibilitychange", check);
-  addEventListener("focus", check);
-  addEventListener("online", () => refreshIfStale(0));
-  setInterval(() => {
-    if (!state.today || !inSight || document.hidden) return;
-    const clock = clockIn(state.timezone);
-    const newDay = clock < state.clock;
-    update({ clock });
-    // Someone else may be ticking the same shopping list.
-    if (newDay || (isFull() && state.connection !== "signedOut")) refresh(newDay);
-  }, POLL_MS);
-}
+export let host: Host;
 
-export async function connect() {
-  let asked: View = {};
-  setLocale(navigator.language);
-  app.ontoolinput = (input) => {
-    asked = input.arguments ?? {};
-  };
-  app.ontoolresult = (result) => {
-    takeResult(result, asked);
-    // A host replays the same result whenever its chat is opened, however old it is.
-    if (!result.isError) setTimeout(() => refreshIfStale(0));
-  };
-  app.ontoolcancelled = () => update({ refusal: t.cancelled });
-  app.onhostcontextchanged = takeContext;
-  app.onteardown = () => writesSettled().then(() => ({}));
-  await app.connect();
-  takeContext({ displayMode: "inline", ...app.getHostContext() });
-  keepFresh();
-  // The first use of Intl loads its data, which is half the work of the first paint: do it while the server works.
-  clockIn(state.timezone);
-  const saved = state.host.viewState?.view;
-  if (saved && isFull()) openView(saved);
+export function setHost(given: Host) {
+  host = given;
 }

@@ -1,42 +1,69 @@
-/** What a user can do to lists. */
-import type { List } from "../model/types";
+/** What a user can do to lists and their members. These need the server's answer, so they do not wait offline. */
+import type { List, Reply, Role } from "../model/types";
+import { folded } from "../model/views";
 import { t } from "../text/language";
+import { reasonFor } from "../text/reasons";
+import { tellModel } from "./model-context";
 import { openView } from "./reading";
-import { shownLists, state } from "./store";
-import { perform } from "./writing";
+import { call, Failed, failureOf } from "./server";
+import { closeSheet, state, update } from "./store";
+import { sync } from "./syncing";
 
-const replacing = (list: List, ...others: List[]) =>
-  shownLists().flatMap((each) => (each.name === list.name ? others : each));
-
-/** Makes the write and shows the list named `to`; goes back to the present view on failure or Undo. */
-function write(tool: string, input: object, text: string, lists: List[], to?: string) {
-  const from = state.feed.view;
-  const goBack = () => openView(from);
-  perform({
-    tool,
-    calls: () => [input],
-    action: { did: tool, ...input },
-    text,
-    guess: { lists },
-    before: [],
-    onSaved: (reply) => (to && !reply.change ? t.alreadyThere(t.quoted(to)) : undefined),
-    onFailed: goBack,
-    onUndo: goBack,
-  });
-  openView({ list: to });
+async function write(tool: string, input: object): Promise<Reply> {
+  // What waits was made on the lists as they were, so it goes first.
+  await sync();
+  const reply = await call(tool, input);
+  if (reply.change) tellModel(tool, {}, reply);
+  await sync();
+  return reply;
 }
 
-export const createList = (name: string) =>
-  write("save_list", { list: name }, t.didCreateList(name), [...shownLists(), { name, open: 0, role: "owner" }], name);
+export const showFailure = (error: unknown) => update({ notice: { text: reasonFor(failureOf(error)), error: true } });
 
-export const renameList = (list: List, name: string) =>
-  write("save_list", { list: list.name, name }, t.didRenameList(name), replacing(list, { ...list, name }), name);
-
-export function archiveList(list: List, archived: boolean) {
-  const text = (archived ? t.didArchiveList : t.didUnarchiveList)(list.name);
-  const lists = replacing(list, { ...list, archived });
-  write("save_list", { list: list.name, archived }, text, lists, archived ? undefined : list.name);
+function announce(text: string, { change }: Reply, listId?: string) {
+  async function undo() {
+    update({ notice: undefined });
+    await write("undo", { change });
+    update({ notice: { text: t.undone } });
+    if (listId) openView({ list_id: listId });
+  }
+  closeSheet();
+  update({ notice: { text, undo: change ? () => undo().catch(showFailure) : undefined } });
 }
 
-export const deleteList = (list: List) =>
-  write("delete_list", { list: list.name }, t.didDeleteList(list.name), replacing(list));
+export async function createList(name: string) {
+  const known = new Set(state.lists.map((list) => list.id));
+  const reply = await write("save_list", { list: name });
+  if (!reply.change) throw new Failed({ code: "list_name_taken", name });
+  const made = state.lists.filter((list) => !known.has(list.id));
+  announce(t.didCreateList(name), reply);
+  openView({ list_id: (made.find((list) => folded(list.name) === folded(name)) ?? made[0])?.id });
+}
+
+export const renameList = async ({ id }: List, name: string) =>
+  announce(t.didRename(name), await write("save_list", { list_id: id, name }));
+
+export async function archiveList({ id, name }: List, archived: boolean) {
+  const reply = await write("save_list", { list_id: id, archived });
+  announce((archived ? t.didArchiveList : t.didUnarchiveList)(name), reply, id);
+  if (archived) openView({});
+}
+
+export async function deleteList({ id, name }: List) {
+  const reply = await write("delete_list", { list_id: id });
+  announce(t.didDeleteList(name, reply.total ?? 0), reply, id);
+  openView({});
+}
+
+export async function leaveList({ id, name }: List) {
+  await write("set_member", { list_id: id, member: "me", role: "none" });
+  announce(t.didLeave(name), {});
+  openView({});
+}
+
+export const setRole = ({ id }: List, member: string, role: Role | "none") =>
+  write("set_member", { list_id: id, member, role });
+export const invite = async ({ id }: List, role: Role) => (await write("share_list", { list_id: id, role })).link;
+export const cancelInvitation = ({ id }: List, invitation: string) =>
+  write("save_list", { list_id: id, cancel_invitation: invitation });
+export const setOwnName = (name: string) => write("update_settings", { display_name: name });

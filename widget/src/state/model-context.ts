@@ -1,6 +1,6 @@
 /** Tells the model what the user did here, so that the chat goes on from the truth. */
-import type { Reply } from "../model/types";
-import { app } from "./server";
+import type { Change, Reply } from "../model/types";
+import { host } from "./host";
 
 const KEPT_ACTIONS = 20;
 const NAMED_TODOS = 5;
@@ -10,13 +10,13 @@ const PREFACE =
 
 const lines: string[] = [];
 
-export function tellModel(action: object, { change, total, tasks }: Reply) {
+export function tellModel(did: string, input: { changes?: Change[] }, { change, total, tasks }: Reply) {
+  const { status, ...edit } = input.changes?.[0] ?? {};
+  const fields = Object.keys(edit).filter((field) => !["id", "where", "was"].includes(field));
   const todos = tasks
     ?.slice(0, NAMED_TODOS)
     .map(({ id, title, list, due, completed, trashed }) => ({ id, title, list, due, completed, trashed }));
-  lines.push(JSON.stringify({ ...action, change, total, todos }));
+  lines.push(JSON.stringify({ did, status, fields: fields.length ? fields : undefined, change, total, todos }));
   // Each update replaces the one before, so it repeats the recent past.
-  const text = [PREFACE, ...lines.slice(-KEPT_ACTIONS)].join("\n");
-  // A host without a model declines.
-  app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {});
+  host.tellModel?.([PREFACE, ...lines.slice(-KEPT_ACTIONS)].join("\n"));
 }

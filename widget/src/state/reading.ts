@@ -1,117 +1,134 @@
-/** Opening, extending and refreshing views. */
-import { clockIn } from "../model/dates";
-import { newFeed, viewKey, withTickedInPlace } from "../model/feed";
-import { BATCH, type Reply, type Todo, type View } from "../model/types";
-import { pagesOf, type Read, readPage } from "./paging";
-import { app, call, Refusal, type Result, readSettled, replyOf } from "./server";
-import { type FeedName, isFull, state, update } from "./store";
+/** Reading from the server what the device does not have: pages of a view, a todo's details, the history. */
+import type { Reply, View } from "../model/types";
+import { type Feed, newFeed, searchWords, tidied, todosIn } from "../model/views";
+import type { Result } from "./host";
+import { nextStep, takeOverview, takeTodos } from "./replica";
+import { call, failureOf, isPassing, replyOf } from "./server";
+import { hasAllOf, isPlanned, world } from "./shown";
+import { isFull, state, update } from "./store";
 
-const TODAY: View = { view: "today" };
-// The newest read of each kind is the only one that counts.
-const tickets = { feed: 0, subtasks: 0, overview: 0 };
-let lastRefresh = 0;
-let feedRead: Promise<unknown> = Promise.resolve();
+const CARD_PAGE = 50;
+const PAGE = 200;
+const LONGEST_PAGE = 1000;
 
-function takeContext(view: View, { today = state.today, timezone = state.timezone, meta, total }: Reply) {
-  update({ today, timezone, clock: clockIn(timezone) });
-  if (meta) update({ lists: meta.lists, hasCalendar: meta.has_feed });
-  if (viewKey(view) === viewKey(TODAY)) update({ dueToday: total });
+/** Only the newest read of the view counts. */
+let ticket = 0;
+let lastRead: Promise<unknown> = Promise.resolve();
+
+async function readTodos(input: object, whole = false): Promise<Reply> {
+  const sentAt = nextStep();
+  const reply = await call("show_todos", input);
+  if (!state.today) takeOverview(reply);
+  takeTodos(reply, { sentAt, whole });
+  return reply;
 }
 
-/** The server matches a list's name ignoring case and accents. */
-const spellingOf = (asked: string) =>
-  state.lists.find(({ name }) => !name.localeCompare(asked, "en", { sensitivity: "base" }))?.name ?? asked;
-
-function takeTodos(name: FeedName, reply: Reply, todos: Todo[]) {
-  const { view } = state[name];
-  const cursor = reply.next_cursor;
-  const unloaded = cursor ? Math.max((reply.total ?? 0) - todos.length, 1) : 0;
-  takeContext(view, reply);
-  const list = view.list && (reply.tasks?.[0]?.list ?? spellingOf(view.list));
-  update({ [name]: { ...state[name], view: { ...view, list }, todos, cursor, unloaded }, refusal: "" });
+export async function readEveryPage(view: View) {
+  let cursor: string | undefined;
+  do cursor = (await readTodos({ ...view, cursor, limit: LONGEST_PAGE })).next_cursor;
+  while (cursor);
 }
 
-async function latest(kind: keyof typeof tickets, read: Read, use: (reply: Reply) => void, ticket = ++tickets[kind]) {
-  const wanted = () => ticket === tickets[kind];
-  // Any other failure shows as the state of the connection.
-  await readSettled(read, wanted, use).catch((error) => {
-    if (error instanceof Refusal && kind === "feed" && wanted()) update({ refusal: error.message });
+function takePage({ tasks = [], next_cursor: cursor, total = 0 }: Reply, earlier: Feed["found"]) {
+  const found = new Map(earlier);
+  for (const { id } of tasks) if (!found.has(id)) found.set(id, found.size);
+  const feed = { ...state.feed, ready: true, found, cursor };
+  const unloaded = cursor ? Math.max(total - todosIn(feed, { ...world(), todos: state.todos }).length, 0) : 0;
+  update({ feed: { ...feed, unloaded }, failure: undefined });
+}
+
+async function readHistory(mine: number, cursor?: string) {
+  const { changes = [], next_cursor } = await call("list_changes", { list_id: state.feed.view.list_id, cursor });
+  if (mine !== ticket) return;
+  const entries = [...(cursor ? (state.history?.entries ?? []) : []), ...changes];
+  update({ history: { entries, cursor: next_cursor }, feed: { ...state.feed, ready: true }, failure: undefined });
+}
+
+async function readPage(mine: number, limit: number, cursor?: string) {
+  const { view } = state.feed;
+  if (view.view === "activity") return readHistory(mine, cursor);
+  const query = view.query && searchWords(view.query).join(" ");
+  const reply = await readTodos({ ...view, query, sort: isPlanned() ? "plan" : view.sort, cursor, limit });
+  if (mine === ticket) takePage(reply, cursor ? state.feed.found : new Map());
+}
+
+let owed = false;
+/** The view could not be read for want of a connection. */
+export const isViewOwed = () => owed;
+
+function reporting(mine: number, read: Promise<void>) {
+  return read.catch((error) => {
+    const failure = failureOf(error);
+    if (mine !== ticket) return;
+    if (isPassing(failure)) owed = true;
+    else update({ failure });
   });
 }
 
-function reload(name: FeedName) {
-  const { view, todos = [] } = state[name];
-  const read = latest(name, pagesOf(view, name === "subtasks" ? Infinity : todos.length), (reply) =>
-    takeTodos(name, reply, withTickedInPlace(reply.tasks ?? [], state[name])),
-  );
-  if (name === "feed") feedRead = read;
-}
-
-/** Waits its turn: overtaking a reload would leave the earlier pages stale. */
-export function loadMore(count = 1) {
-  const ticket = tickets.feed;
-  feedRead = feedRead.then(() => {
-    const { view, cursor } = state.feed;
-    if (!cursor || ticket !== tickets.feed) return;
-    const append = (reply: Reply) => {
-      const todos = new Map([...(state.feed.todos ?? []), ...(reply.tasks ?? [])].map((todo) => [todo.id, todo]));
-      takeTodos("feed", reply, [...todos.values()]);
-    };
-    return latest("feed", pagesOf(view, count, cursor), append, ticket);
-  });
-  return feedRead;
-}
-
-/** A view of many pages is read again only when `thorough`: a write's own reply keeps it right otherwise. */
-export function refresh(thorough = true) {
-  lastRefresh = Date.now();
-  const { view, todos = [] } = state.feed;
-  const rereads = thorough || todos.length <= BATCH;
-  if (rereads) reload("feed");
-  if (state.sheet?.kind === "editor") reload("subtasks");
-  if (isFull() && !(rereads && viewKey(view) === viewKey(TODAY))) {
-    latest(
-      "overview",
-      () => readPage(TODAY, undefined, 1),
-      (reply) => takeContext(TODAY, reply),
-    );
+/** Reads the view from its start, about as far as it has been read. */
+export function readView(): Promise<unknown> {
+  const mine = ++ticket;
+  const { feed, history } = state;
+  owed = false;
+  if (hasAllOf(feed.view)) {
+    update({ feed: { ...feed, ready: true, cursor: undefined, unloaded: 0 }, failure: undefined });
+    return Promise.resolve();
   }
+  const shown = history?.entries.length ?? 0;
+  const limit = Math.min(Math.max(feed.found.size, isFull() ? PAGE : CARD_PAGE), LONGEST_PAGE);
+  async function read() {
+    await readPage(mine, limit);
+    while (mine === ticket && state.history?.cursor && state.history.entries.length < shown) {
+      await readHistory(mine, state.history.cursor);
+    }
+  }
+  lastRead = reporting(mine, read());
+  return lastRead;
 }
 
-export const msSinceRefresh = () => Date.now() - lastRefresh;
-
-export function openView(view: View) {
-  update({ feed: newFeed(view), refusal: "", selected: undefined, browsing: false });
-  if (state.lists.length) reload("feed");
-  else refresh();
-  // A host that cannot keep it simply opens the first view again.
-  if (!view.query) app.setViewState({ view }).catch(() => {});
+/** The next page, or as many as make `count` todos. Waits its turn behind the earlier ones. */
+export function loadMore(count = 0): Promise<unknown> {
+  const mine = ticket;
+  async function read() {
+    do {
+      const cursor = state.history?.cursor ?? state.feed.cursor;
+      if (!cursor || mine !== ticket) return;
+      await readPage(mine, count ? LONGEST_PAGE : PAGE, cursor);
+    } while (state.feed.found.size < count);
+  }
+  lastRead = lastRead.then(() => reporting(mine, read()));
+  return lastRead;
 }
 
-export function openSubtasks(parent: string) {
-  update({ subtasks: newFeed({ parent, status: "all" }) });
-  reload("subtasks");
+export function openView(wanted: View) {
+  const view = tidied(wanted);
+  const closed = { failure: undefined, history: undefined, selected: undefined, reveal: undefined };
+  update({ ...closed, feed: newFeed(view), browsing: false, searching: !!view.query, addingTo: "" });
+  readView();
 }
 
-/** The todo as it is now, with its whole notes. */
-export const readWhole = (id: string, wanted: () => boolean, use: (todo?: Todo) => void) =>
-  readSettled(
-    () => call("list_todos", { ids: [id] }),
-    wanted,
-    (reply) => use(reply.tasks?.[0]),
-  );
+/** These todos with all their notes and comments. Any that the server no longer gives leave the device. */
+export async function readWhole(ids: string[]) {
+  const sentAt = nextStep();
+  const { tasks = [], next_cursor } = await readTodos({ ids, limit: ids.length }, true);
+  if (!next_cursor) takeTodos({ gone: ids.filter((id) => !tasks.some((todo) => todo.id === id)) }, { sentAt });
+}
+
+export const readSubtasks = (parent: string) => readEveryPage({ parent, status: "all" });
 
 /** The result of the model's call, which may be months old. */
-export function takeResult(result: Result, asked: View) {
-  const { view, list, query, ids } = (result._meta?.duebook as Reply["meta"])?.arguments ?? asked;
-  // Models pad their arguments with empty values.
-  const given = <T extends { length: number }>(value?: T) => (value?.length ? value : undefined);
-  tickets.feed++;
-  update({ feed: newFeed({ view: given(view), list: given(list), query: given(query), ids: given(ids) }) });
+export function takeResult(result: Result) {
+  ticket++;
   try {
     const reply = replyOf(result);
-    takeTodos("feed", reply, reply.tasks ?? []);
+    const { list, ...view }: View & { list?: string } = reply.arguments ?? {};
+    update({ feed: newFeed(tidied(view)) });
+    // A result stored by the last release has no todos in this form; the read that follows brings them.
+    if (!reply.me?.id) return;
+    if (!state.today) takeOverview(reply);
+    takeTodos(reply, { sentAt: 0 });
+    takePage(reply, new Map());
   } catch (error) {
-    update({ refusal: (error as Error).message });
+    update({ failure: failureOf(error) });
   }
 }

@@ -1,18 +1,16 @@
 /** Choosing several todos to change together. */
-import { outline } from "../model/outline";
-import type { Todo } from "../model/types";
+import { MOST_CHANGED, type Todo } from "../model/types";
+import { t } from "../text/language";
+import { formatCount } from "../text/words";
 import { loadMore } from "./reading";
-import { canWrite, shownFeed, state, update } from "./store";
+import { canWrite, todosOnScreen } from "./shown";
+import { state, update } from "./store";
 
-const MOST_SELECTED = 5000;
 let anchor = "";
 
-const selectableIds = () =>
-  outline(shownFeed(), state.today).flatMap(({ lines }) =>
-    lines.flatMap(({ todo }) => (canWrite(todo.list) && !todo.unsaved ? todo.id : [])),
-  );
+const selectableIds = () => todosOnScreen().flatMap((todo) => (canWrite(todo.list_id) ? todo.id : []));
 
-export const selectedTodos = () => shownFeed().todos?.filter((todo) => state.selected?.has(todo.id)) ?? [];
+export const selectedTodos = () => todosOnScreen().filter((todo) => state.selected?.has(todo.id));
 export const stopSelecting = () => update({ selected: undefined });
 
 /** Toggles one todo, or with `range` takes in all from the last one chosen. */
@@ -28,6 +26,10 @@ export function select({ id }: Todo, range: boolean) {
 }
 
 export async function selectAll() {
-  await loadMore(MOST_SELECTED - (state.feed.todos?.length ?? 0));
-  if (state.selected) update({ selected: new Set(selectableIds().slice(0, MOST_SELECTED)) });
+  await loadMore(MOST_CHANGED);
+  if (!state.selected) return;
+  const ids = selectableIds();
+  update({ selected: new Set(ids.slice(0, MOST_CHANGED)) });
+  if (ids.length + state.feed.unloaded > MOST_CHANGED)
+    update({ notice: { text: t.atOnce(formatCount(MOST_CHANGED)) } });
 }

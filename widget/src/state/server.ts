@@ -1,61 +1,50 @@
-/** Tool calls, through the host. Writes go one at a time, and no read that overlapped a write is believed. */
-import { App } from "@modelcontextprotocol/ext-apps";
-import type { Reply } from "../model/types";
-import { update } from "./store";
+/** Tool calls, through the host. */
+import type { Failure, Reply } from "../model/types";
+import { host, type Result } from "./host";
+import { state, update } from "./store";
 
-const TIMEOUT_MS = 30_000;
 const SIGNED_OUT = /\b401\b|unauthori[sz]ed|invalid_token/i;
-/** Code quotes and the place in a batch. */
-const FOR_THE_MODEL = /`|changes\[\d+\](\.|: )/g;
+const PASSING: Failure["code"][] = ["offline", "unavailable", "outcome_unknown"];
 
-export const app = new App(
-  { name: "Duebook", version: "1" },
-  { availableDisplayModes: ["inline", "fullscreen"] },
-  { autoResize: true, webMcpBridge: false },
-);
-
-/** The server said no, and changed nothing. */
-export class Refusal extends Error {}
-
-export type Result = Awaited<ReturnType<App["callServerTool"]>>;
-
-export function replyOf({ isError, content, structuredContent, _meta }: Result): Reply {
-  const text = content.map((block) => (block.type === "text" ? block.text : "")).join(" ");
-  if (isError) throw new Refusal(text.replace(FOR_THE_MODEL, ""));
-  return { ...(structuredContent as Reply), meta: _meta?.duebook as Reply["meta"] };
+export class Failed extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.code);
+  }
 }
 
-export async function call(name: string, input: object): Promise<Reply> {
-  const result = await app.callServerTool({ name, arguments: { ...input } }, { timeout: TIMEOUT_MS }).catch((error) => {
-    update({ connection: SIGNED_OUT.test(`${error.code} ${error.message}`) ? "signedOut" : "offline" });
-    throw error;
+/** The same call may work later. */
+export const isPassing = ({ code }: Failure) => PASSING.includes(code);
+
+/** For a `catch`. A fault of the widget's own goes on up. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Failed) return error.failure;
+  throw error;
+}
+
+export function replyOf({ isError, structuredContent, _meta }: Result): Reply {
+  const meta = _meta?.duebook as (Reply & { error?: Failure }) | undefined;
+  if (isError) throw new Failed(meta?.error ?? { code: "refused" });
+  return { ...(structuredContent as Reply), ...meta };
+}
+
+function setConnection(connection: typeof state.connection) {
+  if (connection !== state.connection) update({ connection });
+}
+
+export async function call(name: string, input: object, app: object = {}): Promise<Reply> {
+  const marked = { ...input, app: state.me.id ? { account: state.me.id, ...app } : true };
+  const result = await host.call(name, marked).catch((error) => {
+    // A chat's host passes on no status, only its own words for one.
+    setConnection(SIGNED_OUT.test(`${error.code} ${error.message}`) ? "signedOut" : "offline");
+    throw new Failed({ code: "offline" });
   });
-  update({ connection: "online" });
-  return replyOf(result);
-}
-
-let lastWrite: Promise<unknown> = Promise.resolve();
-
-export function inTurn<T>(write: () => Promise<T>): Promise<T> {
-  const result = lastWrite.then(write);
-  lastWrite = result.catch(() => {});
-  return result;
-}
-
-export const writesSettled = () => lastWrite;
-
-/** Gives `use` a result that no write can have overtaken, unless `wanted` turns false first. */
-export async function readSettled<T>(
-  read: (stillCurrent: () => boolean) => Promise<T>,
-  wanted: () => boolean,
-  use: (result: T) => void,
-) {
-  while (wanted()) {
-    const write = lastWrite;
-    const stillCurrent = () => write === lastWrite && wanted();
-    await write;
-    if (!stillCurrent()) continue;
-    const result = await read(stillCurrent);
-    if (stillCurrent()) return use(result);
+  try {
+    const reply = replyOf(result);
+    setConnection("online");
+    return reply;
+  } catch (error) {
+    const failure = failureOf(error);
+    setConnection(failure.code === "other_account" ? "signedOut" : isPassing(failure) ? "offline" : "online");
+    throw error;
   }
 }

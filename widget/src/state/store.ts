@@ -1,77 +1,108 @@
-/** All that the screen shows. Confirmed data stays apart from guesses, so a refusal only has to drop its guess. */
-import type { McpUiHostContext } from "@modelcontextprotocol/ext-apps";
-import { type Feed, merge, newFeed } from "../model/feed";
-import type { List, Todo } from "../model/types";
-
-/** What a write should lead to. */
-export interface Guess {
-  todos?: Todo[];
-  lists?: List[];
-}
+/** All that the screen shows. What the server has confirmed stays apart from the actions that are on their way. */
+import { dayOf, localMoment } from "../model/dates";
+import type { Change, Entry, Failure, Overview, Todo, Todos } from "../model/types";
+import { newFeed } from "../model/views";
+import type { Action } from "./outbox";
 
 export interface Notice {
   text: string;
   error?: boolean;
   undo?: () => void;
+  /** The key of the action that it speaks of. */
+  about?: string;
+}
+
+export interface EditorSheet {
+  kind: "editor";
+  id: string;
+  edits?: Partial<Todo>;
+  /** Each edited field as it was when the user began on it. */
+  base?: Partial<Todo>;
+  /** Typed, and not yet entered. */
+  comment?: string;
+  subtask?: string;
+  /** The words of the chips that were taken back from the subtask. */
+  ignored?: string[];
+  back?: Sheet;
 }
 
 export type Sheet =
-  | { kind: "editor"; todo: Todo; edits?: Partial<Todo>; back?: Sheet }
-  | { kind: "schedule" | "move" | "priority"; todos: Todo[]; anchor?: DOMRect }
-  | { kind: "list"; list?: List };
+  | EditorSheet
+  | { kind: "schedule" | "move" | "priority"; todos: Todo[]; anchor?: DOMRect; hint?: string }
+  | { kind: "series"; change: Change; editor: EditorSheet }
+  | { kind: "options"; listId: string; anchor: DOMRect }
+  | { kind: "list"; listId?: string }
+  | { kind: "share" | "delete"; listId: string }
+  | { kind: "section"; listId: string; name?: string };
+
+const overview: Overview = {
+  lists: [],
+  tags: [],
+  assigned_to_me: 0,
+  me: { id: "", name: "", has_name: false },
+  timezone: "UTC",
+};
 
 export const state = {
-  host: {} as McpUiHostContext,
+  fullscreen: false,
   /** The whole app is open inside the card, as the host has no fullscreen. */
   expanded: false,
+  /** The most height that the host allows. */
+  room: Infinity,
+  ...overview,
+  /** As the server last gave them. `shownTodos` has the actions on top. */
+  todos: new Map() as Todos,
+  /** The lists of which `todos` has every open todo. */
+  copied: new Set<string>() as ReadonlySet<string>,
+  actions: [] as Action[],
   feed: newFeed({}),
-  /** The subtasks of the todo in the editor. */
-  subtasks: newFeed({}),
-  guesses: [] as Guess[],
-  lists: [] as List[],
-  dueToday: 0,
-  hasCalendar: true,
+  history: undefined as { entries: Entry[]; cursor?: string } | undefined,
+  /** How far the server's clock is ahead of this device's. */
+  skew: 0,
+  instant: 0,
+  /** The day and the time on the user's clock. Empty until the first data arrives. */
+  now: "",
   today: "",
-  timezone: "UTC",
-  clock: "00:00",
   connection: "online" as "online" | "offline" | "signedOut",
-  /** Why the view could not be read, in the server's words. */
-  refusal: "",
+  /** Why the view could not be read. */
+  failure: undefined as Failure | undefined,
   notice: undefined as Notice | undefined,
   sheet: undefined as Sheet | undefined,
+  /** What stands in the add field, and the section that it adds to. */
+  draft: "",
+  addingTo: "",
+  /** The todo to scroll to. */
+  reveal: undefined as { id: string } | undefined,
   /** Undefined outside selection mode. */
   selected: undefined as Set<string> | undefined,
   /** A narrow screen shows the lists in place of the todos. */
   browsing: false,
+  /** A narrow screen shows the search field. */
+  searching: false,
 };
 
-export type FeedName = "feed" | "subtasks";
-
-let draw = () => {};
-let drawQueued = false;
+const listeners: (() => void)[] = [];
+let queued = false;
 
 export function onUpdate(listener: () => void) {
-  draw = listener;
+  listeners.push(listener);
 }
 
 export function update(changes: Partial<typeof state>) {
   Object.assign(state, changes);
-  if (drawQueued) return;
-  drawQueued = true;
+  if (queued) return;
+  queued = true;
   queueMicrotask(() => {
-    drawQueued = false;
-    draw();
+    queued = false;
+    for (const listener of listeners) listener();
   });
 }
 
-export const isFull = () => state.host.displayMode === "fullscreen" || state.expanded;
-export const now = () => `${state.today}T${state.clock}`;
+export const isFull = () => state.fullscreen || state.expanded;
+export const closeSheet = () => update({ sheet: undefined });
 
-export const shownFeed = (name: FeedName = "feed"): Feed =>
-  state.guesses.reduce((feed, { todos }) => (todos ? merge(feed, todos, state.today) : feed), state[name]);
-
-export const shownLists = () => state.guesses.findLast((guess) => guess.lists)?.lists ?? state.lists;
-export const listNamed = (name?: string) => shownLists().find((list) => list.name === name);
-export const canWrite = (name?: string) => listNamed(name)?.role !== "viewer";
-export const isShared = (list?: List) => (list?.members?.length ?? 0) > 1;
-export const writableLists = () => shownLists().filter((list) => list.role !== "viewer" && !list.archived);
+export function readClock() {
+  const instant = Date.now() + state.skew;
+  const now = localMoment(instant, state.timezone);
+  if (now !== state.now) update({ instant, now, today: dayOf(now) });
+}

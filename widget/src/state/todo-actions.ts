@@ -1,79 +1,48 @@
-/** What a user can do to todos. */
-import { predict } from "../model/change";
-import { addDays, isOpen } from "../model/dates";
-import { BATCH, type Change, INBOX, type Todo } from "../model/types";
+/** What a user can do to todos. One action is one change on the server, and so one undo, whatever its size. */
+import { guess, withProgress } from "../model/guess";
+import { ancestors, descendants, isOpen } from "../model/standing";
+import type { Change, Reply, Todo } from "../model/types";
 import { t } from "../text/language";
 import { dueInWords } from "../text/words";
-import { type FeedName, shownFeed, state, update } from "./store";
-import { perform, type Write } from "./writing";
+import { type Intent, perform } from "./outbox";
+import { shownTodos, world } from "./shown";
+import { state, update } from "./store";
 
 const DOUBLE_CLICK_MS = 400;
 let lastTick = { id: "", at: 0 };
-let unsavedCount = 0;
-
-const batches = <T>(items: T[]) =>
-  Array.from({ length: Math.ceil(items.length / BATCH) }, (_, n) => items.slice(n * BATCH, (n + 1) * BATCH));
-
-/** Which of the loaded todos lie under one of `todos`, at any depth. */
-function descendants(todos: Todo[]): Todo[] {
-  const ids = new Set(todos.map((todo) => todo.id));
-  const children = shownFeed().todos?.filter((todo) => ids.has(todo.parent ?? "")) ?? [];
-  return children.length ? [...children, ...descendants(children)] : [];
-}
 
 /** Subtasks follow their parent; naming them too would detach them from it. */
 function topmost(todos: Todo[]): Todo[] {
-  const below = new Set(descendants(todos).map((todo) => todo.id));
-  return todos.filter((todo) => !below.has(todo.id));
+  const ids = new Set(todos.map((todo) => todo.id));
+  return todos.filter((todo) => !ancestors(todo, shownTodos()).some((parent) => ids.has(parent.id)));
 }
 
-/** The loaded parents of `todos`, with the progress that ticking (1) or unticking (-1) them makes. */
-function parentsAfter(todos: Todo[], step: number): Todo[] {
-  const counts = new Map<string | undefined, number>();
-  for (const { parent } of todos) counts.set(parent, (counts.get(parent) ?? 0) + 1);
-  return (shownFeed().todos ?? []).flatMap((parent) => {
-    const count = counts.get(parent.id);
-    return count ? { ...parent, subtasks_done: (parent.subtasks_done ?? 0) + step * count } : [];
-  });
+interface Extras extends Partial<Intent> {
+  reword?: (reply: Reply) => string | undefined;
 }
 
-export function changeTodos(todos: Todo[], change: Change, text: string, more?: Partial<Write>) {
-  const completes = change.status === "completed";
-  const named = change.list || completes ? topmost(todos) : todos;
-  const inherited: Change = completes ? { status: "completed" } : { list: change.list };
-  const followers = change.list || completes ? descendants(named).filter((todo) => !completes || isOpen(todo)) : [];
-  const ticked = named.filter((todo) => !todo.trashed && change.status === (todo.completed ? "open" : "completed"));
-  perform({
-    tool: "update_todos",
-    calls: () => batches(named.map(({ id }) => ({ id, ...change }))).map((changes) => ({ changes })),
-    action: change.status
-      ? { did: "set status", status: change.status }
-      : { did: "edited", fields: Object.keys(change) },
-    text,
-    guess: {
-      todos: [
-        ...parentsAfter(ticked, completes ? 1 : -1),
-        ...followers.map((todo) => predict(todo, inherited, state.today)),
-        ...named.map((todo) => predict(todo, change, state.today)),
-      ],
-    },
-    before: [...named, ...followers],
-    // Reopening an occurrence removes its successor.
-    reachesFar: change.status === "open" && named.some((todo) => todo.repeat),
-    ...more,
-  });
+export function changeTodos(todos: Todo[], change: Change, done: string, { reword, patches, ...more }: Extras = {}) {
+  const follows =
+    change.list_id || change.section || change.status === "completed" || change.clear?.includes("section");
+  const named = follows ? topmost(todos) : todos;
+  const ids = named.map((todo) => todo.id);
+  const guessed = guess(named, change, world());
+  for (const [id, patch] of Object.entries(patches ?? {})) guessed[id] = { ...guessed[id], ...patch };
+  const input = { changes: [{ ...(ids.length === 1 ? { id: ids[0] } : { where: { ids } }), ...change }] };
+  perform({ tool: "update_todos", input, patches: guessed, subject: t.named(todos), done, ...more }, reword);
 }
 
-export function setCompleted(todos: Todo[], completed: boolean) {
-  for (const { id } of [...todos, ...descendants(todos)]) {
-    state.feed.ticked.add(id);
-    state.subtasks.ticked.add(id);
-  }
-  const text = (completed ? t.didComplete : t.didReopen)(todos);
-  changeTodos(todos, { status: completed ? "completed" : "open" }, text, {
-    onSaved: ({ tasks }) => {
+export function setStatus(todos: Todo[], status: "open" | "completed" | "cancelled") {
+  const all = shownTodos();
+  const along =
+    status === "open" ? todos.flatMap((todo) => ancestors(todo, all)) : descendants(todos, all).filter(isOpen);
+  const ticked = new Set([...state.feed.ticked, ...[...todos, ...along].map((todo) => todo.id)]);
+  update({ feed: { ...state.feed, ticked } });
+  const done = { open: t.didReopen, completed: t.didComplete, cancelled: t.didCancel }[status](todos);
+  changeTodos(todos, { status }, done, {
+    reword({ tasks }) {
       const next = tasks?.find((todo) => isOpen(todo) && todo.repeat)?.due;
-      return completed && todos.length === 1 && next ? t.nextOccurrence(dueInWords(next)) : undefined;
+      return status === "completed" && todos.length === 1 && next ? t.nextOccurrence(dueInWords(next)) : undefined;
     },
   });
 }
@@ -83,50 +52,32 @@ export function tick(todo: Todo): boolean {
   const at = performance.now();
   if (lastTick.id === todo.id && at - lastTick.at < DOUBLE_CLICK_MS) return false;
   lastTick = { id: todo.id, at };
-  setCompleted([todo], !todo.completed);
+  setStatus([todo], todo.completed ? "open" : "completed");
   return true;
 }
 
-export const restore = (todos: Todo[]) => changeTodos(todos, { status: "open" }, t.didRestore(todos));
+export const restore = (todos: Todo[]) => changeTodos(todos, { status: "restored" }, t.didRestore(todos));
 
 export function trash(todos: Todo[]) {
-  const before = [...todos, ...descendants(todos)];
+  const all = shownTodos();
+  const going = [...todos, ...descendants(todos, all)].filter((todo) => !todo.trashed);
   perform({
     tool: "delete_todos",
-    calls: () => batches(topmost(todos).map((todo) => todo.id)).map((ids) => ({ ids })),
-    action: { did: "deleted" },
-    text: t.didDelete(todos),
-    guess: { todos: before.map((todo) => ({ ...todo, trashed: true })) },
-    before,
+    input: { ids: topmost(todos).map((todo) => todo.id) },
+    patches: withProgress(Object.fromEntries(going.map(({ id }) => [id, { trashed: true }])), all),
+    subject: t.named(todos),
+    done: t.didDelete(todos),
   });
 }
 
-/** Adds a todo where it will be seen: to the open list, on the open day, or under `parent`. */
-export function add(title: string, onFailed: () => void, parent?: Todo) {
-  const name: FeedName = parent ? "subtasks" : "feed";
-  const { view, list } = state[name].view;
-  const days = view === "today" ? 0 : view === "upcoming" ? 1 : undefined;
-  const guess: Todo = {
-    id: `unsaved-${unsavedCount++}`,
-    unsaved: true,
-    title,
-    completed: false,
-    list: parent?.list ?? list ?? INBOX,
-    parent: parent?.id,
-    due: days === undefined ? undefined : addDays(state.today, days),
-  };
-  perform({
-    tool: "add_todo",
-    calls: () => [{ title, list, parent: parent?.id, due: guess.due && `+${days}d` }],
-    action: { did: "added" },
-    text: t.didAdd([guess]),
-    guess: { todos: [guess] },
-    before: [],
-    reachesFar: !!parent,
-    onSaved: ({ tasks: [todo] = [] }) => {
-      if (todo && !parent) update({ feed: { ...state.feed, added: [...state.feed.added, todo.id] } });
-      return todo?.already_added ? t.alreadyThere(t.quoted(todo.title)) : undefined;
-    },
-    onFailed,
+export const snooze = (todo: Todo, until: string) =>
+  changeTodos([todo], { snooze: until }, t.didSnooze(dueInWords(until)));
+
+export function comment(todo: Todo, text: string) {
+  changeTodos([todo], { comment: text }, t.didComment, {
+    typed: { text, editor: { kind: "editor", id: todo.id, comment: text } },
   });
 }
+
+export const undoChange = (change: string) =>
+  perform({ tool: "undo", input: { change }, patches: {}, subject: t.undo, done: t.undone });

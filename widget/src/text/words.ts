@@ -1,7 +1,10 @@
 /** Dates, repeats and names as people say them. */
 import { addDays, asUtc, dayOf, daysBetween, timeOf } from "../model/dates";
 import { parseRepeat, type Repeat, WEEKDAYS } from "../model/repeat";
-import { INBOX, type View } from "../model/types";
+import { SOMEDAY } from "../model/standing";
+import type { Change, List, Todo, View } from "../model/types";
+import { bareTag } from "../model/views";
+import { listOf, memberName } from "../state/shown";
 import { state } from "../state/store";
 import { locale, t } from "./language";
 
@@ -28,7 +31,7 @@ export function calendarDay(day: string, weekday?: "short") {
 /** As in the middle of a sentence. */
 export function dayPhrase(day: string): string {
   const days = daysBetween(state.today, day);
-  if (Math.abs(days) <= 1) return new Intl.RelativeTimeFormat(locale, { numeric: "auto" }).format(days, "day");
+  if (Math.abs(days) <= 1) return t.nearDays[days + 1] ?? "";
   return days > 0 && days < 7 ? formatDate(day, { weekday: "long" }) : calendarDay(day);
 }
 
@@ -59,9 +62,48 @@ export function repeatInWords(rule: string): string {
   return days ? t.repeatOn(every, days) : every;
 }
 
-export const listLabel = (name: string) => (name === INBOX ? t.inbox : name);
+export const startInWords = (start: string) => (start === SOMEDAY ? t.someday : t.starts(dayPhrase(start)));
 
-export function viewTitle({ view = "all", list, query, ids, status = "all" }: View): string {
-  const parts = [view !== "all" && t[view], list && listLabel(list), query && t.quoted(query)];
-  return parts.filter(Boolean).join(" · ") || (ids ? t.todos : t[status]);
+/** Whether 3/4 is in April. */
+export const isDayFirst = () => formatDate("2001-04-03", { month: "numeric", day: "numeric" }).search(/3.*4/) >= 0;
+
+export const listLabel = (list?: List) => (list?.inbox ? t.inbox : (list?.name ?? ""));
+
+export function viewTitle({ view, list_id, tags, assignee, query, ids, status }: View): string {
+  const parts = [
+    view && t[view],
+    list_id && (listLabel(listOf(list_id)) || t.list),
+    tags?.map((tag) => `#${bareTag(tag)}`).join(" "),
+    assignee && (assignee === "me" ? t.assignedToMe : assignee),
+    query && t.quoted(query),
+    (status === "completed" || status === "trashed") && t[status],
+  ];
+  return parts.filter(Boolean).join(" · ") || (ids ? t.todos : t.all);
+}
+
+/** The server's, the tools' and the widget's names of a field all lead to its label. */
+export function fieldLabel(name: string): string {
+  const field = name.replace(/^(add|remove)_|_(ids?|on|at)$/g, "");
+  const labels: Record<string, string> = { ...t.plain, ...t.field };
+  return labels[name] ?? labels[field] ?? t.details;
+}
+
+/** What an edit would have made of each field that it changed, a line each. */
+export function editsInWords(todo: Todo, { was = {}, add_tags, remove_tags }: Change): string {
+  const { list_id, due, repeat, assignee_id, rotate_ids, priority, tags } = todo;
+  const worded: Record<string, string | undefined> = {
+    due: due && dueInWords(due),
+    repeat: repeat && repeatInWords(repeat),
+    list_id: listLabel(listOf(list_id)),
+    assignee_id: assignee_id && memberName(list_id, assignee_id),
+    rotate_ids: rotate_ids?.map((id) => memberName(list_id, id)).join(", "),
+    priority: priority && t[priority],
+    tags: tags?.join(", "),
+  };
+  const fields = [...Object.keys(was), ...(add_tags || remove_tags ? ["tags"] : [])];
+  const line = (field: string) =>
+    field === "parent" || field === "blocker_ids"
+      ? fieldLabel(field)
+      : t.labelled(fieldLabel(field), `${worded[field] ?? todo[field as "title"] ?? ""}` || t.none);
+  return fields.map(line).join("\n");
 }

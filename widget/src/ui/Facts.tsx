@@ -1,10 +1,16 @@
 import type { ComponentChildren } from "preact";
-import { dayOf, isLate, isOpen } from "../model/dates";
-import { INBOX, type Todo, type View } from "../model/types";
-import { now, state } from "../state/store";
+import { dayOf } from "../model/dates";
+import { claimOn, isOpen, isOverdue, openBlockers, SOMEDAY } from "../model/standing";
+import type { Todo, View } from "../model/types";
+import { bareTag } from "../model/views";
+import { listOf, memberName, shownTodos } from "../state/shown";
+import { state } from "../state/store";
 import { t } from "../text/language";
-import { dayPhrase, dueInWords, durationInWords, repeatInWords, timeInWords } from "../text/words";
+import { dayPhrase, dueInWords, durationInWords, repeatInWords, startInWords, timeInWords } from "../text/words";
 import { Icon, type IconName } from "./Icon";
+
+/** More than fits on a line. */
+const NOTES_SHOWN = 120;
 
 const fact = (icon: IconName, label: string | undefined, text?: ComponentChildren, kind = "") => (
   <span class={kind}>
@@ -18,31 +24,57 @@ interface Props {
   view: View;
   /** The day that the heading above already names. */
   knownDay?: string;
+  /** It stands right under its parent. */
   nested: boolean;
+}
+
+function dates(todo: Todo, knownDay?: string) {
+  const { due, deadline, start, remind_at } = todo;
+  const { today, now, instant } = state;
+  const overdue = isOverdue(todo, instant);
+  const missed = overdue && deadline && deadline < today;
+  const late = overdue && due && (!missed || due < now);
+  const when = due && (dayOf(due) === knownDay ? timeInWords(due) : dueInWords(due));
+  const soon = due && isOpen(todo) && dayOf(due) === today;
+  const rings = isOpen(todo) && remind_at?.filter((moment) => moment >= now).sort()[0];
+  return [
+    when && (late ? fact("deadline", t.overdue, when, "late") : <span class={soon ? "soon" : ""}>{when}</span>),
+    deadline &&
+      fact("deadline", missed ? t.overdue : undefined, t.deadlineOn(dayPhrase(deadline)), missed ? "late" : ""),
+    start &&
+      (start === SOMEDAY || start > today) &&
+      fact(start === SOMEDAY ? "someday" : "start", undefined, startInWords(start)),
+    rings && fact("remind", t.field.remind_at, dayOf(rings) === today ? timeInWords(rings) : dueInWords(rings)),
+  ];
 }
 
 /** The small line under a title. */
 export function Facts({ todo, view, knownDay, nested }: Props) {
-  const { due, deadline, start, repeat, subtasks_total, subtasks_done = 0, assignee, minutes, list } = todo;
-  const late = due && isLate(todo, due, now());
-  const when = due && (dayOf(due) === knownDay ? timeInWords(due) : dueInWords(due));
-  const soon = due && isOpen(todo) && dayOf(due) === state.today;
-  const missed = deadline && isLate(todo, deadline, now());
+  const { repeat, subtasks_total, subtasks_done = 0, minutes, streak, comment_count, list_id } = todo;
+  const todos = shownTodos();
+  const list = listOf(list_id);
+  const parent = todo.parent && !nested && (todos.get(todo.parent)?.title ?? todo.parent_title);
+  const assignee = todo.assignee_id && (memberName(list_id, todo.assignee_id) ?? todo.assignee);
+  const claim = claimOn(todo, state.instant);
   return (
     <span class="facts">
-      {when && (late ? fact("deadline", t.overdue, when, "late") : <span class={soon ? "soon" : ""}>{when}</span>)}
-      {deadline &&
-        fact("deadline", missed ? t.overdue : undefined, `${t.deadline} ${dayPhrase(deadline)}`, missed ? "late" : "")}
-      {start && start > state.today && fact("start", undefined, `${t.start} ${dayPhrase(start)}`)}
+      {todo.cancelled && fact("close", undefined, t.wontBeDone)}
+      {parent && fact("up", t.field.parent, parent)}
+      {isOpen(todo) && openBlockers(todo, todos).length > 0 && fact("blocked", undefined, t.blocked, "marked")}
+      {claim && fact("assistant", undefined, t.claimedBy(claim), "soon")}
+      {dates(todo, knownDay)}
       {!!subtasks_total && fact("subtasks", t.subtasks, `${subtasks_done}/${subtasks_total}`)}
-      {repeat && fact("repeat", t.repeat, repeatInWords(repeat))}
-      {assignee && fact("assignee", t.assignee, assignee)}
-      {minutes && fact("minutes", t.minutes, durationInWords(minutes))}
-      {todo.notes && fact("notes", t.notes)}
-      {!view.list && !nested && list !== INBOX && fact("list", t.list, list)}
+      {repeat && fact("repeat", t.field.repeat, repeatInWords(repeat))}
+      {streak && isOpen(todo) && fact("streak", undefined, t.streak(streak), "marked")}
+      {assignee &&
+        (todo.rotate_ids ? fact("rotate", t.field.rotate, assignee) : fact("assignee", t.field.assignee, assignee))}
+      {minutes && fact("minutes", t.plain.minutes, durationInWords(minutes))}
+      {!!comment_count && fact("comment", t.comments, `${comment_count}`)}
+      {!view.list_id && !nested && !list?.inbox && fact("list", t.list, list?.name ?? todo.list)}
       {todo.tags?.map((tag) => (
-        <bdi key={tag}>#{tag}</bdi>
+        <bdi key={tag}>#{bareTag(tag)}</bdi>
       ))}
+      {todo.notes && fact("notes", t.field.notes, todo.notes.slice(0, NOTES_SHOWN), "noted")}
     </span>
   );
 }

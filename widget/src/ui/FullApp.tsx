@@ -1,79 +1,110 @@
-/** The whole app: lists on one side, todos on the other. A narrow screen shows one at a time. */
-import { viewKey } from "../model/feed";
-import { INBOX } from "../model/types";
+/** The whole app: lists on one side, todos on the other. A narrow screen shows one at a time, above tabs. */
+import { isWholeList, viewKey } from "../model/views";
+import { openView } from "../state/reading";
 import { selectAll, selectedTodos, stopSelecting } from "../state/selection";
-import { canWrite, listNamed, shownFeed, state, update } from "../state/store";
+import { canWrite, listOf, shownGroups } from "../state/shown";
+import { type Sheet, state, update } from "../state/store";
 import { t } from "../text/language";
 import { formatCount } from "../text/words";
-import { heightAllowed } from "./Card";
-import { ChangeMenu } from "./ChangeMenu";
+import { Activity } from "./Activity";
 import { Editor } from "./editor/Editor";
 import { Heading, takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
-import { ListEditor } from "./ListEditor";
 import { Banner, Toast } from "./Notices";
 import { QuickAdd } from "./QuickAdd";
+import { Refusals } from "./Refusals";
 import { Search } from "./Search";
 import { SelectionBar } from "./SelectionBar";
-import { Sidebar } from "./Sidebar";
+import { Sidebar, Tabs } from "./Sidebar";
+import { ChangeMenu } from "./sheets/ChangeMenu";
+import { DeleteList, ListName, ListOptions, SectionName } from "./sheets/ListSheets";
+import { SeriesQuestion } from "./sheets/SeriesQuestion";
+import { Sharing } from "./sheets/Sharing";
 import { TodoList } from "./TodoList";
 
 const EXPANDED_HEIGHT = 640;
 
-function browse() {
-  update({ browsing: true });
-  queueMicrotask(() => document.querySelector<HTMLElement>("nav [aria-current=true]")?.focus());
+function OpenSheet({ sheet }: { sheet: Sheet }) {
+  if (sheet.kind === "editor") return <Editor key={sheet.id} sheet={sheet} />;
+  if (sheet.kind === "series") return <SeriesQuestion {...sheet} />;
+  if ("todos" in sheet) return <ChangeMenu {...sheet} />;
+  const list = listOf(sheet.listId);
+  if (sheet.kind === "list") return <ListName list={list} />;
+  if (!list) return null;
+  if (sheet.kind === "options") return <ListOptions list={list} anchor={sheet.anchor} />;
+  if (sheet.kind === "section") return <SectionName name={sheet.name} />;
+  return sheet.kind === "share" ? <Sharing list={list} /> : <DeleteList list={list} />;
+}
+
+function shrink() {
+  update({ expanded: false });
+  if (state.feed.view.view === "activity") openView({});
+}
+
+function Header() {
+  const { selected, expanded, feed } = state;
+  const list = isWholeList(feed.view) ? listOf(feed.view.list_id) : undefined;
+  const selectable = canWrite(feed.view.list_id) && shownGroups().some((group) => group.lines.length);
+  if (selected) {
+    return (
+      <header>
+        <h1 class="selecting" aria-live="polite">
+          {t.selected(formatCount(selectedTodos().length))}
+        </h1>
+        <Button label={t.selectAll} onClick={selectAll} />
+        <Button label={t.done} onClick={stopSelecting} />
+      </header>
+    );
+  }
+  return (
+    <header>
+      <Heading />
+      {list && !list.inbox && (
+        <Button
+          kind="bare"
+          icon="share"
+          label={t.share}
+          onClick={() => update({ sheet: { kind: "share", listId: list.id } })}
+        />
+      )}
+      {selectable && (
+        <Button kind="bare" icon="select" label={t.select} onClick={() => update({ selected: new Set() })} />
+      )}
+      {list && (
+        <Button
+          kind="bare"
+          icon="more"
+          label={t.listOptions}
+          onClick={({ currentTarget }) =>
+            update({ sheet: { kind: "options", listId: list.id, anchor: currentTarget.getBoundingClientRect() } })
+          }
+        />
+      )}
+      {expanded && <Button kind="bare" icon="close" label={t.showLess} onClick={shrink} />}
+    </header>
+  );
 }
 
 export function FullApp() {
-  const feed = shownFeed();
-  const { sheet, selected, expanded, browsing } = state;
-  const list = listNamed(feed.view.list);
+  const { sheet, selected, expanded, browsing, searching, feed } = state;
+  const editing = sheet?.kind === "editor";
   return (
     <div
-      class={browsing ? "app browsing" : "app"}
-      style={{ height: expanded ? `${heightAllowed(EXPANDED_HEIGHT)}px` : "" }}
+      class={`app${browsing ? " browsing" : ""}${searching ? " searching" : ""}`}
+      style={{ height: expanded ? `${Math.min(state.room, EXPANDED_HEIGHT)}px` : "" }}
     >
       <Sidebar />
       <main>
-        <div class="toolbar" hidden={!!selected}>
-          <Button kind="back" icon="back" label={t.lists} onClick={browse} />
-          <Search />
-          {expanded && (
-            <Button kind="bare" icon="close" label={t.showLess} onClick={() => update({ expanded: false })} />
-          )}
-        </div>
-        {selected && (
-          <div class="toolbar">
-            <strong role="status">{t.selected(formatCount(selectedTodos().length))}</strong>
-            <Button label={t.selectAll} onClick={selectAll} />
-          </div>
-        )}
-        <header>
-          <Heading feed={feed} />
-          {list?.role === "owner" && list.name !== INBOX && !selected && (
-            <Button
-              kind="bare"
-              icon="more"
-              label={t.editList}
-              onClick={() => update({ sheet: { kind: "list", list } })}
-            />
-          )}
-          {(selected || (!!feed.todos?.length && canWrite(list?.name))) && (
-            <Button
-              label={selected ? t.done : t.select}
-              onClick={selected ? stopSelecting : () => update({ selected: new Set() })}
-            />
-          )}
-        </header>
+        <Search />
+        <Header />
         <Banner />
-        {selected ? <SelectionBar /> : takesNewTodos(feed) && <QuickAdd />}
-        <TodoList key={viewKey(feed.view)} feed={feed} />
-        {sheet?.kind !== "editor" && <Toast />}
+        {!editing && <Refusals />}
+        {selected ? <SelectionBar /> : takesNewTodos() && <QuickAdd />}
+        {feed.view.view === "activity" ? <Activity /> : <TodoList key={viewKey(feed.view)} />}
+        {!editing && <Toast />}
       </main>
-      {sheet?.kind === "editor" && <Editor key={sheet.todo.id} sheet={sheet} />}
-      {sheet?.kind === "list" && <ListEditor list={sheet.list} />}
-      {sheet && "todos" in sheet && <ChangeMenu {...sheet} />}
+      <Tabs />
+      {sheet && <OpenSheet sheet={sheet} />}
     </div>
   );
 }

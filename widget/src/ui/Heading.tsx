@@ -1,45 +1,47 @@
-import { isOpen } from "../model/dates";
-import { type Feed, viewKey } from "../model/feed";
-import { INBOX, type View } from "../model/types";
-import { canWrite, isShared, listNamed, shownLists, state } from "../state/store";
+import { isOpen } from "../model/standing";
+import type { View } from "../model/types";
+import { isLocal } from "../model/views";
+import { canWrite, isShared, listOf, shownGroups } from "../state/shown";
+import { state } from "../state/store";
 import { t } from "../text/language";
 import { formatCount, viewTitle } from "../text/words";
 import { Icon, type IconName } from "./Icon";
 
-export function viewIcon({ view = "all", list, query, status = "all" }: View): IconName {
+export function viewIcon({ view, list_id, tags, assignee, query, status }: View): IconName {
   if (query) return "search";
-  if (view !== "all") return view;
-  if (!list) return status;
-  return list === INBOX
-    ? "inbox"
-    : listNamed(list)?.archived
-      ? "archive"
-      : isShared(listNamed(list))
-        ? "shared"
-        : "list";
+  if (view) return view;
+  if (tags) return "tags";
+  if (assignee) return "assignee";
+  if (!list_id) return status === "completed" || status === "trashed" ? status : "all";
+  const list = listOf(list_id);
+  return list?.inbox ? "inbox" : list?.archived ? "archive" : isShared(list) ? "shared" : "list";
 }
 
-export const openInAllLists = () => shownLists().reduce((sum, list) => sum + (list.archived ? 0 : list.open), 0);
-
-/** A new todo would show in this view. */
-export const takesNewTodos = ({ view, todos }: Feed) =>
-  !!todos && !state.refusal && !view.query && !view.ids && !view.status && canWrite(view.list);
-
-export function countOf({ view, todos = [], unloaded }: Feed): number {
-  if (view.status || view.query || view.ids) return todos.length + unloaded;
-  // The unread end of a list holds what was completed today, which does not count.
-  if (unloaded && viewKey(view) === viewKey({ list: view.list })) return listNamed(view.list)?.open ?? openInAllLists();
-  return todos.filter(isOpen).length + unloaded;
+/** A new todo would show in this view. A draft keeps its field even when its list has gone. */
+export function takesNewTodos() {
+  const { feed, failure, draft } = state;
+  return !!draft || (!!state.today && !failure && isLocal(feed.view) && canWrite(feed.view.list_id));
 }
 
-export function Heading({ feed }: { feed: Feed }) {
-  const count = state.refusal || feed.view.status === "completed" ? 0 : countOf(feed);
+export function countInView(): number {
+  const { view, unloaded } = state.feed;
+  const openOnly = isLocal(view);
+  let count = unloaded;
+  for (const { lines } of shownGroups()) for (const { todo } of lines) if (!openOnly || isOpen(todo)) count++;
+  return count;
+}
+
+export function Heading() {
+  const { view, ready } = state.feed;
+  const count = state.failure || !ready || view.status === "completed" ? 0 : countInView();
   return (
     <div class="heading">
-      <Icon name={viewIcon(feed.view)} />
-      <h1 dir="auto">{state.today || feed.todos ? viewTitle(feed.view) : "Duebook"}</h1>
+      <Icon name={viewIcon(view)} />
+      <h1 dir="auto" tabIndex={-1}>
+        {state.today ? viewTitle(view) : "Duebook"}
+      </h1>
       {count > 0 && <span class="count">{formatCount(count)}</span>}
-      {!canWrite(feed.view.list) && <span class="chip">{t.viewOnly}</span>}
+      {!canWrite(view.list_id) && <span class="chip">{t.viewOnly}</span>}
     </div>
   );
 }

@@ -33,6 +33,22 @@ const PATHS = {
   restore: "M8 5 4 9l4 4M4 9h10a5 5 0 010 10h-3",
   tomorrow: "M3 18h18M7 18a5 5 0 0110 0M12 6v3M5 10l2 2m12-2-2 2",
   next: "m6 6 6 6-6 6m7-12 6 6-6 6",
+  activity: "M3 12h4l3-8 4 16 3-8h4",
+  assistant: "m11 4 2 6 6 2-6 2-2 6-2-6-6-2 6-2zm8-1v4m-2-2h4",
+  blocked: "M6 11h12v9H6zm2.5 0V8a3.5 3.5 0 017 0v3",
+  comment: "M4 5h16v11h-9l-4 4v-4H4z",
+  streak: "M12 3c1 4 6 6 6 12a6 6 0 01-12 0c0-2 1-4 2-5 1 2 2 2 2 2 1-3 0-6 2-9",
+  section: "M4 5h16M4 19h16M5 9h14v6H5z",
+  someday: "M20 14A8 8 0 1110 4a7 7 0 0010 10",
+  rotate: "M4 8h15l-3-3m4 11H5l3 3",
+  edit: "m4 20 1-4L16 5l3 3L8 19z",
+  link: "m10 14 4-4m-3-3 2-2a4 4 0 016 6l-2 2M7 11l-2 2a4 4 0 006 6l2-2",
+  leave: "M10 4H5v16h5m5-12 4 4-4 4m4-4H9",
+  menu: "M4 7h16M4 12h16M4 17h16",
+  account: `${CIRCLE}m0 4a3 3 0 100 6 3 3 0 000-6M6 18.5c2-3.5 10-3.5 12 0`,
+  select: "M4 4h16v16H4zm4 8.5 3 3 5-6",
+  share: "M10 4a4 4 0 100 8 4 4 0 000-8M3 20c0-6 14-6 14 0m2-13v6m-3-3h6",
+  up: "M12 19V5m-6 6 6-6 6 6",
   offline: "M7 18a4 4 0 010-8 6 6 0 0111 1 3.5 3.5 0 010 7zM4 4l16 17",
 };
 
@@ -45,6 +61,8 @@ export const Icon = ({ name, label }: { name: IconName; label?: string }) => (
   </svg>
 );
 
+export const keepFocus = (event: Event) => event.preventDefault();
+
 interface ButtonProps {
   label: string;
   onClick: (event: MouseEvent & { currentTarget: HTMLElement }) => void;
@@ -52,14 +70,28 @@ interface ButtonProps {
   /** With "bare", only the icon shows. */
   kind?: string;
   disabled?: boolean;
+  /** Small words at its end. */
+  hint?: string;
+  /** Pressing it leaves the focus, and so a phone's keyboard, with the field. */
+  keepsFocus?: boolean;
+  "aria-describedby"?: string;
+  "aria-current"?: boolean;
 }
 
-export function Button({ label, icon, kind = "", ...rest }: ButtonProps) {
+export function Button({ label, icon, kind = "", hint, keepsFocus, ...rest }: ButtonProps) {
   const name = kind.includes("bare") ? label : undefined;
   return (
-    <button type="button" class={`button ${kind}`} aria-label={name} title={name} {...rest}>
+    <button
+      type="button"
+      class={`button ${kind}`}
+      aria-label={name}
+      title={name}
+      onMouseDown={keepsFocus ? keepFocus : undefined}
+      {...rest}
+    >
       {icon && <Icon name={icon} />}
       {!name && <span dir="auto">{label}</span>}
+      {hint && <small>{hint}</small>}
     </button>
   );
 }

@@ -1,38 +1,146 @@
-import { useState } from "preact/hooks";
-import type { Todo } from "../model/types";
-import { add } from "../state/todo-actions";
+/** The add field. Whatever it reads in a line shows as a chip, which a click takes back. Each line is a todo. */
+import { useRef, useState } from "preact/hooks";
+import { MOST_ADDED, type Todo } from "../model/types";
+import { bareTag } from "../model/views";
+import type { Chip } from "../quick-add/parse";
+import { add, linesOf, type Reading, readLine } from "../state/adding";
+import { inbox, listOf, memberName } from "../state/shown";
+import { state, update } from "../state/store";
 import { t } from "../text/language";
-import { Button, Icon } from "./Icon";
+import { dayPhrase, dueInWords, listLabel, repeatInWords, timeInWords } from "../text/words";
+import { Button, Icon, type IconName, keepFocus } from "./Icon";
 import { onEnter } from "./keyboard";
 
+function meaningOf({ kind, text }: Chip, { fields }: Reading, parent?: Todo): [IconName, string | undefined] {
+  const { due = "", deadline = "", repeat = "", priority = "low", assignee } = fields;
+  const listId = fields.list_id ?? parent?.list_id ?? state.feed.view.list_id ?? inbox()?.id ?? "";
+  if (kind === "due") return ["upcoming", dueInWords(due)];
+  if (kind === "repeat") return ["repeat", `${repeatInWords(repeat)} ${timeInWords(due)}`.trim()];
+  if (kind === "deadline") return ["deadline", t.deadlineOn(dayPhrase(deadline))];
+  if (kind === "list") return ["list", listLabel(listOf(listId))];
+  if (kind === "priority") return ["priority", t[priority]];
+  if (kind === "assignee") return ["assignee", memberName(listId, assignee)];
+  return ["tags", fields.tags?.findLast((tag) => text.includes(tag)) ?? bareTag(text)];
+}
+
+interface ChipProps {
+  icon?: IconName;
+  words?: string;
+  does: string;
+  onClick: () => void;
+}
+
+export const RemovableChip = ({ icon, words, does, onClick }: ChipProps) => (
+  <button
+    type="button"
+    class="chip"
+    aria-label={`${words}. ${does}`}
+    title={does}
+    onMouseDown={keepFocus}
+    onClick={onClick}
+  >
+    {icon && <Icon name={icon} />}
+    <bdi>{words}</bdi>
+    <Icon name="close" />
+  </button>
+);
+
+/** The typed text with its chips' words marked. It lies behind the field, and gives the field its height. */
+function marked(text: string, chips: Chip[]) {
+  const pieces = chips.flatMap(({ start, end }, place) => [
+    text.slice(chips[place - 1]?.end ?? 0, start),
+    <mark key={start}>{text.slice(start, end)}</mark>,
+  ]);
+  return [...pieces, text.slice(chips.at(-1)?.end ?? 0), " "];
+}
+
+interface Props {
+  parent?: Todo;
+  text: string;
+  /** The words of the chips that were taken back. */
+  ignored: string[];
+  onChange: (text: string, ignored: string[]) => void;
+}
+
 /** No form: a sandboxed frame may not submit one. */
-export function QuickAdd({ parent }: { parent?: Todo }) {
-  const [text, setText] = useState("");
+export function AddField({ parent, text, ignored, onChange }: Props) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [focused, setFocused] = useState(false);
+  const lines = linesOf(text);
+  const readings = lines.slice(0, MOST_ADDED).map((line) => readLine(line, ignored, parent));
+  const [first] = readings;
+  const several = readings.length > 1;
+  const section = !parent && state.addingTo;
   const label = parent ? t.addSubtask : t.addTodo;
-  const title = text.trim();
 
   function submit() {
-    if (!title) return;
-    const giveBack = () => setText((typed) => (typed ? `${typed}; ${title}` : title));
-    add(title, giveBack, parent);
-    setText("");
+    if (!first) return;
+    add(readings, parent);
+    const rest = lines.slice(MOST_ADDED).join("\n");
+    onChange(rest, rest ? ignored : []);
   }
+
+  const chipsOf = (reading: Reading) =>
+    reading.chips.map((chip) => {
+      const [icon, words] = meaningOf(chip, reading, parent);
+      function takeBack() {
+        onChange(text, [...ignored, chip.text]);
+        field.current?.focus();
+      }
+      return (
+        <RemovableChip key={chip.start} icon={icon} words={words} does={t.keepAsText(chip.text)} onClick={takeBack} />
+      );
+    });
 
   return (
     <div class="add">
-      <Icon name="add" />
-      <input
-        dir="auto"
-        aria-label={label}
-        placeholder={label}
-        enterkeyhint="done"
-        value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-        onKeyDown={onEnter(submit)}
-        // Going straight on to Save keeps the subtask.
-        onBlur={() => parent && document.hasFocus() && submit()}
-      />
-      {title && !parent && <Button label={t.add} onClick={submit} />}
+      <div class="entering">
+        <Icon name="add" />
+        <div class="growing">
+          <div aria-hidden dir="auto">
+            {marked(text, first?.line === text ? first.chips : [])}
+          </div>
+          <textarea
+            ref={field}
+            rows={1}
+            dir="auto"
+            aria-label={label}
+            placeholder={focused && !parent ? t.addExample : label}
+            onFocus={() => setFocused(true)}
+            onBlur={() => setFocused(false)}
+            enterkeyhint="send"
+            value={text}
+            onInput={({ currentTarget: { value } }) => onChange(value, value ? ignored : [])}
+            onKeyDown={(event) => event.shiftKey || event.ctrlKey || event.metaKey || onEnter(submit)(event)}
+          />
+        </div>
+        {first && <Button label={several ? t.addMany(readings.length) : t.add} keepsFocus onClick={submit} />}
+      </div>
+      <div class="chips" aria-live="polite">
+        {section && (
+          <RemovableChip icon="section" words={section} does={t.clear} onClick={() => update({ addingTo: "" })} />
+        )}
+        {several
+          ? readings.map(
+              (reading, place) =>
+                reading.chips.length > 0 && (
+                  <div key={place} class="pasted">
+                    <bdi>{reading.title}</bdi>
+                    {chipsOf(reading)}
+                  </div>
+                ),
+            )
+          : first && chipsOf(first)}
+      </div>
     </div>
   );
+}
+
+export function QuickAdd() {
+  const [ignored, setIgnored] = useState<string[]>([]);
+  function onChange(draft: string, words: string[]) {
+    setIgnored(words);
+    update({ draft });
+  }
+  return <AddField text={state.draft} ignored={ignored} onChange={onChange} />;
 }

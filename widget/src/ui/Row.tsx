@@ -1,47 +1,82 @@
+import { Component } from "preact";
 import type { Todo, View } from "../model/types";
-import { expand } from "../state/host";
+import { openEditor } from "../state/editing";
+import { moveBy } from "../state/ordering";
 import { select } from "../state/selection";
-import { canWrite, isFull, state, update } from "../state/store";
+import { canWrite, isPlanned, shownTodos } from "../state/shown";
+import { isFull, state, update } from "../state/store";
 import { restore, tick, trash } from "../state/todo-actions";
 import { t } from "../text/language";
+import { dragByMouse, dragByTouch } from "./dragging";
 import { Facts } from "./Facts";
 import { Button, Icon } from "./Icon";
+
+const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 interface Props {
   todo: Todo;
   view: View;
   depth?: number;
   knownDay?: string;
-  onOpen?: (todo: Todo) => void;
 }
 
-async function edit(todo: Todo) {
-  if (!isFull()) await expand();
-  update({ sheet: { kind: "editor", todo } });
-}
+export const TickBox = ({ todo, label = todo.title }: { todo: Todo; label?: string }) => (
+  <label class={`check ${todo.priority ?? ""}`}>
+    <input
+      type="checkbox"
+      aria-label={label}
+      checked={todo.completed}
+      disabled={!canWrite(todo.list_id) || todo.trashed}
+      onClick={(event) => tick(todo) || event.preventDefault()}
+    />
+    <Icon name={todo.cancelled ? "close" : "check"} />
+  </label>
+);
 
-export function Row({ todo, view, depth = 0, knownDay, onOpen = edit }: Props) {
+const SelectionBox = ({ todo }: { todo: Todo }) => (
+  <label class="check square">
+    <input
+      type="checkbox"
+      aria-label={todo.title}
+      checked={state.selected?.has(todo.id)}
+      disabled={!canWrite(todo.list_id)}
+      onClick={(event) => select(todo, event.shiftKey)}
+    />
+    <Icon name="check" />
+  </label>
+);
+
+const isUnsent = ({ id }: Todo) =>
+  state.connection !== "online" && state.actions.some((action) => action.status === "waiting" && id in action.patches);
+
+function drawRow({ todo, view, depth = 0, knownDay }: Props) {
   const { id, title, completed, trashed, priority } = todo;
-  const writable = canWrite(todo.list) && !todo.unsaved;
+  const writable = canWrite(todo.list_id);
   const inList = isFull() && !view.parent;
   const selecting = inList && !!state.selected;
   const selected = selecting && !!state.selected?.has(id);
   const schedulable = inList && writable && !selecting && !completed && !trashed;
+  const movable = schedulable && isPlanned(view);
   const schedule = (anchor: Element) =>
     update({ sheet: { kind: "schedule", todos: [todo], anchor: anchor.getBoundingClientRect() } });
 
   function onClick(event: MouseEvent) {
-    if (todo.unsaved) return;
-    if (!selecting && !(inList && (event.shiftKey || event.ctrlKey || event.metaKey))) onOpen(todo);
+    if (!selecting && !(inList && (event.shiftKey || event.ctrlKey || event.metaKey)))
+      openEditor({ kind: "editor", id });
     else if (writable) select(todo, event.shiftKey);
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const { key } = event;
-    if (!writable || selecting || trashed || event.ctrlKey || event.metaKey || event.repeat) return;
-    if (key === "x") tick(todo);
+    const { key, altKey, repeat } = event;
+    if (!writable || selecting || trashed || event.ctrlKey || event.metaKey) return;
+    const step = MOVES[key];
+    if (altKey && step && movable) moveBy(todo, step);
+    else if (altKey || repeat) return;
+    else if (key === "x") tick(todo);
     else if (key === "Delete" || key === "Backspace") trash([todo]);
     else if (key === "d" && schedulable) schedule(event.currentTarget as Element);
+    else return;
+    event.preventDefault();
   }
 
   return (
@@ -50,33 +85,37 @@ export function Row({ todo, view, depth = 0, knownDay, onOpen = edit }: Props) {
       style={{ "--depth": depth }}
       onKeyDown={onKeyDown}
     >
-      {trashed && !selecting ? (
+      {selecting ? (
+        <SelectionBox todo={todo} />
+      ) : trashed ? (
         <span class="check">
           <Icon name="trashed" />
         </span>
       ) : (
-        <label class={`check ${selecting ? "square" : (priority ?? "")}`}>
-          <input
-            type="checkbox"
-            aria-label={title}
-            checked={selecting ? selected : completed}
-            disabled={!writable}
-            onClick={(event) => {
-              if (selecting) select(todo, event.shiftKey);
-              else if (!tick(todo)) event.preventDefault();
-            }}
-          />
-          <Icon name="check" />
-        </label>
+        <TickBox todo={todo} />
       )}
-      <button type="button" class="body" data-id={id} onClick={onClick}>
+      <button
+        type="button"
+        class="body"
+        data-id={id}
+        aria-describedby={movable ? "move-hint" : undefined}
+        onClick={onClick}
+        onPointerDown={
+          movable ? (event) => (event.pointerType === "touch" ? dragByTouch : dragByMouse)(event, todo) : undefined
+        }
+      >
         <span class="line">
           <span class="title" dir="auto">
             {title}
           </span>
           {priority && (
             <span class={`flag ${priority}`}>
-              <Icon name="priority" label={`${t.priority}: ${t[priority]}`} />
+              <Icon name="priority" label={t.labelled(t.plain.priority, t[priority])} />
+            </span>
+          )}
+          {isUnsent(todo) && (
+            <span class="flag unsent">
+              <Icon name="offline" label={t.notSentYet} />
             </span>
           )}
         </span>
@@ -93,4 +132,23 @@ export function Row({ todo, view, depth = 0, knownDay, onOpen = edit }: Props) {
       {trashed && writable && !selecting && <Button label={t.restore} onClick={() => restore([todo])} />}
     </li>
   );
+}
+
+/** Drawn again only when something that it shows has changed, so that a tick costs one row. */
+export class Row extends Component<Props> {
+  private drawnFrom: unknown[] = [];
+
+  private inputs({ todo, view, depth, knownDay }: Props): unknown[] {
+    const others = (todo.parent || todo.blocker_ids) && shownTodos();
+    return [todo, view, depth, knownDay, others, isUnsent(todo), state.selected, state.lists, state.now, t];
+  }
+
+  shouldComponentUpdate(next: Props) {
+    return this.inputs(next).some((input, place) => input !== this.drawnFrom[place]);
+  }
+
+  render(props: Props) {
+    this.drawnFrom = this.inputs(props);
+    return drawRow(props);
+  }
 }

@@ -1,7 +1,7 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { View } from "../model/types";
 import { openView } from "../state/reading";
-import { state } from "../state/store";
+import { state, update } from "../state/store";
 import { t } from "../text/language";
 import { Icon } from "./Icon";
 
@@ -11,23 +11,28 @@ const PAUSE_MS = 200;
 export function Search() {
   const { view } = state.feed;
   const [text, setText] = useState(view.query ?? "");
+  const asked = useRef("");
   const timer = useRef(0);
   const origin = useRef<View>({});
   if (!view.query) origin.current = view;
-  // Each opening of a view has its own set of ticks.
-  const place = view.query ? undefined : state.feed.ticked;
-  useEffect(() => {
-    if (!place) return;
+  useLayoutEffect(() => {
+    if (view.query && view.query === asked.current) return;
     clearTimeout(timer.current);
-    setText("");
-  }, [place]);
+    // Another view was opened, or Back came to an earlier search.
+    asked.current = "";
+    setText(view.query ?? "");
+  }, [view]);
 
   function onInput(event: Event & { currentTarget: HTMLInputElement; isComposing?: boolean }) {
     const query = event.currentTarget.value.trim();
     setText(event.currentTarget.value);
     clearTimeout(timer.current);
     if (event.isComposing || query === (state.feed.view.query ?? "")) return;
-    timer.current = setTimeout(() => openView(query ? { query, status: "all" } : origin.current), PAUSE_MS);
+    timer.current = setTimeout(() => {
+      asked.current = query;
+      openView(query ? { query, status: "all" } : origin.current);
+      update({ searching: true });
+    }, PAUSE_MS);
   }
 
   return (

@@ -1,8 +1,8 @@
-import { isOpen } from "../model/dates";
+import { isOpen } from "../model/standing";
 import type { Todo } from "../model/types";
 import { selectedTodos, stopSelecting } from "../state/selection";
 import { state, update } from "../state/store";
-import { restore, setCompleted, trash } from "../state/todo-actions";
+import { restore, setStatus, trash } from "../state/todo-actions";
 import { t } from "../text/language";
 import { Button, type IconName } from "./Icon";
 
@@ -23,7 +23,7 @@ export function SelectionBar() {
   const menu = (icon: IconName, kind: "schedule" | "move" | "priority") => (
     <Button
       icon={icon}
-      label={t[kind]}
+      label={kind === "priority" ? t.plain.priority : t[kind]}
       disabled={disabled}
       onClick={(event) => update({ sheet: { kind, todos, anchor: event.currentTarget.getBoundingClientRect() } })}
     />
@@ -33,7 +33,7 @@ export function SelectionBar() {
   const reopens = disabled ? status === "completed" : !todos.some(isOpen);
   return (
     <div class="bulk">
-      {action("completed", reopens ? t.reopen : t.complete, () => setCompleted(todos, !reopens))}
+      {action("completed", reopens ? t.reopen : t.complete, () => setStatus(todos, reopens ? "open" : "completed"))}
       {menu("upcoming", "schedule")}
       {menu("list", "move")}
       {menu("priority", "priority")}

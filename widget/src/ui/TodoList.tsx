@@ -1,14 +1,12 @@
-/** A view's sections. Only the rows near the screen exist, so a list of thousands costs what a short one does. */
+/** A view's groups. Only the rows near the screen exist, so a list of thousands costs what a short one does. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { isOpen } from "../model/dates";
-import type { Feed } from "../model/feed";
-import { type NamedSection, outline, type Section } from "../model/outline";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Group } from "../model/outline";
 import { loadMore } from "../state/reading";
-import { canWrite, state, update } from "../state/store";
+import { isPlanned, shownGroups } from "../state/shown";
+import { state } from "../state/store";
 import { t } from "../text/language";
-import { calendarDay, dayInWords, formatDate } from "../text/words";
-import { Button } from "./Icon";
+import { GroupTitle } from "./GroupTitle";
 import { Placeholder } from "./Notices";
 import { Row } from "./Row";
 
@@ -31,20 +29,29 @@ function useNearness(onChange: (near: boolean, height: number) => void, key?: un
   return element;
 }
 
+interface BlockProps {
+  first: boolean;
+  /** Drawn wherever it is. */
+  needed: boolean;
+  rows: number;
+  draw: () => ComponentChildren;
+}
+
 /** Far from the screen, an empty box of the height that its rows had. */
-function Block({ first, rows, draw }: { first: boolean; rows: number; draw: () => ComponentChildren }) {
+function Block({ first, needed, rows, draw }: BlockProps) {
   const [height, setHeight] = useState(first ? undefined : rows * USUAL_ROW_HEIGHT);
   const element = useNearness((near, measured) => setHeight(near ? undefined : measured));
+  const drawn = needed || height === undefined;
   return (
-    <div ref={element} style={{ height: height === undefined ? "" : `${height}px` }}>
-      {height === undefined && draw()}
+    <div ref={element} style={drawn ? "" : `height: ${height}px`}>
+      {drawn && draw()}
     </div>
   );
 }
 
-function NextPage({ feed }: { feed: Feed }) {
+export function NextPage({ after }: { after: unknown }) {
   // Asks again after any refresh, which may have overtaken the last request.
-  const element = useNearness((near) => near && loadMore(), feed.todos);
+  const element = useNearness((near) => near && loadMore(), after);
   return (
     <div ref={element} class="skeleton" role="progressbar" aria-label={t.loading}>
       <i />
@@ -52,63 +59,72 @@ function NextPage({ feed }: { feed: Feed }) {
   );
 }
 
-function SectionTitle({ name, lines }: Section) {
-  if (/^\d/.test(name)) {
-    const [words, date] = [dayInWords(name), calendarDay(name)];
-    return (
-      <div class="section">
-        <h2>
-          {words} <small>{words === date ? formatDate(name, { weekday: "long" }) : date}</small>
-        </h2>
-      </div>
-    );
-  }
-  const late = name === "overdue" && !state.selected ? lines.map((line) => line.todo) : [];
-  const todos = late.filter((todo) => isOpen(todo) && todo.due && todo.due < state.today && canWrite(todo.list));
-  return (
-    <div class="section">
-      <h2>{t[name as NamedSection]}</h2>
-      {todos.length > 0 && (
-        <Button
-          label={t.schedule}
-          onClick={(event) =>
-            update({ sheet: { kind: "schedule", todos, anchor: event.currentTarget.getBoundingClientRect() } })
-          }
-        />
-      )}
-    </div>
-  );
-}
+/** A browser lets a touch's moves be cancelled only where a listener stood when the touch began. */
+const mayCancelTouches = () => {};
 
-export function TodoList({ feed }: { feed: Feed }) {
+function blocksOf(groups: Group[]) {
+  const { feed, reveal, today } = state;
   const { view } = feed;
-  const sections = state.refusal ? [] : outline(feed, state.today);
-  const obvious = sections.length === 1 ? (view.view === "today" ? "today" : "undated") : "";
+  const obvious = groups.length === 1 ? (view.view === "today" ? "today" : "undated") : "";
   const blocks = [];
   let rowsAbove = 0;
-  for (const section of sections) {
-    const { name, lines } = section;
-    const knownDay = name === "today" ? state.today : view.view === "upcoming" ? name : undefined;
-    for (let start = 0; start < lines.length; start += BLOCK_ROWS) {
-      const part = lines.slice(start, start + BLOCK_ROWS);
+  for (const group of groups) {
+    const { kind, name, lines } = group;
+    const knownDay = kind === "period" && name === "today" ? today : view.view === "upcoming" ? name : undefined;
+    const revealed = reveal ? lines.findIndex((line) => line.todo.id === reveal.id) : -1;
+    for (let start = 0; start < Math.max(lines.length, 1); start += BLOCK_ROWS) {
+      const rows = Math.min(BLOCK_ROWS, lines.length - start);
       const draw = () => (
         <>
-          {start === 0 && name && name !== obvious && <SectionTitle {...section} />}
+          {start === 0 && !(kind === "period" && name === obvious) && <GroupTitle {...group} />}
           <ul>
-            {part.map(({ todo, depth }) => (
+            {lines.slice(start, start + rows).map(({ todo, depth }) => (
               <Row key={todo.id} todo={todo} depth={depth} view={view} knownDay={knownDay} />
             ))}
           </ul>
         </>
       );
-      blocks.push(<Block key={`${name} ${start}`} first={rowsAbove < BLOCK_ROWS} rows={part.length} draw={draw} />);
-      rowsAbove += part.length;
+      const needed = revealed >= start && revealed < start + rows;
+      blocks.push(
+        <Block
+          key={`${kind} ${name} ${start}`}
+          first={rowsAbove < BLOCK_ROWS}
+          needed={needed}
+          rows={rows}
+          draw={draw}
+        />,
+      );
+      rowsAbove += rows;
     }
   }
+  return blocks;
+}
+
+export function TodoList() {
+  const { feed, failure, reveal, connection } = state;
+  const scroller = useRef<HTMLDivElement>(null);
+  // What the device has shows at once, while the server is asked for the rest.
+  const groups = failure ? [] : shownGroups();
+  const filled = groups.some((group) => group.lines.length || group.name);
+  useLayoutEffect(() => {
+    const show = () =>
+      scroller.current?.querySelector(`[data-id="${reveal?.id}"]`)?.scrollIntoView({ block: "nearest" });
+    show();
+    // The blocks around it take their real height once they are near.
+    const timer = reveal && setTimeout(show, 120);
+    return () => clearTimeout(timer);
+  }, [reveal]);
   return (
-    <div class="scroller">
-      {blocks}
-      {feed.cursor && !state.refusal ? <NextPage feed={state.feed} /> : !blocks.length && <Placeholder view={view} />}
+    <div ref={scroller} class="scroller" onTouchMove={isPlanned() ? mayCancelTouches : undefined}>
+      {filled && blocksOf(groups)}
+      {feed.cursor && !failure && connection === "online" ? (
+        <NextPage after={feed.found} />
+      ) : (
+        !filled && <Placeholder />
+      )}
+      <p id="move-hint" hidden>
+        {t.moveHint}
+      </p>
     </div>
   );
 }

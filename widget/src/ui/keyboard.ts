@@ -1,10 +1,9 @@
 /** Shortcuts, focus and double clicks. */
 import { stopSelecting } from "../state/selection";
-import { state } from "../state/store";
+import { state, update } from "../state/store";
 
 const IME_KEY_CODE = 229;
 const STEPS: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
-const FIELDS: Record<string, string> = { n: ".add input", "/": ".search input" };
 
 /** Safari ends the composition before the key that ended it arrives, and marks that key only by its code. */
 const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === IME_KEY_CODE;
@@ -16,6 +15,16 @@ export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
   act();
 };
 
+/** After the drawing that is under way. */
+export const focusSoon = (selector: string) =>
+  queueMicrotask(() => document.querySelector<HTMLElement>(selector)?.focus());
+export const focusAddField = () => focusSoon("main .add textarea");
+
+export function startSearch() {
+  update({ searching: true, browsing: false });
+  focusSoon(".search input");
+}
+
 const isField = (target: EventTarget | null) =>
   (target as Element).matches("input:not([type=checkbox]), textarea, select");
 const scope = () => document.querySelector("dialog") ?? document;
@@ -26,12 +35,12 @@ function onKey(event: KeyboardEvent) {
   const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
   if (isField(event.target) || altKey) return;
   const step = STEPS[key];
-  const field = FIELDS[key];
   if (ctrlKey || metaKey) {
     if (key !== "z" || shiftKey) return;
     state.notice?.undo?.();
   } else if (step) stops()[Math.max(placeOfFocus() + step, 0)]?.focus();
-  else if (field) scope().querySelector<HTMLElement>(field)?.focus();
+  else if (key === "/" && !state.sheet) startSearch();
+  else if (key === "n") scope().querySelector<HTMLElement>(".add textarea")?.focus();
   else if (key === "Escape" && state.selected && !state.sheet) stopSelecting();
   else return;
   event.preventDefault();

@@ -1,105 +1,150 @@
-/** One todo's sheet. It keeps the user's edits apart from the stored todo, and sends only the difference. */
+/** One todo's sheet. The page behind it is inert, so it carries the notices while it is open. */
 import { useEffect, useRef, useState } from "preact/hooks";
-import { changeOf } from "../../model/change";
-import type { Todo } from "../../model/types";
-import { openSubtasks, readWhole } from "../../state/reading";
-import { canWrite, type Sheet, shownFeed, state, update } from "../../state/store";
-import { changeTodos, restore, trash } from "../../state/todo-actions";
+import { byOrder } from "../../model/outline";
+import { isOpen } from "../../model/standing";
+import type { Failure, Todo } from "../../model/types";
+import { amendEditor, cancelEditor, edit, editedTodo, giveUp, saveEditor } from "../../state/editing";
+import { readSubtasks, readWhole } from "../../state/reading";
+import { failureOf } from "../../state/server";
+import { canWrite, shownTodos } from "../../state/shown";
+import { type EditorSheet, state, update } from "../../state/store";
+import { restore, trash } from "../../state/todo-actions";
 import { t } from "../../text/language";
-import { Dialog } from "../Dialog";
+import { reasonFor } from "../../text/reasons";
 import { Button } from "../Icon";
 import { onEnter } from "../keyboard";
-import { QuickAdd } from "../QuickAdd";
-import { Row } from "../Row";
+import { Message, Skeleton, Toast } from "../Notices";
+import { AddField } from "../QuickAdd";
+import { Refusals } from "../Refusals";
+import { Row, TickBox } from "../Row";
+import { Bar, Dialog } from "../sheets/Dialog";
+import { Comments } from "./Comments";
 import { Text } from "./fields";
+import { Snooze } from "./Reminders";
 import { TodoFields } from "./TodoFields";
 
-/** The todo as the server has it. Until that arrives, its notes may be cut short. */
-function useStored(listed: Todo): Todo {
-  const [stored, setStored] = useState<Todo>();
-  const offline = state.connection !== "online";
+/** Reads what the device lacks of a todo. Until then, notes that were cut short stay locked. */
+function useWhole(id: string): Failure | undefined {
+  const [failure, setFailure] = useState<Failure>();
+  const { connection } = state;
+  const [confirmed, shown] = [state.todos.get(id), shownTodos().get(id)];
   useEffect(() => {
-    let open = !stored;
-    // A failure shows as the state of the connection, and cut notes stay locked.
-    readWhole(listed.id, () => open, setStored).catch(() => {});
-    return () => {
-      open = false;
-    };
-  }, [listed.id, offline]);
-  return stored ?? listed;
+    if (shown && !confirmed?.partial) return;
+    readWhole([id]).then(
+      () => setFailure({ code: "todo_gone" }), // Shown only if it is still missing.
+      (error) => setFailure(failureOf(error)),
+    );
+  }, [id, confirmed, connection]);
+  const hasSubtasks = !!confirmed?.subtasks_total;
+  useEffect(() => {
+    if (hasSubtasks) readSubtasks(id).catch(failureOf);
+  }, [id, hasSubtasks, connection]);
+  return failure;
 }
 
-export function Editor({ sheet }: { sheet: Extract<Sheet, { kind: "editor" }> }) {
-  const { todo: listed, edits, back } = sheet;
-  const stored = useStored(listed);
+function Subtasks({ parent, sheet, writable }: { parent: Todo; sheet: EditorSheet; writable: boolean }) {
+  const view = useRef({ parent: parent.id }).current;
+  const subtasks = [...shownTodos().values()].filter(
+    (todo) => todo.parent === parent.id && !todo.trashed === !parent.trashed,
+  );
+  if (!writable && !subtasks.length) return null;
+  return (
+    <div class="group subtasks">
+      <ul aria-label={t.subtasks}>
+        {subtasks.sort(byOrder).map((todo) => (
+          <Row key={todo.id} todo={todo} view={view} />
+        ))}
+      </ul>
+      {writable && (
+        <AddField
+          parent={parent}
+          text={sheet.subtask ?? ""}
+          ignored={sheet.ignored ?? []}
+          onChange={(subtask, ignored) => amendEditor({ subtask, ignored })}
+        />
+      )}
+    </div>
+  );
+}
+
+export function Editor({ sheet }: { sheet: EditorSheet }) {
+  const failure = useWhole(sheet.id);
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => openSubtasks(listed.id), [listed.id]);
-
-  const todo = { ...stored, ...edits };
-  const edit = (more: Partial<Todo>) => update({ sheet: { ...sheet, edits: { ...edits, ...more } } });
-  const change = changeOf(stored, { ...edits, title: todo.title.trim() || stored.title });
-  const changed = Object.keys(change).length > 0;
-  const writable = canWrite(stored.list) && !stored.trashed;
-  // Whatever sheet is open by then comes back afterwards, with its own edits.
-  const reopen = () => update({ sheet: { ...sheet, back: state.sheet } });
-  const leave = () => update({ sheet: back });
-  const subtasks = shownFeed("subtasks");
-
-  function save() {
-    // A date that is half typed reads as empty, and would be cleared.
-    if (!form.current?.reportValidity()) return;
-    if (changed) changeTodos([stored], change, t.didEdit([todo]), { onFailed: reopen });
-    leave();
-  }
-
-  function cancel() {
-    if (changed) update({ notice: { text: t.discarded, undo: reopen } });
-    leave();
-  }
-
-  const openSubtask = (subtask: Todo) => update({ sheet: { kind: "editor", todo: subtask, back: sheet } });
-  const leaving = (act: (todos: Todo[]) => void) => () => {
-    act([stored]);
-    leave();
+  // What others have said is in sight at once. Decided on opening, so that the field does not move while in use.
+  const commentsFirst = useRef<boolean | undefined>(undefined);
+  const stored = editedTodo(sheet);
+  const writable = !!stored && canWrite(stored.list_id) && !stored.trashed;
+  const cancel = () => cancelEditor(sheet);
+  // A date that is half typed reads as empty, and would be cleared.
+  const save = () => form.current?.reportValidity() !== false && saveEditor(sheet);
+  const leaving = (act: () => void) => () => {
+    act();
+    update({ sheet: sheet.back });
   };
 
-  return (
-    <Dialog kind="editor" label={t.details} onEscape={cancel} onClickOutside={save}>
-      <div class="bar">
-        <Button label={writable ? t.cancel : t.close} onClick={cancel} />
-        <h2>{t.details}</h2>
-        {writable && <Button kind="primary" label={t.save} onClick={save} />}
-        {!canWrite(stored.list) && <span class="chip">{t.viewOnly}</span>}
-        {stored.trashed && canWrite(stored.list) && (
-          <Button kind="primary" label={t.restore} onClick={leaving(restore)} />
-        )}
-      </div>
+  function fields(stored: Todo) {
+    const todo = { ...stored, ...sheet.edits };
+    const comments = <Comments todo={stored} typed={sheet.comment ?? ""} writable={writable} />;
+    commentsFirst.current ??= !!stored.comment_count;
+    return (
       <form
         ref={form}
         class="form"
         tabIndex={writable ? undefined : 0}
+        onSubmit={(event) => event.preventDefault()}
         onKeyDown={(event) => (event.ctrlKey || event.metaKey) && onEnter(save)(event)}
       >
-        <fieldset disabled={!writable}>
-          <Text label={t.title} value={todo.title} onChange={(title) => edit({ title })} onSubmit={save} />
-          <Text label={t.notes} value={todo.notes} onChange={(notes) => edit({ notes })} disabled={stored.more_notes} />
+        <fieldset class="texts" disabled={!writable}>
+          <TickBox todo={stored} label={t.completed} />
+          <Text label={t.field.title} value={todo.title} onChange={(title) => edit({ title })} onSubmit={save} />
+          <Text
+            label={t.field.notes}
+            value={todo.notes}
+            onChange={(notes) => edit({ notes })}
+            disabled={stored.more_notes}
+          />
         </fieldset>
-        {(writable || !!subtasks.todos?.length) && (
-          <div class="group subtasks">
-            <ul aria-label={t.subtasks}>
-              {subtasks.view.parent === stored.id &&
-                subtasks.todos?.map((subtask) => (
-                  <Row key={subtask.id} todo={subtask} view={subtasks.view} onOpen={openSubtask} />
-                ))}
-            </ul>
-            {writable && <QuickAdd parent={stored} />}
+        {writable && isOpen(stored) && <Snooze todo={stored} />}
+        {commentsFirst.current && comments}
+        <Subtasks parent={stored} sheet={sheet} writable={writable} />
+        <fieldset disabled={!writable}>
+          <TodoFields stored={stored} todo={todo} />
+        </fieldset>
+        {!commentsFirst.current && comments}
+        {writable && (
+          <div class="actions">
+            {isOpen(stored) && (
+              <Button kind="plain" icon="close" label={t.wontDo} onClick={leaving(() => giveUp(sheet, stored))} />
+            )}
+            <Button kind="danger" icon="trashed" label={t.delete} onClick={leaving(() => trash([stored]))} />
           </div>
         )}
-        <fieldset disabled={!writable}>
-          <TodoFields stored={stored} todo={todo} edit={edit} />
-        </fieldset>
-        {writable && <Button kind="danger" icon="trashed" label={t.delete} onClick={leaving(trash)} />}
       </form>
+    );
+  }
+
+  const mainAction = () => {
+    if (!stored) return null;
+    if (!canWrite(stored.list_id)) return <span class="chip">{t.viewOnly}</span>;
+    if (stored.trashed) return <Button kind="primary" label={t.restore} onClick={leaving(() => restore([stored]))} />;
+    return <Button kind="primary" label={t.save} onClick={save} />;
+  };
+
+  return (
+    <Dialog kind="editor" label={t.details} onEscape={cancel} onClickOutside={save}>
+      <Bar title={t.details}>
+        <Button label={writable ? t.cancel : t.close} onClick={cancel} />
+        {mainAction()}
+      </Bar>
+      <Refusals />
+      {stored ? (
+        fields(stored)
+      ) : failure ? (
+        <Message icon="deadline" words={[t.cannotShow, reasonFor(failure)]} />
+      ) : (
+        <Skeleton />
+      )}
+      <Toast />
     </Dialog>
   );
 }

@@ -69,7 +69,7 @@ function Details({ todo, repeat, day, edit }: Props & { repeat: Repeat }) {
       )}
       {FREQ === "MONTHLY" && <MonthDay repeat={repeat} day={day} set={set} />}
       <Choice
-        label={t.countFrom}
+        label={t.field.repeat_from}
         value={todo.repeat_from ?? "due"}
         options={[
           ["due", t.fromDue],
@@ -112,7 +112,13 @@ export function RepeatFields(props: Props) {
   if (stored && !parseRepeat(stored)) options.push([stored, t.customRule]);
   return (
     <>
-      <Choice icon="repeat" label={t.repeat} value={value} options={options} onChange={(repeat) => edit({ repeat })} />
+      <Choice
+        icon="repeat"
+        label={t.field.repeat}
+        value={value}
+        options={options}
+        onChange={(repeat) => edit({ repeat })}
+      />
       {repeat ? <Details key={repeat.FREQ} {...props} repeat={repeat} /> : rule && <p class="hint">{rule}</p>}
     </>
   );

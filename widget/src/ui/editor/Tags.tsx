@@ -1,37 +1,32 @@
 import { useState } from "preact/hooks";
+import { bareTag } from "../../model/views";
 import { t } from "../../text/language";
 import { Icon } from "../Icon";
 import { onEnter } from "../keyboard";
+import { RemovableChip } from "../QuickAdd";
 
-/** What is being typed already counts as the last tag, so saving without Enter keeps it. */
+/** Commas part tags, and so does a # that begins a word. */
+const tagsIn = (typed: string) =>
+  typed
+    .split(/[,，、]|\s(?=[#＃])/)
+    .map((tag) => bareTag(tag.trim()))
+    .filter((tag) => tag && tag !== "#");
+
+/** What is being typed already counts, so saving without Enter keeps it. */
 export function Tags({ tags = [], onChange }: { tags?: string[]; onChange: (tags: string[]) => void }) {
   const [text, setText] = useState("");
-  const tagOf = (typed: string) => typed.trim().replace(/^#/, "");
-  const chips = [...new Set(tagOf(text) ? tags.slice(0, -1) : tags)];
+  const chips = [...new Set(tags.slice(0, tags.length - tagsIn(text).length))];
   const change = (settled: string[], typed: string) => {
     setText(typed);
-    onChange(tagOf(typed) ? [...settled, tagOf(typed)] : settled);
+    onChange([...settled, ...tagsIn(typed)]);
   };
+  const without = (tag: string) => chips.filter((other) => other !== tag);
   return (
     <div class="field">
       <Icon name="tags" />
       <div class="tags">
         {chips.map((tag) => (
-          <button
-            key={tag}
-            type="button"
-            class="chip"
-            aria-label={`${t.clear}: ${tag}`}
-            onClick={() =>
-              change(
-                chips.filter((other) => other !== tag),
-                text,
-              )
-            }
-          >
-            <bdi>{tag}</bdi>
-            <Icon name="close" />
-          </button>
+          <RemovableChip key={tag} words={tag} does={t.remove} onClick={() => change(without(tag), text)} />
         ))}
         <input
           dir="auto"

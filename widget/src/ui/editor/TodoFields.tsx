@@ -1,123 +1,225 @@
 /** Every field of a todo but its text. */
 import { useRef } from "preact/hooks";
-import { dayOf, isOpen, joinDue, timeOf } from "../../model/dates";
-import { BATCH, PRIORITIES, type Todo } from "../../model/types";
-import { isShared, listNamed, state, writableLists } from "../../state/store";
+import { dayOf, joinDue, timeOf } from "../../model/dates";
+import { descendants, isOpen, SOMEDAY } from "../../model/standing";
+import type { Todo } from "../../model/types";
+import { edit } from "../../state/editing";
+import { isShared, listOf, memberName, sectionsOf, shownTodos, writableLists } from "../../state/shown";
+import { state } from "../../state/store";
 import { t } from "../../text/language";
-import { durationInWords, listLabel } from "../../text/words";
-import { Choice, type Option, When } from "./fields";
+import { listLabel } from "../../text/words";
+import { RemovableChip } from "../QuickAdd";
+import { Choice, Field, type Option, When } from "./fields";
+import { otherPlainControls, plainControl } from "./PlainFields";
+import { RemindAt } from "./Reminders";
 import { RepeatFields } from "./RepeatFields";
 import { Tags } from "./Tags";
 
-const REMINDERS = [5, 10, 15, 30, 60, 120, 1440, 2880, 10080];
-const ESTIMATES = [5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480];
+/** More would make the editor slow to open, and nobody scrolls so far. */
+const MOST_OPTIONS = 300;
 
 interface Props {
   stored: Todo;
   todo: Todo;
-  edit: (edits: Partial<Todo>) => void;
 }
 
-/** The usual durations, and the stored one if it is another. */
-const durations = (usual: number[], stored: number | undefined, say = (words: string) => words) =>
-  [...new Set(stored ? [...usual, stored] : usual)]
-    .sort((a, b) => a - b)
-    .map((minutes): Option => [`${minutes}`, say(durationInWords(minutes))]);
+const titleOf = (id: string) => shownTodos().get(id)?.title ?? t.anotherTodo;
 
-function parentOptions({ id, list, parent }: Todo): Option[] {
-  const todos = state.feed.todos ?? [];
-  const others = todos.filter(
-    (other) => other.list === list && isOpen(other) && other.id !== id && other.parent !== id,
+/** The open todos of its list, but for itself and its subtasks. */
+function neighbours(todo: Todo): Option[] {
+  const own = new Set([todo, ...descendants([todo], shownTodos())].map(({ id }) => id));
+  const others = [...shownTodos().values()].filter(
+    (other) => other.list_id === todo.list_id && isOpen(other) && !own.has(other.id),
   );
-  const options = new Map(others.slice(0, BATCH).map((other): Option => [other.id, other.title]));
-  if (parent) options.set(parent, todos.find((other) => other.id === parent)?.title ?? t.anotherTodo);
-  return [...options];
+  return others.slice(0, MOST_OPTIONS).map(({ id, title }) => [id, title]);
 }
 
-export function TodoFields({ stored, todo, edit }: Props) {
+function Dates({ stored, todo }: Props) {
   const { due = "" } = todo;
   // Retyping the day empties `due` for a moment, which must not lose the time.
   const time = useRef("");
   if (due) time.current = timeOf(due);
-  const list = listNamed(todo.list);
-  const none: Option = ["", t.none];
-  const bind = (field: "deadline" | "start" | "priority" | "assignee" | "parent") => ({
-    label: t[field],
-    value: todo[field],
-    onChange: (value: string) => edit({ [field]: value }),
-  });
-  const duration = (field: "remind" | "minutes") => ({
-    icon: field,
-    label: t[field],
-    value: `${todo[field] || ""}`,
-    onChange: (value: string) => edit({ [field]: +value || undefined }),
-  });
-  const moveTo = (name: string) => {
-    const { parent, assignee } = stored;
-    // A subtask that leaves its list leaves its parent, and only a list's members can be assigned.
-    const stays = name === stored.list;
-    edit({
-      list: name,
-      parent: stays ? parent : "",
-      assignee: stays || listNamed(name)?.members?.includes(assignee ?? "") ? assignee : "",
-    });
-  };
-  const lists = new Set([...writableLists().map(({ name }) => name), stored.list]);
-  const people = new Set([list?.members ?? [], todo.assignee || []].flat());
-  const parents = todo.list === stored.list ? parentOptions(stored) : [];
+  const day = dayOf(due) || state.today;
+  return (
+    <div class="group">
+      <When
+        icon="upcoming"
+        label={t.field.due}
+        value={dayOf(due)}
+        onChange={(typed) => edit({ due: joinDue(typed, time.current) })}
+      />
+      <When
+        type="time"
+        icon="time"
+        label={t.field.time}
+        value={timeOf(due)}
+        onChange={(typed) => edit({ due: joinDue(day, typed) })}
+      />
+      <RepeatFields todo={todo} stored={stored.repeat} day={day} edit={edit} />
+      {plainControl("remind", todo)}
+      <RemindAt moments={todo.remind_at} />
+    </div>
+  );
+}
 
+function People({ todo }: Props) {
+  const { list_id, assignee_id, rotate_ids = [] } = todo;
+  const list = listOf(list_id);
+  if (!isShared(list) && !assignee_id) return null;
+  const members = list?.members.map(({ id }) => id) ?? [];
+  const nameOf = (id: string) => memberName(list_id, id) ?? todo.assignee ?? "";
+  const people = [...new Set([...members, ...(assignee_id ? [assignee_id] : [])])];
+  const toggle = (id: string) =>
+    rotate_ids.includes(id) ? rotate_ids.filter((other) => other !== id) : [...rotate_ids, id];
   return (
     <>
-      <div class="group">
-        <When
-          icon="upcoming"
-          label={t.due}
-          value={dayOf(due)}
-          onChange={(day) => edit({ due: joinDue(day, time.current) })}
-        />
-        <When
-          time
-          icon="time"
-          label={t.time}
-          value={timeOf(due)}
-          onChange={(typed) => edit({ due: joinDue(dayOf(due) || state.today, typed) })}
-        />
-        {due && (
-          <Choice
-            {...duration("remind")}
-            options={[["", timeOf(due) ? t.whenDue : t.none], ...durations(REMINDERS, stored.remind, t.before)]}
-          />
-        )}
-        {due && todo.remind && !state.hasCalendar && <p class="hint">{t.needsCalendar}</p>}
-        <RepeatFields todo={todo} stored={stored.repeat} day={dayOf(due) || state.today} edit={edit} />
-      </div>
-      <div class="group">
+      <Choice
+        icon="assignee"
+        label={t.field.assignee}
+        value={assignee_id}
+        none={t.nobody}
+        options={people.map((id) => [id, nameOf(id)])}
+        onChange={(assignee_id) => edit({ assignee_id })}
+      />
+      {todo.repeat && isShared(list) && (
+        <Field icon="rotate" label={t.field.rotate}>
+          <fieldset class="tags toggles" aria-label={t.field.rotate}>
+            {members.map((id) => (
+              <button
+                key={id}
+                type="button"
+                class="chip"
+                aria-pressed={rotate_ids.includes(id)}
+                onClick={() => edit({ rotate_ids: toggle(id) })}
+              >
+                <bdi>{rotate_ids.includes(id) ? `${rotate_ids.indexOf(id) + 1}. ${nameOf(id)}` : nameOf(id)}</bdi>
+              </button>
+            ))}
+          </fieldset>
+        </Field>
+      )}
+    </>
+  );
+}
+
+function Place({ stored, todo }: Props) {
+  function moveTo(list_id: string) {
+    // What belongs to the old list stays behind: its parent, section and blockers, and people who are not in the new one.
+    const stays = list_id === stored.list_id;
+    const isMember = (id = "") => stays || !!memberName(list_id, id);
+    edit({
+      list_id,
+      parent: stays ? stored.parent : "",
+      section: stays ? stored.section : "",
+      blocker_ids: stays ? stored.blocker_ids : [],
+      assignee_id: isMember(stored.assignee_id) ? stored.assignee_id : "",
+      rotate_ids: stored.rotate_ids?.filter(isMember),
+    });
+  }
+  const lists = new Map(writableLists().map((list) => [list.id, listLabel(list)]));
+  if (!lists.has(stored.list_id)) lists.set(stored.list_id, stored.list);
+  const sections = new Set([...sectionsOf(todo.list_id), ...(todo.section ? [todo.section] : [])]);
+  return (
+    <>
+      <Choice icon="list" label={t.list} value={todo.list_id} options={[...lists]} onChange={moveTo} />
+      {sections.size > 0 && !todo.parent && (
         <Choice
-          icon="list"
-          label={t.list}
-          value={todo.list}
-          options={[...lists].map((name) => [name, listLabel(name)])}
-          onChange={moveTo}
+          icon="section"
+          label={t.field.section}
+          value={todo.section}
+          none={t.none}
+          options={[...sections].map((name) => [name, name])}
+          onChange={(section) => edit({ section })}
         />
+      )}
+    </>
+  );
+}
+
+function Start({ todo }: Props) {
+  const someday = todo.start === SOMEDAY;
+  return (
+    <>
+      {!someday && <When icon="start" label={t.field.start} value={todo.start} onChange={(start) => edit({ start })} />}
+      <Field icon="someday" label={t.someday}>
+        <input
+          type="checkbox"
+          class="switch"
+          aria-label={t.someday}
+          checked={someday}
+          onChange={() => edit({ start: someday ? "" : SOMEDAY })}
+        />
+      </Field>
+    </>
+  );
+}
+
+function Links({ stored, todo }: Props) {
+  const { parent, blocker_ids = [] } = todo;
+  const others = todo.list_id === stored.list_id ? neighbours(stored) : [];
+  const parents = new Map(
+    parent ? [...others, [parent, shownTodos().get(parent)?.title ?? todo.parent_title ?? t.anotherTodo]] : others,
+  );
+  const unblock = (id: string) => edit({ blocker_ids: blocker_ids.filter((other) => other !== id) });
+  return (
+    <>
+      {parents.size > 0 && (
         <Choice
-          icon="priority"
-          {...bind("priority")}
-          options={[none, ...PRIORITIES.map((each): Option => [each, t[each]])]}
+          icon="subtasks"
+          label={t.field.parent}
+          value={parent}
+          none={t.none}
+          options={[...parents]}
+          onChange={(parent) => edit({ parent })}
         />
-        {(isShared(list) || todo.assignee) && (
-          <Choice
-            icon="assignee"
-            {...bind("assignee")}
-            options={[none, ...[...people].map((name): Option => [name, name])]}
-          />
-        )}
+      )}
+      {(others.length > 0 || blocker_ids.length > 0) && (
+        <Choice
+          icon="blocked"
+          label={t.field.blocked_by}
+          none={blocker_ids.length ? t.add : t.none}
+          options={others.filter(([id]) => !blocker_ids.includes(id))}
+          onChange={(id) => id && edit({ blocker_ids: [...blocker_ids, id] })}
+        />
+      )}
+      {blocker_ids.length > 0 && (
+        <div class="tags blockers">
+          {blocker_ids.map((id) => (
+            <RemovableChip
+              key={id}
+              icon={shownTodos().get(id)?.completed ? "check" : "blocked"}
+              words={titleOf(id)}
+              does={t.remove}
+              onClick={() => unblock(id)}
+            />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function TodoFields(props: Props) {
+  const { todo } = props;
+  return (
+    <>
+      <Dates {...props} />
+      <div class="group">
+        <Place {...props} />
+        {plainControl("priority", todo)}
+        <People {...props} />
         <Tags tags={todo.tags} onChange={(tags) => edit({ tags })} />
       </div>
       <div class="group">
-        <When icon="start" {...bind("start")} />
-        <When icon="deadline" {...bind("deadline")} />
-        <Choice {...duration("minutes")} options={[none, ...durations(ESTIMATES, stored.minutes)]} />
-        {parents.length > 0 && <Choice icon="subtasks" {...bind("parent")} options={[none, ...parents]} />}
+        <When
+          icon="deadline"
+          label={t.field.deadline}
+          value={todo.deadline}
+          onChange={(deadline) => edit({ deadline })}
+        />
+        <Start {...props} />
+        {otherPlainControls(["remind", "priority"], todo)}
+        <Links {...props} />
       </div>
     </>
   );

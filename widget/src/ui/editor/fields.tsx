@@ -22,7 +22,13 @@ export const Field = ({ label, icon, children }: { label: string; icon?: IconNam
 
 export type Option = [value: string, label: string];
 
-export const Choice = ({ value = "", options, onChange, ...field }: FieldProps & { options: Option[] }) => (
+interface ChoiceProps extends FieldProps {
+  options: Option[];
+  /** The words for having no value, where that is allowed. */
+  none?: string;
+}
+
+export const Choice = ({ value = "", options, none, onChange, ...field }: ChoiceProps) => (
   <Field {...field}>
     <select
       class={value ? "" : "unset"}
@@ -30,6 +36,7 @@ export const Choice = ({ value = "", options, onChange, ...field }: FieldProps &
       value={value}
       onChange={(event) => onChange(event.currentTarget.value)}
     >
+      {none && <option value="">{none}</option>}
       {options.map(([key, text]) => (
         <option key={key} value={key}>
           {text}
@@ -39,19 +46,29 @@ export const Choice = ({ value = "", options, onChange, ...field }: FieldProps &
   </Field>
 );
 
-export const When = ({ value = "", time, onChange, ...field }: FieldProps & { time?: boolean }) => (
+const RANGES = {
+  date: { min: "1900-01-01", max: "2999-12-31" },
+  "datetime-local": { min: "1900-01-01T00:00", max: "2999-12-31T23:59" },
+  time: {},
+};
+
+interface WhenProps extends FieldProps {
+  type?: keyof typeof RANGES;
+  onClear?: () => void;
+}
+
+export const When = ({ value = "", type = "date", onChange, onClear = () => onChange(""), ...field }: WhenProps) => (
   <Field {...field}>
     {!value && <span class="none">{t.none}</span>}
     <input
-      type={time ? "time" : "date"}
+      type={type as "date"}
       class={value ? "" : "unset"}
-      min={time ? undefined : "1900-01-01"}
-      max={time ? undefined : "2999-12-31"}
+      {...RANGES[type]}
       aria-label={field.label}
       value={value}
       onInput={(event) => onChange(event.currentTarget.value)}
     />
-    {value && <Button kind="bare" icon="close" label={`${t.clear}: ${field.label}`} onClick={() => onChange("")} />}
+    {value && <Button kind="bare" icon="close" label={t.labelled(t.clear, field.label)} onClick={onClear} />}
   </Field>
 );
 

@@ -1,14 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { update } from "../state/store";
-import { Toast } from "./Notices";
+import { closeSheet } from "../../state/store";
 
 const GAP = 8;
 
-export const closeSheet = () => update({ sheet: undefined });
-
 interface Props {
-  kind: "editor" | "menu" | "prompt";
+  kind: "editor" | "menu" | "prompt" | "panel";
   label: string;
   /** On a wide screen, opens next to this. */
   anchor?: DOMRect;
@@ -17,7 +14,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A modal sheet. The page behind it is inert, so the editor carries the notices while it is open. */
+/** A modal sheet. */
 export function Dialog({ kind, label, anchor, onEscape = closeSheet, onClickOutside = closeSheet, children }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   const pressedOutside = useRef(false);
@@ -27,6 +24,7 @@ export function Dialog({ kind, label, anchor, onEscape = closeSheet, onClickOuts
     dialog.showModal();
     // Browsers ignore `autofocus` in a sandboxed frame.
     if (kind === "prompt") dialog.querySelector("input")?.focus();
+    if (kind === "editor") dialog.focus();
     if (anchor) {
       const top = Math.min(anchor.bottom, innerHeight - dialog.offsetHeight - GAP);
       dialog.style.setProperty(
@@ -40,6 +38,7 @@ export function Dialog({ kind, label, anchor, onEscape = closeSheet, onClickOuts
     // biome-ignore lint/a11y/useKeyWithClickEvents: the click is on the backdrop; its key is Escape
     <dialog
       ref={element}
+      tabIndex={-1}
       class={kind}
       aria-label={label}
       onCancel={(event) => {
@@ -53,7 +52,14 @@ export function Dialog({ kind, label, anchor, onEscape = closeSheet, onClickOuts
       onClick={(event) => pressedOutside.current && event.target === event.currentTarget && onClickOutside()}
     >
       <div class="sheet">{children}</div>
-      {kind === "editor" && <Toast />}
     </dialog>
   );
 }
+
+export const Bar = ({ title, children }: { title: string; children: [ComponentChildren, ComponentChildren] }) => (
+  <div class="bar">
+    {children[0] || <span />}
+    <h2 dir="auto">{title}</h2>
+    {children[1]}
+  </div>
+);

@@ -1,0 +1,100 @@
+/** The widget in a chat, as an MCP App. It has no network and no storage: the host calls the tools. */
+import {
+  App,
+  applyDocumentTheme,
+  applyHostFonts,
+  applyHostStyleVariables,
+  type McpUiHostContext,
+} from "@modelcontextprotocol/ext-apps";
+import { localMoment } from "../model/dates";
+import { viewKey } from "../model/views";
+import { setHost } from "../state/host";
+import { sendWaiting } from "../state/outbox";
+import { openView, takeResult } from "../state/reading";
+import { isFull, onUpdate, state, update } from "../state/store";
+import { keepCurrent, refresh, sync } from "../state/syncing";
+import { setLocale } from "../text/language";
+import { show } from "../ui/show";
+
+const TIMEOUT_MS = 30_000;
+
+const app = new App(
+  { name: "Duebook", version: "1" },
+  { availableDisplayModes: ["inline", "fullscreen"] },
+  { autoResize: true, webMcpBridge: false },
+);
+let inSight = false;
+/** A host replays the same result whenever its chat is opened, however old it is. */
+let resultUnchecked = false;
+
+setHost({
+  call: (name, input) =>
+    app.callServerTool({ name, arguments: JSON.parse(JSON.stringify(input)) }, { timeout: TIMEOUT_MS }),
+  inSight: () => inSight,
+  async goFullscreen() {
+    if (app.getHostContext()?.availableDisplayModes?.includes("fullscreen") === false) return false;
+    return (await app.requestDisplayMode({ mode: "fullscreen" }).catch(() => undefined))?.mode === "fullscreen";
+  },
+  // A host without a model declines.
+  tellModel: (text) => void app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {}),
+});
+
+function takeContext({ theme, styles, locale, safeAreaInsets, displayMode, containerDimensions }: McpUiHostContext) {
+  const { style } = document.documentElement;
+  if (theme) applyDocumentTheme(theme);
+  if (styles?.variables) applyHostStyleVariables(styles.variables);
+  if (styles?.css?.fonts) applyHostFonts(styles.css.fonts);
+  if (locale) setLocale(locale);
+  for (const [side, inset] of Object.entries(safeAreaInsets ?? {})) style.setProperty(`--safe-${side}`, `${inset}px`);
+  const room: { height?: number; maxHeight?: number; width?: number } | undefined = containerDimensions;
+  const fullscreen = displayMode ? displayMode === "fullscreen" : state.fullscreen;
+  const modeChanged = fullscreen !== state.fullscreen;
+  update({ fullscreen, room: room ? (room.height ?? room.maxHeight ?? Infinity) : state.room });
+  if (!fullscreen && state.feed.view.view === "activity" && !isFull()) openView({});
+  if (modeChanged && state.today) refresh();
+}
+
+function checkResult() {
+  if (!inSight || !resultUnchecked) return;
+  resultUnchecked = false;
+  refresh();
+}
+
+function rememberViews() {
+  let remembered: string | undefined;
+  onUpdate(() => {
+    const { view, ready } = state.feed;
+    if (!ready || !state.fullscreen || view.query || viewKey(view) === remembered) return;
+    remembered = viewKey(view);
+    // A host that cannot keep it simply opens the first view again.
+    app.setViewState({ view }).catch(() => {});
+  });
+}
+
+async function connect() {
+  app.ontoolresult = (result) => {
+    takeResult(result);
+    resultUnchecked = !result.isError;
+    setTimeout(checkResult);
+  };
+  app.ontoolcancelled = () => update({ failure: { code: "failed" } });
+  app.onhostcontextchanged = takeContext;
+  app.onteardown = () => sendWaiting().then(() => ({}));
+  await app.connect();
+  takeContext(app.getHostContext() ?? {});
+  new IntersectionObserver((entries) => {
+    inSight = !!entries.at(-1)?.isIntersecting;
+    if (resultUnchecked) checkResult();
+    else if (inSight && state.today) sync();
+  }).observe(document.body);
+  keepCurrent();
+  rememberViews();
+  // The first use of Intl loads its data, which is half the work of the first paint: do it while the server works.
+  localMoment(0, state.timezone);
+  const saved = app.getHostContext()?.viewState?.view;
+  if (saved && isFull()) openView(saved);
+}
+
+setLocale(navigator.language);
+show(document.body);
+connect().catch(() => update({ connection: "offline" }));

@@ -1,0 +1,88 @@
+/** Each view and todo has an address, and Back undoes the last step: it closes what is open before it leaves. */
+import type { View } from "../../model/types";
+import { viewKey } from "../../model/views";
+import { saveEditor } from "../../state/editing";
+import { openView } from "../../state/reading";
+import { type EditorSheet, onUpdate, state, update } from "../../state/store";
+import { viewTitle } from "../../text/words";
+
+const LISTS = "#lists";
+const SHEET = "#sheet";
+
+const NAMED_VIEWS: Record<string, View> = {
+  today: { view: "today" },
+  upcoming: { view: "upcoming" },
+  activity: { view: "activity" },
+  assigned: { assignee: "me" },
+  completed: { status: "completed" },
+  trash: { status: "trashed" },
+};
+
+function addressOfState(): string {
+  const { feed, sheet, browsing } = state;
+  const { list_id, tags, query, ...rest } = feed.view;
+  const parts = {
+    view: Object.entries(NAMED_VIEWS).find(([, view]) => viewKey(view) === viewKey(rest))?.[0],
+    list: list_id,
+    tag: tags?.[0],
+    search: query,
+    todo: sheet?.kind === "editor" ? sheet.id : sheet?.kind === "series" ? sheet.editor.id : undefined,
+  };
+  const search = new URLSearchParams(Object.entries(parts).filter((part): part is [string, string] => !!part[1]));
+  return `/app${search.size ? `?${search}` : ""}${sheet && !parts.todo ? SHEET : browsing && !sheet ? LISTS : ""}`;
+}
+
+const here = () => location.pathname + location.search + location.hash;
+
+function viewAt(search: URLSearchParams): View {
+  const [tag, query] = [search.get("tag"), search.get("search")];
+  if (query) return { query, status: "all" };
+  return {
+    ...NAMED_VIEWS[search.get("view") ?? ""],
+    list_id: search.get("list") ?? undefined,
+    tags: tag ? [tag] : undefined,
+  };
+}
+
+function goToAddress(first = false) {
+  const search = new URLSearchParams(location.search);
+  const [view, id] = [viewAt(search), search.get("todo")];
+  // Leaving the editor this way keeps its edits, as a click beside it does.
+  while (state.sheet?.kind === "editor" && state.sheet.id !== id) saveEditor(state.sheet);
+  const { sheet } = state;
+  if (first || viewKey(view) !== viewKey(state.feed.view)) openView(view);
+  const editor: EditorSheet | undefined = id ? { kind: "editor", id } : undefined;
+  const stays = sheet?.kind === "editor" || sheet?.kind === "series";
+  update({ browsing: location.hash === LISTS, sheet: stays ? sheet : editor });
+}
+
+export function followAddress() {
+  /** Our own step back is under way. */
+  let returning = false;
+
+  function writeAddress() {
+    document.title = state.today ? `${viewTitle(state.feed.view)} · Duebook` : "Duebook";
+    const address = addressOfState();
+    if (returning || address === here()) return;
+    const typing = state.feed.view.query && !state.sheet && !state.browsing && /search=[^&#]*$/.test(here());
+    const closes = /todo=|#sheet/.test(here());
+    if (closes && history.state?.from === address) {
+      returning = true;
+      history.back();
+    } else if (typing || location.hash === SHEET) history.replaceState(history.state, "", address);
+    else history.pushState({ from: here() }, "", address);
+  }
+
+  addEventListener("popstate", () => {
+    if (returning) update({});
+    else goToAddress();
+    returning = false;
+  });
+  goToAddress(true);
+  // A reminder opens a todo with no step before it. One is made, so that Back leads to the app.
+  const { sheet } = state;
+  if (!history.state) update({ sheet: undefined });
+  history.replaceState(history.state ?? {}, "", addressOfState());
+  update({ sheet });
+  onUpdate(writeAddress);
+}

@@ -1,0 +1,88 @@
+/** The widget as the page at /app, with the browser's session in place of a token, and a copy on the device. */
+import { hasEdits } from "../../state/editing";
+import { type Result, setHost } from "../../state/host";
+import { adopt, unsent } from "../../state/outbox";
+import { takeSnapshot } from "../../state/replica";
+import { state, update } from "../../state/store";
+import { keepCurrent, sync } from "../../state/syncing";
+import { setLocale } from "../../text/language";
+import { show } from "../../ui/show";
+import { followAddress } from "./address";
+import { openDevice } from "./device";
+
+const TIMEOUT_MS = 30_000;
+/** Too many calls, or a server that is restarting: the same call will work later. */
+const PASSING_STATUSES = [408, 429, 502, 503, 504];
+
+const { csrfToken = "", account = "" } = document.body.dataset;
+const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
+const device = openDevice(account);
+let leaving = false;
+
+/** Blanks the page and wipes the device. After a lapsed session, unsent actions wait for the same person. */
+async function leave({ keepUnsent }: { keepUnsent: boolean }) {
+  const first = !leaving;
+  leaving = true;
+  document.body.replaceChildren();
+  document.title = "Duebook";
+  await device.wipe(keepUnsent);
+  if (first) location.reload();
+}
+
+const never = () => new Promise<never>(() => {});
+
+async function ask(path: string, body?: object): Promise<Response> {
+  if (leaving) return never();
+  const response = await fetch(path, {
+    method: body ? "POST" : "GET",
+    headers: { "Content-Type": "application/json", "X-CSRF-Token": csrfToken },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  const { status, headers } = response;
+  // Anything but JSON comes from something in between, such as a hotel's sign-in page.
+  if (PASSING_STATUSES.includes(status) || !headers.get("Content-Type")?.includes("json")) throw new Error("No answer");
+  // 403: the page came from the cache, with a token that has since been replaced.
+  return status === 401 || status === 403 ? leave({ keepUnsent: true }).then(never) : response;
+}
+
+async function call(name: string, input: { stamp?: string }): Promise<Result> {
+  const { stamp } = input;
+  // Nearly every poll finds nothing new, which the server can say for far less than a tool's call.
+  if (name === "sync_todos" && stamp && (await (await ask("/app/stamp")).json()) === stamp) {
+    return { structuredContent: { stamp } };
+  }
+  const response = await ask("/app/call", { name, arguments: input, timezone });
+  if (response.ok) return response.json();
+  return { isError: true, _meta: { duebook: { error: { code: response.status < 500 ? "refused" : "failed" } } } };
+}
+
+function warnOfUnsaved(event: Event) {
+  const { sheet, draft } = state;
+  const typing = draft.trim() || sheet?.kind === "series" || (sheet?.kind === "editor" && hasEdits(sheet));
+  if (!leaving && (typing || unsent().length)) event.preventDefault();
+}
+
+const extras = document.querySelector("#extras") as HTMLElement;
+setHost({ call, inSight: () => true, device, account: { url: "/account", extras } });
+setLocale(navigator.language);
+new BroadcastChannel("duebook").onmessage = ({ data }) => data === "signed-out" && leave({ keepUnsent: false });
+addEventListener("beforeunload", warnOfUnsaved);
+
+const saved = await device.load();
+update({ fullscreen: true, me: { ...state.me, id: account } });
+if (saved.snapshot) takeSnapshot(saved.snapshot);
+adopt(saved.actions);
+followAddress();
+show(document.querySelector("#app") as HTMLElement);
+keepCurrent();
+// The first paint comes before any of this.
+requestAnimationFrame(() =>
+  setTimeout(() => {
+    sync();
+    navigator.serviceWorker?.register("/app/files/worker.js", { scope: "/app" }).then(
+      (registration) => registration.active?.postMessage("refresh"),
+      () => {}, // Without it, the app needs a connection to open.
+    );
+  }),
+);

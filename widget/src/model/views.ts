@@ -1,0 +1,107 @@
+/** Which todos a view holds. Most views are worked out on the device, so they open at once and offline. */
+import { daysOf, isOpen, isWaiting } from "./standing";
+import type { List, Todo, Todos, View } from "./types";
+
+/** One opening of a view. */
+export interface Feed {
+  view: View;
+  /** False until there is something to show, even if that is nothing. */
+  ready: boolean;
+  /** The ids that the server has given for it, each with its place. */
+  found: Map<string, number>;
+  cursor?: string;
+  /** How many todos lie beyond the cursor. */
+  unloaded: number;
+  /** Ticked or unticked here. These hold their place, so that no row moves under a finger. */
+  ticked: Set<string>;
+  /** Added here, oldest first. */
+  added: string[];
+  /** Sections made here. The server knows a section only once a todo is in it. */
+  newSections: string[];
+}
+
+export const newFeed = (view: View, ready = false): Feed => ({
+  view,
+  ready,
+  found: new Map(),
+  unloaded: 0,
+  ticked: new Set(),
+  added: [],
+  newSections: [],
+});
+
+/** Without the arguments that say nothing, which models pad their calls with. */
+export const tidied = (view: View): View =>
+  Object.fromEntries(
+    Object.entries(view)
+      .filter(([name, value]) => value && value.length !== 0 && !(name === "view" && value === "all"))
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
+
+export const viewKey = ({ sort, ...view }: View) => JSON.stringify(tidied(view));
+
+/** The server alone can tell what is in the others. */
+export function isLocal({ view, list_id, tags, assignee, sort, ...others }: View): boolean {
+  return view !== "activity" && sort !== "newest" && (assignee ?? "me") === "me" && !Object.keys(others).length;
+}
+
+export const isWholeList = (view: View) => !!view.list_id && viewKey(view) === viewKey({ list_id: view.list_id });
+
+export const folded = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+export const bareTag = (tag: string) => tag.replace(/^[#＃@]+(?=.)/, "");
+export const tagKey = (tag: string) => folded(bareTag(tag));
+
+/** Rows show a tag with its #, so people search for it with one. */
+export const searchWords = (query: string) => query.trim().split(/\s+/).map(bareTag);
+
+export interface World {
+  todos: Todos;
+  lists: ReadonlyMap<string, List>;
+  today: string;
+  myId: string;
+}
+
+export function isForToday(todo: Todo, { todos, today }: World): boolean {
+  // A missed deadline is overdue whatever the start says.
+  if (todo.deadline && todo.deadline < today) return true;
+  return (todo.start === today || (daysOf(todo)[0] ?? "~") <= today) && !isWaiting(todo, todos, today);
+}
+
+function searchTest(query: string) {
+  const words = searchWords(query).map(folded);
+  return ({ title, notes = "", tags = [] }: Todo) => {
+    const text = folded(`${title} ${notes} ${tags.join(" ")}`);
+    return words.every((word) => text.includes(word));
+  };
+}
+
+export function todosIn({ view, found, ticked }: Feed, world: World): Todo[] {
+  const { lists, today, myId } = world;
+  const key = viewKey(view);
+  const local = isLocal(view);
+  const history = key === viewKey({ status: "completed" });
+  const search = view.query && key === viewKey({ query: view.query, status: "all" }) && searchTest(view.query);
+  const tags = view.tags?.map(tagKey);
+  const trash = view.status === "trashed";
+  const wholeTrash = key === viewKey({ status: "trashed" });
+
+  function holds(todo: Todo): boolean {
+    if (!!todo.trashed !== trash) return false;
+    if (wholeTrash) return true;
+    if (history) return todo.completed || ticked.has(todo.id);
+    if (view.list_id && todo.list_id !== view.list_id) return false;
+    if (!local && found.has(todo.id)) return true;
+    const list = lists.get(todo.list_id);
+    if (!list || (list.archived && !view.list_id)) return false;
+    if (!local) return !!search && search(todo);
+    if (!isOpen(todo) && !ticked.has(todo.id) && (view.view || todo.completed_on !== today)) return false;
+    if (view.assignee && todo.assignee_id !== myId) return false;
+    if (tags && !tags.every((tag) => todo.tags?.some((own) => tagKey(own) === tag))) return false;
+    if (view.view === "today") return isForToday(todo, world);
+    return view.view !== "upcoming" || (daysOf(todo).at(-1) ?? "") > today;
+  }
+
+  const held: Todo[] = [];
+  for (const todo of world.todos.values()) if (holds(todo)) held.push(todo);
+  return held;
+}

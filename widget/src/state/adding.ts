@@ -1,0 +1,87 @@
+/** From typed lines to new todos. */
+import { addDays } from "../model/dates";
+import { type Patches, sectionOrder, withProgress } from "../model/guess";
+import { LAST } from "../model/outline";
+import type { Todo } from "../model/types";
+import { todosIn } from "../model/views";
+import { type Parsed, parse } from "../quick-add/parse";
+import { t } from "../text/language";
+import { dueInWords, isDayFirst, listLabel } from "../text/words";
+import { perform, randomId } from "./outbox";
+import { inbox, listOf, shownTodos, world, writableLists } from "./shown";
+import { state, update } from "./store";
+
+const ID_LETTERS = 10;
+/** The mark of an item in a pasted list. */
+const BULLET = /^\s*(?:[-*•·]\s+(?:\[ \]\s+)?|\d{1,3}[.)]\s+|\d{1,3}、|[☐□]\s*)/;
+
+export type Reading = Parsed & { line: string };
+let addedSoFar = 0;
+
+export function linesOf(text: string): string[] {
+  const lines = text.split("\n").filter((line) => line.trim());
+  return lines.length > 1 ? lines.map((line) => line.replace(BULLET, "")).filter((line) => line.trim()) : lines;
+}
+
+/** What a line says. `ignored` holds the words of the chips that were taken back. */
+export function readLine(line: string, ignored: string[], parent?: Todo): Reading {
+  const lists = parent ? [] : writableLists().map((list) => ({ id: list.id, name: listLabel(list) }));
+  const readFor = (listId?: string) =>
+    parse(line, { now: state.now, lists, members: listOf(listId)?.members ?? [], ignored, dayFirst: isDayFirst() });
+  const reading = readFor(parent?.list_id ?? state.feed.view.list_id);
+  // Who can be assigned depends on the list, which the line itself may name.
+  return { line, ...(reading.fields.list_id ? readFor(reading.fields.list_id) : reading) };
+}
+
+/** What a todo needs in order to show in the open view. */
+function defaults({ fields }: Reading, parent?: Todo) {
+  if (parent) return { list_id: parent.list_id, parent: parent.id, tags: fields.tags };
+  const { view, list_id = inbox()?.id, tags = [], assignee } = state.feed.view;
+  const elsewhere = fields.list_id && fields.list_id !== list_id;
+  const allTags = [...new Set([...tags, ...(fields.tags ?? [])])];
+  return {
+    list_id,
+    section: (!elsewhere && state.addingTo) || undefined,
+    due: view && !fields.repeat ? addDays(state.today, view === "today" ? 0 : 1) : undefined,
+    assignee: assignee && state.me.id,
+    tags: allTags.length ? allTags : undefined,
+  };
+}
+
+export function add(readings: Reading[], parent?: Todo) {
+  const items = readings.map((reading) => {
+    const usual = defaults(reading, parent);
+    return { ...usual, ...reading.fields, tags: usual.tags, title: reading.title.trim(), new_id: randomId(ID_LETTERS) };
+  });
+  const todos = items.map(
+    ({ new_id, assignee, list_id = "", section, ...fields }): Todo => ({
+      ...fields,
+      id: new_id,
+      list_id,
+      list: listOf(list_id)?.name ?? "",
+      completed: false,
+      assignee_id: assignee,
+      order: `${LAST + addedSoFar++}`,
+      section: section ?? parent?.section,
+      section_order: section && sectionOrder(list_id, section, shownTodos()),
+    }),
+  );
+  const patches: Patches = Object.fromEntries(todos.map((todo) => [todo.id, todo]));
+  const text = readings.map((reading) => reading.line).join("\n");
+  const [first] = todos;
+  const alone = { ...world(), todos: new Map(todos.map((todo) => [todo.id, todo])) };
+  const elsewhere = first && !parent && todos.length === 1 && !todosIn(state.feed, alone).length;
+  const place =
+    elsewhere && [listLabel(listOf(first.list_id)), first.due && dueInWords(first.due)].filter(Boolean).join(" · ");
+  perform({
+    tool: "add_todos",
+    input: { todos: items },
+    patches: withProgress(patches, shownTodos()),
+    subject: t.named(todos),
+    done: place ? t.didAddTo(todos, place) : t.didAdd(todos),
+    typed: { text, editor: parent && { kind: "editor", id: parent.id, subtask: text } },
+  });
+  const ids = todos.map((todo) => todo.id);
+  if (!parent)
+    update({ feed: { ...state.feed, added: [...state.feed.added, ...ids] }, reveal: { id: ids.at(-1) ?? "" } });
+}

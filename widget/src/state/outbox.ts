@@ -1,0 +1,200 @@
+/**
+ * Every change to todos is an action. It shows at once, waits on the device, and is sent in its turn.
+ * Its key lets it be sent again after any failure, as the server applies a key once.
+ */
+import { type Patches, reversed } from "../model/guess";
+import type { Change, Failure, Reply } from "../model/types";
+import { t } from "../text/language";
+import { host } from "./host";
+import { tellModel } from "./model-context";
+import { snapshot, takeTodos } from "./replica";
+import { call, failureOf, isPassing } from "./server";
+import { shownTodos } from "./shown";
+import { type EditorSheet, type Notice, readClock, state, update } from "./store";
+import { sync } from "./syncing";
+
+/** The server forgets a key after 30 days. */
+const KEY_LIFE_MS = 30 * 86_400_000;
+
+export interface Intent {
+  tool: string;
+  input: { changes?: (Change & { id?: string; where?: object })[]; change?: string; [name: string]: unknown };
+  patches: Patches;
+  /** What it is about, and what to say once it is saved. */
+  subject: string;
+  done: string;
+  /** What the user typed, to give back if it is refused. */
+  typed?: { text: string; editor?: EditorSheet };
+  /** The key of the action that this takes back. */
+  undoes?: string;
+}
+
+export interface Action extends Intent {
+  key: string;
+  account: string;
+  day: string;
+  madeAt: number;
+  /** A sent action's patches stand until the next sync has brought all that followed from it. */
+  status: "waiting" | "sent" | "refused";
+  /** On the device, so that closing the page cannot lose it. */
+  stored?: boolean;
+  failure?: Failure;
+}
+
+/** What the server answered to the actions of this page: the change that each made, if any. */
+const changes = new Map<string, string | undefined>();
+const rewordings = new Map<string, (reply: Reply) => string | undefined>();
+let writes = 0;
+let lastMadeAt = 0;
+let sending: Promise<void> | undefined;
+
+export const randomId = (length: number) =>
+  String.fromCharCode(...crypto.getRandomValues(new Uint8Array(length)).map((byte) => 97 + (byte % 26)));
+
+export const actionOf = (key?: string) => state.actions.find((action) => action.key === key);
+export const unsent = () => state.actions.filter((action) => action.status === "waiting");
+/** Changes whenever a write is sent or answered. */
+export const writesSoFar = () => writes;
+
+function revise(key: string, more: Partial<Action>) {
+  update({ actions: state.actions.map((action) => (action.key === key ? { ...action, ...more } : action)) });
+}
+
+/** A device that is full or forbids storage leaves the action unmarked, and the screen says so. */
+function store(key: string) {
+  const action = actionOf(key);
+  const mark = () => actionOf(key)?.stored || revise(key, { stored: true });
+  if (action) host.device?.saveAction({ ...action, stored: true }).then(mark, () => {});
+}
+
+export function discard(key: string) {
+  changes.set(key, changes.get(key));
+  update({ actions: state.actions.filter((action) => action.key !== key) });
+  host.device?.dropAction(key).catch(() => {});
+}
+
+/** The device's copy now holds all that these actions did. */
+export function settle(sent: Action[]) {
+  const keys = sent.map((action) => action.key);
+  if (keys.length) update({ actions: state.actions.filter(({ key }) => !keys.includes(key)) });
+  // Not in the frame that shows the change.
+  if (host.device) setTimeout(() => host.device?.saveSnapshot(snapshot(), keys).catch(() => {}), 50);
+}
+
+/** `reword` may give better words once the server has answered. */
+export function perform(intent: Intent, reword?: (reply: Reply) => string | undefined) {
+  readClock();
+  lastMadeAt = Math.max(Date.now(), lastMadeAt + 1);
+  const key = randomId(24);
+  const action: Action = {
+    ...intent,
+    key,
+    account: state.me.id,
+    day: state.today,
+    madeAt: lastMadeAt,
+    status: "waiting",
+  };
+  const back = reversed(intent.patches, shownTodos());
+  const undo = () =>
+    perform({
+      tool: "undo",
+      input: { change: changes.get(key) },
+      undoes: key,
+      patches: back,
+      subject: t.undo,
+      done: t.undone,
+    });
+  if (reword) rewordings.set(key, reword);
+  const notice: Notice = { text: intent.done, about: key, undo: intent.undoes ? undefined : undo };
+  update({ actions: [...state.actions, action], notice });
+  store(key);
+  sendWaiting().then(sync);
+}
+
+/** Later actions were made on a guess at this one's outcome. They now learn the real one. */
+function informLater({ key, patches }: Action, { change, tasks = [] }: Reply) {
+  for (const later of unsent()) {
+    const [edit] = later.input.changes ?? [];
+    const [patch, saved] = [patches[edit?.id ?? ""], tasks.find((todo) => todo.id === edit?.id)];
+    if (later.undoes === key) revise(later.key, { input: { change } });
+    else if (edit?.was && patch && saved) {
+      const guessed = (field: string) => (patch.id || field in patch) && !(field === "notes" && saved.more_notes);
+      const real = Object.keys(edit.was)
+        .filter(guessed)
+        .map((field) => [field, saved[field as "title"] ?? null]);
+      revise(later.key, { input: { changes: [{ ...edit, was: { ...edit.was, ...Object.fromEntries(real) } }] } });
+    } else continue;
+    store(later.key);
+  }
+}
+
+function confirm(action: Action, reply: Reply) {
+  const { key } = action;
+  changes.set(key, reply.change);
+  takeTodos(reply, { written: true });
+  revise(key, { status: "sent" });
+  informLater(action, reply);
+  store(key);
+  if (reply.change) tellModel(action.tool, action.input, reply);
+  const { notice } = state;
+  if (notice?.about === key) {
+    update({
+      notice: { text: rewordings.get(key)?.(reply) ?? notice.text, undo: reply.change ? notice.undo : undefined },
+    });
+  }
+  rewordings.delete(key);
+}
+
+function refuse({ key }: Action, failure: Failure) {
+  revise(key, { status: "refused", failure });
+  store(key);
+  if (state.notice?.about === key) update({ notice: undefined });
+}
+
+export function retry({ key }: Action) {
+  revise(key, { status: "waiting", failure: undefined, madeAt: Date.now() });
+  store(key);
+  sendWaiting().then(sync);
+}
+
+/** False if it has to wait. */
+async function send(action: Action): Promise<boolean> {
+  const { tool, input, key, day, account, undoes, madeAt } = action;
+  if (undoes && !input.change) {
+    // What it takes back did nothing.
+    discard(key);
+    if (actionOf(undoes)?.status === "refused") discard(undoes);
+  } else if (Date.now() - madeAt > KEY_LIFE_MS) refuse(action, { code: "too_old" });
+  else {
+    writes++;
+    try {
+      confirm(action, await call(tool, input, { account, key, day }));
+    } catch (error) {
+      const failure = failureOf(error);
+      if (isPassing(failure)) return false;
+      refuse(action, failure);
+    } finally {
+      writes++;
+    }
+  }
+  return true;
+}
+
+/** Takes up what another tab, or an earlier visit, left on the device. */
+export function adopt(found: Action[]) {
+  const others = found.filter(({ key }) => !actionOf(key) && !changes.has(key));
+  if (others.length) update({ actions: [...state.actions, ...others].sort((a, b) => a.madeAt - b.madeAt) });
+}
+
+async function sendInOrder() {
+  const left = (await host.device?.readActions().catch(() => [])) ?? [];
+  adopt(left.filter((action) => action.status === "waiting"));
+  for (let [action] = unsent(); action && (await send(action)); ) [action] = unsent();
+}
+
+export function sendWaiting(): Promise<void> {
+  sending ??= (host.device?.alone(sendInOrder) ?? sendInOrder()).finally(() => {
+    sending = undefined;
+  });
+  return sending;
+}

@@ -1,0 +1,98 @@
+/**
+ * The device's copy of the todos. Each todo in it is at least as new as its list's entry in `revisions`,
+ * so asking the server what changed since those keeps it right, however replies crossed on their way.
+ */
+import { addDays } from "../model/dates";
+import type { Overview, Reply, Todo } from "../model/types";
+import { readClock, state, update } from "./store";
+
+/** How long a completed todo stays on the device. */
+const KEPT_DAYS = 7;
+
+export interface Snapshot extends Overview {
+  todos: Todo[];
+  copied: string[];
+  revisions: Record<string, number>;
+  skew: number;
+}
+
+export const revisions: Record<string, number> = {};
+
+let steps = 0;
+/** The step at which each todo was last taken or dropped. */
+const heardAt = new Map<string, number>();
+
+/** Taken before a read is sent, to tell later which todos have been heard of since. */
+export const nextStep = () => ++steps;
+
+function merged(old: Todo | undefined, fresh: Todo): Todo {
+  // Only reads count subtasks.
+  const todo = old?.subtasks_total
+    ? { subtasks_done: old.subtasks_done, subtasks_total: old.subtasks_total, ...fresh }
+    : fresh;
+  if (!todo.more_notes && !todo.comment_count) return todo;
+  // What was read whole stands in for the cut form until it is read again.
+  const sameStart = todo.more_notes && old && !old.more_notes && old.notes?.startsWith(todo.notes ?? "");
+  const earlier = todo.comment_count ? (old?.comments ?? []) : [];
+  const latest = todo.comments?.filter(({ id }) => !earlier.some((comment) => comment.id === id)) ?? [];
+  const notes = sameStart && { notes: old.notes, more_notes: undefined };
+  return { ...todo, ...notes, comments: [...earlier, ...latest], partial: true };
+}
+
+interface Source {
+  /** For a read. What a write or a sync has brought since then is newer, and stays. */
+  sentAt?: number;
+  /** Read by id, and so with all notes and comments. */
+  whole?: boolean;
+  /** From a write, which leaves out the counts of subtasks. */
+  written?: boolean;
+}
+
+export function takeTodos({ tasks = [], gone = [], lists = [] }: Reply, { sentAt = Infinity, whole, written }: Source) {
+  for (const list of lists) revisions[list.id] ??= list.revision;
+  if (!tasks.length && !gone.length) return;
+  const todos = new Map(state.todos);
+  const step = nextStep();
+  for (const id of gone) {
+    if ((heardAt.get(id) ?? 0) > sentAt) continue;
+    todos.delete(id);
+    heardAt.set(id, step);
+  }
+  for (const fresh of tasks) {
+    if ((heardAt.get(fresh.id) ?? 0) > sentAt) continue;
+    const old = todos.get(fresh.id);
+    todos.set(fresh.id, whole ? fresh : merged(written ? old : old && { ...old, subtasks_total: 0 }, fresh));
+    heardAt.set(fresh.id, step);
+  }
+  update({ todos });
+}
+
+/** Drops the todos of these lists that have not been heard of since `step`. */
+export function dropUnheard(listIds: string[], step: number) {
+  const unheard = (todo: Todo) => listIds.includes(todo.list_id) && (heardAt.get(todo.id) ?? 0) < step;
+  if (listIds.length) takeTodos({ gone: [...state.todos.values()].filter(unheard).map((todo) => todo.id) }, {});
+}
+
+export function takeOverview(reply: Partial<Overview> & { now?: string }) {
+  const { lists = state.lists, tags = state.tags, me = state.me, timezone = state.timezone, now } = reply;
+  const skew = now ? Date.parse(now) - Date.now() : state.skew;
+  update({ lists, tags, me, timezone, skew, assigned_to_me: reply.assigned_to_me ?? state.assigned_to_me });
+  readClock();
+}
+
+export function snapshot(): Snapshot {
+  const { lists, tags, assigned_to_me, me, timezone, skew, today } = state;
+  const oldest = addDays(today, -KEPT_DAYS);
+  const todos = [...state.todos.values()].filter((todo) => !todo.trashed && (todo.completed_on ?? today) >= oldest);
+  return { lists, tags, assigned_to_me, me, timezone, skew, todos, revisions, copied: [...state.copied] };
+}
+
+export function takeSnapshot(saved: Snapshot) {
+  Object.assign(revisions, saved.revisions);
+  update({
+    todos: new Map(saved.todos.map((todo) => [todo.id, todo])),
+    copied: new Set(saved.copied),
+    skew: saved.skew,
+  });
+  takeOverview(saved);
+}

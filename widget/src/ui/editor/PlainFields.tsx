@@ -1,0 +1,46 @@
+/** The controls of the fields that are stored and shown as given. A new one needs a line in CONTROLS. */
+import type { ComponentChildren } from "preact";
+import { timeOf } from "../../model/dates";
+import type { PlainField } from "../../model/todo.generated";
+import { PRIORITIES, type Todo } from "../../model/types";
+import { edit } from "../../state/editing";
+import { t } from "../../text/language";
+import { durationInWords } from "../../text/words";
+import { Choice, type FieldProps, type Option } from "./fields";
+
+const REMINDERS = [5, 10, 15, 30, 60, 120, 1440, 2880, 10080];
+const ESTIMATES = [5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480];
+
+type Bound = Omit<FieldProps, "onChange"> & { onChange: (value: string | number) => void };
+type Control = (field: Bound, todo: Todo) => ComponentChildren;
+
+const asNumber = (field: Bound): FieldProps => ({ ...field, onChange: (text) => field.onChange(+text || "") });
+
+/** The usual durations, and the todo's own if it is another. */
+const durations = (usual: number[], own?: number, say = (words: string) => words) =>
+  [...new Set(own ? [...usual, own] : usual)]
+    .sort((a, b) => a - b)
+    .map((minutes): Option => [`${minutes}`, say(durationInWords(minutes))]);
+
+const priorities = (): Option[] => PRIORITIES.map((each) => [each, t[each]]);
+const leads = ({ remind }: Todo) => durations(REMINDERS, remind, t.before);
+const noLead = ({ due }: Todo) => (timeOf(due) ? t.whenDue : t.none);
+
+const CONTROLS: Record<PlainField, Control> = {
+  priority: (field) => <Choice {...field} icon="priority" none={t.none} options={priorities()} />,
+  remind: (field, todo) =>
+    todo.due && <Choice {...asNumber(field)} icon="remind" none={noLead(todo)} options={leads(todo)} />,
+  minutes: (field, todo) => (
+    <Choice {...asNumber(field)} icon="minutes" none={t.none} options={durations(ESTIMATES, todo.minutes)} />
+  ),
+};
+
+export const plainControl = (name: PlainField, todo: Todo) =>
+  CONTROLS[name](
+    { label: t.plain[name], value: `${todo[name] ?? ""}`, onChange: (value) => edit({ [name]: value }) },
+    todo,
+  );
+
+/** Those that have no other place in the editor. */
+export const otherPlainControls = (placed: PlainField[], todo: Todo) =>
+  (Object.keys(CONTROLS) as PlainField[]).map((name) => !placed.includes(name) && plainControl(name, todo));

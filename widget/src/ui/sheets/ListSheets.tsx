@@ -1,0 +1,126 @@
+/** A list's menu, and the small sheets that it leads to. */
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { List } from "../../model/types";
+import { archiveList, createList, deleteList, renameList, showFailure } from "../../state/list-actions";
+import { addSection, renameSection } from "../../state/ordering";
+import { openView } from "../../state/reading";
+import { counts, isShared } from "../../state/shown";
+import { closeSheet, type Sheet, update } from "../../state/store";
+import { t } from "../../text/language";
+import { listLabel } from "../../text/words";
+import { Button } from "../Icon";
+import { focusAddField, onEnter } from "../keyboard";
+import { useAttempt } from "./attempt";
+import { Bar, Dialog } from "./Dialog";
+
+const NAME_CHARACTERS = 100;
+
+export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
+  const listId = list.id;
+  const open = (sheet: Sheet) => () => update({ sheet });
+  const closing = (act: () => unknown) => () => {
+    closeSheet();
+    act();
+  };
+  return (
+    <Dialog kind="menu" label={t.listOptions} anchor={anchor}>
+      <h2 dir="auto">{listLabel(list)}</h2>
+      {list.role !== "viewer" && (
+        <Button icon="section" label={t.addSection} onClick={open({ kind: "section", listId })} />
+      )}
+      <Button
+        icon="activity"
+        label={t.activity}
+        onClick={closing(() => openView({ view: "activity", list_id: listId }))}
+      />
+      {list.role === "owner" && !list.inbox && (
+        <>
+          <Button icon="edit" label={t.rename} onClick={open({ kind: "list", listId })} />
+          <Button
+            icon="archive"
+            label={list.archived ? t.unarchive : t.archive}
+            onClick={closing(() => archiveList(list, !list.archived).catch(showFailure))}
+          />
+          <Button icon="trashed" label={t.deleteList} onClick={open({ kind: "delete", listId })} />
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+interface NameProps {
+  label: string;
+  old?: string;
+  onSave: (name: string) => unknown;
+  children?: ComponentChildren;
+}
+
+function NamePrompt({ label, old = "", onSave, children }: NameProps) {
+  const [text, setText] = useState(old);
+  const { attempt, busy, problem } = useAttempt();
+  const name = text.trim();
+  const save = () => name && (name === old ? closeSheet() : attempt(() => onSave(name)));
+  return (
+    <Dialog kind="prompt" label={label}>
+      <Bar title={label}>
+        <Button label={t.cancel} onClick={closeSheet} />
+        <Button kind="primary" label={t.save} disabled={!name || busy} onClick={save} />
+      </Bar>
+      <div class="form">
+        <input
+          class="group"
+          dir="auto"
+          maxLength={NAME_CHARACTERS}
+          aria-label={t.name}
+          placeholder={t.name}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+          onKeyDown={onEnter(save)}
+        />
+        {problem}
+        {children}
+      </div>
+    </Dialog>
+  );
+}
+
+export const ListName = ({ list }: { list?: List }) => (
+  <NamePrompt
+    label={list ? t.renameList : t.newList}
+    old={list?.name}
+    onSave={(name) => (list ? renameList(list, name) : createList(name))}
+  />
+);
+
+export function SectionName({ name }: { name?: string }) {
+  function save(newName: string) {
+    closeSheet();
+    if (name) return renameSection(name, newName);
+    addSection(newName);
+    update({ addingTo: newName });
+    focusAddField();
+  }
+  return (
+    <NamePrompt label={name ? t.editSection : t.addSection} old={name} onSave={save}>
+      {name && <Button kind="danger" label={t.removeSection} onClick={() => save("")} />}
+    </NamePrompt>
+  );
+}
+
+export function DeleteList({ list }: { list: List }) {
+  const { attempt, problem } = useAttempt();
+  return (
+    <Dialog kind="prompt" label={t.deleteList}>
+      <div class="question">
+        <h2>{t.askDelete(list.name)}</h2>
+        <p>
+          {t.deleteHint(counts().inList.get(list.id) ?? 0)} {isShared(list) && t.othersLoseIt}
+        </p>
+        {problem}
+        <Button kind="danger" label={t.delete} onClick={() => attempt(() => deleteList(list))} />
+        <Button kind="plain" label={t.cancel} onClick={closeSheet} />
+      </div>
+    </Dialog>
+  );
+}
