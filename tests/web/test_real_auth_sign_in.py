@@ -74,7 +74,7 @@ def test_with_auth_down_a_person_can_still_sign_out(own_stack, person, token_lap
     try:
         page = person.get("/account")
         assert page.status_code == (503 if token_lapsed else 200) and 'action="/account/sign-out"' in page.text
-        assert "sign-in service is not answering" in text_of(page)
+        assert ("sign-in service is not answering" in text_of(page)) == token_lapsed
         assert "You are signed out" in text_of(person.submit_and_follow("/account/sign-out"))
     finally:
         own_stack.start_auth()

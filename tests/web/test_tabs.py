@@ -31,7 +31,7 @@ def test_leaving_an_account_clears_the_other_tabs_and_the_device(any_stack, page
     open_signed_in(page, any_stack, email)
     account, listener = page.context.new_page(), page.context.new_page()
     account.goto(f"{any_stack.url}/account")
-    expect(account.get_by_text(email)).to_be_visible()
+    expect(account.get_by_text(email, exact=True)).to_be_visible()
     listener.goto(f"{any_stack.url}/terms")
     listener.evaluate(LISTEN)
     listener.evaluate("localStorage.kept = 'a todo'")
@@ -46,7 +46,7 @@ def test_a_form_that_waits_still_works_after_a_sign_in_in_another_tab(any_stack,
     page.goto(f"{any_stack.url}/sign-in?next=/account")
     open_signed_in(page.context.new_page(), any_stack, new_address())
     sign_in(page, address)
-    expect(page.get_by_text(address)).to_be_visible()
+    expect(page.get_by_text(address, exact=True)).to_be_visible()
 
 
 def test_signing_in_again_as_oneself_disturbs_no_tab(visitor, address):

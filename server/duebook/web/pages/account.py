@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from duebook.auth.supabase.connection import AuthUnavailable
 from duebook.domain.dates import zone_names
 from duebook.domain.errors import Refused
 from duebook.domain.limits import NAME_CHARACTERS
@@ -21,13 +20,6 @@ DELETE_CONFIRMATION = "delete"
 router = APIRouter(prefix="/account", include_in_schema=False)
 
 
-async def _assistants(user: BrowserUser) -> dict[str, Any]:
-    try:
-        return await assistants_section(user)
-    except AuthUnavailable:  # the rest of the page, with its way to sign out, does not need Auth
-        return {"auth_is_down": True}
-
-
 async def _overview(user: BrowserUser) -> dict[str, Any]:
     overview = await user.repository.lists.read_overview()
     workspace = overview.workspace
@@ -36,7 +28,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
     return {
         "workspace": workspace,
         "email": user.email,
-        **await _assistants(user),
+        **await assistants_section(user),
         **members_section(overview),
         **await reminders_section(user, workspace),
         "zones": sorted(zones | {"UTC", workspace.zone.key}),
