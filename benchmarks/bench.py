@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
@@ -52,12 +53,15 @@ class Bench:
 
     def new_database(self, *crowds: seed.Crowd) -> str:
         """The login URL of a migrated database with these users and their todos."""
+        return self.fill(self.migrated_database(), *crowds)
+
+    def migrated_database(self) -> str:
         name = self.empty_database()
         bring_up_to_date(self.postgres, f"{self.url}/mcp", name)
-        return self.fill(name, *crowds)
+        return name
 
-    def fill(self, database: str, *crowds: seed.Crowd) -> str:
-        seed.fill(self.postgres.url(SUPERUSER, database), crowds)
+    def fill(self, database: str, *crowds: seed.Crowd, vacuum: bool = True) -> str:
+        seed.fill(self.postgres.url(SUPERUSER, database), crowds, vacuum=vacuum)
         return self.postgres.url(LOGIN_ROLE, database)
 
     def account(self, number: int) -> Account:
@@ -67,7 +71,7 @@ class Bench:
             "iss": self.issuer,
             "aud": ["authenticated", f"{self.url}/mcp"],
             "sub": seed.user_id(number),
-            "session_id": seed.user_id(number),
+            "session_id": f"oauth:{seed.user_id(number)}",
             "client_id": str(uuid4()),
             "email": seed.email(number),
             "role": "authenticated",
@@ -76,6 +80,9 @@ class Bench:
             "exp": now + 3600,
         }
         return Account(number, self.key.sign(claims))
+
+    def resized(self, crowd: seed.Crowd) -> seed.Crowd:
+        return replace(crowd, todos=self.scaled(crowd.todos), open=self.scaled(crowd.open))
 
     def accounts(self, crowd: seed.Crowd) -> list[Account]:
         return [self.account(number) for number in crowd.numbers]

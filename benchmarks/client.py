@@ -2,11 +2,14 @@
 
 import socket
 import time
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Self
 
 import msgspec
 from httptools import HttpResponseParser
+
+from harness.checks import expect as expect
 
 LEGACY, MODERN = "2025-11-25", "2026-07-28"
 PROTOCOLS: tuple[str, ...] = (LEGACY, MODERN)
@@ -16,15 +19,6 @@ _ENVELOPE = {
     "io.modelcontextprotocol/clientCapabilities": {},
     "io.modelcontextprotocol/clientInfo": {"name": "duebook-benchmark", "version": "1"},
 }
-
-
-class WrongReply(Exception):
-    """A figure counts only if the work was really done."""
-
-
-def expect(condition: object, reply: object) -> None:
-    if not condition:
-        raise WrongReply(str(reply)[:1000])
 
 
 @dataclass(frozen=True)
@@ -88,19 +82,36 @@ class Connection:
         return reply
 
 
-class Assistant:
+class Client(ABC):
     """One user's calls, one at a time."""
 
-    def __init__(self, port: int, account: Account) -> None:
-        self.seconds = 0.0  # how long the last request took
-        self._port, self._account = port, account
+    seconds = 0.0  # how long the last request took
+
+    @abstractmethod
+    def send(self, method: str, params: dict[str, Any]) -> bytes:
+        """The JSON-RPC response."""
 
     def rpc(self, method: str, /, **params: Any) -> dict[str, Any]:
-        with Connection(self._port) as connection:
-            message = msgspec.json.decode(connection.rpc(self._account, method, params))
-        self.seconds = connection.seconds
-        expect("result" in message and not message["result"].get("isError"), message)
+        message = msgspec.json.decode(self.send(method, params))
+        expect("result" in message, message)
         return dict(message["result"])
 
+    def attempt(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        """The whole result, a refusal too."""
+        return self.rpc("tools/call", name=tool, arguments=arguments)
+
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
-        return dict(self.rpc("tools/call", name=tool, arguments=arguments)["structuredContent"])
+        result = self.attempt(tool, **arguments)
+        expect(not result.get("isError"), (tool, result))
+        return dict(result["structuredContent"])
+
+
+class Assistant(Client):
+    def __init__(self, port: int, account: Account) -> None:
+        self._port, self._account = port, account
+
+    def send(self, method: str, params: dict[str, Any]) -> bytes:
+        with Connection(self._port) as connection:
+            response = connection.rpc(self._account, method, params)
+        self.seconds = connection.seconds
+        return response

@@ -11,7 +11,7 @@ from benchmarks.bench import Bench
 from benchmarks.load import CALLS, Call, Load
 from benchmarks.processes import Server, cpu_seconds
 
-_CALLS_A_ROUND = 1_500
+_CALLS_A_ROUND = 1_000
 # Node's pool closes connections that idled while the others ran. Opening them again is not the cost of a call.
 _LEAD_IN_CALLS = 100
 

@@ -13,6 +13,8 @@ CONNECTIONS = 16
 PAGE = 20
 
 Call = Callable[[Connection, Account], None]
+# As assistants send them: plain, on a relative day, and timed in a named list.
+_ADDS: tuple[dict[str, str], ...] = ({}, {"due": "tomorrow"}, {"due": "tomorrowT09:00", "list": "Work"})
 _serial_numbers = itertools.count()
 
 
@@ -45,8 +47,9 @@ def list_todos(connection: Connection, account: Account) -> None:
 
 
 def add_todo(connection: Connection, account: Account) -> None:
-    title = f"u{account.number} added {next(_serial_numbers)}: call the plumber"
-    titles = _titles(connection, account, "add_todo", {"title": title})
+    serial = next(_serial_numbers)
+    title = f"u{account.number} added {serial}: call the plumber"
+    titles = _titles(connection, account, "add_todo", {"title": title, **_ADDS[serial % len(_ADDS)]})
     expect(titles == [title], titles)
 
 

@@ -1,4 +1,4 @@
-"""Findings as Markdown, for the terminal and for docs/performance.md."""
+"""Findings as Markdown, for the terminal and for the two pages in docs/."""
 
 import platform
 import subprocess
@@ -11,25 +11,28 @@ import psutil
 
 from benchmarks.bench import Bench
 from benchmarks.chart import chart
-from benchmarks.node_packages import node
 from benchmarks.results import Bar, Finding, Goal, Table
+from harness.node_packages import node
 
 _PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+_TABLES = _PAGE.with_name("performance-tables.md")
 _CHART = _PAGE.with_suffix(".svg")
+_HEADER = ("Measure", "Duebook", "Against", "Ratio", "Goal", "Result")
 
 
-def goal_table(findings: Sequence[Finding]) -> str:
+def main_table(findings: Sequence[Finding], *, with_goals: bool) -> str:
+    columns = slice(None if with_goals else -2)
     rows = [
-        (goal.measure, goal.measured, goal.against, goal.ratio, goal.goal, "met" if goal.met else "**missed**")
+        (goal.measure, goal.measured, goal.against, goal.ratio, goal.goal, "met" if goal.met else "MISSED")[columns]
         for goal in findings
         if isinstance(goal, Goal)
     ]
-    return _markdown(("Measure", "Duebook", "Against", "Ratio", "Goal", "Result"), rows) if rows else ""
+    return _markdown(_HEADER[columns], rows) if rows else ""
 
 
 def detail_tables(findings: Sequence[Finding]) -> str:
     tables = (finding for finding in findings if isinstance(finding, Table))
-    return "\n\n".join(f"### {table.title}\n\n{_markdown(table.header, table.rows)}" for table in tables)
+    return "\n\n".join(f"## {table.title}\n\n{_markdown(table.header, table.rows)}" for table in tables)
 
 
 def _markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -49,14 +52,14 @@ def conditions(bench: Bench, command: str) -> str:
 
 
 def write_docs(findings: Sequence[Finding], conditions: str) -> None:
-    summary = [conditions, goal_table(findings)]
-    if bars := [finding for finding in findings if isinstance(finding, Bar)]:
-        _CHART.write_text(chart(bars), encoding="utf-8")
-        summary.insert(1, f"![CPU a call, for Duebook and the faster Node server]({_CHART.name})")
-    page = _fill(_PAGE.read_text(encoding="utf-8"), "results", "\n\n".join(summary))
-    _PAGE.write_text(_fill(page, "details", detail_tables(findings)), encoding="utf-8")
+    _CHART.write_text(chart([finding for finding in findings if isinstance(finding, Bar)]), encoding="utf-8")
+    picture = f"![CPU a call, for Duebook and two Node servers]({_CHART.name})"
+    _fill(_PAGE, conditions, picture, main_table(findings, with_goals=False))
+    _fill(_TABLES, conditions, detail_tables(findings))
 
 
-def _fill(page: str, name: str, content: str) -> str:
-    opening, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
-    return f"{page[: page.index(opening)]}{opening}\n\n{content}\n\n{page[page.index(closing) :]}"
+def _fill(file: Path, *blocks: str) -> None:
+    opening, closing = "<!-- figures -->", "<!-- /figures -->"
+    page = file.read_text(encoding="utf-8")
+    parts = (page[: page.index(opening)] + opening, *blocks, page[page.index(closing) :])
+    file.write_text("\n\n".join(parts), encoding="utf-8")

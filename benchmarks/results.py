@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Goal:
-    """A row of the main table."""
+    """A row of the main table. Only the terminal shows `goal` and `met`."""
 
     measure: str
     measured: str
@@ -18,7 +18,7 @@ class Goal:
 
 @dataclass(frozen=True)
 class Table:
-    """Figures that have no goal of their own."""
+    """Figures for the page of long tables."""
 
     title: str
     header: Sequence[str]
@@ -49,6 +49,10 @@ def megabytes(size: float) -> str:
 
 def time_under(measure: str, seconds: float, limit: float) -> Goal:
     return Goal(measure, ms(seconds), f"under {limit * 1000:,.0f} ms", seconds < limit)
+
+
+def memory_under(measure: str, size: float, limit: float) -> Goal:
+    return Goal(measure, megabytes(size), f"under {megabytes(limit)}", size < limit)
 
 
 def times_less(measure: str, ours: float, peers: float, factor: float) -> Goal:

@@ -35,11 +35,15 @@ def email(number: int) -> str:
     return f"u{number}@example.com"
 
 
-def fill(superuser_url: str, crowds: Iterable[Crowd]) -> None:
+def fill(superuser_url: str, crowds: Iterable[Crowd], *, vacuum: bool = True) -> None:
+    """Without `vacuum`, the rows stay as a large import leaves them: in no statistics, and in no visibility map."""
     script = sql.SQL(Path(__file__).with_suffix(".sql").read_text(encoding="utf-8"))
     with psycopg.connect(superuser_url, autocommit=True) as db:
+        if not vacuum:
+            db.execute("alter table duebook.todos set (autovacuum_enabled = false)")
         for crowd in crowds:
             db.execute(script.format(**asdict(crowd)))
-        db.execute("vacuum analyze")
+        if vacuum:
+            db.execute("vacuum analyze")
         # Or writing out the seed would be charged to whichever server runs next.
         db.execute("checkpoint")

@@ -1,5 +1,5 @@
 -- One crowd of users with their lists and todos; seed.py fills in the numbers.
--- User N has the same id as in node/seed.sql, and a session with that id too.
+-- User N has the same id as in node/same-job.sql, and a session with that id too.
 create temporary table crowd on commit drop as
 select u, ('00000000-0000-4000-8000-' || lpad(u::text, 12, '0'))::uuid as id
 from generate_series({first}::integer, {first} + {users} - 1) u;

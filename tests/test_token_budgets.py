@@ -1,6 +1,6 @@
 """What the tools and their replies may take of a model's context, in o200k tokens."""
 
-from benchmarks.sections.tokens import spendings
+from harness.tokens import spendings
 
 
 def test_the_tool_list_and_a_listed_todo_stay_within_their_budgets(new_user):

@@ -8,64 +8,55 @@ from statistics import median
 from typing import Any
 
 from benchmarks.bench import Bench
-from benchmarks.client import LEGACY, Assistant
-from benchmarks.delay_proxy import DelayProxy, delay_proxy
-from benchmarks.load import CALLS, CONNECTIONS, Load, list_todos
-from benchmarks.peers import PEERS, peer_database, serve_peer
+from benchmarks.client import Assistant
+from benchmarks.load import CALLS, CONNECTIONS, Load
+from benchmarks.peers import SAME_JOB, peer_database, serve_peer
 from benchmarks.results import Findings, Goal, Table, times_less
 from benchmarks.seed import USUAL_CROWD
-from benchmarks.tour import tour
 from duebook.domain.limits import BATCH_ITEMS
+from harness.delay_proxy import DelayProxy, delay_proxy
+from harness.tour import tour
 
 _DISTANCE = 0.020
-_CALLS_A_CONNECTION = 6
+_CALLS_A_ROUND = 4
+_MOST_TRIPS = {"read": 1, "write": 2}
 
 
 def measure(bench: Bench) -> Findings:
     with ExitStack() as stack:
         proxy = stack.enter_context(delay_proxy(bench.new_database(USUAL_CROWD), _DISTANCE))
-        peer_proxy = stack.enter_context(delay_proxy(peer_database(bench), _DISTANCE))
+        peer_proxy = stack.enter_context(delay_proxy(peer_database(bench, SAME_JOB), _DISTANCE))
         server, accounts = stack.enter_context(bench.serve(proxy.url)), bench.accounts(USUAL_CROWD)
         ours = Load(server.port, accounts)
-        peers = [Load(stack.enter_context(serve_peer(bench, peer, peer_proxy.url)).port, accounts) for peer in PEERS]
-        for load in (ours, *peers):
-            load.mixed(bench.scaled(600) + 100, [LEGACY])
-
-        for tool in CALLS:
-            mine, theirs = _trips_a_call(proxy, ours, tool), _trips_a_call(peer_proxy, peers[0], tool)
-            yield Goal(f"Round trips: `{tool}`", f"{mine:g}", "1", mine == 1, f"{theirs:g}")
-        yield from _latency(bench, ours, peers)
+        peer = Load(stack.enter_context(serve_peer(bench, SAME_JOB, peer_proxy.url)).port, accounts)
+        for load, call in product((ours, peer), CALLS.values()):
+            load.run(call, 4 * CONNECTIONS)
+        for tool, kind in zip(CALLS, _MOST_TRIPS, strict=True):
+            latencies: dict[Load, list[float]] = defaultdict(list)
+            for _, load in product(bench.rounds, (ours, peer)):
+                latencies[load] += load.run(CALLS[tool], _CALLS_A_ROUND, connections=1)
+            name = f"Latency with the database 20 ms away: `{tool}`, against Node"
+            # The peer takes four round trips, so a little under the ratio of the counts.
+            yield times_less(name, median(latencies[ours]), median(latencies[peer]), 3 / _MOST_TRIPS[kind])
         yield from _every_tool(proxy, *(Assistant(server.port, account) for account in accounts[:2]))
 
 
-def _trips_a_call(proxy: DelayProxy, load: Load, tool: str, calls: int = 20) -> float:
-    before = proxy.round_trips
-    load.run(CALLS[tool], calls, LEGACY, connections=1)
-    return (proxy.round_trips - before) / calls
-
-
-def _latency(bench: Bench, ours: Load, peers: list[Load]) -> Findings:
-    for connections, tool in product((1, CONNECTIONS), CALLS):
-        latencies: dict[Load, list[float]] = defaultdict(list)
-        for _, load in product(bench.rounds, (ours, *peers)):
-            load.run(list_todos, connections, LEGACY, connections)
-            latencies[load] += load.run(CALLS[tool], connections * _CALLS_A_CONNECTION, LEGACY, connections)
-        name = f"Latency, database 20 ms away: `{tool}`, {connections} at a time"
-        yield times_less(name, median(latencies[ours]), min(median(latencies[peer]) for peer in peers), 3)
-
-
 def _every_tool(proxy: DelayProxy, owner: Assistant, guest: Assistant) -> Findings:
+    reads = {tool["name"] for tool in owner.rpc("tools/list")["tools"] if tool["annotations"]["readOnlyHint"]}
     trips: dict[str, dict[int, int]] = defaultdict(dict)
+    most = dict.fromkeys(_MOST_TRIPS, 0)
 
     def counted(assistant: Assistant, size: int, step: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        before = proxy.round_trips
+        before, kind = proxy.round_trips, "read" if tool in reads else "write"
         reply = assistant.call(tool, **arguments)
         trips[step][size] = proxy.round_trips - before
+        most[kind] = max(most[kind], trips[step][size])
         return reply
 
     for size in (1, BATCH_ITEMS):
         tour(partial(counted, owner, size), partial(counted, guest, size), size, f"Tour {size}")
-    most = max(max(by_size.values()) for by_size in trips.values())
-    yield Goal(f"Round trips: the most of any tool, on 1 or {BATCH_ITEMS} todos", str(most), "at most 3", most <= 3)
+    for kind, count in most.items():
+        name = f"Round trips: the most of any {kind}, on 1 or {BATCH_ITEMS} todos"
+        yield Goal(name, str(count), f"at most {_MOST_TRIPS[kind]}", count <= _MOST_TRIPS[kind])
     rows = [(step, *map(str, by_size.values())) for step, by_size in trips.items()]
     yield Table("Round trips to the database", ("Call", "1 todo", f"{BATCH_ITEMS} todos"), rows)

@@ -7,7 +7,7 @@ import string
 import psycopg
 import pytest
 
-from benchmarks.node_packages import count_tokens
+from harness.tokens import count_tokens
 from tests.tools.helpers import add, add_many, edit, edit_refused, invite, pages, titles
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.client import expect
+from harness.checks import expect
 
 # Takes the step's name, the tool and its arguments, and gives the reply's `structuredContent`.
 Caller = Callable[[str, str, dict[str, Any]], dict[str, Any]]
@@ -47,17 +47,33 @@ def tour(owner: Caller, guest: Caller, size: int, name: str) -> None:
     checklist = "".join(f"- [ ] Pack box {number} of {name}\n" for number in range(size))
     step("import_todos", "", size, text=checklist, list=name)
 
+    waits = [{"title": f"Paint wall {n}", "list": name, "section": "Walls", "minutes": 20} for n in range(size)]
+    walls = [task["id"] for task in step("add_todos", "to a section", size, todos=waits)["tasks"]]
+    step("add_todo", "blocked, and placed", 1, title="Hang pictures", list=name, blocked_by=walls[:1], after="top")
+    step("add_todo", "with `copy_of`", len(steps) + 1, copy_of=parent["id"], title="Move office")
+    step("update_todos", "to comment", len(walls), changes=[{"id": id, "comment": "In white."} for id in walls])
+    step("update_todos", "to set reminders", len(walls), changes=[{"id": id, "remind_at": ["+2h"]} for id in walls])
+    expect(step("list_todos", "that are `ready`", ready=True, limit=size)["tasks"], "Nothing is ready.")
+    for sort in ("plan", "newest"):
+        expect(step("list_todos", f"with `sort: {sort}`", sort=sort, limit=size)["tasks"], sort)
+    expect("plan" in step("get_agenda", "with `minutes`", minutes=120), "The agenda has no plan.")
+    (claimed,) = step("claim_todo", agent="tour", list=name)["tasks"]
+    step("claim_todo", "to release", agent="tour", id=claimed["id"], release=True)
+    expect(step("complete_todo", "that unblocks", id=walls[0])["unblocked"], "Nothing was unblocked.")
+    step("sync_todos", "unchanged", stamp=step("sync_todos", "at first")["stamp"])
+
     def join() -> None:
-        link = step("share_list", "`invite`", action="invite", list=name)["link"]
-        expect(step("share_list", "`join`", None, guest, action="join", link=link)["list"] == name, name)
+        link = step("share_list", list=name)["link"]
+        expect(step("join_list", "", None, guest, link=link)["list"] == name, name)
 
     join()
-    members = step("share_list", "`members`", action="members", list=name)["members"]
-    (member,) = (member["name"] for member in members if member["role"] != "owner")
+    (shared,) = (each for each in step("list_lists")["lists"] if each["name"] == name)
+    (member,) = (member["name"] for member in shared["members"] if member["role"] != "owner")
     step("update_todos", "to assign", len(ids), changes=[{"id": id, "assignee": member} for id in ids])
-    step("share_list", "`remove`", action="remove", list=name, member=member)
+    step("set_member", "to viewer", list=name, member=member, role="viewer")
+    step("set_member", "to remove", list=name, member=member, role="none")
     join()
-    step("share_list", "`leave`", None, guest, action="leave", list=name)
+    step("set_member", "to leave", None, guest, list=name, member="me", role="none")
 
     step("save_list", "to rename", list=name, name=f"{name} renamed")
     expect(step("delete_list", list=f"{name} renamed")["change"], name)
