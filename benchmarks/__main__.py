@@ -25,6 +25,7 @@ class Section(StrEnum):
     TOKENS = "tokens"
     WIDE = "wide"  # It backs up `duebook dev`'s database, so it comes before those that fill it.
     TRANSFER = "transfer"
+    REMINDERS = "reminders"
     WIDGET = "widget"
 
 
