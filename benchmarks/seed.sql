@@ -8,6 +8,7 @@ insert into auth.oauth_clients (id, client_name, redirect_uris, grant_types, tok
 values ('00000000-0000-4000-8000-000000000000', 'Benchmark', '', '', 'none') on conflict do nothing;
 insert into auth.users (id, email, email_confirmed_at) select id, 'u' || u || '@example.com', now() from crowd;
 insert into auth.sessions (id, user_id, oauth_client_id) select id, id, '00000000-0000-4000-8000-000000000000' from crowd;
+insert into duebook.session_audiences (session_id, audience) select id, audience from crowd, duebook.deployment;
 insert into duebook.profiles (user_id, display_name, timezone)
 select id, 'User ' || u, (array['Europe/Berlin', 'America/New_York', 'Asia/Tokyo'])[u % 3 + 1] from crowd;
 
