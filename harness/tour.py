@@ -9,6 +9,14 @@ from harness.checks import expect
 Caller = Callable[[str, str, dict[str, Any]], dict[str, Any]]
 
 
+# Steps that take more round trips than one for a read and two for a write, and how many.
+LONGER_STEPS = {
+    "`update_settings` with a zone": 4,  # it holds a lock from before its load
+    "`import_todos`": 4,  # it reads the zone before the file, and what the lists hold after it
+    "`sync_todos` at first": 2,  # the stamp, which is all that an idle app costs, and then the news
+}
+
+
 def tour(owner: Caller, guest: Caller, size: int, name: str) -> None:
     """`name` must be new to both accounts: it names the tour's list."""
 
@@ -19,7 +27,8 @@ def tour(owner: Caller, guest: Caller, size: int, name: str) -> None:
 
     chore = {"list": name, "due": "todayT23:59", "repeat": "FREQ=WEEKLY", "tags": ["home"], "priority": "high"}
     everything = {"list": name}
-    step("update_settings", timezone="Europe/Berlin", display_name=f"Owner of {name}")
+    step("update_settings", "with a zone", timezone="Europe/Berlin")
+    step("update_settings", display_name=f"Owner of {name}", digest="off")
     step("save_list", "to make one", list=name)
     step("add_todos", "", size, todos=[{"title": f"Water plant {number}", **chore} for number in range(size)])
     ids = [task["id"] for task in step("list_todos", "of a list", size, list=name, limit=size)["tasks"]]

@@ -1642,7 +1642,7 @@ begin
     from climbing c left join lateral (select * from duebook.todos where id = c.above offset 0) parent on true
     where c.above is not null and cardinality(c.path) < 40
   ), placed as materialized (
-    select id, (list_keys ->> list_id) collate "C" as list_key, coalesce(section_rank, 0) || path as path
+    select id, coalesce(list_keys ->> list_id, list_id) collate "C" as list_key, coalesce(section_rank, 0) || path as path
     from climbing where above is null
   )
   select (select count(*) from placed), coalesce(array_agg(id), '{}'), json_agg(json_build_array(list_key, path))

@@ -44,19 +44,21 @@ def measure(bench: Bench) -> Findings:
 def _every_tool(proxy: DelayProxy, owner: Assistant, guest: Assistant) -> Findings:
     reads = {tool["name"] for tool in owner.rpc("tools/list")["tools"] if tool["annotations"]["readOnlyHint"]}
     trips: dict[str, dict[int, int]] = defaultdict(dict)
-    most = dict.fromkeys(_MOST_TRIPS, 0)
+    kinds: dict[str, str] = {}
 
     def counted(assistant: Assistant, size: int, step: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        before, kind = proxy.round_trips, "read" if tool in reads else "write"
+        before, kinds[step] = proxy.round_trips, "read" if tool in reads else "write"
         reply = assistant.call(tool, **arguments)
         trips[step][size] = proxy.round_trips - before
-        most[kind] = max(most[kind], trips[step][size])
         return reply
 
     for size in (1, BATCH_ITEMS):
         tour(partial(counted, owner, size), partial(counted, guest, size), size, f"Tour {size}")
-    for kind, count in most.items():
-        name = f"Round trips: the most of any {kind}, on 1 or {BATCH_ITEMS} todos"
-        yield Goal(name, str(count), f"at most {_MOST_TRIPS[kind]}", count <= _MOST_TRIPS[kind])
+    for kind, most in _MOST_TRIPS.items():
+        counts = {step: max(trips[step].values()) for step in trips if kinds[step] == kind}
+        longer = [f"{count} for {step}" for step, count in counts.items() if count > most]
+        usual = max(count for count in counts.values() if count <= most)
+        name = f"Round trips a {kind}, on 1 or {BATCH_ITEMS} todos" + (f" ({'; '.join(longer)})" if longer else "")
+        yield Goal(name, str(usual), f"at most {most}", not longer)
     rows = [(step, *map(str, by_size.values())) for step, by_size in trips.items()]
     yield Table("Round trips to the database", ("Call", "1 todo", f"{BATCH_ITEMS} todos"), rows)
