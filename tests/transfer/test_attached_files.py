@@ -1,5 +1,8 @@
 """ChatGPT hands a file over by its address (`openai/fileParams`)."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Event
+
 import pytest
 
 from duebook.domain import limits
@@ -57,6 +60,24 @@ def test_a_file_that_cannot_be_had_or_read_imports_nothing(new_user, site, path,
     user = new_user()
     assert cause in user.refused("import_todos", file=attached(site.url + path))
     assert user.call("list_todos").tasks == []
+
+
+def test_one_user_has_only_a_few_files_on_their_way_at_once(new_user):
+    user, other, arrived, go_on = new_user(), new_user(), Barrier(5), Event()
+
+    def slowly(received):
+        if received.path == "/slow":
+            arrived.wait(30)
+            go_on.wait(30)
+        return 200, {}, b"- [ ] a"
+
+    with https_site(slowly, host="files.test") as site, ThreadPoolExecutor(4) as threads:
+        calls = [threads.submit(user.call, "import_todos", file=attached(site.url + "/slow")) for _ in range(4)]
+        arrived.wait(30)
+        assert "Try again" in user.refused("import_todos", file=attached(site.url))
+        assert other.call("import_todos", file=attached(site.url)).data["total"] == 1
+        go_on.set()
+        assert sum(call.result().data["total"] for call in calls) == 1
 
 
 def test_only_https_is_fetched(new_user, site):

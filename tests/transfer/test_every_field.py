@@ -20,9 +20,8 @@ OF_MEMBERS = {"rotation", "turn"}
 
 
 def stored(user):
-    rows = user.sql(
-        "select to_json(t) from duebook.todos t order by section_rank nulls first, coalesce(rank, position)"
-    )
+    order = "section_rank nulls first, coalesce(rank, position), position"
+    rows = user.sql(f"select to_json(t) from duebook.todos t order by {order}")
     return [convert(row, Todo) for (row,) in rows]
 
 
@@ -79,7 +78,8 @@ def test_every_field_of_a_todo_comes_back(full_account, new_user, browser_of):
 
     new.call("import_todos", text=browser_of(full_account).get("/account/export").text)
     after = stored(new)
-    assert comparable(after, new) == comparable(before, full_account)
+    for now, was in zip(comparable(after, new), comparable(before, full_account), strict=True):
+        assert now == was
     assert [todo.source_id for todo in after] == [todo.source_id or f"duebook:{todo.id}" for todo in before]
     assert [todo.notes for todo in after if todo.title == "Bins"][1].startswith("Taking turns: me, Ben")
 
@@ -100,7 +100,9 @@ def test_comments_keep_their_time_and_name_their_author(new_user, browser_of, cl
 
 
 @pytest.mark.parametrize("version", [1, 2])
-@pytest.mark.parametrize(("change", "open_copies"), [({}, 1), ({"notes": "Take the blue one"}, 2)])
+@pytest.mark.parametrize(
+    ("change", "open_copies"), [({}, 1), ({"notes": "The blue one"}, 2), ({"find": "Water", "notes": "Cold"}, 2)]
+)
 def test_reopening_an_imported_repeat_does_what_it_did_before(new_user, browser_of, version, change, open_copies):
     old, new = new_user(BERLIN), new_user(BERLIN)
     old.call("add_todo", title="Pills", due="todayT20:00", repeat="FREQ=DAILY", subtasks=["Water"])

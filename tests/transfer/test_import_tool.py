@@ -1,5 +1,7 @@
 """`import_todos`, down to the database."""
 
+import re
+
 import pytest
 
 from duebook.services.heavy_work import LARGE_BYTES
@@ -53,6 +55,11 @@ def test_sections_comments_links_and_cancelled_todos_come_in_as_such(new_user):
     assert [each["text"] for each in comments] == ["Kim Lee: Any bakers?", "Kim Lee: Found one"]
     b, a, c = user.call("list_todos", list="Plan", status="all", sort="plan").tasks
     assert (b["blocked_by"], c["cancelled"]) == ([a["id"]], True)
+
+
+def test_the_reply_says_how_many_will_ring(new_user):
+    text = "title,due\nPast,2026-01-05 09:00\nSoon,2027-03-04 09:00\nLater,2027-04-04 09:00\nDay,2027-03-04\n"
+    assert re.search(r"\b2 [^.]*ring", new_user(BERLIN).call("import_todos", text=text).data["note"])
 
 
 def test_the_user_states_the_order_of_dates(new_user):

@@ -3,8 +3,8 @@
 import pickle
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from subprocess import CalledProcessError
 from typing import IO
 from weakref import WeakValueDictionary
@@ -22,26 +22,41 @@ LARGE_BYTES = 256 * 1024
 _AT_ONCE = 2
 _MOST_WAITING = 16
 _MOST_WAITING_PER_USER = 4
+_BUSY = "Many imports and exports are running. Try again in a minute."
 _PIPED_BYTES = 1024 * 1024
 
 _slots = Semaphore(_AT_ONCE)
 _user_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 _queued: Counter[str] = Counter()
+_arriving: Counter[str] = Counter()
 
 
 @asynccontextmanager
 async def turn(user: str) -> AsyncIterator[None]:
     """Large jobs take much memory, so few run at once, and only one of each user."""
-    if _queued.total() >= _MOST_WAITING or _queued[user] >= _MOST_WAITING_PER_USER:
-        raise Unavailable("Many imports and exports are running. Try again in a minute.")
-    _queued[user] += 1
-    try:
+    if _queued.total() >= _MOST_WAITING:
+        raise Unavailable(_BUSY)
+    with _counted(_queued, user):
         async with _user_locks.setdefault(user, Lock()), _slots:
             yield
+
+
+def arrival(user: str) -> AbstractContextManager[None]:
+    """For as long as a file comes in and is kept. That takes no turn, or a slow line would hold up everybody."""
+    return _counted(_arriving, user)
+
+
+@contextmanager
+def _counted(counts: Counter[str], user: str) -> Iterator[None]:
+    if counts[user] >= _MOST_WAITING_PER_USER:
+        raise Unavailable(_BUSY)
+    counts[user] += 1
+    try:
+        yield
     finally:
-        _queued[user] -= 1
-        if not _queued[user]:
-            del _queued[user]
+        counts[user] -= 1
+        if not counts[user]:
+            del counts[user]
 
 
 async def run_job(

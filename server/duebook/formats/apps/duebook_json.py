@@ -4,8 +4,9 @@ A field of `Todo` goes into the file, and comes back, under its own name unless 
 left out. So a new plain field needs no edit in this file.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, time
 from operator import attrgetter
 from typing import Annotated, Any, Literal
 
@@ -30,7 +31,7 @@ VERSION = 2
 REWRITTEN = {
     *("id", "list_id", "title", "parent_id", "next_id", "next_digest", "assignee_id", "rotation", "turn"),
     *("due_on", "due_at", "floating_for", "remind_at", "remind_at_floating_for", "repeat_from_completion"),
-    *("notes", "tags", "completed_at", "comment_count"),
+    *("notes", "tags", "blocked_by", "completed_at", "comment_count"),
     *("position", "rank", "section_rank"),  # the file is in the lists' own order
 }
 # An import is the importer's own work, and a claim belongs to an agent that is running.
@@ -55,6 +56,8 @@ class _Shape(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
 class _Settings(_Shape):
     timezone: str | None = None
     display_name: str | None = None
+    digest: time | None = None
+    email_reminders: bool = True
 
 
 class _Member(_Shape):
@@ -82,6 +85,7 @@ class _Rewritten(_Shape, kw_only=True):
     parent: str | None = None
     next: str | None = None
     next_changed: bool = False
+    blocked_by: tuple[str, ...] = ()
     due: str | None = None
     tags: tuple[str, ...] = ()
     notes: str | None = None
@@ -151,6 +155,7 @@ def _entry(todo: Any, reading: Reading) -> Entry:
         list_name=todo.list,
         key=todo.id,
         parent_key=todo.parent,
+        blocked_by=list(todo.blocked_by),
         next_key=todo.next,
         next_untouched=not todo.next_changed,
         due=iso_moment(todo.due) if todo.due else None,
@@ -165,7 +170,7 @@ def _entry(todo: Any, reading: Reading) -> Entry:
         reading.keep_unread(entry, "Due", todo.due)
     for text in todo.remind_at:
         if isinstance(moment := iso_moment(text), datetime):
-            entry.remind_at += (moment,)
+            entry.remind_at.append(moment)
         else:
             reading.keep_unread(entry, "Reminder", text)
     if todo.assignee:
@@ -178,15 +183,25 @@ def _entry(todo: Any, reading: Reading) -> Entry:
 def _judge_successors(entries: list[Entry], reading: Reading) -> None:
     """Version 1 does not say whether a next occurrence was changed. One that reads like the one before was not."""
     by_key = {entry.key: entry for entry in entries}
-    as_repeated = attrgetter("title", "list_name", "notes", "tags", "priority", "repeat", "remind", "minutes", "mine")
+    texts = attrgetter("title", "list_name", "notes", "tags", "priority", "repeat", "remind", "minutes", "mine")
+    subtasks: defaultdict[str | None, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        subtasks[entry.parent_key].append(entry)
+
+    def family(entry: Entry) -> list[Entry]:
+        return [entry, *subtasks.get(entry.key or "", ())]
+
     for entry in entries:
         later = by_key.get(entry.next_key) if entry.next_key else None
         entry.next_untouched = bool(
             later
             and later.series
             and later.due
-            and not later.is_closed
-            and as_repeated(later) == as_repeated(entry)
+            and len(family(later)) == len(family(entry))
+            and all(
+                texts(new) == texts(old) and not new.is_closed
+                for new, old in zip(family(later), family(entry), strict=True)
+            )
             and abs(day_of(later.due, reading.zone) - later.series.scheduled).days <= isinstance(later.due, datetime)
         )
 
@@ -203,7 +218,7 @@ def write(exporting: Exporting) -> Iterator[str]:
         "format": "duebook",
         "version": VERSION,
         "exported_at": workspace.now,
-        "settings": _Settings(profile.timezone, profile.display_name),
+        "settings": _Settings(profile.timezone, profile.display_name, profile.digest, profile.email_reminders),
     }
     yield (b'%s,\n"lists":[\n%s\n],\n"todos":[' % (encode(head)[:-1], b",\n".join(map(encode, lists)))).decode()
     for number, todo in enumerate(exporting.all_todos):
@@ -224,6 +239,7 @@ def _written(todo: Todo, exporting: Exporting) -> Struct:
         title=todo.title,
         list=exporting.list_name(todo.list_id),
         parent=todo.parent_id,
+        blocked_by=todo.blocked_by,
         next=todo.next_id,
         next_changed=todo.id in exporting.next_changed,
         due=clock(todo.due_at, todo.floating_for) if todo.due_at else todo.due_on and todo.due_on.isoformat(),

@@ -122,7 +122,7 @@ def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
         if kind in ("", "PARENT"):
             entry.parent_key = related.text
         elif kind == "DEPENDS-ON":
-            entry.blocked_by += (related.text,)
+            entry.blocked_by.append(related.text)
         elif kind not in ("CHILD", "SIBLING"):  # the other todo says the same
             reading.keep(entry, f"Related ({kind.lower()})", related.text)
     if rotation := component.take("X-DUEBOOK-ROTATE"):
@@ -146,11 +146,11 @@ def _read_alarm(entry: Entry, trigger: Property, reading: Reading) -> None:
         after = syntax.minutes_of(trigger.value)
         if after is not None and trigger.parameter("RELATED").upper() != "END" and entry.start:
             start = entry.start if isinstance(entry.start, datetime) else datetime.combine(entry.start, time.min)
-            entry.remind_at += (start + timedelta(minutes=max(-limits.MINUTES, min(after, limits.MINUTES))),)
+            entry.remind_at.append(start + timedelta(minutes=max(-limits.MINUTES, min(after, limits.MINUTES))))
         else:
             read_alarm(entry, after, trigger.value, reading)
     elif (entry.key or "").endswith(_OWN_UID) or not (isinstance(entry.due, datetime) and rings.tzinfo):
-        entry.remind_at += (rings,) if trigger.value != _NO_ALARM else ()
+        entry.remind_at += [rings] if trigger.value != _NO_ALARM else []
     elif trigger.value != _NO_ALARM:
         # Apple writes each alarm as an instant, and moves it along with a repeat.
         after = (rings - instant(entry.due.date(), entry.due.timetz(), reading.zone)) // timedelta(minutes=1)

@@ -14,9 +14,7 @@ COLUMNS = spreadsheet.COLUMNS | columns(
     **ignored("sub-tasks", "sub-item", "is blocking", "blocking", "last edited time")
 )
 # A related page is its title, then its address or its path in brackets.
-LINK = re.compile(
-    r"\s\((?:https://(?:[\w.]*notion\.(?:so|com|site))/|(?=[^\s]*%20))\S*?([0-9a-f]{32})\S*?\)(?:, |(?=\W|$))"
-)
+LINK = re.compile(r"\s\((?=https://[\w.]*notion\.(?:so|com|site)/|\S*%20)(?=\S*[0-9a-f]{32})\S*\)(?:, )?")
 FILE_ID = re.compile(r" ([0-9a-f]{32})(_all)?$")
 
 _PROJECT_TITLES = {"project", "projectname"}
@@ -49,12 +47,12 @@ def read(text: str, reading: Reading) -> None:
             row.cells[field] = ", ".join(_titles(row(field)))
         row.others[:] = [(label, ", ".join(_titles(cell))) for label, cell in row.others]
         entry = reading.add(spreadsheet.entry_of(row, reading, dates))
-        entry.list_name, entry.blocked_by = project, tuple(blockers)
+        entry.list_name, entry.blocked_by = project, blockers
         entry.tags += others
 
 
 def _titles(cell: str) -> list[str]:
-    return [title for title in map(str.strip, LINK.split(cell)[::2]) if title]
+    return [title for title in map(str.strip, LINK.split(cell)) if title]
 
 
 def pages_folders(database_path: str) -> set[str]:

@@ -170,7 +170,7 @@ class _Outline:
         elif key == "CREATED" and (stamp := re.fullmatch(_STAMP, value)):
             entry.added_at = _moment(stamp[1], stamp[2])
         elif key == "BLOCKER":
-            entry.blocked_by += tuple(_BLOCKER_WORDS.sub(" ", value).split())
+            entry.blocked_by += _BLOCKER_WORDS.sub(" ", value).split()
         elif key == "ORDERED":
             entry.in_sequence = value != "nil"
         else:

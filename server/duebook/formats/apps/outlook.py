@@ -72,8 +72,8 @@ def _read_reminder(entry: Entry, row: Row, reading: Reading, dates: DateReader) 
     if day is None:
         return
     if at := clock_time(row("reminder_time")):
-        entry.remind_at = (datetime.combine(day, at),)
+        entry.remind_at.append(datetime.combine(day, at))
     elif isinstance(day, datetime):
-        entry.remind_at = (day,)
+        entry.remind_at.append(day)
     else:
         reading.keep(entry, "Reminder", f"{day} {row('reminder_time')}".strip(), "is not a day with a time")

@@ -120,7 +120,7 @@ def _entry(task: _Task, by_uuid: dict[str, _Task], reading: Reading) -> Entry:
         if uuid in by_uuid and by_uuid[uuid].status == "deleted":
             reading.keep(entry, "Blocked by", by_uuid[uuid].description, "was deleted")
         else:
-            entry.blocked_by += (uuid,)
+            entry.blocked_by.append(uuid)
     return entry
 
 

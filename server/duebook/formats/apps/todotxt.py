@@ -72,7 +72,7 @@ def _read_line(entry: Entry, text: str, reading: Reading, dates: DateReader, lin
         elif key == "id":
             entry.key = value
         elif key == "dep":
-            entry.blocked_by += (value,)
+            entry.blocked_by.append(value)
         elif key == "p":
             entry.parent_key = value
         elif key == "note":

@@ -91,7 +91,7 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
     elif name == "section":
         entry.section = text
     elif name == "blocked_by":
-        entry.blocked_by += (text,)
+        entry.blocked_by.append(text)
     elif name == "streak":
         understood = text.isdecimal() and len(text) < 7
         entry.streak = int(text) if understood else 0
@@ -142,7 +142,7 @@ def _read_span(entry: Entry, first: str, last: str, dates: DateReader, line: int
 def read_reminder(entry: Entry, text: str, reading: Reading, dates: DateReader, line: int) -> None:
     moment = dates.parse(entry, text, line)
     if isinstance(moment, datetime):
-        entry.remind_at += (moment,)
+        entry.remind_at.append(moment)
     else:
         reading.keep(entry, "Reminder", text, "is not a day with a time")
 
@@ -155,7 +155,7 @@ def read_alarm(entry: Entry, after: int | None, written: str, reading: Reading) 
         reading.keep(entry, "Reminder", written)
     elif after:
         due = entry.due if isinstance(entry.due, datetime) else datetime.combine(entry.due, time.min)
-        entry.remind_at += (due + timedelta(minutes=after),)
+        entry.remind_at.append(due + timedelta(minutes=after))
         if entry.repeat:
             reading.warn("A further reminder of a repeat rings for the next occurrence only", entry.title)
 

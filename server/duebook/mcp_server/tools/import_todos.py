@@ -40,14 +40,22 @@ class Arguments(Struct):
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    from duebook.services.import_file import import_todos  # the formats are not worth loading at start-up
+    from duebook.services.heavy_work import arrival  # the formats are not worth loading at start-up
 
-    if arguments.file and not arguments.text:
-        content, name, encoding = await _download(context, arguments.file), arguments.file.file_name, None
-    elif arguments.text and not arguments.file:
-        content, name, encoding = arguments.text.encode(), None, "utf-8"
-    else:
+    if arguments.text and not arguments.file:
+        return await _import(context, arguments, arguments.text.encode(), None, "utf-8")
+    if arguments.text or not arguments.file:
         raise Refused("Send either `text` or `file`.")
+    with arrival((await context.repository.read_settings()).profile.user_id):
+        content = await _download(context, arguments.file)
+        return await _import(context, arguments, content, arguments.file.file_name, None)
+
+
+async def _import(
+    context: ToolContext, arguments: Arguments, content: bytes, name: str | None, encoding: str | None
+) -> Reply:
+    from duebook.services.import_file import import_todos
+
     source = Source(name, arguments.format, arguments.list, arguments.date_order, encoding)
     try:
         report = await import_todos(context.repository, BytesIO(content), source, preview=arguments.preview)

@@ -23,6 +23,7 @@ from duebook.domain.portable import AmbiguousDates, Source, too_large
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.formats.pipeline.reading import Progress
 from duebook.services.export_file import export_todos
+from duebook.services.heavy_work import arrival
 from duebook.services.import_file import import_todos
 from duebook.services.revert import undo
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, checked_upload
@@ -65,6 +66,7 @@ async def import_form(request: Request, _: SignedIn) -> Response:
 @router.post(_PAGE)
 async def upload(request: Request, user: SignedIn) -> Response:
     async with AsyncExitStack() as files:
+        files.enter_context(arrival(user.caller.user_id))
         try:
             posted = await _posted_upload(request, files)
         except Refused as refusal:
