@@ -40,7 +40,7 @@ def calls_at_auth(any_stack, auth, client):
 
 def assert_opens_no_page(visitor, tokens):
     for cookie in (f"duebook-access={tokens['access_token']}", f"duebook-refresh={tokens['refresh_token']}"):
-        for path in ("/account", "/app", "/account/export?format=json"):
+        for path in ("/account", "/app", "/new-password", "/account/delete", "/account/export?format=json"):
             assert sign_in_resumes_at(visitor.get(path, headers={"Cookie": cookie})), path
 
 
