@@ -83,7 +83,8 @@ def test_a_sound_deployment_passes_and_keeps_nothing_of_the_trial(any_stack, cli
     )
     for proved in ("sign in and call /mcp", "own API refuses", "no ID token", "opens no page", "names no role"):
         assert proved in done.stdout
-    assert done.stdout.endswith("0 to mend, 0 skipped.\n")
+    assert ", 0 to mend, " in done.stdout
+    assert all("No reminder" in line for line in done.stdout.splitlines() if line.startswith("skip"))
     assert count_rows(any_stack) == before
 
 

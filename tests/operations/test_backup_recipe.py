@@ -9,6 +9,7 @@ import pytest
 from tests.directory.reviewing import PASSWORD, fill, sign_up
 from tests.mcp.wire import http
 from tests.support import REPOSITORY
+from tests.support.oauth_client import OAuthClient
 from tests.support.real_auth import running_real_stack
 from tests.support.user import User
 from tests.web.visitor import Visitor
@@ -37,6 +38,7 @@ def test_a_dump_restores_into_a_new_project(auth, postgres, run_stack, tmp_path,
         guest.call("join_list", link=owner.call("share_list", list="Travel").data["link"])
         change = guest.call("complete_todo", title="Pack for Lisbon").data["change"]
         visitor = Visitor(old).sign_in(owner.email)
+        OAuthClient(old).register().connect(visitor)
         feed = re.search(r"/calendar/[\w-]+\.ics", visitor.calendar_link())[0]
         before = all_seen_by(owner), all_seen_by(guest)
         backup = run(BACK_UP, old)
