@@ -21,8 +21,8 @@ from duebook.state import AppState, CurrentState
 router = APIRouter()
 
 _MOST_BYTES = 32 * 1024
-# Clients may run in any web page. Nothing here reads a cookie. The wildcard does not cover Authorization.
-_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*, Authorization"}
+# Clients may run in any web page. Nothing here reads a cookie.
+_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
 
 
 @router.api_route("/.well-known/oauth-protected-resource", methods=["GET", "OPTIONS"])
@@ -39,7 +39,8 @@ async def authorization_server(state: CurrentState) -> Response:
 @router.options("/oauth/register")
 @router.options("/oauth/token")
 async def preflight() -> Response:
-    return Response(status_code=204, headers=_ANY_ORIGIN)
+    # The wildcard does not cover the header that a client's secret may come in.
+    return Response(status_code=204, headers=_ANY_ORIGIN | {"Access-Control-Allow-Headers": "*, Authorization"})
 
 
 @router.post("/oauth/register")
