@@ -1,4 +1,4 @@
--- Reads go on while these are built. Writes wait: about two seconds for a million todos.
+-- Reads go on while these are built. Writes wait: about a second for a million todos.
 
 create index todos_by_due on duebook.todos (list_id, due_at, due_on, priority, position) include (id)
   where open_until = 'infinity';
