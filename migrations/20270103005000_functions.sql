@@ -143,6 +143,20 @@ end $$;
 
 grant execute on function duebook.become_user to duebook_server;
 
+-- schema/functions/begin_restore.sql
+-- For restoring a dump, as in docs/operations.md. It holds what the triggers keep, so they must not count it again.
+create or replace procedure duebook.begin_restore() language plpgsql set search_path = '' as $$
+declare
+  name text;
+begin
+  if exists (select from auth.users) then
+    raise 'This database has accounts already. Restore into a new project.';
+  end if;
+  for name in select tablename from pg_tables where schemaname = 'duebook' loop
+    execute format('alter table duebook.%I disable trigger user', name);
+  end loop;
+end $$;
+
 -- schema/functions/begin_save.sql
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
 -- settings and lists. db/plans.py builds the argument of each step.
@@ -667,6 +681,18 @@ begin
 end $$;
 
 grant execute on function duebook.find_undo to authenticated;
+
+-- schema/functions/finish_restore.sql
+-- Ends what begin_restore began, in the same transaction.
+create or replace procedure duebook.finish_restore() language plpgsql set search_path = '' as $$
+declare
+  name text;
+begin
+  for name in select tablename from pg_tables where schemaname = 'duebook' loop
+    execute format('alter table duebook.%I enable trigger user', name);
+    execute format('analyze duebook.%I', name);
+  end loop;
+end $$;
 
 -- schema/functions/finish_save.sql
 -- Saving, last step: removes what goes for good, and records the change.

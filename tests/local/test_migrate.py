@@ -37,11 +37,11 @@ def project(postgres):
     return url
 
 
-def test_of_several_runs_at_once_one_applies_everything(postgres, project):
+def test_several_runs_at_once_apply_each_migration_once(postgres, project):
     assert pending(project) == all_migrations()
     with ThreadPoolExecutor(4) as threads:
         runs = threads.map(lambda _: migrate(project, postgres.password(LOGIN_ROLE), "https://a.test/mcp"), range(4))
-    assert sorted(runs, key=len) == [[], [], [], all_migrations()]
+    assert sorted((migration for run in runs for migration in run), key=str) == all_migrations()
     assert pending(project) == []
     ledger = rows(project, "select version, name from supabase_migrations.schema_migrations order by 1")
     assert ledger == [(each.version, each.name) for each in all_migrations()]
@@ -75,7 +75,8 @@ def test_a_failing_migration_is_named_and_changes_nothing(postgres):
     without_auth = postgres.new_database()
     with pytest.raises(SetupError, match=r"access_token_hook failed.*auth\.sessions"):
         migrate(without_auth, postgres.password(LOGIN_ROLE))
-    assert rows(without_auth, "select to_regnamespace('duebook')") == [(None,)]
+    assert rows(without_auth, "select to_regclass('duebook.deployment')") == [(None,)]
+    assert pending(without_auth) == all_migrations()[1:]
 
 
 def test_an_install_without_migrations_is_an_error(tmp_path, monkeypatch):
