@@ -12,6 +12,7 @@ from contextlib import suppress
 
 import uvloop
 
+_PUSH_ANSWER_SECONDS = 0.02  # as from a service nearby, so that many connections are in use
 _ENDED = (asyncio.IncompleteReadError, OSError)
 
 
@@ -25,6 +26,7 @@ async def _take_pushes(reader: asyncio.StreamReader, writer: asyncio.StreamWrite
             head = await reader.readuntil(b"\r\n\r\n")
             await reader.readexactly(int(re.findall(rb"(?i)content-length: (\d+)", head)[0]))
             _note(head)
+            await asyncio.sleep(_PUSH_ANSWER_SECONDS)
             writer.write(b"HTTP/1.1 201 Created\r\nContent-Length: 0\r\n\r\n")
     writer.close()
 

@@ -154,6 +154,6 @@ class _Transport(httpx.AsyncHTTPTransport):
             ssl_context=ssl.create_default_context(cadata=ca) if ca else httpx.create_ssl_context(),
             network_backend=sockets,
             max_connections=100,
-            max_keepalive_connections=20,
+            max_keepalive_connections=100,  # httpcore counts the busy ones too, and closes every idle one past this
             keepalive_expiry=30,
         )

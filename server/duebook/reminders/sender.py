@@ -6,6 +6,7 @@ It holds no connection while it sends, and keeps no state that matters: if it di
 import asyncio
 import logging
 import random
+import time
 from collections import Counter as Tally
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -31,7 +32,7 @@ _SWEEP_SECONDS = 3600
 _FAREWELL_SECONDS = 5
 # Under a backlog: between two questions to the database, and between two sends, so that users' calls get their turn.
 _BREATH_SECONDS = 0.01
-_SEND_GAP_SECONDS = 0.001
+_SEND_GAP_SECONDS = 0.0015
 
 _ATTEMPTS = Counter("duebook_reminder_attempts", "Attempts to deliver a message", ["route", "outcome"])
 _SECONDS = Histogram("duebook_reminder_send_seconds", "How long an attempt took", ["route"], buckets=SECONDS_BUCKETS)
@@ -53,7 +54,7 @@ class Sender:
         self._sending: dict[asyncio.Task[None], str] = {}
         self._reports: list[Report] = []
         self._has_work = asyncio.Event()
-        self._turn = asyncio.Lock()
+        self._next_turn = 0.0
         self._stopping = False
 
     @asynccontextmanager
@@ -121,8 +122,8 @@ class Sender:
         self._has_work.set()
 
     async def _deliver(self, delivery: Delivery) -> None:
-        async with self._turn:
-            await asyncio.sleep(_SEND_GAP_SECONDS)
+        self._next_turn = max(self._next_turn + _SEND_GAP_SECONDS, time.monotonic())
+        await asyncio.sleep(self._next_turn - time.monotonic())
         route = delivery.route
         try:
             with _SECONDS.labels(route).time():
