@@ -108,6 +108,11 @@ def test_an_archived_trello_card_is_completed_with_its_checklist_and_says_so():
     assert all(words in read.warnings for words in ("archived", "last activity", "older comments", "closed with it"))
 
 
+def test_a_trello_card_without_its_list_is_reported():
+    read = Read(samples.TRELLO.replace('"idList": "done"', '"idList": "gone"'))
+    assert "has no section (1 todo: Set a date)" in read.warnings
+
+
 def test_taskpaper():
     read = Read(samples.TASKPAPER)
     assert [todo.pop("list") for todo in read.todos] == ["Band"] * 5

@@ -133,6 +133,8 @@ def read(text: str, reading: Reading) -> None:
     ):
         entry = reading.add(_card(card, columns.get(card.id_list, nowhere), reading))
         entry.list_name, entry.comments = board, comments[card.id]
+        if is_board and card.id_list not in columns:
+            reading.warn("A card whose list is not in the file has no section", entry.title)
         if card.badges.comments > len(entry.comments):
             reading.warn(
                 "Trello exports only a board's latest 1,000 events, so older comments are missing", entry.title
