@@ -1,6 +1,6 @@
 """Two members and their lists, kept in memory: the write path's pure steps with no database under them."""
 
-from copy import deepcopy
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
@@ -41,9 +41,9 @@ class Household:
 
     def state(self):
         """All that a member could notice, outside the trash."""
-        live = {key: deepcopy(todo) for key, todo in self.todos.items() if not todo.trashed_at}
+        live = {key: copy(todo) for key, todo in self.todos.items() if not todo.trashed_at}
         comments = {key: comment for key, comment in self.comments.items() if comment.todo_id in live}
-        return live, comments, {key: deepcopy(each) for key, each in self.lists.items() if not each.deleted_at}
+        return live, comments, {key: copy(each) for key, each in self.lists.items() if not each.deleted_at}
 
     def draft(self, user):
         lists = []
@@ -52,9 +52,9 @@ class Household:
                 members = (
                     tuple(Member(each, each.title(), role) for each, role in roles.items()) if key == "home" else ()
                 )
-                lists.append(deepcopy(self.lists[key]))
+                lists.append(copy(self.lists[key]))
                 lists[-1].role, lists[-1].members = roles[user], members
-        todos, sections = deepcopy(self.visible(user)), {}
+        todos, sections = list(map(copy, self.visible(user))), {}
         for todo in todos:
             if todo.section:
                 key = (todo.list_id, fold(todo.section))
@@ -63,7 +63,7 @@ class Household:
         order = Order([], next(self._positions))
         extras = Extras([each.id for each in lists], True, True, list(sections.values()), order)
         comments = [comment for comment in self.comments.values() if comment.todo_id in ids]
-        return Draft(Workspace(deepcopy(self.profiles[user]), self.now, lists), todos, comments, extras)
+        return Draft(Workspace(copy(self.profiles[user]), self.now, lists), todos, comments, extras)
 
     def write(self, user, edit, action="edit", undoes=None, reverts=False):
         """The change's id, or None if nothing differs. A refusal leaves everything as it was."""

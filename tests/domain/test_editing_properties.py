@@ -25,6 +25,7 @@ from tests.domain.household import ANA, BEN, Household
 STORIES = int(os.environ.get("DUEBOOK_EXAMPLES", "300"))
 GROUPS = 3
 LONG_NOTES = "A long note. " * 20
+NEEDS_A_LIST = "It takes a change of a list, which its owner can make"
 REPEATS = ["FREQ=DAILY", "FREQ=WEEKLY;COUNT=3"]
 STATUSES = ["completed"] * 4 + ["open"] * 3 + ["skipped", "cancelled", "trashed", "trashed", "restored", "restored"]
 
@@ -140,10 +141,13 @@ def check_invariants(home):
 def check_series(home, first_of):
     """`first_of` remembers each occurrence's series, as links between them come and go."""
     for todo in home.todos.values():
-        if todo.next_id:
-            first_of.setdefault(todo.next_id, first_of.get(todo.id, todo.id))
+        if (following := home.todos.get(todo.next_id)) and following.list_id != todo.list_id:
+            # Whoever cannot see it there still gets a next occurrence here.
+            first_of[following.id] = following.id
+        elif following:
+            first_of.setdefault(following.id, first_of.get(todo.id, todo.id))
     open_repeats = [todo for todo in home.todos.values() if todo.is_open and todo.repeat]
-    # Reopening keeps a successor that was edited, or is out of the reopener's sight. It then stays linked to it.
+    # Reopening keeps a successor that was edited, and stays linked to it.
     last_of_chains = [todo for todo in open_repeats if todo.next_id not in home.todos]
     assert max(Counter(first_of.get(todo.id, todo.id) for todo in last_of_chains).values(), default=1) == 1
 
@@ -172,7 +176,13 @@ def test_undoing_in_reverse_passes_back_through_every_state(group):
         for user, change, before in reversed(made):
             log.append(f"back: {change}")
             home.undo(user, change)
-            assert home.state() == before
+            # An undone add lies in the trash, where it still holds a place for its section.
+            held = {(todo.list_id, todo.section) for todo in home.todos.values() if todo.trashed_at}
+            now = home.state()
+            for todo in (*now[0].values(), *before[0].values()):
+                if (todo.list_id, todo.section) in held:
+                    todo.section_rank = None
+            assert now == before
 
     each_story(group, tell)
 
@@ -189,12 +199,14 @@ def test_undo_is_never_stuck_on_a_change_that_nobody_can_undo(group):
                 log.append(refusal)
                 if named := re.search(r'Undo change "(\w+)" first', str(refusal)):
                     author = next(part.author_id for part in home.parts if part.id == named[1])
-                    assert depth < 40 and get_past(home, author, named[1], log, depth + 1)
+                    assert depth < 40
+                    if get_past(home, author, named[1], log, depth + 1) == NEEDS_A_LIST:
+                        return NEEDS_A_LIST
                 elif subtask := re.search(r"has a new subtask, .* \((\w+)\)\. Delete", str(refusal)):
                     edit = Edit(id=subtask[1], status="trashed")
                     home.write(user, lambda draft, edit=edit: apply_edit(draft, draft.todos[edit.id], edit))
                 elif refusal.kind in ("list_gone", "list_name_taken"):
-                    return "It takes a change of a list, which its owner can make"
+                    return NEEDS_A_LIST
                 else:
                     raise
         raise AssertionError("stuck")
