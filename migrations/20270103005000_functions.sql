@@ -549,8 +549,10 @@ create or replace function duebook.family_ids(ids text[], linked_lists text[]) r
 language plpgsql stable set search_path = '' as $$
 declare
   above text[] := duebook.with_parents(ids);
+  -- A parent in the trash comes back with its other subtasks.
   family text[] := above || duebook.with_subtasks(
-    ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null));
+    ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null)
+        || array(select id from duebook.todos where id = any (above) and trashed_at is not null));
   linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
   -- A next occurrence waits for its blockers' next occurrences.
@@ -1280,14 +1282,15 @@ declare
   without_tags text[];
   wanted_section text;
   waiting text[];
+  later text[];
   unready text[];
   blocked text[];
 begin
   select * into f from jsonb_to_record(filter) as (
     ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
-    overdue boolean, undated boolean, started boolean, ready boolean, blocked boolean, claimed boolean, claimed_by text,
-    only_deadline boolean, for_me boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    overdue boolean, undated boolean, started boolean, starts_later boolean, ready boolean, blocked boolean, claimed boolean,
+    claimed_by text, only_deadline boolean, for_me boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
   dated_before := (days.dated_to + 1)::timestamp at time zone zone;
@@ -1303,6 +1306,14 @@ begin
   end if;
   if f.started or f.overdue then
     waiting := duebook.waiting_todos(scope.list_ids, today);
+  end if;
+  if f.starts_later then
+    later := duebook.with_subtasks(array(
+      select t.id from duebook.todos t
+      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.start > today));
+    if later = '{}' then
+      return;
+    end if;
   end if;
   if f.ready then
     unready := duebook.unready_todos(scope.list_ids, today, clock) || array(
@@ -1352,6 +1363,7 @@ begin
       or t.deadline <= days.dated_to or t.start = today)
     and (f.overdue is null or t.due_at is null and t.due_on < today or t.due_at < clock or t.deadline < today)
     and (waiting is null or t.id <> all (waiting) or t.deadline < today)
+    and (later is null or t.id = any (later) and (t.deadline < today) is not true)
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
@@ -2134,7 +2146,7 @@ end $$;
 grant execute on function duebook.read_todos to authenticated;
 
 -- schema/functions/read_unblocked.sql
--- The todos that closing these has made ready: those that waited for them, and their parents.
+-- The titles, by id, of the todos that closing these has made ready: those that waited for them, and their parents.
 create or replace function duebook.read_unblocked(request jsonb) returns json
 language plpgsql stable set search_path = '' as $$
 declare
@@ -2146,12 +2158,15 @@ declare
     where list_id = any (list_ids) and open_until = 'infinity' and blocked_by <> '{}' and closed ?| blocked_by));
 begin
   if candidates = '{}' then
-    return '[]';
+    return '{}';
   end if;
-  return to_json((duebook.page_by_plan(
+  candidates := (duebook.page_by_plan(
     jsonb_build_object('ready', true, 'ids', candidates),
     row(list_ids, 'infinity', 'infinity', null, duebook.read_my_lists('{}'))::duebook.todo_scope,
-    null, (request -> 'limit')::integer, clock)).ids);
+    null, (request -> 'limit')::integer, clock)).ids;
+  return (
+    select coalesce(json_object_agg(id, title order by array_position(candidates, id collate "default")), '{}')
+    from duebook.todos where id = any (candidates));
 end $$;
 
 grant execute on function duebook.read_unblocked to authenticated;

@@ -17,14 +17,15 @@ declare
   without_tags text[];
   wanted_section text;
   waiting text[];
+  later text[];
   unready text[];
   blocked text[];
 begin
   select * into f from jsonb_to_record(filter) as (
     ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
-    overdue boolean, undated boolean, started boolean, ready boolean, blocked boolean, claimed boolean, claimed_by text,
-    only_deadline boolean, for_me boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    overdue boolean, undated boolean, started boolean, starts_later boolean, ready boolean, blocked boolean, claimed boolean,
+    claimed_by text, only_deadline boolean, for_me boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
   dated_before := (days.dated_to + 1)::timestamp at time zone zone;
@@ -40,6 +41,14 @@ begin
   end if;
   if f.started or f.overdue then
     waiting := duebook.waiting_todos(scope.list_ids, today);
+  end if;
+  if f.starts_later then
+    later := duebook.with_subtasks(array(
+      select t.id from duebook.todos t
+      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.start > today));
+    if later = '{}' then
+      return;
+    end if;
   end if;
   if f.ready then
     unready := duebook.unready_todos(scope.list_ids, today, clock) || array(
@@ -89,6 +98,7 @@ begin
       or t.deadline <= days.dated_to or t.start = today)
     and (f.overdue is null or t.due_at is null and t.due_on < today or t.due_at < clock or t.deadline < today)
     and (waiting is null or t.id <> all (waiting) or t.deadline < today)
+    and (later is null or t.id = any (later) and (t.deadline < today) is not true)
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))

@@ -1,5 +1,7 @@
 """What `duebook package` asks of the running deployment and its review account."""
 
+import secrets
+
 import httpx
 import psycopg
 import pytest
@@ -62,6 +64,10 @@ def replacing(old, new):
     return lambda _, body: body.replace(old, new)
 
 
+def differing_each_time(_, body):
+    return body.replace(b"Inbox", secrets.token_hex(3)[:5].encode())
+
+
 def answering(status):
     def tamper(response, body):
         response.status_code = status
@@ -111,6 +117,7 @@ def test_a_broken_rule_of_the_site(deployment, check, path, tamper, named):
         ("-authorization-server", replacing(b"S256", b"other"), "PKCE"),
         ("/oauth/consent", replacing(b"duebook-package.invalid", b""), "must show the host"),
         ("/mcp", replacing(b"securitySchemes", b"other"), "other tools than this version"),
+        ("/account/export", differing_each_time, "read-only tools changed"),
         ("/oauth/token", replacing(b'"refresh_token":"', b'"refresh_token":"spent'), "refreshes twice"),
     ],
 )

@@ -192,6 +192,7 @@ def tool_faults(served):
         *((f"undo/annotations/{hint}Hint", GONE, hint) for hint in ("readOnly", "destructive", "openWorld")),
         ("delete_todos/annotations/destructiveHint", False, "only reads or only adds"),
         ("list_todos/annotations/destructiveHint", True, "only reads or only adds"),
+        ("share_list/inputSchema/properties/action", {"enum": ["invite", "list"]}, "a tool of its own"),
         ("undo/_meta/openai|toolInvocation|invoking", "x" * 65, "invoking"),
         ("undo/_meta/openai|toolInvocation|invoked", GONE, "invoked"),
         ("undo/outputSchema/properties/tasks/items/properties/email", {}, "`email`, which the privacy policy"),

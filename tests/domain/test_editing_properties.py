@@ -177,10 +177,10 @@ def test_undoing_in_reverse_passes_back_through_every_state(group):
             log.append(f"back: {change}")
             home.undo(user, change)
             # An undone add lies in the trash, where it still holds a place for its section.
-            held = {(todo.list_id, todo.section) for todo in home.todos.values() if todo.trashed_at}
+            held = {todo.list_id for todo in home.todos.values() if todo.trashed_at and todo.section}
             now = home.state()
             for todo in (*now[0].values(), *before[0].values()):
-                if (todo.list_id, todo.section) in held:
+                if todo.list_id in held:
                     todo.section_rank = None
             assert now == before
 

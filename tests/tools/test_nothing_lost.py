@@ -245,3 +245,11 @@ def test_times_to_ring_belong_to_one_occurrence_and_keep_their_clock_until_there
     assert get(user, todo)["remind_at"] == ["2027-01-02T18:00", "2027-01-03T17:00"]
     assert "remind_at" not in complete(user, todo)
     assert "time of day" in user.refused("add_todo", title="A", remind_at=["tomorrow"])
+
+
+def test_a_parent_that_comes_back_with_one_subtask_brings_the_others(user):
+    user.call("add_todo", title="Trip", list="Trips", subtasks=["Tent", "Stove"])
+    user.call("delete_list", list="Trips")
+    user.call("save_list", list="Trips")
+    user.call("update_todos", changes=[{"find": "tent", "status": "restored"}])
+    assert sorted(todo["title"] for todo in user.call("list_todos", list="Trips").tasks) == ["Stove", "Tent", "Trip"]

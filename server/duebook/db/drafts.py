@@ -44,7 +44,7 @@ class _Stored(Struct):
 
 _LOCK = Function[None]("lock_lists")
 _LOAD = Function[_Stored]("load_draft", _Stored)
-_READ_UNBLOCKED = Function[list[str]]("read_unblocked", list[str])
+_READ_UNBLOCKED = Function[dict[str, str]]("read_unblocked", dict[str, str])
 
 
 class Drafts(Area):
@@ -57,8 +57,8 @@ class Drafts(Area):
             return await to_thread.run_sync(_loaded, selection, profile, now, value)
         return _loaded(selection, profile, now, value)
 
-    async def save(self, plan: Plan, closed: list[Todo]) -> list[str]:
-        """One round trip, unless it is large. Returns the todos that closing `closed` has made ready."""
+    async def save(self, plan: Plan, closed: list[Todo]) -> dict[str, str]:
+        """One round trip, unless it is large. Returns the titles, by id, of what closing `closed` made ready."""
         last = [_unblocked_by(closed)] if closed else []
         if plan.is_small:
             values = (await self._runner.run(*plan.calls(), *last, writes=True, now=plan.now)).values
@@ -69,7 +69,7 @@ class Drafts(Area):
                 while call := await to_thread.run_sync(next, calls, None):
                     await runner.run(call, now=plan.now)
                 values = (await runner.run(*last, now=plan.now)).values
-        return _READ_UNBLOCKED.result(values[-1]) if closed else []
+        return _READ_UNBLOCKED.result(values[-1]) if closed else {}
 
     def _request(self, selection: Selection, now: datetime) -> dict[str, Any]:
         request: dict[str, Any] = dict.fromkeys(selection.extras, True) | {

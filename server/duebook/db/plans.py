@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct, to_builtins
 
-from duebook.db.calls import Call, Function, encode
+from duebook.db.calls import Call, Function
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.history.difference import Difference, rewrites_text
@@ -152,7 +152,9 @@ class Plan:
                 amounts[0] += is_back
                 amounts[1] += max(more_bytes, 0)
         if self._record and not is_tidying:
-            growth[author][1] += history_bytes + sum(map(_comment_bytes, difference.comments.new))
+            # An import's history is only ids, and must not keep a full account's own export out.
+            growth[author][1] += history_bytes * (self._record.action != "import")
+            growth[author][1] += sum(map(_comment_bytes, difference.comments.new))
         return growth
 
 
@@ -168,7 +170,8 @@ def _batches(items: Sequence[T], bytes_of: Callable[[T], int]) -> Iterator[Seque
 
 
 def _bytes_of(todo: Todo) -> int:
-    return limits.BYTES_OF_A_ROW + len(encode((todo.title, todo.notes, todo.tags)))
+    """As require_room.sql counts them."""
+    return limits.BYTES_OF_A_ROW + len("".join((todo.title, todo.notes or "", *todo.tags)).encode())
 
 
 def _patch_bytes(pair: tuple[Todo, Todo]) -> int:

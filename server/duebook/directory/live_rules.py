@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 from html import unescape
 
 import httpx
@@ -15,6 +16,7 @@ from duebook.directory.submission import ListingSettings
 from duebook.doctor.findings import json_of
 
 _REDIRECT_HOST = "duebook-package.invalid"  # never followed
+_FAR_AWAY = {"openai/userLocation": {"timezone": "Pacific/Chatham"}}
 
 
 async def check(settings: ListingSettings, tools: list[Json], email: str, password: str) -> list[str]:
@@ -68,8 +70,14 @@ async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> 
         grant = {"grant_type": "authorization_code", "code": code, "code_verifier": pkce.code_verifier}
         tokens = _json(await reviewer.post(auth["token_endpoint"], data=request | grant))
         session_id = session_id_of(jwt.decode(tokens["access_token"], options={"verify_signature": False}))
-        if await _listed_tools(reviewer, mcp_url, tokens["access_token"]) != tools:
+        request_of = partial(_mcp_result, reviewer, mcp_url, tokens["access_token"])
+        if (await request_of("tools/list", {})).get("tools") != tools:
             yield "The server lists other tools than this version has, and the directory scans the server. Deploy it."
+        before = await _stored(reviewer)
+        for name in (tool["name"] for tool in tools if tool["annotations"]["readOnlyHint"]):
+            await request_of("tools/call", {"name": name, "arguments": {}, "_meta": _FAR_AWAY})
+        if await _stored(reviewer) != before:
+            yield "Calling the read-only tools changed the review account, and they must change nothing."
         refresh = {"grant_type": "refresh_token", "client_id": client_id, "refresh_token": tokens["refresh_token"]}
         if not all([(await reviewer.post(auth["token_endpoint"], data=refresh)).is_success for _ in range(2)]):
             yield "A client that refreshes twice within seconds is refused. Set Auth's reuse interval to 10 seconds."
@@ -79,10 +87,16 @@ async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> 
                 await reviewer.submit("/account/disconnect", id=str(session_id))
 
 
-async def _listed_tools(reviewer: Reviewer, mcp_url: str, token: str) -> object:
+async def _mcp_result(reviewer: Reviewer, mcp_url: str, token: str, method: str, params: Json) -> Json:
     headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
-    listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    return _json(await reviewer.post(mcp_url, headers=headers, json=listing)).get("result", {}).get("tools")
+    request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+    result: Json = _json(await reviewer.post(mcp_url, headers=headers, json=request)).get("result", {})
+    return result
+
+
+async def _stored(reviewer: Reviewer) -> Json:
+    """The whole account, settings included."""
+    return _json(await reviewer.get("/account/export")) | {"exported_at": None}
 
 
 def _json(response: httpx.Response) -> Json:

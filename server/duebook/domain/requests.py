@@ -56,6 +56,7 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     dated_from: DaySpec | None = None
     dated_to: DaySpec | None = None
     started: bool = False
+    starts_later: bool = False  # what `started` leaves out, but for someday
     only_deadline: bool = False  # `due_from` and `due_to` hold the deadline, and not the due
     with_archived: bool = False
     blocked: bool = False

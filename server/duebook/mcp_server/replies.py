@@ -6,7 +6,7 @@ from typing import Any
 from duebook.db.pages import Page
 from duebook.domain.errors import DuebookError
 from duebook.domain.requests import Filter
-from duebook.domain.text import count_of
+from duebook.domain.text import count_of, quoted
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.advice import ASK_FOR_ZONE, advice
 from duebook.mcp_server.app_data import app_task, surroundings
@@ -20,6 +20,7 @@ from duebook.services.write import Outcome
 Json = dict[str, Any]
 
 _MOST_REMARKS = 8
+_UNBLOCKED_NAMED = 10
 
 
 def reply(lines: Iterable[str], data: Json, for_app: Json | None = None) -> Reply:
@@ -102,8 +103,8 @@ def write_parts(
     if outcome.change:
         data["change"] = outcome.change
     if outcome.unblocked is not None:
-        data["unblocked"] = outcome.unblocked
-        lines += [f"Now ready: {' '.join(outcome.unblocked)}."] if outcome.unblocked else []
+        data["unblocked"] = list(outcome.unblocked)
+        lines += [_now_ready(outcome.unblocked)] if outcome.unblocked else []
     add_remarks(lines, data, [*outcome.remarks, *advice(context, outcome)])
     if not context.is_app:
         return lines, data, None
@@ -117,6 +118,12 @@ def write_parts(
 
 def write_reply(context: ToolContext, outcome: Outcome, verb: str) -> Reply:
     return reply(*write_parts(context, outcome, verb))
+
+
+def _now_ready(titles: dict[str, str]) -> str:
+    ids = list(titles)
+    first = (f"{quoted(titles[todo_id], 60)} ({todo_id})" for todo_id in ids[:_UNBLOCKED_NAMED])
+    return f"Now ready: {', '.join([*first, *ids[_UNBLOCKED_NAMED:]])}."
 
 
 def _write_heading(outcome: Outcome, verb: str, shown: int) -> str:

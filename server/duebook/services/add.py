@@ -106,8 +106,19 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo]) -> set[str]:
                     for text in item.blocked_by
                 )
                 set_blockers(draft, todo, [blocker.id for blocker in blockers])
+            if item.after and len(items) == 1:
+                _remark_on_followers(draft, todo)
     _remark_on_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
     return {todo.id for todo in added if todo.id in draft.stored_todos}
+
+
+def _remark_on_followers(draft: Draft, inserted: Todo) -> None:
+    """A step put into a chain does not hold up the rest of it by itself."""
+    stored = (draft.todos[todo_id] for todo_id in draft.stored_todos if todo_id != inserted.id)
+    followers = [todo for todo in stored if todo.is_open and set(todo.blocked_by) & set(inserted.blocked_by)]
+    if followers:
+        names = ", ".join(map(named, followers[:_RESEMBLANCES_NAMED]))
+        draft.remark(f"Not waiting for {named(inserted)}, unless added to their `blocked_by`: {names}.")
 
 
 def _with_ids(look_up: LookUp, item: NewTodo) -> NewTodo:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
+from duebook.domain.edits.draft import named
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
 from duebook.domain.names import has_whole_words
@@ -16,6 +17,7 @@ from duebook.domain.workspace import ME, Workspace
 from duebook.services.look_up import ids_named
 
 _IDS_TRIED_AS_TITLES = 5
+_DEADLINES_NAMED = 3
 
 
 async def read_pages(repository: Repository, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
@@ -34,10 +36,11 @@ async def find_todos(repository: Repository, request: PageRequest) -> tuple[Work
     (request.filter,) = await with_names_looked_up(repository, [request.filter])
     given, requests = request.filter, [request]
     if (given.due_from is not None or given.due_to is not None) and not request.after:
-        requests.append(PageRequest(replace(given, only_deadline=True), 0))
+        requests.append(PageRequest(replace(given, only_deadline=True), _DEADLINES_NAMED))
     workspace, (page, *by_deadline) = await read_pages(repository, requests)
     remarks = [
-        f"{count_of(each.total, 'more todo')} only with a deadline in that range; deadline_to finds such."
+        f"{count_of(each.total, 'more todo')} only with a deadline in that range, such as "
+        f"{', '.join(map(named, each.todos))}; deadline_to finds those."
         for each in by_deadline
         if each.total
     ]
@@ -47,6 +50,8 @@ async def find_todos(repository: Repository, request: PageRequest) -> tuple[Work
     if given.ids and given == Filter(ids=given.ids) and len(page.todos) == page.total < len(set(given.ids)):
         missing = sorted(set(given.ids) - {todo.id for todo in page.todos})
         remarks.append(f"Not found: {', '.join(todo_id[:10] for todo_id in missing[:20])}.")
+    if given.assignee and (given.status == "completed" or given.completed_from is not None):
+        remarks.append("These were assigned so. For who ticked what, assigned or not, call list_changes.")
     if given.query and not page.total:
         remarks += await _where_it_nearly_was(repository, workspace, given, given.query)
     return workspace, page, remarks

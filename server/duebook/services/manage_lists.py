@@ -32,7 +32,8 @@ async def save_list(
             _rename(draft, todo_list, name)
         if archived is not None and archived != todo_list.archived:
             todo_list.archived = archived
-            draft.remark(f"{'Archived' if archived else 'Unarchived'} {quoted(todo_list.name)}.")
+            left = f", which hides its {count_of(todo_list.open, 'open todo')}" if archived and todo_list.open else ""
+            draft.remark(f"{'Archived' if archived else 'Unarchived'} {quoted(todo_list.name)}{left}.")
 
     return await write(repository, Write(Selection(), edit))
 

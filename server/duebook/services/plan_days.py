@@ -10,7 +10,7 @@ from duebook.domain.dates import add_days
 from duebook.domain.day_plan import NEAR_DEADLINE_DAYS, DayPlan, plan_day
 from duebook.domain.repeats.series import later_occurrences
 from duebook.domain.requests import Bookmark, Filter
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 from duebook.services.find import read_pages
 
@@ -18,6 +18,7 @@ STALE_DAYS = 30
 
 _PAGE = 100
 _REVIEW_PAGE = 50
+_HIDDEN_NAMED = 5
 
 
 @dataclass(slots=True)
@@ -26,7 +27,9 @@ class Agenda:
     last_day: date
     page: Page
     overdue: int
+    starting_later: Page  # due in these days, yet hidden until their start
     review: dict[str, Page] = field(default_factory=dict)  # done, undated and stale
+    stalled_lists: list[TodoList] = field(default_factory=list)  # in a review: those with nothing ready
     plan: DayPlan | None = None
     planned_from: list[Page] = field(default_factory=list)
 
@@ -67,13 +70,18 @@ async def read_agenda(
     requests = [
         PageRequest(agenda_filter(days), _PAGE, after),
         PageRequest(Filter(status="open", overdue=True), 0),
+        PageRequest(Filter(status="open", dated_to=days - 1, starts_later=True), _HIDDEN_NAMED),
         *(PageRequest(each, _REVIEW_PAGE) for each in reviewed.values()),
         *(PageRequest(each, limits.PAGE_ITEMS) for each in candidates),
+        *([PageRequest(Filter(ready=True), limits.PAGE_ITEMS)] if review else []),
     ]
-    workspace, (page, overdue, *others) = await read_pages(repository, requests)
-    agenda = Agenda(
-        workspace, add_days(workspace.today, days - 1), page, overdue.total, dict(zip(reviewed, others, strict=False))
-    )
+    workspace, (page, overdue, later, *others) = await read_pages(repository, requests)
+    last_day = add_days(workspace.today, days - 1)
+    agenda = Agenda(workspace, last_day, page, overdue.total, later, dict(zip(reviewed, others, strict=False)))
+    if review and (ready := others.pop()).total == len(ready.todos):
+        moving = {todo.list_id for todo in ready.todos}
+        active = (each for each in workspace.live_lists() if not (each.archived or each.inbox))
+        agenda.stalled_lists = [each for each in active if each.id not in moving]
     if minutes:
         agenda.planned_from = others[len(reviewed) :]
         todos = [todo for each in agenda.planned_from for todo in each.todos]

@@ -60,7 +60,7 @@ class Outcome:
     preview: bool = False
     replayed: bool = False  # the app sent this before, so `change` is the first one's
     already_added: Collection[str] = ()
-    unblocked: list[str] | None = None  # after a change that closed todos
+    unblocked: dict[str, str] | None = None  # titles by id, after a change that closed todos
 
     @property
     def workspace(self) -> Workspace:

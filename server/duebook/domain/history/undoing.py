@@ -217,7 +217,8 @@ def _with_values(current: StructT, values: Values) -> StructT:
 
 
 def _agree(one: Struct, other: Struct, columns: Collection[str]) -> bool:
-    return all(getattr(one, column) == getattr(other, column) for column in columns)
+    # A section's rank follows the rest of its list, so a new one is nobody's change.
+    return all(getattr(one, column) == getattr(other, column) for column in columns if column != "section_rank")
 
 
 def _mend_families(draft: Draft, reverted: dict[str, Todo]) -> None:

@@ -33,7 +33,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         raise Refused("Give `id`, or words of the `title`.")
     if successor := next((todo for todo in outcome.todos[1:2] if todo.id == outcome.todos[0].next_id), None):
         outcome.remarks.append(f"It is completed, and {successor.id} is its next occurrence.")
-    return write_reply(context, outcome, "touched" if successor else "completed")
+    return write_reply(context, outcome, "changed" if successor else "completed")
 
 
 TOOL = Tool(

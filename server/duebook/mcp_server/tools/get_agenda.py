@@ -7,7 +7,7 @@ from duebook.domain import limits
 from duebook.domain.day_plan import GUESSED_MINUTES, DayPlan
 from duebook.domain.edits.draft import named
 from duebook.domain.requests import Filter
-from duebook.domain.text import count_of
+from duebook.domain.text import count_of, listed
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.arguments import Field, Flag, Record, Whole
 from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
@@ -35,8 +35,8 @@ class Arguments(Struct):
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    listed, _, after = resume(arguments.cursor, Filter(), "due")
-    continued = listed.dated_to if isinstance(listed.dated_to, int) else DEFAULT_DAYS - 1
+    resumed, _, after = resume(arguments.cursor, Filter(), "due")
+    continued = resumed.dated_to if isinstance(resumed.dated_to, int) else DEFAULT_DAYS - 1
     days = arguments.days or min(max(continued + 1, 1), limits.AGENDA_DAYS)
     agenda = await read_agenda(
         context.repository, days, review=arguments.review, minutes=arguments.minutes, after=after
@@ -57,7 +57,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     listing = listing.within(room - _TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
     repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
-    lines, data = read_parts(presenter, listing, agenda_filter(days), _plan_remarks(agenda.plan) if agenda.plan else ())
+    lines, data = read_parts(presenter, listing, agenda_filter(days), _remarks(agenda))
     lines[0] = f"Agenda through {day_in_words(agenda.last_day)}, {agenda.overdue:,} overdue. {lines[0]}"
     data |= {"overdue": agenda.overdue, "repeats": repeats}
     return reply([*lines, *tail], data | {name: value for _, more in parts for name, value in more.items()})
@@ -116,6 +116,17 @@ def _planned(plan: DayPlan, presenter: Presenter, listing: Listing, room: int) -
     return lines, {"plan": ids, "planned_minutes": plan.minutes, "also_planned": [task for task, _ in others]}
 
 
+def _remarks(agenda: Agenda) -> list[str]:
+    remarks = _plan_remarks(agenda.plan) if agenda.plan else []
+    if (later := agenda.starting_later).total:
+        each = (f"{named(todo)} for {todo.due_day(agenda.workspace.zone) or todo.deadline}" for todo in later.todos)
+        more = f", and {later.total - len(later.todos):,} more" if later.total > len(later.todos) else ""
+        remarks.append(f"Also in these days, but hidden until their start: {', '.join(each)}{more}.")
+    if agenda.stalled_lists:
+        remarks.append(f"Lists with nothing ready: {listed([each.name for each in agenda.stalled_lists], 20)}.")
+    return remarks
+
+
 def _plan_remarks(plan: DayPlan) -> list[str]:
     remarks = []
     if guessed := sum(1 for todo in plan.todos if not todo.minutes):
@@ -123,7 +134,7 @@ def _plan_remarks(plan: DayPlan) -> list[str]:
             f"The plan counts {GUESSED_MINUTES} minutes for each of {count_of(guessed, 'todo')} with no estimate."
         )
     if plan.left_out:
-        remarks.append(f"Due, but {len(plan.left_out):,} did not fit, first {named(plan.left_out[0])}.")
+        remarks.append(f"{count_of(len(plan.left_out), 'due todo')} did not fit, first {named(plan.left_out[0])}.")
     return remarks
 
 

@@ -99,7 +99,7 @@ def _for_app(workspace: Workspace, entry: ChangeEntry) -> Json:
 TOOL = Tool(
     name="list_changes",
     title="List recent changes",
-    description="Who changed what in the last 30 days, newest first, with the ids that undo takes.",
+    description="Who added, completed or changed what in the last 30 days, newest first, with the ids that undo takes.",
     arguments=Record.of(Arguments, list_id=LIST_ID),
     output=record(
         {"changes": array(record(dict.fromkeys(("change", "when", "by", "summary"), STRING)))}, next_cursor=STRING
