@@ -6,3 +6,4 @@ drop function duebook.add_directly, duebook.check_room, duebook.day, duebook.ent
   duebook.read_lists, duebook.read_page, duebook.save_change, duebook.scope_of, duebook.session_profile;
 drop type duebook.scope;
 drop function duebook.export_account;
+drop function duebook.remove_member;

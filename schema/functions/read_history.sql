@@ -30,7 +30,7 @@ begin
           or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
       order by made_at desc, position desc limit size) top
   )
-  select json_agg(part order by tops.place), array_agg(tops.list_id) into parts, part_lists
+  select json_agg(part order by tops.place, tops.list_id), array_agg(tops.list_id) into parts, part_lists
   from tops, lateral (
     -- `offset 0` keeps this one look-up by key for each row, whatever the statistics say.
     select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,

@@ -18,7 +18,7 @@ NEW_CHANGE = """
     insert into duebook.changes (list_id, made_at, position, id, parts, author_id, action, reverts, summary,
       before, after)
     values (%(list)s, now(), 0, 'new', 1, {author}, 'edit', false, '', '{{}}', '{{}}')"""
-REMOVE = "select duebook.remove_member(jsonb_build_object('list_id', %(list)s::text, 'member_id', {member}::text))"
+REMOVE = "select duebook.end_membership(jsonb_build_object('list_id', %(list)s::text, 'member_id', {member}::text))"
 NEW_COMMENT = "insert into duebook.comments values ('new', %(todo)s, {author}, 'x', now(), false)"
 SET_ROLE = """
     select duebook.set_role(

@@ -25,8 +25,6 @@ BYPASSES_POLICIES = """
         select from pg_class c
         where c.relowner = r.oid and c.relnamespace = (select oid from pg_namespace where nspname = 'duebook'))))
 """
-# `migrate` notes there the last migration that it applied, as the login role may not read the ledger.
-SCHEMA_VERSION = "select obj_description(to_regnamespace('duebook'), 'pg_namespace')"
 
 
 class Database:
@@ -64,11 +62,6 @@ class Database:
                 "The role in DATABASE_URL bypasses row-level security. "
                 "Log in as duebook_server, which `duebook migrate` sets up."
             )
-
-    async def refuse_schema_before(self, version: str) -> None:
-        """A later one is fine: a release runs on the next one's schema."""
-        if (await self._ask(SCHEMA_VERSION, None, "") or b"").decode() < version:
-            raise SetupError("The database is behind this version of Duebook. Run `duebook migrate`, then start again.")
 
     async def purge(self) -> None:
         """Delete trash and history that are past their 30 days."""

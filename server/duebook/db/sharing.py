@@ -21,7 +21,7 @@ class Invitation(Struct):
 _INVITE = Function[None]("invite")
 _CANCEL_INVITATIONS = Function[int]("cancel_invitations", int)
 _OPEN_INVITATION = Function[Invitation | None]("open_invitation", Invitation | None)
-_REMOVE_MEMBER = Function[int | None]("remove_member", int | None)
+_REMOVE_MEMBER = Function[int | None]("end_membership", int | None)
 _SET_ROLE = Function[None]("set_role")
 _DELETE_ACCOUNT = Function[None]("delete_account")
 

@@ -1,6 +1,6 @@
 -- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
 -- link that they have opened. Returns how many unused links are left.
-create or replace function duebook.remove_member(request jsonb) returns json
+create or replace function duebook.end_membership(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   list text := request ->> 'list_id';
@@ -23,4 +23,4 @@ begin
     where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
 end $$;
 
-grant execute on function duebook.remove_member to authenticated;
+grant execute on function duebook.end_membership to authenticated;
