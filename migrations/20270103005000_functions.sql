@@ -476,6 +476,34 @@ begin
   end if;
 end $$;
 
+-- schema/functions/end_membership.sql
+-- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
+-- link that they have opened. Returns how many unused links are left.
+create or replace function duebook.end_membership(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  member uuid := coalesce((request ->> 'member_id')::uuid, duebook.me());
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  delete from duebook.members
+  where list_id = list and user_id = member and role <> 'owner'
+    and (member = duebook.me() or list in (select duebook.my_list_ids('owner')));
+  if not found then
+    raise insufficient_privilege;
+  end if;
+  insert into duebook.traces (user_id, list_id) values (member, list) on conflict do nothing;
+  delete from duebook.invitations where list_id = list and member = any (opened_by);
+  update duebook.todos set assignee_id = null where list_id = list and assignee_id = member;
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member;
+  return case when member = duebook.me() then 'null' else to_json((
+    select count(*) from duebook.invitations
+    where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
+end $$;
+
+grant execute on function duebook.end_membership to authenticated;
+
 -- schema/functions/entries_about.sql
 -- Of one side of a change, the entries for a todo and for its comments.
 create or replace function duebook.entries_about(todo text, entries jsonb) returns jsonb
@@ -1961,7 +1989,7 @@ begin
           or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
       order by made_at desc, position desc limit size) top
   )
-  select json_agg(part order by tops.place), array_agg(tops.list_id) into parts, part_lists
+  select json_agg(part order by tops.place, tops.list_id), array_agg(tops.list_id) into parts, part_lists
   from tops, lateral (
     -- `offset 0` keeps this one look-up by key for each row, whatever the statistics say.
     select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
@@ -2199,34 +2227,6 @@ begin
 end $$;
 
 grant execute on function duebook.remove_device to authenticated;
-
--- schema/functions/remove_member.sql
--- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
--- link that they have opened. Returns how many unused links are left.
-create or replace function duebook.remove_member(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
-declare
-  list text := request ->> 'list_id';
-  member uuid := coalesce((request ->> 'member_id')::uuid, duebook.me());
-begin
-  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
-  delete from duebook.members
-  where list_id = list and user_id = member and role <> 'owner'
-    and (member = duebook.me() or list in (select duebook.my_list_ids('owner')));
-  if not found then
-    raise insufficient_privilege;
-  end if;
-  insert into duebook.traces (user_id, list_id) values (member, list) on conflict do nothing;
-  delete from duebook.invitations where list_id = list and member = any (opened_by);
-  update duebook.todos set assignee_id = null where list_id = list and assignee_id = member;
-  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
-  where list_id = list and claimed_until is not null and claimed_user = member;
-  return case when member = duebook.me() then 'null' else to_json((
-    select count(*) from duebook.invitations
-    where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
-end $$;
-
-grant execute on function duebook.remove_member to authenticated;
 
 -- schema/functions/rename_for_members.sql
 create or replace function duebook.rename_for_members() returns trigger

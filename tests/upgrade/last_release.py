@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import httpx
 import psycopg
@@ -52,13 +53,21 @@ def sign_up(cli, server, email):
     return EitherUser(server, cli.run("token", email).stdout.strip())
 
 
-def calendar_link(server):
-    """Of the local user, whose sign-in link `dev` prints."""
+@contextmanager
+def signed_in(server):
+    """Gives a way to send forms as the local user, whose sign-in link `dev` prints. That works once."""
     with httpx.Client(base_url=server.url, timeout=60) as browser:
-        browser.get("/")
-        form = {"csrf_token": browser.cookies["duebook-csrf"]}
-        browser.post(re.search(r"http\S+/auth/\S+", server.output())[0], data=form)
-        return re.search(r'value="(http[^"]+\.ics)"', browser.post("/account/calendar", data=form).text)[1]
+
+        def submit(url, **fields):
+            browser.get("/")
+            return browser.post(url, data={"csrf_token": browser.cookies["duebook-csrf"]} | fields)
+
+        submit(re.search(r"within the hour:\s+(\S+)", server.output())[1])
+        yield submit
+
+
+def calendar_link(submit):
+    return re.search(r'value="(http[^"]+\.ics)"', submit("/account/calendar").text)[1]
 
 
 def postgres_of(cli):
