@@ -133,3 +133,13 @@ def test_a_list_that_others_use_goes_to_its_longest_standing_editor(stack, clock
     heir.call("delete_list", list="Home")
     heir.call("save_list", list="Home (2)", name="Home")
     assert list_names(heir) == list_names(editor) == ["Inbox", "Home"]
+
+
+def test_comments_outlive_their_author_without_the_name(stack, clock):
+    leaver, friend = stack.new_user(name="Secret Name"), stack.new_user(timezone="UTC")
+    share(friend, "Home", leaver)
+    edit(leaver, todo := add(friend, "Bins", list="Home"), comment="Done on Monday")
+    delete(stack, clock, leaver)
+    (comment,) = find(friend, ids=[todo])[0]["comments"]
+    assert (comment["by"], comment["text"]) == ("A former member", "Done on Monday")
+    assert not rows_with(stack, leaver.id) and not rows_with(stack, "Secret Name")
