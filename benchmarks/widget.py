@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.resources import files
 from statistics import median
 
@@ -14,6 +15,7 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 from benchmarks.bench import Bench
 from benchmarks.browser import Browser, link_for, signed_in
 from benchmarks.client import expect
+from benchmarks.processes import Server
 from benchmarks.results import Findings, Goal, Table, ms, time_under, times_less
 from duebook.db.migrations import LOGIN_ROLE
 
@@ -29,6 +31,9 @@ _WATCH_FOR_PAINT = """window.painted = new Promise(resolve => new MutationObserv
 }).observe(document, {childList: true, subtree: true}))"""
 _IS_ON_DEVICE = """async count => !!await caches.match("/app") && !!navigator.serviceWorker.controller
   && document.querySelector(".heading .count")?.textContent === count.toLocaleString("en")"""
+_WAIT_FOR_TEXT = """text => new Promise(resolve => new MutationObserver(
+  () => document.body.textContent.includes(text) && resolve()
+).observe(document.body, {childList: true, subtree: true}))"""
 # Each is script, style and layout from the event until its effect is drawn, all before the next frame.
 _TICK = """async () => {
   const row = document.querySelector(".row:not(.done)"), start = performance.now();
@@ -82,7 +87,7 @@ def _installed(bench: Bench, context: BrowserContext, email: str, list_id: str, 
     while not page.evaluate(_IS_ON_DEVICE, count):
         expect(time.monotonic() < deadline, "The app never had all its todos.")
         page.wait_for_timeout(100)
-    page.wait_for_timeout(3000)
+    page.wait_for_timeout(1500)
     return page
 
 
@@ -92,63 +97,76 @@ def _warm_start(page: Page) -> float:
     page.reload()
     seconds = float(page.evaluate("painted")) / 1000
     page.context.set_offline(False)
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(300)
     return seconds
 
 
 def _slowest_step(page: Page, gesture: str) -> float:
     seconds = float(max(page.evaluate(gesture))) / 1000
     page.get_by_text("Saving…").wait_for(state="hidden")
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(300)
     return seconds
 
 
-def _cpu_of(processes: list[psutil.Process], times: int, request: Callable[[], object]) -> float:
-    def used() -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in processes if process.is_running())
+def _time_to_show(page: Page, elsewhere: Browser) -> float:
+    """A todo is added just after a poll, which is the worst moment."""
+    title = f"From elsewhere {time.monotonic()}"
+    page.wait_for_event("response", lambda response: response.url.endswith("/app/stamp"))
+    elsewhere.call("add_todo", title=title, list="Errands", after="top")
+    added = time.monotonic()
+    page.evaluate(_WAIT_FOR_TEXT, title)
+    return time.monotonic() - added
+
+
+def _cpu_of(server: Server, postgres: psutil.Process, times: int, request: Callable[[], object]) -> tuple[float, float]:
+    """Seconds a request, in the server and in Postgres."""
+
+    def used() -> list[float]:
+        groups = ([server.process], postgres.children())
+        return [sum(sum(process.cpu_times()[:2]) for process in group) for group in groups]
 
     request()
     before = used()
     for _ in range(times):
         request()
-    return (used() - before) / times
+    after = used()
+    return (after[0] - before[0]) / times, (after[1] - before[1]) / times
 
 
 def _polling(bench: Bench, email: str, list_id: str) -> Findings:
-    """CPU of the server and of Postgres together."""
     with bench.serve(bench.postgres.url(LOGIN_ROLE)) as server, signed_in(bench, server.port, email) as browser:
         stamp = browser.call("sync_todos", app=True).json()["structuredContent"]["stamp"]
         expect(browser.poll() == stamp, "The poll and the sync disagree.")
-        processes = [server.process, *bench.postmaster.children()]
-        poll = _cpu_of(processes, bench.scaled(3000), browser.poll)
-        whole = _cpu_of(
-            processes, bench.scaled(300), lambda: browser.call("show_todos", app=True, list_id=list_id, limit=1000)
-        )
-        page = _cpu_of(processes, bench.scaled(1000), lambda: browser.call("list_todos"))
-    yield times_less(f"App: CPU of an unchanged poll, against reading a list of {_USUAL_LIST}", poll, whole, 5)
-    costs = [["an unchanged poll", ms(poll)], ["a page of 50", ms(page)], [f"a list of {_USUAL_LIST}", ms(whole)]]
-    yield Table("The app's requests", ["", "CPU of the server and Postgres"], costs)
+        cost = partial(_cpu_of, server, bench.postmaster)
+        poll = cost(bench.scaled(2000), browser.poll)
+        page = cost(bench.scaled(500), partial(browser.call, "list_todos"))
+        whole = cost(bench.scaled(150), partial(browser.call, "show_todos", app=True, list_id=list_id, limit=1000))
+    yield times_less(f"App: CPU of an unchanged poll, against a list of {_USUAL_LIST}", sum(poll), sum(whole), 5)
+    costs = {"an unchanged poll": poll, "a page of 50": page, f"a list of {_USUAL_LIST}": whole}
+    rows = [[name, *map(ms, seconds)] for name, seconds in costs.items()]
+    yield Table("CPU of the app's requests", ["", "Server", "Postgres"], rows)
 
 
 def measure(bench: Bench) -> Findings:
     size = len(files("duebook").joinpath("widget/widget.html").read_bytes())
     yield Goal("Widget size", f"{size / 1000:.0f} KB", "at most 400 KB", size <= _SIZE_LIMIT)
 
-    rounds, rows = range(3 if bench.quick else 9), []
+    rounds, rows = range(3 if bench.quick else 7), []
     with _chromium() as new_context:
         for count in (_USUAL_LIST, _LONG_LIST):
-            email = f"app-{count}@example.com"
-            with signed_in(bench, int(bench.url.rpartition(":")[2]), email) as browser:
-                list_id = _fill(browser, count)
-            if count == _USUAL_LIST:
-                yield from _polling(bench, email, list_id)
-            with new_context() as context:
+            email, port = f"app-{count}@example.com", int(bench.url.rpartition(":")[2])
+            with signed_in(bench, port, email) as elsewhere, new_context() as context:
+                list_id = _fill(elsewhere, count)
+                if count == _USUAL_LIST:
+                    yield from _polling(bench, email, list_id)
                 page = _installed(bench, context, email, list_id, count)
                 rows.append((f"warm start, {count:,} todos", [_warm_start(page) for _ in rounds], 0.2))
-                if count == _LONG_LIST:
-                    for name, gesture in (("a tick", _TICK), ("a drag's slowest step", _DRAG)):
-                        times = [_slowest_step(page, gesture) for _ in rounds]
-                        rows.append((f"{name}, {count:,} todos", times, _FRAME_SECONDS))
+                if count == _USUAL_LIST:
+                    rows.append(("a change made elsewhere shows", [_time_to_show(page, elsewhere)], 3))
+                    continue
+                for name, gesture in (("a tick", _TICK), ("a drag's slowest step", _DRAG)):
+                    times = [_slowest_step(page, gesture) for _ in rounds]
+                    rows.append((f"{name}, {count:,} todos", times, _FRAME_SECONDS))
 
     for name, times, limit in rows:
         yield time_under(f"App: {name}", median(times), limit)

@@ -40,6 +40,9 @@ def test_a_full_card_fits_without_scrolling(chat, user, room, most):
     )
     card = chat(containerDimensions=room, browser_options={"viewport": {"width": 360, "height": 800}}).show()
     expect(card.ui.locator("footer")).to_contain_text(f"{30 - card.titles.count()} more")
+    card.add_field.fill("One more tomorrow #home p1")
+    expect(card.chips).to_have_count(3)
+    assert card.frame.evaluate("document.body.scrollHeight") <= most
     card.add("One more")
     expect(card.titles.last).to_have_text("One more")
     assert card.frame.evaluate("document.body.scrollHeight") <= most
@@ -118,3 +121,16 @@ def test_loading_and_then_a_refused_request(chat):
     card.show(list="Nowhere")
     expect(card.ui.locator(".empty")).to_contain_text("That list has been deleted")
     expect(card.ui.get_by_label("Add a todo")).to_have_count(0)
+
+
+def test_a_card_counts_what_it_has_not_read_and_catches_up_on_a_great_many_changes(chat, user):
+    add_many(user, 1100, list="Big")
+    card = chat()
+    old_result = card.result(list="Big")
+    card.show(old_result)
+    expect(card.ui.locator("footer")).to_contain_text("1,094 more")
+    user.call("delete_todos", where={"list": "Big"})
+    user.call("add_todo", title="Left", list="Big")
+    card.show(old_result)
+    expect(card.titles).to_have_text(["Left"])
+    assert all(call["limit"] == 50 for call in card.sent("show_todos"))

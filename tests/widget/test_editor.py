@@ -233,3 +233,10 @@ def test_a_todo_is_put_off_to_someday_or_given_up(editing, user):
     widget.button("Won’t do").click()
     widget.until(lambda: stored(user, status="all")["Trip"].get("cancelled"))
     expect(widget.row("Trip")).to_contain_text("Not done")
+
+
+def test_a_reminder_that_has_nowhere_to_ring_says_so(editing, user):
+    user.call("update_settings", email_reminders="off")
+    widget = editing()
+    widget.button("Remind me: In 1 hr").click()
+    expect(widget.sheet).to_contain_text("nowhere to ring")

@@ -213,3 +213,20 @@ def test_a_list_of_5000_is_read_once_and_has_few_rows_drawn(web_app, user):
     user.call("add_todo", title="Left", list="Big")
     widget.reconnect()
     expect(widget.titles).to_have_text(["Left"])
+
+
+@pytest.mark.slow
+def test_an_account_too_large_to_copy_is_read_view_by_view(fullscreen, user):
+    lines = "\n".join(f"Item {number:05}" for number in range(20_001))
+    user.call("import_todos", text=lines, format="todotxt", list="Big")
+    user.call("add_todo", title="Milk", due="today")
+    widget = fullscreen(view="today")
+    widget.go("Big")
+    expect(widget.ui.locator(".heading .count")).to_have_text("20,001")
+    widget.box("Item 00000").click()
+    expect(widget.button("Big 20,000")).to_be_visible()
+    expect(widget.ui.locator(".heading .count")).to_have_text("20,000")
+    widget.go("Today")
+    user.call("add_todo", title="Tea", due="today")
+    expect(widget.titles).to_have_text(["Milk", "Tea"])
+    assert max(call["limit"] for call in widget.sent("show_todos")) == 200

@@ -165,3 +165,22 @@ def test_a_tab_of_one_account_goes_blank_when_another_signs_in(web_app, user, be
     bens = WebApp(anas.page.context.new_page(), stack, ben)
     expect(anas.titles).to_have_text(["Of Ben"])
     assert "Of Ana" not in bens.on_device("snapshot")
+
+
+def test_a_hotels_sign_in_page_is_waited_out_and_a_servers_fault_holds_up_nothing_else(web_app, user):
+    widget = web_app()
+    widget.page.route("**/app/*", lambda route: route.fulfill(content_type="text/html", body="Buy an hour of Wi-Fi"))
+    widget.add("Faulty")
+    widget.add("Fine")
+    expect(widget.banner).to_contain_text("2 changes waiting")
+
+    def fail_one(route):
+        faulty = "Faulty" in (route.request.post_data or "")
+        route.fulfill(status=500, json={"error": "Ours"}) if faulty else route.continue_()
+
+    widget.page.route("**/app/*", fail_one)
+    expect(widget.refusals).to_contain_text("Faulty")
+    widget.until(lambda: list(stored(user)) == ["Fine"])
+    widget.page.unroute_all()
+    widget.button("Try again", widget.refusals).click()
+    widget.until(lambda: set(stored(user)) == {"Fine", "Faulty"})

@@ -99,33 +99,37 @@ def test_a_lost_connection_is_named_and_what_waited_is_then_sent(chat, user, fai
     assert stored(user)["Milk"]["completed"]
 
 
+KEYS = ["x", "Delete", "Control+z", "Alt+ArrowUp", "Alt+ArrowDown"]
+BY_PARTNER = [{"status": "completed"}, {"status": "trashed"}, {"after": "top"}, {"list": "Inbox"}, {"section": "New"}]
+STEP = st.tuples(st.sampled_from([*KEYS, *BY_PARTNER, "add", "cut", "reconnect"]), st.integers(0, 9))
+
+
+@pytest.mark.slow
 @settings(max_examples=5)
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["x", "Delete", "Control+z", "add"]), st.integers(0, 9)), min_size=4, max_size=12
-    )
-)
-def test_whatever_is_done_while_the_server_waits_the_screen_ends_as_the_server_does(fullscreen, new_user, steps):
-    user = new_user("UTC")
+@given(st.lists(STEP, min_size=8, max_size=20))
+def test_whatever_two_people_do_on_a_bad_line_the_screen_ends_as_the_server_does(fullscreen, new_user, steps):
+    user, partner = new_user("UTC"), new_user("UTC")
     todos = [{"title": "Trip", "subtasks": ["Visa", "Map"]}, {"title": "Bins", "repeat": "FREQ=DAILY"}]
-    user.call("add_todos", todos=[*todos, *({"title": f"Plain {number}"} for number in range(12))])
-    widget = fullscreen(user)
-    widget.hold("reply", "add_todos")
-    widget.add("First")
-    widget.stop_holding()
+    todos += [{"title": f"Plain {number}", "section": "Later" if number > 3 else None} for number in range(12)]
+    user.call("add_todos", todos=[todo | {"list": "Home"} for todo in todos])
+    share(user, partner, "Home")
+    widget = fullscreen(user, list="Home")
     rows = widget.ui.locator("main .body")
-    for number, (key, place) in enumerate(steps):
-        if key == "add":
+
+    def on_server():
+        return partner.call("list_todos", list="Home", sort="plan", status="open").tasks
+
+    for number, (step, place) in enumerate([*steps, ("reconnect", 0)]):
+        if step in BY_PARTNER:
+            open_todos = on_server()
+            partner.call("update_todos", changes=[{"id": open_todos[place % len(open_todos)]["id"], **step}])
+        elif step in KEYS:
+            rows.nth(place % min(rows.count(), 5)).press(step)
+        elif step == "add":
             widget.add(f"New {number}")
         else:
-            rows.nth(place % rows.count()).press(key)
-    widget.release()
+            widget.fail_with("Failed to fetch" if step == "cut" else None)
 
-    read_screen = "rows => rows.map(row => [row.dataset.id, row.parentNode.matches('.done')])"
-    widget.until(
-        lambda: (
-            dict(rows.evaluate_all(read_screen))
-            == {todo["id"]: todo["completed"] for todo in user.call("list_todos").tasks}
-        )
-    )
+    read_screen = "rows => rows.filter(row => !row.parentNode.matches('.done')).map(row => row.dataset.id)"
+    widget.until(lambda: not widget.banner.count() and rows.evaluate_all(read_screen) == [t["id"] for t in on_server()])
     widget.page.close()

@@ -84,6 +84,8 @@ export interface Overview {
   assigned_to_me: number;
   me: { id: string; name: string; has_name: boolean };
   timezone: string;
+  /** Whether a reminder has a device or an email address to go to. */
+  can_ring: boolean;
 }
 
 /** A result's `structuredContent` and `_meta.duebook`, as one. */

@@ -37,12 +37,13 @@ export function readLine(line: string, ignored: string[], parent?: Todo): Readin
 function defaults({ fields }: Reading, parent?: Todo) {
   if (parent) return { list_id: parent.list_id, parent: parent.id, tags: fields.tags };
   const { view, list_id = inbox()?.id, tags = [], assignee } = state.feed.view;
+  const days = view === "today" ? 0 : view === "upcoming" ? 1 : undefined;
   const elsewhere = fields.list_id && fields.list_id !== list_id;
   const allTags = [...new Set([...tags, ...(fields.tags ?? [])])];
   return {
     list_id,
     section: (!elsewhere && state.addingTo) || undefined,
-    due: view && !fields.repeat ? addDays(state.today, view === "today" ? 0 : 1) : undefined,
+    due: days === undefined || fields.repeat ? undefined : addDays(state.today, days),
     assignee: assignee && state.me.id,
     tags: allTags.length ? allTags : undefined,
   };

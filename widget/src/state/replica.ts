@@ -73,18 +73,20 @@ export function dropUnheard(listIds: string[], step: number) {
   if (listIds.length) takeTodos({ gone: [...state.todos.values()].filter(unheard).map((todo) => todo.id) }, {});
 }
 
+const OVERVIEW = ["lists", "tags", "assigned_to_me", "me", "timezone", "can_ring"] as const;
+const overviewIn = (source: Partial<Overview>) =>
+  Object.fromEntries(OVERVIEW.map((name) => [name, source[name] ?? state[name]])) as unknown as Overview;
+
 export function takeOverview(reply: Partial<Overview> & { now?: string }) {
-  const { lists = state.lists, tags = state.tags, me = state.me, timezone = state.timezone, now } = reply;
-  const skew = now ? Date.parse(now) - Date.now() : state.skew;
-  update({ lists, tags, me, timezone, skew, assigned_to_me: reply.assigned_to_me ?? state.assigned_to_me });
+  update({ ...overviewIn(reply), skew: reply.now ? Date.parse(reply.now) - Date.now() : state.skew });
   readClock();
 }
 
 export function snapshot(): Snapshot {
-  const { lists, tags, assigned_to_me, me, timezone, skew, today } = state;
+  const { skew, today } = state;
   const oldest = addDays(today, -KEPT_DAYS);
   const todos = [...state.todos.values()].filter((todo) => !todo.trashed && (todo.completed_on ?? today) >= oldest);
-  return { lists, tags, assigned_to_me, me, timezone, skew, todos, revisions, copied: [...state.copied] };
+  return { ...overviewIn(state), skew, todos, revisions, copied: [...state.copied] };
 }
 
 export function takeSnapshot(saved: Snapshot) {

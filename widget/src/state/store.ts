@@ -41,6 +41,7 @@ const overview: Overview = {
   assigned_to_me: 0,
   me: { id: "", name: "", has_name: false },
   timezone: "UTC",
+  can_ring: true,
 };
 
 export const state = {

@@ -107,6 +107,7 @@ export const en = {
   comments: "Comments",
   addComment: "Add a comment",
   send: "Send",
+  ringsNowhere: "Your reminders have nowhere to ring yet. Turn them on in your account.",
   snooze: "Remind me",
   addReminder: "Add a reminder",
   you: "You",

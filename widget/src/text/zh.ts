@@ -105,6 +105,7 @@ export const zh: typeof en = {
   comments: "评论",
   addComment: "添加评论",
   send: "发送",
+  ringsNowhere: "你还没有接收提醒的方式，请在账户页面开启。",
   snooze: "稍后提醒",
   addReminder: "添加提醒",
   you: "你",

@@ -1,4 +1,5 @@
 /** The inline card: as many rows as fit without scrolling. */
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Todo } from "../model/types";
 import { expand } from "../state/editing";
 import { shownGroups } from "../state/shown";
@@ -9,19 +10,13 @@ import { countInView, Heading, takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
 import { Banner, Placeholder, Toast } from "./Notices";
 import { QuickAdd } from "./QuickAdd";
-import { Refusals, refusedActions } from "./Refusals";
+import { Refusals } from "./Refusals";
 import { Row } from "./Row";
 
 const MAX_HEIGHT = 500;
 const ROW_HEIGHT = 54;
-/** The header, the add field and the footer. */
+/** The header, the add field and the footer, until they have been measured. */
 const FRAME_HEIGHT = 160;
-
-/** How many rows give way to what else is showing. */
-function rowsTaken() {
-  const { connection, draft } = state;
-  return +(connection !== "online") + (refusedActions().length ? 3 : 0) + (draft.includes("\n") ? 4 : +!!draft);
-}
 
 export function Card() {
   const { view, added, unloaded, ready } = state.feed;
@@ -29,8 +24,14 @@ export function Card() {
   const lines = state.failure || !ready ? [] : shownGroups().flatMap((group) => group.lines);
   // A parent's progress stands for its subtasks.
   const todos = lines.flatMap(({ todo, depth }) => (depth && !searching ? [] : todo));
-  const fitting = Math.floor((Math.min(state.room, MAX_HEIGHT) - FRAME_HEIGHT) / ROW_HEIGHT);
-  const room = Math.max(fitting - rowsTaken(), 1);
+  // Rows give way to whatever else is showing: chips, a banner, a refusal.
+  const card = useRef<HTMLElement>(null);
+  const [frame, setFrame] = useState(FRAME_HEIGHT);
+  useLayoutEffect(() => {
+    const rows = card.current?.querySelector<HTMLElement>(".rows");
+    if (card.current && rows) setFrame(card.current.offsetHeight - rows.offsetHeight);
+  });
+  const room = Math.max(Math.floor((Math.min(state.room, MAX_HEIGHT) - frame) / ROW_HEIGHT), 1);
   // New todos stay next to the field where they were typed.
   const isNew = (todo: Todo) => added.includes(todo.id);
   const fresh = todos
@@ -42,12 +43,12 @@ export function Card() {
   const cut = hidden > 0 && (todos.length > shown.length || unloaded > 0);
 
   return (
-    <main class="card">
+    <main ref={card} class="card">
       <Heading />
       <Banner />
       <Refusals />
       {shown.length ? (
-        <ul>
+        <ul class="rows">
           {shown.map((todo) => (
             <Row key={todo.id} todo={todo} view={view} knownDay={view.view === "today" ? state.today : undefined} />
           ))}

@@ -11,8 +11,6 @@ import { takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
 import { focusAddField } from "./keyboard";
 
-export const refusedActions = () => state.actions.filter((action) => action.status === "refused");
-
 function giveBack({ key, typed }: Action) {
   discard(key);
   if (typed?.editor && shownTodos().has(typed.editor.id)) {
@@ -57,7 +55,7 @@ function Refusal({ action }: { action: Action }) {
 }
 
 export function Refusals() {
-  const refused = refusedActions();
+  const refused = state.actions.filter((action) => action.status === "refused");
   if (!refused.length) return null;
   return (
     <ul class="refusals">

@@ -10,7 +10,7 @@ import { GroupTitle } from "./GroupTitle";
 import { Placeholder } from "./Notices";
 import { Row } from "./Row";
 
-const BLOCK_ROWS = 25;
+const BLOCK_ROWS = 20;
 const USUAL_ROW_HEIGHT = 50;
 
 /** Calls back whenever the element comes near the scrolled area, or leaves it. */

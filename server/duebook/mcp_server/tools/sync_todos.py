@@ -32,6 +32,8 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         for todo in page.todos
     ]
     for_app = overview_data(news.overview) | {"tasks": tasks, "gone": news.gone, "reset": news.reset}
+    reach, profile = context.repository.reach, news.overview.workspace.profile
+    for_app["can_ring"] = bool(reach.devices_of(profile) or reach.emails(profile))
     return reply(["Something has changed."], {"stamp": news.stamp}, for_app)
 
 

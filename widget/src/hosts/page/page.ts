@@ -1,4 +1,5 @@
 /** The widget as the page at /app, with the browser's session in place of a token, and a copy on the device. */
+import { localMoment } from "../../model/dates";
 import { hasEdits } from "../../state/editing";
 import { type Result, setHost } from "../../state/host";
 import { adopt, unsent } from "../../state/outbox";
@@ -15,8 +16,11 @@ const TIMEOUT_MS = 30_000;
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
 
 const { csrfToken = "", account = "" } = document.body.dataset;
-const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
 const device = openDevice(account);
+const loading = device.load();
+// The first use of Intl loads its data, which takes about as long as the device does: so both at once.
+const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
+localMoment(0, timezone);
 let leaving = false;
 
 /** Blanks the page and wipes the device. After a lapsed session, unsent actions wait for the same person. */
@@ -69,7 +73,7 @@ setLocale(navigator.language);
 new BroadcastChannel("duebook").onmessage = ({ data }) => data === "signed-out" && leave({ keepUnsent: false });
 addEventListener("beforeunload", warnOfUnsaved);
 
-const saved = await device.load();
+const saved = await loading;
 update({ fullscreen: true, me: { ...state.me, id: account } });
 if (saved.snapshot) takeSnapshot(saved.snapshot);
 adopt(saved.actions);
@@ -80,6 +84,8 @@ keepCurrent();
 requestAnimationFrame(() =>
   setTimeout(() => {
     sync();
+    // An installed app is granted this unasked. It keeps a full device from evicting unsent changes.
+    if (matchMedia("(display-mode: standalone)").matches) navigator.storage?.persist?.();
     navigator.serviceWorker?.register("/app/files/worker.js", { scope: "/app" }).then(
       (registration) => registration.active?.postMessage("refresh"),
       () => {}, // Without it, the app needs a connection to open.

@@ -38,8 +38,9 @@ worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.cl
 worker.addEventListener("message", (event) => event.waitUntil(keepPageIfOnline()));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.method !== "GET") return;
   const isPage = request.mode === "navigate" && new URL(request.url).pathname === PAGE;
+  // A call of the page's own has no destination, and goes straight to the network.
+  if (request.method !== "GET" || !request.destination) return;
   const kept = caches.match(isPage ? PAGE : request, { cacheName: PAGE_CACHE, ignoreVary: true });
   event.respondWith(kept.then((response) => response ?? fetch(request)));
 });

@@ -14,7 +14,8 @@ const MORNING = "09:00";
 const MOST_REMINDERS = 5;
 
 /** Acts at once: someone who came here from a reminder should not have to save as well. */
-export function Snooze({ todo }: { todo: Todo }) {
+export function Snooze({ todo, edited }: { todo: Todo; edited: Todo }) {
+  const wantsRinging = !!(edited.remind || edited.remind_at?.length);
   const morning = `${addDays(state.today, 1)}T${MORNING}`;
   function until(moment: string) {
     const { sheet } = state;
@@ -38,6 +39,11 @@ export function Snooze({ todo }: { todo: Todo }) {
       <Icon name="remind" label={t.snooze} />
       {SNOOZE_MINUTES.map((minutes) => choice(t.inTime(durationInWords(minutes)), after(minutes)))}
       {choice(dueInWords(morning), () => morning)}
+      {wantsRinging && !state.can_ring && (
+        <p class="hint" role="status">
+          {t.ringsNowhere}
+        </p>
+      )}
     </div>
   );
 }
