@@ -24,5 +24,5 @@ class _LoopbackClient(guarded_client.GuardedClient):
 
 
 if __name__ == "__main__":
-    guarded_client.GuardedClient = _LoopbackClient  # type: ignore[misc]
+    guarded_client.GuardedClient = _LoopbackClient  # type: ignore[misc, assignment]
     main()

@@ -124,7 +124,7 @@ def test_a_device_renews_itself_after_a_new_key_but_not_after_its_removal(ringin
     page.goto(f"{chromium.url}/account")
     page.get_by_role("button", name="Remove Chrome on").click()
     expect(page.get_by_role("button", name="Ring on this device")).to_be_visible()
-    assert ann.sql("select from duebook.devices") == []
+    assert ann.sql("select id from duebook.devices") == []
 
 
 def test_an_email_completes_it_and_undo_brings_it_back_and_it_can_be_the_last(ringing, ann, page):

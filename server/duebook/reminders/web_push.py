@@ -24,7 +24,7 @@ from duebook.reminders.wording import Message, clipped, link_path, message_of
 from duebook.settings import LOOPBACK_HOSTS
 
 if TYPE_CHECKING:
-    from webpush import WebPush
+    from webpush import WebPush  # type: ignore[import-untyped]
 
 _SECONDS = 10
 _ANSWER_BYTES = 16 * 1024
@@ -102,13 +102,12 @@ class PushChannel:
         return WebPush(private_key=b"", public_key=public)
 
     def _encrypt(self, payload: bytes, device: Subscription) -> bytes:
-        from webpush.types import WebPushSubscription
+        from webpush.types import WebPushSubscription  # type: ignore[import-untyped]
 
         keys = {"p256dh": device.public_key, "auth": device.auth_secret}
+        subscription = WebPushSubscription.model_validate({"endpoint": device.endpoint, "keys": keys})
         # Its public `get` also signs every message anew, and leaves the port out of the audience.
-        return self._library._encrypt(
-            payload, WebPushSubscription.model_validate({"endpoint": device.endpoint, "keys": keys})
-        )
+        return bytes(self._library._encrypt(payload, subscription))
 
 
 def payload_of(message: Message, tag: str) -> bytes:

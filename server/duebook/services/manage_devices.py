@@ -1,7 +1,7 @@
 """The devices on which a user's reminders ring."""
 
 from duebook.db.repository import Repository
-from duebook.domain.errors import over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.reminding import DEVICES_PER_USER, Device, Subscription
 
 
@@ -14,8 +14,7 @@ async def add_device(
 ) -> None:
     """The caller's own browser, in place of what it allowed before."""
     if not await repository.devices.save_this_one(subscription, name, service, push_key):
-        message = f"Reminders ring on at most {DEVICES_PER_USER} devices. Remove one on your account page."
-        raise over_limit("devices", DEVICES_PER_USER, message)
+        raise Refused(f"Reminders ring on at most {DEVICES_PER_USER} devices. Remove one on your account page.")
 
 
 async def remove_device(repository: Repository, device_id: str) -> None:
