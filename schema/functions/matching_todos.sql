@@ -25,7 +25,8 @@ begin
     ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
     overdue boolean, undated boolean, started boolean, starts_later boolean, ready boolean, blocked boolean, claimed boolean,
-    claimed_by text, only_deadline boolean, for_me boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    claimed_by text, only_deadline boolean, mine boolean, unassigned boolean, writable boolean,
+    not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
   dated_before := (days.dated_to + 1)::timestamp at time zone zone;
@@ -69,7 +70,11 @@ begin
   from duebook.todos t, lateral (
     -- A time entered before the user had a zone is stored as that clock reading in UTC.
     select coalesce(t.due_on, (t.due_at at time zone case when t.floating_for is null then zone else 'UTC' end)::date) as due_day,
-      case when f.title is null then t.search else split_part(t.search, E'\n', 1) end as words,
+      case when f.title is not null then split_part(t.search, E'\n', 1)
+        -- Only reads look into comments, so that another member's words cannot steer a change.
+        when f.whole_words is null and t.comment_count > 0
+        then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
+        else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
   where t.list_id = any (scope.list_ids) and t.open_until between scope.open_from and scope.open_to
     and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
@@ -107,8 +112,9 @@ begin
     and (blocked is null or t.id = any (blocked))
     and (f.claimed is null or t.claimed_until > clock)
     and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
-    and (f.for_me is null or t.list_id in (select duebook.my_list_ids('editor'))
-      and (t.assignee_id is null or t.assignee_id = (select duebook.me())))
+    and (f.mine is null or t.assignee_id is null or t.assignee_id = (select duebook.me()))
+    and (f.unassigned is null or t.assignee_id is null)
+    and (f.writable is null or t.list_id in (select duebook.my_list_ids('editor')))
     and (f.not_scheduled_ahead is null or (d.due_day >= today) is not true)
     and (f.zoned is null or (select duebook.me()) in (t.floating_for, t.remind_at_floating_for)
       or t.completed_at is null and t.series ? 'zone')

@@ -3,6 +3,7 @@ create table duebook.comments (
   todo_id text collate "C" not null references duebook.todos on delete cascade,
   author_id uuid references duebook.profiles on delete set null,
   text text not null check (text <> ''),
+  search text not null default '',  -- the text, folded
   made_at timestamptz not null,
   imported boolean not null,
   position bigint not null default nextval('duebook.positions')

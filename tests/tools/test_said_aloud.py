@@ -1,6 +1,6 @@
 """A reply says what it leaves out, or what a person would wrongly assume."""
 
-from tests.tools.helpers import add, complete, share
+from tests.tools.helpers import add, complete, edit, share, titles
 
 
 def test_the_agenda_names_what_is_due_in_its_days_but_has_not_started(user):
@@ -32,3 +32,40 @@ def test_completed_by_assignee_points_to_who_ticked(user, other):
 def test_archiving_counts_the_open_todos_that_it_hides(user):
     add(user, "Invoice", list="Acme")
     assert "hides its 1 open todo" in user.call("save_list", list="Acme", archived=True).text
+
+
+def test_mine_is_all_but_other_members_and_assignee_me_says_what_it_leaves_out(user, other):
+    share(user, "Home", other)
+    for title, fields in {
+        "Own": {"list": None},
+        "Free": {},
+        "Me": {"assignee": "me"},
+        "Ben": {"assignee": "Ben"},
+    }.items():
+        add(user, title, **{"list": "Home"} | fields)
+    assert titles(user, mine=True) == ["Own", "Free", "Me"] and titles(user, unassigned=True) == ["Own", "Free"]
+    moved = user.call("update_todos", changes=[{"where": {"assignee": "me"}, "due": "tomorrow"}])
+    assert len(moved.tasks) == 1 and "`mine`" in moved.data["note"]
+
+
+def test_a_search_reaches_comments_but_a_change_does_not(user):
+    edit(user, add(user, "Refactor"), comment="Look at Séssion.py")
+    assert titles(user, query="refactor session.py") == ["Refactor"]
+    assert not user.call("delete_todos", where={"query": "session.py"}).tasks
+
+
+def test_deadlines_shift_only_when_asked_to(user):
+    add(user, "Report", due="+1d", deadline="+2d")
+    add(user, "Call", due="+1d")
+    moved = user.call("update_todos", changes=[{"where": {"list": "Inbox"}, "shift_deadline": 7}])
+    assert [(todo["due"], todo["deadline"]) for todo in moved.tasks] == [("2027-01-03", "2027-01-11")]
+    assert "without a deadline" in moved.data["note"]
+
+
+def test_a_daily_subtask_of_a_weekly_parent_is_not_moved_over_days_that_it_has_covered(user):
+    parent = add(user, "Week", due="today", repeat="FREQ=WEEKLY")
+    daily = add(user, "Day", parent=parent, due="today", repeat="FREQ=DAILY")
+    for _ in range(3):
+        daily = complete(user, daily)["id"]
+    complete(user, parent)
+    assert {todo["due"] for todo in user.call("list_todos", status="open").tasks} == {"2027-01-09"}

@@ -78,7 +78,7 @@ class Plan:
             patches = {todo.id: _patch(stored, todo) for stored, todo in pairs}
             yield _UPDATE_TODOS({"patches": patches, "changed_at": self.now if self._record else None})
         for comments in new_comments:
-            yield _INSERT_COMMENTS(comments)
+            yield _INSERT_COMMENTS([to_builtins(each) | {"search": searchable(each.text)} for each in comments])
         yield finish
 
     def _patched(self) -> list[tuple[Todo, Todo]]:

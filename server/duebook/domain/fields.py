@@ -15,9 +15,7 @@ Takes = Literal[
 
 class Field(NamedTuple):
     name: str  # as users know it
-    columns: tuple[
-        str, ...
-    ]  # those of `Todo` that make it up. History records them together, and they conflict together
+    columns: tuple[str, ...]  # of `Todo`. History records them together, and they conflict together
     takes: Takes | None = None  # None if no tool sets it by this name
     about: str = ""  # described in full once,
     brief: str = ""  # and so in the tools that repeat it

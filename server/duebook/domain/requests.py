@@ -50,6 +50,8 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     max_minutes: int | None = None
     untouched_days: int | None = None
     assignee: str | None = None
+    mine: bool = False  # it is no other member's
+    unassigned: bool = False
     parent: str | None = None
     # The rest are Duebook's own. For the agenda and the app's views: bounds on the due or the deadline, where a start
     # today counts too; and not waiting for a start, unless the deadline has passed.
@@ -60,7 +62,7 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     only_deadline: bool = False  # `due_from` and `due_to` hold the deadline, and not the due
     with_archived: bool = False
     blocked: bool = False
-    for_me: bool = False  # the caller may change it, and it is no other member's
+    writable: bool = False
     not_scheduled_ahead: bool = False
     claimed_by: str | None = None  # one of the caller's agents
     zoned: bool = False  # what a change of the caller's zone may move
@@ -117,6 +119,7 @@ class Edit(Fields, kw_only=True):
     remove_tags: tuple[str, ...] = ()
     append_notes: str | None = None
     shift_days: int | None = None
+    shift_deadline: int | None = None
     series: bool = False
     snooze: DueSpec | None = None
     status: NewStatus | None = None

@@ -23,8 +23,7 @@ _AS_GIVEN = {
     for field in FIELDS
     if field.takes and field.name not in ("after", *_ALWAYS)
 }
-# Every tool's todos are like this one. Spelled out in each, it would be half of `tools/list`, so only list_todos has
-# it.
+# Every tool's todos are like this. Only list_todos spells it out, or it would be half of `tools/list`.
 WHOLE_TASK = record(
     _ALWAYS,
     **_AS_GIVEN,

@@ -62,15 +62,12 @@ _ALL = (
         "work_the_plan",
         "Work the plan",
         "For a coding agent: keep the plan in Duebook, and work through it beside other agents.",
-        "Work through this project's plan in Duebook. Choose an agent label with a random suffix, and "
-        "keep it. Start with "
-        'list_todos, sort "plan", on the project\'s list. If there is no plan, save one with a single '
-        "add_todos call: a "
-        "`section` for each phase, and `blocked_by` where a step needs others. Then repeat: claim_todo; do the work, "
-        "claiming again if it takes over an hour; complete_todo with a `comment` that links the result. Add what you "
-        'discover with `after` and `blocked_by`, and give a step that we drop status "cancelled" and a '
-        "comment that says "
-        "why. Before you stop, comment on what is unfinished, and release it.",
+        "Work through this project's plan in Duebook. Choose an agent label with a random suffix, and keep it. Start "
+        'with list_todos, sort "plan", on the project\'s list. If there is no plan, save one with a single add_todos '
+        "call: a `section` for each phase, and `blocked_by` where a step needs others. Then repeat: claim_todo; do the "
+        "work, claiming again if it takes over an hour; complete_todo with a `comment` that links the result. Add what "
+        'you discover with `after` and `blocked_by`, and give a step that we drop status "cancelled" and a comment '
+        "that says why. Before you stop, comment on what is unfinished, and release it.",
         "list",
         "The project's list",
     ),

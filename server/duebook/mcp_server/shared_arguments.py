@@ -80,7 +80,7 @@ _CONDITIONS: Described = {
         "These todos, in any status, with whole notes and comments",
         "These todos",
     ),
-    "query": (_QUERY, "Words that must all be in title, notes or tags", "Whole words"),
+    "query": (_QUERY, "Words that must all be in title, notes, tags or comments", "Whole words"),
     "list": (NAME, "List name", "List"),
     "section": (NAME, "Section name", "Section"),
     "tags": (TAGS, "Has all these tags", "All of"),
@@ -98,7 +98,9 @@ _CONDITIONS: Described = {
     "claimed": (Flag(), "Held by an agent", "Claimed"),
     "max_minutes": (MINUTES, "Estimated at most", "At most"),
     "untouched_days": (Whole(36_500), "Not added or changed for so long", "At least"),
-    "assignee": (NAME, "Member's name, or me", "Member"),
+    "mine": (Flag(), 'For "my" todos: all but other members\'', "Not another member's"),
+    "assignee": (NAME, "Assigned to this member, or me", "Assigned to"),
+    "unassigned": (Flag(), "Assigned to nobody", "Unassigned"),
     "parent": (TODO_NAME, "Subtasks of this todo", "Parent todo"),
 }
 FILTER: Described = {name: (Condition(kind), full, brief) for name, (kind, full, brief) in _CONDITIONS.items()}
@@ -129,7 +131,9 @@ def new_todo(describe: Callable[[Described], dict[str, Field]]) -> Record[NewTod
     return Record(describe(_NEW_TODO) | {"new_id": Field(Parsed(_new_id))}, with_plain_fields(NewTodo))
 
 
+# Two tools repeat these, so the conditions that seldom pick what to change go unlisted.
+_WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "max_minutes", "unassigned"})
 WHERE = Field(
-    Record(in_brief(FILTER) | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
-    "Pick todos by filter, as in list_todos",
+    Record(_WHERE_FIELDS | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
+    "Pick todos by any filter of list_todos",
 )

@@ -25,7 +25,7 @@ async def claim_todo(
 ) -> Outcome:
     """The named todo; else the one that the agent holds, so that a retry is safe; else the first that is ready."""
     held = _held_by(agent, wanted_list)
-    ready = Search(Filter(list=wanted_list, ready=True, for_me=True), limit=1, in_plan_order=True)
+    ready = Search(Filter(list=wanted_list, ready=True, mine=True, writable=True), limit=1, in_plan_order=True)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
         chosen = _chosen(loaded, wanted_list, todo, held, ready)

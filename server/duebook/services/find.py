@@ -50,11 +50,18 @@ async def find_todos(repository: Repository, request: PageRequest) -> tuple[Work
     if given.ids and given == Filter(ids=given.ids) and len(page.todos) == page.total < len(set(given.ids)):
         missing = sorted(set(given.ids) - {todo.id for todo in page.todos})
         remarks.append(f"Not found: {', '.join(todo_id[:10] for todo_id in missing[:20])}.")
-    if given.assignee and (given.status == "completed" or given.completed_from is not None):
-        remarks.append("These were assigned so. For who ticked what, assigned or not, call list_changes.")
+    remarks += remarks_on_assignee(given)
     if given.query and not page.total:
         remarks += await _where_it_nearly_was(repository, workspace, given, given.query)
     return workspace, page, remarks
+
+
+def remarks_on_assignee(given: Filter) -> list[str]:
+    if given.assignee and (given.status == "completed" or given.completed_from is not None):
+        return ["These were assigned so. For who ticked what, assigned or not, call list_changes."]
+    if given.assignee and fold_name(given.assignee) == ME and not given.list:
+        return ["That leaves out the user's unassigned todos; `mine` takes them too."]
+    return []
 
 
 def check_list_exists(workspace: Workspace, given: Filter, *, or_deleted: bool = False) -> None:

@@ -19,7 +19,7 @@ from duebook.domain.requests import TOP, Edit, Filter
 from duebook.domain.text import count_of, quoted
 from duebook.domain.todo import Todo
 from duebook.services.add import extras_for
-from duebook.services.find import check_list_exists, with_names_looked_up
+from duebook.services.find import check_list_exists, remarks_on_assignee, with_names_looked_up
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import Outcome, Write, write
 
@@ -143,15 +143,16 @@ def _matches(loaded: Loaded, edit: Edit, where: Filter) -> list[Todo]:
         have = "has" if found.part_words == 1 else "have"
         draft.remark(
             f"Left alone: {count_of(found.part_words, 'todo')} that {have} {quoted(where.query or '')} "
-            "only inside a longer "
-            "word. list_todos with that query shows them."
+            "only inside a longer word. list_todos with that query shows them."
         )
+    for remark in remarks_on_assignee(where):
+        draft.remark(remark)
     todos = [draft.todos[todo_id] for todo_id in found.ids]
     return todos if where.ids else _writable(draft, todos)
 
 
 def _writable(draft: Draft, todos: list[Todo]) -> list[Todo]:
-    """No filter can leave out a list, so one that the user only views must not block "all that is overdue"."""
+    """No tool's filter can leave out a list, so one that the user only views must not block "all that is overdue"."""
     lists = draft.workspace.lists
     writable = [todo for todo in todos if lists[todo.list_id].role != "viewer"]
     if not writable:

@@ -81,8 +81,7 @@ class Write:
     recorded: bool = True
     is_large: bool = False  # though few todos are loaded
     locks: Locks | None = None  # to hold from the first try on
-    # Reads more between loading and editing. What it reads of a list that the change writes to is checked like the
-    # rest.
+    # Runs between loading and editing. Saving checks the lists' revisions for what this read, too.
     read_more: Callable[[Repository, Draft], Awaitable[None]] | None = None
 
 

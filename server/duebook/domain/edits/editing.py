@@ -1,7 +1,7 @@
 """Applying the fields that a caller gave to a todo, new or stored. Other todos are named by id by now."""
 
 from duebook.domain import limits
-from duebook.domain.dates import resolve_day
+from duebook.domain.dates import add_days, resolve_day
 from duebook.domain.edits import lifecycle, links, placing, scheduling
 from duebook.domain.edits.draft import Draft, named
 from duebook.domain.errors import Refused, over_limit
@@ -125,6 +125,8 @@ def check_edit(edit: Edit) -> None:
         raise Refused("Give `id`, `find`, or a `where` with at least one condition.")
     if edit.due and edit.shift_days:
         raise Refused("Give `due` or `shift_days`, not both.")
+    if edit.deadline is not None and edit.shift_deadline:
+        raise Refused("Give `deadline` or `shift_deadline`, not both.")
     if edit.on is not None and edit.status != "completed":
         raise Refused('`on` is the day of a completion: send it with status "completed".')
     for field in edit.clear:
@@ -203,9 +205,13 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
         scheduling.shift(todo, edit.shift_days, workspace.zone)
     elif edit.shift_days and edit.where:
-        draft.remark("Todos without a due or start were not shifted. A deadline moves only when it is set.")
+        draft.remark("Todos without a due or start were not shifted. Only `shift_deadline` shifts a deadline.")
     elif edit.shift_days:
         raise Refused(f'{named(todo)} has no due or start to shift. Set `due` instead, such as "{edit.shift_days:+}d".')
+    if edit.shift_deadline and todo.deadline:
+        todo.deadline = add_days(todo.deadline, edit.shift_deadline)
+    elif edit.shift_deadline:
+        draft.remark("Todos without a deadline still have none.")
     set_dates(todo, edit, workspace)
     if edit.snooze:
         scheduling.snooze(todo, edit.snooze, workspace)
@@ -217,7 +223,7 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
             draft.remark(
                 "Only this occurrence of a repeat moved. To move the whole series, send the due with series: true."
             )
-    if edit.due or edit.shift_days or edit.deadline is not None or edit.start is not None:
+    if edit.due or edit.shift_days or edit.shift_deadline or edit.deadline is not None or edit.start is not None:
         remark_on_dates(draft, todo)
 
 

@@ -93,6 +93,5 @@ def check_notes_volume(characters: int) -> None:
             "notes",
             most,
             f"One call may rewrite at most {most:,} characters of notes and comments. Changing a todo's "
-            "notes, title or "
-            "tags, or repeating it, rewrites all of its notes. Change fewer todos at a time.",
+            "notes, title or tags, or repeating it, rewrites all of its notes. Change fewer todos at a time.",
         )

@@ -24,6 +24,7 @@ from duebook.services.plan_days import STALE_DAYS, Agenda, agenda_filter, read_a
 DEFAULT_DAYS = 7
 
 _DATES_IN_TEXT = 7
+_PLANNED_NAMED = 8
 _TOKENS_A_DAY, _TOKENS_A_TIME, _TOKENS_A_SERIES = 8, 12, 40
 
 
@@ -111,7 +112,8 @@ def _planned(plan: DayPlan, presenter: Presenter, listing: Listing, room: int) -
     others = [presenter.show(todo) for todo in plan.todos if todo.id not in on_the_page]
     others = others[: how_many_fit([line for _, line in others], room // 2, 0)]
     ids = [todo.id for todo in plan.todos]
-    lines = [f"Plan for today, {plan.minutes} minutes, in order: {' '.join(ids) or 'nothing'}."]
+    in_order = [*map(named, plan.todos[:_PLANNED_NAMED]), *ids[_PLANNED_NAMED:]]
+    lines = [f"Plan for today, {plan.minutes} minutes, in order: {', '.join(in_order) or 'nothing'}."]
     lines += ["Of those, not on the agenda above:", *(line for _, line in others)] if others else []
     return lines, {"plan": ids, "planned_minutes": plan.minutes, "also_planned": [task for task, _ in others]}
 

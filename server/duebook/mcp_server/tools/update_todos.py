@@ -53,6 +53,7 @@ _CHANGE = Record(
         "append_notes": Field(NOTES, "Adds a line"),
         "comment": COMMENT,
         "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due and start by days, + or -"),
+        "shift_deadline": Field(Whole(_CENTURY, -_CENTURY), "Move the deadline by days"),
         "status": Field(
             Choice(get_args(NewStatus)),
             "skipped: on to the repeat's next date. cancelled: won't do. restored: back from the trash",
