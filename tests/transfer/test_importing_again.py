@@ -133,6 +133,7 @@ def test_a_viewers_import_goes_on_without_that_list(new_user):
     reply = viewer.call("import_todos", text="# Mine\n- [ ] Own\n" + GARDEN)
     assert [task["title"] for task in reply.tasks] == ["Own"]
     assert 'Left out 3 todos of lists that you can only view: "Garden"' in reply.text
+    assert "only view" in viewer.refused("import_todos", text=GARDEN, list="Garden")
     assert "is shared" in editor.call("import_todos", text=GARDEN).text
     assert owner.call("list_todos", status="all").data["total"] == 3
 

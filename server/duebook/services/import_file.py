@@ -18,6 +18,7 @@ from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import FORMAT_TITLES, DateOrder
+from duebook.domain.permissions import require_writer
 from duebook.domain.portable import START_BYTES, Imported, Source, check_size, is_backup, is_packed
 from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, one_line
@@ -90,7 +91,7 @@ async def import_todos(
     async with turn(workspace.profile.user_id) if apart else nullcontext():
         imported = await _read(file, source, workspace, progress, apart, memory)
         progress(f"{'Comparing' if preview else 'Saving'} {count_of(len(imported.todos), 'todo')}", 0, None)
-        outcome, merge = await _store(repository, imported, preview)
+        outcome, merge = await _store(repository, imported, source.into_list, preview)
     if outcome.change and imported.timezone and not outcome.workspace.profile.timezone:
         await adopt_zone(repository, imported.timezone)
         outcome.workspace.profile.timezone = imported.timezone
@@ -121,7 +122,9 @@ async def _read(
     return imported
 
 
-async def _store(repository: Repository, imported: Imported, preview: bool) -> tuple[Outcome, Merge]:
+async def _store(
+    repository: Repository, imported: Imported, into_list: str | None, preview: bool
+) -> tuple[Outcome, Merge]:
     merge: Merge
 
     async def compare(reader: Repository, draft: Draft) -> None:
@@ -131,6 +134,8 @@ async def _store(repository: Repository, imported: Imported, preview: bool) -> t
         await to_thread.run_sync(merge.compare, known)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        if into_list and (home := loaded.draft.workspace.find_list(into_list)):
+            require_writer(home)  # only a list that the file itself names is passed over
         search = Search(Filter(ids=merge.stored_parent_ids, with_archived=True), "any")
         if merge.stored_parent_ids and search not in loaded.found:
             raise NotSearched(search)
