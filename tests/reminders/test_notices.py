@@ -45,7 +45,9 @@ def test_an_import_or_an_undo_notifies_nobody(ringing, ann, ben, phone):
     change(ben, todo, clear=["assignee"])
     ben.call("undo")
     ben.call("delete_todos", ids=[todo])
-    assert ben.call("import_todos", text=exported.replace("Milk", "Cream")).tasks
+    (imported,) = ben.call("import_todos", text=exported.replace("Milk", "Cream").replace(todo, "a" * 10)).tasks
+    ann.call("update_todos", changes=[{"id": imported["id"], "assignee": "me"}])
+    assert ben.call("list_todos", ids=[imported["id"]]).tasks[0]["comments"]
     assert heard(ringing, phone) == []
 
 
