@@ -69,6 +69,5 @@ def _account_full(limit: str, *, is_own: bool) -> Refused:
         "bytes",
         most,
         f"An account holds at most {most // 10**6} MB, with its history and trash.{whose} Todos can "
-        "still be completed and "
-        "deleted, and what is deleted stops counting after 30 days.",
+        "still be completed and deleted, and what is deleted stops counting after 30 days.",
     )
