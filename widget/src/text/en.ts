@@ -23,7 +23,7 @@ export const en = {
   showAll: "Show all",
   showLess: "Show less",
   addTodo: "Add a todo",
-  addExample: "Call Jo friday 3pm #list @tag +name",
+  addExample: "Call fri 3pm #list @tag +name",
   addSubtask: "Add a subtask",
   addTag: "Add a tag",
   undo: "Undo",
@@ -203,7 +203,7 @@ export const en = {
     lists: "lists",
     todos: "todos in an account",
     bytes: "bytes in an account",
-  } satisfies Record<LimitName, string>,
+  } as Partial<Record<LimitName, string>>,
   verbs: {
     added: "added",
     imported: "imported",

@@ -11,6 +11,9 @@ import { viewIcon } from "./Heading";
 import { Button, Icon } from "./Icon";
 import { focusSoon, startSearch } from "./keyboard";
 
+/** More start folded away, so that what lies below them can be found. */
+const FEW_TAGS = 8;
+
 const isCurrent = (view: View) => viewKey(view) === viewKey(state.feed.view);
 
 function go(view: View) {
@@ -40,6 +43,7 @@ export function Sidebar() {
       {entry({ view: "upcoming" })}
       {(assigned > 0 || lists.some(isShared)) && entry({ assignee: "me" }, assigned)}
       {entry({}, open)}
+      {entry({ view: "activity" })}
       <div class="caption">
         {t.lists}
         <Button kind="bare" icon="add" label={t.newList} onClick={() => update({ sheet: { kind: "list" } })} />
@@ -52,13 +56,12 @@ export function Sidebar() {
         </details>
       )}
       {tags.length > 0 && (
-        <details open>
+        <details open={tags.length <= FEW_TAGS}>
           <summary class="caption">{t.tags}</summary>
           {tags.map(({ name, open }) => entry({ tags: [name] }, open, bareTag(name)))}
         </details>
       )}
       <div class="records">
-        {entry({ view: "activity" })}
         {entry({ status: "completed" })}
         {entry({ status: "trashed" })}
         {host.account && (
