@@ -19,7 +19,7 @@ _PLAIN = (
     *("/", "/healthz", "/readyz", "/privacy", "/terms", "/support", "/static/pages.css", "/sign-up"),
     *("/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-authorization-server"),
     *("/app", "/account", "/account/import", "/account/delete", "/account/calendar/replace"),
-    *("/reminders/key",),
+    *("/app/files/page.js", "/reminders/key"),
 )
 _VERIFIER = "v" * 43
 

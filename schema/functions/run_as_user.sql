@@ -11,7 +11,15 @@ begin
   return next result;
   for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
     call := request -> 'calls' -> place;
-    execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    -- `execute` would do for all, but it parses and plans each time: a fifteenth of an add.
+    case call ->> 0
+      when 'read_todos' then result := duebook.read_todos(call -> 1);
+      when 'load_draft' then result := duebook.load_draft(call -> 1);
+      when 'begin_save' then result := duebook.begin_save(call -> 1);
+      when 'insert_todos' then result := duebook.insert_todos(call -> 1);
+      when 'finish_save' then result := duebook.finish_save(call -> 1);
+      else execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    end case;
     return next result;
   end loop;
   -- The transaction may go on, and its next statement comes in by this entrance too.
