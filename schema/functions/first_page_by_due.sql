@@ -8,25 +8,33 @@ declare
   closed_ids text[];
 begin
   page.ids := array(
-    select id from (
-      (select t.* from unnest(scope.list_ids) list(id), lateral (
+    with days as (
+      select t.* from unnest(scope.list_ids) list(id), lateral (
         select id, due_on, due_at, priority, position from duebook.todos
         where list_id = list.id and open_until = 'infinity' and due_at is null
         order by due_at, due_on, priority, position limit size) t
-       order by due_on, priority, position limit size)
+      order by due_on, priority, position limit size)
+    select id from (
+      select * from days
       union all
-      (select t.* from unnest(scope.list_ids) list(id), lateral (
-        select id, due_on, due_at, priority, position from duebook.todos
-        where list_id = list.id and open_until = 'infinity' and due_at is not null
-        order by due_at, due_on, priority, position limit size) t
-       order by due_at, priority, position limit size)) tops
-    order by coalesce(due_at, due_on::timestamp at time zone zone), due_at nulls first, priority, position limit size);
+      -- Once the days fill the page, no time from the last one's midnight on can get in.
+      select t.* from unnest(scope.list_ids) list(id), lateral (
+        select id, (due_at at time zone zone)::date, due_at, priority, position from duebook.todos
+        where list_id = list.id and open_until = 'infinity'
+          and due_at < coalesce((select due_on::timestamp at time zone zone from days offset size - 1), 'infinity')
+        order by due_at, due_on, priority, position limit size) t) tops
+    order by due_on, due_at nulls first, priority, position limit size);
   page.total := 0;
   if scope.open_from < 'infinity' then
-    select count(*), max(open_until), array_agg(id order by open_until desc, position)
-    into page.total, page.last_completion, closed_ids
-    from duebook.todos where list_id = any (scope.list_ids) and open_until >= scope.open_from and open_until < 'infinity';
-    page.ids := (page.ids || closed_ids)[:size];
+    closed_ids := array(
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until >= scope.open_from and open_until < 'infinity'
+      order by open_until desc, position);
+    if closed_ids <> '{}' then
+      page.total := cardinality(closed_ids);
+      page.last_completion := (select open_until from duebook.todos where id = closed_ids[1]);
+      page.ids := (page.ids || closed_ids)[:size];
+    end if;
   end if;
   page.total := page.total + coalesce(scope.open_count, 0);
   return page;

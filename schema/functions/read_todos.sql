@@ -25,10 +25,13 @@ begin
     page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
   end if;
 
-  select json_agg(t), array_agg(t.parent_id) filter (where t.parent_id is not null),
+  -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
+  select json_agg(case when num_nonnulls(:unusual_values) = 0 then to_json(usual) else to_json(t) end),
+    array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
-  from (select :shown_columns, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t;
+  from (select :shown_columns, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t,
+    lateral (select :usual_columns, notes) usual;
 
   if has_blockers or parent_ids is not null then
     parent_ids := duebook.with_parents(parent_ids);

@@ -5,19 +5,27 @@ from duebook.domain.todo import Todo
 
 # db/plans.py derives these from a todo's text.
 _DERIVED = ("search", "tag_keys", "section_key")
+# Most todos have nothing else to show.
+_USUAL = ("id", "list_id", "title", "due_on", "due_at", "priority", "tags", "added_at", "position")
 # A struct leaves out what is blank, yet these columns take no null.
 _BLANK_SQL = {repr(()): "'{}'", repr(False): "false", repr(0): "0"}
 
 
 def column_lists() -> dict[str, list[str]]:
-    loaded = [
-        column for column in Todo.__struct_fields__ if column != "notes"
-    ]  # each reader cuts the notes to its need
+    # Each reader cuts the notes to its need.
+    loaded = [column for column in Todo.__struct_fields__ if column != "notes"]
+    shown = [column for column in loaded if column not in UNSHOWN_COLUMNS]
     written = [column for column in (*Todo.__struct_fields__, *_DERIVED) if column not in GIVEN_COLUMNS]
     blanks = {column: _BLANK_SQL.get(repr(blank)) for column, blank in (BLANKS | {"tag_keys": ()}).items()}
     return {
         "loaded_columns": loaded,
-        "shown_columns": [column for column in loaded if column not in UNSHOWN_COLUMNS],
+        "shown_columns": shown,
+        "usual_columns": list(_USUAL),
+        "unusual_values": [
+            f"nullif({column}, {blanks[column]})" if blanks.get(column) else column
+            for column in shown
+            if column not in _USUAL
+        ],
         "written_columns": written,
         "inserted_values": [
             f"coalesce({column}, {blanks[column]})" if blanks.get(column) else column for column in written
