@@ -18,7 +18,6 @@ begin
   ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
   ignored := set_config('duebook.now', caller ->> 'now', true);
   ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
-  ignored := set_config('duebook.near_todo_limit', profile.near_todo_limit::text, true);
   ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
   ignored := set_config('role', 'authenticated', true);
   return json_build_object(

@@ -1,7 +1,7 @@
 -- For todos about to be added: the caller's open ones with the very same titles, among which a retry finds its first
 -- try, and open todos of the named lists whose titles hold or lie in a new one. Only so many of those are looked at.
 create or replace function duebook.find_similar(adding jsonb, list_ids text[], out same_ids text[], out similar_todos json)
-language plpgsql stable set search_path = '' as $$
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
 declare
   me uuid := duebook.me();
   titles text[] := array(select jsonb_array_elements_text(adding -> 'titles'));

@@ -21,7 +21,7 @@ begin
       select t.* from unnest(scope.list_ids) list(id), lateral (
         select id, (due_at at time zone zone)::date, due_at, priority, position from duebook.todos
         where list_id = list.id and open_until = 'infinity'
-          and due_at < coalesce((select due_on::timestamp at time zone zone from days offset size - 1), 'infinity')
+          and due_at < (select coalesce((select due_on from days offset size - 1)::timestamp at time zone zone, 'infinity'))
         order by due_at, due_on, priority, position limit size) t) tops
     order by due_on, due_at nulls first, priority, position limit size);
   page.total := 0;

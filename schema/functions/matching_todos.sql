@@ -52,9 +52,7 @@ begin
     end if;
   end if;
   if f.ready then
-    unready := duebook.unready_todos(scope.list_ids, today, clock) || array(
-      select distinct t.parent_id from duebook.todos t
-      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.parent_id is not null);
+    unready := duebook.unready_todos(scope.list_ids, today, clock);
   end if;
   if f.blocked then
     blocked := duebook.blocked_todos(scope.list_ids);
@@ -76,7 +74,9 @@ begin
         then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
         else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
-  where t.list_id = any (scope.list_ids) and t.open_until between scope.open_from and scope.open_to
+  -- With ids, `is true` keeps old statistics from having whole lists searched for them.
+  where case when f.ids is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
+    and t.open_until between scope.open_from and scope.open_to
     and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
     and (scope.open_from > '-infinity' or t.trashed_at is null or t.trashed_at > clock - interval '30 days')
     and (f.ids is null or t.id = any (f.ids))

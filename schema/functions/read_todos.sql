@@ -19,9 +19,14 @@ begin
     page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
   elsif request ->> 'sort' = 'newest' then
     page := duebook.page_by_age(filter, scope, bookmark, size, as_of);
-  elsif bookmark is null and filter ->> 'status' in ('open', 'current') and filter - '{status,list,list_id}'::text[] = '{}' then
-    page := duebook.first_page_by_due(scope, size);
-  else
+  elsif bookmark is null and filter ->> 'status' in ('open', 'current') then
+    if filter - '{status,list,list_id}'::text[] = '{}' then
+      page := duebook.first_page_by_due(scope, size);
+    elsif scope.open_count > 1000 then  -- with fewer, looking at all is as quick
+      page := duebook.first_page_of_many(filter, scope, size, as_of);
+    end if;
+  end if;
+  if page.total is null then
     page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
   end if;
 

@@ -1,6 +1,6 @@
 -- The part of a filter that an index answers. db/filters.py builds `filter`.
 create or replace function duebook.scope_for(filter jsonb, clock timestamptz) returns duebook.todo_scope
-language plpgsql stable set search_path = '' as $$
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
 declare
   scope duebook.todo_scope;
   status text := filter ->> 'status';

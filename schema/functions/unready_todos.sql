@@ -1,9 +1,13 @@
--- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent.
+-- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent;
+-- or with an open subtask.
 create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
 language plpgsql stable set search_path = '' as $$
 begin
   return duebook.waiting_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
-    select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock));
+    select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
+  ) || array(
+    select distinct parent_id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and parent_id is not null);
 end $$;
 
 grant execute on function duebook.unready_todos to authenticated;
