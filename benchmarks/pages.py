@@ -43,11 +43,15 @@ class Visit:
             self._get(path)
         self._browser.call("show_todos")
         self._note("POST `/app/call`", self._browser.seconds)
+        self._browser.poll()
+        self._note("GET `/app/stamp`", self._browser.seconds)
 
     def account_forms(self, user: Client, tag: str) -> None:
         self._post("/account/profile", timezone="Europe/Berlin", display_name=f"Owner {tag}")
         self._post("/account/reminders", digest="off", email_reminders="on")
-        self._post("/account/invite", list="Home", role="editor")
+        lists = self._browser.call("show_todos").json()["_meta"]["duebook"]["lists"]
+        home = next(each["id"] for each in lists if each["name"] == "Home")
+        self._get(self._post("/account/invite", list_id=home, role="editor").headers["location"], "`/account/invited`")
         self._get("/join/" + user.call("share_list", list="Home")["link"].rpartition("/")[2], "an invitation")
         checklist = {"file": ("checklist.md", f"- [ ] Uploaded {tag}\n".encode())}
         preview = self._post("/account/import", "`/account/import`, to preview", 200, checklist)

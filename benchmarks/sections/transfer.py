@@ -96,7 +96,8 @@ def _meanwhile(bench: Bench, server: Server, upload: bytes, todos: int) -> Findi
         def preview_and_confirm() -> None:
             preview = uploader.submit("/account/import", files={"file": ("backup.csv", upload)})
             carried = find(r'name="carried" value="([^"]+)"', preview)
-            find(f"{todos:,} todos", uploader.submit("/account/import", files={"carried": (None, carried)}))
+            done = uploader.submit("/account/import", 303, files={"carried": (None, carried)})
+            find(f"{todos:,} todos", uploader.get(done.headers["location"]))
 
         beside_another_user("Nothing", lambda: time.sleep(1))
         for name in EXPORT_FILE_TYPES:

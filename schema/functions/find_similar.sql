@@ -4,13 +4,15 @@ create or replace function duebook.find_similar(adding jsonb, list_ids text[], o
 language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
 declare
   me uuid := duebook.me();
-  titles text[] := array(select jsonb_array_elements_text(adding -> 'titles'));
-  keys text[] := array(select jsonb_array_elements_text(adding -> 'keys'));
+  titles text[];
+  keys text[];
+  since timestamptz;
 begin
+  select a.* into titles, keys, since from jsonb_to_record(adding) a (titles text[], keys text[], since timestamptz);
   select json_agg(json_build_array(id, list_id, title)), array_agg(id) filter (where is_retry)
   into similar_todos, same_ids
   from (
-    select id, list_id, title, added_at > (adding ->> 'since')::timestamptz as is_retry from duebook.todos
+    select id, list_id, title, added_at > since as is_retry from duebook.todos
     where title = any (titles) and added_by = me and open_until = 'infinity'
     union all
     select id, list_id, title, false from unnest(list_ids) list(wanted), lateral (

@@ -12,37 +12,27 @@ declare
   todo text := request ->> 'todo_id';
   scope duebook.todo_scope;
   parts json;
-  part_lists text[];
+  newest record;
 begin
   if request -> 'filter' ?| '{list,list_id}' then
     scope := duebook.scope_for(request -> 'filter', clock);
-  else
-    scope.list_ids := array(select duebook.my_list_ids('viewer'));
+    scope.list_ids := coalesce(scope.list_ids, '{}');
   end if;
 
-  -- The top of each list's index gives keys alone; only the rows that make the page are read whole.
-  with tops as (
-    select top.*, dense_rank() over (order by made_at desc, position desc) as place
-    from unnest(scope.list_ids) list(id), lateral (
-      select list_id, made_at, position from duebook.recent_changes
-      where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
-        and (todo is null or before ? todo or after ? todo
-          or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
-      order by made_at desc, position desc limit size) top
-  )
-  select json_agg(part order by tops.place, tops.list_id), array_agg(tops.list_id) into parts, part_lists
-  from tops, lateral (
-    -- `offset 0` keeps this one look-up by key for each row, whatever the statistics say.
+  newest := duebook.newest_changes(scope.list_ids, since, before_time, before_position, todo, size);
+  select json_agg(part order by made_at desc, place desc) into parts
+  from (
     select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
       duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
       case when todo is null then '{}' else duebook.entries_about(todo, before) end as before,
       case when todo is null then '{}' else duebook.entries_about(todo, after) end as after
     from duebook.changes c
-    where c.list_id = tops.list_id and c.made_at = tops.made_at and c.position = tops.position offset 0) part
-  where tops.place <= size;
+    where list_id = any (newest.list_ids) and made_at between newest.oldest and before_time
+      -- `is true` keeps this one scan, and not one for each key.
+      and ((list_id, position) in (select * from unnest(newest.list_ids, newest.positions))) is true) part;
 
   return json_build_object(
-    'lists', coalesce(scope.lists, (select json_agg(l) from duebook.my_lists l where id = any (part_lists)), '[]'),
+    'lists', coalesce(scope.lists, (select json_agg(l) from duebook.my_lists l where id = any (newest.list_ids)), '[]'),
     'todo_title', (select title from duebook.todos where id = todo),
     'parts', coalesce(parts, '[]'));
 end $$;

@@ -2,7 +2,6 @@
 
 import logging
 import traceback
-from collections.abc import MutableMapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,8 +13,12 @@ _encode = json.Encoder(enc_hook=str).encode
 class _Events(logging.LoggerAdapter[logging.Logger]):
     """`log.warning("event_name", field=value)`"""
 
-    def process(self, msg: Any, kwargs: MutableMapping[str, Any]) -> tuple[Any, MutableMapping[str, Any]]:
-        return msg, {"extra": {"fields": kwargs}}
+    def log(self, level: int, msg: object, *_: object, **fields: Any) -> None:
+        # Every call has a line, so this skips what `Logger.log` adds: looking for a caller, and merging `extra`.
+        if self.logger.isEnabledFor(level):
+            record = logging.LogRecord(self.logger.name, level, "", 0, msg, None, None)
+            record.fields = fields
+            self.logger.handle(record)
 
 
 log = _Events(logging.getLogger("duebook"))

@@ -5,11 +5,12 @@ import os
 import select
 import socket
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Self
 
 import psycopg
 from psycopg.pq import TransactionStatus
-from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout, TooManyRequests
+from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout
 
 from duebook.db import failures
 from duebook.logs import log
@@ -18,6 +19,7 @@ _CONNECT_SECONDS = 3
 _WAIT_SECONDS = 5
 _MOST_WAITING = 1000
 _MOST_WAITING_PER_USER = 200
+_KEPT_BYTES = 10_000
 
 
 class Connection(psycopg.AsyncConnection[Any]):
@@ -36,7 +38,8 @@ class Connection(psycopg.AsyncConnection[Any]):
         """The first value of each row, in one round trip. `committing` says what a lost answer would mean."""
         # Cancelling would wait for the server's word, which a frozen one never gives.
         timer = asyncio.get_running_loop().call_later(seconds, self._cut)
-        cursor = psycopg.AsyncRawCursor(self)
+        # A cursor keeps its adapters from one call to the next, but also its last parameter, so only a small one's stays.
+        cursor = self._cursor if len(parameter or b"") < _KEPT_BYTES else psycopg.AsyncRawCursor(self)
         try:
             await cursor.execute(statement, None if parameter is None else (parameter.decode(),))
         except psycopg.Error as error:
@@ -49,7 +52,13 @@ class Connection(psycopg.AsyncConnection[Any]):
             timer.cancel()
         rows = cursor.pgresult
         assert rows is not None
-        return [rows.get_value(row, 0) for row in range(rows.ntuples)]
+        values = [rows.get_value(row, 0) for row in range(rows.ntuples)]
+        rows.clear()
+        return values
+
+    @cached_property
+    def _cursor(self) -> psycopg.AsyncRawCursor[Any]:
+        return psycopg.AsyncRawCursor(self)
 
     def has_hung_up(self) -> bool:
         """An idle connection has nothing to read, unless Postgres has ended it."""
@@ -74,8 +83,11 @@ class _Share:
 class Pool:
     def __init__(self, url: str, size: int) -> None:
         self._share_size = max(1, size // 3)
+        # The pool has a queue of its own, but waiting there starts a task, which costs a tenth of a call.
+        self._connections = asyncio.Semaphore(size)
         self._shares: dict[str, _Share] = {}
         self._waits: set[asyncio.Timeout] = set()
+        self._queued: set[asyncio.Timeout] = set()  # those of them that have their user's turn
         self._pool = AsyncConnectionPool(
             url,
             connection_class=Connection,
@@ -83,7 +95,6 @@ class Pool:
             kwargs={"autocommit": True, "prepare_threshold": None, "client_encoding": "UTF8", "keepalives_idle": 30},
             min_size=0,
             max_size=size,
-            max_waiting=_MOST_WAITING,
             reconnect_timeout=0,  # the next call tries again, so the pool need not
             reconnect_failed=self._end_waits,
             open=False,
@@ -100,20 +111,27 @@ class Pool:
         if share.calls >= self._share_size + _MOST_WAITING_PER_USER:
             raise failures.busy("too many calls of one user")
         share.calls += 1
-        has_turn = False
+        has_turn = has_connection = False
         wait = asyncio.timeout(_WAIT_SECONDS)
         try:
             async with wait:
                 self._waits.add(wait)
                 has_turn = await share.turns.acquire()
+                if len(self._queued) >= _MOST_WAITING:
+                    raise failures.busy("too many calls")
+                self._queued.add(wait)
+                has_connection = await self._connections.acquire()
                 return await self._live_connection()
         except BaseException as error:
+            if has_connection:
+                self._connections.release()
             self._leave(user, has_turn)
-            if isinstance(error, TimeoutError | PoolTimeout | PoolClosed | TooManyRequests):
+            if isinstance(error, TimeoutError | PoolTimeout | PoolClosed):
                 raise failures.busy(type(error).__name__) from None
             raise
         finally:
             self._waits.discard(wait)
+            self._queued.discard(wait)
 
     async def release(self, user: str, connection: Connection) -> None:
         try:
@@ -125,6 +143,7 @@ class Pool:
                 await connection.close()
             await self._pool.putconn(connection)
         finally:
+            self._connections.release()
             self._leave(user, True)
 
     async def _live_connection(self) -> Connection:

@@ -51,7 +51,7 @@ class Call:
 
 async def _context_of(request: Request) -> ToolContext:
     carrier: Any = request.request
-    context: ToolContext = carrier if isinstance(carrier, ToolContext) else carrier.scope["tool_context"]
+    context: ToolContext = carrier.scope["tool_context"]
     return context
 
 

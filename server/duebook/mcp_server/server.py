@@ -1,6 +1,6 @@
 """The MCP server, the same for HTTP and stdio. The transport says who is calling."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -38,17 +38,23 @@ _CATALOGUE_CACHE = CacheHint(ttl_ms=5 * 60 * 1000, scope="public")
 _NO_HEADER_PARAMETERS: Json = {"type": "object"}
 
 
+async def answer_call(name: str, arguments: Json | None, meta: Mapping[str, Any] | None, context: ToolContext) -> Json:
+    location = meta and meta.get("openai/userLocation")
+    if isinstance(location, dict) and isinstance(zone := location.get("timezone"), str):
+        context = replace(context, zone_hint=zone)
+    try:
+        return await call_tool(name, arguments, context)
+    except DuebookError as error:  # over HTTP, an ended session then turns the answer into a 401
+        return error_reply(error)
+
+
 def build_server(context_of: ContextOf) -> Server[Any]:
     async def call(request: Request, params: CallToolRequestParams) -> Json:
         if params.name not in TOOLS:
             raise MCPError(INVALID_PARAMS, unknown_tool(params.name))
         try:
-            context = await context_of(request)
-            location = request.meta and request.meta.get("openai/userLocation")
-            if isinstance(location, dict) and isinstance(zone := location.get("timezone"), str):
-                context = replace(context, zone_hint=zone)
-            result = await call_tool(params.name, params.arguments, context)
-        except DuebookError as error:  # over HTTP, an ended session then turns the answer into a 401
+            result = await answer_call(params.name, params.arguments, request.meta, await context_of(request))
+        except DuebookError as error:  # stdio could not open its database
             result = error_reply(error)
         return {**result, "resultType": "complete"}
 
