@@ -131,7 +131,6 @@ begin
   ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
   ignored := set_config('duebook.now', caller ->> 'now', true);
   ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
-  ignored := set_config('duebook.near_todo_limit', profile.near_todo_limit::text, true);
   ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
   ignored := set_config('role', 'authenticated', true);
   return json_build_object(
@@ -631,16 +630,18 @@ grant execute on function duebook.find_client to duebook_server;
 -- For todos about to be added: the caller's open ones with the very same titles, among which a retry finds its first
 -- try, and open todos of the named lists whose titles hold or lie in a new one. Only so many of those are looked at.
 create or replace function duebook.find_similar(adding jsonb, list_ids text[], out same_ids text[], out similar_todos json)
-language plpgsql stable set search_path = '' as $$
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
 declare
   me uuid := duebook.me();
-  titles text[] := array(select jsonb_array_elements_text(adding -> 'titles'));
-  keys text[] := array(select jsonb_array_elements_text(adding -> 'keys'));
+  titles text[];
+  keys text[];
+  since timestamptz;
 begin
+  select a.* into titles, keys, since from jsonb_to_record(adding) a (titles text[], keys text[], since timestamptz);
   select json_agg(json_build_array(id, list_id, title)), array_agg(id) filter (where is_retry)
   into similar_todos, same_ids
   from (
-    select id, list_id, title, added_at > (adding ->> 'since')::timestamptz as is_retry from duebook.todos
+    select id, list_id, title, added_at > since as is_retry from duebook.todos
     where title = any (titles) and added_by = me and open_until = 'infinity'
     union all
     select id, list_id, title, false from unnest(list_ids) list(wanted), lateral (
@@ -774,31 +775,98 @@ declare
   closed_ids text[];
 begin
   page.ids := array(
-    select id from (
-      (select t.* from unnest(scope.list_ids) list(id), lateral (
+    with days as (
+      select t.* from unnest(scope.list_ids) list(id), lateral (
         select id, due_on, due_at, priority, position from duebook.todos
         where list_id = list.id and open_until = 'infinity' and due_at is null
         order by due_at, due_on, priority, position limit size) t
-       order by due_on, priority, position limit size)
+      order by due_on, priority, position limit size)
+    select id from (
+      select * from days
       union all
-      (select t.* from unnest(scope.list_ids) list(id), lateral (
-        select id, due_on, due_at, priority, position from duebook.todos
-        where list_id = list.id and open_until = 'infinity' and due_at is not null
-        order by due_at, due_on, priority, position limit size) t
-       order by due_at, priority, position limit size)) tops
-    order by coalesce(due_at, due_on::timestamp at time zone zone), due_at nulls first, priority, position limit size);
+      -- Once the days fill the page, no time from the last one's midnight on can get in.
+      select t.* from unnest(scope.list_ids) list(id), lateral (
+        select id, (due_at at time zone zone)::date, due_at, priority, position from duebook.todos
+        where list_id = list.id and open_until = 'infinity'
+          and due_at < (select coalesce((select due_on from days offset size - 1)::timestamp at time zone zone, 'infinity'))
+        order by due_at, due_on, priority, position limit size) t) tops
+    order by due_on, due_at nulls first, priority, position limit size);
   page.total := 0;
   if scope.open_from < 'infinity' then
-    select count(*), max(open_until), array_agg(id order by open_until desc, position)
-    into page.total, page.last_completion, closed_ids
-    from duebook.todos where list_id = any (scope.list_ids) and open_until >= scope.open_from and open_until < 'infinity';
-    page.ids := (page.ids || closed_ids)[:size];
+    closed_ids := array(
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until >= scope.open_from and open_until < 'infinity'
+      order by open_until desc, position);
+    if closed_ids <> '{}' then
+      page.total := cardinality(closed_ids);
+      page.last_completion := (select open_until from duebook.todos where id = closed_ids[1]);
+      page.ids := (page.ids || closed_ids)[:size];
+    end if;
   end if;
   page.total := page.total + coalesce(scope.open_count, 0);
   return page;
 end $$;
 
 grant execute on function duebook.first_page_by_due to authenticated;
+
+-- schema/functions/first_page_of_many.sql
+-- The first page of `ready`, `overdue` or the agenda as page_by_due would give it, without its look at every todo.
+-- An ordinary todo is ready if it is open, and is overdue or on the agenda by its due alone, so indexes can count
+-- those. Only the exceptions, and the first few in order, go through the filter. Null for any other filter.
+create or replace function duebook.first_page_of_many(filter jsonb, scope duebook.todo_scope, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  today date := clock at time zone zone;
+  days jsonb := filter -> 'days' -> today::text;
+  conditions jsonb := filter - '{status,list,list_id}'::text[];
+  last_day date;
+  midnight timestamptz;
+  candidates text[];
+  ordinary bigint := scope.open_count;
+  page duebook.todo_page;
+begin
+  if conditions = '{"ready": true}' then
+    candidates := duebook.unready_todos(scope.list_ids, today, clock);
+  elsif conditions = '{"overdue": true}' then
+    last_day := today - 1;
+  elsif conditions - 'days' = '{"started": true}' and days - 'dated_to' = '{}' and filter ->> 'status' = 'open' then
+    last_day := days ->> 'dated_to';
+  else
+    return null;
+  end if;
+
+  if last_day is not null then
+    midnight := (last_day + 1)::timestamp at time zone zone;
+    candidates := duebook.waiting_todos(scope.list_ids, today) || array(
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and (deadline <= last_day or start = today)
+      union all
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at >= midnight and due_at < clock);
+    ordinary := (
+      select count(*) from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at is null and due_on <= last_day
+    ) + (
+      select count(*) from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at < midnight);
+  end if;
+  if cardinality(candidates) > scope.open_count / 4 then
+    return null;  -- too many to be exceptions
+  end if;
+
+  scope.open_from := 'infinity';
+  candidates := candidates || (duebook.first_page_by_due(scope, size + cardinality(candidates))).ids;
+  page := duebook.page_by_due(filter || jsonb_build_object('ids', candidates), scope, null, size, clock);
+  -- `is true` leaves the ids as the only condition that an index can serve.
+  page.total := page.total + ordinary - (
+    select count(*) from duebook.todos
+    where id = any (candidates)
+      and (open_until = 'infinity' and (last_day is null or due_on <= last_day or due_at < midnight)) is true);
+  return page;
+end $$;
+
+grant execute on function duebook.first_page_of_many to authenticated;
 
 -- schema/functions/forget_reminder_setter.sql
 -- What a deleted account set for others still rings. It must not become theirs, or it would use up their allowance.
@@ -1345,9 +1413,7 @@ begin
     end if;
   end if;
   if f.ready then
-    unready := duebook.unready_todos(scope.list_ids, today, clock) || array(
-      select distinct t.parent_id from duebook.todos t
-      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.parent_id is not null);
+    unready := duebook.unready_todos(scope.list_ids, today, clock);
   end if;
   if f.blocked then
     blocked := duebook.blocked_todos(scope.list_ids);
@@ -1369,7 +1435,9 @@ begin
         then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
         else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
-  where t.list_id = any (scope.list_ids) and t.open_until between scope.open_from and scope.open_to
+  -- With ids, `is true` keeps old statistics from having whole lists searched for them.
+  where case when f.ids is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
+    and t.open_until between scope.open_from and scope.open_to
     and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
     and (scope.open_from > '-infinity' or t.trashed_at is null or t.trashed_at > clock - interval '30 days')
     and (f.ids is null or t.id = any (f.ids))
@@ -1437,7 +1505,7 @@ end $$;
 -- The one membership function: the lists in which the caller has at least this role. Every policy on a list's data
 -- goes through it. It reads `members` with its owner's rights, so no policy on that table can widen it.
 create or replace function duebook.my_list_ids(least_role text) returns setof text
-language plpgsql stable security definer rows 10 set search_path = '' as $$
+language plpgsql stable security definer rows 10 set search_path = '' set enable_bitmapscan = off as $$
 declare
   me uuid := duebook.me();
 begin
@@ -1461,6 +1529,35 @@ begin
     clock + case when todo is null then 60 else 7 end * interval '24 hours');
   return secret;
 end $$;
+
+-- schema/functions/newest_changes.sql
+-- The keys of the parts of the caller's newest changes, in one list or in all; with `todo`, of those about it.
+-- It has its owner's rights because the policy's array of lists would be sorted again for each list's look-up. It
+-- gives only keys, only from my_list_ids, and read_history reads the rows under the policy.
+create or replace function duebook.newest_changes(
+  only_lists text[], since timestamptz, before_time timestamptz, before_position bigint, todo text, size integer,
+  out list_ids text[], out positions bigint[], out oldest timestamptz)
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  depth integer;
+begin
+  list_ids := array(select id from duebook.my_list_ids('viewer') id where only_lists is null or id = any (only_lists));
+  -- Of many lists, only those whose latest change makes the page can have more on it.
+  foreach depth in array case when cardinality(list_ids) > size and todo is null then array[1, size] else array[size] end loop
+    select array_agg(list_id), array_agg(position), min(made_at) into list_ids, positions, oldest
+    from (
+      select top.*, dense_rank() over (order by made_at desc, position desc) as place
+      from unnest(list_ids) list(id), lateral (
+        select list_id, made_at, position from duebook.recent_changes
+        where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
+          and (todo is null or before ? todo or after ? todo
+            or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
+        order by made_at desc, position desc limit depth) top) tops
+    where place <= size;
+  end loop;
+end $$;
+
+grant execute on function duebook.newest_changes to authenticated;
 
 -- schema/functions/note_audit_entry.sql
 -- An entry is about whoever acted, or about the user on whom an administrator acted.
@@ -1977,37 +2074,27 @@ declare
   todo text := request ->> 'todo_id';
   scope duebook.todo_scope;
   parts json;
-  part_lists text[];
+  newest record;
 begin
   if request -> 'filter' ?| '{list,list_id}' then
     scope := duebook.scope_for(request -> 'filter', clock);
-  else
-    scope.list_ids := array(select duebook.my_list_ids('viewer'));
+    scope.list_ids := coalesce(scope.list_ids, '{}');
   end if;
 
-  -- The top of each list's index gives keys alone; only the rows that make the page are read whole.
-  with tops as (
-    select top.*, dense_rank() over (order by made_at desc, position desc) as place
-    from unnest(scope.list_ids) list(id), lateral (
-      select list_id, made_at, position from duebook.recent_changes
-      where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
-        and (todo is null or before ? todo or after ? todo
-          or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
-      order by made_at desc, position desc limit size) top
-  )
-  select json_agg(part order by tops.place, tops.list_id), array_agg(tops.list_id) into parts, part_lists
-  from tops, lateral (
-    -- `offset 0` keeps this one look-up by key for each row, whatever the statistics say.
+  newest := duebook.newest_changes(scope.list_ids, since, before_time, before_position, todo, size);
+  select json_agg(part order by made_at desc, place desc) into parts
+  from (
     select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
       duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
       case when todo is null then '{}' else duebook.entries_about(todo, before) end as before,
       case when todo is null then '{}' else duebook.entries_about(todo, after) end as after
     from duebook.changes c
-    where c.list_id = tops.list_id and c.made_at = tops.made_at and c.position = tops.position offset 0) part
-  where tops.place <= size;
+    where list_id = any (newest.list_ids) and made_at between newest.oldest and before_time
+      -- `is true` keeps this one scan, and not one for each key.
+      and ((list_id, position) in (select * from unnest(newest.list_ids, newest.positions))) is true) part;
 
   return json_build_object(
-    'lists', coalesce(scope.lists, (select json_agg(l) from duebook.my_lists l where id = any (part_lists)), '[]'),
+    'lists', coalesce(scope.lists, (select json_agg(l) from duebook.my_lists l where id = any (newest.list_ids)), '[]'),
     'todo_title', (select title from duebook.todos where id = todo),
     'parts', coalesce(parts, '[]'));
 end $$;
@@ -2137,13 +2224,26 @@ begin
     page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
   elsif request ->> 'sort' = 'newest' then
     page := duebook.page_by_age(filter, scope, bookmark, size, as_of);
-  elsif bookmark is null and filter ->> 'status' in ('open', 'current') and filter - '{status,list,list_id}'::text[] = '{}' then
-    page := duebook.first_page_by_due(scope, size);
-  else
+  elsif bookmark is null and filter ->> 'status' in ('open', 'current') then
+    if filter - '{status,list,list_id}'::text[] = '{}' then
+      page := duebook.first_page_by_due(scope, size);
+    elsif scope.open_count > 1000 then  -- with fewer, looking at all is as quick
+      page := duebook.first_page_of_many(filter, scope, size, as_of);
+    end if;
+  end if;
+  if page.total is null then
     page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
   end if;
 
-  select json_agg(t), array_agg(t.parent_id) filter (where t.parent_id is not null),
+  -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
+  select json_agg(case when num_nonnulls(deadline, start, repeat, nullif(repeat_from_completion, false),
+      series, remind, minutes, parent_id,
+      assignee_id, completed_at, trashed_at, floating_for,
+      nullif(remind_at, '{}'), remind_at_floating_for, section, section_rank,
+      rank, nullif(blocked_by, '{}'), nullif(rotation, '{}'), nullif(cancelled, false),
+      nullif(someday, false), nullif(streak, 0), claimed_by, claimed_until,
+      nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
+    array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
   from (select id, list_id, title, due_on,
@@ -2154,7 +2254,10 @@ begin
       position, remind_at, remind_at_floating_for, section,
       section_rank, rank, blocked_by, rotation,
       cancelled, someday, streak, claimed_by,
-      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t;
+      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t,
+    lateral (select id, list_id, title, due_on,
+      due_at, priority, tags, added_at,
+      position, notes) usual;
 
   if has_blockers or parent_ids is not null then
     parent_ids := duebook.with_parents(parent_ids);
@@ -2300,7 +2403,15 @@ begin
   return next result;
   for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
     call := request -> 'calls' -> place;
-    execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    -- `execute` would do for all, but it parses and plans each time: a fifteenth of an add.
+    case call ->> 0
+      when 'read_todos' then result := duebook.read_todos(call -> 1);
+      when 'load_draft' then result := duebook.load_draft(call -> 1);
+      when 'begin_save' then result := duebook.begin_save(call -> 1);
+      when 'insert_todos' then result := duebook.insert_todos(call -> 1);
+      when 'finish_save' then result := duebook.finish_save(call -> 1);
+      else execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    end case;
     return next result;
   end loop;
   -- The transaction may go on, and its next statement comes in by this entrance too.
@@ -2439,7 +2550,7 @@ end $$;
 -- schema/functions/scope_for.sql
 -- The part of a filter that an index answers. db/filters.py builds `filter`.
 create or replace function duebook.scope_for(filter jsonb, clock timestamptz) returns duebook.todo_scope
-language plpgsql stable set search_path = '' as $$
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
 declare
   scope duebook.todo_scope;
   status text := filter ->> 'status';
@@ -2605,12 +2716,16 @@ end $$;
 grant execute on function duebook.sweep_reminders to duebook_server;
 
 -- schema/functions/unready_todos.sql
--- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent.
+-- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent;
+-- or with an open subtask.
 create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
 language plpgsql stable set search_path = '' as $$
 begin
   return duebook.waiting_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
-    select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock));
+    select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
+  ) || array(
+    select distinct parent_id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and parent_id is not null);
 end $$;
 
 grant execute on function duebook.unready_todos to authenticated;

@@ -38,7 +38,7 @@ class Connection(psycopg.AsyncConnection[Any]):
         """The first value of each row, in one round trip. `committing` says what a lost answer would mean."""
         # Cancelling would wait for the server's word, which a frozen one never gives.
         timer = asyncio.get_running_loop().call_later(seconds, self._cut)
-        # A cursor keeps its adapters from one call to the next, but also its last parameter, so only a small one's stays.
+        # A kept cursor saves setting up its adapters, but also holds on to its last parameter.
         cursor = self._cursor if len(parameter or b"") < _KEPT_BYTES else psycopg.AsyncRawCursor(self)
         try:
             await cursor.execute(statement, None if parameter is None else (parameter.decode(),))
