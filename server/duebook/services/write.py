@@ -42,10 +42,10 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 0.5
 
 
 class NotSearched(Exception):
-    """The edit needs a search that its selection did not foresee. The change starts again with it."""
+    """The edit needs searches that its selection did not foresee. The change starts again with them."""
 
-    def __init__(self, search: Search) -> None:
-        self.search = search
+    def __init__(self, *searches: Search) -> None:
+        self.searches = searches
 
 
 @dataclass(slots=True)
@@ -93,17 +93,23 @@ async def write(repository: Repository, wanted: Write) -> Outcome:
                 return await _try(repository, wanted)
             async with repository.transaction() as holding:
                 return await _try(holding, wanted)
-        except NotLoaded as missing:
-            lists = (*wanted.selection.lists, *map(ById, missing.list_ids))
-            wanted.selection = replace(wanted.selection, lists=lists, extras=wanted.selection.extras | {missing.extra})
-        except NotSearched as missing:
-            wanted.selection = replace(wanted.selection, searches=(*wanted.selection.searches, missing.search))
+        except (NotLoaded, NotSearched) as missing:
+            if (wider := _widened(wanted.selection, missing)) == wanted.selection:
+                raise  # asking for the same again would go on for ever
+            wanted.selection = wider
         except _ZoneToStore as first:
             await store_first_zone(repository, first.zone)
         except Conflict:
             if (pause := next(pauses, None)) is None:
                 raise
             await asyncio.sleep(pause)
+
+
+def _widened(selection: Selection, missing: NotLoaded | NotSearched) -> Selection:
+    if isinstance(missing, NotSearched):
+        return replace(selection, searches=tuple(dict.fromkeys([*selection.searches, *missing.searches])))
+    lists = tuple(dict.fromkeys([*selection.lists, *map(ById, missing.list_ids)]))
+    return replace(selection, lists=lists, extras=selection.extras | {missing.extra})
 
 
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:

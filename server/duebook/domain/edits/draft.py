@@ -76,8 +76,12 @@ class Draft:
             self.add(copy(todo))
 
     def need(self, extra: Extra, *list_ids: str) -> None:
-        """Of these lists. One that this change makes has nothing to load."""
-        stored = [list_id for list_id in list_ids if list_id in self.stored_lists]
+        """Of these lists. One that this change makes, or brings back from the trash empty, has nothing to load."""
+        stored = [
+            list_id
+            for list_id in list_ids
+            if (home := self.stored_lists.get(list_id)) and (not home.deleted_at or list_id in self.extras.list_ids)
+        ]
         is_loaded = getattr(self.extras, extra) not in (None, False)
         if stored and not (is_loaded and all(list_id in self.extras.list_ids for list_id in stored)):
             raise NotLoaded(extra, stored)
