@@ -2,13 +2,14 @@
 
 from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import LATEST_CHANGE, Loaded, Selection
+from duebook.db.selection import LATEST_CHANGE, Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
 from duebook.domain.history.kinds import SETTINGS
 from duebook.domain.history.record import UndoTarget
 from duebook.domain.history.undoing import revert
+from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, listed, quoted
 from duebook.domain.todo import Todo
 from duebook.services.read_history import describe
@@ -36,14 +37,15 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
             _check_it_is_meant(draft, target, description, later_work)
         if "timezone" in first.after.get(SETTINGS.prefix, ()) and ZONED_TODOS not in loaded.found:
             raise NotSearched(ZONED_TODOS)
+        _need_old_blockers(loaded, target)
 
         verdict = "This change was already undone"
         if not first.undone:
             revert(draft, target, as_far_as_possible=not change_id)
             done = "Would undo this change" if preview else "Undid this change"
             verdict = done if draft.differs() else "Nothing was left to revert of this change"
-            if not draft.differs() and (first.undoes or not change_id):
-                # It must count as undone all the same, or a bare undo would never get past it.
+            if not draft.differs() and (first.undoes or not change_id or any(part.before for part in target.parts)):
+                # It must count as undone all the same, or undoing earlier changes would never get past it.
                 can_write = draft.workspace.lists[first.list_id].role != "viewer"
                 draft.noted_lists.append(first.list_id if can_write else draft.workspace.inbox.id)
         opening = [f"{verdict}. {description}.", *([_later_work_in_words(later_work)] if later_work else [])]
@@ -52,6 +54,14 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
 
     selection = Selection(undo=change_id or LATEST_CHANGE, extras=frozenset(("links", "sections")))
     return await write(repository, Write(selection, edit, "undo", preview=preview))
+
+
+def _need_old_blockers(loaded: Loaded, target: UndoTarget) -> None:
+    """A draft comes with what its todos wait for now, not with what they are about to wait for again."""
+    ids = {each for part in target.parts for values in part.before.values() for each in values.get("blocked_by", ())}
+    search = Search(Filter(ids=tuple(sorted(ids)), with_archived=True), "any")
+    if not ids <= loaded.draft.todos.keys() and search not in loaded.found:
+        raise NotSearched(search)
 
 
 def _check_it_is_meant(draft: Draft, target: UndoTarget, description: str, later_work: list[Todo]) -> None:

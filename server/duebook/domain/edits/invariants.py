@@ -31,7 +31,7 @@ def enforce(draft: Draft) -> None:
     links.refuse_cycles(draft, changed)
     for todo in changed:
         _fit_to_list(draft, todo)
-        if todo.claimed_until and not todo.is_open:
+        if todo.claimed_until and not (todo.is_open and _holder_can_write(draft, todo)):
             blank(todo, CLAIM_COLUMNS)
     for todo in changed:
         if todo.next_id in draft.new_occurrences and todo.next_id in draft.todos:
@@ -65,6 +65,11 @@ def _fit_to_list(draft: Draft, todo: Todo) -> None:
     # Who leaves keeps their place in a rotation, in case they come back. Another list never knew them.
     if stored and stored.list_id != todo.list_id and not set(todo.rotation) <= members.keys():
         todo.rotation, todo.turn = tuple(user_id for user_id in todo.rotation if user_id in members), 0
+
+
+def _holder_can_write(draft: Draft, todo: Todo) -> bool:
+    writers = [each.user_id for each in draft.workspace.lists[todo.list_id].members if each.role != "viewer"]
+    return todo.claimed_user in (writers or [draft.workspace.profile.user_id])
 
 
 def _follow_new_zone(draft: Draft) -> None:

@@ -30,16 +30,18 @@ _OUT_OF_REACH = "That change touched todos that you can no longer edit"
 
 
 def revert(draft: Draft, target: UndoTarget, *, as_far_as_possible: bool = False) -> None:
-    """`as_far_as_possible` also passes over whole lists that the caller can no longer write."""
+    """Its author passes over lists that they can no longer write; `as_far_as_possible`, even over all of them."""
     _Undo(draft, target, as_far_as_possible).run()
 
 
 class _Undo:
     def __init__(self, draft: Draft, target: UndoTarget, as_far_as_possible: bool) -> None:
-        self._draft, self._target, self._insists = draft, target, as_far_as_possible
+        self._draft, self._target = draft, target
         lists = draft.workspace.lists
         parts = [part for part in target.parts if lists[part.list_id].role != "viewer"]
         self._is_partial = len(parts) < target.parts[0].parts
+        # Or else a change could stand in the way of earlier ones, though nobody can undo it.
+        self._insists = as_far_as_possible or any(part.author_id == draft.workspace.profile.user_id for part in parts)
         self._before = {key: values for part in parts for key, values in part.before.items()}
         self._after = {key: values for part in parts for key, values in part.after.items()}
         self._altered_later = {later.key for later in target.later}
@@ -132,7 +134,10 @@ class _Undo:
                 made.append(draft.todos[todo_id])
         self._withdraw(made)
         self._bring_back(removed)
-        _mend_families(draft, {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos})
+        reverted = {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos}
+        for todo in reverted.values():
+            _drop_links_out_of_reach(draft, todo)
+        _mend_families(draft, reverted)
 
     def _revert_edit(self, todo: Todo) -> None:
         draft, before, after = self._draft, self._before[todo.id], self._after[todo.id]
@@ -144,6 +149,8 @@ class _Undo:
             pinned = _with_values(todo, {"floating_for": draft.workspace.profile.user_id, **after})
             pin_to_zone(pinned, draft.workspace)
             after = {column: to_builtins(getattr(pinned, column)) for column in after}
+        if after.get("assignee_id") not in (None, *draft.workspace.member_names(todo.list_id)):
+            after = after | {"assignee_id": None}  # as their leaving made it
         edited = replace(todo)
         self._put_back(TODOS, todo.id, named(todo), edited, after)
         draft.set_parent(todo, edited.parent_id)
@@ -219,6 +226,12 @@ def _with_values(current: StructT, values: Values) -> StructT:
 def _agree(one: Struct, other: Struct, columns: Collection[str]) -> bool:
     # A section's rank follows the rest of its list, so a new one is nobody's change.
     return all(getattr(one, column) == getattr(other, column) for column in columns if column != "section_rank")
+
+
+def _drop_links_out_of_reach(draft: Draft, todo: Todo) -> None:
+    """A blocker that the caller cannot see may by now be in somebody else's list."""
+    _, standing = _stored_relations(draft, todo)
+    todo.blocked_by = tuple(each for each in todo.blocked_by if each in draft.todos or each in standing)
 
 
 def _mend_families(draft: Draft, reverted: dict[str, Todo]) -> None:
