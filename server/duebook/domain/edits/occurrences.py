@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo
 from msgspec import json
 from msgspec.structs import replace
 
+from duebook.domain import limits
 from duebook.domain.dates import add_days
 from duebook.domain.edits.draft import Draft, named
 from duebook.domain.edits.scheduling import move_with_series
+from duebook.domain.errors import over_limit
 from duebook.domain.fields import BLANKS, CLAIM_COLUMNS, blank
 from duebook.domain.repeats.series import Occurrence
 from duebook.domain.text import digest
@@ -76,6 +78,10 @@ def _pass_turn(draft: Draft, todo: Todo) -> None:
 
 def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
     draft.need_notes(todo)
+    # Copies of copies multiply, so a small request could otherwise make millions before any is counted.
+    if len(draft.todos) - len(draft.stored_todos) >= (most := limits.TODOS_MADE_IN_A_CALL):
+        message = f"One call may make at most {most:,} todos, with copies, next occurrences and their subtasks."
+        raise over_limit("items", most, f"{message} Send fewer at a time.")
     workspace = draft.workspace
     twin = replace(todo, id=new_id(), parent_id=parent_id, added_by=None, added_at=workspace.now)
     twin.began_by = (
