@@ -14,14 +14,15 @@ from duebook.domain import limits
 from duebook.domain.edits.adding import add_todo
 from duebook.domain.edits.draft import Draft, Extra, named
 from duebook.domain.edits.links import set_blockers
+from duebook.domain.edits.placing import is_next_after
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS
-from duebook.domain.names import bare, titles_alike
+from duebook.domain.names import bare, has_whole_words, titles_alike
 from duebook.domain.requests import TOP, Fields, NewTodo
 from duebook.domain.text import fold_name, quoted, searchable
 from duebook.domain.todo import INBOX, Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
-from duebook.services.write import Outcome, Write, write
+from duebook.services.write import NotSearched, Outcome, Write, write
 
 _COMPARED = attrgetter(
     *("title", "list_id", "parent_id", "due_on", "deadline", "start", "someday", "notes", "repeat"),
@@ -80,36 +81,52 @@ def _names_in(item: NewTodo) -> Iterator[Name]:
 
 def _add_all(loaded: Loaded, items: Sequence[NewTodo]) -> set[str]:
     """Returns the ids of the todos that were there already."""
-    draft, look_up = loaded.draft, LookUp(loaded)
-    recent = _recently_added(draft)
+    draft, look_up = loaded.draft, LookUp(loaded, (name for item in items for name in _names_in(item)))
+    _need_earlier_copies(loaded, items)
+    recent, titles = _recently_added(draft), {title for item in items for title in (item.title, *item.subtasks)}
     added: list[Todo] = []
     for index, item in enumerate(items):
         with about_item("todos", index, len(items)):
             if item.new_id in draft.todos:
                 raise Refused("A todo with that `new_id` is there already.")
-            todo = add_todo(draft, _with_ids(look_up, item))
+            todo = add_todo(draft, by_ids := _with_ids(draft, look_up, item))
         # The app gives each of its adds an id, and sends a retry with the same key.
-        if not item.new_id and (twin := _take_twin(draft, item, todo, recent[_given_fields(todo)])):
+        if not item.new_id and (twin := _take_twin(draft, by_ids, todo, recent[_given_fields(todo)], titles)):
             for repeated in [todo, *draft.descendants(todo)]:
                 draft.remove(repeated)
             todo = twin
         draft.feature(todo)
         added.append(todo)
-        for each in (*draft.descendants(todo), todo):
-            look_up.note_made(each)
+        _note_made(draft, look_up, todo)
 
+    # Of steps with one title, a step waits for the nearest before it, or else for the nearest after it.
+    for todo in reversed(added):
+        _note_made(draft, look_up, todo)
     for index, (item, todo) in enumerate(zip(items, added, strict=True)):
         if item.blocked_by:
             with about_item("todos", index, len(items)):
                 blockers = (
-                    look_up.one(_neighbour(item, text), in_list=todo.list_id, prefer_made=True)
+                    look_up.one(_neighbour(item, text), in_list=todo.list_id, prefer_made=True, but=todo)
                     for text in item.blocked_by
                 )
                 set_blockers(draft, todo, [blocker.id for blocker in blockers])
             if item.after and len(items) == 1:
                 _remark_on_followers(draft, todo)
+        _note_made(draft, look_up, todo)
     _remark_on_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
     return {todo.id for todo in added if todo.id in draft.stored_todos}
+
+
+def _note_made(draft: Draft, look_up: LookUp, todo: Todo) -> None:
+    for each in (*draft.descendants(todo), todo):
+        look_up.note_made(each)
+
+
+def _need_earlier_copies(loaded: Loaded, items: Sequence[NewTodo]) -> None:
+    """A retry is spotted by its title, which a copy named by id may leave to its original."""
+    originals = (loaded.draft.todos.get(item.copy_of.lower()) for item in items if item.copy_of and not item.title)
+    if searches := {_original(each.title).search for each in originals if each} - loaded.found.keys():
+        raise NotSearched(*searches)
 
 
 def _remark_on_followers(draft: Draft, inserted: Todo) -> None:
@@ -121,10 +138,13 @@ def _remark_on_followers(draft: Draft, inserted: Todo) -> None:
         draft.remark(f"Not waiting for {named(inserted)}, unless added to their `blocked_by`: {names}.")
 
 
-def _with_ids(look_up: LookUp, item: NewTodo) -> NewTodo:
+def _with_ids(draft: Draft, look_up: LookUp, item: NewTodo) -> NewTodo:
     if not (item.parent or item.after or item.copy_of):
         return item
-    parent = look_up.one(Name(item.parent), prefer_made=True) if item.parent else None
+    home = draft.workspace.find_list(item.list) if isinstance(item.list, str) else item.list
+    parent = (
+        look_up.one(Name(item.parent), in_list=home.id if home else None, prefer_made=True) if item.parent else None
+    )
     after = item.after
     if after and after != TOP:
         after = look_up.one(_neighbour(item, after), in_list=parent.list_id if parent else None, prefer_made=True).id
@@ -154,7 +174,7 @@ def _given_fields(todo: Todo) -> Hashable:
     return _COMPARED(todo), frozenset(map(fold_name, todo.tags)), section
 
 
-def _take_twin(draft: Draft, item: NewTodo, todo: Todo, candidates: list[Todo]) -> Todo | None:
+def _take_twin(draft: Draft, item: NewTodo, todo: Todo, candidates: list[Todo], titles: set[str | None]) -> Todo | None:
     """The earlier todo that this one repeats. Each stands for one item only, so a call may add two alike."""
     subtasks = [subtask.title for subtask in draft.subtasks(todo)]
     counts_from_now = any(moment and moment.from_now for moment in (item.due, *item.remind_at))
@@ -167,10 +187,33 @@ def _take_twin(draft: Draft, item: NewTodo, todo: Todo, candidates: list[Todo]) 
             theirs[: len(subtasks)] == subtasks
             and _same_moments(candidate, todo, slack * counts_from_now)
             and not is_itself
+            and _waits_as_asked(draft, candidate, item)
+            and _lies_as_asked(draft, candidate, item, titles)
         ):
             candidates.remove(candidate)
             return candidate
     return None
+
+
+def _waits_as_asked(draft: Draft, earlier: Todo, item: NewTodo) -> bool:
+    def means(text: str, blocker: Todo) -> bool:
+        return text.lower() == blocker.id or has_whole_words(blocker.title, text)
+
+    if item.copy_of and not item.blocked_by:
+        return True
+    blockers = [draft.todos[todo_id] for todo_id in earlier.blocked_by if todo_id in draft.todos]
+    return len(blockers) <= len(item.blocked_by) and all(
+        any(means(text, blocker) for blocker in blockers) for text in item.blocked_by
+    )
+
+
+def _lies_as_asked(draft: Draft, earlier: Todo, item: NewTodo, titles: set[str | None]) -> bool:
+    """Only what came with it, and comes again now, may lie between it and the todo that it is to follow."""
+    if not item.after:
+        return True
+    anchor = None if item.after in (TOP, item.parent) else draft.require(item.after)
+    along = (each for each in draft.stored_todos.values() if each.added_at == earlier.added_at and each.title in titles)
+    return is_next_after(draft, earlier, anchor, along)
 
 
 def _same_moments(earlier: Todo, todo: Todo, slack: timedelta) -> bool:

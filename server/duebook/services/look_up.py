@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
+from itertools import islice
 from typing import NamedTuple
 
 from duebook.db.filters import DefaultStatus
@@ -60,21 +61,25 @@ def selection_of(names: Iterable[Name]) -> Selection:
 
 
 class LookUp:
-    def __init__(self, loaded: Loaded) -> None:
-        self._loaded, self._draft = loaded, loaded.draft
-        self._made: dict[str, list[Todo]] = {}
+    def __init__(self, loaded: Loaded, names: Iterable[Name] = ()) -> None:
+        """If one of the call's `names` proves to need a search, all get theirs, so that it starts again only once."""
+        self._loaded, self._draft, self._names = loaded, loaded.draft, names
+        self._made: dict[str, dict[str, Todo]] = {}
 
     def note_made(self, todo: Todo) -> None:
-        """Later items of the same call can name it."""
-        self._made.setdefault(searchable(todo.title), []).append(todo)
+        """Later items of the same call can name it. Of several with one title, they mean the one noted last."""
+        namesakes = self._made.setdefault(searchable(todo.title), {})
+        namesakes[todo.id] = namesakes.pop(todo.id, todo)
 
-    def one(self, name: Name, *, in_list: str | None = None, prefer_made: bool = False) -> Todo:
-        """With `in_list`, todos of that list go before all others."""
-        if name.may_be_id and (todo := self._draft.todos.get(name.text.lower()) or self._draft.todos.get(name.text)):
+    def one(
+        self, name: Name, *, in_list: str | None = None, prefer_made: bool = False, but: Todo | None = None
+    ) -> Todo:
+        """With `in_list`, todos of that list go before all others. No title means the todo `but`."""
+        if todo := self._by_id(name):
             return todo
-        candidates = (in_list and self._best(name, prefer_made, lambda todo: todo.list_id == in_list)) or self._best(
-            name, prefer_made
-        )
+        candidates = (
+            in_list and self._best(name, prefer_made, lambda todo: todo is not but and todo.list_id == in_list)
+        ) or self._best(name, prefer_made, lambda todo: todo is not but)
         if not candidates:
             raise NoSuchTodo(name)
         if len(candidates) > 1:
@@ -90,20 +95,24 @@ class LookUp:
     def stored(self, name: Name) -> list[Todo]:
         """All that have its words, as they stood before the call."""
         if name.search not in self._loaded.found:
-            raise NotSearched(name.search)
+            raise NotSearched(name.search, *(each.search for each in self._names if not self._by_id(each)))
         return [self._draft.stored_todos[todo_id] for todo_id in reversed(self._loaded.found[name.search].ids)]
 
+    def _by_id(self, name: Name) -> Todo | None:
+        todos = self._draft.todos
+        return todos.get(name.text.lower()) or todos.get(name.text) if name.may_be_id else None
+
     def _best(self, name: Name, prefer_made: bool, admits: Callable[[Todo], bool] = lambda _: True) -> list[Todo]:
-        for tier in self._tiers(name, prefer_made):
+        for tier in self._tiers(name, prefer_made, admits):
             if found := [todo for each in tier if (todo := self._draft.todos.get(each.id)) and admits(todo)]:
                 # The search ignores accents and hyphens, yet "ch 1-2" must not stand in the way of "ch 12".
                 to_the_letter = [todo for todo in found if todo.title.casefold() == name.text.casefold()]
                 return to_the_letter or found
         return []
 
-    def _tiers(self, name: Name, prefer_made: bool) -> Iterator[Sequence[Todo]]:
+    def _tiers(self, name: Name, prefer_made: bool, admits: Callable[[Todo], bool]) -> Iterator[Sequence[Todo]]:
         key = searchable(name.text)
-        equal_made = self._made.get(key, [])[-1:]
+        equal_made = list(islice(filter(admits, reversed(self._made.get(key, {}).values())), 1))
         if prefer_made:
             yield equal_made
         stored = self.stored(name)
@@ -113,7 +122,7 @@ class LookUp:
             yield open_todos
             yield equal_made
         words = [joined for joined, _ in query_words(name.text)]
-        holding = (todos for title, todos in self._made.items() if any(word in title for word in words))
+        holding = (todos.values() for title, todos in self._made.items() if any(word in title for word in words))
         yield [todo for todos in holding for todo in todos if has_whole_words(todo.title, name.text)]
         yield open_todos
         # Of a series' closed occurrences, the latest is the one that is meant.

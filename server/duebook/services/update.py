@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from duebook.db.filters import DefaultStatus
 from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
-from duebook.db.selection import Loaded, Search
+from duebook.db.selection import Found, Loaded, Search
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extra
-from duebook.domain.edits.editing import apply_edit, check_edit
+from duebook.domain.edits.editing import apply_edit, check_edit, set_order
 from duebook.domain.edits.invariants import check_notes_volume
+from duebook.domain.edits.placing import in_plan_order
 from duebook.domain.errors import about_item
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import TOP, Edit, Filter
@@ -21,7 +22,7 @@ from duebook.domain.todo import Todo
 from duebook.services.add import extras_for
 from duebook.services.find import check_list_exists, remarks_on_assignee, with_names_looked_up
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
-from duebook.services.write import Outcome, Write, write
+from duebook.services.write import NotSearched, Outcome, Write, write
 
 
 async def update_todos(
@@ -86,14 +87,14 @@ def _extras_for(edit: Edit) -> Iterator[Extra]:
 
 
 def _apply_all(loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date | None) -> None:
-    draft, look_up = loaded.draft, LookUp(loaded)
+    draft, look_up = loaded.draft, LookUp(loaded, [name for edit in edits for name in _names_in(edit)])
     matches = [_matches(loaded, edit, edit.where) if edit.where else [] for edit in edits]
     texts = (len(edit.notes or "") + len(edit.append_notes or "") + len(edit.comment or "") for edit in edits)
     check_notes_volume(sum(length * len(todos) for length, todos in zip(texts, matches, strict=True)))
 
     for index, given in enumerate(edits):
         with about_item(batch, index, len(edits)):
-            todos = draft.parents_first(matches[index]) if given.where else [look_up.one(_target(given))]
+            todos = _in_turn(draft, matches[index], given) if given.where else [look_up.one(_target(given))]
             if not todos:
                 draft.remark(
                     f"The `where` of changes[{index}] matched no todo."
@@ -102,13 +103,26 @@ def _apply_all(loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date 
                 )
                 continue
             edit = _with_ids(look_up, given, todos[0])
-            # Skipping a parent moves its subtasks too, unless they have already skipped.
-            # Each todo put after the same one lands before the last, so those go backwards too.
-            for todo in reversed(todos) if edit.status == "skipped" or edit.after else todos:
-                if todo.id in draft.todos:  # or it is a next occurrence that this call has just withdrawn
-                    is_late_tick = done_on and edit.status == "completed" and edit.on is None and todo.is_open
-                    if successor := _apply(draft, todo, replace(edit, on=done_on) if is_late_tick else edit):
-                        look_up.note_made(successor)
+            _apply_to_each(draft, look_up, todos, edit, done_on)
+
+
+def _in_turn(draft: Draft, matches: list[Todo], edit: Edit) -> list[Todo]:
+    return in_plan_order(draft, matches) if edit.after else draft.parents_first(matches)
+
+
+def _apply_to_each(draft: Draft, look_up: LookUp, todos: list[Todo], edit: Edit, done_on: date | None) -> None:
+    placed = {todo.id: todo for todo in todos}
+    if edit.after and not edit.parent:  # subtasks stay under a parent that is placed too
+        placed = {todo.id: todo for todo in todos if not any(each.id in placed for each in draft.ancestors(todo))}
+    # Skipping a parent moves its subtasks too, unless they have already skipped.
+    for todo in reversed(todos) if edit.status == "skipped" else todos:
+        if todo.id in draft.todos:  # or it is a next occurrence that this call has just withdrawn
+            own = edit if todo.id in placed else replace(edit, after=None)
+            is_late_tick = done_on and edit.status == "completed" and edit.on is None and todo.is_open
+            if successor := _apply(draft, todo, replace(own, on=done_on) if is_late_tick else own):
+                look_up.note_made(successor)
+    if edit.where:
+        set_order(draft, [todo for todo in placed.values() if todo.id in draft.todos], edit)
 
 
 def _apply(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
@@ -138,6 +152,10 @@ def _with_ids(look_up: LookUp, edit: Edit, todo: Todo) -> Edit:
 def _matches(loaded: Loaded, edit: Edit, where: Filter) -> list[Todo]:
     """What a filter picked, as the todos stood before the call."""
     draft, found = loaded.draft, loaded.found[_search(edit, where)]
+    if (meant := _with_words_as_ids(loaded, where, found)) != where:
+        if _search(edit, meant) not in loaded.found:
+            raise NotSearched(_search(edit, meant))
+        found = loaded.found[_search(edit, meant)]
     check_list_exists(draft.workspace, where, or_deleted=edit.status == "restored")
     if found.part_words:
         have = "has" if found.part_words == 1 else "have"
@@ -149,6 +167,18 @@ def _matches(loaded: Loaded, edit: Edit, where: Filter) -> list[Todo]:
         draft.remark(remark)
     todos = [draft.todos[todo_id] for todo_id in found.ids]
     return todos if where.ids else _writable(draft, todos)
+
+
+def _with_words_as_ids(loaded: Loaded, where: Filter, found: Found) -> Filter:
+    """What had the shape of an id and found nothing may be a word of ten letters."""
+    missed = {*where.ids, *([where.parent] if where.parent and not found.ids else [])} - loaded.draft.todos.keys()
+    if not missed or len(missed) > limits.BATCH_ITEMS:
+        return where
+    names = [Name(text, "any", with_archived=True) for text in missed]
+    look_up = LookUp(loaded, names)
+    ids = {name.text: look_up.one(name).id for name in names if look_up.best(name)}
+    parent = where.parent and ids.get(where.parent, where.parent)
+    return replace(where, ids=tuple(ids.get(text, text) for text in where.ids), parent=parent)
 
 
 def _writable(draft: Draft, todos: list[Todo]) -> list[Todo]:

@@ -28,6 +28,7 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
     editing.set_values(draft, todo, item)
     editing.set_dates(todo, item, workspace)
     editing.set_place(draft, todo, item)
+    editing.set_order(draft, [todo], item)
     editing.set_people(draft, todo, item)
     for title in item.subtasks:
         draft.ancestors(

@@ -1,5 +1,8 @@
 """Applying the fields that a caller gave to a todo, new or stored. Other todos are named by id by now."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 from duebook.domain import limits
 from duebook.domain.dates import add_days, resolve_day
 from duebook.domain.edits import lifecycle, links, placing, scheduling
@@ -47,7 +50,7 @@ def set_dates(todo: Todo, given: Fields, workspace: Workspace) -> None:
 
 
 def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
-    """The parent, the list, the section and the order, each of which narrows the next."""
+    """The parent, the list and the section, each of which narrows the next. `set_order` follows."""
     anchor = draft.require(given.after) if given.after and given.after != TOP else None
     parent = draft.require(given.parent) if given.parent else anchor and draft.parent(anchor)
     if anchor is todo:
@@ -79,8 +82,18 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
         todo.section, todo.section_rank = anchor.section, anchor.section_rank
     if given.section:
         _set_section(draft, todo, given.section)
-    if given.after:
-        placing.put_after(draft, todo, anchor)
+
+
+def set_order(draft: Draft, todos: Iterable[Todo], given: Fields) -> None:
+    """All that one edit places at once, as each in turn would take time and digits for every one before it."""
+    if not given.after:
+        return
+    is_first = given.after in (TOP, given.parent)
+    by_list = defaultdict(list)
+    for todo in todos:
+        by_list[todo.list_id].append(todo)
+    for together in by_list.values():
+        placing.put_after(draft, together, None if is_first else draft.require(given.after))
 
 
 def _set_section(draft: Draft, todo: Todo, name: str) -> None:
@@ -150,6 +163,8 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     set_values(draft, todo, edit)
     _reschedule(draft, todo, edit)
     set_place(draft, todo, edit)
+    if not edit.where:  # its matches are put in order together
+        set_order(draft, [todo], edit)
     set_people(draft, todo, edit)
     if edit.blocked_by:
         links.set_blockers(draft, todo, edit.blocked_by)

@@ -1,7 +1,7 @@
 """Where a todo stands: its list, its parent, its section and its place in the list's own order."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 
 from duebook.domain import limits
@@ -13,6 +13,8 @@ from duebook.domain.todo import Section, Todo
 
 # Postgres's own limit on the digits of a number. A place gains one for about every three moves into the same gap.
 _EXACT = Context(prec=16_000, rounding=ROUND_HALF_EVEN)
+# All that one change puts last, a step apart, stays before the next position that the database gives.
+_STEP = Decimal("0.000001")
 
 
 def move(draft: Draft, todo: Todo, list_id: str) -> None:
@@ -37,26 +39,60 @@ def put_under(draft: Draft, todo: Todo, parent: Todo) -> None:
     move(draft, todo, parent.list_id)
 
 
-def put_after(draft: Draft, todo: Todo, anchor: Todo | None) -> None:
-    """Next after `anchor`, or first. Only this todo's rank changes, however long the list."""
-    draft.need("order", todo.list_id)
-    neighbours = [each for each in draft.todos.values() if each.list_id == todo.list_id]
-    order = draft.extras.order
-    ranks = [rank for list_id, rank in order.ranks if list_id == todo.list_id] if order else []
+def put_after(draft: Draft, todos: Sequence[Todo], anchor: Todo | None) -> None:
+    """These todos of one list, in this order, next after `anchor`, or first. No other stored todo's rank changes."""
+    list_id, placed = todos[0].list_id, {todo.id for todo in todos}
+    others = [each for each in draft.todos.values() if each.list_id == list_id and each.id not in placed]
+    ranks = _ranks_around(draft, list_id, others)
     # Todos that this change adds have no position yet, so they get ranks that are as late.
-    end = order.end if order else Decimal(0)
-    latest = max([end, *(each.order for each in neighbours if each.order is not None)])
-    for each in neighbours:
+    latest = max([draft.extras.order.end if draft.extras.order else Decimal(0), *ranks])
+    for each in others:
         if each.order is None:
-            each.rank = latest = latest + Decimal("0.000001")
-    ranks += [each.order for each in neighbours if each is not todo and each.order is not None]
+            each.rank = latest = latest + _STEP
+            ranks.append(latest)
     if anchor is None:
-        todo.rank = min([*ranks, end]) - 1
+        high = min([*ranks, latest])
+        low = high - len(todos) - 1
     else:
         assert anchor.order is not None
-        todo.rank = between(
-            anchor.order, min((rank for rank in ranks if rank > anchor.order), default=end + Decimal("0.5"))
-        )
+        low = anchor.order
+        high = min((rank for rank in ranks if rank > low), default=latest + (len(todos) + 1) * _STEP)
+    for todo, rank in zip(todos, _spread(low, high, len(todos)), strict=True):
+        todo.rank = rank
+
+
+def is_next_after(draft: Draft, todo: Todo, anchor: Todo | None, aside: Iterable[Todo]) -> bool:
+    """Whether a stored todo lies next after `anchor`, or first, but for those `aside`."""
+    stored = (each for each in draft.stored_todos.values() if each.list_id == todo.list_id)
+    ranks = set(_ranks_around(draft, todo.list_id, stored)) - {each.order for each in aside}
+    low, own = anchor.order if anchor else Decimal("-Infinity"), todo.order
+    return low is not None and own is not None and low < own and not any(low < rank < own for rank in ranks)
+
+
+def _ranks_around(draft: Draft, list_id: str, todos: Iterable[Todo]) -> list[Decimal]:
+    """Those of these todos, the list's first, and the one that follows each todo of the draft."""
+    draft.need("order", list_id)
+    following = (rank for home, rank in draft.extras.order.ranks if home == list_id) if draft.extras.order else ()
+    return [*following, *(order for each in todos if (order := each.order) is not None)]
+
+
+def _spread(low: Decimal, high: Decimal, count: int) -> list[Decimal]:
+    """So many rising numbers between the two. Halving keeps them short."""
+    if not count:
+        return []
+    middle = between(low, high)
+    return [*_spread(low, middle, count // 2), middle, *_spread(middle, high, (count - 1) // 2)]
+
+
+def in_plan_order(draft: Draft, todos: Iterable[Todo]) -> list[Todo]:
+    """Stored todos, each parent before its subtasks."""
+
+    def place(todo: Todo) -> tuple[str, bool, Decimal | None, list[Decimal]]:
+        line = [*reversed(draft.ancestors(todo)), todo]
+        rank = line[0].section_rank
+        return todo.list_id, rank is not None, rank, [each.order or Decimal(0) for each in line]
+
+    return sorted(todos, key=place)
 
 
 def between(low: Decimal, high: Decimal) -> Decimal:
