@@ -52,7 +52,8 @@ def create_app(
         async with http, database, aclosing(state.limiter), aclosing(guarded), sender.running(), mcp.transport.run():
             yield
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    # FastAPI's own telemetry looks for a collector on every request, and its spans would hold the secrets in links.
+    app = FastAPI(lifespan=lifespan, openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
     app.state.duebook = state
     app.router.routes += [Route(path, mcp) for path in PATHS]  # first, as routes are tried in order
     app.include_router(endpoints.router)
