@@ -74,6 +74,9 @@ class Draft:
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
         for todo in self.stored_todos.values():
             self.add(copy(todo))
+        self._comments_on: defaultdict[str, dict[str, Comment]] = defaultdict(dict)
+        for comment in self.comments.values():
+            self._comments_on[comment.todo_id][comment.id] = comment
 
     def need(self, extra: Extra, *list_ids: str) -> None:
         """Of these lists. One that this change makes, or brings back from the trash empty, has nothing to load."""
@@ -127,12 +130,16 @@ class Draft:
         self._subtasks[todo.parent_id].pop(todo.id, None)
 
     def add_comment(self, comment: Comment) -> None:
-        self.comments[comment.id] = comment
+        self.comments[comment.id] = self._comments_on[comment.todo_id][comment.id] = comment
         self.todos[comment.todo_id].comment_count += 1
 
     def remove_comment(self, comment: Comment) -> None:
-        del self.comments[comment.id]
+        del self.comments[comment.id], self._comments_on[comment.todo_id][comment.id]
         self.todos[comment.todo_id].comment_count -= 1
+
+    def comments_on(self, todo: Todo) -> Iterable[Comment]:
+        """Of the stored ones, a draft holds only the latest."""
+        return self._comments_on[todo.id].values()
 
     def set_parent(self, todo: Todo, parent_id: str | None) -> None:
         self._subtasks[todo.parent_id].pop(todo.id, None)

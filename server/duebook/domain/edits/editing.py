@@ -7,6 +7,7 @@ from duebook.domain import limits
 from duebook.domain.dates import add_days, resolve_day
 from duebook.domain.edits import lifecycle, links, placing, scheduling
 from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.occurrences import successor_of
 from duebook.domain.errors import Refused, over_limit
 from duebook.domain.fields import FIELDS, blank
 from duebook.domain.names import bare, key_meant
@@ -163,6 +164,8 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     set_values(draft, todo, edit)
     _reschedule(draft, todo, edit)
     set_place(draft, todo, edit)
+    if "section" in edit.clear:
+        _set_section(draft, todo, "")
     if not edit.where:  # its matches are put in order together
         set_order(draft, [todo], edit)
     set_people(draft, todo, edit)
@@ -193,8 +196,8 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
 def add_comment(draft: Draft, todo: Todo, text: str, *, is_retry: bool = False) -> None:
     """A closing that is sent again does not say the same twice."""
     workspace, shown = draft.workspace, limits.SHOWN_NOTES_CHARACTERS
-    said = (todo.id, workspace.profile.user_id, text[:shown])
-    if is_retry and any((each.todo_id, each.author_id, each.text[:shown]) == said for each in draft.comments.values()):
+    said = (workspace.profile.user_id, text[:shown])
+    if is_retry and any((each.author_id, each.text[:shown]) == said for each in draft.comments_on(todo)):
         return
     if todo.comment_count >= (most := limits.COMMENTS):
         raise over_limit("comments", most, f"A todo has at most {most} comments, and {named(todo)} has them all.")
@@ -217,6 +220,8 @@ def _clear(draft: Draft, todo: Todo, fields: tuple[str, ...]) -> None:
 
 def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     workspace, due_before = draft.workspace, (todo.due_on, todo.due_at)
+    if edit.series and todo.completed_at and not edit.where and (following := successor_of(draft, todo)):
+        raise Refused(f"{named(todo)} is closed, and its series goes on with {following.id}. Send that `id` instead.")
     if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
         scheduling.shift(todo, edit.shift_days, workspace.zone)
     elif edit.shift_days and edit.where:

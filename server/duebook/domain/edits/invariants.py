@@ -63,7 +63,8 @@ def _fit_to_list(draft: Draft, todo: Todo) -> None:
         todo.assignee_id = None
         draft.remark(f"Todos whose assignee is no member of {quoted(home.name)} are no longer assigned.")
     # Who leaves keeps their place in a rotation, in case they come back. Another list never knew them.
-    if stored and stored.list_id != todo.list_id and not set(todo.rotation) <= members.keys():
+    is_new_here = stored.list_id != todo.list_id if stored else todo.added_by is not None
+    if is_new_here and not set(todo.rotation) <= members.keys():
         todo.rotation, todo.turn = tuple(user_id for user_id in todo.rotation if user_id in members), 0
 
 

@@ -1,6 +1,9 @@
 """Completing, skipping, cancelling, reopening, trashing and restoring, with what each does to subtasks."""
 
 from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
 
 from duebook.domain.dates import instant
 from duebook.domain.edits.draft import Draft, named
@@ -32,17 +35,25 @@ def complete(draft: Draft, todo: Todo, on: date | None = None) -> Todo | None:
         return successor
     done_at = instant(on, now.astimezone(zone).time(), zone) if on and on != draft.workspace.today else now
     _detach_moved_subtasks(draft, todo)
+    counted = _as_it_stood_on(todo, on, zone) if on else todo
     # A successor that outlived a reopening is still the next occurrence.
     if todo.repeat and not successor:
         withdraw_successor(draft, todo)
-        if occurrence := next_occurrence(todo, done_at, zone):
+        if occurrence := next_occurrence(counted, done_at, zone):
             successor = make_successor(draft, todo, occurrence, done_at)
         else:
             draft.remark(f"That was the last time for {named(todo)}.")
-    if on and todo.repeat and (day := todo.due_day(zone)) and day > on:
+    if on and todo.repeat and (day := counted.due_day(zone)) and day > on:
         draft.remark(f"{named(todo)} was not due until {day}. Undo, if an earlier occurrence was meant.")
     close(draft, todo, done_at)
     return successor
+
+
+def _as_it_stood_on(todo: Todo, day: date, zone: ZoneInfo) -> Todo:
+    """Yesterday's habit, though put off to today since, is still yesterday's: ticking it leaves today's."""
+    if todo.series and todo.series.scheduled <= day < (todo.due_day(zone) or day):
+        return replace(todo, due_on=todo.series.scheduled, due_at=None)
+    return todo
 
 
 def cancel(draft: Draft, todo: Todo) -> None:

@@ -15,7 +15,7 @@ def set_blockers(draft: Draft, todo: Todo, blocker_ids: Iterable[str]) -> None:
         if blocker.list_id != todo.list_id:
             home = quoted(draft.workspace.lists[blocker.list_id].name)
             raise Refused(
-                f"A todo waits only for todos of its own list, and {named(blocker)} is in {home}. Move it first."
+                f"A todo waits only for todos of its own list, and {named(blocker)} is in {home}. Send that as `list`."
             )
         if not blocker.is_open:
             draft.remark(f"{named(blocker)} is closed already, so it blocks nothing unless it is reopened.")

@@ -121,8 +121,10 @@ def _checklist(draft: Draft, parent: Todo) -> list[Todo]:
             chain = [first]
             while chain[-1].next_id in subtasks:
                 chain.append(subtasks[chain[-1].next_id])
-            # One whose series went on elsewhere is no longer part of this checklist.
-            live = [] if successor_of(draft, chain[-1]) else [each for each in chain if not each.trashed_at]
+            # One whose series went on elsewhere, or was ended by itself, is no longer part of this checklist.
+            last = chain[-1]
+            has_ended = last.repeat and last.cancelled and last.completed_at != parent.completed_at
+            live = [] if has_ended or successor_of(draft, last) else [each for each in chain if not each.trashed_at]
             checklist += live[-1:]
     return checklist
 
