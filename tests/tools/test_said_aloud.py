@@ -69,3 +69,18 @@ def test_a_daily_subtask_of_a_weekly_parent_is_not_moved_over_days_that_it_has_c
         daily = complete(user, daily)["id"]
     complete(user, parent)
     assert {todo["due"] for todo in user.call("list_todos", status="open").tasks} == {"2027-01-09"}
+
+
+def test_a_time_to_ring_on_a_repeat_says_that_it_rings_once_and_what_would_repeat(user):
+    yearly = {"due": "2027-03-14", "repeat": "FREQ=YEARLY", "remind_at": ["2027-02-28T09:00"]}
+    assert "for this occurrence only" in user.call("add_todo", title="Insurance", **yearly).data["note"]
+    later = add(user, "Tax", remind_at=["2027-02-28T09:00"])
+    assert "`remind`" in edit(user, later, repeat="FREQ=YEARLY").data["note"]
+
+
+def test_a_named_todo_that_needed_no_change_is_marked(user):
+    changes = [
+        {"id": add(user, title, priority=was), "priority": "high"} for title, was in (("A", "high"), ("B", "low"))
+    ]
+    lines = user.call("update_todos", changes=changes).text.splitlines()
+    assert [line.endswith("was already so") for line in lines[1:3]] == [True, False]

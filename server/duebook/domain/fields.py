@@ -83,7 +83,7 @@ FIELDS = (
         "remind_at",
         ("remind_at", "remind_at_floating_for"),
         "moments",
-        "Up to 5 other times to ring, like due",
+        "Up to 5 other times to ring, like due. Not repeated",
         "Times to ring",
     ),
     plain("minutes", "minutes", "Estimated effort", "Effort", "takes {} min"),

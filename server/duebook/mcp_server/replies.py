@@ -95,6 +95,8 @@ def write_parts(
         if todo.id in outcome.already_added:
             task["already_added"] = True
             line += " was already added"
+        elif outcome.change and todo == outcome.draft.stored_todos.get(todo.id):
+            line += " was already so"
         tasks.append(task)
         lines.append(line)
     fitting = 0 if context.is_app else how_many_fit(lines, room)

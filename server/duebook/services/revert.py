@@ -48,7 +48,7 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
                 # It must count as undone all the same, or undoing earlier changes would never get past it.
                 can_write = draft.workspace.lists[first.list_id].role != "viewer"
                 draft.noted_lists.append(first.list_id if can_write else draft.workspace.inbox.id)
-        opening = [f"{verdict}. {description}.", *([_later_work_in_words(later_work)] if later_work else [])]
+        opening = [f"{verdict}. It was: {description}.", *([_later_work_in_words(later_work)] if later_work else [])]
         draft.remarks = dict.fromkeys(opening) | draft.remarks
         record.undoes, record.reverts = first.undoes or first.id, not first.reverts
 

@@ -34,7 +34,7 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
         draft.ancestors(
             draft.add(Todo(new_id(), todo.list_id, title, parent_id=todo.id, added_by=author, added_at=now))
         )
-    editing.remark_on_dates(draft, todo)
+    editing.remark_on_dates(draft, todo, item)
     draft.remark_if_archived(workspace.lists[todo.list_id])
     return todo
 

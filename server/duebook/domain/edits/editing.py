@@ -120,8 +120,12 @@ def set_people(draft: Draft, todo: Todo, given: Fields) -> None:
             draft.remark("`rotate` names only one member, so every turn is theirs.")
 
 
-def remark_on_dates(draft: Draft, todo: Todo) -> None:
+def remark_on_dates(draft: Draft, todo: Todo, given: Fields) -> None:
     """What a person would not assume of the dates as they now stand."""
+    if todo.repeat and todo.remind_at and (given.repeat or given.remind_at):
+        draft.remark(
+            "`remind_at` rings for this occurrence only. To ring before each one, give the due a time and set `remind`."
+        )
     if not (todo.deadline or todo.start or todo.someday) or not (day := todo.due_day(draft.workspace.zone)):
         return
     if todo.deadline and day > todo.deadline:
@@ -243,8 +247,9 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
             draft.remark(
                 "Only this occurrence of a repeat moved. To move the whole series, send the due with series: true."
             )
-    if edit.due or edit.shift_days or edit.shift_deadline or edit.deadline is not None or edit.start is not None:
-        remark_on_dates(draft, todo)
+    moves = edit.due or edit.shift_days or edit.shift_deadline or edit.repeat or edit.remind_at
+    if moves or edit.deadline is not None or edit.start is not None:
+        remark_on_dates(draft, todo, edit)
 
 
 def _retag(todo: Todo, edit: Edit) -> None:
