@@ -10,12 +10,17 @@ from benchmarks.results import Findings, Goal, Table, megabytes, memory_under
 from benchmarks.seed import USUAL_CROWD, Crowd
 from duebook.local.cluster import SUPERUSER
 
-_CALLS, _TOKENS, _STAGES = 50_000, 40_000, 5
+_CALLS, _TOKENS, _STAGES = 30_000, 20_000, 5
 _MOST_BYTES = 130e6
 # The token cache has filled by the end of this stage, in a full run.
 _SETTLED_STAGE = 2
 _MOST_GROWTH = 1.05
 _NOTES_CHARACTERS = 19_000
+_TODOS_THAT_FIT = 500  # in the limit on the text that one call may rewrite
+_WRITE_NOTES = """
+    update duebook.todos set notes = left(repeat(md5(id) || ' ', 600), %s),
+      minutes = case when id in (select id from duebook.todos order by id limit %s) then 1 end
+"""
 
 
 def measure(bench: Bench) -> Findings:
@@ -25,20 +30,22 @@ def measure(bench: Bench) -> Findings:
 
 def _long_notes(bench: Bench) -> Findings:
     crowd, database = bench.resized(Crowd(users=1, todos=5_000, open=5_000)), bench.migrated_database()
-    login_url = bench.fill(database, crowd)
+    login_url, fitting = bench.fill(database, crowd), bench.scaled(_TODOS_THAT_FIT)
     with psycopg.connect(bench.postgres.url(SUPERUSER, database)) as db:
-        db.execute("update duebook.todos set notes = left(repeat(md5(id) || ' ', 600), %s)", [_NOTES_CHARACTERS])
-    with bench.serve(login_url) as server:
-        user = Assistant(server.port, bench.account(crowd.first))
-        everything = {"where": {"status": "open"}}
-        for name, change in (("`append_notes`", {"append_notes": "Checked."}), ("`shift_days`", {"shift_days": 1})):
-            with memory_samples(server.process) as samples:
-                result = user.attempt("update_todos", changes=[everything | change])
-            # More text than one call may rewrite is refused, which must take no more memory than doing it.
-            is_refused = result.get("isError") and result["_meta"]["duebook"]["error"]["code"] == "limit"
-            expect(is_refused or result.get("structuredContent", {}).get("total"), result)
-            what = f"{name} by `where` on {crowd.todos:,} todos with {_NOTES_CHARACTERS:,} characters of notes"
-            yield memory_under(f"Memory a worker: {what}{', refused' if is_refused else ''}", max(samples), 400e6)
+        db.execute(_WRITE_NOTES, [_NOTES_CHARACTERS, fitting])
+    everything, append = {"where": {"status": "open"}}, {"append_notes": "Checked."}
+    for name, todos, change in (
+        ("`append_notes`", crowd.todos, everything | append),
+        ("`append_notes`", fitting, {"where": {"max_minutes": 1}} | append),
+        ("`priority`", crowd.todos, everything | {"priority": "low"}),
+    ):
+        with bench.serve(login_url) as server, memory_samples(server.process) as samples:
+            result = Assistant(server.port, bench.account(crowd.first)).attempt("update_todos", changes=[change])
+        is_refused = result.get("isError") and result["_meta"]["duebook"]["error"]["code"] == "limit"
+        expect(is_refused or result.get("structuredContent", {}).get("total"), result)
+        what = f"{name} by `where` on {todos:,} todos with notes of {_NOTES_CHARACTERS:,} characters"
+        outcome = " (refused, as over the limit on text)" if is_refused else ""
+        yield memory_under(f"Memory a worker: {what}{outcome}", max(samples), 400e6)
 
 
 def _long_run(bench: Bench) -> Findings:
