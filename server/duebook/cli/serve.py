@@ -62,8 +62,8 @@ async def _check_database(settings: "Settings") -> None:
 
 
 def worker_app() -> "ASGIApp":
-    # httpx loads its own command line, with rich and pygments, unless that cannot be imported: 4 MB a worker.
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    # httpx loads its own command line and HTTP/2, both unused, unless they cannot be imported: 5 MB a worker.
+    sys.modules["httpx._main"] = sys.modules["h2"] = None  # type: ignore[assignment]
     from duebook.app import create_app
     from duebook.logs import configure_logging
     from duebook.reminders.reminder_settings import ReminderSettings

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from anyio import to_thread
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from duebook.db.calls import Call, Function
 from duebook.db.filters import sql_filter, title_filter
@@ -29,7 +29,7 @@ _BYTES_WORTH_A_THREAD = 100_000
 class _Stored(Struct):
     lists: list[TodoList]
     list_ids: list[str] | None = None
-    todos: list[Todo] | None = None
+    todos: list[Raw] | None = None  # read one by one: a single long decoding would hold up every other call
     comments: list[Comment] | None = None
     searches: list[Found] | None = None
     similar: list[tuple[str, str, str]] | None = None
@@ -42,6 +42,7 @@ class _Stored(Struct):
     too_many_notes: bool = False
 
 
+_decode_todo = json.Decoder(Todo).decode
 _LOCK = Function[None]("lock_lists")
 _LOAD = Function[_Stored]("load_draft", _Stored)
 _READ_UNBLOCKED = Function[dict[str, str]]("read_unblocked", dict[str, str])
@@ -124,7 +125,8 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
         set(stored.list_ids or ()), not stored.notes_cut, "links" in selection.extras, stored.sections, stored.order
     )
     comments = [*(stored.comments or ()), *(stored.undo.comments if stored.undo else ())]
-    draft = Draft(Workspace(profile, now, stored.lists), stored.todos or (), comments, extras)
+    todos = [_decode_todo(todo) for todo in stored.todos or ()]
+    draft = Draft(Workspace(profile, now, stored.lists), todos, comments, extras)
     found = dict(zip(selection.searches, stored.searches or (), strict=True))
     return Loaded(draft, found, stored.similar or [], stored.earlier, stored.undo)
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec import Struct, to_builtins
+from msgspec import Raw, Struct, to_builtins
 
-from duebook.db.calls import Call, Function
+from duebook.db.calls import Call, Function, encode
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.history.difference import Difference, rewrites_text
@@ -129,7 +129,8 @@ class Plan:
         if difference.comments.removed:
             plan["removed_comments"] = [comment.id for comment in difference.comments.removed]
         if self._record:
-            plan |= {"change": self._record, "made_at": self.now, "parts": difference.parts}
+            parts = [Raw(encode(part)) for part in difference.parts]  # other calls get a turn between two
+            plan |= {"change": self._record, "made_at": self.now, "parts": parts}
         return _FINISH_SAVE(plan)
 
     def _growth(self, history_bytes: int) -> dict[str, list[int]]:

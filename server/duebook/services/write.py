@@ -161,14 +161,16 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
 
     record = ChangeRecord(new_id(), wanted.action, request_key=origin.request_key, by_hand=origin.by_hand)
     is_large = wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD
-    # In a thread when it is large, so that other users' calls go on.
-    difference, plan = (
-        await to_thread.run_sync(_edit, wanted, loaded, record) if is_large else _edit(wanted, loaded, record)
-    )
+
+    async def work(job: Callable[..., T], *arguments: object) -> T:
+        """In a thread when it is large, so that other users' calls go on."""
+        return await to_thread.run_sync(job, *arguments) if is_large else job(*arguments)
+
+    difference, plan = await work(_edit, wanted, loaded, record)
     outcome = Outcome(
         draft, difference, _first_todos(draft, difference, shown), None, list(draft.remarks), wanted.preview
     )
-    outcome.remarks += ringing_remarks(draft.workspace, difference, wanted.action, repository.reach)
+    outcome.remarks += await work(ringing_remarks, draft.workspace, difference, wanted.action, repository.reach)
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
         try:
