@@ -170,7 +170,7 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
     outcome = Outcome(
         draft, difference, _first_todos(draft, difference, shown), None, list(draft.remarks), wanted.preview
     )
-    outcome.remarks += await work(ringing_remarks, draft.workspace, difference, wanted.action, repository.reach)
+    await work(outcome.remarks.extend, ringing_remarks(draft.workspace, difference, wanted.action, repository.reach))
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
         try:
