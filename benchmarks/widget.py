@@ -164,7 +164,7 @@ def measure(bench: Bench) -> Findings:
                 if count == _USUAL_LIST:
                     rows.append(("a change made elsewhere shows", [_time_to_show(page, elsewhere)], 3))
                     continue
-                for name, gesture in (("a tick", _TICK), ("a drag's slowest step", _DRAG)):
+                for name, gesture in (("a drag's slowest step", _DRAG), ("a tick", _TICK)):
                     times = [_slowest_step(page, gesture) for _ in rounds]
                     rows.append((f"{name}, {count:,} todos", times, _FRAME_SECONDS))
 
