@@ -788,11 +788,11 @@ begin
       union all
       -- Once the days fill the page, no time from the last one's midnight on can get in.
       select t.* from unnest(scope.list_ids) list(id), lateral (
-        select id, (due_at at time zone zone)::date, due_at, priority, position from duebook.todos
+        select id, due_on, due_at, priority, position from duebook.todos
         where list_id = list.id and open_until = 'infinity'
           and due_at < (select coalesce((select due_on from days offset size - 1)::timestamp at time zone zone, 'infinity'))
         order by due_at, due_on, priority, position limit size) t) tops
-    order by due_on, due_at nulls first, priority, position limit size);
+    order by coalesce(due_at, due_on::timestamp at time zone zone), due_at nulls first, priority, position limit size);
   page.total := 0;
   if scope.open_from < 'infinity' then
     closed_ids := array(
