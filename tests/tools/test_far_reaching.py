@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, edit, get, share, titles, undo
+from tests.tools.helpers import add, add_many, edit, get, share, summaries, titles, undo
 
 
 def test_a_move_into_a_new_lists_section_can_be_undone_and_redone(user):
@@ -49,6 +49,21 @@ def test_an_author_undoes_what_they_still_can_of_an_old_change_and_so_clears_the
     assert second.data["change"] in other.refused("undo")
     assert "no longer edit" in undo(other, second).data["note"]
     assert "priority" not in undo(user, first).tasks[0]
+
+
+def test_a_change_undone_in_one_members_own_list_counts_as_undone_for_all(user, other, new_user):
+    share(user, "Home", other)
+    share(user, "Home", third := new_user(name="Cy"))
+    bins = add(user, "Bins", list="Home")
+    first = edit(user, bins, priority="low")
+    second = other.call(
+        "update_todos", changes=[{"id": todo, "priority": "high"} for todo in (bins, add(other, "Own"))]
+    )
+    edit(third, bins, priority="low")
+    third.call("set_member", list="Home", member="me", role="none")
+    undo(other, second)
+    assert "priority" not in undo(user, first).tasks[0]
+    assert all(summary.strip() for summary in summaries(user))
 
 
 def test_a_claim_ends_where_its_holder_can_no_longer_give_it_back(user, other):

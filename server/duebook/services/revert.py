@@ -44,16 +44,23 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
             revert(draft, target, as_far_as_possible=not change_id)
             done = "Would undo this change" if preview else "Undid this change"
             verdict = done if draft.differs() else "Nothing was left to revert of this change"
-            if not draft.differs() and (first.undoes or not change_id or any(part.before for part in target.parts)):
-                # It must count as undone all the same, or undoing earlier changes would never get past it.
-                can_write = draft.workspace.lists[first.list_id].role != "viewer"
-                draft.noted_lists.append(first.list_id if can_write else draft.workspace.inbox.id)
+            # Even with nothing left to revert it must count as undone, or undoing earlier ones would never get past it.
+            if draft.differs() or first.undoes or not change_id or any(part.before for part in target.parts):
+                _note_in_its_lists(draft, target)
         opening = [f"{verdict}. It was: {description}.", *([_later_work_in_words(later_work)] if later_work else [])]
         draft.remarks = dict.fromkeys(opening) | draft.remarks
         record.undoes, record.reverts = first.undoes or first.id, not first.reverts
 
     selection = Selection(undo=change_id or LATEST_CHANGE, extras=frozenset(("links", "sections")))
     return await write(repository, Write(selection, edit, "undo", preview=preview))
+
+
+def _note_in_its_lists(draft: Draft, target: UndoTarget) -> None:
+    """Members see only their own lists' history, so each list where it was done must say that it is undone."""
+    workspace = draft.workspace
+    draft.noted_lists += (part.list_id for part in target.parts if workspace.lists[part.list_id].role != "viewer")
+    if not (draft.noted_lists or draft.differs()):
+        draft.noted_lists.append(workspace.inbox.id)
 
 
 def _need_old_blockers(loaded: Loaded, target: UndoTarget) -> None:
