@@ -7,9 +7,10 @@ checked where the socket is opened, so a name cannot answer one thing to the che
 import asyncio
 import socket
 import ssl
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpcore
@@ -19,6 +20,7 @@ Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
 AddressRule = Callable[[Address], bool]
 
+_CONNECTIONS = 100
 _SECONDS_BEFORE_NEXT_ADDRESS = 3
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -78,7 +80,8 @@ class GuardedClient:
         self, *, resolver: Resolver = system_resolver, ca: str | None = None, address_rule: AddressRule = is_public
     ) -> None:
         self._sockets, self._ca = _CheckedSockets(resolver, address_rule), ca
-        self._transport: _Transport | None = None
+        self._turns = asyncio.Semaphore(_CONNECTIONS)
+        self._idle: list[_Transport] = []  # the latest last
 
     async def request(
         self,
@@ -95,20 +98,40 @@ class GuardedClient:
         request = httpx.Request(method, target, headers=headers, content=content)
         request.headers.setdefault("User-Agent", "Duebook")
         request.headers["Accept-Encoding"] = "identity"  # nothing is inflated, so the cap holds for memory too
-        # Made on first use: most workers never pay for loading the CAs.
-        self._transport = self._transport or _Transport(self._sockets, self._ca)
         try:
-            async with asyncio.timeout(seconds):
-                async with aclosing(await self._transport.handle_async_request(request)) as response:
-                    return Answer(response.status_code, response.headers, await _body(response, most_bytes))
+            async with (
+                asyncio.timeout(seconds),
+                self._turns,
+                self._connection_to(target.netloc) as transport,
+                aclosing(await transport.handle_async_request(request)) as response,
+            ):
+                return Answer(response.status_code, response.headers, await _body(response, most_bytes))
         except TimeoutError:
             raise Unreachable(f"{target.host} did not answer within {seconds:g} seconds.") from None
         except (httpx.TransportError, OSError, UnicodeError) as error:  # UnicodeError: a name that DNS cannot spell
             raise Unreachable(f"{target.host} could not be reached.") from error
 
     async def aclose(self) -> None:
-        if self._transport:
-            await self._transport.aclose()
+        while self._idle:
+            await self._idle.pop().aclose()
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        """Made on first use: most workers never pay for loading the CAs."""
+        return ssl.create_default_context(cadata=self._ca) if self._ca else httpx.create_ssl_context()
+
+    @asynccontextmanager
+    async def _connection_to(self, place: bytes) -> AsyncIterator["_Transport"]:
+        """Not one pool of httpcore's, which polls all its sockets twice a request: that tripled the cost of a push."""
+        if transport := next((each for each in reversed(self._idle) if each.place == place), None):
+            self._idle.remove(transport)
+        transport = transport or _Transport(place, self._sockets, self._tls)
+        try:
+            yield transport
+        finally:
+            self._idle.append(transport)
+            if len(self._idle) > _CONNECTIONS:
+                await self._idle.pop(0).aclose()
 
 
 async def _body(response: httpx.Response, most_bytes: int) -> bytes:
@@ -147,13 +170,8 @@ class _CheckedSockets(httpcore.AsyncNetworkBackend):
 
 
 class _Transport(httpx.AsyncHTTPTransport):
-    """httpx's own transport, which has no argument for how sockets are opened."""
+    """One connection of httpx's own transport, which has no argument for how sockets are opened."""
 
-    def __init__(self, sockets: _CheckedSockets, ca: str | None) -> None:
-        self._pool = httpcore.AsyncConnectionPool(
-            ssl_context=ssl.create_default_context(cadata=ca) if ca else httpx.create_ssl_context(),
-            network_backend=sockets,
-            max_connections=100,
-            max_keepalive_connections=100,  # httpcore counts the busy ones too, and closes every idle one past this
-            keepalive_expiry=30,
-        )
+    def __init__(self, place: bytes, sockets: _CheckedSockets, tls: ssl.SSLContext) -> None:
+        self.place = place
+        self._pool = httpcore.AsyncConnectionPool(tls, max_connections=1, keepalive_expiry=30, network_backend=sockets)
