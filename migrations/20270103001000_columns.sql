@@ -76,3 +76,4 @@ create table duebook.traces (
 );
 create index traces_by_list on duebook.traces (list_id);
 alter table duebook.traces enable row level security;
+create policy closed on duebook.traces using (false);

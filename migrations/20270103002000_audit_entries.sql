@@ -6,3 +6,4 @@ create table duebook.audit_entries (
   primary key (user_id, entry_id)
 );
 alter table duebook.audit_entries enable row level security;
+create policy closed on duebook.audit_entries using (false);

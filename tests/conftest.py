@@ -4,9 +4,11 @@ import os
 import shutil
 
 import pytest
+from argon2 import PasswordHasher, profiles
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
+from duebook.local.auth import passwords
 from duebook.local.conda import ensure_program
 from duebook.local.postgres import local_postgres
 from tests.support.cli import Cli
@@ -25,6 +27,8 @@ settings.register_profile(
 settings.load_profile("duebook")
 
 _clock = Clock()
+# Hashing is slow on purpose, and the tests sign in hundreds of times.
+passwords._hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -32,6 +36,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+        if "cli" in item.fixturenames:
+            item.add_marker("slow")
         if item.path.parent.name == "interop":
             item.add_marker("interop")
 

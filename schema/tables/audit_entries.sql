@@ -7,3 +7,4 @@ create table duebook.audit_entries (
 );
 
 alter table duebook.audit_entries enable row level security;
+create policy closed on duebook.audit_entries using (false);

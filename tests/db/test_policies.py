@@ -19,7 +19,7 @@ NEW_CHANGE = """
       before, after)
     values (%(list)s, now(), 0, 'new', 1, {author}, 'edit', false, '', '{{}}', '{{}}')"""
 REMOVE = "select duebook.end_membership(jsonb_build_object('list_id', %(list)s::text, 'member_id', {member}::text))"
-NEW_COMMENT = "insert into duebook.comments values ('new', %(todo)s, {author}, 'x', now(), false)"
+NEW_COMMENT = "insert into duebook.comments values ('new', %(todo)s, {author}, 'x', 'x', now(), false)"
 SET_ROLE = """
     select duebook.set_role(
       jsonb_build_object('list_id', %(list)s::text, 'member_id', {member}::text, 'role', '{role}'))"""

@@ -25,6 +25,8 @@ with local_postgres(pathlib.Path(sys.argv[1])) as postgres:
     sys.stdin.read()
 """
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def user_process(folder):

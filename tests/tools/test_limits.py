@@ -100,6 +100,7 @@ def test_todos_per_user(run_stack):
     [string.ascii_lowercase + " ", string.ascii_letters + string.digits, string.punctuation, "搬家準備齉爨𠜎🦩"],
     ids=["words", "letters", "punctuation", "rare"],
 )
+@pytest.mark.slow
 def test_no_reply_of_several_todos_exceeds_20000_tokens(user, alphabet):
     chance = random.Random(0)
 
