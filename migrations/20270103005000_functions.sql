@@ -582,8 +582,8 @@ declare
         || array(select id from duebook.todos where id = any (above) and trashed_at is not null));
   linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
-  -- A next occurrence waits for its blockers' next occurrences.
-  linked := linked || array(select next_id from duebook.todos where id = any (linked) and next_id is not null);
+  -- A next occurrence waits for its blockers' next occurrences. A subtask's may be under another parent by now.
+  linked := linked || array(select next_id from duebook.todos where id = any (linked || family) and next_id is not null);
   if linked_lists is not null then
     linked := linked || array(
       select unnest(blocked_by || id) from duebook.todos where list_id = any (linked_lists) and blocked_by <> '{}');
@@ -2623,6 +2623,9 @@ begin
   end if;
   delete from duebook.invitations
   where list_id = list and member = any (opened_by) and not used and role = 'editor' and request ->> 'role' = 'viewer';
+  -- A viewer could neither finish nor release what their agents hold.
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member and request ->> 'role' = 'viewer';
   return 'null';
 end $$;
 

@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
-        if "cli" in item.fixturenames:
+        if "cli" in item.fixturenames or item.path.parent.name == "operations":
             item.add_marker("slow")
         if item.path.parent.name == "interop":
             item.add_marker("interop")

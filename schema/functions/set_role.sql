@@ -14,6 +14,9 @@ begin
   end if;
   delete from duebook.invitations
   where list_id = list and member = any (opened_by) and not used and role = 'editor' and request ->> 'role' = 'viewer';
+  -- A viewer could neither finish nor release what their agents hold.
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member and request ->> 'role' = 'viewer';
   return 'null';
 end $$;
 

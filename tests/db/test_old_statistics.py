@@ -1,6 +1,7 @@
 import psycopg
 
 
+@pytest.mark.slow
 def test_large_changes_work_before_postgres_has_noticed_an_import(run_stack):
     """Plans kept from when the table held one row once searched the whole list for each todo, until they timed out."""
     with run_stack() as stack:

@@ -272,6 +272,8 @@ def test_a_thousand_moves_into_one_gap_stay_apart_and_short():
         assert low < middle < high
         high = middle
     assert len(str(high)) < 500
+    with pytest.raises(Refused, match="neighbours"):
+        between(low, Decimal(f"{low}.{'0' * 15_950}1"))
 
 
 def test_a_digest_from_the_first_release_keeps_its_value():

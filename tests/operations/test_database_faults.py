@@ -13,8 +13,6 @@ from tests.support import run_async
 from tests.support.postgres import database_of
 from tests.web.visitor import Visitor
 
-pytestmark = pytest.mark.slow
-
 
 def assert_all_say_to_retry(stack, user, visitor):
     for version in ERAS:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, edit, get, share, summaries, titles, undo
+from tests.tools.helpers import add, add_many, complete, edit, find, get, share, summaries, titles, undo
 
 
 def test_a_move_into_a_new_lists_section_can_be_undone_and_redone(user):
@@ -99,3 +99,28 @@ def test_a_word_of_ten_letters_names_a_todo_in_a_filter_that_writes(user, where,
     add_many(user, [{"title": "Kitchen renovation", "subtasks": ["Tiles"]}, {"title": "Strawberry"}])
     user.call("update_todos", changes=[{"where": where, "priority": "high"}])
     assert sorted(titles(user, priority="high")) == changed
+
+
+def test_a_subtask_whose_series_went_on_elsewhere_does_not_repeat_with_its_old_parent(user):
+    parent = add(user, "Chores", repeat="FREQ=WEEKLY")
+    following = complete(user, add(user, "Water", parent=parent, repeat="FREQ=DAILY"))["id"]
+    edit(user, following, clear=["parent"])
+    complete(user, parent)
+    assert [todo["id"] for todo in find(user, status="open", query="water")] == [following]
+
+
+def test_an_agent_whose_member_became_a_viewer_is_given_other_work(user, other):
+    share(user, "Home", other)
+    add(user, "Bins", list="Home")
+    other.call("claim_todo", agent="one")
+    add(other, "Own")
+    user.call("set_member", list="Home", member="Ben", role="viewer")
+    assert [todo["title"] for todo in other.call("claim_todo", agent="one").tasks] == ["Own"]
+
+
+def test_a_deleted_next_occurrence_keeps_its_own_parent_when_the_one_before_is_reopened(user):
+    first, chores = add(user, "Bins", repeat="FREQ=WEEKLY"), add(user, "Chores")
+    following = complete(user, first)["id"]
+    edit(user, following, parent=chores, status="trashed")
+    edit(user, first, status="open")
+    assert edit(user, following, status="restored").tasks[0]["parent"] == chores

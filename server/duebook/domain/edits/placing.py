@@ -99,6 +99,8 @@ def between(low: Decimal, high: Decimal) -> Decimal:
     """The number nearest their middle that has the fewest digits."""
     middle = _EXACT.divide(_EXACT.add(low, high), 2)
     digits = max(0, -_EXACT.subtract(high, low).adjusted() - 1)
+    if digits > _EXACT.prec - 100:
+        raise Refused("Too many todos were put into that one place. Move one of its neighbours first.")
     while not low < (rounded := _EXACT.quantize(middle, Decimal(1).scaleb(-digits))) < high:
         digits += 1
     return rounded
