@@ -1,5 +1,7 @@
 import psycopg
 
+import pytest
+
 
 @pytest.mark.slow
 def test_large_changes_work_before_postgres_has_noticed_an_import(run_stack):
