@@ -20,7 +20,7 @@ from duebook.auth.redirects import check_redirect, is_listed
 from duebook.auth.registration import shared_client
 from duebook.auth.supabase.grants import Grants
 from duebook.auth.supabase.oauth_server import OAuthServer
-from duebook.db.connections import Approval, Connections
+from duebook.db.assistants import Approval, Connections
 from duebook.db.oauth import OAuthRecords, RegisteredClient
 from duebook.domain.text import digest
 from duebook.settings import Settings

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 import httpx
@@ -15,6 +15,8 @@ from duebook.auth.signing_keys import ALGORITHMS, SigningKeys
 from duebook.domain.caller import Caller
 from duebook.domain.errors import SessionEnded
 from duebook.settings import Settings
+
+CallerT = TypeVar("CallerT", bound=Caller)
 
 BROWSER_AUDIENCE = "authenticated"
 # The access token hook puts this before the id of an assistant's session, so that Auth cannot read it.
@@ -37,34 +39,36 @@ class TokenVerifier:
 
     def __init__(self, settings: Settings, http: httpx.AsyncClient, now: Callable[[], float] = time.time) -> None:
         self._issuer, self._mcp_url, self._now = settings.issuer, settings.mcp_url, now
-        self._verified: OrderedDict[bytes, tuple[Caller, float]] = OrderedDict()
+        self._verified: OrderedDict[tuple[str, bytes], tuple[Caller, float]] = OrderedDict()
         self._keys = SigningKeys(
             f"{settings.auth_url}/.well-known/jwks.json", http, now, on_withdrawal=self._verified.clear
         )
 
     async def verify_client(self, token: str) -> Caller:
         """A bearer token on /mcp."""
-        fingerprint = sha256(token.encode()).digest()  # a twentieth of the token's size
-        remembered = self._verified.get(fingerprint)
-        if remembered and self._now() < remembered[1]:
-            return remembered[0]
-        claims = await self._claims(token, self._mcp_url)
-        caller = Caller(claims["sub"], claims["session_id"])
-        self._verified[fingerprint] = caller, min(float(claims["exp"]), self._keys.fresh_until)
-        if len(self._verified) > REMEMBERED_TOKENS:
-            self._verified.popitem(last=False)
-        return caller
+        return await self._verify(token, self._mcp_url, lambda claims: Caller(claims["sub"], claims["session_id"]))
 
     async def verify_browser(self, token: str) -> BrowserCaller:
-        """The token in a browser's cookie.
+        """The token in a browser's cookie."""
+        return await self._verify(token, BROWSER_AUDIENCE, self._browser_caller)
 
-        The claims of an assistant's token give it away here. Should one ever lack them, `in_browser` has the
-        database refuse its session.
-        """
-        claims = await self._claims(token, BROWSER_AUDIENCE)
+    def _browser_caller(self, claims: dict[str, Any]) -> BrowserCaller:
+        """An assistant's claims give it away. Should one lack them, `in_browser` has the database refuse it."""
         if claims.get("client_id") or self._mcp_url in claims["aud"]:
             raise SessionEnded(_BAD_TOKEN)
         return BrowserCaller(claims["sub"], claims["session_id"], claims.get("email") or "", in_browser=True)
+
+    async def _verify(self, token: str, audience: str, caller_of: Callable[[dict[str, Any]], CallerT]) -> CallerT:
+        key = audience, sha256(token.encode()).digest()  # a twentieth of the token's size
+        remembered = self._verified.get(key)
+        if remembered and self._now() < remembered[1]:
+            return cast(CallerT, remembered[0])
+        claims = await self._claims(token, audience)
+        caller = caller_of(claims)
+        self._verified[key] = caller, min(float(claims["exp"]), self._keys.fresh_until)
+        if len(self._verified) > REMEMBERED_TOKENS:
+            self._verified.popitem(last=False)
+        return caller
 
     async def _claims(self, token: str, audience: str) -> dict[str, Any]:
         try:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime
 
-from duebook.db.connections import Connections
+from duebook.db.assistants import Connections
 from duebook.db.drafts import Drafts
 from duebook.db.history import History
 from duebook.db.lists import Lists

@@ -11,7 +11,7 @@ from duebook.domain.overdue import overdue_from, waits_until
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace, member_handle
 from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, WHOLE_TASK, array, record
-from duebook.mcp_server.presenting import Presenter, Task
+from duebook.mcp_server.todo_lines import Presenter, Task
 
 Json = dict[str, Any]
 

@@ -7,8 +7,8 @@ from duebook.domain.errors import BadDate, Refused, Unavailable
 from duebook.domain.text import quoted, storable
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
-from duebook.mcp_server.presenting import Presenter
 from duebook.mcp_server.replies import error_reply, today_in_words
+from duebook.mcp_server.todo_lines import Presenter
 from duebook.mcp_server.tools import (
     add_todo,
     add_todos,

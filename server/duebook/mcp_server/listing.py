@@ -6,7 +6,7 @@ from duebook.db.pages import Page
 from duebook.domain.requests import Filter
 from duebook.mcp_server.budget import ROOM, how_many_fit
 from duebook.mcp_server.cursors import cursor_for
-from duebook.mcp_server.presenting import Presenter, Task
+from duebook.mcp_server.todo_lines import Presenter, Task
 
 
 @dataclass(slots=True)

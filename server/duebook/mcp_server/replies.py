@@ -14,7 +14,7 @@ from duebook.mcp_server.budget import ROOM, how_many_fit
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply
 from duebook.mcp_server.listing import Listing
-from duebook.mcp_server.presenting import Presenter, day_in_words
+from duebook.mcp_server.todo_lines import Presenter, day_in_words
 from duebook.services.write import Outcome
 
 Json = dict[str, Any]

@@ -11,8 +11,8 @@ from duebook.domain.requests import Filter
 from duebook.domain.text import one_line
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.listing import Listing
-from duebook.mcp_server.presenting import Presenter, day_in_words
 from duebook.mcp_server.replies import today_in_words
+from duebook.mcp_server.todo_lines import Presenter, day_in_words
 from duebook.mcp_server.tools.get_agenda import DEFAULT_DAYS
 from duebook.mcp_server.widget import MIME_TYPE, WIDGET_URI, widget_html, widget_meta
 from duebook.services.find import read_pages

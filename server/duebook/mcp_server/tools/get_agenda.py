@@ -16,9 +16,9 @@ from duebook.mcp_server.cursors import resume
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.listing import Listing
 from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, TASKS, array, read_output, record
-from duebook.mcp_server.presenting import Presenter, day_in_words
 from duebook.mcp_server.replies import Json, read_parts, reply
 from duebook.mcp_server.shared_arguments import CURSOR
+from duebook.mcp_server.todo_lines import Presenter, day_in_words
 from duebook.services.plan_days import STALE_DAYS, Agenda, agenda_filter, read_agenda
 
 DEFAULT_DAYS = 7

@@ -14,9 +14,9 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import pack, unpack
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, array, record
-from duebook.mcp_server.presenting import Presenter
 from duebook.mcp_server.replies import Json, reply, today_in_words
 from duebook.mcp_server.shared_arguments import CURSOR, LIST_ID, NAME, PAST_DAY, TODO_NAME
+from duebook.mcp_server.todo_lines import Presenter
 from duebook.services.read_history import ChangeEntry, list_changes
 
 

@@ -8,9 +8,9 @@ from duebook.mcp_server.arguments import Field, Record, Typed
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, record
-from duebook.mcp_server.presenting import Presenter
 from duebook.mcp_server.replies import reply
 from duebook.mcp_server.shared_arguments import NAME
+from duebook.mcp_server.todo_lines import Presenter
 from duebook.services.catch_up import catch_up
 
 _Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=2 * limits.LISTS_PER_USER)]

@@ -9,9 +9,9 @@ from duebook.mcp_server.arguments import Choice, Field, Parsed, Record
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, write_output
-from duebook.mcp_server.presenting import Presenter
 from duebook.mcp_server.replies import reply, today_in_words, write_parts
 from duebook.mcp_server.shared_arguments import NAME
+from duebook.mcp_server.todo_lines import Presenter
 from duebook.services.change_settings import update_settings
 
 
