@@ -36,22 +36,21 @@ class Cost:
         return self.server + self.postgres
 
 
-def measure_costs(bench: Bench, works: Mapping[Key, Work]) -> dict[Key, Cost]:
+def measure_costs(bench: Bench, works: Mapping[Key, Work], calls: int = _CALLS_A_ROUND) -> dict[Key, Cost]:
     """The median over the rounds."""
     rounds: dict[Key, list[Cost]] = defaultdict(list)
     # All lists come before the adds, which would give them more todos to read than the seed has.
     for call, _ in product(CALLS.values(), bench.rounds):
         for key, work in works.items():
             if work.call is call:
-                rounds[key].append(_one_round(bench, work))
+                rounds[key].append(_one_round(bench, work, calls // (3 if bench.quick else 1)))
     return {
         key: Cost(median(cost.server for cost in costs), median(cost.postgres for cost in costs))
         for key, costs in rounds.items()
     }
 
 
-def _one_round(bench: Bench, work: Work) -> Cost:
-    calls = _CALLS_A_ROUND // (3 if bench.quick else 1)
+def _one_round(bench: Bench, work: Work, calls: int) -> Cost:
     work.load.run(work.call, _LEAD_IN_CALLS, work.protocol)
     server, postgres = cpu_seconds(work.server.process), cpu_seconds(bench.postmaster)
     work.load.run(work.call, calls, work.protocol)

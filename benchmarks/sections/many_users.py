@@ -32,7 +32,7 @@ def measure(bench: Bench) -> Findings:
             load = Load(server.port, bench.accounts(crowd))
             load.mixed(many.users, [MODERN])
             works |= {(tool, crowd): Work(server, load, call, MODERN) for tool, call in CALLS.items()}
-        costs = measure_costs(bench, works)
+        costs = measure_costs(bench, works, calls=400)
     for tool in CALLS:
         name = f"Server plus Postgres CPU with {many.users:,} users, against {few.users:,}: `{tool}`"
         yield within(name, costs[tool, many].total, costs[tool, few].total, 1.3)

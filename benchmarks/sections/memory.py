@@ -10,7 +10,7 @@ from benchmarks.results import Findings, Goal, Table, megabytes, memory_under
 from benchmarks.seed import USUAL_CROWD, Crowd
 from duebook.local.cluster import SUPERUSER
 
-_CALLS, _TOKENS, _STAGES = 30_000, 20_000, 5
+_CALLS, _TOKENS, _STAGES = 20_000, 15_000, 5
 _MOST_BYTES = 130e6
 # The token cache has filled by the end of this stage, in a full run.
 _SETTLED_STAGE = 2

@@ -101,6 +101,8 @@ def _ringing(bench: Bench, crowd: seed.Crowd, callers: seed.Crowd) -> Iterator[_
     with psycopg.connect(
         bench.postgres.url(SUPERUSER, url.rpartition("/")[2].partition("?")[0]), autocommit=True
     ) as database:
+        # As the server's role has it. Or the triggers would keep a plan that was made while `reminders` was small.
+        database.execute("set enable_seqscan = off")
         last = seed.user_id(crowd.numbers[-1])
         database.execute("update duebook.todos set due_at = null where due_at is not null")
         database.execute(_FILL, [last])
