@@ -17,6 +17,8 @@ from duebook.doctor.trial import running_trial
 from tests.support import REPOSITORY, free_port
 from tests.support.stack import serving
 
+pytestmark = pytest.mark.slow  # most start a server of their own
+
 
 def settings_of(stack, **changes):
     names = ("public_url", "database_url", "supabase_url", "supabase_issuer", "supabase_auth_url")
