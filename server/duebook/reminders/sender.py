@@ -32,7 +32,7 @@ _SWEEP_SECONDS = 3600
 _FAREWELL_SECONDS = 5
 # Under a backlog: between two questions to the database, and between two sends, so that users' calls get their turn.
 _BREATH_SECONDS = 0.01
-_SEND_GAP_SECONDS = 0.0015
+_SEND_GAP_SECONDS = 0.0018
 
 _ATTEMPTS = Counter("duebook_reminder_attempts", "Attempts to deliver a message", ["route", "outcome"])
 _SECONDS = Histogram("duebook_reminder_send_seconds", "How long an attempt took", ["route"], buckets=SECONDS_BUCKETS)
