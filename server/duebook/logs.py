@@ -26,8 +26,7 @@ log = _Events(logging.getLogger("duebook"))
 
 class _JsonLine(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        # A library's arguments and exception messages may quote what a user sent, so only templates and frames are
-        # kept.
+        # A library's arguments and exception messages may quote a user, so only templates and frames are kept.
         line: dict[str, object] = {
             "time": datetime.fromtimestamp(record.created, UTC),
             "level": record.levelname.lower(),

@@ -77,8 +77,7 @@ def migrate(admin_url: str, login_password: str, audience: str | None = None) ->
     `audience` is the /mcp URL that tokens are issued for; None leaves the recorded one.
     """
     try:
-        # Locks that end with their transaction, and no prepared statements: this also works through a transaction
-        # pooler.
+        # Locks end with their transaction and nothing is prepared, so this works through a transaction pooler too.
         with psycopg.connect(admin_url, autocommit=True, prepare_threshold=None, connect_timeout=10) as connection:
             with _alone(connection):
                 connection.execute(_CREATE_LEDGER)

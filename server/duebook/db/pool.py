@@ -136,8 +136,7 @@ class Pool:
     async def release(self, user: str, connection: Connection) -> None:
         try:
             if connection.closed:
-                # After a failover the others are as dead, and each would cost a call its whole timeout to find that
-                # out.
+                # After a failover the others are as dead, and each would cost a call its whole timeout.
                 await self._pool.drain()
             elif connection.pgconn.transaction_status != TransactionStatus.IDLE:
                 await connection.close()
