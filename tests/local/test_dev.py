@@ -11,7 +11,7 @@ import pytest
 from duebook import __version__
 from duebook.settings import DEFAULT_PORT
 from tests.support import free_port, wait_until
-from tests.support.postgres import is_running, postgres_processes
+from tests.support.postgres import is_running, postgres_processes, signal_all
 from tests.web.journey import TerminalMailbox
 from tests.web.visitor import Visitor
 
@@ -55,8 +55,7 @@ def test_it_outlives_a_killed_postgres(cli):
     with cli.serving("dev") as dev:
         me = cli.user(dev)
         me.call("add_todo", title="Water the ferns")
-        for process in postgres_processes(cli.data):
-            process.kill()
+        signal_all(postgres_processes(cli.data), signal.SIGKILL)
         wait_until(lambda: '"tasks"' in me.post("tools/call", {"name": "list_todos", "arguments": {}}).text)
         assert titles(me) == ["Water the ferns"]
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import stat
 import subprocess
@@ -15,7 +16,7 @@ import pytest
 from duebook.domain.errors import SetupError
 from duebook.local.postgres import ADMIN_ROLE, local_postgres, postgres_programs
 from tests.support import wait_until
-from tests.support.postgres import is_running, postgres_processes
+from tests.support.postgres import is_running, postgres_processes, signal_all
 
 _USER = """
 import sys, pathlib
@@ -94,10 +95,8 @@ def test_after_a_power_cut_a_reused_process_id_and_a_taken_port_are_no_obstacle(
         url = url_of(user)
         run(url, "create table kept as select 7 as n")
         everything = [psutil.Process(user.pid), *psutil.Process(user.pid).children(recursive=True)]
-        for process in everything:
-            process.suspend()
-        for process in everything:
-            process.kill()
+        signal_all(everything, signal.SIGSTOP)
+        signal_all(everything, signal.SIGKILL)
     pid_file = tmp_path / "postgres/data/postmaster.pid"
     _, _, _, port, *_ = lines = pid_file.read_text().splitlines()
     pid_file.write_text("\n".join([str(os.getpid()), *lines[1:]]))

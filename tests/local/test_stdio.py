@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import subprocess
 
 import psycopg
@@ -14,7 +15,7 @@ from duebook.local.cluster import Cluster
 from duebook.local.postgres import AUTH_ROLE, local_postgres
 from duebook.mcp_server.catalogue import call_tool
 from tests.support import run_async, wait_until
-from tests.support.postgres import is_running, postgres_processes
+from tests.support.postgres import is_running, postgres_processes, signal_all
 
 
 async def call(client, tool, **arguments):
@@ -60,8 +61,7 @@ def test_the_next_call_works_after_postgres_is_killed_or_the_session_ended(cli):
     async def use():
         async with Client(cli.stdio()) as client:
             await call(client, "add_todo", title="a")
-            for process in postgres_processes(cli.data):
-                process.kill()
+            signal_all(postgres_processes(cli.data), signal.SIGKILL)
             await call(client, "add_todo", title="b")
             with local_postgres(cli.data) as postgres, psycopg.connect(postgres.url(AUTH_ROLE)) as auth:
                 assert auth.execute("delete from auth.sessions").rowcount == 1

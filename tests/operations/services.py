@@ -3,19 +3,19 @@
 import fcntl
 import os
 import shutil
+import signal
 import socket
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
-import psutil
 import psycopg
 import pytest
 
 from duebook.local.conda import ensure_program
 from duebook.local.postgres import postgres_programs
 from tests.support import free_port, wait_until
-from tests.support.postgres import Databases, postgres_processes
+from tests.support.postgres import Databases, postgres_processes, signal_all
 
 
 def production(stack, **settings):
@@ -64,20 +64,14 @@ def pgbouncer(folder, database_url):
         yield database_url.replace(f":{direct.port}/", f":{port}/")
 
 
-def signal_all(processes, action):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            action(process)
-
-
 @contextmanager
 def frozen(processes):
     """Stopped by SIGSTOP: their sockets stay open, and nothing answers."""
-    signal_all(processes, psutil.Process.suspend)
+    signal_all(processes, signal.SIGSTOP)
     try:
         yield
     finally:
-        signal_all(processes, psutil.Process.resume)
+        signal_all(processes, signal.SIGCONT)
 
 
 @contextmanager
@@ -113,4 +107,4 @@ class OwnPostgres(Databases):
 
     def kill(self):
         self.processes[0].suspend()  # so that it starts no process that the list would miss
-        signal_all(self.processes, psutil.Process.kill)
+        signal_all(self.processes, signal.SIGKILL)

@@ -1,6 +1,7 @@
 """The embedded Postgres, with as many databases as the tests ask for."""
 
 import secrets
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -32,6 +33,13 @@ def postgres_processes(data_folder):
     """Those of a data folder's running Postgres, the postmaster first."""
     postmaster = psutil.Process(int((data_folder / "postgres/data/postmaster.pid").read_text().splitlines()[0]))
     return [postmaster, *postmaster.children()]
+
+
+def signal_all(processes, signal_number):
+    """A backend may end by itself at any moment."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(signal_number)
 
 
 def is_running(data_folder):
