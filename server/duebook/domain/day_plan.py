@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from duebook.domain.overdue import lineage
+from duebook.domain.overdue import lineage, open_blockers
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
 
@@ -35,7 +35,7 @@ def plan_day(workspace: Workspace, candidates: Iterable[Todo], known: Mapping[st
     left, left_out = minutes, []
     for todo in sorted({todo.id: todo for todo in candidates}.values(), key=urgency):
         line = list(lineage(todo, known))
-        if todo.id in covered or any(each.id in planned for each in line) or not _is_free(workspace, line, known):
+        if todo.id in covered or any(each.id in planned for each in line) or not _is_free(workspace, todo, known):
             continue
         if (needed := todo.minutes or GUESSED_MINUTES) <= left:
             planned[todo.id], left = todo, left - needed
@@ -45,13 +45,11 @@ def plan_day(workspace: Workspace, candidates: Iterable[Todo], known: Mapping[st
     return DayPlan(list(planned.values()), minutes - left, left_out)
 
 
-def _is_free(workspace: Workspace, line: list[Todo], known: Mapping[str, Todo]) -> bool:
-    """Whether the user can work on the first of these, a todo and its parents."""
-    todo = line[0]
-    blockers = (known.get(blocker) for each in line for blocker in each.blocked_by)
+def _is_free(workspace: Workspace, todo: Todo, known: Mapping[str, Todo]) -> bool:
+    """Whether the user can work on it."""
     return (
         todo.assignee_id in (None, workspace.profile.user_id)
         and workspace.lists[todo.list_id].role != "viewer"
         and not todo.claim_at(workspace.now)
-        and not any(blocker and blocker.is_open for blocker in blockers)
+        and not open_blockers(todo, known)
     )

@@ -18,6 +18,12 @@ def lineage(todo: Todo, known: Mapping[str, Todo]) -> Iterator[Todo]:
         above = known.get(above.parent_id or "")
 
 
+def open_blockers(todo: Todo, known: Mapping[str, Todo]) -> list[Todo]:
+    """Its own, and then its parents'."""
+    blockers = (known.get(todo_id) for each in lineage(todo, known) for todo_id in each.blocked_by)
+    return [blocker for blocker in blockers if blocker and blocker.is_open]
+
+
 def waits_until(todo: Todo, known: Mapping[str, Todo]) -> date:
     """Its start, or a parent's if that is later. `date.max` for someday, and `date.min` for none."""
     return max(date.max if each.someday else each.start or date.min for each in lineage(todo, known))

@@ -8,7 +8,7 @@ from duebook.db.repository import Repository
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain.edits import claiming
 from duebook.domain.edits.draft import named
-from duebook.domain.overdue import lineage
+from duebook.domain.overdue import open_blockers
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import Filter, ListRef
 from duebook.domain.text import quoted
@@ -93,10 +93,11 @@ async def _why_none_is_ready(repository: Repository, wanted_list: ListRef | None
         sentences.append(f"Claimed: {claimed.total:,} ({holders}).")
     if blocked.total:
         known = {todo.id: todo for todo in blocked.related}
-        waits = []
-        for todo in blocked.todos:
-            blockers = (known.get(todo_id) for each in lineage(todo, known) for todo_id in each.blocked_by)
-            waits += [f"{named(todo)} waits for {named(each)}" for each in blockers if each and each.is_open][:1]
+        waits = [
+            f"{named(todo)} waits for {named(blockers[0])}"
+            for todo in blocked.todos
+            if (blockers := open_blockers(todo, known))
+        ]
         sentences.append(f"Blocked: {blocked.total:,} ({'; '.join(waits)}).")
     if not (claimed.total or blocked.total):
         sentences.append("They have not started, or are another member's.")

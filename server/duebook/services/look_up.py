@@ -168,14 +168,11 @@ def _listed(workspace: Workspace, candidates: list[Todo]) -> str:
     described = []
     for todo in candidates[:_CANDIDATES_SHOWN]:
         home, day = workspace.lists[todo.list_id], todo.due_day(workspace.zone)
-        state = (
-            ", in the trash"
-            if todo.trashed_at
-            else ", completed"
-            if todo.completed_at
-            else f", due {day}"
-            if day
-            else ""
-        )
+        if todo.trashed_at:
+            state = ", in the trash"
+        elif todo.completed_at:
+            state = ", completed"
+        else:
+            state = f", due {day}" if day else ""
         described.append(f"{named(todo)} in {'the archived list ' if home.archived else ''}{quoted(home.name)}{state}")
     return "; ".join(described) + ("; and more" if len(candidates) > _CANDIDATES_SHOWN else "")

@@ -6,6 +6,7 @@ from duebook.domain.edits.draft import Draft, named
 from duebook.domain.edits.lifecycle import require_live
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.overdue import open_blockers
 from duebook.domain.permissions import require_writer
 from duebook.domain.text import quoted
 from duebook.domain.todo import Todo
@@ -21,9 +22,8 @@ def claim(draft: Draft, todo: Todo, agent: str, minutes: int) -> None:
     workspace = draft.workspace
     todo.claimed_by, todo.claimed_user = agent, workspace.profile.user_id
     todo.claimed_until = workspace.now + timedelta(minutes=minutes)
-    blockers = (draft.todos.get(todo_id) for each in (todo, *draft.ancestors(todo)) for todo_id in each.blocked_by)
-    if blocker := next((blocker for blocker in blockers if blocker and blocker.is_open), None):
-        draft.remark(f"It is not ready: it still waits for {named(blocker)}.")
+    if blockers := open_blockers(todo, draft.todos):
+        draft.remark(f"It is not ready: it still waits for {named(blockers[0])}.")
 
 
 def release(draft: Draft, todo: Todo, agent: str) -> None:
