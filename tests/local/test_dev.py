@@ -45,10 +45,11 @@ def test_the_printed_link_leads_a_newcomer_to_their_todos_once(cli, browser, pag
         page.wait_for_url(f"{dev.url}/app")
         page.get_by_text("Water the ferns").wait_for()
 
-        page.context.clear_cookies()
-        page.goto(link)
-        page.get_by_role("button").click()
-        page.get_by_text(re.compile("expired|used", re.IGNORECASE)).first.wait_for()
+        with browser.new_context() as another_browser:
+            latecomer = another_browser.new_page()
+            latecomer.goto(link)
+            latecomer.get_by_role("button").click()
+            latecomer.get_by_text("That link has expired or was already used.").wait_for()
 
 
 def test_it_outlives_a_killed_postgres(cli):
