@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.reminders.ringing import PUSH_KEY
 from tests.reminders.test_following import add
 from tests.reminders.test_links import is_open
-from tests.support import wait_until
 
 SCOPE = "/static/reminders/"
 
@@ -27,6 +26,11 @@ _SUBSCRIBING = """(given => {
 })"""
 _SHOWN = f"""async () => (await (await navigator.serviceWorker.getRegistration("{SCOPE}")).getNotifications())
   .map(each => [each.title, each.body, each.actions.map(button => button.title)])"""
+# Chromium forgets a notification if it is asked for its list while showing it, so this tells when that is over.
+_WATCH = """() => {
+  const show = ServiceWorkerRegistration.prototype.showNotification.bind(registration);
+  self.showing = new Promise((shown) => (registration.showNotification = (...all) => show(...all).then(shown)));
+}"""
 # A made-up event may not prolong itself or open a window, so both are caught here.
 _PRESS = """async (action) => {
   const [notification] = await registration.getNotifications();
@@ -67,12 +71,18 @@ class Chromium:
         (push,) = self.phone.take()
         registration = self._registrations[self.url + SCOPE]
         message = {"origin": self.url, "registrationId": registration, "data": push.payload.decode()}
+        self._worker.evaluate(_WATCH)
         self._devtools.send("ServiceWorker.deliverPushMessage", message)
-        return wait_until(self.shown, 10)
+        self._worker.evaluate("showing")
+        return self.shown()
 
     def press(self, action):
+        return self._worker.evaluate(_PRESS, action)
+
+    @property
+    def _worker(self):
         (worker,) = [each for each in self.page.context.service_workers if SCOPE in each.url]
-        return worker.evaluate(_PRESS, action)
+        return worker
 
 
 @pytest.fixture
