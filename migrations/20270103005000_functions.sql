@@ -1338,13 +1338,17 @@ grant execute on function duebook.load_draft to authenticated;
 -- Holds these lists until the transaction ends. A change to a user's settings or to the names of their lists goes
 -- `alone`: their other changes wait for it.
 -- It gives up almost at once, and the server tries again without holding a connection meanwhile. So a long change
--- delays only those who need its lists, and a deadlock cannot last.
+-- delays only those who need its lists, and a deadlock cannot last. A change that has loaded already wants them
+-- `at_once`: whoever holds a list is about to outdate what it loaded.
 create or replace function duebook.lock_lists(request jsonb) returns json
 language plpgsql set search_path = '' set lock_timeout = '50ms' as $$
 declare
   own_lock bigint := hashtextextended('duebook user ' || duebook.me()::text, 0);
   ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
+  if request ? 'at_once' then
+    ignored := set_config('lock_timeout', '1ms', true);
+  end if;
   if request ? 'alone' then
     ignored := pg_advisory_xact_lock(own_lock);
   else
@@ -2416,8 +2420,8 @@ begin
     end case;
     return next result;
   end loop;
-  -- The transaction may go on, and its next statement comes in by this entrance too.
-  ignored := set_config('role', 'none', true);
+  -- The transaction may go on, with this user or another, and what comes next enters here too.
+  ignored := set_config('role', 'none', true) || set_config('request.jwt.claims', '', true);
 end $$;
 
 grant execute on function duebook.run_as_user to duebook_server;

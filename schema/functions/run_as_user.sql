@@ -22,8 +22,8 @@ begin
     end case;
     return next result;
   end loop;
-  -- The transaction may go on, and its next statement comes in by this entrance too.
-  ignored := set_config('role', 'none', true);
+  -- The transaction may go on, with this user or another, and what comes next enters here too.
+  ignored := set_config('role', 'none', true) || set_config('request.jwt.claims', '', true);
 end $$;
 
 grant execute on function duebook.run_as_user to duebook_server;

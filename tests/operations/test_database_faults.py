@@ -1,11 +1,12 @@
 """With Postgres down, frozen or slow, a call gets an error that says to retry, and the server recovers by itself."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
 
-from duebook.db import database, pool, runner
+from duebook.db import connection, database, runner
 from duebook.domain.caller import Caller
 from tests.mcp.wire import ERAS, http, post, request
 from tests.operations.services import frozen, holding_up, pgbouncer
@@ -67,7 +68,7 @@ def test_postgres_frozen(own_postgres, own_stack, user, monkeypatch):
 
     with monkeypatch.context() as shorter, frozen(own_postgres.processes):
         shorter.setattr(runner, "ANSWER_SECONDS", 0.2)
-        shorter.setattr(pool, "_CONNECT_SECONDS", 0.1)
+        shorter.setattr(connection, "_CONNECT_SECONDS", 0.1)
         shorter.setattr(database, "_PING_SECONDS", 0.1)
         assert "nothing was changed" in user.refused("list_todos")
         # Only the first call may wait for an answer: its failure retires the other connections.
@@ -97,9 +98,13 @@ def test_a_statement_that_waits_too_long_changes_nothing(own_stack, user, timeou
 
 
 def test_the_timeouts_hold_through_a_pooler_and_no_user_outlasts_a_transaction(own_stack, user, tmp_path):
+    another = own_stack.new_user()
+
     async def visit(url):
         async with database.Database(url) as pooled:
-            await pooled.repository(Caller(user.id, user.session_id)).confirm_session()
+            for callers in ([user], [user, another]):  # alone, and on a shared trip
+                repositories = (pooled.repository(Caller(each.id, each.session_id)) for each in callers)
+                await asyncio.gather(*(repository.confirm_session() for repository in repositories))
 
     with pgbouncer(tmp_path, own_stack.server_url) as url:
         run_async(visit(url))

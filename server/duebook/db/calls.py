@@ -1,15 +1,24 @@
 """A call of one SQL function in `schema/functions/`: JSON in, typed JSON out."""
 
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Raw, json
 
 Result = TypeVar("Result")
 # A function's name and its argument, encoded.
 Call = tuple[str, Raw]
+Rows = list[bytes | None]
 
 encode = json.Encoder().encode
+
+
+class Request(NamedTuple):
+    """What `run_as_user` takes: a caller and their calls."""
+
+    json: bytes
+    rows: int  # of its answer
+    writes: bool
 
 
 @cache

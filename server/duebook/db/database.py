@@ -8,6 +8,7 @@ from duebook.db import runner
 from duebook.db.calls import Function, Result, encode
 from duebook.db.pool import Pool
 from duebook.db.repository import Repository
+from duebook.db.shared_trips import SharedTrips
 from duebook.domain.caller import Caller
 from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
@@ -33,6 +34,7 @@ class Database:
     ) -> None:
         self.clock, self.reach = clock, reach or Reach()
         self._pool = Pool(url, pool_size)
+        self._shared_trips = SharedTrips(self._pool)
 
     async def __aenter__(self) -> Self:
         await self._pool.open()
@@ -47,7 +49,7 @@ class Database:
         await self._pool.close()
 
     def repository(self, caller: Caller) -> Repository:
-        return Repository(runner.Runner(self._pool, self.clock, caller, self.reach))
+        return Repository(runner.Runner(self._pool, self._shared_trips, self.clock, caller, self.reach))
 
     async def call_without_user(self, function: Function[Result], argument: object, *, queue: str = "") -> Result:
         """For the narrow functions that the login role may run. Each `queue` gets a user's share of the pool."""
@@ -75,8 +77,4 @@ class Database:
             await asyncio.sleep(_PURGE_EVERY_SECONDS)
 
     async def _ask(self, statement: str, parameter: bytes | None, queue: str, seconds: float = 0) -> bytes | None:
-        connection = await self._pool.acquire(queue)
-        try:
-            return (await connection.ask(statement, parameter, seconds or runner.ANSWER_SECONDS))[0]
-        finally:
-            await self._pool.release(queue, connection)
+        return (await self._pool.ask(queue, statement, parameter, seconds or runner.ANSWER_SECONDS))[0]

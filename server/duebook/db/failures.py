@@ -29,8 +29,8 @@ def busy(cause: str) -> Unavailable:
     return Unavailable(_TRY_AGAIN)
 
 
-def connection_lost(cause: str, *, committing: bool) -> Unavailable:
-    log.warning("database_failed", kind="connection lost", cause=cause)
+def connection_lost(sqlstate: str | None, *, committing: bool) -> Unavailable:
+    log.warning("database_failed", kind="connection lost", cause=sqlstate or "no answer")
     return Unavailable(_OUTCOME_UNKNOWN, "outcome_unknown") if committing else Unavailable(_TRY_AGAIN)
 
 

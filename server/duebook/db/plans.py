@@ -95,7 +95,7 @@ class Plan:
         draft, lists = self._draft, self._difference.lists
         plan: dict[str, Any] = {
             "action": self._record.action if self._record else "edit",
-            "locks": lock_argument(self.locks),
+            "locks": lock_argument(self.locks) | {"at_once": True},
             "revisions": {list_id: draft.stored_lists[list_id].revision for list_id in self.locks.list_ids},
             "timezone": draft.stored_profile.timezone,
         }

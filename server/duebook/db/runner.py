@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from duebook.db.calls import Call, Function, Result, encode
+from duebook.db.calls import Call, Function, Request, Result, Rows, encode
 from duebook.domain.caller import Caller, Origin
 from duebook.domain.dates import Clock
 from duebook.domain.errors import SessionEnded, Unavailable
@@ -17,7 +17,9 @@ from duebook.domain.reminding import Reach
 from duebook.domain.workspace import Profile
 
 if TYPE_CHECKING:  # stdio lists its tools before it loads the database driver
-    from duebook.db.pool import Connection, Pool
+    from duebook.db.connection import Connection
+    from duebook.db.pool import Pool
+    from duebook.db.shared_trips import SharedTrips
 
 # A little over the statement's timeout, so that Postgres gives up first when it can.
 ANSWER_SECONDS = 11
@@ -31,7 +33,7 @@ _PROFILE = Function[Profile]("become_user", Profile)
 class Answer(NamedTuple):
     profile: Profile
     now: datetime
-    values: list[bytes | None]  # one for each call
+    values: Rows  # one for each call
 
 
 @dataclass(slots=True)
@@ -41,49 +43,47 @@ class _Session:
 
 
 class Runner:
-    def __init__(self, pool: Pool, clock: Clock, caller: Caller, reach: Reach) -> None:
+    def __init__(self, pool: Pool, shared_trips: SharedTrips, clock: Clock, caller: Caller, reach: Reach) -> None:
         self.clock, self.caller, self.reach, self.origin = clock, caller, reach, Origin()
-        self._pool = pool
+        self._pool, self._shared_trips = pool, shared_trips
         self._session = _Session()  # shared with its copies
-        self._connection: Connection | None = None
-        self._in_transaction = False
+        self._transaction: Connection | None = None
 
     def using(self, origin: Origin) -> Runner:
         runner = copy(self)
         runner.origin = origin
         return runner
 
-    async def run(self, *calls: Call, writes: bool = False, now: datetime | None = None) -> Answer:
-        """All in one round trip, and one transaction."""
-        now = now or self.clock()
-        request = encode({"caller": self._identity(now), "calls": calls})
-        seconds = _LONG_ANSWER_SECONDS if self._in_transaction else ANSWER_SECONDS
+    async def run(self, *calls: Call, writes: bool = False, alone: bool = False, now: datetime | None = None) -> Answer:
+        """All in one round trip, and all or nothing. `alone` keeps it out of a trip shared with other users."""
+        now, user = now or self.clock(), self.caller.user_id
+        request = Request(encode({"caller": self._identity(now), "calls": calls}), 1 + len(calls), writes)
         self._session.was_checked = True
-        connection = self._connection or await self._pool.acquire(self.caller.user_id)
         try:
-            profile, *values = await connection.ask(
-                _RUN, request, seconds, committing=writes and not self._in_transaction
-            )
+            if self._transaction:
+                rows = await self._transaction.ask(_RUN, request.json, _LONG_ANSWER_SECONDS)
+            elif not alone and (shared := await self._shared_trips.join(user, request, ANSWER_SECONDS)):
+                rows = shared
+            else:
+                rows = await self._pool.ask(user, _RUN, request.json, ANSWER_SECONDS, committing=writes)
         except SessionEnded:
             self._session.has_ended = True
             raise
-        finally:
-            if not self._connection:
-                await self._pool.release(self.caller.user_id, connection)
-        return Answer(_PROFILE.result(profile), now, values)
+        return Answer(_PROFILE.result(rows[0]), now, rows[1:])
 
     async def call(self, function: Function[Result], argument: object, *, writes: bool = False) -> Result:
-        return function.result((await self.run(function(argument), writes=writes)).values[0])
+        # Writes outside history are rare, and may wait for locks.
+        return function.result((await self.run(function(argument), writes=writes, alone=writes)).values[0])
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Runner]:
         """For several statements that stand or fall together, each of which may take a minute. Two more round trips."""
-        if self._in_transaction:
+        if self._transaction:
             yield self
             return
         self._session.was_checked = True
         runner, connection = copy(self), await self._pool.acquire(self.caller.user_id)
-        runner._connection, runner._in_transaction = connection, True
+        runner._transaction = connection
         try:
             await connection.ask(_BEGIN, None, ANSWER_SECONDS)
             yield runner

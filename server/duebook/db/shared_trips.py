@@ -1,0 +1,103 @@
+"""On a busy worker, requests that are ready at the same moment go to the database together.
+
+One trip for several costs the server and Postgres far less than a trip each. Every request still checks its own
+session and runs as its own user. If the trip fails or is slow, none of it counts, and each goes again alone: so
+nobody gets another's error, or waits long for another's work.
+"""
+
+import asyncio
+import time
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import psycopg
+
+from duebook.db import failures
+from duebook.db.calls import Request, Rows
+from duebook.db.pool import Pool
+from duebook.domain.errors import Unavailable
+
+_RUN_EACH = "select duebook.run_as_user(request) from jsonb_array_elements($1) request"
+_TIME_LIMIT = "50ms"
+_MOST_REQUESTS = 16
+_MOST_BYTES = 4_000  # a larger request is work enough for a trip of its own
+# After a slow trip, so that a struggling database is not given everything twice.
+_PAUSE_SECONDS = 1
+
+
+class _Seat(NamedTuple):
+    request: Request
+    outcome: asyncio.Future["_Outcome"]
+
+
+_Trip = dict[str, _Seat]  # by user
+_Outcome = Rows | Unavailable | None
+
+
+class SharedTrips:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._boarding: _Trip = {}
+        self._under_way: set[asyncio.Task[None]] = set()  # the event loop keeps no hold on a task
+        self._paused_until = 0.0
+
+    async def join(self, user: str, request: Request, seconds: float) -> Rows | None:
+        """None if it must go alone. A user has one seat a trip, so a flood cannot get round its share of the pool."""
+        if len(request.json) > _MOST_BYTES or user in self._boarding or time.monotonic() < self._paused_until:
+            return None
+        loop = asyncio.get_running_loop()
+        if not 0 < len(self._boarding) < _MOST_REQUESTS:
+            self._boarding = {}
+            loop.call_soon(self._leave_when_quiet, self._boarding, 0, seconds)
+        seat = self._boarding[user] = _Seat(request, loop.create_future())
+        if isinstance(outcome := await seat.outcome, Unavailable):
+            raise outcome
+        return outcome
+
+    def _leave_when_quiet(self, trip: _Trip, seats_before: int, seconds: float) -> None:
+        """It waits for no clock, only until a turn of the event loop has brought nobody new."""
+        if len(trip) > seats_before:
+            asyncio.get_running_loop().call_soon(self._leave_when_quiet, trip, len(trip), seconds)
+            return
+        if trip is self._boarding:
+            self._boarding = {}
+        if len(seats := list(trip.values())) == 1:
+            _tell(seats[0], None)
+            return
+        travelling = asyncio.create_task(self._travel(seats, seconds))
+        self._under_way.add(travelling)
+        travelling.add_done_callback(self._under_way.discard)
+
+    async def _travel(self, seats: list[_Seat], seconds: float) -> None:
+        try:
+            outcomes = await self._outcomes([seat.request for seat in seats], seconds)
+        except Unavailable as busy:
+            outcomes = [busy] * len(seats)
+        except BaseException:
+            for seat in seats:
+                seat.outcome.cancel()
+            raise
+        for seat, outcome in zip(seats, outcomes, strict=True):
+            _tell(seat, outcome)
+
+    async def _outcomes(self, requests: list[Request], seconds: float) -> list[_Outcome]:
+        nobody, together = object(), b"[%s]" % b",".join(request.json for request in requests)
+        connection = await self._pool.acquire(nobody)
+        try:
+            rows = await connection.fetch(_RUN_EACH, together, seconds, time_limit=_TIME_LIMIT)
+        except psycopg.Error as error:
+            if connection.was_lost(error):
+                return [failures.connection_lost(error.sqlstate, committing=request.writes) for request in requests]
+            if isinstance(error, psycopg.errors.QueryCanceled):
+                self._paused_until = time.monotonic() + _PAUSE_SECONDS
+            return [None] * len(requests)
+        finally:
+            await self._pool.release(nobody, connection)
+        bounds = [0, *accumulate(request.rows for request in requests)]
+        assert bounds[-1] == len(rows)
+        return [rows[start:end] for start, end in pairwise(bounds)]
+
+
+def _tell(seat: _Seat, outcome: _Outcome) -> None:
+    if not seat.outcome.cancelled():
+        seat.outcome.set_result(outcome)
