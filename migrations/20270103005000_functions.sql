@@ -2214,11 +2214,12 @@ create or replace function duebook.read_todos(request jsonb) returns json langua
 declare
   filter jsonb := request -> 'filter';
   bookmark jsonb := request -> 'after';
-  size integer := request -> 'limit';
+  size integer := (request -> 'limit')::integer + 1;  -- one more tells whether there are more
   text_length integer := request -> 'text_length';
   as_of timestamptz := request ->> 'as_of';
   scope duebook.todo_scope := duebook.scope_for(filter, as_of);
   page duebook.todo_page;
+  has_more boolean;
   todos json;
   parent_ids text[];
   commented_ids text[];
@@ -2241,7 +2242,11 @@ begin
     page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
   end if;
 
+  has_more := cardinality(page.ids) = size;
+  page.ids := page.ids[:size - 1];
+
   -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
+  -- `offset 0` has each looked up in its turn, which keeps their order.
   select json_agg(case when num_nonnulls(deadline, start, repeat, nullif(repeat_from_completion, false),
       series, remind, minutes, parent_id,
       assignee_id, completed_at, trashed_at, floating_for,
@@ -2252,7 +2257,8 @@ begin
     array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
-  from (select id, list_id, title, due_on,
+  from unnest(page.ids) wanted,
+    lateral (select id, list_id, title, due_on,
       due_at, deadline, start, priority,
       tags, repeat, repeat_from_completion, series,
       remind, minutes, parent_id, assignee_id,
@@ -2260,7 +2266,7 @@ begin
       position, remind_at, remind_at_floating_for, section,
       section_rank, rank, blocked_by, rotation,
       cancelled, someday, streak, claimed_by,
-      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = any (page.ids)) t,
+      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
     lateral (select id, list_id, title, due_on,
       due_at, priority, tags, added_at,
       position, notes) usual;
@@ -2280,7 +2286,7 @@ begin
   end if;
 
   return json_build_object(
-    'total', page.total, 'ids', page.ids, 'places', page.places, 'last_completion', page.last_completion,
+    'total', page.total, 'has_more', has_more, 'places', page.places, 'last_completion', page.last_completion,
     'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
     'comments', case when commented_ids is not null
       then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length) end);

@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 import httpx
 from fastapi import FastAPI
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from duebook.auth import endpoints
 from duebook.auth.tokens import TokenVerifier
@@ -25,7 +25,7 @@ from duebook.settings import Settings
 from duebook.state import AppState
 from duebook.web import pages, rendering
 from duebook.web.middleware.client_address import ClientAddressFromHeader
-from duebook.web.middleware.observing import observe_page
+from duebook.web.middleware.observing import ObservePages
 
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
 
@@ -61,10 +61,7 @@ def create_app(
         app.include_router(import_module(f"{pages.__name__}.{module.name}").router)
     rendering.install(app)
 
-    # Not a `partial`, which uvicorn would take for an ASGI 2 app.
-    async def observed(scope: Scope, receive: Receive, send: Send) -> None:
-        await observe_page(app, scope, receive, send)
-
+    observed = ObservePages(app)
     if header := settings.duebook_client_ip_header:
         return ClientAddressFromHeader(observed, header, settings.duebook_trusted_proxies)
     return observed

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import chain
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -19,11 +21,12 @@ from duebook.domain.workspace import Workspace
 Place = tuple[str, tuple[Decimal, ...]]
 
 _BEFORE_ANY_COMPLETION = datetime(1900, 1, 1, tzinfo=UTC)
+_DUE_AT = attrgetter("due_at")
 
 
 class _StoredPage(Struct, gc=False):
     total: int
-    ids: list[str]
+    has_more: bool
     places: list[Place] | None
     last_completion: datetime | None
     lists: list[TodoList]
@@ -58,11 +61,12 @@ class Page:
     sort: Sort
     as_of: datetime
     closed_until: datetime
-    keys: list[tuple[datetime | None, Place | None]]  # each todo's `due_at` as stored, and its place in the plan
+    places: list[Place] | None  # each todo's, in the plan's order
+    stored_due_at: list[datetime | None]  # each todo's, which showing it may alter
 
     def bookmark(self, index: int) -> Bookmark:
         """Where a page that ends with this todo leaves off."""
-        last, (due_at, place) = self.todos[index], self.keys[index]
+        last, due_at, place = self.todos[index], self.stored_due_at[index], self.places[index] if self.places else None
         start = (self.as_of, self.closed_until, last.position)
         if self.sort != "due":
             return Bookmark(*start, place=place, added_at=None if place else last.added_at)
@@ -77,7 +81,8 @@ class Pages(Area):
         now = self._runner.clock()
         profile, _, values = await self._runner.run(*(self._call(request, now) for request in requests), now=now)
         stored = [_READ_TODOS.result(value) for value in values]
-        workspace = Workspace(profile, now, stored[0].lists)
+        # Each page is read as of its own moment, so a later one may know a new list.
+        workspace = Workspace(profile, now, chain.from_iterable(page.lists for page in stored))
         return workspace, [_page(request, page, workspace) for request, page in zip(requests, stored, strict=True)]
 
     def _call(self, request: PageRequest, now: datetime) -> Call:
@@ -85,12 +90,12 @@ class Pages(Area):
         wanted = sql_filter(request.filter, "current", as_of, self._runner.caller.user_id)
         if request.changed_since is not None:
             wanted |= {"status": "any", "with_archived": True, "since": request.changed_since}
-        # One todo and one character more than is shown tell whether there are more.
         argument = {
             "filter": wanted,
             "as_of": as_of,
             "sort": request.sort,
-            "limit": request.limit + 1,
+            "limit": request.limit,
+            # One character more than is shown tells whether there are more.
             "text_length": limits.NOTES_CHARACTERS if request.in_full else limits.SHOWN_NOTES_CHARACTERS + 1,
             "comments": limits.COMMENTS if request.in_full else 1,
         }
@@ -102,23 +107,18 @@ class Pages(Area):
 
 
 def _page(request: PageRequest, page: _StoredPage, workspace: Workspace) -> Page:
-    by_id = {todo.id: todo for todo in page.todos or () if todo.list_id in workspace.lists}
-    shown = [index for index, todo_id in enumerate(page.ids[: request.limit]) if todo_id in by_id]
-    todos = [by_id[page.ids[index]] for index in shown]
-    keys = [
-        (todo.due_at, page.places[index] if page.places else None) for index, todo in zip(shown, todos, strict=True)
-    ]
-    after = request.after
+    todos, after = page.todos or [], request.after
     as_of, closed_until = (after.as_of, after.closed_until) if after else (workspace.now, page.last_completion)
     return Page(
         todos,
         page.total,
-        len(page.ids) > request.limit,
+        page.has_more,
         page.related or [],
         page.comments or [],
         page.progress or {},
         request.sort,
         as_of,
         closed_until or _BEFORE_ANY_COMPLETION,
-        keys,
+        page.places,
+        list(map(_DUE_AT, todos)),
     )

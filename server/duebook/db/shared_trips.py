@@ -15,7 +15,6 @@ import psycopg
 from duebook.db import failures
 from duebook.db.calls import Request, Rows
 from duebook.db.pool import Pool
-from duebook.domain.errors import Unavailable
 
 _RUN_EACH = "select duebook.run_as_user(request) from jsonb_array_elements($1) request"
 _TIME_LIMIT = "50ms"
@@ -31,7 +30,7 @@ class _Seat(NamedTuple):
 
 
 _Trip = dict[str, _Seat]  # by user
-_Outcome = Rows | Unavailable | None
+_Outcome = Rows | Exception | None
 
 
 class SharedTrips:
@@ -50,7 +49,7 @@ class SharedTrips:
             self._boarding = {}
             loop.call_soon(self._leave_when_quiet, self._boarding, 0, seconds)
         seat = self._boarding[user] = _Seat(request, loop.create_future())
-        if isinstance(outcome := await seat.outcome, Unavailable):
+        if isinstance(outcome := await seat.outcome, Exception):
             raise outcome
         return outcome
 
@@ -71,12 +70,8 @@ class SharedTrips:
     async def _travel(self, seats: list[_Seat], seconds: float) -> None:
         try:
             outcomes = await self._outcomes([seat.request for seat in seats], seconds)
-        except Unavailable as busy:
-            outcomes = [busy] * len(seats)
-        except BaseException:
-            for seat in seats:
-                seat.outcome.cancel()
-            raise
+        except Exception as error:  # such as a full pool
+            outcomes = [error] * len(seats)
         for seat, outcome in zip(seats, outcomes, strict=True):
             _tell(seat, outcome)
 

@@ -1,6 +1,7 @@
 """A page's todos as data and as text, cut to what a reply has room for."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 from duebook.db.pages import Page
 from duebook.domain.requests import Filter
@@ -17,12 +18,8 @@ class Listing:
 
     @classmethod
     def of(cls, page: Page, presenter: Presenter) -> "Listing":
-        tasks, lines = [], []
-        for todo in page.todos:
-            task, line = presenter.show(todo, page.progress.get(todo.id))
-            tasks.append(task)
-            lines.append(line)
-        return cls(page, tasks, lines)
+        shown = [presenter.show(todo, page.progress.get(todo.id)) for todo in page.todos]
+        return cls(page, list(map(itemgetter(0), shown)), list(map(itemgetter(1), shown)))
 
     def within(self, room: int = ROOM, at_least: int = 1) -> "Listing":
         fitting = how_many_fit(self.lines, room, at_least)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from duebook.db.pages import Page
@@ -21,7 +22,8 @@ Task = dict[str, Any]
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # The priority stands among the usual facts instead.
-_PLAIN = tuple((field.name, field.wording or "") for field in PLAIN_FIELDS if field.name != "priority")
+_PLAIN = {field.name: field.wording or "" for field in PLAIN_FIELDS if field.name != "priority"}
+_plain_values = attrgetter(*_PLAIN)
 
 
 @lru_cache(4096)
@@ -67,31 +69,31 @@ class Presenter:
     def moment(self, when: date | datetime) -> str:
         return when.astimezone(self.zone).isoformat()[:16] if isinstance(when, datetime) else when.isoformat()
 
-    def is_overdue(self, todo: Todo) -> bool:
-        today, now = self.today, self.workspace.now
-        has_passed = (todo.due_on or today) < today or (todo.deadline or today) < today or (todo.due_at or now) < now
-        if has_passed and (todo.start or todo.someday or todo.parent_id):  # or else there is nothing to wait for
-            return (moment := overdue_from(todo, self.known, self.zone)) is not None and moment <= now
-        return has_passed and todo.is_open
+    def _is_overdue(self, todo: Todo) -> bool:
+        """Of a todo whose due or deadline has passed."""
+        if todo.start or todo.someday or todo.parent_id:  # or else there is nothing to wait for
+            return (moment := overdue_from(todo, self.known, self.zone)) is not None and moment <= self.workspace.now
+        return todo.is_open
 
     def show(self, todo: Todo, progress: tuple[int, int] | None = None) -> tuple[Task, str]:
         """The line starts with the id and holds no line break, so no user's text can pose as another line."""
         list_name = self.workspace.lists[todo.list_id].name
         task: Task = {"id": todo.id, "title": todo.title, "completed": todo.completed_at is not None, "list": list_name}
         # The usual facts read well without commas, each of which is a token.
-        usual = ""
-        if todo.due_on:
-            words = day_in_words(todo.due_on)
+        usual, has_passed = "", False
+        if day := todo.due_on:
+            words = day_in_words(day)
             task["due"] = words[4:]
-            usual = f" due {words}"
+            usual, has_passed = f" due {words}", day < self.today
         elif todo.due_at:
             local = todo.due_at.astimezone(self.zone)
             task["due"] = due = local.isoformat()[:16]
-            usual = f" due {_WEEKDAYS[local.weekday()]} {due}"
+            usual, has_passed = f" due {_WEEKDAYS[local.weekday()]} {due}", todo.due_at < self.workspace.now
         if todo.deadline:
             task["deadline"] = todo.deadline.isoformat()
             usual += f" deadline {day_in_words(todo.deadline)}"
-        if usual and self.is_overdue(todo):
+            has_passed |= todo.deadline < self.today
+        if has_passed and self._is_overdue(todo):
             usual += " overdue"
         if todo.priority:
             task["priority"] = todo.priority
@@ -105,10 +107,11 @@ class Presenter:
         facts = [f"{list_name},{usual}" if usual else list_name]
         if todo.start or todo.someday or todo.repeat or todo.remind_at:
             self._show_timing(todo, task, facts)
-        for name, wording in _PLAIN:
-            if value := getattr(todo, name):
-                task[name] = value
-                facts.append(wording.format(value))
+        if any(values := _plain_values(todo)):
+            for (name, wording), value in zip(_PLAIN.items(), values, strict=True):
+                if value:
+                    task[name] = value
+                    facts.append(wording.format(value))
         if todo.parent_id or progress or todo.blocked_by or todo.assignee_id or todo.rotation or todo.claimed_until:
             self._show_relations(todo, progress, task, facts)
         if todo.completed_at or todo.trashed_at or self._with_age:

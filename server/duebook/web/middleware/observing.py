@@ -13,9 +13,17 @@ _PAGES = Histogram("duebook_http_seconds", "All other requests", ["route", "stat
 _PROBES = ("/healthz", "/readyz", "/metrics")
 
 
-async def observe_page(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    if scope["type"] != "http" or scope["path"] in PATHS:
-        return await app(scope, receive, send)
+class ObservePages:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"] in PATHS:
+            return await self._app(scope, receive, send)
+        return await _observe(self._app, scope, receive, send)
+
+
+async def _observe(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
     started, status = time.perf_counter(), 500
 
     async def note_status(message: Message) -> None:
