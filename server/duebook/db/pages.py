@@ -1,7 +1,6 @@
 """Reading todos a page at a time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import chain
@@ -39,8 +38,7 @@ class _StoredPage(Struct, gc=False):
 _READ_TODOS = Function[_StoredPage]("read_todos", _StoredPage)
 
 
-@dataclass(slots=True)
-class PageRequest:
+class PageRequest(Struct):
     filter: Filter
     limit: int
     after: Bookmark | None = None
@@ -50,8 +48,7 @@ class PageRequest:
     changed_since: Mapping[str, int] | None = None  # a revision by list id
 
 
-@dataclass(slots=True)
-class Page:
+class Page(Struct):
     todos: list[Todo]
     total: int
     has_more: bool

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from copy import copy
-from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct
 
 from duebook.db.calls import Call, Function, Request, Result, Rows, encode
 from duebook.domain.caller import Caller, Origin
@@ -36,8 +37,7 @@ class Answer(NamedTuple):
     values: Rows  # one for each call
 
 
-@dataclass(slots=True)
-class _Session:
+class _Session(Struct):
     was_checked: bool = False
     has_ended: bool = False
 

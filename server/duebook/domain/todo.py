@@ -1,6 +1,6 @@
 """A todo, its comments and its list as they are stored. Field names are the column names."""
 
-import secrets
+import os
 from datetime import date, datetime, time
 from decimal import Decimal
 from string import ascii_lowercase
@@ -24,7 +24,7 @@ def is_id(text: str) -> bool:
 
 
 def new_id() -> str:
-    return secrets.token_bytes(10).translate(_ID_SYMBOLS).decode()
+    return os.urandom(10).translate(_ID_SYMBOLS).decode()
 
 
 class Series(Struct, frozen=True, omit_defaults=True):

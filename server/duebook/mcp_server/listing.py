@@ -1,7 +1,8 @@
 """A page's todos as data and as text, cut to what a reply has room for."""
 
-from dataclasses import dataclass
 from operator import itemgetter
+
+from msgspec import Struct
 
 from duebook.db.pages import Page
 from duebook.domain.requests import Filter
@@ -10,8 +11,7 @@ from duebook.mcp_server.cursors import cursor_for
 from duebook.mcp_server.todo_lines import Presenter, Task
 
 
-@dataclass(slots=True)
-class Listing:
+class Listing(Struct):
     page: Page
     tasks: list[Task]
     lines: list[str]

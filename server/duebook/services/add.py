@@ -45,7 +45,7 @@ async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
         already_added.clear()
-        already_added.update(_add_all(loaded, items))
+        already_added.update(_add_all(loaded, items, names))
 
     async with offering_near_titles(repository):
         outcome = await write(repository, Write(selection, edit, "add", is_large=len(titles) > limits.BATCH_ITEMS))
@@ -79,9 +79,9 @@ def _names_in(item: NewTodo) -> Iterator[Name]:
     yield from (_neighbour(item, text) for text in (item.after, *item.blocked_by) if text and text != TOP)
 
 
-def _add_all(loaded: Loaded, items: Sequence[NewTodo]) -> set[str]:
+def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set[str]:
     """Returns the ids of the todos that were there already."""
-    draft, look_up = loaded.draft, LookUp(loaded, (name for item in items for name in _names_in(item)))
+    draft, look_up = loaded.draft, LookUp(loaded, names)
     _need_earlier_copies(loaded, items)
     recent, titles = _recently_added(draft), {title for item in items for title in (item.title, *item.subtasks)}
     added: list[Todo] = []
@@ -97,9 +97,16 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo]) -> set[str]:
             todo = twin
         draft.feature(todo)
         added.append(todo)
-        _note_made(draft, look_up, todo)
+        if names:
+            _note_made(draft, look_up, todo)
+    if any(item.blocked_by for item in items):
+        _link(draft, look_up, items, added)
+    _remark_on_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
+    return {todo.id for todo in added if todo.id in draft.stored_todos}
 
-    # Of steps with one title, a step waits for the nearest before it, or else for the nearest after it.
+
+def _link(draft: Draft, look_up: LookUp, items: Sequence[NewTodo], added: list[Todo]) -> None:
+    """Of steps with one title, a step waits for the nearest before it, or else for the nearest after it."""
     for todo in reversed(added):
         _note_made(draft, look_up, todo)
     for index, (item, todo) in enumerate(zip(items, added, strict=True)):
@@ -113,8 +120,6 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo]) -> set[str]:
             if item.after and len(items) == 1:
                 _remark_on_followers(draft, todo)
         _note_made(draft, look_up, todo)
-    _remark_on_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
-    return {todo.id for todo in added if todo.id in draft.stored_todos}
 
 
 def _note_made(draft: Draft, look_up: LookUp, todo: Todo) -> None:

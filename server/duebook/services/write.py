@@ -8,11 +8,12 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Collection, Iterator
-from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 from anyio import to_thread
+from msgspec import Struct
 from msgspec.structs import replace
 
 from duebook.db.failures import Conflict
@@ -25,6 +26,7 @@ from duebook.domain.edits.invariants import enforce
 from duebook.domain.history.difference import Difference, check_text_volume, difference_of
 from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
+from duebook.domain.reminding import Reach
 from duebook.domain.requests import ById, Filter
 from duebook.domain.ringing_remarks import ringing_remarks
 from duebook.domain.todo import Todo, new_id
@@ -48,8 +50,7 @@ class NotSearched(Exception):
         self.searches = searches
 
 
-@dataclass(slots=True)
-class Outcome:
+class Outcome(Struct):
     """What a write did, or with `preview` would do."""
 
     draft: Draft
@@ -71,8 +72,7 @@ class Outcome:
         return self.difference.total
 
 
-@dataclass(slots=True)
-class Write:
+class Write(Struct):
     selection: Selection
     # Changes the draft, and may fill in the record. It runs again after a conflict, so it must have no other effect.
     edit: Callable[[Loaded, ChangeRecord], None]
@@ -160,17 +160,11 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
         await wanted.read_more(repository, draft)
 
     record = ChangeRecord(new_id(), wanted.action, request_key=origin.request_key, by_hand=origin.by_hand)
-    is_large = wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD
-
-    async def work(job: Callable[..., T], *arguments: object) -> T:
-        """In a thread when it is large, so that other users' calls go on."""
-        return await to_thread.run_sync(job, *arguments) if is_large else job(*arguments)
-
-    difference, plan = await work(_edit, wanted, loaded, record)
-    outcome = Outcome(
-        draft, difference, _first_todos(draft, difference, shown), None, list(draft.remarks), wanted.preview
-    )
-    await work(outcome.remarks.extend, ringing_remarks(draft.workspace, difference, wanted.action, repository.reach))
+    if wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD:  # so that other users' calls go on
+        difference, plan, remarks = await to_thread.run_sync(_work_out, wanted, loaded, record, repository.reach)
+    else:
+        difference, plan, remarks = _work_out(wanted, loaded, record, repository.reach)
+    outcome = Outcome(draft, difference, _first_todos(draft, difference, shown), None, remarks, wanted.preview)
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
         try:
@@ -183,31 +177,31 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
     return outcome
 
 
-def _edit(wanted: Write, loaded: Loaded, record: ChangeRecord) -> tuple[Difference, Plan | None]:
+def _work_out(
+    wanted: Write, loaded: Loaded, record: ChangeRecord, reach: Reach
+) -> tuple[Difference, Plan | None, list[str]]:
+    """What the edit changes, how to save that, and what to say about it."""
     draft = loaded.draft
     wanted.edit(loaded, record)
     enforce(draft)
     difference = difference_of(draft)
     if wanted.action != "import":  # a file has its own limit
         check_text_volume(draft, difference)
+    remarks = [*draft.remarks, *ringing_remarks(draft.workspace, difference, wanted.action, reach)]
     if wanted.preview or not difference.list_ids:
-        return difference, None
+        return difference, None, remarks
     if not (wanted.recorded and difference.parts):
-        return difference, Plan(draft, difference, None)
+        return difference, Plan(draft, difference, None), remarks
     record.subject_id = record.subject_id or next(iter(draft.featured), None)
     for part in difference.parts:
-        summarize(part, record.action, _titles_in(draft, part.list_id))
-    return difference, Plan(draft, difference, record)
+        summarize(part, record.action, partial(_title_in, draft, part.list_id))
+    return difference, Plan(draft, difference, record), remarks
 
 
-def _titles_in(draft: Draft, list_id: str) -> Callable[[str], str]:
+def _title_in(draft: Draft, list_id: str, todo_id: str) -> str:
     """A todo that left a list is remembered there by its old title."""
-
-    def title_of(todo_id: str) -> str:
-        todo = draft.todos.get(todo_id)
-        return (todo if todo and todo.list_id == list_id else draft.stored_todos[todo_id]).title
-
-    return title_of
+    todo = draft.todos.get(todo_id)
+    return (todo if todo and todo.list_id == list_id else draft.stored_todos[todo_id]).title
 
 
 def _first_todos(draft: Draft, difference: Difference, most: int) -> list[Todo]:

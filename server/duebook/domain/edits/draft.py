@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from copy import copy
 from decimal import Decimal
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
@@ -58,8 +58,8 @@ class Draft:
     ) -> None:
         self.workspace = workspace
         self.extras = extras or Extras()
-        self.stored_profile = copy(workspace.profile)
-        self.stored_lists = {list_id: copy(todo_list) for list_id, todo_list in workspace.lists.items()}
+        self.stored_profile = replace(workspace.profile)
+        self.stored_lists = {list_id: replace(todo_list) for list_id, todo_list in workspace.lists.items()}
         self.stored_todos = {todo.id: todo for todo in sorted(todos, key=lambda todo: todo.position or 0)}
         self.stored_comments = {comment.id: comment for comment in comments}
         self.todos: dict[str, Todo] = {}
@@ -73,7 +73,7 @@ class Draft:
         self.new_occurrences: set[str] = set()
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
         for todo in self.stored_todos.values():
-            self.add(copy(todo))
+            self.add(replace(todo))
         self._comments_on: defaultdict[str, dict[str, Comment]] = defaultdict(dict)
         for comment in self.comments.values():
             self._comments_on[comment.todo_id][comment.id] = comment

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Generic
+
+from msgspec import Struct
 
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import check_notes_volume
@@ -16,15 +17,13 @@ from duebook.domain.workspace import Profile
 _Side = defaultdict[str, dict[str, Values]]
 
 
-@dataclass(slots=True)
-class Changes(Generic[Thing]):
-    new: list[Thing] = field(default_factory=list)
-    edited: list[tuple[Thing, Thing]] = field(default_factory=list)  # as stored, and as it is now
-    removed: list[Thing] = field(default_factory=list)
+class Changes(Struct, Generic[Thing]):
+    new: list[Thing] = []
+    edited: list[tuple[Thing, Thing]] = []  # as stored, and as it is now
+    removed: list[Thing] = []
 
 
-@dataclass(slots=True)
-class Difference:
+class Difference(Struct):
     todos: Changes[Todo]
     comments: Changes[Comment]
     lists: Changes[TodoList]
