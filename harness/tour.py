@@ -11,9 +11,7 @@ Caller = Callable[[str, str, dict[str, Any]], dict[str, Any]]
 
 # Steps that take more round trips than one for a read and two for a write, and how many.
 LONGER_STEPS = {
-    "`update_settings` with a zone": 4,  # it holds a lock from before its load
     "`import_todos`": 4,  # it reads the zone before the file, and what the lists hold after it
-    "`sync_todos` at first": 2,  # the stamp, which is all that an idle app costs, and then the news
 }
 
 

@@ -7,12 +7,16 @@ declare
   ignored text := duebook.lock_lists(plan -> 'locks');
   me uuid := duebook.me();
   stored duebook.profiles;
+  lists bigint;
+  as_loaded bigint;
   written bigint;
 begin
   ignored := set_config('duebook.action', plan ->> 'action', true);
-  select count(*) into written from duebook.lists where revision = (revisions -> id)::bigint;
+  select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
   select * into stored from duebook.profiles where user_id = me;
-  if written <> jsonb_array_length(plan #> '{locks,list_ids}') or stored.timezone is distinct from plan ->> 'timezone' then
+  if as_loaded <> (plan -> 'revision_count')::bigint or (plan ? 'all_lists' and as_loaded <> lists)
+    or stored.timezone is distinct from plan ->> 'timezone'
+  then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
 

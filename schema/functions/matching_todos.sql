@@ -20,6 +20,7 @@ declare
   later text[];
   unready text[];
   blocked text[];
+  commented text[];
 begin
   select * into f from jsonb_to_record(filter) as (
     ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
@@ -57,6 +58,12 @@ begin
   if f.blocked then
     blocked := duebook.blocked_todos(scope.list_ids);
   end if;
+  -- Only reads look into comments, so that another member's words cannot steer a change. An index knows which todos have
+  -- any; asking each row would unpack nearly all its columns.
+  if f.patterns is not null and f.whole_words is null then
+    select array_agg(t.id) into commented from duebook.todos t
+    where t.list_id = any (scope.list_ids) and t.open_until between scope.open_from and scope.open_to and t.comment_count > 0;
+  end if;
 
   return query
   select t.id collate "default", t.list_id collate "default", t.parent_id collate "default", t.open_until,
@@ -69,8 +76,7 @@ begin
     -- A time entered before the user had a zone is stored as that clock reading in UTC.
     select coalesce(t.due_on, (t.due_at at time zone case when t.floating_for is null then zone else 'UTC' end)::date) as due_day,
       case when f.title is not null then split_part(t.search, E'\n', 1)
-        -- Only reads look into comments, so that another member's words cannot steer a change.
-        when f.whole_words is null and t.comment_count > 0
+        when commented is not null and t.id = any (commented)
         then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
         else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d

@@ -70,7 +70,7 @@ create index todos_by_parent on duebook.todos (parent_id) where parent_id is not
 create index todos_in_trash on duebook.todos (trashed_at) where trashed_at is not null;
 create index todos_with_plans on duebook.todos (list_id, open_until)
   where deadline is not null or start is not null or someday or section is not null or blocked_by <> '{}'
-    or claimed_until is not null or parent_id is not null;
+    or claimed_until is not null or parent_id is not null or comment_count > 0;
 
 create trigger raise_revision before update on duebook.todos
 for each row execute function duebook.raise_own_revision();

@@ -1,9 +1,11 @@
 """Calls that arrive together."""
 
+import asyncio
 from functools import partial
 
 import pytest
 
+from duebook.db.drafts import Drafts
 from tests.tools.helpers import add, attempt, edit, find, get, invite, list_names, members_of, race, share, titles, undo
 
 
@@ -69,3 +71,19 @@ def test_no_todo_is_lost_in_a_list_that_is_being_deleted(user, other):
     adds = [partial(add, other, f"Todo {n}", list="Home") for n in range(8)]
     race([*adds[:4], partial(user.call, "delete_list", list="Home"), *adds[4:]])
     assert len(titles(other)) + len(titles(other, status="trashed")) == 8 and titles(user) == []
+
+
+@pytest.mark.parametrize("home", ["Inbox", "New"])
+@pytest.mark.parametrize("how", ["setting it", "an undo"])
+def test_a_repeat_that_is_added_while_the_zone_changes_follows_it(new_user, monkeypatch, home, how):
+    user, save = new_user("Asia/Tokyo"), Drafts.save
+    moved = user.call("update_settings", timezone="Europe/Berlin")
+
+    async def overtaken(self, *arguments):
+        monkeypatch.setattr(Drafts, "save", save)
+        await asyncio.to_thread(add, user, "Pills", list=home, due="2027-02-01T08:00", repeat="FREQ=DAILY")
+        return await save(self, *arguments)
+
+    monkeypatch.setattr(Drafts, "save", overtaken)
+    reply = undo(user, moved) if how == "an undo" else user.call("update_settings", timezone="Asia/Tokyo")
+    assert "(1 moved)" in reply.text and [todo["due"] for todo in find(user)] == ["2027-02-01T08:00"]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from duebook.db.calls import Function
 from duebook.db.runner import Area
 from duebook.domain.todo import Section, TodoList
-from duebook.domain.workspace import Workspace
+from duebook.domain.workspace import Profile, Workspace
 
 
 class UnusedLink(Struct):
@@ -60,17 +60,29 @@ class Lists(Area):
 
     async def read_overview(self, *, with_tags: bool = False) -> Overview:
         profile, now, (value,) = await self._runner.run(_READ_OVERVIEW({"tags": True} if with_tags else {}))
-        stored = _READ_OVERVIEW.result(value)
-        sections = [section for section in stored.sections if not section.in_trash]
-        return Overview(
-            Workspace(profile, now, stored.lists), sections, stored.invitations, stored.tags, stored.assigned_to_me
-        )
+        return _overview(profile, now, value)
 
     async def read_stamp(self) -> str:
         """Differs whenever what the caller would be shown does: their lists, their day or their zone."""
         profile, now, (value,) = await self._runner.run(_READ_STAMP({}))
-        workspace = Workspace(profile, now, [])
-        return f"{_READ_STAMP.result(value)} {workspace.today} {workspace.zone.key}"
+        return _stamp(profile, now, value)
+
+    async def read_stamped_overview(self) -> tuple[str, Overview]:
+        """With tags. The stamp is no newer than the overview."""
+        profile, now, (stamp, overview) = await self._runner.run(_READ_STAMP({}), _READ_OVERVIEW({"tags": True}))
+        return _stamp(profile, now, stamp), _overview(profile, now, overview)
 
     async def read_departures(self, revisions: Mapping[str, int], limit: int) -> Departures:
         return await self._runner.call(_READ_DEPARTURES, {"since": revisions, "limit": limit})
+
+
+def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
+    stored = _READ_OVERVIEW.result(value)
+    sections = [section for section in stored.sections if not section.in_trash]
+    workspace = Workspace(profile, now, stored.lists)
+    return Overview(workspace, sections, stored.invitations, stored.tags, stored.assigned_to_me)
+
+
+def _stamp(profile: Profile, now: datetime, value: bytes | None) -> str:
+    workspace = Workspace(profile, now, [])
+    return f"{_READ_STAMP.result(value)} {workspace.today} {workspace.zone.key}"

@@ -55,12 +55,16 @@ def lock_argument(locks: Locks) -> dict[str, Any]:
 
 
 class Plan:
-    def __init__(self, draft: Draft, difference: Difference, record: ChangeRecord | None) -> None:
+    def __init__(self, draft: Draft, difference: Difference, record: ChangeRecord | None, held: Locks | None) -> None:
+        """`held` are the locks that were taken before the draft was loaded."""
         self._draft, self._difference, self._record = draft, difference, record
         self.now = draft.workspace.now
         lists, todos = difference.lists, difference.todos
         stored_ids = frozenset(difference.list_ids & draft.stored_lists.keys())
         self.locks = Locks(stored_ids, alone=bool(lists.new or lists.edited or difference.settings.edited))
+        # A new zone moves todos of any list, so none may have been added in the old one since the load.
+        is_new_zone = draft.workspace.profile.timezone != draft.stored_profile.timezone
+        self._checks_all_lists = is_new_zone and not (held and held.alone)
         self._batches = (
             list(_batches(todos.new, _bytes_of)),
             list(_batches(self._patched(), _patch_bytes)),
@@ -93,12 +97,16 @@ class Plan:
 
     def _begin(self, history_bytes: int) -> dict[str, Any]:
         draft, lists = self._draft, self._difference.lists
+        checked = draft.stored_lists if self._checks_all_lists else self.locks.list_ids
         plan: dict[str, Any] = {
             "action": self._record.action if self._record else "edit",
             "locks": lock_argument(self.locks) | {"at_once": True},
-            "revisions": {list_id: draft.stored_lists[list_id].revision for list_id in self.locks.list_ids},
+            "revisions": {list_id: draft.stored_lists[list_id].revision for list_id in checked},
+            "revision_count": len(checked),
             "timezone": draft.stored_profile.timezone,
         }
+        if self._checks_all_lists:
+            plan["all_lists"] = True
         if growth := self._growth(history_bytes):
             todos, size = (sum(amounts) for amounts in zip(*growth.values(), strict=True))
             plan |= {

@@ -23,12 +23,11 @@ class News:
 
 
 async def catch_up(repository: Repository, stamp: str | None, revisions: Mapping[str, int]) -> News:
+    if stamp and stamp == await repository.lists.read_stamp():
+        return News(stamp)
     # Read in this order, a change that comes between two reads is sent again next time, and never missed.
-    news = News(await repository.lists.read_stamp())
-    if news.stamp == stamp:
-        return news
-    news.overview = await repository.lists.read_overview(with_tags=True)
-    lists = news.overview.workspace.lists
+    stamp, overview = await repository.lists.read_stamped_overview()
+    news, lists = News(stamp, overview), overview.workspace.lists
     behind = {
         list_id: known for list_id, known in revisions.items() if list_id in lists and lists[list_id].revision != known
     }

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from duebook.db.plans import ChangeRecord, Locks
+from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
 from duebook.db.selection import Loaded, Selection
 from duebook.domain import limits
@@ -47,9 +47,8 @@ async def update_settings(
 
     if not zone:
         return await write(repository, Write(Selection(), edit))
-    # The user's word goes before any hint. Held alone, so that no todo is added in the old zone meanwhile.
-    told = repository.using(replace(repository.origin, zone_hint=None))
-    return await write(told, Write(Selection(searches=(ZONED_TODOS,)), edit, locks=Locks(alone=True)))
+    told = repository.using(replace(repository.origin, zone_hint=None))  # the user's word goes before any hint
+    return await write(told, Write(Selection(searches=(ZONED_TODOS,)), edit))
 
 
 async def adopt_zone(repository: Repository, hint: object) -> None:

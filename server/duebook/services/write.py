@@ -80,7 +80,7 @@ class Write(Struct):
     preview: bool = False
     recorded: bool = True
     is_large: bool = False  # though few todos are loaded
-    locks: Locks | None = None  # to hold from the first try on
+    locks: Locks | None = None  # to hold from the load on, once a try without them has met another change
     # Runs between loading and editing. Saving checks the lists' revisions for what this read, too.
     read_more: Callable[[Repository, Draft], Awaitable[None]] | None = None
 
@@ -144,7 +144,7 @@ async def store_first_zone(repository: Repository, zone: str) -> None:
         profile.timezone = profile.timezone or zone
 
     plain = repository.using(replace(repository.origin, zone_hint=None, request_key=None))
-    await write(plain, Write(Selection(searches=(ZONED_TODOS,)), edit, recorded=False, locks=Locks(alone=True)))
+    await write(plain, Write(Selection(searches=(ZONED_TODOS,)), edit, recorded=False))
 
 
 async def _try(repository: Repository, wanted: Write) -> Outcome:
@@ -191,11 +191,11 @@ def _work_out(
     if wanted.preview or not difference.list_ids:
         return difference, None, remarks
     if not (wanted.recorded and difference.parts):
-        return difference, Plan(draft, difference, None), remarks
+        return difference, Plan(draft, difference, None, wanted.locks), remarks
     record.subject_id = record.subject_id or next(iter(draft.featured), None)
     for part in difference.parts:
         summarize(part, record.action, partial(_title_in, draft, part.list_id))
-    return difference, Plan(draft, difference, record), remarks
+    return difference, Plan(draft, difference, record, wanted.locks), remarks
 
 
 def _title_in(draft: Draft, list_id: str, todo_id: str) -> str:
