@@ -15,7 +15,7 @@ import psycopg
 
 from benchmarks import seed
 from benchmarks.client import Account
-from benchmarks.processes import DUEBOOK, Finished, Server, free_port, run, running
+from benchmarks.processes import DUEBOOK, Finished, Server, free_port, output_file, run, running
 from duebook.auth.tokens import ASSISTANT_SESSION_MARK
 from duebook.db.migrations import LOGIN_ROLE
 from duebook.local.auth.issuing import AUTH_PATH
@@ -32,6 +32,7 @@ class Bench:
     def __init__(self, folder: Path, postgres: LocalPostgres, dev_port: int, quick: bool) -> None:
         self.folder, self.postgres, self.quick = folder, postgres, quick
         self.url = f"http://127.0.0.1:{dev_port}"
+        self.dev_output = output_file(folder, dev_port)
         self.issuer = self.url + AUTH_PATH
         self.key = signing_key(folder)
         self.postmaster = psutil.Process(int((postgres.cluster.data / "postmaster.pid").read_text().split()[0]))
@@ -92,10 +93,10 @@ class Bench:
         return {"PUBLIC_URL": self.url, "SUPABASE_URL": self.url, "DATABASE_URL": database_url}
 
     @contextmanager
-    def serve(self, database_url: str) -> Iterator[Server]:
+    def serve(self, database_url: str, **settings: str) -> Iterator[Server]:
         """One worker, configured as in production."""
         port = free_port()
-        variables = self.settings(database_url) | {"PORT": str(port), "DUEBOOK_RATE_LIMIT": _RATE_LIMIT}
+        variables = self.settings(database_url) | {"PORT": str(port), "DUEBOOK_RATE_LIMIT": _RATE_LIMIT} | settings
         with running([DUEBOOK, "serve"], port, variables, self.folder) as server:
             yield server
 

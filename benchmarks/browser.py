@@ -27,13 +27,17 @@ class Browser:
         return self._checked(self._http.post(path, data=form, files=files), status)
 
     def call(self, tool: str, /, **arguments: Any) -> httpx.Response:
-        headers, body = {"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}, {"name": tool, "arguments": arguments}
-        reply = self._checked(self._http.post("/app/call", json=body, headers=headers), 200)
+        reply = self.ask("/app/call", {"name": tool, "arguments": arguments})
         expect(not reply.json().get("isError"), reply.text)
         return reply
 
     def poll(self) -> str:
-        return str(self.get("/app/stamp", headers={"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}).json())
+        return str(self.ask("/app/stamp").json())
+
+    def ask(self, path: str, body: object = None) -> httpx.Response:
+        """As a page's script does. With a body it is a POST."""
+        headers = {"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}
+        return self._checked(self._http.request("POST" if body else "GET", path, json=body, headers=headers), 200)
 
     def _checked(self, response: httpx.Response, status: int) -> httpx.Response:
         self.seconds = response.elapsed.total_seconds()
@@ -53,11 +57,16 @@ def link_for(bench: Bench, email: str) -> str:
 
 
 @contextmanager
+def new_browser(port: int) -> Iterator[Browser]:
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http:
+        yield Browser(http)
+
+
+@contextmanager
 def signed_in(bench: Bench, port: int, email: str) -> Iterator[Browser]:
     """The server must be on `duebook dev`'s database, where Auth keeps its sessions."""
     link = link_for(bench, email).removeprefix(bench.url)
-    with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http:
-        browser = Browser(http)
+    with new_browser(port) as browser:
         browser.get(link)
         browser.submit(link, 303)
         yield browser

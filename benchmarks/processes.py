@@ -40,10 +40,14 @@ def environment(variables: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def output_file(folder: Path, port: int) -> Path:
+    return folder / f"{port}.log"
+
+
 @contextmanager
 def running(command: Command, port: int, variables: Mapping[str, str], folder: Path) -> Iterator[Server]:
     """A server that listens on the port, with its output going to a file as a deployment's would."""
-    log = folder / f"{port}.log"
+    log = output_file(folder, port)
     with log.open("wb") as output:
         process = subprocess.Popen(command, env=environment(variables), cwd=folder, stdout=output, stderr=output)
     try:

@@ -1,6 +1,7 @@
 """CPU a call, beside the Node servers."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import product
 
 from benchmarks.bench import Bench
@@ -12,6 +13,7 @@ from benchmarks.results import Bar, Findings, Table, megabytes, ms, times_less
 from benchmarks.seed import USUAL_CROWD
 
 OURS = "Duebook"
+_SINGLY = f"{MODERN}, one call at a time"
 _WARM_UP_TURNS, _WARM_UP_CALLS_A_TURN = 8, 1_000
 
 
@@ -30,10 +32,13 @@ def measure(bench: Bench) -> Findings:
             for tool, protocol, name in product(CALLS, PROTOCOLS, servers)
             if protocol in protocols[name]
         }
+        # With nobody to share a trip to the database with, as on a quiet server.
+        for tool, name in product(CALLS, (OURS, SAME_JOB.name)):
+            works[tool, _SINGLY, name] = replace(works[tool, MODERN, name], calls=500, connections=1)
         costs = measure_costs(bench, works)
         memory = {name: server.process.memory_info().rss for name, server in servers.items()}
 
-    for tool, protocol in product(CALLS, PROTOCOLS):
+    for tool, protocol in product(CALLS, (*PROTOCOLS, _SINGLY)):
         ours, theirs = costs[tool, protocol, OURS], costs[tool, protocol, SAME_JOB.name]
         case = f"`{tool}`, {protocol}, against Node"
         yield times_less(f"Server CPU: {case}", ours.server, theirs.server, 3)

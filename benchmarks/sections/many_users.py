@@ -31,8 +31,8 @@ def measure(bench: Bench) -> Findings:
             server = stack.enter_context(bench.serve(database_url))
             load = Load(server.port, bench.accounts(crowd))
             load.mixed(many.users, [MODERN])
-            works |= {(tool, crowd): Work(server, load, call, MODERN) for tool, call in CALLS.items()}
-        costs = measure_costs(bench, works, calls=400)
+            works |= {(tool, crowd): Work(server, load, call, MODERN, calls=400) for tool, call in CALLS.items()}
+        costs = measure_costs(bench, works)
     for tool in CALLS:
         name = f"Server plus Postgres CPU with {many.users:,} users, against {few.users:,}: `{tool}`"
         yield within(name, costs[tool, many].total, costs[tool, few].total, 1.3)

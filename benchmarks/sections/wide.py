@@ -1,20 +1,26 @@
 """Every tool, resource, page and command, for a new user and for a big one, to show what is out of line."""
 
+import re
 from collections import defaultdict
 from functools import partial
 from statistics import median
 from typing import Any
 
+from starlette.routing import Route
+
+from benchmarks import reminder_pages, sign_in_pages
 from benchmarks.bench import Bench
-from benchmarks.browser import signed_in
+from benchmarks.browser import new_browser, signed_in
 from benchmarks.client import Assistant, Client, expect
 from benchmarks.pages import Note, Visit
 from benchmarks.processes import DUEBOOK
 from benchmarks.results import Findings, Table, ms
 from benchmarks.seed import BIG_USER, Crowd, email
 from benchmarks.stdio import stdio_client
+from duebook.app import routers
 from duebook.domain.limits import BATCH_ITEMS
 from duebook.local.postgres import ADMIN_ROLE, DATABASE
+from duebook.reminders.vapid import new_vapid_key
 from harness.tour import tour
 
 _SMALL_USER, _GUEST = Crowd(users=1, todos=30, open=20, first=8_000), Crowd(users=1, todos=0, open=0, first=8_001)
@@ -24,6 +30,11 @@ _LISTING = {
     "DUEBOOK_OPERATOR": "Example Ltd",
     "DUEBOOK_SUPPORT_EMAIL": "support@example.com",
     "DUEBOOK_OPENAI_CHALLENGE": "challenge",
+}
+_SERVER_SETTINGS = {
+    "DUEBOOK_METRICS_TOKEN": "the benchmark's own token for metrics",
+    "DUEBOOK_OPENAI_CHALLENGE": "challenge",
+    "DUEBOOK_PUSH_HOSTS": reminder_pages.PUSH_HOST,
 }
 
 
@@ -50,7 +61,7 @@ def measure(bench: Bench) -> Findings:
     for crowd, batch in ((_SMALL_USER, 1), (bench.resized(BIG_USER), BATCH_ITEMS)):
         database_url, address, size = bench.fill(DATABASE, crowd), email(crowd.first), f"{crowd.todos:,} todos"
         with (
-            bench.serve(database_url) as server,
+            bench.serve(database_url, **_SERVER_SETTINGS, DUEBOOK_VAPID_KEY=new_vapid_key()) as server,
             signed_in(bench, server.port, address) as browser,
             stdio_client(bench, [DUEBOOK, "stdio", "--user", address]) as over_stdio,
         ):
@@ -62,11 +73,20 @@ def measure(bench: Bench) -> Findings:
                     tour(partial(_call, note, client), partial(_call, note, guest), batch, name)
                     _other_requests(note, client)
                 visit.plain_pages()
-                visit.account_forms(owner, f"{batch}.{number}")
+                visit.account_forms(tag := f"{batch}.{number}")
+                visit.importing(tag)
                 visit.calendar()
                 visit.connecting(bench, server.port)
+                reminder_pages.devices(visit)
+                reminder_pages.links(visit, bench, crowd.first, owner)
+                with new_browser(server.port) as newcomers:
+                    newcomer, email_address = Visit(visit.note, newcomers), f"newcomer{tag}@example.com"
+                    sign_in_pages.every_way_in(newcomer, bench, email_address)
+                    visit.sharing(newcomer)
             visit.downloads()
-        _commands(commands.under(size), bench, address, database_url)
+            _commands(commands.under(size), bench, address, database_url)
+            visit.post("/account/delete", confirmation="delete")
+            _check_every_page_was_timed(visit)
     yield from (times.table() for times in (calls, pages, commands))
 
 
@@ -91,6 +111,13 @@ def _other_requests(note: Note, user: Client) -> None:
         request("prompts/get", "messages", prompt["name"], name=prompt["name"])
 
 
+def _check_every_page_was_timed(visit: Visit) -> None:
+    metrics = visit.get("/metrics", headers={"Authorization": f"Bearer {_SERVER_SETTINGS['DUEBOOK_METRICS_TOKEN']}"})
+    routes = {route.path for router in routers() for route in router.routes if isinstance(route, Route)}
+    missing = routes - {"/metrics", *re.findall(r'route="([^"]+)"', metrics.text)}
+    expect(not missing, f"The visit leaves out {sorted(missing)}")
+
+
 def _commands(note: Note, bench: Bench, user: str, database_url: str) -> None:
     checklist, backup = bench.folder / "checklist.md", bench.folder / f"{user}.backup"
     checklist.write_text(f"- [ ] One more for {user}\n", encoding="utf-8")
@@ -102,6 +129,7 @@ def _commands(note: Note, bench: Bench, user: str, database_url: str) -> None:
         ("import", str(checklist), "--user", user),
         ("export", "--user", user),
         ("migrate",),
+        ("doctor",),
         ("vapid-key",),
         ("package", "--offline", "--demo", "https://todo.example.com/demo"),
         ("backup", str(backup)),

@@ -6,7 +6,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 import httpx
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -28,6 +28,12 @@ from duebook.web.middleware.client_address import ClientAddressFromHeader
 from duebook.web.middleware.observing import ObservePages
 
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
+
+
+def routers() -> list[APIRouter]:
+    """Each file in web/pages/ has one."""
+    page_modules = (import_module(f"{pages.__name__}.{module.name}") for module in iter_modules(pages.__path__))
+    return [endpoints.router, *(module.router for module in page_modules)]
 
 
 def create_app(
@@ -56,9 +62,8 @@ def create_app(
     app = FastAPI(lifespan=lifespan, openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
     app.state.duebook = state
     app.router.routes += [Route(path, mcp) for path in PATHS]  # first, as routes are tried in order
-    app.include_router(endpoints.router)
-    for module in iter_modules(pages.__path__):
-        app.include_router(import_module(f"{pages.__name__}.{module.name}").router)
+    for router in routers():
+        app.include_router(router)
     rendering.install(app)
 
     observed = ObservePages(app)
