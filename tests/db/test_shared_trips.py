@@ -1,6 +1,7 @@
 """Requests that travel together get what each would have got alone."""
 
 import asyncio
+import math
 import random
 from contextlib import asynccontextmanager, closing, nullcontext
 
@@ -24,6 +25,11 @@ ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "Europe/Berlin", "Asia/Tokyo
 @pytest.fixture
 def users(new_user):
     return [new_user(zone) for zone in ZONES]
+
+
+@pytest.fixture(autouse=True)
+def busy(monkeypatch):
+    monkeypatch.setattr(shared_trips, "_BUSY_SECONDS", math.inf)
 
 
 @pytest.fixture
@@ -59,7 +65,7 @@ def adds(users, **fields):
     return [(user, "add_todo", {"title": f"Of {user.email}", **fields}) for user in users]
 
 
-def test_several_users_take_the_round_trips_of_one(stack, clock, users, unhurried):
+def test_on_a_busy_worker_several_users_take_the_round_trips_of_one(stack, clock, users, unhurried, monkeypatch):
     async def trips(proxy, tool, **arguments):
         async with worker(proxy.url, clock) as start:
             await asyncio.gather(*(start(users[0], "list_todos") for _ in range(20)))  # opens the connections
@@ -70,6 +76,8 @@ def test_several_users_take_the_round_trips_of_one(stack, clock, users, unhurrie
     with delay_proxy(stack.server_url, 0.002) as proxy:
         assert run_async(trips(proxy, "add_todo", title="Milk")) == 2
         assert run_async(trips(proxy, "list_todos")) == 1
+        monkeypatch.setattr(shared_trips, "_BUSY_SECONDS", 0)
+        assert run_async(trips(proxy, "list_todos")) >= len(users)
     assert [titles(user) for user in users] == [["Milk"]] * len(users)
 
 

@@ -1,12 +1,13 @@
 """With Postgres down, frozen or slow, a call gets an error that says to retry, and the server recovers by itself."""
 
 import asyncio
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
 
-from duebook.db import connection, database, runner
+from duebook.db import connection, database, runner, shared_trips
 from duebook.domain.caller import Caller
 from tests.mcp.wire import ERAS, http, post, request
 from tests.operations.services import frozen, holding_up, pgbouncer
@@ -97,7 +98,8 @@ def test_a_statement_that_waits_too_long_changes_nothing(own_stack, user, timeou
     assert_recovers(own_stack, user)
 
 
-def test_the_timeouts_hold_through_a_pooler_and_no_user_outlasts_a_transaction(own_stack, user, tmp_path):
+def test_through_a_pooler_the_timeouts_hold_and_no_user_lingers(own_stack, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(shared_trips, "_BUSY_SECONDS", math.inf)
     another = own_stack.new_user()
 
     async def visit(url):

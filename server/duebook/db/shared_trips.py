@@ -7,6 +7,7 @@ nobody gets another's error, or waits long for another's work.
 
 import asyncio
 import time
+from collections import deque
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _MOST_REQUESTS = 16
 _MOST_BYTES = 4_000  # a larger request is work enough for a trip of its own
 # After a slow trip, so that a struggling database is not given everything twice.
 _PAUSE_SECONDS = 1
+# A worker is busy at so many requests in so long. A quiet one has CPU to spare, and does not look for company.
+_BUSY_REQUESTS, _BUSY_SECONDS = 32, 0.1
 
 
 class _Seat(NamedTuple):
@@ -39,10 +42,11 @@ class SharedTrips:
         self._boarding: _Trip = {}
         self._under_way: set[asyncio.Task[None]] = set()  # the event loop keeps no hold on a task
         self._paused_until = 0.0
+        self._latest_requests = deque([0.0], _BUSY_REQUESTS)
 
     async def join(self, user: str, request: Request, seconds: float) -> Rows | None:
         """None if it must go alone. A user has one seat a trip, so a flood cannot get round its share of the pool."""
-        if len(request.json) > _MOST_BYTES or user in self._boarding or time.monotonic() < self._paused_until:
+        if not self._is_sharing() or len(request.json) > _MOST_BYTES or user in self._boarding:
             return None
         loop = asyncio.get_running_loop()
         if not 0 < len(self._boarding) < _MOST_REQUESTS:
@@ -52,6 +56,10 @@ class SharedTrips:
         if isinstance(outcome := await seat.outcome, Exception):
             raise outcome
         return outcome
+
+    def _is_sharing(self) -> bool:
+        self._latest_requests.append(now := time.monotonic())
+        return now - self._latest_requests[0] < _BUSY_SECONDS and now >= self._paused_until
 
     def _leave_when_quiet(self, trip: _Trip, seats_before: int, seconds: float) -> None:
         """It waits for no clock, only until a turn of the event loop has brought nobody new."""
