@@ -17,7 +17,12 @@ from duebook.db import failures
 from duebook.db.calls import Request, Rows
 from duebook.db.pool import Pool
 
-_RUN_EACH = "select duebook.run_as_user(request) from jsonb_array_elements($1) request"
+# One value, as Postgres sends many rows in small pieces, each of which wakes the server. No JSON holds the separator.
+_RUN_EACH = """
+    select string_agg(coalesce(answer::text, 'null'), chr(30) order by seat, place)
+    from jsonb_array_elements($1) with ordinality requests(request, seat),
+      duebook.run_as_user(request) with ordinality answers(answer, place)
+"""
 _TIME_LIMIT = "50ms"
 _MOST_REQUESTS = 16
 _MOST_BYTES = 4_000  # a larger request is work enough for a trip of its own
@@ -87,7 +92,7 @@ class SharedTrips:
         nobody, together = object(), b"[%s]" % b",".join(request.json for request in requests)
         connection = await self._pool.acquire(nobody)
         try:
-            rows = await connection.fetch(_RUN_EACH, together, seconds, time_limit=_TIME_LIMIT)
+            (answers,) = await connection.fetch(_RUN_EACH, together, seconds, time_limit=_TIME_LIMIT)
         except psycopg.Error as error:
             if connection.was_lost(error):
                 return [failures.connection_lost(error.sqlstate, committing=request.writes) for request in requests]
@@ -96,6 +101,7 @@ class SharedTrips:
             return [None] * len(requests)
         finally:
             await self._pool.release(nobody, connection)
+        rows: Rows = [*(answers or b"").split(b"\x1e")]
         bounds = [0, *accumulate(request.rows for request in requests)]
         assert bounds[-1] == len(rows)
         return [rows[start:end] for start, end in pairwise(bounds)]
