@@ -3,6 +3,7 @@
 import json
 import socket
 from contextlib import contextmanager
+from zoneinfo import ZoneInfo
 
 import httpx
 import psycopg
@@ -263,3 +264,10 @@ def test_a_trigger_on_auths_users_that_is_off(own_stack, trigger):
     switch = f"alter table auth.users {{}} trigger {trigger}".format
     with changed(own_stack.auth_admin_url, switch("disable"), switch("enable")):
         assert findings(own_stack).startswith(f"The trigger {trigger} on auth.users is missing or off")
+
+
+def test_it_names_a_zone_in_use_for_which_postgres_has_other_rules(own_stack, monkeypatch):
+    own_stack.new_user("America/Winnipeg")
+    assert findings(own_stack) == ""
+    monkeypatch.setattr(database_checks, "ZoneInfo", lambda _: ZoneInfo("America/Halifax"))
+    assert "different rules for America/Winnipeg," in findings(own_stack)

@@ -1,6 +1,9 @@
 """Whether the database is up to date, and closed to all but the server. These checks change nothing."""
 
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -103,6 +106,7 @@ def check_migrations(deployment: Deployment) -> Findings:
             return
         yield Passed("Every migration is applied.")
         yield from _check_triggers(db)
+        yield from _check_zone_rules(db)
         (audience,) = db.execute("select audience from duebook.deployment").fetchone() or ("nobody",)
     if audience == deployment.settings.mcp_url:
         yield Passed(f"The database grants tokens for {audience}.")
@@ -125,3 +129,27 @@ def _check_triggers(db: psycopg.Connection[Any]) -> Findings:
         )
     if not missing:
         yield Passed("Duebook's triggers on Auth's users are in place.")
+
+
+def _check_zone_rules(db: psycopg.Connection[Any]) -> Findings:
+    in_use = db.execute("select distinct timezone from duebook.profiles where timezone is not null").fetchall()
+    if differing := zones_that_differ(db, [zone for (zone,) in in_use]):
+        yield Fault(
+            f"Postgres and the server have different rules for {', '.join(differing)}, so filters by day go wrong.",
+            "Update the older of the two: Postgres (on Supabase, upgrade the project), or the server's tzdata package.",
+        )
+    else:
+        yield Passed("Postgres and the server have the same rules for the users' time zones.")
+
+
+def zones_that_differ(db: psycopg.Connection[Any], zones: Collection[str]) -> list[str]:
+    """In any week of the coming year."""
+    now = datetime.now(UTC)
+    moments = [now + timedelta(weeks=week) for week in range(53)]
+    readings = db.execute(
+        "select zone, moment, moment at time zone zone from unnest(%s::text[]) zone, unnest(%s::timestamptz[]) moment",
+        [list(zones), moments],
+    )
+    return sorted(
+        {zone for zone, moment, clock in readings if moment.astimezone(ZoneInfo(zone)).replace(tzinfo=None) != clock}
+    )

@@ -24,6 +24,7 @@ from duebook.local.cluster import SUPERUSER, Cluster, try_lock
 from duebook.local.conda import ensure_program
 from duebook.local.folders import make_folder
 from duebook.local.upkeep import DiskFull, explained, is_full, prepare_data_folder
+from duebook.local.zone_rules import update_zone_rules
 
 ADMIN_ROLE = "postgres"
 AUTH_ROLE = "supabase_auth_admin"
@@ -40,7 +41,9 @@ _PORTS = range(20000, 32000)
 def postgres_programs() -> Path:
     chosen = os.environ.get("DUEBOOK_POSTGRES_BIN")
     if not chosen:
-        return ensure_program("postgresql 17.*")
+        programs = ensure_program("postgresql 17.*")
+        update_zone_rules(programs.parent / "share/zoneinfo")
+        return programs
     programs = Path(chosen).expanduser().absolute()
     if not (programs / "initdb").is_file():
         raise SetupError(f"DUEBOOK_POSTGRES_BIN must name the folder that holds initdb, which {programs} does not.")
