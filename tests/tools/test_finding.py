@@ -137,3 +137,8 @@ def test_a_completion_stamped_before_the_first_page_but_saved_after_it_is_not_re
     clock.advance(minutes=-1)
     user.call("complete_todo", id=first["id"])
     assert [task["id"] for task in user.call("list_todos", cursor=cursor).tasks] == [second["id"]]
+
+
+def test_a_title_of_ten_letters_is_found_among_other_names(user):
+    milk, *_ = (add(user, title) for title in ("Milk", "Vegetables", "Bread"))
+    assert titles(user, ids=[milk, "vegetables", "Bread"]) == ["Milk", "Vegetables", "Bread"]

@@ -114,3 +114,22 @@ def test_skipping_and_completing_by_filter_act_each_time(user):
     for status in ("skipped", "skipped", "completed", "completed"):
         user.call("update_todos", changes=[{"where": {"query": "bins"}, "status": status}])
     assert [todo["due"] for todo in find(user, status="open")] == ["2027-01-06"]
+
+
+@pytest.mark.parametrize("template", ["open", "completed", "archived"])
+@pytest.mark.parametrize("words", ["Packing list", "packing"])
+def test_a_copy_of_what_words_name_is_made_once(user, template, words):
+    original = add(user, "Packing list", list="Trips", subtasks=["Socks"])
+    if template == "completed":
+        complete(user, original)
+    elif template == "archived":
+        user.call("save_list", list="Trips", archived=True)
+    first, again = (user.call("add_todo", copy_of=words, due="friday").tasks[0] for _ in range(2))
+    assert again == {**first, "already_added": True} and first["id"] != original
+
+
+@pytest.mark.parametrize("field", ["parent", "after", "copy_of"])
+def test_words_that_also_fit_the_new_title_mean_the_same_todo_again(user, field):
+    add(user, "Paint the hall")
+    first, again = (user.call("add_todo", title="Buy paint", **{field: "paint"}).tasks[0] for _ in range(2))
+    assert again == {**first, "already_added": True}

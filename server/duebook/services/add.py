@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import dropwhile
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.names import bare, has_whole_words, titles_alike
 from duebook.domain.requests import TOP, Fields, NewTodo
-from duebook.domain.text import fold_name, quoted, searchable
+from duebook.domain.text import digest, fold_name, quoted, searchable
 from duebook.domain.todo import INBOX, Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import NotSearched, Outcome, Write, write
@@ -40,10 +41,13 @@ async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome
         lists=tuple(dict.fromkeys(item.list or INBOX for item in items)),
         extras=frozenset(extra for item in items for extra in extras_for(item)),
         adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
+        fingerprint=digest(repr(items)) if names else None,
     )
     already_added: set[str] = set()
 
-    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+    def edit(loaded: Loaded, record: ChangeRecord) -> None:
+        record.fingerprint = selection.fingerprint
+        _overlook_first_try(loaded)
         already_added.clear()
         already_added.update(_add_all(loaded, items, names))
 
@@ -77,6 +81,17 @@ def _names_in(item: NewTodo) -> Iterator[Name]:
     if item.copy_of:
         yield _original(item.copy_of)
     yield from (_neighbour(item, text) for text in (item.after, *item.blocked_by) if text and text != TOP)
+
+
+def _overlook_first_try(loaded: Loaded) -> None:
+    """In a retry, words mean what they meant at first, though they may also fit what was added then."""
+    stored, earlier = loaded.draft.stored_todos, loaded.earlier
+    first = stored.get(earlier.subject_id or "") if earlier else None
+    if earlier and first and earlier.author_id == loaded.draft.workspace.profile.user_id:
+        in_order = dropwhile(lambda todo: todo is not first, stored.values())
+        made = {todo.id for todo in in_order if (todo.added_by, todo.added_at) == (earlier.author_id, earlier.made_at)}
+        for found in loaded.found.values():
+            found.ids = [todo_id for todo_id in found.ids if todo_id not in made]
 
 
 def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set[str]:

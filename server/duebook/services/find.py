@@ -93,11 +93,13 @@ async def _ids(repository: Repository, texts: Sequence[str], *, must_exist: bool
 
 async def _words_for_ids(repository: Repository, given: Filter, page: Page) -> Filter:
     """What had the shape of an id and found nothing may be a word of ten letters."""
-    if page.total or len(given.ids) > _IDS_TRIED_AS_TITLES:
+    if given.parent and not page.total:
+        given = replace(given, parent=(await ids_named(repository, [given.parent]))[0])
+    missing = sorted(set(given.ids) - {todo.id for todo in page.todos})
+    if page.has_more or not 0 < len(missing) <= _IDS_TRIED_AS_TITLES:
         return given
-    if given.ids:
-        given = replace(given, ids=await ids_named(repository, given.ids))
-    return replace(given, parent=(await ids_named(repository, [given.parent]))[0]) if given.parent else given
+    meant = dict(zip(missing, await ids_named(repository, missing), strict=True))
+    return replace(given, ids=tuple(meant.get(text, text) for text in given.ids))
 
 
 def _users_named(workspace: Workspace, name: str) -> tuple[str, ...]:
