@@ -49,42 +49,48 @@ async def read_agenda(
     minutes: int | None = None,
     after: Bookmark | None = None,
 ) -> Agenda:
-    reviewed = (
-        {
-            "done": Filter(completed_from=1 - days),
-            "undated": Filter(status="open", undated=True, started=True),
-            "stale": Filter(status="open", untouched_days=STALE_DAYS, started=True, not_scheduled_ahead=True),
-        }
-        if review
-        else {}
+    wanted = {
+        "due": PageRequest(agenda_filter(days), _PAGE, after),
+        "overdue": PageRequest(Filter(status="open", overdue=True), 0),
+        "later": PageRequest(Filter(status="open", dated_to=days - 1, starts_later=True), _HIDDEN_NAMED),
+    }
+    reviewed = _for_review(days) if review else {}
+    candidates = _for_day_plan() if minutes else {}
+    wanted |= reviewed | candidates
+    if review:
+        wanted["ready"] = PageRequest(Filter(ready=True), limits.PAGE_ITEMS)
+    workspace, in_order = await read_pages(repository, list(wanted.values()))
+    pages = dict(zip(wanted, in_order, strict=True))
+
+    agenda = Agenda(
+        workspace, add_days(workspace.today, days - 1), pages["due"], pages["overdue"].total, pages["later"]
     )
-    candidates = (
-        [
-            agenda_filter(1),
-            Filter(status="open", deadline_to=NEAR_DEADLINE_DAYS, started=True),
-            Filter(priority="high", ready=True),
-        ]
-        if minutes
-        else []
-    )
-    requests = [
-        PageRequest(agenda_filter(days), _PAGE, after),
-        PageRequest(Filter(status="open", overdue=True), 0),
-        PageRequest(Filter(status="open", dated_to=days - 1, starts_later=True), _HIDDEN_NAMED),
-        *(PageRequest(each, _REVIEW_PAGE) for each in reviewed.values()),
-        *(PageRequest(each, limits.PAGE_ITEMS) for each in candidates),
-        *([PageRequest(Filter(ready=True), limits.PAGE_ITEMS)] if review else []),
-    ]
-    workspace, (page, overdue, later, *others) = await read_pages(repository, requests)
-    last_day = add_days(workspace.today, days - 1)
-    agenda = Agenda(workspace, last_day, page, overdue.total, later, dict(zip(reviewed, others, strict=False)))
-    if review and (ready := others.pop()).total == len(ready.todos):
-        moving = {todo.list_id for todo in ready.todos}
+    agenda.review = {name: pages[name] for name in reviewed}
+    if review and not pages["ready"].has_more:
+        moving = {todo.list_id for todo in pages["ready"].todos}
         active = (each for each in workspace.live_lists() if not (each.archived or each.inbox))
         agenda.stalled_lists = [each for each in active if each.id not in moving]
     if minutes:
-        agenda.planned_from = others[len(reviewed) :]
+        agenda.planned_from = [pages[name] for name in candidates]
         todos = [todo for each in agenda.planned_from for todo in each.todos]
         known = {todo.id: todo for each in agenda.planned_from for todo in each.related}
         agenda.plan = plan_day(workspace, todos, known, minutes)
     return agenda
+
+
+def _for_review(days: int) -> dict[str, PageRequest]:
+    filters = {
+        "done": Filter(completed_from=1 - days),
+        "undated": Filter(status="open", undated=True, started=True),
+        "stale": Filter(status="open", untouched_days=STALE_DAYS, started=True, not_scheduled_ahead=True),
+    }
+    return {name: PageRequest(each, _REVIEW_PAGE) for name, each in filters.items()}
+
+
+def _for_day_plan() -> dict[str, PageRequest]:
+    filters = {
+        "due today": agenda_filter(1),
+        "near deadline": Filter(status="open", deadline_to=NEAR_DEADLINE_DAYS, started=True),
+        "important": Filter(priority="high", ready=True),
+    }
+    return {name: PageRequest(each, limits.PAGE_ITEMS) for name, each in filters.items()}
