@@ -698,7 +698,7 @@ begin
       from (
         select id, list_id, author_id, position, before, after from duebook.changes
         where list_id = any (list_ids) and position > change.position and undoes is null and action not in ('add', 'import')
-          and not duebook.is_reverted(id) offset 0) c,
+          and not duebook.is_reverted_anywhere(id) offset 0) c,
         jsonb_each(c.before || c.after) entry, jsonb_object_keys(entry.value) field
       where touched ? entry.key order by c.position),
     -- The comments that it made, whole, as a redo must bring them back.
@@ -1124,6 +1124,17 @@ begin
 end $$;
 
 grant execute on function duebook.is_reverted to authenticated;
+
+-- schema/functions/is_reverted_anywhere.sql
+-- Also if it was undone only in lists that the caller cannot see, by an author who had left theirs: nobody can undo it
+-- then. It tells no more than that, of a change whose id the caller holds.
+create or replace function duebook.is_reverted_anywhere(change text) returns boolean
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return duebook.is_reverted(change);
+end $$;
+
+grant execute on function duebook.is_reverted_anywhere to authenticated;
 
 -- schema/functions/knows_zone.sql
 -- The server's zone rules may be newer than the database's.

@@ -38,7 +38,7 @@ begin
       from (
         select id, list_id, author_id, position, before, after from duebook.changes
         where list_id = any (list_ids) and position > change.position and undoes is null and action not in ('add', 'import')
-          and not duebook.is_reverted(id) offset 0) c,
+          and not duebook.is_reverted_anywhere(id) offset 0) c,
         jsonb_each(c.before || c.after) entry, jsonb_object_keys(entry.value) field
       where touched ? entry.key order by c.position),
     -- The comments that it made, whole, as a redo must bring them back.

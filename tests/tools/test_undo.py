@@ -1,6 +1,6 @@
 """Undo, and the history that it works from."""
 
-from tests.tools.helpers import add, complete, edit, find, get, list_names, pages, summaries, titles, undo
+from tests.tools.helpers import add, complete, edit, find, get, list_names, pages, share, summaries, titles, undo
 
 
 def refusal(user, reply):
@@ -144,3 +144,15 @@ def test_history_is_paged(user):
     made = [user.call("add_todo", title=f"Todo {number}", list="Work").data["change"] for number in range(55)]
     listed = [change["change"] for page in pages(user, "list_changes", list="Work") for change in page.data["changes"]]
     assert listed == made[::-1]
+
+
+def test_a_change_that_its_author_undid_from_outside_the_list_blocks_nothing(user, other):
+    share(user, "Home", other)
+    ours, theirs = add(user, "Milk", list="Home"), add(other, "Private")
+    earlier = edit(user, ours, priority="low")
+    both = other.call("update_todos", changes=[{"id": each, "priority": "high"} for each in (ours, theirs)])
+    other.call("set_member", list="Home", member="me", role="none")
+    undo(other, both)
+    share(user, "Home", other)
+    assert "was changed since, so it stays" in undo(user, earlier).text
+    assert get(user, ours)["priority"] == "high"
