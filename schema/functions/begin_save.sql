@@ -11,10 +11,11 @@ declare
   as_loaded bigint;
   written bigint;
 begin
-  ignored := set_config('duebook.action', plan ->> 'action', true);
+  -- Triggers read these. Another user's save may have set them earlier in the transaction.
+  ignored := set_config('duebook.action', plan ->> 'action', true) || set_config('duebook.zone_changed', 'off', true);
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
   select * into stored from duebook.profiles where user_id = me;
-  if as_loaded <> (plan -> 'revision_count')::bigint or (plan ? 'all_lists' and as_loaded <> lists)
+  if as_loaded is distinct from (plan -> 'revision_count')::bigint or (plan ? 'all_lists' and as_loaded <> lists)
     or stored.timezone is distinct from plan ->> 'timezone'
   then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';

@@ -17,7 +17,7 @@ from duebook.mcp_server.context import ToolContext
 from harness.delay_proxy import delay_proxy
 from tests.operations.services import holding_up, pgbouncer
 from tests.support import run_async
-from tests.tools.helpers import find, share, titles
+from tests.tools.helpers import add, find, share, titles
 
 ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "Europe/Berlin", "Asia/Tokyo")
 
@@ -114,6 +114,30 @@ def test_members_who_write_to_one_list_each_add_once(stack, clock, users, unhurr
     assert [reply["total"] for reply in replies] == [1] * 4
     assert sorted(titles(owner)) == sorted(f"Of {user.email}" for user in (owner, member))
     assert [len(titles(stranger)) for stranger in strangers] == [1, 1]
+
+
+def test_a_refusal_at_the_commit_is_its_authors_alone(run_stack, clock, unhurried):
+    with run_stack() as stack, psycopg.connect(stack.superuser_url, autocommit=True) as admin:
+        users = [stack.new_user("UTC") for _ in range(3)]
+        admin.execute(f"""
+            create function refuse() returns trigger language plpgsql
+            as $$ begin raise 'No.' using errcode = 'DB422'; end $$;
+            create constraint trigger late after insert on duebook.todos initially deferred
+            for each row when (new.added_by = '{users[1].id}') execute function public.refuse()""")
+        first, refused, last = together(stack.server_url, clock, adds(users))
+        assert (first["tasks"], refused, last["tasks"]) == (find(users[0]), "No.", find(users[2]))
+
+
+def test_one_users_new_zone_does_not_make_anothers_past_time_ring(stack, clock, users, unhurried):
+    mover, other = users[:2]
+    todo = add(other, "Call", due="+2h")
+    calls = [
+        (mover, "update_settings", {"timezone": "UTC"}),
+        (other, "update_todos", {"changes": [{"id": todo, "due": "yesterdayT09:00"}]}),
+    ]
+    assert all(reply["change"] for reply in together(stack.server_url, clock, calls))
+    with psycopg.connect(stack.superuser_url) as admin:
+        assert admin.execute("select from duebook.reminders where todo_id = %s", [todo]).rowcount == 0
 
 
 def test_one_who_is_held_up_holds_up_nobody_else(stack, clock, users):

@@ -9,6 +9,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import psycopg
+from psycopg import generators
+from psycopg.abc import PQGen
+from psycopg.pq import ExecStatus
+from psycopg.pq.abc import PGresult
 
 from duebook.db import failures
 from duebook.db.calls import Rows
@@ -16,7 +20,7 @@ from duebook.logs import log
 
 _CONNECT_SECONDS = 3
 _KEPT_BYTES = 10_000
-# It must be a statement of its own, and lasts until the pipeline ends its transaction.
+# It must be a statement of its own, and lasts for the transaction.
 _LIMIT_TIME = "select set_config('statement_timeout', $1, true)"
 
 
@@ -31,30 +35,18 @@ class Connection(psycopg.AsyncConnection[Any]):
             raise
 
     async def ask(self, statement: str, parameter: bytes | None, seconds: float, *, committing: bool = False) -> Rows:
-        """As `fetch`, with errors that are safe to show. `committing` says what a lost answer would mean."""
+        """The first value of each row, in one round trip. `committing` says what a lost answer would mean."""
+        # A kept cursor saves setting up its adapters, but also holds on to its last parameter.
+        cursor = self._cursor if len(parameter or b"") < _KEPT_BYTES else psycopg.AsyncRawCursor(self)
+        timer = self._cut_after(seconds)
         try:
-            return await self.fetch(statement, parameter, seconds)
+            await cursor.execute(statement, None if parameter is None else (parameter.decode(),))
         except psycopg.Error as error:
             if self.was_lost(error):
                 raise failures.connection_lost(error.sqlstate, committing=committing) from None
             raise failures.refused_statement(
                 error.sqlstate or "", error.diag.message_primary or "", error.diag.message_detail
             ) from None
-
-    async def fetch(self, statement: str, parameter: bytes | None, seconds: float, *, time_limit: str = "") -> Rows:
-        """The first value of each row, in one round trip. Postgres gives up after `time_limit`, if there is one."""
-        # Cancelling would wait for the server's word, which a frozen one never gives.
-        timer = asyncio.get_running_loop().call_later(seconds, self._cut)
-        # A kept cursor saves setting up its adapters, but also holds on to its last parameter.
-        cursor = self._cursor if len(parameter or b"") < _KEPT_BYTES else psycopg.AsyncRawCursor(self)
-        parameters = None if parameter is None else (parameter.decode(),)
-        try:
-            if time_limit:
-                async with self.pipeline():
-                    await cursor.execute(_LIMIT_TIME, (time_limit,))
-                    await cursor.execute(statement, parameters)
-            else:
-                await cursor.execute(statement, parameters)
         finally:
             timer.cancel()
         rows = cursor.pgresult
@@ -62,6 +54,35 @@ class Connection(psycopg.AsyncConnection[Any]):
         values = [rows.get_value(row, 0) for row in range(rows.ntuples)]
         rows.clear()
         return values
+
+    async def ask_within(self, time_limit: str, statement: str, parameter: bytes, seconds: float) -> bytes:
+        """One value, in one round trip, unless Postgres gives up after `time_limit`. It raises psycopg's errors."""
+        timer = self._cut_after(seconds)
+        try:
+            results = await self.wait(
+                self._as_one_transaction((_LIMIT_TIME, time_limit.encode()), (statement, parameter))
+            )
+        finally:
+            timer.cancel()
+        for result in results:
+            if result.status == ExecStatus.FATAL_ERROR:
+                raise psycopg.errors.error_from_result(result)
+        return results[1].get_value(0, 0) or b""
+
+    def _as_one_transaction(self, *statements: tuple[str, bytes]) -> PQGen[list[PGresult]]:
+        """Not `pipeline()`, whose closing Flush can reach PgBouncer late, and then ties up a server connection."""
+        self.pgconn.enter_pipeline_mode()
+        for statement, parameter in statements:
+            self.pgconn.send_query_params(statement.encode(), [parameter])
+        self.pgconn.pipeline_sync()
+        yield from generators.send(self.pgconn)
+        results: list[PGresult] = []
+        while not results or results[-1].status != ExecStatus.PIPELINE_SYNC:
+            if self.closed:
+                raise psycopg.OperationalError("the connection is lost")
+            results += yield from generators.fetch_many(self.pgconn)
+        self.pgconn.exit_pipeline_mode()
+        return results
 
     def was_lost(self, error: psycopg.Error) -> bool:
         """Or else Postgres refused the statement, and its transaction changed nothing."""
@@ -76,6 +97,10 @@ class Connection(psycopg.AsyncConnection[Any]):
     @cached_property
     def _cursor(self) -> psycopg.AsyncRawCursor[Any]:
         return psycopg.AsyncRawCursor(self)
+
+    def _cut_after(self, seconds: float) -> asyncio.TimerHandle:
+        """Cancelling would wait for the server's word, which a frozen one never gives."""
+        return asyncio.get_running_loop().call_later(seconds, self._cut)
 
     def _cut(self) -> None:
         with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(self.pgconn.socket)) as same_socket:

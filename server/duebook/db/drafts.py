@@ -62,9 +62,7 @@ class Drafts(Area):
         """One round trip, unless it is large. Returns the titles, by id, of what closing `closed` made ready."""
         last = [_unblocked_by(closed)] if closed else []
         if plan.is_small:
-            _, _, values = await self._runner.run(
-                *plan.calls(), *last, writes=True, alone=plan.locks.alone, now=plan.now
-            )
+            values = (await self._runner.run(*plan.calls(), *last, writes=True, now=plan.now)).values
         else:
             async with self._runner.transaction() as runner:
                 calls = plan.calls()

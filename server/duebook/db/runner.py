@@ -54,15 +54,17 @@ class Runner:
         runner.origin = origin
         return runner
 
-    async def run(self, *calls: Call, writes: bool = False, alone: bool = False, now: datetime | None = None) -> Answer:
-        """All in one round trip, and all or nothing. `alone` keeps it out of a trip shared with other users."""
+    async def run(
+        self, *calls: Call, writes: bool = False, own_trip: bool = False, now: datetime | None = None
+    ) -> Answer:
+        """All or nothing, in one round trip. Other users may share that, unless it needs its `own_trip`."""
         now, user = now or self.clock(), self.caller.user_id
         request = Request(encode({"caller": self._identity(now), "calls": calls}), 1 + len(calls), writes)
         self._session.was_checked = True
         try:
             if self._transaction:
                 rows = await self._transaction.ask(_RUN, request.json, _LONG_ANSWER_SECONDS)
-            elif not alone and (shared := await self._shared_trips.join(user, request, ANSWER_SECONDS)):
+            elif not own_trip and (shared := await self._shared_trips.join(user, request, ANSWER_SECONDS)):
                 rows = shared
             else:
                 rows = await self._pool.ask(user, _RUN, request.json, ANSWER_SECONDS, committing=writes)
@@ -73,7 +75,7 @@ class Runner:
 
     async def call(self, function: Function[Result], argument: object, *, writes: bool = False) -> Result:
         # Writes outside history are rare, and may wait for locks.
-        return function.result((await self.run(function(argument), writes=writes, alone=writes)).values[0])
+        return function.result((await self.run(function(argument), writes=writes, own_trip=writes)).values[0])
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Runner]:

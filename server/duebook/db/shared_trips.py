@@ -1,8 +1,8 @@
 """On a busy worker, requests that are ready at the same moment go to the database together.
 
 One trip for several costs the server and Postgres far less than a trip each. Every request still checks its own
-session and runs as its own user. If the trip fails or is slow, none of it counts, and each goes again alone: so
-nobody gets another's error, or waits long for another's work.
+session and runs as its own user. If Postgres refuses one of them, or the trip is slow, none of it counts, and each goes
+again by itself: so nobody gets another's refusal, or waits long for another's work.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ import psycopg
 from duebook.db import failures
 from duebook.db.calls import Request, Rows
 from duebook.db.pool import Pool
+from duebook.logs import log
 
 # One value, as Postgres sends many rows in small pieces, each of which wakes the server. No JSON holds the separator.
 _RUN_EACH = """
@@ -26,8 +27,8 @@ _RUN_EACH = """
 _TIME_LIMIT = "50ms"
 _MOST_REQUESTS = 16
 _MOST_BYTES = 4_000  # a larger request is work enough for a trip of its own
-# After a slow trip, so that a struggling database is not given everything twice.
-_PAUSE_SECONDS = 1
+# After a trip that came to nothing, sharing rests for so many times as long. So little work is ever done twice.
+_REST_FACTOR = 10
 # A worker is busy at so many requests in so long. A quiet one has CPU to spare, and does not look for company.
 _BUSY_REQUESTS, _BUSY_SECONDS = 32, 0.1
 
@@ -46,11 +47,11 @@ class SharedTrips:
         self._pool = pool
         self._boarding: _Trip = {}
         self._under_way: set[asyncio.Task[None]] = set()  # the event loop keeps no hold on a task
-        self._paused_until = 0.0
+        self._resting_until = 0.0
         self._latest_requests = deque([0.0], _BUSY_REQUESTS)
 
     async def join(self, user: str, request: Request, seconds: float) -> Rows | None:
-        """None if it must go alone. A user has one seat a trip, so a flood cannot get round its share of the pool."""
+        """None if it must go by itself. A user has one seat a trip, so a flood keeps to its share of the pool."""
         if not self._is_sharing() or len(request.json) > _MOST_BYTES or user in self._boarding:
             return None
         loop = asyncio.get_running_loop()
@@ -64,7 +65,7 @@ class SharedTrips:
 
     def _is_sharing(self) -> bool:
         self._latest_requests.append(now := time.monotonic())
-        return now - self._latest_requests[0] < _BUSY_SECONDS and now >= self._paused_until
+        return now - self._latest_requests[0] < _BUSY_SECONDS and now >= self._resting_until
 
     def _leave_when_quiet(self, trip: _Trip, seats_before: int, seconds: float) -> None:
         """It waits for no clock, only until a turn of the event loop has brought nobody new."""
@@ -73,8 +74,9 @@ class SharedTrips:
             return
         if trip is self._boarding:
             self._boarding = {}
-        if len(seats := list(trip.values())) == 1:
-            _tell(seats[0], None)
+        if len(seats := [seat for seat in trip.values() if not seat.outcome.cancelled()]) < 2:
+            for seat in seats:
+                _tell(seat, None)
             return
         travelling = asyncio.create_task(self._travel(seats, seconds))
         self._under_way.add(travelling)
@@ -89,19 +91,21 @@ class SharedTrips:
             _tell(seat, outcome)
 
     async def _outcomes(self, requests: list[Request], seconds: float) -> list[_Outcome]:
-        nobody, together = object(), b"[%s]" % b",".join(request.json for request in requests)
+        together = b"[%s]" % b",".join(request.json for request in requests)
+        nobody = object()  # so that it waits behind no one user's calls
         connection = await self._pool.acquire(nobody)
+        started = time.monotonic()
         try:
-            (answers,) = await connection.fetch(_RUN_EACH, together, seconds, time_limit=_TIME_LIMIT)
+            answers = await connection.ask_within(_TIME_LIMIT, _RUN_EACH, together, seconds)
         except psycopg.Error as error:
             if connection.was_lost(error):
                 return [failures.connection_lost(error.sqlstate, committing=request.writes) for request in requests]
-            if isinstance(error, psycopg.errors.QueryCanceled):
-                self._paused_until = time.monotonic() + _PAUSE_SECONDS
+            log.info("shared_trip_split", cause=error.sqlstate, requests=len(requests))
+            self._resting_until = started + (time.monotonic() - started) * (1 + _REST_FACTOR)
             return [None] * len(requests)
         finally:
             await self._pool.release(nobody, connection)
-        rows: Rows = [*(answers or b"").split(b"\x1e")]
+        rows: Rows = [*answers.split(b"\x1e")]
         bounds = [0, *accumulate(request.rows for request in requests)]
         assert bounds[-1] == len(rows)
         return [rows[start:end] for start, end in pairwise(bounds)]
