@@ -68,6 +68,7 @@ def test_a_reminders_address_opens_its_todo(phone, user):
     (todo,) = user.call("add_todo", title="Pills").tasks
     widget = phone()
     widget.page.goto(f"{widget.url}?todo={todo['id']}")
+    expect(widget.sheet).to_be_visible()  # the app rewrites the history after the page has loaded
     widget.page.reload()
     widget.box("Completed", widget.sheet).click()
     widget.until(lambda: stored(user)["Pills"]["completed"])
