@@ -71,6 +71,7 @@ def test_a_deleted_todo_is_restored_from_the_trash(fullscreen, user):
     widget.go("Trash")
     widget.button("Restore", widget.row("Trip")).dblclick()
     expect(widget.titles).to_have_text(["Other"])
+    expect(widget.toast).to_contain_text("Restored")
     assert set(stored(user)) == {"Trip", "Visa"}
 
 

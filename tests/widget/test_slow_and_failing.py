@@ -96,7 +96,7 @@ def test_a_lost_connection_is_named_and_what_waited_is_then_sent(chat, user, fai
     card.button("Try again").click()
     expect(card.titles).to_have_text(["Milk", "Bread"])
     expect(card.banner).to_have_count(0)
-    assert stored(user)["Milk"]["completed"]
+    card.until(lambda: stored(user)["Milk"]["completed"])
 
 
 KEYS = ["x", "Delete", "Control+z", "Alt+ArrowUp", "Alt+ArrowDown"]
