@@ -222,7 +222,7 @@ class WebApp(Widget):
 
     def on_device(self, store):
         """What one of the browser's stores holds, as text."""
-        return self.page.evaluate(_READ_STORE, store)
+        return self.page.evaluate(READ_STORE, store)
 
     def cut_off(self):
         """Takes the network away, once the page and its data are on the device."""
@@ -239,7 +239,7 @@ class WebApp(Widget):
         self.page.evaluate(_NEVER_ANSWER, [tool, reaches_server])
 
 
-_READ_STORE = """name => new Promise(resolve => {
+READ_STORE = """name => new Promise(resolve => {
   const opening = indexedDB.open("duebook");
   opening.onupgradeneeded = () => { opening.transaction.abort(); resolve("") };
   opening.onsuccess = () => {

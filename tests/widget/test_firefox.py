@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import wait_until
 from tests.widget.firefox import ENTER, running_firefox
-from tests.widget.hosts import share, stored
+from tests.widget.hosts import READ_STORE, share, stored
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -45,6 +45,8 @@ def test_the_main_path(firefox, stack, user, ben):
     firefox.type("Green")
     firefox.value("history.back()")
     wait_until(lambda: stored(user)["Tea"].get("notes") == "Green")
+    # The server has an edit before the device knows so, and has stored the outcome.
+    wait_until(lambda: not firefox.value(f"({READ_STORE})('actions')"))
 
     wait_until(
         lambda: firefox.value("caches.match('/app').then(page => !!page && !!navigator.serviceWorker.controller)")
