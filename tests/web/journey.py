@@ -100,6 +100,7 @@ def ask_for_account(page, email):
     page.get_by_label("Email").fill(email)
     press(page, "Create account")
     page.get_by_role("heading", name="Check your email").wait_for()
+    page.wait_for_load_state()  # its script puts the browser's zone in the form
 
 
 def type_code(page, code):
