@@ -2,13 +2,13 @@
 
 import json
 import secrets
-import time
 from types import SimpleNamespace
 
 import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from duebook.network import rate_limit
 from tests.mcp.wire import ERAS, http, post, request, tool_call
 from tests.operations.services import frozen, production, redis
 from tests.support import free_port, wait_until
@@ -58,18 +58,20 @@ def test_replicas_share_the_limit_and_each_keeps_it_without_redis(replicas, new_
         wait_until(count_together, 30)
 
 
-def test_the_limit_is_for_each_user_and_says_when_to_retry(run_stack):
+def test_the_limit_is_for_each_user_and_says_when_to_retry(run_stack, monkeypatch):
+    now = 0  # stands still, or on a slow machine the window would end between two calls
+    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=lambda: now))
     with run_stack(duebook_rate_limit="3 per 2 seconds") as stack:
         eager, other = stack.new_user(), stack.new_user()
         second_session = stack.token(eager.email)
-        wait_until(lambda: 429 in statuses(eager, [stack] * 4))
+        assert statuses(eager, [stack] * 4) == [200, 200, 200, 429]
         refusal = post(stack, *tool_call(second_session, "add_todo", {"title": "Too soon"}))
         seconds, message = int(refusal.headers["retry-after"]), refusal.json()
         assert (refusal.status_code, message["id"]) == (429, 7) and 1 <= seconds <= 2
         assert f"Try again in {seconds} second" in message["error"]["message"]
         assert not -32768 <= message["error"]["code"] <= -32000  # which JSON-RPC and MCP keep for themselves
         assert statuses(other, [stack]) == [200]
-        time.sleep(seconds)
+        now += seconds
         assert eager.call("list_todos").tasks == []
 
 
