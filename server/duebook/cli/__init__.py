@@ -1,5 +1,6 @@
 """The `duebook` command. Each command is one file, and imports what is heavy only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -42,6 +43,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # importing makes many objects and no garbage: collecting took a sixth of a start
     try:
         app(prog_name="duebook")
     except DuebookError as error:
