@@ -6,7 +6,7 @@ import shutil
 import pytest
 from argon2 import PasswordHasher, profiles
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from duebook.local.auth import passwords
 from duebook.local.conda import ensure_program
@@ -25,6 +25,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("duebook")
+expect.set_options(timeout=15_000)
 
 _clock = Clock()
 # Hashing is slow on purpose, and the tests sign in hundreds of times.

@@ -88,13 +88,19 @@ def test_a_write_whose_outcome_is_unknown_says_so(own_postgres, own_stack, user)
 
 @pytest.mark.parametrize("timeout", ["lock_timeout", "statement_timeout"])
 def test_a_statement_that_waits_too_long_changes_nothing(own_stack, user, timeout):
-    with psycopg.connect(own_stack.superuser_url, autocommit=True) as admin:
-        admin.execute(f"alter role duebook_server in database {admin.info.dbname} set {timeout} = '300ms'")
-        admin.execute("select pg_terminate_backend(pid, 5000) from pg_stat_activity where usename = 'duebook_server'")
+    def reconnect_after(alteration):
+        with psycopg.connect(own_stack.superuser_url, autocommit=True) as admin:
+            admin.execute(f"alter role duebook_server in database {admin.info.dbname} {alteration}")
+            admin.execute(
+                "select pg_terminate_backend(pid, 5000) from pg_stat_activity where usename = 'duebook_server'"
+            )
+
+    reconnect_after(f"set {timeout} = '300ms'")
     with holding_up(own_stack, "duebook.changes"):
         one = user.refused("add_todo", title="One")
         several = user.refused("add_todos", todos=[{"title": "Two", "list": "New"}, {"title": "Three"}])
     assert all("nothing was changed. Try again" in text for text in (one, several))
+    reconnect_after(f"reset {timeout}")  # a slow machine may need longer for a connection's first statement
     assert_recovers(own_stack, user)
 
 

@@ -12,8 +12,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import REPOSITORY, wait_until
 
-expect.set_options(timeout=15_000)
-
 SOURCE = REPOSITORY / "widget"
 # What the MCP Apps specification grants a resource that declares no domains.
 POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; connect-src 'none'"
