@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.tools.helpers import members_of
 from tests.widget.hosts import change, share, stored
 
 
@@ -121,3 +122,20 @@ def test_an_add_goes_to_that_list_or_is_refused_with_its_text(fullscreen, user, 
     widget.button("Edit", widget.refusals).click()
     expect(widget.add_field).to_have_value("Tea tomorrow")
     expect(widget.heading).to_have_text("All")
+
+
+def test_on_a_slow_line_each_choice_of_role_counts_and_a_double_click_makes_one_link(fullscreen, user, ben, new_user):
+    user.call("save_list", list="Shop")
+    for member in (ben, new_user("UTC", "Cat")):
+        share(user, member, "Shop")
+    widget = fullscreen()
+    widget.go("Shop")
+    widget.button("Share").click()
+    widget.hold("request", "set_member")
+    for name in ("Ben", "Cat"):
+        widget.field(f"Role of {name}").select_option("Can view")
+    widget.button("Create link").dblclick()
+    widget.release()
+    expect(widget.field("Invitation link")).to_be_visible()
+    assert [member["role"] for member in members_of(user, "Shop")] == ["owner", "viewer", "viewer"]
+    assert len(widget.sent("share_list")) == 1

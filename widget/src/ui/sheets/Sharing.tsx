@@ -49,7 +49,7 @@ function AskingButton({
 
 function MemberRow({ list, member, attempt }: { list: List; member: Member; attempt: Attempt }) {
   const { id, name, role } = member;
-  const change = (to: Role | "none") => attempt(() => setRole(list, id, to));
+  const change = (to: Role | "none") => attempt(() => setRole(list, id, to), `${id} ${to}`);
   return (
     <li class="member">
       <span class="avatar" aria-hidden>
@@ -157,7 +157,7 @@ function Inviting({ list, attempt }: { list: List; attempt: Attempt }) {
               <span>
                 {t[role]} <small>{t.expires(calendarDay(dayOf(expires)))}</small>
               </span>
-              <Button label={t.cancelLink} onClick={() => attempt(() => cancelInvitation(list, id))} />
+              <Button label={t.cancelLink} onClick={() => attempt(() => cancelInvitation(list, id), id)} />
             </li>
           ))}
         </ul>

@@ -2,24 +2,25 @@ import { useRef, useState } from "preact/hooks";
 import { failureOf } from "../../state/server";
 import { reasonFor } from "../../text/reasons";
 
-/** For a sheet that waits for the server: one try at a time, and the reason in place if it fails. */
+/** For a sheet that waits for the server: one try after the other, and the reason in place if one fails. */
 export function useAttempt() {
   const [reason, setReason] = useState("");
   const [busy, setBusy] = useState(false);
-  const underWay = useRef(false);
-  async function attempt(work: () => unknown) {
-    if (underWay.current) return;
-    underWay.current = true;
+  const latest = useRef<{ what: string; over: Promise<void> } | null>(null);
+  /** The same `what` again, while it is under way, is a double click. */
+  function attempt(work: () => unknown, what = "") {
+    if (latest.current?.what === what) return;
     setBusy(true);
     setReason("");
-    try {
-      await work();
-    } catch (error) {
-      setReason(reasonFor(failureOf(error)));
-    } finally {
-      underWay.current = false;
-      setBusy(false);
-    }
+    const over: Promise<void> = (latest.current?.over ?? Promise.resolve())
+      .then(work)
+      .catch((error) => setReason(reasonFor(failureOf(error))))
+      .then(() => {
+        if (latest.current?.over !== over) return;
+        latest.current = null;
+        setBusy(false);
+      });
+    latest.current = { what, over };
   }
   const problem = reason && (
     <p class="problem" role="alert">
