@@ -9,6 +9,7 @@ from duebook.network.listening import listen, uvicorn_options
 from duebook.settings import Settings
 from harness.delay_proxy import delay_proxy
 from harness.tour import LONGER_STEPS, tour
+from tests.support.clock import Clock
 from tests.support.stack import serving
 from tests.support.user import User
 
@@ -19,7 +20,7 @@ def far_user(stack, new_user):
     with delay_proxy(stack.server_url, 0.002) as proxy, listen("127.0.0.1", 0) as listener, httpx.Client() as http:
         settings = Settings(_env_file=None, **stack.settings.model_dump() | {"database_url": proxy.url})
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-        with serving(create_app(settings), listener, **uvicorn_options(settings)):
+        with serving(create_app(settings, Clock()), listener, **uvicorn_options(settings)):
             yield lambda: Counted(User(http, url, new_user(timezone="Asia/Tokyo").token), proxy)
 
 
