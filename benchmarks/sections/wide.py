@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from statistics import median
 from typing import Any
 
@@ -63,26 +64,16 @@ def measure(bench: Bench) -> Findings:
         with (
             bench.serve(database_url, **_SERVER_SETTINGS, DUEBOOK_VAPID_KEY=new_vapid_key()) as server,
             signed_in(bench, server.port, address) as browser,
-            stdio_client(bench, [DUEBOOK, "stdio", "--user", address]) as over_stdio,
         ):
             owner, guest = (Assistant(server.port, bench.account(each.first)) for each in (crowd, _GUEST))
-            visit = Visit(pages.under(size), browser)
-            for number in range(1 if bench.quick else _ROUNDS):
-                for transport, client in (("HTTP", owner), ("stdio", over_stdio)):
+            visit, rounds = Visit(pages.under(size), browser), range(1 if bench.quick else _ROUNDS)
+            with stdio_client(bench, [DUEBOOK, "stdio", "--user", address]) as over_stdio:
+                for number, (transport, client) in product(rounds, (("HTTP", owner), ("stdio", over_stdio))):
                     note, name = calls.under(f"{size}, {transport}"), f"Tour {transport} {batch} {number}"
                     tour(partial(_call, note, client), partial(_call, note, guest), batch, name)
                     _other_requests(note, client)
-                visit.plain_pages()
-                visit.account_forms(tag := f"{batch}.{number}")
-                visit.importing(tag)
-                visit.calendar()
-                visit.connecting(bench, server.port)
-                reminder_pages.devices(visit)
-                reminder_pages.links(visit, bench, crowd.first, owner)
-                with new_browser(server.port) as newcomers:
-                    newcomer, email_address = Visit(visit.note, newcomers), f"newcomer{tag}@example.com"
-                    sign_in_pages.every_way_in(newcomer, bench, email_address)
-                    visit.sharing(newcomer)
+            for number in rounds:
+                _pages(visit, bench, server.port, crowd.first, f"{batch}.{number}")
             visit.downloads()
             _commands(commands.under(size), bench, address, database_url)
             visit.post("/account/delete", confirmation="delete")
@@ -109,6 +100,20 @@ def _other_requests(note: Note, user: Client) -> None:
     request("resources/read", "contents", "list", uri="duebook://lists/Work")
     for prompt in request("prompts/list", "prompts"):
         request("prompts/get", "messages", prompt["name"], name=prompt["name"])
+
+
+def _pages(visit: Visit, bench: Bench, port: int, user: int, tag: str) -> None:
+    visit.plain_pages()
+    visit.account_forms(tag)
+    visit.importing(tag)
+    visit.calendar()
+    visit.connecting(bench, port)
+    reminder_pages.devices(visit)
+    reminder_pages.links(visit, bench, user, Assistant(port, bench.account(user)))
+    with new_browser(port) as browser:
+        newcomer = Visit(visit.note, browser)
+        sign_in_pages.every_way_in(newcomer, bench, f"newcomer{tag}@example.com")
+        visit.sharing(newcomer)
 
 
 def _check_every_page_was_timed(visit: Visit) -> None:
