@@ -27,3 +27,8 @@ def test_other_rules_are_replaced_once_with_files_that_any_user_can_read(tmp_pat
     (tmp_path / "Cuba").unlink()
     update_zone_rules(tmp_path)
     assert not (tmp_path / "Cuba").exists()
+
+
+def test_a_postgres_that_carries_its_rules_elsewhere_is_left_alone(tmp_path):
+    update_zone_rules(tmp_path / "zoneinfo")
+    assert not list(tmp_path.iterdir())

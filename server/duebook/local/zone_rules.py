@@ -13,7 +13,7 @@ _INDEX = "tzdata.zi"  # its first line is "# version 2026c"
 def update_zone_rules(folder: Path) -> None:
     package = files("tzdata")
     ours = package / "zoneinfo"
-    if _version(folder) == _version(ours) or not os.access(folder, os.W_OK):
+    if not os.access(folder / _INDEX, os.W_OK) or _version(folder) == _version(ours):
         return
     # The index goes last, so that an interrupted update is taken up again.
     for name in (*(package / "zones").read_text(encoding="ascii").split(), _INDEX):
