@@ -16,12 +16,14 @@ MAIL_FROM = "Duebook <reminders@todo.example>"
 VAPID_KEY = new_vapid_key()
 PUSH_KEY = VapidKey(VAPID_KEY).public
 
-_BUSY = """
-    select exists (
-      select from duebook.reminders where ring_at <= %(now)s
-      union all select from duebook.notices where ring_at <= %(now)s
-      union all select from duebook.digests where ring_at <= %(now)s
-      union all select from duebook.deliveries where (in_flight or try_at <= %(now)s) and push_key in ('', %(key)s))
+_NEXT_WORK = """
+    select min(ring_at) from (
+      select ring_at from duebook.reminders
+      union all select ring_at from duebook.notices
+      union all select ring_at from duebook.digests
+      union all select case when in_flight then 'epoch' else try_at end from duebook.deliveries
+        where push_key in ('', %s)
+    ) work
 """
 
 
@@ -60,7 +62,13 @@ class Ringing:
 
     def settle(self):
         """Waits until all that is due has been tried, so that what has not arrived by then never will."""
-        wait_until(lambda: not self.sql(_BUSY, {"now": self.clock(), "key": PUSH_KEY}).fetchone()[0], 20)
+
+        def is_idle():
+            (next_work,) = self.sql(_NEXT_WORK, [PUSH_KEY]).fetchone()
+            # The clock is read last, or what was queued just before the query would seem to lie ahead.
+            return next_work is None or next_work > self.clock()
+
+        wait_until(is_idle, 20)
 
     def at(self, moment):
         """Moves the clock to "17:00" of the first day, or to "2027-01-03T08:00", in UTC."""
