@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.widget.hosts import add_many, change, share, stored
 
+_KEEP_FROM_SENDING = "new Promise(held => navigator.locks.request('duebook-outbox', () => new Promise(() => held())))"
+
 
 def plan(user, name):
     return [(todo["title"], todo.get("section")) for todo in user.call("list_todos", list=name, sort="plan").tasks]
@@ -145,3 +147,32 @@ def test_a_subtask_in_today_names_its_parent(chat, user):
     user.call("add_todo", title="Trip", subtasks=["Visa"])
     change(user, "Visa", due="today")
     expect(chat().show(view="today").row("Visa").locator(".facts")).to_have_text("Trip")
+
+
+def test_a_move_that_is_yet_to_be_sent_stays_put_when_an_earlier_one_is_confirmed(phone, user):
+    # The server ranks "top" before these too, so its rank is lower than the app's guess.
+    user.call("add_todos", todos=[{"title": f"Later {n}", "list": "Shop", "section": "Later"} for n in range(3)])
+    user.call("add_todos", todos=[{"title": title, "list": "Shop"} for title in ("Eggs", "Tea", "Kale")])
+    widget, syncs = phone(), []
+    widget.go("Shop")
+    widget.until(lambda: "Kale" in widget.on_device("snapshot"))
+
+    def hold_the_sync_after_a_write(route):
+        sent = route.request.post_data_json
+        is_held = sent["name"] == "sync_todos" and "stamp" not in sent["arguments"] and not syncs
+        syncs.append(route) if is_held else route.continue_()
+
+    def move_up(title, times):
+        widget.row(title).locator(".body").focus()
+        for _ in range(times):
+            widget.page.keyboard.press("Alt+ArrowUp")
+
+    widget.page.route("**/app/call", hold_the_sync_after_a_write)
+    move_up("Tea", 1)
+    widget.until(lambda: syncs)
+    widget.page.evaluate(_KEEP_FROM_SENDING)
+    before = widget.on_device("snapshot")
+    move_up("Kale", 2)
+    syncs[0].continue_()
+    widget.until(lambda: widget.on_device("snapshot") != before)
+    assert widget.titles.all_inner_texts()[:3] == ["Kale", "Tea", "Eggs"]

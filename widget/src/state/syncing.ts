@@ -4,7 +4,7 @@ import type { Reply } from "../model/types";
 import { isLocal } from "../model/views";
 import { t } from "../text/language";
 import { host } from "./host";
-import { sendWaiting, settle, writesSoFar } from "./outbox";
+import { sendWaiting, settle, unsent, writesSoFar } from "./outbox";
 import { isViewOwed, openView, readEveryPage, readView, readWhole } from "./reading";
 import { dropUnheard, nextStep, revisions, takeOverview, takeTodos } from "./replica";
 import { call, failureOf } from "./server";
@@ -78,7 +78,7 @@ let detailsOwed = true;
 
 async function askOnce() {
   await sendWaiting();
-  if (state.actions.some((action) => action.status === "waiting") && state.connection !== "online") return;
+  if (unsent().length && state.connection !== "online") return;
   const writes = writesSoFar();
   const sent = state.actions.filter((action) => action.status === "sent");
   lastAsked = Date.now();
@@ -89,7 +89,8 @@ async function askOnce() {
   if (reply.lists) takeChanges(reply);
   await copyLists(reply.reset ?? []);
   stamp = reply.stamp;
-  if (reply.lists || sent.length) settle(sent);
+  // What waits was placed among the guesses of earlier actions, so those stand until it has been sent too.
+  if (reply.lists || sent.length) settle(unsent().length ? [] : sent);
   if (isViewOwed() || (reply.lists && (!isLocal(view) || state.failure))) await readView();
   if (host.device && (reply.lists || detailsOwed)) detailsOwed = await fillInDetails();
 }
