@@ -34,7 +34,7 @@ class Database:
     ) -> None:
         self.clock, self.reach = clock, reach or Reach()
         self._pool = Pool(url, pool_size)
-        self._shared_trips = SharedTrips(self._pool)
+        self._shared_trips = SharedTrips(self._pool, runner.ANSWER_SECONDS)
 
     async def __aenter__(self) -> Self:
         await self._pool.open()

@@ -80,7 +80,7 @@ class Pages(Area):
         stored = [_READ_TODOS.result(value) for value in values]
         # Each page is read as of its own moment, so a later one may know a new list.
         workspace = Workspace(profile, now, chain.from_iterable(page.lists for page in stored))
-        return workspace, [_page(request, page, workspace) for request, page in zip(requests, stored, strict=True)]
+        return workspace, [_page(request, page, now) for request, page in zip(requests, stored, strict=True)]
 
     def _call(self, request: PageRequest, now: datetime) -> Call:
         as_of = request.after.as_of if request.after else now
@@ -103,9 +103,9 @@ class Pages(Area):
         return _READ_TODOS(argument)
 
 
-def _page(request: PageRequest, page: _StoredPage, workspace: Workspace) -> Page:
+def _page(request: PageRequest, page: _StoredPage, now: datetime) -> Page:
     todos, after = page.todos or [], request.after
-    as_of, closed_until = (after.as_of, after.closed_until) if after else (workspace.now, page.last_completion)
+    as_of, closed_until = (after.as_of, after.closed_until) if after else (now, page.last_completion)
     return Page(
         todos,
         page.total,

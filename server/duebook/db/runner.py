@@ -64,7 +64,7 @@ class Runner:
         try:
             if self._transaction:
                 rows = await self._transaction.ask(_RUN, request.json, _LONG_ANSWER_SECONDS)
-            elif not own_trip and (shared := await self._shared_trips.join(user, request, ANSWER_SECONDS)):
+            elif not own_trip and (shared := await self._shared_trips.join(user, request)):
                 rows = shared
             else:
                 rows = await self._pool.ask(user, _RUN, request.json, ANSWER_SECONDS, committing=writes)

@@ -43,21 +43,21 @@ _Outcome = Rows | Exception | None
 
 
 class SharedTrips:
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, answer_seconds: float) -> None:
+        self._pool, self._answer_seconds = pool, answer_seconds
         self._boarding: _Trip = {}
         self._under_way: set[asyncio.Task[None]] = set()  # the event loop keeps no hold on a task
         self._resting_until = 0.0
         self._latest_requests = deque([0.0], _BUSY_REQUESTS)
 
-    async def join(self, user: str, request: Request, seconds: float) -> Rows | None:
+    async def join(self, user: str, request: Request) -> Rows | None:
         """None if it must go by itself. A user has one seat a trip, so a flood keeps to its share of the pool."""
         if not self._is_sharing() or len(request.json) > _MOST_BYTES or user in self._boarding:
             return None
         loop = asyncio.get_running_loop()
         if not 0 < len(self._boarding) < _MOST_REQUESTS:
             self._boarding = {}
-            loop.call_soon(self._leave_when_quiet, self._boarding, 0, seconds)
+            loop.call_soon(self._leave_when_quiet, self._boarding, 0)
         seat = self._boarding[user] = _Seat(request, loop.create_future())
         if isinstance(outcome := await seat.outcome, Exception):
             raise outcome
@@ -67,10 +67,10 @@ class SharedTrips:
         self._latest_requests.append(now := time.monotonic())
         return now - self._latest_requests[0] < _BUSY_SECONDS and now >= self._resting_until
 
-    def _leave_when_quiet(self, trip: _Trip, seats_before: int, seconds: float) -> None:
+    def _leave_when_quiet(self, trip: _Trip, seats_before: int) -> None:
         """It waits for no clock, only until a turn of the event loop has brought nobody new."""
         if len(trip) > seats_before:
-            asyncio.get_running_loop().call_soon(self._leave_when_quiet, trip, len(trip), seconds)
+            asyncio.get_running_loop().call_soon(self._leave_when_quiet, trip, len(trip))
             return
         if trip is self._boarding:
             self._boarding = {}
@@ -78,25 +78,25 @@ class SharedTrips:
             for seat in seats:
                 _tell(seat, None)
             return
-        travelling = asyncio.create_task(self._travel(seats, seconds))
+        travelling = asyncio.create_task(self._travel(seats))
         self._under_way.add(travelling)
         travelling.add_done_callback(self._under_way.discard)
 
-    async def _travel(self, seats: list[_Seat], seconds: float) -> None:
+    async def _travel(self, seats: list[_Seat]) -> None:
         try:
-            outcomes = await self._outcomes([seat.request for seat in seats], seconds)
+            outcomes = await self._outcomes([seat.request for seat in seats])
         except Exception as error:  # such as a full pool
             outcomes = [error] * len(seats)
         for seat, outcome in zip(seats, outcomes, strict=True):
             _tell(seat, outcome)
 
-    async def _outcomes(self, requests: list[Request], seconds: float) -> list[_Outcome]:
+    async def _outcomes(self, requests: list[Request]) -> list[_Outcome]:
         together = b"[%s]" % b",".join(request.json for request in requests)
         nobody = object()  # so that it waits behind no one user's calls
         connection = await self._pool.acquire(nobody)
         started = time.monotonic()
         try:
-            answers = await connection.ask_within(_TIME_LIMIT, _RUN_EACH, together, seconds)
+            answers = await connection.ask_within(_TIME_LIMIT, _RUN_EACH, together, self._answer_seconds)
         except psycopg.Error as error:
             if connection.was_lost(error):
                 return [failures.connection_lost(error.sqlstate, committing=request.writes) for request in requests]

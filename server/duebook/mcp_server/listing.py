@@ -1,7 +1,5 @@
 """A page's todos as data and as text, cut to what a reply has room for."""
 
-from operator import itemgetter
-
 from msgspec import Struct
 
 from duebook.db.pages import Page
@@ -19,7 +17,7 @@ class Listing(Struct):
     @classmethod
     def of(cls, page: Page, presenter: Presenter) -> "Listing":
         shown = [presenter.show(todo, page.progress.get(todo.id)) for todo in page.todos]
-        return cls(page, list(map(itemgetter(0), shown)), list(map(itemgetter(1), shown)))
+        return cls(page, [task for task, _ in shown], [line for _, line in shown])
 
     def within(self, room: int = ROOM, at_least: int = 1) -> "Listing":
         fitting = how_many_fit(self.lines, room, at_least)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 from duebook.db.pages import Page
@@ -22,8 +21,7 @@ Task = dict[str, Any]
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # The priority stands among the usual facts instead.
-_PLAIN = {field.name: field.wording or "" for field in PLAIN_FIELDS if field.name != "priority"}
-_plain_values = attrgetter(*_PLAIN)
+_PLAIN = tuple((field.name, field.wording or "") for field in PLAIN_FIELDS if field.name != "priority")
 
 
 @lru_cache(4096)
@@ -107,11 +105,10 @@ class Presenter:
         facts = [f"{list_name},{usual}" if usual else list_name]
         if todo.start or todo.someday or todo.repeat or todo.remind_at:
             self._show_timing(todo, task, facts)
-        if any(values := _plain_values(todo)):
-            for (name, wording), value in zip(_PLAIN.items(), values, strict=True):
-                if value:
-                    task[name] = value
-                    facts.append(wording.format(value))
+        for name, wording in _PLAIN:
+            if value := getattr(todo, name):
+                task[name] = value
+                facts.append(wording.format(value))
         if todo.parent_id or progress or todo.blocked_by or todo.assignee_id or todo.rotation or todo.claimed_until:
             self._show_relations(todo, progress, task, facts)
         if todo.completed_at or todo.trashed_at or self._with_age:
