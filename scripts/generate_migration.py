@@ -35,6 +35,7 @@ _BEFORE_VIEWS = """
 -- Every call starts at this table, so none now holds one view while it waits for another.
 do $$ begin lock table duebook.profiles; end $$;
 """
+_VIEW = "create or replace view"
 _SECTION = re.compile(r"^-- schema/(\S+)\n(.*?)(?=\n-- (?:end of )?schema/)", re.MULTILINE | re.DOTALL)
 
 
@@ -54,8 +55,8 @@ def changed_files(without: Path | None = None) -> dict[str, str]:
     for migration in sorted(MIGRATIONS.glob("*.sql")):
         if migration != without:
             migrated.update(_SECTION.findall(migration.read_text(encoding="utf-8")))
-    paths = [*sorted(SCHEMA.glob("functions/*.sql")), *sorted(SCHEMA.glob("views/*.sql"))]
-    wanted = {path.relative_to(SCHEMA).as_posix(): sql_of(path) for path in paths}
+    # Tables lie one folder deeper, and are migrated by hand.
+    wanted = {path.relative_to(SCHEMA).as_posix(): sql_of(path) for path in sorted(SCHEMA.glob("*/*.sql"))}
     return {name: sql for name, sql in wanted.items() if migrated.get(name) != sql}
 
 
@@ -71,9 +72,10 @@ def main() -> None:
     if not (changed := changed_files(without=target)):
         print("The migrations already hold every function and view in schema/.")
         return
-    sections = "".join(f"\n-- schema/{name}\n{sql}" for name, sql in changed.items())
-    sections = sections.replace("\n-- schema/views/", f"{_BEFORE_VIEWS}\n-- schema/views/", 1)
-    target.write_text(_HEAD + sections + _TAIL, encoding="utf-8")
+    sections = [f"\n-- schema/{name}\n{sql}" for name, sql in changed.items()]
+    functions = "".join(section for section in sections if _VIEW not in section)
+    views = "".join(section for section in sections if _VIEW in section)
+    target.write_text(_HEAD + functions + (views and _BEFORE_VIEWS + views) + _TAIL, encoding="utf-8")
     print(f"Wrote {target.name}, with {len(changed)} of the files in schema/.")
 
 

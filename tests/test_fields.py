@@ -6,7 +6,7 @@ from duebook.db.columns import column_lists
 from duebook.domain.fields import CLAIM_COLUMNS, FIELD_OF_COLUMN, GIVEN_COLUMNS, PLAIN_FIELDS
 from duebook.domain.todo import Todo
 from scripts import widget_types
-from tests.tools.helpers import add, complete, edit, get, undo
+from tests.support.calls import add, complete, edit, get, undo
 
 SAMPLES = {"minutes": (5, 7), "priority": ("high", "low"), "name": ("Oslo", "Rome"), "title": ("One", "Two")}
 KEPT_BY_THE_DATABASE = {"open_until", "revision", "changed_at"}

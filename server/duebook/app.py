@@ -48,7 +48,7 @@ def create_app(
     guarded = guarded or GuardedClient()
     channels = Channels(reminders, settings.public_url, guarded, show_letter)
     url = settings.database_url.get_secret_value()
-    database = Database(url, pool_size=settings.duebook_pool_size, clock=clock, reach=channels.reach)
+    database = Database(url, pool_size=settings.duebook_pool_size, clock=clock, channels=channels.available)
     sender = Sender(ReminderQueue(database), channels.all)
     state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings), guarded, channels)
     mcp = McpEndpoint(state)

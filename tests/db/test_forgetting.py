@@ -10,7 +10,7 @@ from duebook.db.database import Database
 from duebook.domain.caller import Caller
 from duebook.services.delete_account import delete_account
 from tests.support import run_async, wait_until
-from tests.tools.helpers import (
+from tests.support.calls import (
     add,
     edit,
     edit_refused,

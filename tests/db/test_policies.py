@@ -6,7 +6,7 @@ import psycopg
 import pytest
 from psycopg.errors import InsufficientPrivilege
 
-from tests.tools.helpers import add
+from tests.support.calls import add
 from tests.tools.household import OWNER, READERS, ROLES, WRITERS, household
 
 NOBODY = ()

@@ -11,7 +11,7 @@ from psycopg.types.json import Jsonb
 
 from duebook.db.filters import sql_filter
 from duebook.domain.requests import Filter
-from duebook.services.plan_days import agenda_filter
+from duebook.services.agenda import agenda_filter
 from tests.support.clock import START
 
 NOW = datetime.fromisoformat(START)

@@ -153,7 +153,7 @@ def test_a_busy_auth_is_not_blamed_for_the_password_rule(stack):
     assert isinstance(finding, Skipped) and "429 (Slow down)" in finding.text
 
 
-HOOK = (REPOSITORY / "schema/functions/access_token_hook.sql").read_text()
+HOOK = (REPOSITORY / "schema/auth/access_token_hook.sql").read_text()
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import pytest
 
 from duebook.app import create_app
 from duebook.network.listening import listen, uvicorn_options
+from tests.support.calls import find
 from tests.support.stack import serving
 from tests.support.user import User
-from tests.tools.helpers import find
 
 TODOS, AGENTS, DYING = 500, 50, 5
 

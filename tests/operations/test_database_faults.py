@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
-from duebook.db import connection, database, runner, shared_trips
+from duebook.db import batching, connection, database, runner
 from duebook.domain.caller import Caller
 from tests.mcp.wire import ERAS, http, post, request
 from tests.operations.services import frozen, holding_up, pgbouncer
@@ -105,7 +105,7 @@ def test_a_statement_that_waits_too_long_changes_nothing(own_stack, user, timeou
 
 
 def test_through_a_pooler_the_timeouts_hold_and_no_user_lingers(own_stack, user, tmp_path, monkeypatch):
-    monkeypatch.setattr(shared_trips, "_BUSY_SECONDS", math.inf)
+    monkeypatch.setattr(batching, "_BUSY_SECONDS", math.inf)
     another = own_stack.new_user()
 
     async def visit(url):

@@ -6,10 +6,10 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from duebook.db import pool, shared_trips
+from duebook.db import batching, pool
 from tests.operations.services import holding_up
 from tests.support import wait_until
-from tests.tools.helpers import share
+from tests.support.calls import share
 
 BUSY = "nothing was changed. Try again"
 
@@ -67,7 +67,7 @@ def test_those_who_wait_for_a_list_hold_up_nobody_else(small):
 @pytest.fixture
 def short_queue(run_stack, monkeypatch):
     monkeypatch.setattr(pool, "_MOST_WAITING", 3)
-    monkeypatch.setattr(shared_trips, "_MOST_REQUESTS", 1)  # a shared trip waits as one call
+    monkeypatch.setattr(batching, "_MOST_REQUESTS", 1)  # a shared trip waits as one call
     with run_stack(duebook_pool_size=6) as running:
         yield running
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from duebook.domain.errors import SetupError
-from duebook.domain.reminding import Delivery, Item
+from duebook.domain.reminders import Delivery, Item
 from duebook.reminders import sender
 from duebook.reminders.smtp import MailServer
 from duebook.reminders.web_push import payload_of

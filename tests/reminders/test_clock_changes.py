@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from duebook.domain.daily_summary import Digest, next_step
 from duebook.domain.dates import zone_names
-from duebook.domain.digest import Digest, next_step
 
 ZONES = sorted(set(zone_names().values()))
 YEAR = datetime(2027, 1, 10, tzinfo=UTC)

@@ -4,7 +4,7 @@ import httpx
 import psycopg
 import pytest
 
-from duebook.domain.reminding import DEVICES_PER_USER
+from duebook.domain.reminders import DEVICES_PER_USER
 from duebook.web.pages.reminder_devices import device_name
 from tests.reminders.ringing import PUSH_KEY, call_device
 from tests.reminders.test_following import add

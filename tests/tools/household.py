@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from tests.tools.helpers import add, edit, ids_by_title, invite, share
+from tests.support.calls import add, edit, ids_by_title, invite, share
 
 ROLES = ("owner", "editor", "viewer", "removed", "stranger")
 READERS, WRITERS, OWNER = ROLES[:3], ROLES[:2], ROLES[:1]

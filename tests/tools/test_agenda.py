@@ -1,4 +1,4 @@
-from tests.tools.helpers import add, add_many, complete, ids_by_title, pages
+from tests.support.calls import add, add_many, complete, ids_by_title, pages
 
 
 def test_the_agenda_holds_what_is_overdue_or_dated_in_the_range(user):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from tests.support.calls import add, edit, edit_refused, find, get, list_names, titles
 from tests.support.user import RpcError
-from tests.tools.helpers import add, edit, edit_refused, find, get, list_names, titles
 
 
 @pytest.mark.parametrize("blank", [None, "", [], {}])

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.tools.helpers import attempt, invite, share
+from tests.support.calls import attempt, invite, share
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 READING = {"list_todos", "get_agenda", "show_todos", "list_changes", "list_lists", "sync_todos"}

@@ -1,6 +1,6 @@
 """Completing by title, changes by filter, previews and the trash."""
 
-from tests.tools.helpers import add, add_many, complete, edit, edit_refused, find, get, ids_by_title, summaries, titles
+from tests.support.calls import add, add_many, complete, edit, edit_refused, find, get, ids_by_title, summaries, titles
 
 
 def test_an_equal_title_wins_over_one_that_contains_it(user):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, complete, edit, find, get, ids_by_title, titles
+from tests.support.calls import add, add_many, complete, edit, find, get, ids_by_title, titles
 
 
 @pytest.mark.parametrize("status", ["completed", "skipped"])

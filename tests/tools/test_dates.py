@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, complete, edit, edit_refused, get, titles, undo
+from tests.support.calls import add, complete, edit, edit_refused, get, titles, undo
 
 
 def hinted(user, zone, tool, **arguments):

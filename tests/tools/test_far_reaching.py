@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, complete, edit, find, get, share, summaries, titles, undo
+from tests.support.calls import add, add_many, complete, edit, find, get, share, summaries, titles, undo
 
 
 def test_a_move_into_a_new_lists_section_can_be_undone_and_redone(user):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, edit, edit_refused, find, get, list_names, titles
+from tests.support.calls import add, edit, edit_refused, find, get, list_names, titles
 
 EVERY_FIELD = {
     "title": "Renew the passport",

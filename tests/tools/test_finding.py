@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, edit, find, ids_by_title, pages, titles
+from tests.support.calls import add, add_many, edit, find, ids_by_title, pages, titles
 
 
 def test_order_is_open_then_due_then_priority_then_added(user):

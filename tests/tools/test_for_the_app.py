@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, attempt, complete, edit, find, get, list_names, share, titles
+from tests.support.calls import add, attempt, complete, edit, find, get, list_names, share, titles
 
 
 def app_call(user, tool, /, app=True, **arguments):
@@ -65,7 +65,7 @@ def test_an_edit_of_a_field_that_was_changed_since_is_refused(user):
     app_call(user, "update_todos", changes=[{"id": todo, "due": "today", "was": {"due": None}}])
 
 
-def test_two_adds_alike_by_hand_are_two(user):
+def test_two_adds_alike_from_app_are_two(user):
     for new_id in ("aaaaabbbbb", "cccccddddd"):
         app_call(
             user,
@@ -102,6 +102,6 @@ def test_revisions_rise_with_every_writer_and_tombstones_say_what_left(user, oth
 def test_activity_tells_the_users_own_doing_from_their_assistants(user):
     add(user, "By the assistant")
     app_call(user, "add_todo", title="By hand")
-    by_hand, by_assistant, _ = app_call(user, "list_changes")["changes"]
-    assert "assistant" not in by_hand and by_assistant["assistant"] and by_hand["can_undo"]
-    assert by_hand["parts"][0]["did"] == [{"verb": "added", "count": 1, "titles": ["By hand"]}]
+    from_app, by_assistant, _ = app_call(user, "list_changes")["changes"]
+    assert "assistant" not in from_app and by_assistant["assistant"] and from_app["can_undo"]
+    assert from_app["parts"][0]["did"] == [{"verb": "added", "count": 1, "titles": ["By hand"]}]

@@ -8,7 +8,7 @@ import psycopg
 import pytest
 
 from harness.tokens import count_tokens
-from tests.tools.helpers import add, add_many, edit, edit_refused, invite, pages, titles
+from tests.support.calls import add, add_many, edit, edit_refused, invite, pages, titles
 
 
 def numbered(count):

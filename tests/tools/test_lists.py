@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools.helpers import add, complete, edit, find, get, list_names, titles, undo
+from tests.support.calls import add, complete, edit, find, get, list_names, titles, undo
 
 
 @pytest.mark.parametrize("padding", [{}, {"archived": False}, {"name": "Work"}, {"name": "Work", "archived": False}])

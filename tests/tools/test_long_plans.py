@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, edit, find, get, titles
+from tests.support.calls import add, add_many, edit, find, get, titles
 
 
 def test_a_step_waits_for_the_nearest_earlier_one_of_that_name(user):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, complete, edit, edit_refused, get, list_names, share, titles
+from tests.support.calls import add, add_many, complete, edit, edit_refused, get, list_names, share, titles
 
 
 def note(reply):

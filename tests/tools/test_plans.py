@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import (
+from tests.support.calls import (
     add,
     add_many,
     complete,

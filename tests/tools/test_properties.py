@@ -8,7 +8,7 @@ import pytest
 from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 
-from tests.tools.helpers import add, attempt, find, pages, share
+from tests.support.calls import add, attempt, find, pages, share
 from tests.tools.writes import VALUES, odd_value, random_write
 
 # Shrinking a seed finds nothing simpler, so a failure prints its calls instead.

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from duebook.db.drafts import Drafts
-from tests.tools.helpers import add, attempt, edit, find, get, invite, list_names, members_of, race, share, titles, undo
+from tests.support.calls import add, attempt, edit, find, get, invite, list_names, members_of, race, share, titles, undo
 
 
 @pytest.mark.parametrize("members", [1, 2])

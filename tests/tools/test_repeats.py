@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools.helpers import add, complete, edit, edit_refused, find, get, share, titles
+from tests.support.calls import add, complete, edit, edit_refused, find, get, share, titles
 
 
 def following_dues(user, todo, count):

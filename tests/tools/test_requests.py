@@ -6,7 +6,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support import run_async
-from tests.tools.helpers import add, add_many, complete, find, titles
+from tests.support.calls import add, add_many, complete, find, titles
 
 
 class Chat:

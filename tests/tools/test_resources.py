@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.support.calls import add
 from tests.support.user import RpcError
-from tests.tools.helpers import add
 
 
 def markdown(user, uri):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, complete, edit, find, share, titles, undo
+from tests.support.calls import add, complete, edit, find, share, titles, undo
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from tests.support.calls import add, attempt, titles, undo
 from tests.support.user import RpcError
-from tests.tools.helpers import add, attempt, titles, undo
 from tests.tools.household import OWNER, READERS, ROLES, WRITERS, household, stored
 
 

@@ -1,6 +1,6 @@
 """A reply says what it leaves out, or what a person would wrongly assume."""
 
-from tests.tools.helpers import add, complete, edit, share, titles
+from tests.support.calls import add, complete, edit, share, titles
 
 
 def test_the_agenda_names_what_is_due_in_its_days_but_has_not_started(user):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.helpers import add, add_many, complete, edit, edit_refused, find, get, invite, share, titles
+from tests.support.calls import add, add_many, complete, edit, edit_refused, find, get, invite, share, titles
 
 
 def test_five_times_to_ring_are_the_most_and_a_snooze_adds_one(user):
@@ -33,7 +33,7 @@ def test_any_closing_of_a_blocker_says_what_became_ready(user, status):
     assert edit(user, first, status=status).data["unblocked"] == [second]
 
 
-def test_a_new_todo_goes_last_though_others_were_placed_by_hand(user):
+def test_a_new_todo_goes_last_though_others_were_placed_from_app(user):
     add_many(user, [{"title": title} for title in "abc"])
     edit(user, "a", after="c"), edit(user, "c", after="top")
     add(user, "d")

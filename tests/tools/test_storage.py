@@ -3,17 +3,17 @@
 import psycopg
 import pytest
 
-from duebook.db import plans
-from tests.tools.helpers import add, add_many, complete, edit, get, share, titles, undo
+from duebook.db import saving
+from tests.support.calls import add, add_many, complete, edit, get, share, titles, undo
 
 LONG = "".join(f"{number * 7919 % 100003:x} " for number in range(4000))[:19_000]
 
 
 @pytest.fixture
 def small_accounts(monkeypatch):
-    monkeypatch.setitem(plans._LIMITS, "todos", 1000)
-    monkeypatch.setitem(plans._LIMITS, "bytes", 1_000_000)
-    monkeypatch.setattr(plans, "_COUNT_EVERY_TODOS", 1)
+    monkeypatch.setitem(saving._LIMITS, "todos", 1000)
+    monkeypatch.setitem(saving._LIMITS, "bytes", 1_000_000)
+    monkeypatch.setattr(saving, "_COUNT_EVERY_TODOS", 1)
 
 
 def test_history_of_an_append_holds_the_append_and_undo_still_gives_the_notes_back(user):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools.helpers import add, complete, edit, edit_refused, find, get, ids_by_title, titles, undo
+from tests.support.calls import add, complete, edit, edit_refused, find, get, ids_by_title, titles, undo
 
 
 @pytest.fixture

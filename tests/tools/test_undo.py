@@ -1,6 +1,6 @@
 """Undo, and the history that it works from."""
 
-from tests.tools.helpers import add, complete, edit, find, get, list_names, pages, share, summaries, titles, undo
+from tests.support.calls import add, complete, edit, find, get, list_names, pages, share, summaries, titles, undo
 
 
 def refusal(user, reply):

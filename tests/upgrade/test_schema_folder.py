@@ -29,7 +29,7 @@ BLANK_ROLE = """
 def load_schema(db):
     """Files name each other in no one order, so one that fails is tried again after the rest."""
     db.execute("set check_function_bodies = off")
-    waiting = [path for path in sorted(SCHEMA.rglob("*.sql")) if path.name != "retired.sql"]
+    waiting = sorted(SCHEMA.rglob("*.sql"))
     while waiting:
         failed = {}
         for path in waiting:
@@ -46,7 +46,6 @@ def load_schema(db):
 def load_migrations(db):
     for migration in all_migrations():
         db.execute(migration.sql.encode())
-    db.execute((SCHEMA / "retired.sql").read_bytes())
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +80,7 @@ def differences(wanted, migrated):
         if name not in migrated:
             found.append(f"{name} is only in schema/: {remedy}.")
         elif name not in wanted:
-            found.append(f"{name} is only in migrations/: add it to schema/, or drop it in schema/retired.sql.")
+            found.append(f"{name} is only in migrations/: add it to schema/, or drop it in a migration.")
         elif wanted[name] != migrated[name]:
             sides = migrated[name].splitlines(), wanted[name].splitlines()
             lines = difflib.unified_diff(*sides, "migrations/", "schema/", n=0, lineterm="")

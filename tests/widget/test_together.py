@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.tools.helpers import members_of
+from tests.support.calls import members_of
 from tests.widget.hosts import change, share, stored
 
 

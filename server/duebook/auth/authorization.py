@@ -22,7 +22,7 @@ from duebook.auth.supabase.grants import Grants
 from duebook.auth.supabase.oauth_server import OAuthServer
 from duebook.db.assistants import Approval, Connections
 from duebook.db.oauth import OAuthRecords, RegisteredClient
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.settings import Settings
 from duebook.state import AppState
 
@@ -115,5 +115,5 @@ async def allow(
     authorization_id = await auth.authorize(registered, granted_scope(asked.scope), asked.code_challenge)
     await grants.approve(authorization_id)
     code = secrets.token_urlsafe(32)
-    approval = Approval(request_id, authorization_id, digest(code), asked.redirect_uri, client.name)
+    approval = Approval(request_id, authorization_id, sha256_hex(code), asked.redirect_uri, client.name)
     return code if await connections.record(approval) else None

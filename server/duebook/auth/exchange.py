@@ -12,7 +12,7 @@ from duebook.auth.oauth_error import OAuthError
 from duebook.auth.supabase.oauth_server import OAuthServer, Tokens, unknown_client
 from duebook.db.oauth import OAuthRecords, RegisteredClient
 from duebook.domain.errors import SessionEnded
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.logs import log
 from duebook.state import AppState
 
@@ -33,7 +33,7 @@ async def exchange(state: AppState, auth: OAuthServer, body: bytes, authorizatio
 
 
 async def _redeem_code(state: AppState, auth: OAuthServer, client: RegisteredClient, form: dict[str, str]) -> Tokens:
-    records, code_hash = OAuthRecords(state.database), digest(_required(form, "code"))
+    records, code_hash = OAuthRecords(state.database), sha256_hex(_required(form, "code"))
     approved = await records.approved_code(code_hash)
     if approved is None or approved.client_id != client.id:
         raise OAuthError("invalid_grant", "The code is unknown, used, expired or withdrawn.")

@@ -14,7 +14,7 @@ from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import check_redirect, without_loopback_port
 from duebook.auth.supabase.oauth_server import OAuthServer
 from duebook.db.oauth import OAuthRecords, RegisteredClient
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 
 
 async def register(records: OAuthRecords, auth: OAuthServer, metadata: ClientMetadata) -> dict[str, Any]:
@@ -28,7 +28,7 @@ async def register(records: OAuthRecords, auth: OAuthServer, metadata: ClientMet
     credentials: dict[str, Any]
     if method == "none":
         uris = sorted({without_loopback_port(uri) for uri in metadata.redirect_uris})
-        key = digest(json.dumps([metadata.name, uris]))
+        key = sha256_hex(json.dumps([metadata.name, uris]))
         credentials = {"client_id": str((await shared_client(records, auth, key, metadata.name, uris)).id)}
     else:
         client_id, secret = await auth.register(metadata.name, metadata.redirect_uris, method)

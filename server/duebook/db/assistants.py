@@ -7,7 +7,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from duebook.db.calls import Function
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
 
 
 class Approval(Struct, frozen=True):
@@ -33,7 +33,7 @@ _READ_CONNECTIONS = Function[list[Connection]]("read_connections", list[Connecti
 _DISCONNECT = Function[None]("disconnect", None)
 
 
-class Connections(Area):
+class Connections(BaseRepository):
     async def has_allowed(self, request_id: UUID) -> bool:
         return await self._runner.call(_HAS_ALLOWED, {"request_id": request_id})
 

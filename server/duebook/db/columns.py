@@ -3,7 +3,7 @@
 from duebook.domain.fields import BLANKS, GIVEN_COLUMNS, UNSHOWN_COLUMNS
 from duebook.domain.todo import Todo
 
-# db/plans.py derives these from a todo's text.
+# db/saving.py derives these from a todo's text.
 _DERIVED = ("search", "tag_keys", "section_key")
 # Most todos have nothing else to show.
 _USUAL = ("id", "list_id", "title", "due_on", "due_at", "priority", "tags", "added_at", "position")

@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Self
 
 from duebook.db import runner
+from duebook.db.batching import Batcher
 from duebook.db.calls import Function, Result, encode
 from duebook.db.pool import Pool
 from duebook.db.repository import Repository
-from duebook.db.shared_trips import SharedTrips
 from duebook.domain.caller import Caller
 from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
-from duebook.domain.reminding import Reach
+from duebook.domain.reminders import AvailableChannels
 
 _PURGE = Function[bool]("purge", bool)
 _PURGE_EVERY_SECONDS = 3600
@@ -30,11 +30,11 @@ BYPASSES_POLICIES = """
 
 class Database:
     def __init__(
-        self, url: str, *, pool_size: int = 10, clock: Clock = system_clock, reach: Reach | None = None
+        self, url: str, *, pool_size: int = 10, clock: Clock = system_clock, channels: AvailableChannels | None = None
     ) -> None:
-        self.clock, self.reach = clock, reach or Reach()
+        self.clock, self.channels = clock, channels or AvailableChannels()
         self._pool = Pool(url, pool_size)
-        self._shared_trips = SharedTrips(self._pool, runner.ANSWER_SECONDS)
+        self._batcher = Batcher(self._pool, runner.ANSWER_SECONDS)
 
     async def __aenter__(self) -> Self:
         await self._pool.open()
@@ -49,7 +49,7 @@ class Database:
         await self._pool.close()
 
     def repository(self, caller: Caller) -> Repository:
-        return Repository(runner.Runner(self._pool, self._shared_trips, self.clock, caller, self.reach))
+        return Repository(runner.Runner(self._pool, self._batcher, self.clock, caller, self.channels))
 
     async def call_without_user(self, function: Function[Result], argument: object, *, queue: str = "") -> Result:
         """For the narrow functions that the login role may run. Each `queue` gets a user's share of the pool."""

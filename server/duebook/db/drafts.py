@@ -9,8 +9,8 @@ from msgspec import Raw, Struct, json
 
 from duebook.db.calls import Call, Function
 from duebook.db.filters import sql_filter, title_filter
-from duebook.db.plans import Locks, Plan, lock_argument
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
+from duebook.db.saving import Locks, SaveStatements, lock_argument
 from duebook.db.selection import EarlierChange, Found, Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extras, Order
@@ -48,7 +48,7 @@ _LOAD = Function[_Stored]("load_draft", _Stored)
 _READ_UNBLOCKED = Function[dict[str, str]]("read_unblocked", dict[str, str])
 
 
-class Drafts(Area):
+class Drafts(BaseRepository):
     async def load(self, selection: Selection, locks: Locks | None = None) -> Loaded:
         """One round trip. `locks`, which need a transaction, are taken first."""
         now = self._runner.clock()
@@ -58,7 +58,7 @@ class Drafts(Area):
             return await to_thread.run_sync(_loaded, selection, profile, now, value)
         return _loaded(selection, profile, now, value)
 
-    async def save(self, plan: Plan, closed: list[Todo]) -> dict[str, str]:
+    async def save(self, plan: SaveStatements, closed: list[Todo]) -> dict[str, str]:
         """One round trip, unless it is large. Returns the titles, by id, of what closing `closed` made ready."""
         last = [_unblocked_by(closed)] if closed else []
         if plan.is_small:
@@ -98,7 +98,7 @@ class Drafts(Area):
             request |= {"fingerprint": selection.fingerprint, "since": now - limits.RETRY_WINDOW}
         if selection.undo is not None:
             request["undo"] = {"change": selection.undo} if selection.undo else {}
-        if key := self._runner.origin.request_key:
+        if key := self._runner.request_context.request_key:
             request["request_key"] = key
         return request
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from duebook.db.calls import Function
 from duebook.db.filters import days_by_today, list_filter
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
 from duebook.domain.dates import DaySpec
 from duebook.domain.history.record import StoredPart
 from duebook.domain.requests import ListRef
@@ -30,7 +30,7 @@ class _StoredHistory(Struct):
 _READ_HISTORY = Function[_StoredHistory]("read_history", _StoredHistory)
 
 
-class History(Area):
+class History(BaseRepository):
     async def read(self, wanted: HistoryRequest, limit: int) -> tuple[Workspace, list[StoredPart], str | None]:
         """The parts of the newest changes, and the title of the todo that was asked about, if there is one.
 

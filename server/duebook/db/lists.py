@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from duebook.db.calls import Function
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
 from duebook.domain.todo import Section, TodoList
 from duebook.domain.workspace import Profile, Workspace
 
@@ -53,7 +53,7 @@ _READ_STAMP = Function[str]("read_stamp", str)
 _READ_DEPARTURES = Function[Departures]("read_departures", Departures)
 
 
-class Lists(Area):
+class Lists(BaseRepository):
     async def read_workspace(self) -> Workspace:
         profile, now, (lists,) = await self._runner.run(_READ_LISTS({}))
         return Workspace(profile, now, _READ_LISTS.result(lists))

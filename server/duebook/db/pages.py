@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from duebook.db.calls import Call, Function
 from duebook.db.filters import sql_filter
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
 from duebook.domain import limits
 from duebook.domain.requests import Bookmark, Filter, Sort
 from duebook.domain.todo import Comment, Todo, TodoList
@@ -72,7 +72,7 @@ class Page(Struct):
         return Bookmark(*start, None, last.due_on, due_at, last.priority)
 
 
-class Pages(Area):
+class Pages(BaseRepository):
     async def read(self, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
         """All in one round trip."""
         now = self._runner.clock()

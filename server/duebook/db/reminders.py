@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from duebook.db.calls import Function
-from duebook.db.runner import Area
-from duebook.domain.digest import Digest, DigestStep
-from duebook.domain.reminding import DEVICES_PER_USER, Delivery, Device, LinkedTodo, Outcome, Subscription
+from duebook.db.runner import BaseRepository
+from duebook.domain.daily_summary import Digest, DigestStep
+from duebook.domain.reminders import DEVICES_PER_USER, Delivery, Device, LinkedTodo, Outcome, Subscription
 
 if TYPE_CHECKING:
     from duebook.db.database import Database
@@ -87,7 +87,7 @@ class ReminderLinks:
         return await self._call(_UNSUBSCRIBE, request, queue="link")
 
 
-class Devices(Area):
+class Devices(BaseRepository):
     async def read(self) -> list[Device]:
         return await self._runner.call(_READ_DEVICES, {})
 

@@ -15,8 +15,8 @@ from duebook.db.reminders import Devices
 from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.transfer import Transfer
-from duebook.domain.caller import Origin
-from duebook.domain.reminding import Reach
+from duebook.domain.caller import RequestContext
+from duebook.domain.reminders import AvailableChannels
 from duebook.domain.workspace import Workspace, member_handle
 
 
@@ -57,15 +57,15 @@ class Repository:
         return Devices(self._runner)
 
     @property
-    def reach(self) -> Reach:
-        return self._runner.reach
+    def channels(self) -> AvailableChannels:
+        return self._runner.channels
 
     @property
-    def origin(self) -> Origin:
-        return self._runner.origin
+    def request_context(self) -> RequestContext:
+        return self._runner.request_context
 
-    def using(self, origin: Origin) -> Repository:
-        return Repository(self._runner.using(origin))
+    def using(self, request_context: RequestContext) -> Repository:
+        return Repository(self._runner.using(request_context))
 
     def clock(self) -> datetime:
         return self._runner.clock()

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec import Struct
 
 from duebook.db.calls import Call, Function, Request, Result, Rows, encode
-from duebook.domain.caller import Caller, Origin
+from duebook.domain.caller import Caller, RequestContext
 from duebook.domain.dates import Clock
 from duebook.domain.errors import SessionEnded, Unavailable
-from duebook.domain.reminding import Reach
+from duebook.domain.reminders import AvailableChannels
 from duebook.domain.workspace import Profile
 
 if TYPE_CHECKING:  # stdio lists its tools before it loads the database driver
+    from duebook.db.batching import Batcher
     from duebook.db.connection import Connection
     from duebook.db.pool import Pool
-    from duebook.db.shared_trips import SharedTrips
 
 # A little over the statement's timeout, so that Postgres gives up first when it can.
 ANSWER_SECONDS = 11
@@ -43,15 +43,15 @@ class _Session(Struct):
 
 
 class Runner:
-    def __init__(self, pool: Pool, shared_trips: SharedTrips, clock: Clock, caller: Caller, reach: Reach) -> None:
-        self.clock, self.caller, self.reach, self.origin = clock, caller, reach, Origin()
-        self._pool, self._shared_trips = pool, shared_trips
+    def __init__(self, pool: Pool, batcher: Batcher, clock: Clock, caller: Caller, channels: AvailableChannels) -> None:
+        self.clock, self.caller, self.channels, self.request_context = clock, caller, channels, RequestContext()
+        self._pool, self._batcher = pool, batcher
         self._session = _Session()  # shared with its copies
         self._transaction: Connection | None = None
 
-    def using(self, origin: Origin) -> Runner:
+    def using(self, request_context: RequestContext) -> Runner:
         runner = copy(self)
-        runner.origin = origin
+        runner.request_context = request_context
         return runner
 
     async def run(
@@ -64,7 +64,7 @@ class Runner:
         try:
             if self._transaction:
                 rows = await self._transaction.ask(_RUN, request.json, _LONG_ANSWER_SECONDS)
-            elif not own_trip and (shared := await self._shared_trips.join(user, request)):
+            elif not own_trip and (shared := await self._batcher.join(user, request)):
                 rows = shared
             else:
                 rows = await self._pool.ask(user, _RUN, request.json, ANSWER_SECONDS, committing=writes)
@@ -111,12 +111,12 @@ class Runner:
             identity["in_browser"] = True
         if self.caller.link_hash:
             identity["link_hash"] = self.caller.link_hash
-        if self.origin.zone_hint:
-            identity["zone_hint"] = self.origin.zone_hint
+        if self.request_context.zone_hint:
+            identity["zone_hint"] = self.request_context.zone_hint
         return identity
 
 
-class Area:
+class BaseRepository:
     """One part of the repository: typed methods over the SQL functions of one subject."""
 
     __slots__ = ("_runner",)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from duebook.db.calls import Function
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
 from duebook.domain.todo import Role
 
 GuestRole = Literal["editor", "viewer"]
@@ -26,7 +26,7 @@ _SET_ROLE = Function[None]("set_role")
 _DELETE_ACCOUNT = Function[None]("delete_account")
 
 
-class Sharing(Area):
+class Sharing(BaseRepository):
     async def invite(self, list_id: str, role: GuestRole, secret_hash: str) -> None:
         await self._runner.call(_INVITE, {"list_id": list_id, "role": role, "secret_hash": secret_hash}, writes=True)
 

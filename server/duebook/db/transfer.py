@@ -6,7 +6,7 @@ from typing import IO, Any
 from anyio import to_thread
 
 from duebook.db.calls import Call, Function
-from duebook.db.runner import Area
+from duebook.db.runner import BaseRepository
 from duebook.domain.portable import OWN_SOURCE, Known
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
@@ -20,7 +20,7 @@ _READ_EXPORT = Function[None]("read_export")  # decoded where it is written out
 _SET_FEED = Function[None]("set_feed")
 
 
-class Transfer(Area):
+class Transfer(BaseRepository):
     async def read_known(self, todos: list[Todo], list_ids: Iterable[str]) -> list[Known]:
         """All that could be the same as one of `todos`, which are bound for these lists, in the order added."""
         call = await to_thread.run_sync(_ask_for_known, todos, list(list_ids))

@@ -18,10 +18,10 @@ class Caller:
     link_hash: str | None = field(default=None, kw_only=True)
 
 
-class Origin(Struct, frozen=True):
+class RequestContext(Struct, frozen=True):
     """What a request says about itself, besides its arguments."""
 
     zone_hint: str | None = None  # a read uses it while the user has no zone, and a write stores it
-    by_hand: bool = False  # the person did it in the app, not their assistant
+    from_app: bool = False  # the person did it in the app, not their assistant
     request_key: str | None = None  # the same when the app sends an action again
     day: date | None = None  # when the person did it, which may be long before it is sent

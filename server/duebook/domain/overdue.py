@@ -1,4 +1,4 @@
-"""When a todo waits, and from when it is overdue. schema/functions/matching_todos.sql filters by the same rule."""
+"""When a todo waits, and from when it is overdue. schema/reading/matching_todos.sql filters by the same rule."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time, timedelta

@@ -81,5 +81,5 @@ def distinct_tags(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(by_key.values())
 
 
-def digest(text: str) -> str:
+def sha256_hex(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -14,7 +14,7 @@ from duebook.domain.dates import UTC_ZONE
 from duebook.domain.errors import Refused, over_limit
 from duebook.domain.names import key_meant, keys_meant
 from duebook.domain.requests import ById, ListRef
-from duebook.domain.text import digest, fold, fold_name, listed, quoted
+from duebook.domain.text import fold, fold_name, listed, quoted, sha256_hex
 from duebook.domain.todo import TodoList
 
 ME = "me"
@@ -41,7 +41,7 @@ class Profile(Struct, gc=False):
 
 def member_handle(user_id: str) -> str:
     """How the app names a member, so that user ids never leave the server."""
-    return digest(user_id)[:12]
+    return sha256_hex(user_id)[:12]
 
 
 class Workspace:

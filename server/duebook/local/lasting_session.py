@@ -16,7 +16,7 @@ from duebook.domain.errors import Unavailable
 from duebook.local.acting_user import machine_zone
 from duebook.local.auth.local_accounts import local_caller
 from duebook.local.postgres import AUTH_ROLE, LocalPostgres
-from duebook.local.reminding import dev_url, local_reach, local_reminder_settings
+from duebook.local.reminding import dev_url, local_channels, local_reminder_settings
 from duebook.local.setup import connect_as_auth
 from duebook.mcp_server.context import ToolContext
 from duebook.network.guarded_client import GuardedClient
@@ -34,7 +34,7 @@ class LastingSession:
 
     def __init__(self, postgres: LocalPostgres, data_folder: Path, email: str) -> None:
         self._postgres, self._email, self._zone = postgres, email, machine_zone()
-        self._reminders, self._reach = local_reminder_settings(data_folder), local_reach(data_folder, None)
+        self._reminders, self._channels = local_reminder_settings(data_folder), local_channels(data_folder, None)
         self._connections = AsyncExitStack()
         self._renewing = asyncio.Lock()
         self._current: tuple[psycopg.AsyncConnection[TupleRow], Caller, Database] | None = None
@@ -55,8 +55,8 @@ class LastingSession:
             return None
         auth, caller, database = self._current
         async for (audience,) in await auth.execute(_AUDIENCE_IF_SIGNED_IN, [caller.session_id]):
-            database.reach = replace(self._reach, site=dev_url(audience))
-            return ToolContext(database.repository(caller), database.reach.site, self._zone)
+            database.channels = replace(self._channels, site=dev_url(audience))
+            return ToolContext(database.repository(caller), database.channels.site, self._zone)
         return None
 
     async def close(self) -> None:
@@ -71,7 +71,7 @@ class LastingSession:
         database = Database(self._postgres.url(LOGIN_ROLE), pool_size=4)
         await self._connections.enter_async_context(database)
         guarded = await self._connections.enter_async_context(aclosing(GuardedClient()))
-        sender = Sender(ReminderQueue(database), Channels(self._reminders, self._reach.site, guarded).all)
+        sender = Sender(ReminderQueue(database), Channels(self._reminders, self._channels.site, guarded).all)
         await self._connections.enter_async_context(sender.running())
         self._current = auth, caller, database
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from duebook.domain.reminding import Reach
+from duebook.domain.reminders import AvailableChannels
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.reminders.vapid import VapidKey, new_vapid_key
 from duebook.settings import DEFAULT_PORT
@@ -37,6 +37,6 @@ def local_reminder_settings(data_folder: Path) -> ReminderSettings:
     return ReminderSettings.load(duebook_vapid_key=_vapid_key(data_folder), **no_services)
 
 
-def local_reach(data_folder: Path, audience: str | None) -> Reach:
+def local_channels(data_folder: Path, audience: str | None) -> AvailableChannels:
     """For commands other than `dev`, which have no pages and print no email."""
-    return Reach(dev_url(audience), VapidKey(_vapid_key(data_folder)).public, is_local=True)
+    return AvailableChannels(dev_url(audience), VapidKey(_vapid_key(data_folder)).public, is_local=True)

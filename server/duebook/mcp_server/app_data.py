@@ -59,7 +59,7 @@ def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
     return {**task, "list_id": todo.list_id, "order": order, **{name: value for name, value in facts.items() if value}}
 
 
-def surroundings(workspace: Workspace) -> Json:
+def app_context(workspace: Workspace) -> Json:
     profile = workspace.profile
     lists = []
     for each in workspace.live_lists():
@@ -97,7 +97,7 @@ def overview_data(overview: Overview) -> Json:
     for link in overview.invitations:
         expires = link.expires_at.astimezone(overview.workspace.zone).isoformat()[:16]
         more[link.list_id]["invitations"].append({"id": link.id, "role": link.role, "expires": expires})
-    data = surroundings(overview.workspace)
+    data = app_context(overview.workspace)
     return data | {
         "lists": [each | more[each["id"]] for each in data["lists"]],
         "tags": [{"name": tag.name, "open": tag.open} for tag in overview.tags],

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Meta, Struct
 
 from duebook.db.repository import Repository
-from duebook.domain.caller import Origin
+from duebook.domain.caller import RequestContext
 from duebook.domain.dates import known_zone
 from duebook.domain.errors import Refused
 from duebook.mcp_server.arguments import Typed
@@ -38,7 +38,7 @@ class ToolContext:
 
     @property
     def is_app(self) -> bool:
-        return self.repository.origin.by_hand
+        return self.repository.request_context.from_app
 
     def as_sent(self, arguments: dict[str, Any]) -> ToolContext:
         """With a repository that knows what the request says about itself. It takes `app` out of the arguments."""
@@ -48,5 +48,5 @@ class ToolContext:
         app: _FromApp = _APP.read(sent, "app") if isinstance(sent, dict) else _FromApp()
         if app.account and not self.repository.belongs_to(app.account):
             raise Refused("That was done under another account, so it was not applied.", "other_account")
-        origin = Origin(known_zone(self.zone_hint), sent not in (None, False), app.key, app.day)
-        return replace(self, repository=self.repository.using(origin))
+        request_context = RequestContext(known_zone(self.zone_hint), sent not in (None, False), app.key, app.day)
+        return replace(self, repository=self.repository.using(request_context))

@@ -17,9 +17,9 @@ from duebook.domain import limits
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.mcp_server.call_log import observe_call
 from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.fast_path import FastPath
 from duebook.mcp_server.origins import Origins
 from duebook.mcp_server.server import Request, build_server
-from duebook.mcp_server.short_path import ShortPath
 from duebook.network.bodies import BodyTooLarge, parse_json, read_body
 from duebook.state import AppState
 
@@ -73,7 +73,7 @@ class McpEndpoint:
         self._state = state
         self._origins = Origins(state.settings)
         server = build_server(_context_of)
-        self._short_path = ShortPath(server)
+        self._fast_path = FastPath(server)
         self.transport = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -133,7 +133,7 @@ class McpEndpoint:
         self, scope: Scope, receive: Receive, headers: dict[str, str], body: bytes, call: Call, context: ToolContext
     ) -> Answer:
         plain_post = scope["method"] == "POST" and len(headers) == len(scope["headers"])  # no header comes twice
-        if plain_post and (response := await self._short_path.answer(call.message, headers, context)):
+        if plain_post and (response := await self._fast_path.answer(call.message, headers, context)):
             call.failed = _has_failed(response)
             return Answer(200, [_JSON], json.encode(response))
 

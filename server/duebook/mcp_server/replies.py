@@ -9,7 +9,7 @@ from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, quoted
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.advice import ASK_FOR_ZONE, advice
-from duebook.mcp_server.app_data import app_task, surroundings
+from duebook.mcp_server.app_data import app_context, app_task
 from duebook.mcp_server.budget import ROOM, how_many_fit
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply
@@ -81,7 +81,7 @@ def page_reply(
     tasks = [app_task(presenter, todo, task) for todo, task in zip(page.todos, listing.tasks, strict=False)]
     if context.is_app:
         lines, data["tasks"] = lines[:1], []
-    return reply(lines, data, {"tasks": tasks, **surroundings(workspace)})
+    return reply(lines, data, {"tasks": tasks, **app_context(workspace)})
 
 
 def write_parts(
@@ -114,7 +114,7 @@ def write_parts(
     return (
         lines,
         data,
-        {"tasks": app_tasks, **surroundings(outcome.workspace), **({"replayed": True} if outcome.replayed else {})},
+        {"tasks": app_tasks, **app_context(outcome.workspace), **({"replayed": True} if outcome.replayed else {})},
     )
 
 

@@ -15,8 +15,8 @@ from duebook.mcp_server.replies import today_in_words
 from duebook.mcp_server.todo_lines import Presenter, day_in_words
 from duebook.mcp_server.tools.get_agenda import DEFAULT_DAYS
 from duebook.mcp_server.widget import MIME_TYPE, WIDGET_URI, widget_html, widget_meta
+from duebook.services.agenda import read_agenda
 from duebook.services.find import read_pages
-from duebook.services.plan_days import read_agenda
 
 _MARKDOWN = "text/markdown"
 _AGENDA_URI = "duebook://agenda"

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 
 MIME_TYPE = "text/html;profile=mcp-app"
 # Hosts cache by URI, so it holds a hash of the content. Every earlier one is answered with today's widget.
@@ -16,7 +16,7 @@ def widget_html() -> str:
     return files("duebook").joinpath("widget/widget.html").read_text(encoding="utf-8")
 
 
-WIDGET_URI = f"{URI_PREFIX}{digest(widget_html())[:12]}.html"
+WIDGET_URI = f"{URI_PREFIX}{sha256_hex(widget_html())[:12]}.html"
 
 
 def widget_meta(public_url: str) -> dict[str, Any]:

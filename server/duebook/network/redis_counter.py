@@ -8,7 +8,7 @@ from redis import RedisError
 from redis.asyncio import Redis
 from redis.asyncio.client import Pipeline
 
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.logs import log
 
 _ANSWER_SECONDS = 0.25
@@ -51,4 +51,4 @@ class RedisCounter:
 
 
 def _name(key: str) -> str:
-    return f"duebook:rate:{digest(key)[:32]}"  # keys may hold an email address
+    return f"duebook:rate:{sha256_hex(key)[:32]}"  # keys may hold an email address

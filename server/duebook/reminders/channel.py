@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from duebook.domain.reminding import Delivery, Outcome
+from duebook.domain.reminders import Delivery, Outcome
 
 
 class Result(NamedTuple):

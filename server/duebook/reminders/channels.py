@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from duebook.domain.reminding import Reach
+from duebook.domain.reminders import AvailableChannels
 from duebook.network.guarded_client import GuardedClient
 from duebook.reminders.channel import Channel
 from duebook.reminders.reminder_settings import ReminderSettings
@@ -42,4 +42,6 @@ class Channels:
             self.email = SmtpChannel(url, settings.duebook_mail_from, public_url)
         self.all: list[Channel] = [channel for channel in (self.push, self.email) if channel]
         push_key = self.push.push_key if self.push else None
-        self.reach = Reach(public_url, push_key, "printed" if show_letter else "sent" if self.email else None)
+        self.available = AvailableChannels(
+            public_url, push_key, "printed" if show_letter else "sent" if self.email else None
+        )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from duebook.domain.reminding import Delivery
+from duebook.domain.reminders import Delivery
 from duebook.reminders.wording import link_path, message_of
 
 _templates = jinja2.Environment(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from duebook.domain.reminding import EMAIL, Delivery
+from duebook.domain.reminders import EMAIL, Delivery
 from duebook.reminders.channel import SENT, Result
 from duebook.reminders.letter import Letter, letter_of
 

@@ -15,9 +15,9 @@ from datetime import timedelta
 from prometheus_client import Counter, Histogram
 
 from duebook.db.reminders import ReminderQueue, Report, Room
-from duebook.domain.digest import next_step
+from duebook.domain.daily_summary import next_step
 from duebook.domain.errors import DuebookError
-from duebook.domain.reminding import LATEST, Delivery
+from duebook.domain.reminders import LATEST, Delivery
 from duebook.logs import log
 from duebook.network.metrics import SECONDS_BUCKETS
 from duebook.reminders.channel import Channel, Result

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
 
-from duebook.domain.reminding import EMAIL, Delivery
+from duebook.domain.reminders import EMAIL, Delivery
 from duebook.reminders.channel import SENT, Result
 from duebook.reminders.letter import as_mime, letter_of
 from duebook.reminders.reminder_settings import SMTP_PORTS

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from msgspec import json
 
 from duebook.domain.errors import Refused
-from duebook.domain.reminding import LATEST, Delivery, Subscription
+from duebook.domain.reminders import LATEST, Delivery, Subscription
 from duebook.network.guarded_client import AddressRefused, FetchError, GuardedClient, https_url
 from duebook.reminders.channel import SENT, Result
 from duebook.reminders.vapid import VapidKey, from_base64url

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from duebook.domain.reminding import Delivery, Item, Mention
+from duebook.domain.reminders import Delivery, Item, Mention
 from duebook.domain.text import count_of, one_line
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
@@ -84,4 +84,4 @@ def _entry(item: Item, now: datetime, zone: ZoneInfo) -> Entry:
         detail = f"{by} assigned this to you · {detail}".removesuffix(" · ")
     elif item.kind == "comment":
         detail = f"{by} commented: {clipped(one_line(item.comment or ''), _COMMENT_CHARACTERS)}"
-    return Entry(one_line(item.title), detail, item.secret, item.can_finish, item.can_finish and item.rings_for_them)
+    return Entry(one_line(item.title), detail, item.secret, item.can_finish, item.can_finish and item.is_recipient)

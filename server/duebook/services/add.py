@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded
 from duebook.domain import limits
 from duebook.domain.edits.adding import add_todo
@@ -20,7 +20,7 @@ from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.names import bare, has_whole_words, titles_alike
 from duebook.domain.requests import TOP, Fields, NewTodo
-from duebook.domain.text import digest, fold_name, quoted, searchable
+from duebook.domain.text import fold_name, quoted, searchable, sha256_hex
 from duebook.domain.todo import INBOX, Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import NotSearched, Outcome, Write, write
@@ -41,7 +41,7 @@ async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome
         lists=tuple(dict.fromkeys(item.list or INBOX for item in items)),
         extras=frozenset(extra for item in items for extra in extras_for(item)),
         adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
-        fingerprint=digest(repr(items)) if names else None,
+        fingerprint=sha256_hex(repr(items)) if names else None,
     )
     already_added: set[str] = set()
 
@@ -106,7 +106,7 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set
                 raise Refused("A todo with that `new_id` is there already.")
             todo = add_todo(draft, by_ids := _with_ids(draft, look_up, item))
         # The app gives each of its adds an id, and sends a retry with the same key.
-        if not item.new_id and (twin := _take_twin(draft, by_ids, todo, recent[_given_fields(todo)], titles)):
+        if not item.new_id and (twin := _find_duplicate(draft, by_ids, todo, recent[_given_fields(todo)], titles)):
             for repeated in [todo, *draft.descendants(todo)]:
                 draft.remove(repeated)
             todo = twin
@@ -194,7 +194,9 @@ def _given_fields(todo: Todo) -> Hashable:
     return _COMPARED(todo), frozenset(map(fold_name, todo.tags)), section
 
 
-def _take_twin(draft: Draft, item: NewTodo, todo: Todo, candidates: list[Todo], titles: set[str | None]) -> Todo | None:
+def _find_duplicate(
+    draft: Draft, item: NewTodo, todo: Todo, candidates: list[Todo], titles: set[str | None]
+) -> Todo | None:
     """The earlier todo that this one repeats. Each stands for one item only, so a call may add two alike."""
     subtasks = [subtask.title for subtask in draft.subtasks(todo)]
     counts_from_now = any(moment and moment.from_now for moment in (item.due, *item.remind_at))

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from duebook.db.database import Database
 from duebook.db.reminders import ReminderLinks
-from duebook.domain.caller import Caller, Origin
+from duebook.domain.caller import Caller, RequestContext
 from duebook.domain.dates import parse_due
 from duebook.domain.errors import Refused, SessionEnded
-from duebook.domain.reminding import LinkedTodo
+from duebook.domain.reminders import LinkedTodo
 from duebook.domain.requests import Edit
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.services.update import update_todos
 
 
 async def find_linked(database: Database, secrets: Sequence[str]) -> dict[str, LinkedTodo]:
     """By secret, without those that no longer work."""
-    found = await ReminderLinks(database).read([digest(secret) for secret in secrets])
+    found = await ReminderLinks(database).read([sha256_hex(secret) for secret in secrets])
     return {secret: todo for secret, todo in zip(secrets, found, strict=True) if todo}
 
 
@@ -24,19 +24,19 @@ async def finish(database: Database, secret: str, todo: LinkedTodo) -> None:
 
 
 async def snooze(database: Database, secret: str, todo: LinkedTodo, until: str) -> None:
-    if not todo.rings_for_them:
+    if not todo.is_recipient:
         raise Refused("This todo rings for someone else, so it cannot be snoozed here.")
     await _change(database, secret, todo, Edit(id=todo.todo_id, snooze=parse_due(until)))
 
 
 async def _change(database: Database, secret: str, todo: LinkedTodo, edit: Edit) -> None:
-    repository = database.repository(Caller(todo.user_id, session_id="", link_hash=digest(secret)))
+    repository = database.repository(Caller(todo.user_id, session_id="", link_hash=sha256_hex(secret)))
     try:
-        await update_todos(repository.using(Origin(by_hand=True)), [edit])
+        await update_todos(repository.using(RequestContext(from_app=True)), [edit])
     except SessionEnded:  # the link has; a browser's session has nothing to do with it
         raise Refused("That todo has just changed, so nothing more was done.") from None
 
 
 async def gets_email(database: Database, secret: str, *, stop: bool) -> bool | None:
     """Whether the user of an unsubscribe link gets reminders by email, after ending them if `stop`."""
-    return await ReminderLinks(database).gets_email(digest(secret), stop=stop)
+    return await ReminderLinks(database).gets_email(sha256_hex(secret), stop=stop)

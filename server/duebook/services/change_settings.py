@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Selection
 from duebook.domain import limits
-from duebook.domain.caller import Origin
+from duebook.domain.caller import RequestContext
 from duebook.domain.dates import known_zone
 from duebook.domain.errors import Refused, over_limit
 from duebook.domain.text import fold, one_line, quoted
@@ -47,12 +47,12 @@ async def update_settings(
 
     if not zone:
         return await write(repository, Write(Selection(), edit))
-    told = repository.using(replace(repository.origin, zone_hint=None))  # the user's word goes before any hint
+    told = repository.using(replace(repository.request_context, zone_hint=None))  # the user's word goes before any hint
     return await write(told, Write(Selection(searches=(ZONED_TODOS,)), edit))
 
 
 async def adopt_zone(repository: Repository, hint: object) -> None:
     """Store a hint as the user's zone, if it is one and they have none."""
-    settings = await repository.using(Origin(zone_hint=known_zone(hint))).read_settings()
+    settings = await repository.using(RequestContext(zone_hint=known_zone(hint))).read_settings()
     if zone := settings.profile.hinted_zone:
         await store_first_zone(repository, zone)

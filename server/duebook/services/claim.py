@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from duebook.db.pages import PageRequest
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain.edits import claiming
 from duebook.domain.edits.draft import named

@@ -1,11 +1,11 @@
 """Completing one todo by its title, safely when the same is sent again, or by a fellow member."""
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Selection
 from duebook.domain.edits.editing import apply_edit
 from duebook.domain.requests import Edit
-from duebook.domain.text import digest, fold
+from duebook.domain.text import fold, sha256_hex
 from duebook.domain.todo import Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles
 from duebook.services.write import Outcome, Write, write
@@ -15,7 +15,7 @@ async def complete_by_title(repository: Repository, title: str, completion: Edit
     """`completion` holds the status, and perhaps a day and a comment."""
     name = Name(title, may_be_id=False)
     # Ticking yesterday's and then today's are two requests.
-    fingerprint = digest(f"complete {fold(title)}" + ("" if completion.on is None else f" on {completion.on}"))
+    fingerprint = sha256_hex(f"complete {fold(title)}" + ("" if completion.on is None else f" on {completion.on}"))
 
     def edit(loaded: Loaded, record: ChangeRecord) -> None:
         draft, look_up = loaded.draft, LookUp(loaded)

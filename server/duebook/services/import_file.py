@@ -11,8 +11,8 @@ from anyio import to_thread
 from msgspec import json
 from msgspec.structs import replace
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extra

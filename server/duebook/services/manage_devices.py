@@ -2,7 +2,7 @@
 
 from duebook.db.repository import Repository
 from duebook.domain.errors import Refused
-from duebook.domain.reminding import DEVICES_PER_USER, Device, Subscription
+from duebook.domain.reminders import DEVICES_PER_USER, Device, Subscription
 
 
 async def read_devices(repository: Repository) -> list[Device]:
@@ -23,7 +23,7 @@ async def remove_device(repository: Repository, device_id: str) -> None:
 
 async def send_test(repository: Repository) -> bool:
     """Whether it has anywhere to go."""
-    reach, profile = repository.reach, (await repository.read_settings()).profile
-    if can_ring := bool(reach.devices_of(profile) or reach.emails(profile)):
+    channels, profile = repository.channels, (await repository.read_settings()).profile
+    if can_ring := bool(channels.devices_of(profile) or channels.emails(profile)):
         await repository.devices.queue_test()
     return can_ring

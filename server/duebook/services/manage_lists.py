@@ -1,7 +1,7 @@
 """Making, renaming, archiving and deleting lists."""
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
@@ -25,7 +25,9 @@ async def save_list(
         if current and (must_exist or archived or name not in (None, current)):
             todo_list = draft.workspace.require_list(current)
         elif wanted := current or name:
-            todo_list = _found_or_made(draft, wanted, may_exist=not (repository.origin.by_hand and archived is None))
+            todo_list = _found_or_made(
+                draft, wanted, may_exist=not (repository.request_context.from_app and archived is None)
+            )
         else:
             raise Refused("Give `list`: the name of the list to make or change.")
         if current and name and name != todo_list.name:

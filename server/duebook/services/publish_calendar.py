@@ -12,7 +12,7 @@ from duebook import __version__
 from duebook.db.database import Database
 from duebook.db.feeds import read_feed
 from duebook.db.repository import Repository
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.formats.apps import subscription
 from duebook.formats.pipeline import jobs
 from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
@@ -38,7 +38,7 @@ class StoredFeed(NamedTuple):
 
 async def replace_secret(repository: Repository) -> str:
     secret = secrets.token_urlsafe(32)
-    await repository.transfer.set_feed(digest(secret))
+    await repository.transfer.set_feed(sha256_hex(secret))
     return secret
 
 
@@ -47,6 +47,6 @@ async def turn_off(repository: Repository) -> None:
 
 
 async def find_feed(database: Database, secret: str) -> StoredFeed | None:
-    secret_hash, now = digest(secret), database.clock()
+    secret_hash, now = sha256_hex(secret), database.clock()
     content = await read_feed(database, secret_hash, now, subscription.MOST_TODOS, subscription.NOTES_CHARACTERS + 1)
     return StoredFeed(secret_hash, content, now) if content else None

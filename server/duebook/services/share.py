@@ -5,17 +5,17 @@ import secrets
 from functools import partial
 from typing import Literal, NamedTuple
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Selection
 from duebook.db.sharing import GuestRole, Invitation
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.permissions import require_owner
 from duebook.domain.requests import ListRef
-from duebook.domain.text import digest, quoted
+from duebook.domain.text import quoted, sha256_hex
 from duebook.domain.todo import TodoList
-from duebook.services.write import Outcome, Write, patiently, write
+from duebook.services.write import Outcome, Write, retry_on_conflict, write
 
 _SECRET_IN_LINK = re.compile(r"(?:^|/join/)([0-9a-f]{32})(?![0-9a-f])")
 _UNUSABLE = "This invitation is not valid: a link works once, for seven days. Ask the list's owner for a new one."
@@ -42,14 +42,14 @@ async def invite(repository: Repository, wanted: ListRef, role: GuestRole, publi
 
     outcome = await write(repository, Write(Selection(), edit))
     todo_list, secret = outcome.workspace.require_list(wanted), secrets.token_hex(16)
-    await patiently(lambda: repository.sharing.invite(todo_list.id, role, digest(secret)))
+    await retry_on_conflict(lambda: repository.sharing.invite(todo_list.id, role, sha256_hex(secret)))
     return Invited(f"{public_url}/join/{secret}", todo_list, outcome)
 
 
 async def cancel_invitations(repository: Repository, todo_list: TodoList, link_id: str | None = None) -> int:
     """Ends the list's unused links, or one of them. Returns how many there were."""
     require_owner(todo_list)
-    return await patiently(lambda: repository.sharing.cancel_invitations(todo_list.id, link_id))
+    return await retry_on_conflict(lambda: repository.sharing.cancel_invitations(todo_list.id, link_id))
 
 
 async def read_invitation(repository: Repository, link: str) -> Invitation:
@@ -60,7 +60,9 @@ async def read_invitation(repository: Repository, link: str) -> Invitation:
 async def join(repository: Repository, link: str) -> Invitation:
     secret_hash, workspace = _secret_hash(link), await repository.lists.read_workspace()
     has_room = len(workspace.live_lists()) < limits.LISTS_PER_USER
-    invitation = _usable(await patiently(lambda: repository.sharing.accept_invitation(secret_hash, has_room=has_room)))
+    invitation = _usable(
+        await retry_on_conflict(lambda: repository.sharing.accept_invitation(secret_hash, has_room=has_room))
+    )
     if not invitation.is_member:
         workspace.check_list_count(more=1)
     return invitation
@@ -82,15 +84,15 @@ async def set_member(
     if not (is_self and role == "none"):
         require_owner(todo_list)
     if role == "none":
-        unused_links = await patiently(lambda: repository.sharing.remove_member(todo_list.id, member_id))
+        unused_links = await retry_on_conflict(lambda: repository.sharing.remove_member(todo_list.id, member_id))
     else:
-        await patiently(partial(repository.sharing.set_role, todo_list.id, member_id, role))
+        await retry_on_conflict(partial(repository.sharing.set_role, todo_list.id, member_id, role))
     return MemberSet(todo_list, workspace.member_names(todo_list.id)[member_id], is_self, unused_links)
 
 
 def _secret_hash(link: str) -> str:
     if match := _SECRET_IN_LINK.search(link.strip()):
-        return digest(match[1])
+        return sha256_hex(match[1])
     raise Refused(_UNUSABLE, "invitation_unusable")
 
 

@@ -6,8 +6,8 @@ from datetime import date
 from msgspec.structs import replace
 
 from duebook.db.filters import DefaultStatus
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Found, Loaded, Search
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extra
@@ -41,7 +41,7 @@ async def update_todos(
         lists=tuple(dict.fromkeys(edit.list for edit in edits if edit.list)),
         extras=frozenset(extra for edit in edits for extra in _extras_for(edit)),
     )
-    day = repository.origin.day
+    day = repository.request_context.day
 
     def apply(loaded: Loaded, _: ChangeRecord) -> None:
         # The app may send a tick days after it was made.

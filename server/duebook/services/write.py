@@ -17,8 +17,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from duebook.db.failures import Conflict
-from duebook.db.plans import ChangeRecord, Locks, Plan
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord, Locks, SaveStatements
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, NotLoaded
@@ -26,9 +26,9 @@ from duebook.domain.edits.invariants import enforce
 from duebook.domain.history.difference import Difference, check_text_volume, difference_of
 from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
-from duebook.domain.reminding import Reach
+from duebook.domain.reminder_warnings import reminder_warnings
+from duebook.domain.reminders import AvailableChannels
 from duebook.domain.requests import ById, Filter
-from duebook.domain.ringing_remarks import ringing_remarks
 from duebook.domain.todo import Todo, new_id
 from duebook.domain.workspace import Workspace
 
@@ -112,7 +112,7 @@ def _widened(selection: Selection, missing: NotLoaded | NotSearched) -> Selectio
     return replace(selection, lists=lists, extras=selection.extras | {missing.extra})
 
 
-async def patiently(step: Callable[[], Awaitable[T]]) -> T:
+async def retry_on_conflict(step: Callable[[], Awaitable[T]]) -> T:
     """For the few writes outside history, which take their list's lock themselves."""
     for pause in _pauses():
         try:
@@ -143,27 +143,29 @@ async def store_first_zone(repository: Repository, zone: str) -> None:
         profile = loaded.draft.workspace.profile
         profile.timezone = profile.timezone or zone
 
-    plain = repository.using(replace(repository.origin, zone_hint=None, request_key=None))
+    plain = repository.using(replace(repository.request_context, zone_hint=None, request_key=None))
     await write(plain, Write(Selection(searches=(ZONED_TODOS,)), edit, recorded=False))
 
 
 async def _try(repository: Repository, wanted: Write) -> Outcome:
     loaded = await repository.drafts.load(wanted.selection, wanted.locks)
-    draft, origin = loaded.draft, repository.origin
+    draft, request_context = loaded.draft, repository.request_context
     if zone := draft.workspace.profile.hinted_zone:
         raise _ZoneToStore(zone)
-    shown = limits.APP_PAGE_ITEMS if origin.by_hand else _TODOS_SHOWN
+    shown = limits.APP_PAGE_ITEMS if request_context.from_app else _TODOS_SHOWN
     if (earlier := loaded.earlier) and earlier.is_replay:
         todos = [draft.todos[earlier.subject_id]] if earlier.subject_id in draft.todos else []
         return Outcome(draft, difference_of(draft), todos, earlier.id, [], replayed=True)
     if wanted.read_more:
         await wanted.read_more(repository, draft)
 
-    record = ChangeRecord(new_id(), wanted.action, request_key=origin.request_key, by_hand=origin.by_hand)
+    record = ChangeRecord(
+        new_id(), wanted.action, request_key=request_context.request_key, from_app=request_context.from_app
+    )
     if wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD:  # so that other users' calls go on
-        difference, plan, remarks = await to_thread.run_sync(_work_out, wanted, loaded, record, repository.reach)
+        difference, plan, remarks = await to_thread.run_sync(_work_out, wanted, loaded, record, repository.channels)
     else:
-        difference, plan, remarks = _work_out(wanted, loaded, record, repository.reach)
+        difference, plan, remarks = _work_out(wanted, loaded, record, repository.channels)
     outcome = Outcome(draft, difference, _first_todos(draft, difference, shown), None, remarks, wanted.preview)
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
@@ -178,8 +180,8 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
 
 
 def _work_out(
-    wanted: Write, loaded: Loaded, record: ChangeRecord, reach: Reach
-) -> tuple[Difference, Plan | None, list[str]]:
+    wanted: Write, loaded: Loaded, record: ChangeRecord, channels: AvailableChannels
+) -> tuple[Difference, SaveStatements | None, list[str]]:
     """What the edit changes, how to save that, and what to say about it."""
     draft = loaded.draft
     wanted.edit(loaded, record)
@@ -187,15 +189,15 @@ def _work_out(
     difference = difference_of(draft)
     if wanted.action != "import":  # a file has its own limit
         check_text_volume(draft, difference)
-    remarks = [*draft.remarks, *ringing_remarks(draft.workspace, difference, wanted.action, reach)]
+    remarks = [*draft.remarks, *reminder_warnings(draft.workspace, difference, wanted.action, channels)]
     if wanted.preview or not difference.list_ids:
         return difference, None, remarks
     if not (wanted.recorded and difference.parts):
-        return difference, Plan(draft, difference, None, wanted.locks), remarks
+        return difference, SaveStatements(draft, difference, None, wanted.locks), remarks
     record.subject_id = record.subject_id or next(iter(draft.featured), None)
     for part in difference.parts:
         summarize(part, record.action, partial(_title_in, draft, part.list_id))
-    return difference, Plan(draft, difference, record, wanted.locks), remarks
+    return difference, SaveStatements(draft, difference, record, wanted.locks), remarks
 
 
 def _title_in(draft: Draft, list_id: str, todo_id: str) -> str:

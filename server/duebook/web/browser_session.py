@@ -20,7 +20,7 @@ from duebook.auth.tokens import BrowserCaller
 from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.state import AppState, CurrentState
 from duebook.web.middleware.cookies import STAY_SIGNED_IN_SECONDS, Cookie, Cookies
 
@@ -56,7 +56,7 @@ def _keep(cookies: Cookies, session: Session) -> None:
     cookies.set(Cookie.REFRESH, session.refresh_token, STAY_SIGNED_IN_SECONDS)
     # The secret stays, so forms that wait in other tabs still work. The mark keeps them from acting for someone else.
     secret = _secret_of(cookies.csrf_token())
-    cookies.set(Cookie.CSRF, f"{secret}.{digest(secret + session.user.id)[:16]}", STAY_SIGNED_IN_SECONDS)
+    cookies.set(Cookie.CSRF, f"{secret}.{sha256_hex(secret + session.user.id)[:16]}", STAY_SIGNED_IN_SECONDS)
 
 
 def _secret_of(csrf_token: str) -> str:

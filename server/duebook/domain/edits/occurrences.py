@@ -15,7 +15,7 @@ from duebook.domain.edits.scheduling import move_with_series
 from duebook.domain.errors import over_limit
 from duebook.domain.fields import BLANKS, CLAIM_COLUMNS, blank
 from duebook.domain.repeats.series import Occurrence
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.domain.todo import Todo, new_id
 
 # What belongs to one occurrence alone.
@@ -167,7 +167,9 @@ def digest_in(draft: Draft, root: Todo) -> str:
 
 def tree_digest(todos: Iterable[Todo]) -> str:
     """Tells whether an occurrence or its subtasks were touched. Stored digests must keep their value."""
-    return digest(json.encode([_as_entered(todo) for todo in sorted(todos, key=lambda todo: todo.id)]).decode())[:16]
+    return sha256_hex(json.encode([_as_entered(todo) for todo in sorted(todos, key=lambda todo: todo.id)]).decode())[
+        :16
+    ]
 
 
 def _as_entered(todo: Todo) -> Todo:

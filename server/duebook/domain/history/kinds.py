@@ -33,7 +33,7 @@ class Kind(ABC, Generic[Thing]):
         """The list whose history holds it."""
 
     @abstractmethod
-    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]: ...
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]: ...
 
     def field_of(self, column: str) -> str:
         return column
@@ -81,7 +81,7 @@ class _Todos(Kind[Todo]):
             before["notes"], after["notes"] = notes_edits.recorded(old.notes, new.notes)
         return before, after
 
-    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
         verb: Verb = "changed"
         if after is None:
             verb = "removed" if before and "id" in before else "moved_out"
@@ -119,7 +119,7 @@ class _Comments(Kind[Comment]):
         # One that comes with its todo goes to the trash with it.
         return {"todo_id": thing.todo_id} if thing.todo_id in draft.stored_todos else None
 
-    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
         yield "commented" if after else "uncommented", (), (after or before or {})["todo_id"]
 
 
@@ -135,7 +135,7 @@ class _Lists(Kind[TodoList]):
     def list_id(self, draft: Draft, thing: TodoList) -> str:
         return thing.id
 
-    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
         if before is None or after is None:
             yield "made_list", (), None
             return
@@ -159,7 +159,7 @@ class _Settings(Kind[Profile]):
     def list_id(self, draft: Draft, thing: Profile) -> str:
         return draft.workspace.inbox.id  # never shared, so what is recorded there stays private
 
-    def deeds(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
         yield "changed_settings", tuple(after or ()), None
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import Any
 
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 
 _WORTH_IT = 100  # characters in common
 
@@ -16,7 +16,7 @@ def recorded(old: str | None, new: str | None) -> tuple[Any, Any]:
     tail = _common_length(old[head:][::-1], new[head:][::-1])
     if head + tail < _WORTH_IT:
         return old, new
-    return {"head": head, "text": old[head : len(old) - tail], "tail": tail}, {"digest": digest(new)[:16]}
+    return {"head": head, "text": old[head : len(old) - tail], "tail": tail}, {"digest": sha256_hex(new)[:16]}
 
 
 def _common_length(one: str, other: str) -> int:
@@ -27,6 +27,6 @@ def in_full(notes: str | None, before: Any, after: Any) -> tuple[str | None, str
     """Both texts again, given the notes as they are now. If those have changed since, neither can be known."""
     if not isinstance(after, dict):
         return before, after
-    if not notes or digest(notes)[:16] != after["digest"]:
+    if not notes or sha256_hex(notes)[:16] != after["digest"]:
         return "", ""
     return f"{notes[: before['head']]}{before['text']}{notes[len(notes) - before['tail'] :]}", notes

@@ -21,7 +21,7 @@ Verb = Literal[
 ]  # fmt: skip
 
 
-class Deed(Struct, omit_defaults=True):
+class Event(Struct, omit_defaults=True):
     """One thing that a change did, and to what."""
 
     verb: Verb
@@ -35,7 +35,7 @@ class Part(Struct):
     before: dict[str, Values] = {}
     after: dict[str, Values] = {}
     summary: str = ""
-    outline: list[Deed] | None = None  # the summary as data
+    outline: list[Event] | None = None  # the summary as data
 
 
 class StoredPart(Part, kw_only=True):

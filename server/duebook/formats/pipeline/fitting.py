@@ -1,7 +1,7 @@
 """One entry becomes a todo within Duebook's limits. What exceeds a limit moves to the notes."""
 
 from duebook.domain import limits
-from duebook.domain.text import digest, distinct_tags, one_line, storable
+from duebook.domain.text import distinct_tags, one_line, sha256_hex, storable
 from duebook.domain.todo import Comment, Todo, new_id
 from duebook.formats.pipeline.reading import Entry, Reading
 from duebook.formats.pipeline.timing import past_instant, schedule
@@ -35,7 +35,7 @@ def todo_of(entry: Entry, list_id: str, reading: Reading) -> Todo:
 
 
 def _source_id(text: str) -> str:
-    return text if len(text) <= _SOURCE_CHARACTERS and text.isprintable() else digest(text)
+    return text if len(text) <= _SOURCE_CHARACTERS and text.isprintable() else sha256_hex(text)
 
 
 def _title(entry: Entry, reading: Reading) -> str:

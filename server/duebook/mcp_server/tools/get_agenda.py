@@ -19,7 +19,7 @@ from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, TASKS, array, r
 from duebook.mcp_server.replies import Json, read_parts, reply
 from duebook.mcp_server.shared_arguments import CURSOR
 from duebook.mcp_server.todo_lines import Presenter, day_in_words
-from duebook.services.plan_days import STALE_DAYS, Agenda, agenda_filter, read_agenda
+from duebook.services.agenda import STALE_DAYS, Agenda, agenda_filter, read_agenda
 
 DEFAULT_DAYS = 7
 

@@ -70,7 +70,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 
 def _for_app(workspace: Workspace, entry: ChangeEntry) -> Json:
     first, lists = entry.parts[0], workspace.lists
-    verbs = {deed.verb for part in entry.parts for deed in part.outline or ()}
+    verbs = {event.verb for part in entry.parts for event in part.outline or ()}
     needed = (
         ("owner",) if any(verb.endswith("_list") and verb != "made_list" for verb in verbs) else ("owner", "editor")
     )

@@ -11,7 +11,7 @@ from duebook.mcp_server.outputs import STRING, record
 from duebook.mcp_server.replies import reply
 from duebook.mcp_server.shared_arguments import NAME
 from duebook.mcp_server.todo_lines import Presenter
-from duebook.services.catch_up import catch_up
+from duebook.services.sync import catch_up
 
 _Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=2 * limits.LISTS_PER_USER)]
 
@@ -32,8 +32,8 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         for todo in page.todos
     ]
     for_app = overview_data(news.overview) | {"tasks": tasks, "gone": news.gone, "reset": news.reset}
-    reach, profile = context.repository.reach, news.overview.workspace.profile
-    for_app["can_ring"] = bool(reach.devices_of(profile) or reach.emails(profile))
+    channels, profile = context.repository.channels, news.overview.workspace.profile
+    for_app["can_ring"] = bool(channels.devices_of(profile) or channels.emails(profile))
     return reply(["Something has changed."], {"stamp": news.stamp}, for_app)
 
 

@@ -8,7 +8,7 @@ from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
 from duebook.mcp_server.shared_arguments import NAME, PREVIEW
-from duebook.services.revert import undo
+from duebook.services.undo import undo
 
 
 class Arguments(Struct):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from duebook.auth.supabase.connection import TooManyAttempts
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.services import publish_calendar
 from duebook.services.change_settings import read_profile
 from duebook.state import CurrentState
@@ -30,7 +30,7 @@ class NewCalendarLink(NamedTuple):
 
 @router.api_route("/calendar/{secret}.ics", methods=["GET", "HEAD"])
 async def calendar(request: Request, secret: str, state: CurrentState) -> Response:
-    if delay := await state.limiter.attempt_delay(f"feed {digest(secret)}", _FETCHES):
+    if delay := await state.limiter.attempt_delay(f"feed {sha256_hex(secret)}", _FETCHES):
         raise TooManyAttempts(delay)
     found = await publish_calendar.find_feed(state.database, secret)
     if found is None:

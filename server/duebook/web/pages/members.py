@@ -11,7 +11,7 @@ from duebook.domain.errors import Refused
 from duebook.domain.limits import NAME_CHARACTERS
 from duebook.domain.permissions import require_owner
 from duebook.domain.requests import ById
-from duebook.domain.text import digest
+from duebook.domain.text import sha256_hex
 from duebook.domain.todo import TodoList
 from duebook.domain.workspace import ME, member_handle
 from duebook.services import share
@@ -80,7 +80,7 @@ async def show_link(request: Request, user: SignedIn) -> Response:
     made = read_outcome(request, NewInvitation)
     if made is None:
         return redirect(request, "/account", "link_not_shown")
-    overview, secret_hash = await user.repository.lists.read_overview(), digest(made.link.rpartition("/")[2])
+    overview, secret_hash = await user.repository.lists.read_overview(), sha256_hex(made.link.rpartition("/")[2])
     for link in overview.invitations:
         if secret_hash.startswith(link.id):
             name = overview.workspace.require_list(ById(link.list_id)).name

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 
 from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.errors import Refused
-from duebook.domain.reminding import Subscription
+from duebook.domain.reminders import Subscription
 from duebook.domain.workspace import Workspace
 from duebook.network.bodies import BodyTooLarge, read_body
 from duebook.reminders.wording import when
@@ -39,7 +39,7 @@ def device_name(user_agent: str) -> str:
 
 
 async def reminders_section(user: BrowserUser, workspace: Workspace) -> dict[str, Any]:
-    reach, digest = user.repository.reach, workspace.profile.digest
+    channels, digest = user.repository.channels, workspace.profile.digest
     chosen = digest.strftime("%H:%M") if digest is not None else None
     devices = [
         {
@@ -47,18 +47,18 @@ async def reminders_section(user: BrowserUser, workspace: Workspace) -> dict[str
             "name": device.name,
             "added": when(device.added_at.astimezone(workspace.zone).date(), workspace.now, workspace.zone),
             "is_this_one": device.session_id == user.caller.session_id,
-            "works": device.push_key == reach.push_key,
+            "works": device.push_key == channels.push_key,
         }
         for device in await manage_devices.read_devices(user.repository)
     ]
     times = sorted(_DIGEST_TIMES | {chosen} if chosen else _DIGEST_TIMES)
-    return {"reach": reach, "devices": devices, "digest_times": times, "chosen_digest": chosen}
+    return {"channels": channels, "devices": devices, "digest_times": times, "chosen_digest": chosen}
 
 
 @router.get("/reminders/key")
 async def show_key(state: CurrentState) -> Response:
     """For `duebook doctor`. It is the public half, which every push carries."""
-    return JSONResponse({"push_key": state.channels.reach.push_key}, headers=_NO_STORE)
+    return JSONResponse({"push_key": state.channels.available.push_key}, headers=_NO_STORE)
 
 
 @router.get("/reminders/device")
@@ -72,7 +72,7 @@ async def show_this_device(user: SignedInApi, state: CurrentState) -> Response:
         if device.session_id == user.caller.session_id
     ]
     return JSONResponse(
-        {"push_key": state.channels.reach.push_key, "device": known[0] if known else None}, headers=_NO_STORE
+        {"push_key": state.channels.available.push_key, "device": known[0] if known else None}, headers=_NO_STORE
     )
 
 

@@ -13,8 +13,8 @@ from fastapi.responses import JSONResponse
 
 from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.errors import Refused
-from duebook.domain.reminding import LinkedTodo
-from duebook.domain.text import digest
+from duebook.domain.reminders import LinkedTodo
+from duebook.domain.text import sha256_hex
 from duebook.reminders.wording import link_path, particulars, when
 from duebook.services import answer_reminder
 from duebook.state import AppState, CurrentState
@@ -40,7 +40,7 @@ _LINK_ENDED = "This link has expired, or its todo is no longer there. Open Duebo
 
 
 async def _count_visit(state: AppState, secret: str) -> None:
-    if delay := await state.limiter.attempt_delay(f"reminder {digest(secret)}", _VISITS):
+    if delay := await state.limiter.attempt_delay(f"reminder {sha256_hex(secret)}", _VISITS):
         raise TooManyAttempts(delay)
 
 
@@ -49,7 +49,7 @@ def _status(todo: LinkedTodo, now: datetime) -> str:
         return _CLOSED[todo.state]
     if not todo.can_edit:
         return "You can see this list, but not change it."
-    if todo.rings_next and todo.rings_for_them:
+    if todo.rings_next and todo.is_recipient:
         return f"Rings {when(todo.rings_next, now, ZoneInfo(todo.timezone))}."
     return ""
 
@@ -64,7 +64,7 @@ def _shown(secret: str, todo: LinkedTodo, now: datetime) -> dict[str, Any]:
         "particulars": particulars(todo, now, ZoneInfo(todo.timezone)),
         "status": _status(todo, now),
         "can_finish": can_finish,
-        "can_snooze": can_finish and todo.rings_for_them,
+        "can_snooze": can_finish and todo.is_recipient,
     }
 
 

@@ -25,7 +25,7 @@ from duebook.formats.pipeline.reading import Progress
 from duebook.services.export_file import export_todos
 from duebook.services.heavy_work import arrival
 from duebook.services.import_file import import_todos
-from duebook.services.revert import undo
+from duebook.services.undo import undo
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, checked_upload
 from duebook.web.outcomes import read_outcome, show_outcome
 from duebook.web.progress import wants_progress, with_progress

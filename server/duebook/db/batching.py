@@ -42,7 +42,7 @@ _Trip = dict[str, _Seat]  # by user
 _Outcome = Rows | Exception | None
 
 
-class SharedTrips:
+class Batcher:
     def __init__(self, pool: Pool, answer_seconds: float) -> None:
         self._pool, self._answer_seconds = pool, answer_seconds
         self._boarding: _Trip = {}

@@ -39,7 +39,7 @@ class ChangeRecord(Struct, omit_defaults=True):
     fingerprint: str | None = None
     subject_id: str | None = None  # the todo that a retry is answered with
     request_key: str | None = None
-    by_hand: bool = False
+    from_app: bool = False
 
 
 class Locks(NamedTuple):
@@ -54,7 +54,7 @@ def lock_argument(locks: Locks) -> dict[str, Any]:
     return {"list_ids": sorted(locks.list_ids), **({"alone": True} if locks.alone else {})}
 
 
-class Plan:
+class SaveStatements:
     def __init__(self, draft: Draft, difference: Difference, record: ChangeRecord | None, held: Locks | None) -> None:
         """`held` are the locks that were taken before the draft was loaded."""
         self._draft, self._difference, self._record = draft, difference, record

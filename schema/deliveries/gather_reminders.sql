@@ -19,7 +19,7 @@ begin
       select false as is_notice, r.todo_id, r.moment, null as comment_id, r.ring_at, t.user_id,
         coalesce(r.set_by, t.user_id) as sender_id, t.position
       from due_reminders r left join lateral (
-        select user_id, position from duebook.member_todos where id = r.todo_id and rings_for_them limit 1) t on true
+        select user_id, position from duebook.member_todos where id = r.todo_id and is_recipient limit 1) t on true
       union all
       select true, n.todo_id, null, n.comment_id, n.ring_at, n.user_id, n.sender_id, (
         select position from duebook.member_todos where id = n.todo_id and user_id = n.user_id and assignee_id = n.user_id)

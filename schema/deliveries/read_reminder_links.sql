@@ -11,7 +11,7 @@ begin
           'user_id', t.user_id, 'todo_id', t.id, 'title', t.title, 'list_name', t.list_name,
           'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
           'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = link.user_id),
-          'can_edit', t.can_edit, 'rings_for_them', t.rings_for_them,
+          'can_edit', t.can_edit, 'is_recipient', t.is_recipient,
           'rings_next', (select min(moment) from unnest(t.moments) moment where moment > clock),
           'state', case
             when t.occurrence <> link.occurrence then 'moved_on' when t.cancelled then 'cancelled'

@@ -1,7 +1,7 @@
 """Answers a plain `tools/call` without the streams, tasks and copies of the SDK's transport and dispatcher.
 
 The SDK still checks the request, and whatever is in the least unusual is left to its transport.
-tests/mcp/test_short_path.py holds that both answer alike.
+tests/mcp/test_fast_path.py holds that both answer alike.
 """
 
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ _PARAMS = {"name", "arguments", "_meta"}
 _BOTH_TYPES = ("application/json,text/event-stream", "text/event-stream,application/json")
 
 
-class ShortPath:
+class FastPath:
     def __init__(self, server: Server[Any]) -> None:
         self._stamp = {SERVER_INFO_META_KEY: server.server_info_stamp}
 

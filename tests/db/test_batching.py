@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, closing, nullcontext
 import psycopg
 import pytest
 
-from duebook.db import shared_trips
+from duebook.db import batching
 from duebook.db.database import Database
 from duebook.domain.caller import Caller
 from duebook.domain.errors import SessionEnded
@@ -17,7 +17,7 @@ from duebook.mcp_server.context import ToolContext
 from harness.delay_proxy import delay_proxy
 from tests.operations.services import holding_up, pgbouncer
 from tests.support import run_async
-from tests.tools.helpers import add, find, share, titles
+from tests.support.calls import add, find, share, titles
 
 ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "Europe/Berlin", "Asia/Tokyo")
 
@@ -29,13 +29,13 @@ def users(new_user):
 
 @pytest.fixture(autouse=True)
 def busy(monkeypatch):
-    monkeypatch.setattr(shared_trips, "_BUSY_SECONDS", math.inf)
+    monkeypatch.setattr(batching, "_BUSY_SECONDS", math.inf)
 
 
 @pytest.fixture
 def unhurried(monkeypatch):
     """So that a slow machine does not split the trips."""
-    monkeypatch.setattr(shared_trips, "_TIME_LIMIT", "10s")
+    monkeypatch.setattr(batching, "_TIME_LIMIT", "10s")
 
 
 @asynccontextmanager
@@ -76,7 +76,7 @@ def test_on_a_busy_worker_several_users_take_the_round_trips_of_one(stack, clock
     with delay_proxy(stack.server_url, 0.002) as proxy:
         assert run_async(trips(proxy, "add_todo", title="Milk")) == 2
         assert run_async(trips(proxy, "list_todos")) == 1
-        monkeypatch.setattr(shared_trips, "_BUSY_SECONDS", 0)
+        monkeypatch.setattr(batching, "_BUSY_SECONDS", 0)
         assert run_async(trips(proxy, "list_todos")) >= len(users)
     assert [titles(user) for user in users] == [["Milk"]] * len(users)
 

@@ -1,5 +1,5 @@
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
--- settings and lists. db/plans.py builds the argument of each step.
+-- settings and lists. db/saving.py builds the argument of each step.
 create or replace function duebook.begin_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
 declare
   revisions jsonb := plan -> 'revisions';

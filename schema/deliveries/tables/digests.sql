@@ -1,7 +1,7 @@
 -- The next digest of each user who has asked for one.
 create table duebook.digests (
   user_id uuid primary key references duebook.profiles on delete cascade,
-  day date,  -- server/duebook/domain/digest.py explains it
+  day date,  -- server/duebook/domain/daily_summary.py explains it
   ring_at timestamptz not null
 );
 create index digests_waiting on duebook.digests (ring_at);

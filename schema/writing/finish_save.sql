@@ -27,7 +27,7 @@ begin
     select part ->> 'list_id', (plan ->> 'made_at')::timestamptz, change_position, change ->> 'id',
       jsonb_array_length(plan -> 'parts'), duebook.me(), change ->> 'action', change ->> 'undoes', change ? 'reverts',
       change ->> 'fingerprint', change ->> 'subject_id', change ->> 'request_key',
-      case when not change ? 'by_hand' then nullif(current_setting('duebook.assistant'), '') end,
+      case when not change ? 'from_app' then nullif(current_setting('duebook.assistant'), '') end,
       part ->> 'summary', part -> 'outline', part -> 'before', part -> 'after'
     from jsonb_array_elements(plan -> 'parts') part;
   end if;

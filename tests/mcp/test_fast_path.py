@@ -1,4 +1,4 @@
-"""The short path answers exactly as the SDK's transport does, and is what ordinary calls take."""
+"""The fast path answers exactly as the SDK's transport does, and is what ordinary calls take."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from tests.mcp.wire import ENVELOPE, ERAS, HANDSHAKE, MODERN, post, request, tool_call
 
-# The same to the transport, but not what the short path accepts.
+# The same to the transport, but not what the fast path accepts.
 DETOUR = {"content_type": "application/json; charset=utf-8"}
 VERSIONS = (*ERAS, "2025-06-18", "2025-03-26")
 VERSION_KEY, CAPABILITIES_KEY = ENVELOPE
@@ -46,16 +46,16 @@ def seen_by_client(response):
 
 @pytest.fixture
 def both_ways(stack, transported):
-    """Sends a request as it is, then through the transport. Tells whether the first took the short path."""
+    """Sends a request as it is, then through the transport. Tells whether the first took the fast path."""
 
     def send(headers, message):
         direct = post(stack, headers, message)
-        took_short_path = not transported
+        took_fast_path = not transported
         transported.clear()
         detoured = post(stack, headers, message, **DETOUR)
         assert transported == ["POST"]
         assert seen_by_client(direct) == seen_by_client(detoured)
-        return took_short_path
+        return took_fast_path
 
     return send
 
@@ -76,7 +76,7 @@ def both_ways(stack, transported):
     ],
     ids=json.dumps,
 )
-def test_ordinary_calls_and_their_refusals_take_the_short_path(both_ways, user, params, version):
+def test_ordinary_calls_and_their_refusals_take_the_fast_path(both_ways, user, params, version):
     assert both_ways(*request(user.token, "tools/call", params, version))
 
 

@@ -30,14 +30,14 @@ begin
     select jsonb_build_object(
       'kind', item.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at,
       'deadline', t.deadline, 'by', coalesce(c.author, item.assigner), 'comment', c.text,
-      'can_finish', t.can_edit and t.open_until = 'infinity', 'rings_for_them', t.rings_for_them,
+      'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
       'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock))
     into told
     from duebook.member_todos t left join lateral (
       select left(c.text, 1000) as text, (select display_name from duebook.profiles where user_id = c.author_id) as author
       from duebook.comments c where item.kind = 'comment' and c.todo_id = item.todo_id and c.id = item.comment_id) c on true
     where t.id = item.todo_id and t.user_id = delivery.user_id and case item.kind
-      when 'reminder' then t.open_until = 'infinity' and t.rings_for_them and item.moment = any (t.moments)
+      when 'reminder' then t.open_until = 'infinity' and t.is_recipient and item.moment = any (t.moments)
       when 'assigned' then t.open_until = 'infinity' and t.assignee_id = t.user_id
       when 'comment' then c.text is not null and t.assignee_id = t.user_id
       when 'today' then t.open_until = 'infinity'

@@ -18,7 +18,7 @@ Outcome = Literal["sent", "failed", "rejected", "gone"]
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class AvailableChannels:
     """The ways in which a server can ring. By default it has none."""
 
     site: str = ""  # its public address
@@ -34,7 +34,7 @@ class Reach:
 
 
 def moments_of(todo: Todo) -> set[datetime]:
-    """As schema/functions/moments_of.sql, by which the database schedules those of an open todo."""
+    """As schema/deliveries/moments_of.sql, by which the database schedules those of an open todo."""
     moments = set(todo.remind_at)
     if todo.due_at:
         moments |= {todo.due_at, todo.due_at - timedelta(minutes=todo.remind or 0)}
@@ -49,7 +49,7 @@ class Mention(Struct, kw_only=True, gc=False):
     due_on: date | None
     due_at: datetime | None
     deadline: date | None
-    rings_for_them: bool  # otherwise a snooze would wake somebody else
+    is_recipient: bool  # otherwise a snooze would wake somebody else
 
 
 class Item(Mention):

@@ -1,7 +1,7 @@
 """Undoing a change."""
 
-from duebook.db.plans import ChangeRecord
 from duebook.db.repository import Repository
+from duebook.db.saving import ChangeRecord
 from duebook.db.selection import LATEST_CHANGE, Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft

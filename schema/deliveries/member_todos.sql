@@ -6,7 +6,7 @@ select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
   (t.series ->> 'scheduled')::date as occurrence,
   duebook.moments_of(t.due_at, t.remind, t.remind_at) as moments,
   -- A todo whose author is unknown rings for the list's owner.
-  coalesce(coalesce(t.assignee_id, t.added_by, t.began_by) = m.user_id, m.role = 'owner') as rings_for_them
+  coalesce(coalesce(t.assignee_id, t.added_by, t.began_by) = m.user_id, m.role = 'owner') as is_recipient
 from duebook.todos t, lateral (
   -- `offset 0` makes the planner start from the todo, and never search a member's lists for it.
   select m.user_id, m.role, case when not l.inbox then m.name end as list_name

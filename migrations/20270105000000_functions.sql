@@ -1,0 +1,2958 @@
+-- Generated from schema/ by scripts/generate_migration.py.
+
+-- So that a function may name one that is made further down.
+set check_function_bodies = off;
+
+-- schema/auth/access_token_hook.sql
+-- Auth calls this for every access token that it signs. A browser's is left alone. Auth would make an assistant's a
+-- full user token too, so this narrows it to our /mcp, or to nothing if it was asked for another resource.
+create or replace function duebook.access_token_hook(event jsonb) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  session record;
+begin
+  -- The session says whose token this is. The `client_id` claim does not: a second factor mints a token without it.
+  select id, user_id, oauth_client_id as client_id, scopes into session
+  from auth.sessions where id = (event #>> '{claims,session_id}')::uuid and oauth_client_id is not null;
+  if not found then
+    return event;
+  end if;
+
+  -- `openid` adds an ID token, which skips this hook, has no session to end, and which Auth's own API takes as the user.
+  if session.scopes ~ '\mopenid\M' then
+    return '{"error": {"http_code": 400, "message": "Duebook does not grant the scope openid."}}';
+  end if;
+
+  if event ->> 'authentication_method' = 'oauth_provider/authorization_code' then
+    -- Auth would still exchange a code whose grant was revoked.
+    if not exists (
+      select from auth.oauth_consents
+      where user_id = session.user_id and client_id = session.client_id and revoked_at is null
+    ) then
+      return '{"error": {"http_code": 400, "message": "The user has disconnected this client."}}';
+    end if;
+
+    -- The event does not say which code is being exchanged, so every code that could be must be for us.
+    -- Auth judged expiry a moment ago and by its own clock: codes that have just expired count too.
+    insert into duebook.session_audiences (session_id, audience)
+    select session.id, deployment.audience
+    from duebook.deployment, auth.oauth_authorizations request
+    where request.user_id = session.user_id
+      and request.client_id = session.client_id
+      and request.status = 'approved'
+      and request.expires_at > now() - interval '1 minute'
+    group by deployment.audience
+    having bool_and(
+      request.resource is null
+      or lower(rtrim(request.resource, '/')) in (deployment.audience, regexp_replace(deployment.audience, '/mcp$', ''))
+    );
+  end if;
+
+  return jsonb_set(event, '{claims}', (event -> 'claims') || jsonb_build_object(
+    'aud', coalesce((select audience from duebook.session_audiences where session_id = session.id), 'nobody'),
+    'client_id', session.client_id,
+    -- Auth's own API ignores the audience, but refuses a token whose session it cannot parse.
+    'session_id', 'uuid:' || session.id,
+    -- The Data API, Storage and Realtime become the role that a token names, and no role has this name.
+    'role', 'duebook_assistant'
+  ));
+end $$;
+
+grant execute on function duebook.access_token_hook to supabase_auth_admin;
+
+-- schema/auth/connect_session.sql
+-- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
+create or replace function duebook.connect_session(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  session uuid := request ->> 'session_id';
+begin
+  update duebook.connections set session_id = session, code_hash = null where code_hash = request ->> 'code_hash';
+  if found then
+    return 'true';
+  end if;
+  delete from auth.sessions where id = session and oauth_client_id is not null;
+  return 'false';
+end $$;
+
+grant execute on function duebook.connect_session to duebook_server;
+
+-- schema/auth/delete_account.sql
+-- Deleting the Auth user ends their sessions and grants, and takes their profile along.
+create or replace function duebook.delete_account(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  delete from auth.users where id = duebook.me();
+  return 'null';
+end $$;
+
+grant execute on function duebook.delete_account to authenticated;
+
+-- schema/auth/disconnect.sql
+-- Ends one of the caller's connections, named by its own id or its session's, whether or not its code was exchanged.
+create or replace function duebook.disconnect(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  wanted uuid := request ->> 'id';
+  ended duebook.connections;
+  waiting_client uuid;
+  connected_client uuid;
+begin
+  -- An exchange that is under way now finds no code in `connect_session`, and ends its own session.
+  update duebook.connections set code_hash = null where id = wanted and user_id = duebook.me() returning * into ended;
+  delete from auth.oauth_authorizations where authorization_id = ended.authorization_id and user_id = duebook.me()
+  returning client_id into waiting_client;
+  delete from auth.sessions
+  where id = coalesce(ended.session_id, wanted) and user_id = duebook.me() and oauth_client_id is not null
+  returning oauth_client_id into connected_client;
+
+  -- With the client's last connection goes Auth's record that the user trusts it.
+  delete from auth.oauth_consents consent
+  where user_id = duebook.me() and client_id in (waiting_client, connected_client)
+    and not exists (select from auth.sessions where user_id = consent.user_id and oauth_client_id = consent.client_id)
+    and not exists (
+      select from duebook.connections c join auth.oauth_authorizations approved using (authorization_id, user_id)
+      where c.user_id = consent.user_id and approved.client_id = consent.client_id and approved.expires_at > now());
+  return 'null';
+end $$;
+
+grant execute on function duebook.disconnect to authenticated;
+
+-- schema/auth/find_approved_code.sql
+-- What Auth needs to hear in exchange for the code that a client was given. Null if that is spent or withdrawn.
+create or replace function duebook.find_approved_code(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  return coalesce((
+    select json_build_object(
+      'client_id', approved.client_id, 'redirect_uri', c.redirect_uri,
+      'auth_code', approved.authorization_code, 'auth_redirect_uri', approved.redirect_uri)
+    from duebook.connections c
+    join auth.oauth_authorizations approved using (authorization_id, user_id)
+    where c.code_hash = request ->> 'code_hash' and approved.status = 'approved'), 'null');
+end $$;
+
+grant execute on function duebook.find_approved_code to duebook_server;
+
+-- schema/auth/find_client.sql
+-- A live OAuth client, by its `id` or by the `key` that it is shared under. Null if there is none.
+create or replace function duebook.find_client(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  wanted uuid := coalesce(
+    (request ->> 'id')::uuid, (select client_id from duebook.shared_clients where key = request ->> 'key'));
+begin
+  return coalesce((
+    select json_build_object(
+      'id', id, 'name', coalesce(client_name, ''), 'redirect_uris', string_to_array(redirect_uris, ','),
+      'auth_method', token_endpoint_auth_method)
+    from auth.oauth_clients where id = wanted and deleted_at is null), 'null');
+end $$;
+
+grant execute on function duebook.find_client to duebook_server;
+
+-- schema/auth/forget_sign_ins.sql
+-- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
+create or replace function duebook.forget_sign_ins() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  entries uuid[];
+begin
+  with noted as (delete from duebook.audit_entries where user_id = old.id::text returning entry_id)
+  select array_agg(entry_id) into entries from noted;
+  if entries is not null then
+    delete from auth.audit_log_entries where id = any (entries);
+  end if;
+  delete from auth.flow_state where user_id = old.id;
+  return null;
+end $$;
+
+-- schema/auth/has_allowed.sql
+create or replace function duebook.has_allowed(request jsonb) returns json
+language plpgsql set search_path = '' as $$
+begin
+  return to_json(exists (
+    select from duebook.connections where user_id = duebook.me() and request_id = (request ->> 'request_id')::uuid));
+end $$;
+
+grant execute on function duebook.has_allowed to authenticated;
+
+-- schema/auth/live_session.sql
+-- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
+-- A first call makes the profile, with the Inbox.
+create or replace function duebook.live_session(
+  caller uuid, session uuid, in_browser boolean, out profile duebook.profiles, out assistant text, out email_confirmed boolean)
+language plpgsql security definer set search_path = '' as $$
+declare
+  found_session record;
+begin
+  select p as profile, case when s.oauth_client_id is not null then coalesce(c.client_name, '') end as assistant,
+         granted.audience is not null and (granted.last_used_at > now() - interval '5 minutes') is not true as was_idle,
+    u.email_confirmed_at is not null as email_confirmed
+  into found_session
+  from auth.sessions s
+  join auth.users u on u.id = caller
+  left join duebook.profiles p on p.user_id = caller
+  left join auth.oauth_clients c on c.id = s.oauth_client_id
+  left join duebook.session_audiences granted on granted.session_id = session
+  where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
+    and (s.not_after is null or s.not_after > now())
+    and (u.banned_until is null or u.banned_until <= now())
+    and u.deleted_at is null
+    -- An assistant's session opens no page, however its token was minted.
+    and (s.oauth_client_id is null or (not in_browser and c.id is not null and c.deleted_at is null));
+  if not found then
+    raise 'The session has ended.' using errcode = 'DB401';
+  end if;
+  profile := found_session.profile;
+  assistant := found_session.assistant;
+  if found_session.was_idle then  -- /account shows it. Calls that arrive together do not wait for each other.
+    update duebook.session_audiences set last_used_at = now() where session_id = (
+      select session_id from duebook.session_audiences where session_id = session for no key update skip locked);
+  end if;
+  email_confirmed := found_session.email_confirmed;
+
+  if profile.user_id is null then
+    insert into duebook.profiles (user_id, display_name)
+    values (caller, 'Member ' || 1000 + floor(random() * 9000)) on conflict do nothing;
+    if found then
+      with inbox as (
+        insert into duebook.lists (id, name, name_key, inbox)
+        values (right(gen_random_uuid()::text, 12), 'Inbox', 'inbox', true) returning *
+      )
+      insert into duebook.members (user_id, list_id, role, name, name_key)
+      select caller, id, 'owner', name, name_key from inbox;
+    end if;
+    select * into profile from duebook.profiles where user_id = caller;
+  end if;
+end $$;
+
+grant execute on function duebook.live_session to duebook_server;
+
+-- schema/auth/note_audit_entry.sql
+-- An entry is about whoever acted, or about the user on whom an administrator acted.
+create or replace function duebook.note_audit_entry() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into duebook.audit_entries (user_id, entry_id)
+  select distinct user_id, new.id
+  from unnest(array[new.payload ->> 'actor_id', new.payload -> 'traits' ->> 'user_id']) user_id
+  where user_id is not null
+  on conflict do nothing;
+  return null;
+end $$;
+
+-- schema/auth/password_version.sql
+-- Changes when the password does, and tells nothing of it: the hash that it digests holds a salt.
+create or replace function duebook.password_version(request jsonb) returns json
+language sql stable security definer set search_path = '' as $$
+  select to_json(left(md5(coalesce(string_agg(encrypted_password, '' order by id), '')), 12)) from auth.users
+  -- As Auth's own index has it.
+  where instance_id = '00000000-0000-0000-0000-000000000000' and lower(email) = request ->> 'email'
+$$;
+
+grant execute on function duebook.password_version to duebook_server;
+
+-- schema/auth/read_connections.sql
+-- The caller's assistants: each live OAuth session, and each Allow whose code could still become one.
+-- Auth's list of grants would not do: it outlives sessions, and has one entry for all connections of a client.
+create or replace function duebook.read_connections(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(assistant order by allowed_at desc), '[]') from (
+      -- A session that did not come through our consent page, like that of `duebook token`, has no row of ours.
+      select coalesce(c.id, s.id) as id,
+             coalesce(c.client_name, client.client_name, '') as name,
+             coalesce(c.redirect_uri, split_part(client.redirect_uris, ',', 1)) as redirect_uri,
+             coalesce(c.allowed_at, s.created_at) as allowed_at,
+             granted.last_used_at,
+             case
+               when granted.audience is distinct from (select audience from duebook.deployment) then 'cut_off'
+               -- A replayed refresh token revokes the whole family. Auth's newer kind is a counter on the session.
+               when (select bool_and(revoked) from auth.refresh_tokens where session_id = s.id)
+                and to_jsonb(s) ->> 'refresh_token_counter' is null then 'cut_off'
+               else 'connected'
+             end as state
+      from auth.sessions s
+      join auth.oauth_clients client on client.id = s.oauth_client_id and client.deleted_at is null
+      left join duebook.connections c on c.session_id = s.id
+      left join duebook.session_audiences granted on granted.session_id = s.id
+      where s.user_id = duebook.me() and (s.not_after is null or s.not_after > now())
+      union all
+      select c.id, c.client_name, c.redirect_uri, c.allowed_at, null, 'waiting'
+      from duebook.connections c
+      join auth.oauth_authorizations approved using (authorization_id, user_id)
+      where c.user_id = duebook.me() and approved.expires_at > now()
+    ) assistant);
+end $$;
+
+grant execute on function duebook.read_connections to authenticated;
+
+-- schema/auth/record_approval.sql
+-- False if the caller has allowed this request before.
+create or replace function duebook.record_approval(request jsonb) returns json
+language plpgsql set search_path = '' as $$
+begin
+  -- One that has ended is kept a while, so that going back to its page does not ask again.
+  delete from duebook.connections
+  where user_id = duebook.me() and session_id is null and allowed_at < now() - interval '1 day';
+
+  insert into duebook.connections (user_id, request_id, client_name, redirect_uri, authorization_id, code_hash)
+  values (
+    duebook.me(), (request ->> 'request_id')::uuid, request ->> 'client_name', request ->> 'redirect_uri',
+    request ->> 'authorization_id', request ->> 'code_hash')
+  on conflict (user_id, request_id) do nothing;
+  return to_json(found);
+end $$;
+
+grant execute on function duebook.record_approval to authenticated;
+
+-- schema/auth/share_client.sql
+-- Keeps a new client under `key`, unless another replica was first. Returns the one that is kept.
+create or replace function duebook.share_client(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into duebook.shared_clients as shared (key, client_id) values (request ->> 'key', (request ->> 'client_id')::uuid)
+  on conflict (key) do update set client_id = excluded.client_id
+  where exists (select from auth.oauth_clients where id = shared.client_id and deleted_at is not null);
+  return duebook.find_client(request);
+end $$;
+
+grant execute on function duebook.share_client to duebook_server;
+
+-- schema/auth/void_password.sql
+-- A stranger can sign up with somebody's address, straight at Auth, and wait. When the owner confirms it, Auth keeps
+-- the stranger's password. So the first confirmation voids whatever password came before it.
+create or replace function duebook.void_password() returns trigger
+language plpgsql set search_path = '' as $$
+begin
+  -- An account that an administrator makes already confirmed was sent no token, and keeps its password.
+  if old.email_confirmed_at is null and new.email_confirmed_at is not null and old.confirmation_token <> '' then
+    -- A bcrypt hash of nothing. With no password at all, any of the user's tokens could set one.
+    new.encrypted_password := '$2a$10$' || left(md5(gen_random_uuid()::text) || md5(gen_random_uuid()::text), 53);
+  end if;
+  -- Or the stranger moves an account of their own to that address, which takes one click by its owner or by a mail
+  -- scanner, and keeps its password, sessions and links. Only an administrator may change an address.
+  if new.email = old.email_change and new.email is distinct from old.email then
+    raise exception 'Duebook does not let users change their email address.';
+  end if;
+  return new;
+end
+$$;
+
+-- schema/auth/withdraw_codes.sql
+-- A new password ends every other session. Auth leaves the codes that could still become one.
+create or replace function duebook.withdraw_codes() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.encrypted_password is distinct from old.encrypted_password then
+    delete from auth.oauth_authorizations where user_id = new.id;
+  end if;
+  return null;
+end $$;
+
+-- schema/deliveries/advance_digests.sql
+-- Schedules each of these digests as a sender has worked out, and first queues it if it has a `day` to tell of.
+-- One that another sender or its user has changed meanwhile is left alone. A day with nothing to do has no message.
+create or replace function duebook.advance_digests(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  step record;
+  list_ids text[];
+  waiting text[];
+  items jsonb;
+begin
+  for step in
+    select * from jsonb_to_recordset(request -> 'steps') as (
+      user_id uuid, was_at timestamptz, next_day date, next_at timestamptz,
+      day date, day_starts timestamptz, day_ends timestamptz)
+  loop
+    update duebook.digests set day = step.next_day, ring_at = step.next_at where user_id = (
+      select user_id from duebook.digests where user_id = step.user_id and ring_at = step.was_at for update skip locked);
+    continue when not found or step.day is null;
+
+    list_ids := array(select list_id from duebook.members where user_id = step.user_id);
+    waiting := duebook.waiting_todos(list_ids, step.day);
+    select jsonb_agg(jsonb_build_object('kind', 'today', 'todo_id', t.id) order by
+      (least(t.due_on, t.deadline) < step.day or t.due_at < step.day_starts) is true, t.due_at, t.priority, t.position)
+    into items
+    from duebook.member_todos t
+    where t.list_id = any (list_ids) and t.open_until = 'infinity'
+      and t.user_id = step.user_id and coalesce(t.assignee_id, step.user_id) = step.user_id
+      and (t.deadline < step.day or t.id not in (select unnest(waiting))
+        and (t.due_on <= step.day or t.due_at < step.day_ends or step.day in (t.deadline, t.start)));
+    if items is not null then
+      perform duebook.queue_message(step.user_id, items, jsonb_array_length(items), greatest(step.was_at, step.day_starts), clock);
+    end if;
+  end loop;
+  return 'null';
+end $$;
+
+grant execute on function duebook.advance_digests to duebook_server;
+
+-- schema/deliveries/compose_delivery.sql
+-- All that is needed to send a delivery, as things stand now. Null if it has nothing left to say, or nowhere to go.
+create or replace function duebook.compose_delivery(delivery duebook.deliveries, clock timestamptz) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  recipient record;
+  device jsonb;
+  item record;
+  told jsonb;
+  items jsonb := '[]';
+  is_test boolean := delivery.items = '[]';
+begin
+  select coalesce(p.timezone, 'UTC') as zone, case when p.email_reminders and u.email_confirmed_at is not null then u.email end as email
+  into recipient
+  from duebook.profiles p join auth.users u on u.id = p.user_id
+  where p.user_id = delivery.user_id and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+  if not found or delivery.rings_at <= clock - interval '24 hours' then
+    return null;
+  elsif delivery.device_id is not null then
+    select jsonb_build_object('endpoint', d.endpoint, 'public_key', d.public_key, 'auth_secret', d.auth_secret) into device
+    from duebook.devices d join auth.sessions s on s.id = d.session_id
+    where d.id = delivery.device_id and (s.not_after is null or s.not_after > now());
+    if not found then
+      return null;
+    end if;
+  elsif coalesce(recipient.email, '') = '' then
+    return null;
+  end if;
+
+  for item in select * from jsonb_to_recordset(delivery.items) as (kind text, todo_id text, moment timestamptz, comment_id text, assigner text) loop
+    select jsonb_build_object(
+      'kind', item.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at,
+      'deadline', t.deadline, 'by', coalesce(c.author, item.assigner), 'comment', c.text,
+      'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
+      'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock))
+    into told
+    from duebook.member_todos t left join lateral (
+      select left(c.text, 1000) as text, (select display_name from duebook.profiles where user_id = c.author_id) as author
+      from duebook.comments c where item.kind = 'comment' and c.todo_id = item.todo_id and c.id = item.comment_id) c on true
+    where t.id = item.todo_id and t.user_id = delivery.user_id and case item.kind
+      when 'reminder' then t.open_until = 'infinity' and t.is_recipient and item.moment = any (t.moments)
+      when 'assigned' then t.open_until = 'infinity' and t.assignee_id = t.user_id
+      when 'comment' then c.text is not null and t.assignee_id = t.user_id
+      when 'today' then t.open_until = 'infinity'
+    end;
+    if found then
+      items := items || told;
+    end if;
+  end loop;
+  if items = '[]' and not is_test then
+    return null;
+  end if;
+
+  return jsonb_build_object(
+    'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
+    'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
+    'mailbox', case when device is null then jsonb_build_object(
+      'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
+end $$;
+
+-- schema/deliveries/end_delivery.sql
+-- Ends a delivery, and settles what that means for the rest of its message.
+create or replace function duebook.end_delivery(delivery_id bigint, outcome text, clock timestamptz) returns void
+language plpgsql set search_path = '' as $$
+declare
+  ended duebook.deliveries;
+begin
+  delete from duebook.deliveries where id = delivery_id returning * into ended;
+  if outcome = 'sent' then
+    -- A push makes the email needless, and the email every push. Other devices still get theirs.
+    delete from duebook.deliveries where message_id = ended.message_id and (device_id is null or ended.device_id is null);
+  elsif ended.device_id is not null then
+    if outcome = 'gone' then
+      delete from duebook.devices where id = ended.device_id;
+    end if;
+    update duebook.deliveries set try_at = least(try_at, clock)
+    where message_id = ended.message_id and device_id is null and attempts = 0
+      and not exists (select from duebook.deliveries where message_id = ended.message_id and device_id is not null);
+  end if;
+end $$;
+
+-- schema/deliveries/exchange_deliveries.sql
+-- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `room`.
+create or replace function duebook.exchange_deliveries(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  leased_until timestamptz := request ->> 'leased_until';
+  report record;
+  room record;
+  delivery duebook.deliveries;
+  composed jsonb;
+  leased jsonb[] := '{}';
+  dropped_some boolean := false;
+begin
+  if request -> 'reports' = '[]' and not exists (
+    select from jsonb_to_recordset(request -> 'room') r (route text, push_key text)
+    where (select min(try_at) from duebook.deliveries d where d.route = r.route and d.push_key = r.push_key) <= clock)
+  then
+    return '{}';
+  end if;
+  -- Senders take turns, so that a message's push and its email are never leased at once.
+  perform pg_advisory_xact_lock(hashtextextended('duebook deliveries', 0));
+
+  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_at timestamptz) loop
+    if report.outcome = 'failed' then
+      -- A report that comes after its lease has passed to another sender changes nothing.
+      update duebook.deliveries set in_flight = false, try_at = report.retry_at where id = report.id and attempts = report.attempt;
+    else
+      perform duebook.end_delivery(report.id, report.outcome, clock);
+    end if;
+  end loop;
+
+  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer) order by route = 'email' loop
+    for delivery in
+      select * from duebook.deliveries d
+      where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
+        select count(*) = 0 from duebook.deliveries other
+        where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
+          and other.in_flight and other.try_at > clock)
+      order by d.try_at limit room.free for update skip locked
+    loop
+      composed := duebook.compose_delivery(delivery, clock);
+      if composed is null then
+        perform duebook.end_delivery(delivery.id, 'dropped', clock);
+        dropped_some := true;
+      else
+        update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+        leased := leased || composed;
+      end if;
+    end loop;
+  end loop;
+  return json_build_object('deliveries', leased, 'dropped_some', dropped_some);
+end $$;
+
+grant execute on function duebook.exchange_deliveries to duebook_server;
+
+-- schema/deliveries/forget_reminder_setter.sql
+-- What a deleted account set for others still rings. It must not become theirs, or it would use up their allowance.
+create or replace function duebook.forget_reminder_setter() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
+  delete from duebook.allowances where sender_id = old.user_id;
+  return old;
+end $$;
+
+-- schema/deliveries/gather_messages.sql
+-- Makes messages of one batch of the reminders and notices that are due, for all users, and says whether there were
+-- any. It also gives a batch of the digests that are due, for advance_digests.
+-- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
+create or replace function duebook.gather_messages(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  batch integer := request -> 'batch';
+  gathers boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
+begin
+  -- One replica at a time, or two could split one person's message between them.
+  gathers := gathers is true and pg_try_advisory_xact_lock(hashtextextended('duebook gather', 0));
+  if gathers then
+    perform duebook.gather_reminders(clock, batch);
+  end if;
+  return json_build_object('found_some', gathers, 'digests', array(
+    select (
+      select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
+      from duebook.profiles where user_id = d.user_id)
+    from duebook.digests d where ring_at <= clock order by ring_at limit batch));
+end $$;
+
+grant execute on function duebook.gather_messages to duebook_server;
+
+-- schema/deliveries/gather_reminders.sql
+-- Turns the reminders and notices that are due, of a batch of people, into one message each.
+create or replace function duebook.gather_reminders(clock timestamptz, batch integer) returns void
+language plpgsql set search_path = '' set plan_cache_mode = force_custom_plan as $$
+declare
+  most_rows constant integer := 10000;  -- so that one person's flood cannot outlast the statement's time
+  people integer[] := array(select person from duebook.reminders where ring_at <= clock order by ring_at, person limit batch);
+  noticed uuid[] := array(select user_id from duebook.notices where ring_at <= clock order by ring_at, user_id limit batch);
+  message record;
+begin
+  for message in
+    with due_reminders as materialized (
+      select * from duebook.reminders where ring_at <= clock and person = any (people)
+      order by ring_at, person limit most_rows for update skip locked
+    ), due_notices as materialized (
+      select * from duebook.notices where ring_at <= clock and user_id = any (noticed)
+      order by ring_at, user_id limit most_rows for update skip locked
+    ), due as (
+      -- Here and below, `limit` keeps a subquery a look-up for each row. With no recipient, the row is dropped.
+      select false as is_notice, r.todo_id, r.moment, null as comment_id, r.ring_at, t.user_id,
+        coalesce(r.set_by, t.user_id) as sender_id, t.position
+      from due_reminders r left join lateral (
+        select user_id, position from duebook.member_todos where id = r.todo_id and is_recipient limit 1) t on true
+      union all
+      select true, n.todo_id, null, n.comment_id, n.ring_at, n.user_id, n.sender_id, (
+        select position from duebook.member_todos where id = n.todo_id and user_id = n.user_id and assignee_id = n.user_id)
+      from due_notices n
+    ), judged as materialized (
+      select due.*, cap.refill, due.position is not null and due.ring_at > clock - interval '24 hours' as is_wanted,
+        greatest(clock, (
+          select a.full_at - (cap.burst - 1) * cap.refill from duebook.allowances a
+          where (a.sender_id, a.user_id, a.for_notices) = (due.sender_id, due.user_id, due.is_notice))) as allowed_at
+      from due, lateral (
+        select case when sender_id = user_id then 60 else 12 end as burst,
+          case when sender_id = user_id then interval '5 minutes' else interval '1 hour' end as refill) cap
+    ), ringing as materialized (
+      select * from judged where is_wanted and allowed_at = clock
+    ), reminders_rung_or_held as (
+      -- What is over a cap waits, and then goes with all else that has waited.
+      update duebook.reminders r set ring_at = case when j.is_wanted and j.allowed_at > clock then j.allowed_at end
+      from judged j where not j.is_notice and (r.todo_id, r.moment) = (j.todo_id, j.moment)
+    ), notices_held as (
+      update duebook.notices n set ring_at = j.allowed_at from judged j
+      where j.is_wanted and j.allowed_at > clock and (n.user_id, n.todo_id, n.comment_id) = (j.user_id, j.todo_id, j.comment_id)
+    ), notices_rung as (
+      delete from duebook.notices n using judged j
+      where not (j.is_wanted and j.allowed_at > clock) and (n.user_id, n.todo_id, n.comment_id) = (j.user_id, j.todo_id, j.comment_id)
+    ), spent as (
+      insert into duebook.allowances as a select distinct sender_id, user_id, is_notice, clock + refill from ringing
+      on conflict (sender_id, user_id, for_notices) do update set full_at = greatest(a.full_at, clock) + (excluded.full_at - clock)
+    ), latest as (
+      -- Several moments of one todo, as after downtime, ring as one.
+      select distinct on (user_id, todo_id, comment_id) * from ringing order by user_id, todo_id, comment_id, moment desc
+    )
+    select user_id, count(*) as total, max(ring_at) as rings_at,
+      jsonb_agg(jsonb_build_object(
+        'kind', case when not is_notice then 'reminder' when comment_id = '' then 'assigned' else 'comment' end,
+        'todo_id', todo_id, 'moment', moment, 'comment_id', comment_id,
+        'assigner', case when comment_id = '' then (select display_name from duebook.profiles p where p.user_id = sender_id) end
+      ) order by sender_id <> user_id, is_notice, ring_at, position) as items
+    from latest group by user_id
+  loop
+    perform duebook.queue_message(message.user_id, message.items, message.total, message.rings_at, clock);
+  end loop;
+end $$;
+
+-- schema/deliveries/live_reminder_link.sql
+-- The link with this secret, unless it has expired or its user is banned or deleted.
+create or replace function duebook.live_reminder_link(hash text, clock timestamptz) returns setof duebook.reminder_links
+language sql stable rows 1 set search_path = '' as $$
+  select k.* from duebook.reminder_links k join auth.users u on u.id = k.user_id
+  where k.secret_hash = decode(hash, 'hex') and k.expires_at > clock
+    and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null
+$$;
+
+-- schema/deliveries/moments_of.sql
+-- When a todo rings. Nulls keep their places, so that the moments before and after a change can be paired.
+create or replace function duebook.moments_of(due_at timestamptz, remind integer, remind_at timestamptz[])
+returns timestamptz[] language plpgsql stable set search_path = '' as $$
+begin
+  return array[due_at, due_at - make_interval(mins => remind)] || remind_at;
+end $$;
+
+-- schema/deliveries/new_reminder_link.sql
+-- A new secret, of which only the hash is kept. One that unsubscribes, and so has no todo, lasts longer.
+create or replace function duebook.new_reminder_link(recipient uuid, todo text, occurrence date, clock timestamptz)
+returns text language plpgsql set search_path = '' as $$
+declare
+  -- A random UUID is 122 bits from the system's strong source.
+  secret text := translate(encode(uuid_send(gen_random_uuid()), 'base64'), '+/=', '-_');
+begin
+  insert into duebook.reminder_links values (
+    sha256(convert_to(secret, 'UTF8')), recipient, todo, occurrence,
+    clock + case when todo is null then 60 else 7 end * interval '24 hours');
+  return secret;
+end $$;
+
+-- schema/deliveries/note_push_keys.sql
+-- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
+create or replace function duebook.note_push_keys() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  owner_id uuid := coalesce(new.user_id, old.user_id);
+begin
+  perform from duebook.profiles where user_id = owner_id for no key update;  -- so that two at once see each other
+  update duebook.profiles set push_keys = array(select push_key from duebook.devices where user_id = owner_id)
+  where user_id = owner_id;
+  return null;
+end $$;
+
+-- schema/deliveries/notice_assignment.sql
+-- Tells the assignee, unless they did it themselves, or it is an import, an undo or just a repeat's next occurrence.
+create or replace function duebook.notice_assignment() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if current_setting('duebook.action', true) in ('add', 'edit') and new.assignee_id <> duebook.me()
+    and new.open_until = 'infinity' and (tg_op = 'UPDATE' or new.added_by is not null or new.rotation <> '{}')
+  then
+    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.writer_clock())
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
+-- schema/deliveries/notice_comment.sql
+-- Tells a todo's assignee of someone else's comment, unless an undo only brought it back.
+create or replace function duebook.notice_comment() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() then
+    insert into duebook.notices
+    select assignee_id, id, new.id, new.author_id, duebook.writer_clock()
+    from duebook.todos where id = new.todo_id and assignee_id <> new.author_id
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
+-- schema/deliveries/queue_message.sql
+-- Queues one message for each of a user's devices, and as an email that waits a minute for one of them to take it.
+-- It keeps the first twenty `items`; `total` counts all that it stands for.
+create or replace function duebook.queue_message(recipient uuid, items jsonb, total bigint, rings_at timestamptz, clock timestamptz)
+returns uuid language plpgsql set search_path = '' as $$
+declare
+  message uuid := gen_random_uuid();
+  shown jsonb := jsonb_path_query_array(items, '$[0 to 19]');
+  more integer := total - jsonb_array_length(shown);
+  email_at timestamptz;
+begin
+  insert into duebook.deliveries (message_id, user_id, device_id, route, push_key, items, more, rings_at, try_at)
+  select message, recipient, id, service, push_key, shown, more, rings_at, clock from duebook.devices where user_id = recipient;
+  email_at := case when found then clock + interval '1 minute' else clock end;
+
+  insert into duebook.deliveries (message_id, user_id, route, push_key, items, more, rings_at, try_at)
+  select message, recipient, 'email', '', shown, more, rings_at, email_at
+  from duebook.profiles where user_id = recipient and email_reminders;
+  return message;
+end $$;
+
+-- schema/deliveries/queue_test_message.sql
+-- A message with no items is a test. Its email is a message of its own, so that it goes whatever the devices do.
+create or replace function duebook.queue_test_message(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := duebook.writer_clock();
+  message uuid := duebook.queue_message(duebook.me(), '[]', 0, clock, clock);
+begin
+  update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;
+  return 'null';
+end $$;
+
+grant execute on function duebook.queue_test_message to authenticated;
+
+-- schema/deliveries/read_devices.sql
+-- The caller's devices, without what it takes to reach them.
+create or replace function duebook.read_devices(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(json_build_object(
+      'id', id, 'session_id', session_id, 'name', name, 'service', service, 'push_key', push_key, 'added_at', added_at,
+      'endpoint_digest', encode(sha256(convert_to(endpoint, 'UTF8')), 'hex')) order by added_at), '[]')
+    from duebook.devices);
+end $$;
+
+grant execute on function duebook.read_devices to authenticated;
+
+-- schema/deliveries/read_reminder_links.sql
+-- For each of some links' secrets, the todo that its holder may see while its user is a member of the list, or null.
+create or replace function duebook.read_reminder_links(request jsonb) returns json
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  clock timestamptz := request ->> 'now';
+begin
+  return (
+    select json_agg((
+      select (
+        select json_build_object(
+          'user_id', t.user_id, 'todo_id', t.id, 'title', t.title, 'list_name', t.list_name,
+          'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
+          'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = link.user_id),
+          'can_edit', t.can_edit, 'is_recipient', t.is_recipient,
+          'rings_next', (select min(moment) from unnest(t.moments) moment where moment > clock),
+          'state', case
+            when t.occurrence <> link.occurrence then 'moved_on' when t.cancelled then 'cancelled'
+            when t.open_until < 'infinity' then 'done' else 'open' end)
+        from duebook.member_todos t where t.id = link.todo_id and t.user_id = link.user_id)
+      from duebook.live_reminder_link(hash, clock) link) order by place)
+    from jsonb_array_elements_text(request -> 'secret_hashes') with ordinality asked (hash, place));
+end $$;
+
+grant execute on function duebook.read_reminder_links to duebook_server;
+
+-- schema/deliveries/remove_device.sql
+-- Row-level security keeps it to the caller's own.
+create or replace function duebook.remove_device(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  delete from duebook.devices where user_id = duebook.me() and id::text = request ->> 'id';
+  return 'null';
+end $$;
+
+grant execute on function duebook.remove_device to authenticated;
+
+-- schema/deliveries/save_device.sql
+-- Makes one of the caller's browser sessions a device. Whoever had that browser's endpoint before no longer does.
+create or replace function duebook.save_device(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  device duebook.devices := jsonb_populate_record(null::duebook.devices, request);
+begin
+  if not exists (select from auth.sessions where id = device.session_id and user_id = duebook.me() and oauth_client_id is null) then
+    raise insufficient_privilege;
+  end if;
+  device.id := gen_random_uuid();
+  device.user_id := duebook.me();
+  device.added_at := duebook.writer_clock();
+  delete from duebook.devices where session_id = device.session_id or endpoint = device.endpoint;
+  if (select count(*) from duebook.devices where user_id = device.user_id) >= (request -> 'most')::integer then
+    return 'false';
+  end if;
+  insert into duebook.devices select (device).*;
+  return 'true';
+end $$;
+
+grant execute on function duebook.save_device to authenticated;
+
+-- schema/deliveries/schedule_for_profile.sql
+-- Follows a change of zone, or of the digest's time, by having a sender look at the digest anew.
+create or replace function duebook.schedule_for_profile() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.timezone is distinct from old.timezone then
+    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
+  end if;
+
+  if new.digest is null then
+    delete from duebook.digests where user_id = new.user_id;
+  else
+    -- In a new zone it stays the digest of the same day, so no day gets two.
+    insert into duebook.digests as d values (new.user_id, null, duebook.writer_clock())
+    on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
+  end if;
+  return new;
+end $$;
+
+-- schema/deliveries/schedule_reminders.sql
+-- Brings a todo's reminders in line with its new state. A moment that is already past is never added.
+create or replace function duebook.schedule_reminders() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  had timestamptz[] := case when old.open_until = 'infinity' then duebook.moments_of(old.due_at, old.remind, old.remind_at) end;
+  wanted timestamptz[] := case when new.open_until = 'infinity' then duebook.moments_of(new.due_at, new.remind, new.remind_at) end;
+  recipient uuid := coalesce(new.assignee_id, new.added_by, new.began_by);
+  changes_hands boolean := recipient is distinct from coalesce(old.assignee_id, old.added_by, old.began_by);
+  clock timestamptz;
+  setter uuid;
+  recipient_hash integer;
+  moved duebook.reminders[];
+begin
+  if had is not distinct from wanted and (wanted is null or not changes_hands) then
+    return null;
+  elsif wanted is null then
+    delete from duebook.reminders where todo_id = old.id and ring_at is not null;
+    return null;
+  end if;
+  clock := duebook.writer_clock();
+  setter := nullif(duebook.me(), recipient);
+  recipient_hash := coalesce(uuid_hash(recipient), hashtext(new.list_id));
+
+  if had is not null then
+    if current_setting('duebook.zone_changed', true) = 'on' then
+      -- The same moments at other instants: one that has rung stays rung, and one that is now past rings at once.
+      with taken as (delete from duebook.reminders r where todo_id = new.id and moment = any (had) returning r)
+      select array_agg(r) into moved from taken;
+      insert into duebook.reminders
+      select new.id, pair.becomes, case when r.ring_at is not null then greatest(pair.becomes, clock) end, r.person, r.set_by
+      from unnest(moved) r join unnest(had, wanted) pair (was, becomes) on pair.was = r.moment
+      where pair.becomes is not null
+      on conflict do nothing;
+    end if;
+    delete from duebook.reminders where todo_id = new.id and ring_at is not null and array_position(wanted, moment) is null;
+    if changes_hands then
+      update duebook.reminders set person = recipient_hash, set_by = setter where todo_id = new.id and ring_at is not null;
+    end if;
+  end if;
+
+  insert into duebook.reminders
+  select new.id, moment, moment, recipient_hash, setter from unnest(wanted) moment where moment > clock
+  on conflict do nothing;
+  return null;
+end $$;
+
+-- schema/deliveries/sweep_reminders.sql
+-- Deletes one batch of what is too old to ring or to matter, for all users. Returns whether there may be more.
+create or replace function duebook.sweep_reminders(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  too_late timestamptz := clock - interval '24 hours';
+  batch constant integer := 5000;
+  deleted integer;
+begin
+  with missed as (
+    delete from duebook.reminders where ctid = any (array(
+      select ctid from duebook.reminders where ring_at < too_late limit batch for update skip locked)) returning 1
+  ), rung as (
+    -- No change of zone moves a moment by more than 26 hours.
+    delete from duebook.reminders where ctid = any (array(
+      select ctid from duebook.reminders where ring_at is null and moment < clock - interval '48 hours'
+      limit batch for update skip locked)) returning 1
+  ), notices as (
+    delete from duebook.notices where ctid = any (array(
+      select ctid from duebook.notices where ring_at < too_late limit batch for update skip locked)) returning 1
+  ), deliveries as (
+    delete from duebook.deliveries where ctid = any (array(
+      select ctid from duebook.deliveries where rings_at < too_late limit batch for update skip locked)) returning 1
+  ), links as (
+    delete from duebook.reminder_links where ctid = any (array(
+      select ctid from duebook.reminder_links where expires_at < clock limit batch for update skip locked)) returning 1
+  ), allowances as (
+    delete from duebook.allowances where ctid = any (array(
+      select ctid from duebook.allowances where full_at < clock limit batch for update skip locked)) returning 1
+  )
+  select count(*) into deleted from (
+    table missed union all table rung union all table notices union all table deliveries union all table links
+    union all table allowances) gone;
+  return to_json(deleted >= batch);
+end $$;
+
+grant execute on function duebook.sweep_reminders to duebook_server;
+
+-- schema/deliveries/unsubscribe.sql
+-- Whether the user of an unsubscribe link gets email, after turning it off if `stop`. Null for any other secret.
+create or replace function duebook.unsubscribe(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  subscriber uuid := (
+    select user_id from duebook.live_reminder_link(request ->> 'secret_hash', (request ->> 'now')::timestamptz)
+    where todo_id is null);
+begin
+  if (request -> 'stop')::boolean then
+    update duebook.profiles set email_reminders = false where user_id = subscriber;
+  end if;
+  return (select to_json(email_reminders) from duebook.profiles where user_id = subscriber);
+end $$;
+
+grant execute on function duebook.unsubscribe to duebook_server;
+
+-- schema/history/entries_about.sql
+-- Of one side of a change, the entries for a todo and for its comments.
+create or replace function duebook.entries_about(todo text, entries jsonb) returns jsonb
+language plpgsql immutable set search_path = '' as $$
+begin
+  return (select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(entries) where todo in (key, value ->> 'todo_id'));
+end $$;
+
+grant execute on function duebook.entries_about to authenticated;
+
+-- schema/history/find_undo.sql
+-- A change to undo (by default the caller's latest that stands), with what undoing it must know.
+create or replace function duebook.find_undo(request jsonb, out todo_ids text[], out target json)
+language plpgsql stable set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  change record;
+  touched jsonb;
+  list_ids text[];
+begin
+  if request ? 'change' then
+    select made_at, position into change from duebook.recent_changes where id = request ->> 'change' limit 1;
+  else
+    -- `offset 0` sorts first, so that only the newest few are asked whether they still stand.
+    select made_at, position into change from (
+      select id, made_at, position from duebook.recent_changes
+      where author_id = me and undoes is null order by position desc offset 0) mine
+    where not duebook.is_reverted(id) limit 1;
+  end if;
+
+  select jsonb_object_agg(key, true), array_agg(distinct c.list_id),
+    array_agg(key) || array_agg(named) filter (where named is not null)
+  into touched, list_ids, todo_ids
+  from duebook.changes c, jsonb_each(c.after || c.before) entry(key, value),
+    coalesce(value ->> 'parent_id', value ->> 'todo_id') named
+  where c.made_at = change.made_at and c.position = change.position;
+  list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (todo_ids));
+
+  target := json_build_object(
+    'parts', array(
+      select to_json(part) from (
+        select id, list_id, position as place, made_at, author_id, action, undoes, reverts, parts, summary, before, after,
+          duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone
+        from duebook.changes where made_at = change.made_at and position = change.position) part),
+    -- What later changes, which still stand, altered on the same things; the newest last.
+    -- `offset 0` picks those changes before their entries are unpacked.
+    'later', array(
+      select json_build_array(entry.key, field, c.id, c.author_id, c.list_id)
+      from (
+        select id, list_id, author_id, position, before, after from duebook.changes
+        where list_id = any (list_ids) and position > change.position and undoes is null and action not in ('add', 'import')
+          and not duebook.is_reverted_anywhere(id) offset 0) c,
+        jsonb_each(c.before || c.after) entry, jsonb_object_keys(entry.value) field
+      where touched ? entry.key order by c.position),
+    -- The comments that it made, whole, as a redo must bring them back.
+    'comments', array(
+      select to_json(c) from duebook.comments c where todo_id = any (todo_ids) and touched ? ('comment ' || id)),
+    -- Lists that hold todos besides the change's own.
+    'lists_in_use', array(
+      select id from duebook.lists l
+      where id = any (list_ids) and exists (
+        select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)),
+    'claiming_agents', (
+      select count(distinct claimed_by) from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('editor'))) and open_until = 'infinity'
+        and claimed_until > current_setting('duebook.now')::timestamptz and claimed_user = me));
+end $$;
+
+grant execute on function duebook.find_undo to authenticated;
+
+-- schema/history/is_reverted.sql
+create or replace function duebook.is_reverted(change text) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return coalesce((select reverts from duebook.changes where undoes = change order by position desc limit 1), false);
+end $$;
+
+grant execute on function duebook.is_reverted to authenticated;
+
+-- schema/history/is_reverted_anywhere.sql
+-- Also if it was undone only in lists that the caller cannot see, by an author who had left theirs: nobody can undo it
+-- then. It tells no more than that, of a change whose id the caller holds.
+create or replace function duebook.is_reverted_anywhere(change text) returns boolean
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return duebook.is_reverted(change);
+end $$;
+
+grant execute on function duebook.is_reverted_anywhere to authenticated;
+
+-- schema/history/newest_changes.sql
+-- The keys of the parts of the caller's newest changes, in one list or in all; with `todo`, of those about it.
+-- It has its owner's rights because the policy's array of lists would be sorted again for each list's look-up. It
+-- gives only keys, only from my_list_ids, and read_history reads the rows under the policy.
+create or replace function duebook.newest_changes(
+  only_lists text[], since timestamptz, before_time timestamptz, before_position bigint, todo text, size integer,
+  out list_ids text[], out positions bigint[], out oldest timestamptz)
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  depth integer;
+begin
+  list_ids := array(select id from duebook.my_list_ids('viewer') id where only_lists is null or id = any (only_lists));
+  -- Of many lists, only those whose latest change makes the page can have more on it.
+  foreach depth in array case when cardinality(list_ids) > size and todo is null then array[1, size] else array[size] end loop
+    select array_agg(list_id), array_agg(position), min(made_at) into list_ids, positions, oldest
+    from (
+      select top.*, dense_rank() over (order by made_at desc, position desc) as place
+      from unnest(list_ids) list(id), lateral (
+        select list_id, made_at, position from duebook.recent_changes
+        where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
+          and (todo is null or before ? todo or after ? todo
+            or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
+        order by made_at desc, position desc limit depth) top) tops
+    where place <= size;
+  end loop;
+end $$;
+
+grant execute on function duebook.newest_changes to authenticated;
+
+-- schema/history/read_history.sql
+-- The visible parts of the newest changes, and the lists that they lie in. For one todo, only what happened to it.
+create or replace function duebook.read_history(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  zone text := current_setting('duebook.timezone');
+  since timestamptz := coalesce(
+    (request -> 'since' ->> (clock at time zone zone)::date::text)::timestamp at time zone zone, '-infinity');
+  before_time timestamptz := coalesce(request #>> '{before,0}', 'infinity');
+  before_position bigint := coalesce(request #>> '{before,1}', '0');
+  size integer := request -> 'limit';
+  todo text := request ->> 'todo_id';
+  scope duebook.todo_scope;
+  parts json;
+  newest record;
+begin
+  if request -> 'filter' ?| '{list,list_id}' then
+    scope := duebook.scope_for(request -> 'filter', clock);
+    scope.list_ids := coalesce(scope.list_ids, '{}');
+  end if;
+
+  newest := duebook.newest_changes(scope.list_ids, since, before_time, before_position, todo, size);
+  select json_agg(part order by made_at desc, place desc) into parts
+  from (
+    select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
+      duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
+      case when todo is null then '{}' else duebook.entries_about(todo, before) end as before,
+      case when todo is null then '{}' else duebook.entries_about(todo, after) end as after
+    from duebook.changes c
+    where list_id = any (newest.list_ids) and made_at between newest.oldest and before_time
+      -- `is true` keeps this one scan, and not one for each key.
+      and ((list_id, position) in (select * from unnest(newest.list_ids, newest.positions))) is true) part;
+
+  return json_build_object(
+    'lists', coalesce(scope.lists, (select json_agg(l) from duebook.my_lists l where id = any (newest.list_ids)), '[]'),
+    'todo_title', (select title from duebook.todos where id = todo),
+    'parts', coalesce(parts, '[]'));
+end $$;
+
+grant execute on function duebook.read_history to authenticated;
+
+-- schema/lists/cancel_invitations.sql
+-- Ends a list's unused links, or the one whose hash begins with `id`. Returns how many there were.
+create or replace function duebook.cancel_invitations(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  ended bigint;
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[request ->> 'list_id']));
+  delete from duebook.invitations
+  where list_id = request ->> 'list_id' and list_id in (select duebook.my_list_ids('owner'))
+    and not used and expires_at > current_setting('duebook.now')::timestamptz
+    and (request ->> 'id' is null or encode(substr(secret_hash, 1, 8), 'hex') = request ->> 'id');
+  get diagnostics ended = row_count;
+  return to_json(ended);
+end $$;
+
+grant execute on function duebook.cancel_invitations to authenticated;
+
+-- schema/lists/create_lists.sql
+create or replace function duebook.create_lists(new_lists jsonb) returns void
+language plpgsql security definer set search_path = '' as $$
+begin
+  with created as (
+    insert into duebook.lists (id, name, name_key, archived, deleted_at)
+    select id, name, name_key, archived, deleted_at from jsonb_populate_recordset(null::duebook.lists, new_lists) returning *
+  )
+  insert into duebook.members (user_id, list_id, role, name, name_key)
+  select duebook.me(), id, 'owner', name, name_key from created;
+end $$;
+
+grant execute on function duebook.create_lists to authenticated;
+
+-- schema/lists/distinct_name.sql
+-- The list's name, numbered if the member has another list of that name.
+create or replace function duebook.distinct_name(member uuid, list duebook.lists, out name text, out name_key text)
+language plpgsql set search_path = '' as $$
+declare
+  taken text[] := array(
+    select m.name_key from duebook.members m join duebook.lists l on l.id = m.list_id
+    where m.user_id = member and l.id <> list.id and l.deleted_at is null);
+  number integer := 1;
+begin
+  name := list.name;
+  name_key := list.name_key;
+  while name_key = any (taken) loop
+    number := number + 1;
+    -- Shortened to stay within the limit on names.
+    name := left(list.name, 93) || ' (' || number || ')';
+    name_key := left(list.name_key, greatest(1, length(list.name_key) - greatest(0, length(list.name) - 93))) || ' (' || number || ')';
+  end loop;
+end $$;
+
+-- schema/lists/end_membership.sql
+-- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
+-- link that they have opened. Returns how many unused links are left.
+create or replace function duebook.end_membership(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  member uuid := coalesce((request ->> 'member_id')::uuid, duebook.me());
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  delete from duebook.members
+  where list_id = list and user_id = member and role <> 'owner'
+    and (member = duebook.me() or list in (select duebook.my_list_ids('owner')));
+  if not found then
+    raise insufficient_privilege;
+  end if;
+  insert into duebook.traces (user_id, list_id) values (member, list) on conflict do nothing;
+  delete from duebook.invitations where list_id = list and member = any (opened_by);
+  update duebook.todos set assignee_id = null where list_id = list and assignee_id = member;
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member;
+  return case when member = duebook.me() then 'null' else to_json((
+    select count(*) from duebook.invitations
+    where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
+end $$;
+
+grant execute on function duebook.end_membership to authenticated;
+
+-- schema/lists/invite.sql
+create or replace function duebook.invite(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  clock timestamptz := current_setting('duebook.now');
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  update duebook.lists set shared = true
+  where id = list and not inbox and deleted_at is null and id in (select duebook.my_list_ids('owner'));
+  if not found then
+    raise insufficient_privilege;
+  end if;
+  if (select count(*) from duebook.invitations where list_id = list and not used and expires_at > clock) >= 100 then
+    raise 'A list has at most 100 unused links. Cancel those first.' using errcode = 'DB422';
+  end if;
+  insert into duebook.invitations (secret_hash, list_id, role, expires_at)
+  values (decode(request ->> 'secret_hash', 'hex'), list, request ->> 'role', clock + interval '7 days');
+  return 'null';
+end $$;
+
+grant execute on function duebook.invite to authenticated;
+
+-- schema/lists/list_members.sql
+-- Who else is in one of my lists. Their profiles and memberships are otherwise hidden.
+create or replace function duebook.list_members(list text) returns json
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return (
+    select json_agg(json_build_object('user_id', m.user_id, 'name', p.display_name, 'role', m.role) order by m.joined_at)
+    from duebook.members m join duebook.profiles p using (user_id)
+    where m.list_id = list and exists (select from duebook.members where list_id = list and user_id = duebook.me()));
+end $$;
+
+grant execute on function duebook.list_members to authenticated;
+
+-- schema/lists/my_list_ids.sql
+-- The one membership function: the lists in which the caller has at least this role. Every policy on a list's data
+-- goes through it. It reads `members` with its owner's rights, so no policy on that table can widen it.
+create or replace function duebook.my_list_ids(least_role text) returns setof text
+language plpgsql stable security definer rows 10 set search_path = '' set enable_bitmapscan = off as $$
+declare
+  me uuid := duebook.me();
+begin
+  return query
+  select list_id from duebook.members
+  where user_id = me and (role in ('owner', least_role) or least_role = 'viewer');
+end $$;
+
+grant execute on function duebook.my_list_ids to authenticated;
+
+-- schema/lists/note_departure.sql
+-- Leaves a tombstone in the list that a todo left, and notes whom it names in the list that it came to.
+create or replace function duebook.note_departure() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- The list itself may be what is being deleted.
+  insert into duebook.departures (list_id, todo_id) select id, old.id from duebook.lists where id = old.list_id;
+  if tg_op = 'UPDATE' then
+    insert into duebook.traces (user_id, list_id)
+    select distinct named, new.list_id
+    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
+    where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
+-- schema/lists/open_invitation.sql
+-- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up: by a newcomer who
+-- `has_room`, or by a viewer whom it makes an editor. No link takes rights away.
+-- A member is always told of their own list, so that accepting twice is no error.
+create or replace function duebook.open_invitation(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  hash bytea := decode(request ->> 'secret_hash', 'hex');
+  invitation duebook.invitations;
+  list duebook.lists;
+  membership duebook.members;
+  usable boolean;
+  gives_more boolean;
+begin
+  if request ? 'accept' then
+    perform duebook.lock_lists(jsonb_build_object(
+      'alone', true, 'list_ids', array(select list_id from duebook.invitations where secret_hash = hash)));
+  end if;
+  select * into invitation from duebook.invitations where secret_hash = hash for update;
+  select * into list from duebook.lists where id = invitation.list_id and deleted_at is null;
+  select * into membership from duebook.members where list_id = list.id and user_id = me;
+  usable := not invitation.used and invitation.expires_at > current_setting('duebook.now')::timestamptz;
+  if list.id is null or not (usable or membership.role is not null) then
+    return 'null';
+  end if;
+  gives_more := usable and (membership.role is null or (membership.role, invitation.role) = ('viewer', 'editor'));
+
+  if usable and me <> all (invitation.opened_by) then
+    update duebook.invitations set opened_by = opened_by || me where secret_hash = hash;
+    insert into duebook.traces (user_id, list_id) values (me, list.id) on conflict do nothing;
+  end if;
+  if request ? 'accept' and gives_more and (membership.role is not null or (request -> 'has_room')::boolean) then
+    update duebook.invitations set used = true where secret_hash = hash;
+    insert into duebook.members (user_id, list_id, role, name, name_key)
+    select me, list.id, invitation.role, name, name_key from duebook.distinct_name(me, list)
+    on conflict (user_id, list_id) do update set role = excluded.role
+    returning * into membership;
+  end if;
+  return json_build_object(
+    'list_name', coalesce(membership.name, list.name),
+    'role', case when gives_more then invitation.role else membership.role end,
+    'is_member', membership.role is not null,
+    'owner_name', (
+      select display_name from duebook.profiles join duebook.members using (user_id)
+      where list_id = list.id and role = 'owner'));
+end $$;
+
+grant execute on function duebook.open_invitation to authenticated;
+
+-- schema/lists/raise_list_revision.sql
+create or replace function duebook.raise_list_revision() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.lists set revision = nextval('duebook.positions') where id = coalesce(new.list_id, old.list_id);
+  return null;
+end $$;
+
+-- schema/lists/raise_own_revision.sql
+create or replace function duebook.raise_own_revision() returns trigger language plpgsql set search_path = '' as $$
+begin
+  new.revision := nextval('duebook.positions');
+  return new;
+end $$;
+
+-- schema/lists/read_departures.sql
+-- The todos that left each list after the given revision, and the lists for which that is no longer known.
+create or replace function duebook.read_departures(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  most integer := request -> 'limit';
+begin
+  return json_build_object(
+    'todo_ids', array(
+      select d.todo_id from jsonb_each(request -> 'since') since, lateral (
+        select todo_id from duebook.departures where list_id = since.key and revision > since.value::bigint limit most) d
+      limit most),
+    'forgotten_lists', array(
+      select id from duebook.lists where forgotten_revision > (request -> 'since' -> id)::bigint));
+end $$;
+
+grant execute on function duebook.read_departures to authenticated;
+
+-- schema/lists/read_my_lists.sql
+create or replace function duebook.read_my_lists(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (select json_agg(l) from duebook.my_lists l);
+end $$;
+
+grant execute on function duebook.read_my_lists to authenticated;
+
+-- schema/lists/read_overview.sql
+-- The caller's lists with their sections and unused invitations; with `tags`, also what the app's sidebar counts.
+create or replace function duebook.read_overview(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  list_ids text[] := array(select id from duebook.my_lists where deleted_at is null);
+  active_ids text[] := array(select id from duebook.my_lists where deleted_at is null and not archived);
+begin
+  return json_build_object(
+    'lists', duebook.read_my_lists('{}'),
+    'sections', duebook.sections_of(list_ids),
+    'invitations', array(
+      select json_build_object(
+        'id', encode(substr(secret_hash, 1, 8), 'hex'), 'list_id', list_id, 'role', role, 'expires_at', expires_at)
+      from duebook.invitations
+      where list_id = any (list_ids) and not used and expires_at > current_setting('duebook.now')::timestamptz
+      order by expires_at),
+    'tags', array(
+      select json_build_object('name', min(tag.name), 'open', count(*))
+      from duebook.todos t, unnest(t.tags, t.tag_keys) tag(name, key)
+      where request ? 'tags' and t.list_id = any (active_ids) and t.open_until = 'infinity' and t.tags <> '{}'
+      group by tag.key order by count(*) desc, tag.key limit 500),
+    'assigned_to_me', (
+      select count(*) from duebook.todos
+      where request ? 'tags' and list_id = any (active_ids) and open_until = 'infinity' and assignee_id = me));
+end $$;
+
+grant execute on function duebook.read_overview to authenticated;
+
+-- schema/lists/read_stamp.sql
+-- A short text that differs whenever one of the caller's lists does, as revisions only rise.
+create or replace function duebook.read_stamp(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (select to_json(count(*) || '.' || sum(revision)) from duebook.lists);
+end $$;
+
+grant execute on function duebook.read_stamp to authenticated;
+
+-- schema/lists/rename_for_members.sql
+create or replace function duebook.rename_for_members() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.members m set (name, name_key) = (select * from duebook.distinct_name(m.user_id, new))
+  where m.list_id = new.id;
+  return null;
+end $$;
+
+-- schema/lists/sections_of.sql
+-- The sections of these lists, in order. A section is the todos that name it, so it lasts while one of them does.
+create or replace function duebook.sections_of(list_ids text[]) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(s order by s.rank), '[]') from (
+      select list_id, min(section) as name, min(section_rank) as rank,
+        count(*) filter (where open_until = 'infinity') as open, bool_and(trashed_at is not null) as in_trash
+      from duebook.todos where list_id = any (list_ids) and section is not null group by list_id, section_key) s);
+end $$;
+
+grant execute on function duebook.sections_of to authenticated;
+
+-- schema/lists/set_role.sql
+-- The owner makes a member an editor or a viewer. A new viewer cannot use a link that they have opened to undo that.
+create or replace function duebook.set_role(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  member uuid := request ->> 'member_id';
+begin
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  update duebook.members set role = request ->> 'role'
+  where list_id = list and user_id = member and role <> 'owner' and request ->> 'role' <> 'owner'
+    and list in (select duebook.my_list_ids('owner'));
+  if not found then
+    raise insufficient_privilege;
+  end if;
+  delete from duebook.invitations
+  where list_id = list and member = any (opened_by) and not used and role = 'editor' and request ->> 'role' = 'viewer';
+  -- A viewer could neither finish nor release what their agents hold.
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member and request ->> 'role' = 'viewer';
+  return 'null';
+end $$;
+
+grant execute on function duebook.set_role to authenticated;
+
+-- schema/reading/blocked_todos.sql
+-- The open todos that wait for another open one, and their subtasks.
+create or replace function duebook.blocked_todos(list_ids text[]) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.with_subtasks(array(
+    select t.id from duebook.todos t
+    where t.list_id = any (list_ids) and t.open_until = 'infinity' and t.blocked_by <> '{}'
+      and 'infinity' = (select max(open_until) from (select open_until from duebook.todos where id = any (t.blocked_by)) blockers
+        having count(*) > 0)));  -- the count keeps max() from being answered by a scan of another index
+end $$;
+
+grant execute on function duebook.blocked_todos to authenticated;
+
+-- schema/reading/comments_of.sql
+-- The latest `most` comments of each todo, cut to `text_length`. All together stay within what any reply could show.
+create or replace function duebook.comments_of(ids text[], most integer, text_length integer) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select json_agg(json_build_object(
+      'id', id, 'todo_id', todo_id, 'text', left(text, text_length), 'author_id', author_id, 'made_at', made_at,
+      'imported', imported)
+      order by made_at, position)
+    from (
+      select *, sum(least(octet_length(text), 4 * text_length)) over (order by recency, todo_id) as bytes
+      from unnest(ids) todo(wanted), lateral (
+        select *, row_number() over (order by made_at desc, position desc) as recency
+        from duebook.comments where todo_id = wanted order by made_at desc, position desc limit most) latest) counted
+    where bytes < 1000000 or recency = 1);
+end $$;
+
+grant execute on function duebook.comments_of to authenticated;
+
+-- schema/reading/first_page_by_due.sql
+-- The commonest page, as page_by_due would give it, from the tops of ordered indexes and the lists' counters.
+-- So it costs what it returns, however many todos there are.
+create or replace function duebook.first_page_by_due(scope duebook.todo_scope, size integer) returns duebook.todo_page
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  page duebook.todo_page;
+  closed_ids text[];
+begin
+  page.ids := array(
+    with days as (
+      select t.* from unnest(scope.list_ids) list(id), lateral (
+        select id, due_on, due_at, priority, position from duebook.todos
+        where list_id = list.id and open_until = 'infinity' and due_at is null
+        order by due_at, due_on, priority, position limit size) t
+      order by due_on, priority, position limit size)
+    select id from (
+      select * from days
+      union all
+      -- Once the days fill the page, no time from the last one's midnight on can get in.
+      select t.* from unnest(scope.list_ids) list(id), lateral (
+        select id, due_on, due_at, priority, position from duebook.todos
+        where list_id = list.id and open_until = 'infinity'
+          and due_at < (select coalesce((select due_on from days offset size - 1)::timestamp at time zone zone, 'infinity'))
+        order by due_at, due_on, priority, position limit size) t) tops
+    order by coalesce(due_at, due_on::timestamp at time zone zone), due_at nulls first, priority, position limit size);
+  page.total := 0;
+  if scope.open_from < 'infinity' then
+    closed_ids := array(
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until >= scope.open_from and open_until < 'infinity'
+      order by open_until desc, position);
+    if closed_ids <> '{}' then
+      page.total := cardinality(closed_ids);
+      page.last_completion := (select open_until from duebook.todos where id = closed_ids[1]);
+      page.ids := (page.ids || closed_ids)[:size];
+    end if;
+  end if;
+  page.total := page.total + coalesce(scope.open_count, 0);
+  return page;
+end $$;
+
+grant execute on function duebook.first_page_by_due to authenticated;
+
+-- schema/reading/first_page_of_many.sql
+-- The first page of `ready`, `overdue` or the agenda as page_by_due would give it, without its look at every todo.
+-- An ordinary todo is ready if it is open, and is overdue or on the agenda by its due alone, so indexes can count
+-- those. Only the exceptions, and the first few in order, go through the filter. Null for any other filter.
+create or replace function duebook.first_page_of_many(filter jsonb, scope duebook.todo_scope, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  today date := clock at time zone zone;
+  days jsonb := filter -> 'days' -> today::text;
+  conditions jsonb := filter - '{status,list,list_id}'::text[];
+  last_day date;
+  midnight timestamptz;
+  candidates text[];
+  ordinary bigint := scope.open_count;
+  page duebook.todo_page;
+begin
+  if conditions = '{"ready": true}' then
+    candidates := duebook.unready_todos(scope.list_ids, today, clock);
+  elsif conditions = '{"overdue": true}' then
+    last_day := today - 1;
+  elsif conditions - 'days' = '{"started": true}' and days - 'dated_to' = '{}' and filter ->> 'status' = 'open' then
+    last_day := days ->> 'dated_to';
+  else
+    return null;
+  end if;
+
+  if last_day is not null then
+    midnight := (last_day + 1)::timestamp at time zone zone;
+    candidates := duebook.waiting_todos(scope.list_ids, today) || array(
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and (deadline <= last_day or start = today)
+      union all
+      select id from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at >= midnight and due_at < clock);
+    ordinary := (
+      select count(*) from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at is null and due_on <= last_day
+    ) + (
+      select count(*) from duebook.todos
+      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at < midnight);
+  end if;
+  if cardinality(candidates) > scope.open_count / 4 then
+    return null;  -- too many to be exceptions
+  end if;
+
+  scope.open_from := 'infinity';
+  candidates := candidates || (duebook.first_page_by_due(scope, size + cardinality(candidates))).ids;
+  page := duebook.page_by_due(filter || jsonb_build_object('ids', candidates), scope, null, size, clock);
+  -- `is true` leaves the ids as the only condition that an index can serve.
+  page.total := page.total + ordinary - (
+    select count(*) from duebook.todos
+    where id = any (candidates)
+      and (open_until = 'infinity' and (last_day is null or due_on <= last_day or due_at < midnight)) is true);
+  return page;
+end $$;
+
+grant execute on function duebook.first_page_of_many to authenticated;
+
+-- schema/reading/matching_todos.sql
+-- The todos that match a filter, with what orders them. It is planned for each call, so unused conditions cost nothing.
+-- `whole` says that the words are there as whole words, and `equal` that they are the whole title.
+create or replace function duebook.matching_todos(filter jsonb, scope duebook.todo_scope, clock timestamptz)
+returns table (
+  id text, list_id text, parent_id text, open_until timestamptz, closed_at timestamptz, due_on date, due_at timestamptz,
+  priority duebook.priority, "position" bigint, added_at timestamptz, section_rank numeric, rank numeric,
+  whole boolean, equal boolean)
+language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  today date := clock at time zone zone;
+  f record;
+  -- The server does not know the user's today beforehand, so it sends the days for each that it could be.
+  days record;
+  dated_before timestamptz;
+  with_tags text[];
+  without_tags text[];
+  wanted_section text;
+  waiting text[];
+  later text[];
+  unready text[];
+  blocked text[];
+  commented text[];
+begin
+  select * into f from jsonb_to_record(filter) as (
+    ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
+    patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
+    overdue boolean, undated boolean, started boolean, starts_later boolean, ready boolean, blocked boolean, claimed boolean,
+    claimed_by text, only_deadline boolean, mine boolean, unassigned boolean, writable boolean,
+    not_scheduled_ahead boolean, zoned boolean, since jsonb);
+  select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
+    due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
+  dated_before := (days.dated_to + 1)::timestamp at time zone zone;
+  if filter ? 'tags' then
+    with_tags := duebook.stored_tag_keys(filter -> 'tags', scope);
+  end if;
+  if filter ? 'without_tags' then
+    without_tags := duebook.stored_tag_keys(filter -> 'without_tags', scope);
+  end if;
+  if filter ? 'section' then
+    wanted_section := duebook.stored_key(filter -> 'section', array(
+      select distinct t.section_key from duebook.todos t where t.list_id = any (scope.list_ids) and t.section is not null));
+  end if;
+  if f.started or f.overdue then
+    waiting := duebook.waiting_todos(scope.list_ids, today);
+  end if;
+  if f.starts_later then
+    later := duebook.with_subtasks(array(
+      select t.id from duebook.todos t
+      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.start > today));
+    if later = '{}' then
+      return;
+    end if;
+  end if;
+  if f.ready then
+    unready := duebook.unready_todos(scope.list_ids, today, clock);
+  end if;
+  if f.blocked then
+    blocked := duebook.blocked_todos(scope.list_ids);
+  end if;
+  -- Only reads look into comments, so that another member's words cannot steer a change. An index knows which todos have
+  -- any; asking each row would unpack nearly all its columns.
+  if f.patterns is not null and f.whole_words is null then
+    select array_agg(t.id) into commented from duebook.todos t
+    where t.list_id = any (scope.list_ids) and t.open_until between scope.open_from and scope.open_to and t.comment_count > 0;
+  end if;
+
+  return query
+  select t.id collate "default", t.list_id collate "default", t.parent_id collate "default", t.open_until,
+    coalesce(t.trashed_at, t.completed_at), t.due_on, t.due_at, t.priority, t.position, t.added_at, t.section_rank, t.rank,
+    -- Folding takes hyphens out, yet they part words too: so the text is also tried as it was written.
+    f.whole_words is null or not exists (
+      select from unnest(f.whole_words) word where d.words !~ word and lower(d.written collate "default") !~ word),
+    f.title is not null and d.words = f.title
+  from duebook.todos t, lateral (
+    -- A time entered before the user had a zone is stored as that clock reading in UTC.
+    select coalesce(t.due_on, (t.due_at at time zone case when t.floating_for is null then zone else 'UTC' end)::date) as due_day,
+      case when f.title is not null then split_part(t.search, E'\n', 1)
+        when commented is not null and t.id = any (commented)
+        then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
+        else t.search end as words,
+      case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
+  -- With ids, `is true` keeps old statistics from having whole lists searched for them.
+  where case when f.ids is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
+    and t.open_until between scope.open_from and scope.open_to
+    and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
+    and (scope.open_from > '-infinity' or t.trashed_at is null or t.trashed_at > clock - interval '30 days')
+    and (f.ids is null or t.id = any (f.ids))
+    and (f.parent is null or t.parent_id = f.parent)
+    and (f.priority is null or t.priority = f.priority)
+    and (with_tags is null or t.tag_keys @> (with_tags collate "C"))
+    and (without_tags is null or not t.tag_keys && (without_tags collate "C"))
+    and (wanted_section is null or t.section is not null and t.section_key = wanted_section)
+    and (f.assignees is null or t.assignee_id = any (f.assignees))
+    and (f.max_minutes is null or t.minutes <= f.max_minutes)
+    and (f.untouched_days is null or coalesce(t.changed_at, t.added_at) <= clock - f.untouched_days * interval '1 day')
+    and (f.patterns is null or d.words like all (f.patterns))
+    and (f.joined_patterns is null or not exists (
+      select from unnest(f.joined_patterns, f.spaced_patterns) word(joined, spaced)
+      where d.words not like joined and d.words not like spaced))
+    and (coalesce(days.due_from, days.due_to) is null or case when f.only_deadline
+      then t.deadline between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity')
+        and (d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity')) is not true
+      else d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity') end)
+    and (days.deadline_to is null or t.deadline <= days.deadline_to)
+    and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday)
+    -- Bare columns here and in `overdue`, so that indexes can serve each arm.
+    and (days.dated_to is null or t.due_at is null and t.due_on <= days.dated_to or t.due_at < dated_before
+      or t.deadline <= days.dated_to or t.start = today)
+    and (f.overdue is null or t.due_at is null and t.due_on < today or t.due_at < clock or t.deadline < today)
+    and (waiting is null or t.id <> all (waiting) or t.deadline < today)
+    and (later is null or t.id = any (later) and (t.deadline < today) is not true)
+    and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
+    and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
+      between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
+    and (f.undated is null or t.due_on is null and t.due_at is null)
+    and (unready is null or t.id <> all (unready))
+    and (blocked is null or t.id = any (blocked))
+    and (f.claimed is null or t.claimed_until > clock)
+    and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
+    and (f.mine is null or t.assignee_id is null or t.assignee_id = (select duebook.me()))
+    and (f.unassigned is null or t.assignee_id is null)
+    and (f.writable is null or t.list_id in (select duebook.my_list_ids('editor')))
+    and (f.not_scheduled_ahead is null or (d.due_day >= today) is not true)
+    and (f.zoned is null or (select duebook.me()) in (t.floating_for, t.remind_at_floating_for)
+      or t.completed_at is null and t.series ? 'zone')
+    and (f.since is null or t.revision > (f.since -> t.list_id)::bigint);
+end $$;
+
+grant execute on function duebook.matching_todos to authenticated;
+
+-- schema/reading/open_export.sql
+-- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export.
+-- Both are as of one moment, and no value has to hold a whole account.
+create or replace function duebook.open_export(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  todos refcursor := 'export';
+begin
+  open todos no scroll for
+    select json_build_array(json_strip_nulls(to_json(t)), case when t.comment_count > 0 then (
+      select json_agg(c order by c.made_at, c.position) from duebook.comments c where c.todo_id = t.id) end)
+    from (
+      select id, list_id, title, due_on,
+      due_at, deadline, start, priority,
+      tags, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, position, began_by, source_id,
+      remind_at, remind_at_floating_for, section, section_rank,
+      rank, blocked_by, rotation, turn,
+      cancelled, someday, streak, claimed_by,
+      claimed_user, claimed_until, comment_count, notes from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('viewer')))
+        and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
+      order by section_rank nulls first, coalesce(rank, position), position) t;
+  return (select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l);
+end $$;
+
+grant execute on function duebook.open_export to authenticated;
+
+-- schema/reading/page_by_age.sql
+-- The most recently added first.
+create or replace function duebook.page_by_age(
+  filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  after_added timestamptz := coalesce(bookmark ->> 'added_at', 'infinity');
+  after_position bigint := coalesce(bookmark ->> 'position', '0');
+  page duebook.todo_page;
+begin
+  with matches as materialized (select id, added_at, position from duebook.matching_todos(filter, scope, clock))
+  select count(*), array(
+    select id from matches where (added_at, position) < (after_added, after_position)
+    order by added_at desc, position desc limit size)
+  into page.total, page.ids from matches;
+  return page;
+end $$;
+
+grant execute on function duebook.page_by_age to authenticated;
+
+-- schema/reading/page_by_due.sql
+-- Open todos by due (days before times), priority and order added; then closed ones, newest first.
+-- Only the completions that the first page saw count for the order, so a todo completed meanwhile keeps its place.
+create or replace function duebook.page_by_due(
+  filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  closed_until timestamptz := coalesce(bookmark ->> 'closed_until', '9999-01-01');
+  page duebook.todo_page;
+begin
+  -- The bookmark is a row without an id, so that it gets its sort key in the same way.
+  with keyed as materialized (
+    select id, closed_at, closed_at is not null as closed, position,
+      coalesce(-date_part('epoch', closed_at), date_part('epoch', coalesce(due_at, due_on::timestamp at time zone zone)),
+        'infinity') as moment,
+      closed_at is null and due_at is not null as timed,
+      coalesce(case when closed_at is null then priority end, 'none') as priority
+    from (
+      select id, case when open_until <= closed_until then closed_at end as closed_at, due_on, due_at, priority, position
+      from duebook.matching_todos(filter, scope, clock)
+      union all
+      select null, * from jsonb_to_record(bookmark)
+        as (closed_at timestamptz, due_on date, due_at timestamptz, priority duebook.priority, position bigint)
+      where bookmark is not null) matches
+  )
+  select count(id), max(closed_at), array(
+    select id from keyed
+    where bookmark is null or (closed, moment, timed, priority, position) >
+      (select closed, moment, timed, priority, position from keyed where id is null)
+    order by closed, moment, timed, priority, position limit size)
+  into page.total, page.last_completion, page.ids from keyed;
+  return page;
+end $$;
+
+grant execute on function duebook.page_by_due to authenticated;
+
+-- schema/reading/page_by_plan.sql
+-- The lists' own order: by list, then by section, then by rank, with subtasks under their parents.
+-- A todo's place is its list's key and a path of numbers: its section's rank, then the rank and position of each
+-- todo from the top down to itself.
+create or replace function duebook.page_by_plan(
+  filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+declare
+  list_keys jsonb := (
+    select jsonb_object_agg(l ->> 'id', case when (l ->> 'inbox')::boolean then '' else concat(l ->> 'name_key', ' ', l ->> 'id') end)
+    from json_array_elements(scope.lists) l);
+  after_list text := coalesce(bookmark #>> '{place,0}', '');
+  after_path numeric[] := array(select jsonb_array_elements_text(bookmark #> '{place,1}'));
+  page duebook.todo_page;
+begin
+  with recursive climbing(id, list_id, above, section_rank, path) as (
+    select id, list_id, parent_id, section_rank, array[coalesce(rank, position), position]
+    from duebook.matching_todos(filter, scope, clock)
+    union all
+    -- `offset 0` keeps this one look-up by id for each row, whatever the statistics say.
+    select c.id, c.list_id, parent.parent_id collate "default", parent.section_rank,
+      array[coalesce(parent.rank, parent.position), parent.position] || c.path
+    from climbing c left join lateral (select * from duebook.todos where id = c.above offset 0) parent on true
+    where c.above is not null and cardinality(c.path) < 40
+  ), placed as materialized (
+    select id, coalesce(list_keys ->> list_id, list_id) collate "C" as list_key, coalesce(section_rank, 0) || path as path
+    from climbing where above is null
+  )
+  select (select count(*) from placed), coalesce(array_agg(id), '{}'), json_agg(json_build_array(list_key, path))
+  into page.total, page.ids, page.places
+  from (select * from placed where (list_key, path) > (after_list, after_path) order by list_key, path limit size) next;
+  return page;
+end $$;
+
+grant execute on function duebook.page_by_plan to authenticated;
+
+-- schema/reading/read_export.sql
+-- The next todos of the export that open_export began, about `bytes` of them, each with its comments. Null at the end.
+create or replace function duebook.read_export(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  todos refcursor := 'export';
+  room bigint := request -> 'bytes';
+  todo json;
+  page json[];
+begin
+  while room > 0 loop
+    fetch todos into todo;
+    exit when not found;
+    page := array_append(page, todo);
+    room := room - pg_column_size(todo);
+  end loop;
+  return array_to_json(page);
+end $$;
+
+grant execute on function duebook.read_export to authenticated;
+
+-- schema/reading/read_feed.sql
+-- What the holder of a calendar secret may see: its owner's open todos with a date or a reminder, in the lists they are in right now.
+-- Null for an unknown secret, and for a banned or deleted user.
+create or replace function duebook.read_feed(request jsonb) returns json
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  profile duebook.profiles;
+  today date := (request ->> 'now')::timestamptz at time zone 'UTC';
+  notes_length integer := request -> 'notes_length';
+  most integer := request -> 'most';
+begin
+  select p.* into profile
+  from duebook.profiles p join auth.users u on u.id = p.user_id
+  where p.feed_hash = decode(request ->> 'secret_hash', 'hex')
+    and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+  if not found then
+    return 'null';
+  end if;
+  return (
+    with recursive my_lists as (
+      select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
+      where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
+    ), for_someday as (  -- subtasks wait with their parent
+      select t.id from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity' and t.someday
+      union
+      select t.id from for_someday s join duebook.todos t on t.parent_id = s.id
+    ), nearest as (
+      select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
+        t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
+        t.id in (select id from for_someday) as someday
+      from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
+      where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
+      order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
+        t.position
+      limit most
+    )
+    select json_build_object(
+      'timezone', profile.timezone,
+      'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'todos', (select coalesce(json_agg(nearest order by position), '[]') from nearest)));
+end $$;
+
+grant execute on function duebook.read_feed to duebook_server;
+
+-- schema/reading/read_known.sql
+-- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
+-- that it names, or in one to which such a todo has moved. `sources`, `own_ids` and `titles` are objects used as sets.
+-- A large file sends no titles, and gets all of those lists.
+create or replace function duebook.read_known(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  sources jsonb := request -> 'sources';
+  own_ids jsonb := request -> 'own_ids';
+  titles jsonb := request -> 'titles';
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+  trashed_since timestamptz := case when (request -> 'with_trash')::boolean
+    then current_setting('duebook.now')::timestamptz - interval '30 days' else 'infinity' end;
+begin
+  if sources <> '{}' then
+    list_ids := list_ids || array(
+      select distinct list_id from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
+  end if;
+  return (
+    select coalesce(json_agg(json_build_array(
+      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
+      order by position), '[]')
+    from duebook.todos
+    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
+      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+end $$;
+
+grant execute on function duebook.read_known to authenticated;
+
+-- schema/reading/read_todos.sql
+-- One page of todos, with what showing them needs: their parents and blockers, their comments, and the lists.
+create or replace function duebook.read_todos(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  filter jsonb := request -> 'filter';
+  bookmark jsonb := request -> 'after';
+  size integer := (request -> 'limit')::integer + 1;  -- one more tells whether there are more
+  text_length integer := request -> 'text_length';
+  as_of timestamptz := request ->> 'as_of';
+  scope duebook.todo_scope := duebook.scope_for(filter, as_of);
+  page duebook.todo_page;
+  has_more boolean;
+  todos json;
+  parent_ids text[];
+  commented_ids text[];
+  has_blockers boolean;
+  related json;
+  progress json;
+begin
+  if request ->> 'sort' = 'plan' then
+    page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
+  elsif request ->> 'sort' = 'newest' then
+    page := duebook.page_by_age(filter, scope, bookmark, size, as_of);
+  elsif bookmark is null and filter ->> 'status' in ('open', 'current') then
+    if filter - '{status,list,list_id}'::text[] = '{}' then
+      page := duebook.first_page_by_due(scope, size);
+    elsif scope.open_count > 1000 then  -- with fewer, looking at all is as quick
+      page := duebook.first_page_of_many(filter, scope, size, as_of);
+    end if;
+  end if;
+  if page.total is null then
+    page := duebook.page_by_due(filter, scope, bookmark, size, as_of);
+  end if;
+
+  has_more := cardinality(page.ids) = size;
+  page.ids := page.ids[:size - 1];
+
+  -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
+  -- `offset 0` has each looked up in its turn, which keeps their order.
+  select json_agg(case when num_nonnulls(deadline, start, repeat, nullif(repeat_from_completion, false),
+      series, remind, minutes, parent_id,
+      assignee_id, completed_at, trashed_at, floating_for,
+      nullif(remind_at, '{}'), remind_at_floating_for, section, section_rank,
+      rank, nullif(blocked_by, '{}'), nullif(rotation, '{}'), nullif(cancelled, false),
+      nullif(someday, false), nullif(streak, 0), claimed_by, claimed_until,
+      nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
+    array_agg(t.parent_id) filter (where t.parent_id is not null),
+    array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
+  into todos, parent_ids, commented_ids, has_blockers
+  from unnest(page.ids) wanted,
+    lateral (select id, list_id, title, due_on,
+      due_at, deadline, start, priority,
+      tags, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, floating_for, added_at,
+      position, remind_at, remind_at_floating_for, section,
+      section_rank, rank, blocked_by, rotation,
+      cancelled, someday, streak, claimed_by,
+      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
+    lateral (select id, list_id, title, due_on,
+      due_at, priority, tags, added_at,
+      position, notes) usual;
+
+  if has_blockers or parent_ids is not null then
+    parent_ids := duebook.with_parents(parent_ids);
+    select json_agg(t) into related
+    from (
+      select id, list_id, title, parent_id, start, someday, blocked_by, completed_at, trashed_at from duebook.todos
+      where id = any (parent_ids || array(select unnest(blocked_by) from duebook.todos where id = any (page.ids || parent_ids)))) t;
+  end if;
+  if request ? 'count_subtasks' then
+    select json_object_agg(parent_id, array[done, subtasks]) into progress
+    from (
+      select parent_id, count(completed_at) as done, count(*) as subtasks from duebook.todos
+      where parent_id = any (page.ids) and trashed_at is null group by parent_id) counted;
+  end if;
+
+  return json_build_object(
+    'total', page.total, 'has_more', has_more, 'places', page.places, 'last_completion', page.last_completion,
+    'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
+    'comments', case when commented_ids is not null
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length) end);
+end $$;
+
+grant execute on function duebook.read_todos to authenticated;
+
+-- schema/reading/read_unblocked.sql
+-- The titles, by id, of the todos that closing these has made ready: those that waited for them, and their parents.
+create or replace function duebook.read_unblocked(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+  closed jsonb := request -> 'closed';
+  candidates text[] := array(select jsonb_array_elements_text(request -> 'parent_ids')) || duebook.with_subtasks(array(
+    select id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and blocked_by <> '{}' and closed ?| blocked_by));
+begin
+  if candidates = '{}' then
+    return '{}';
+  end if;
+  candidates := (duebook.page_by_plan(
+    jsonb_build_object('ready', true, 'ids', candidates),
+    row(list_ids, 'infinity', 'infinity', null, duebook.read_my_lists('{}'))::duebook.todo_scope,
+    null, (request -> 'limit')::integer, clock)).ids;
+  return (
+    select coalesce(json_object_agg(id, title order by array_position(candidates, id collate "default")), '{}')
+    from duebook.todos where id = any (candidates));
+end $$;
+
+grant execute on function duebook.read_unblocked to authenticated;
+
+-- schema/reading/scope_for.sql
+-- The part of a filter that an index answers. db/filters.py builds `filter`.
+create or replace function duebook.scope_for(filter jsonb, clock timestamptz) returns duebook.todo_scope
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
+declare
+  scope duebook.todo_scope;
+  status text := filter ->> 'status';
+  wanted_key text := filter #>> '{list,key}';
+  wanted_id text := filter ->> 'list_id';
+  reaches_archive boolean := filter ? 'with_archived';
+begin
+  for attempt in 1..2 loop
+    select json_agg(l), array_agg(l.id) filter (where chosen), sum(l.open) filter (where chosen)
+    into scope.lists, scope.list_ids, scope.open_count
+    from duebook.my_lists l, lateral (select case
+      when wanted_id is not null then l.id = wanted_id
+      when wanted_key is not null then l.name_key = wanted_key and (l.deleted_at is null or status = 'trashed')
+      else reaches_archive or not l.archived or l.deleted_at is not null end as chosen) choice;
+    exit when scope.list_ids is not null or wanted_key is null;
+    wanted_key := duebook.stored_key(filter -> 'list', array(select name_key from duebook.my_lists where deleted_at is null));
+  end loop;
+
+  scope.open_from := case status
+    when 'open' then 'infinity'
+    when 'current' then date_trunc('day', clock, current_setting('duebook.timezone'))
+    when 'completed' then '0001-01-01'
+    when 'all' then '0001-01-01'
+    else '-infinity' end;
+  scope.open_to := case status when 'trashed' then '-infinity' when 'completed' then '10000-01-01' else 'infinity' end;
+  return scope;
+end $$;
+
+grant execute on function duebook.scope_for to authenticated;
+
+-- schema/reading/set_feed.sql
+-- Without a hash, it turns the feed off.
+create or replace function duebook.set_feed(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  update duebook.profiles set feed_hash = decode(request ->> 'secret_hash', 'hex') where user_id = duebook.me();
+  return 'null';
+end $$;
+
+grant execute on function duebook.set_feed to authenticated;
+
+-- schema/reading/stored_key.sql
+-- Of the keys that are stored, the one that a name means: its own, or else the only one that differs just by decoration.
+-- domain/names.py builds `wanted`.
+create or replace function duebook.stored_key(wanted jsonb, stored text[]) returns text
+language plpgsql immutable set search_path = '' as $$
+begin
+  if wanted ->> 'key' = any (stored) then
+    return wanted ->> 'key';
+  end if;
+  return (
+    select case when count(distinct key) = 1 then min(key) else wanted ->> 'key' end
+    from unnest(stored) key where key ~ (wanted ->> 'pattern'));
+end $$;
+
+grant execute on function duebook.stored_key to authenticated;
+
+-- schema/reading/stored_tag_keys.sql
+-- What each of the wanted tags is stored as, among the todos in scope.
+create or replace function duebook.stored_tag_keys(wanted jsonb, scope duebook.todo_scope) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return array(
+    select case
+      when exists (
+        select from duebook.todos
+        where list_id = any (scope.list_ids) and open_until between scope.open_from and scope.open_to
+          and tag ->> 'key' = any (tag_keys))
+      then tag ->> 'key'
+      -- Read once, and only if a tag is not stored as it was typed.
+      else duebook.stored_key(tag, array(
+        select distinct unnest(tag_keys) from duebook.todos
+        where list_id = any (scope.list_ids) and open_until between scope.open_from and scope.open_to)) end
+    from jsonb_array_elements(wanted) tag);
+end $$;
+
+grant execute on function duebook.stored_tag_keys to authenticated;
+
+-- schema/reading/unready_todos.sql
+-- The todos that are not ready though open: not started, blocked or claimed, themselves or through a parent;
+-- or with an open subtask.
+create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.waiting_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
+    select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
+  ) || array(
+    select distinct parent_id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and parent_id is not null);
+end $$;
+
+grant execute on function duebook.unready_todos to authenticated;
+
+-- schema/reading/waiting_todos.sql
+-- The open todos whose start has not come, and their subtasks, which wait with them.
+create or replace function duebook.waiting_todos(list_ids text[], today date) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.with_subtasks(array(
+    select id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and (start > today or someday)));
+end $$;
+
+grant execute on function duebook.waiting_todos to authenticated;
+
+-- schema/reading/with_parents.sql
+-- These todos and all above them.
+create or replace function duebook.with_parents(ids text[]) returns text[] language plpgsql stable set search_path = '' as $$
+declare
+  level text[] := ids;
+begin
+  -- Subtasks nest five deep; the bound only makes sure that this ends.
+  for depth in 1..20 loop
+    exit when level = '{}';
+    level := array(select distinct parent_id from duebook.todos where id = any (level) and parent_id is not null);
+    ids := ids || level;
+  end loop;
+  return ids;
+end $$;
+
+grant execute on function duebook.with_parents to authenticated;
+
+-- schema/reading/with_subtasks.sql
+-- These todos and all below them.
+create or replace function duebook.with_subtasks(ids text[]) returns text[] language plpgsql stable set search_path = '' as $$
+declare
+  level text[] := ids;
+begin
+  -- Subtasks nest five deep; the bound only makes sure that this ends.
+  for depth in 1..20 loop
+    exit when level = '{}';
+    level := array(select id from duebook.todos where parent_id = any (level));
+    ids := ids || level;
+  end loop;
+  return ids;
+end $$;
+
+grant execute on function duebook.with_subtasks to authenticated;
+
+-- schema/sessions/become_user.sql
+-- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
+create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  session record;
+  profile duebook.profiles;
+  hinted_zone text;
+  ignored text;  -- assignment runs without the executor, unlike `perform`
+begin
+  if caller ? 'link_hash' then
+    session := duebook.link_holder(caller);
+  else
+    session := duebook.live_session((caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
+  end if;
+  profile := session.profile;
+  if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
+    hinted_zone := caller ->> 'zone_hint';
+  end if;
+  ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
+  ignored := set_config('duebook.now', caller ->> 'now', true);
+  ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
+  ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
+  ignored := set_config('role', 'authenticated', true);
+  return json_build_object(
+    'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
+    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
+    'digest', profile.digest, 'email_reminders', profile.email_reminders,
+    'email_confirmed', session.email_confirmed, 'push_keys', profile.push_keys);
+end $$;
+
+grant execute on function duebook.become_user to duebook_server;
+
+-- schema/sessions/knows_zone.sql
+-- The server's zone rules may be newer than the database's.
+create or replace function duebook.knows_zone(zone text) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return now() at time zone zone is not null;
+exception when invalid_parameter_value then
+  return false;
+end $$;
+
+grant execute on function duebook.knows_zone to duebook_server, authenticated;
+
+-- schema/sessions/link_holder.sql
+-- As live_session, for a caller who has a reminder's link and no session. The link's occurrence must still be open,
+-- and its user must be allowed to change it.
+create or replace function duebook.link_holder(
+  caller jsonb, out profile duebook.profiles, out assistant text, out email_confirmed boolean)
+language plpgsql security definer set search_path = '' as $$
+declare
+  link duebook.reminder_links;
+begin
+  select * into link from duebook.live_reminder_link(caller ->> 'link_hash', (caller ->> 'now')::timestamptz);
+  if not exists (
+    select from duebook.member_todos t
+    where t.id = link.todo_id and t.user_id = link.user_id and t.user_id = (caller ->> 'user_id')::uuid
+      and t.can_edit and t.open_until = 'infinity' and (t.occurrence <> link.occurrence) is not true)
+  then
+    raise 'That link no longer works.' using errcode = 'DB401';
+  end if;
+  select * into profile from duebook.profiles where user_id = link.user_id;
+  select email_confirmed_at is not null into email_confirmed from auth.users where id = link.user_id;
+end $$;
+
+grant execute on function duebook.link_holder to duebook_server;
+
+-- schema/sessions/me.sql
+-- The caller, or null. Claims read as '' once a transaction has ended.
+create or replace function duebook.me() returns uuid language plpgsql stable set search_path = '' as $$
+begin
+  return nullif(current_setting('request.jwt.claims', true), '')::jsonb ->> 'sub';
+end $$;
+
+grant execute on function duebook.me to authenticated;
+
+-- schema/sessions/run_as_user.sql
+-- The one entrance. It becomes the user, runs each of `calls` (a function's name and its jsonb argument), and gives a
+-- row of JSON for the profile and one for each call. So any request is one statement with one bound parameter, and
+-- Postgres keeps the plans inside the functions behind any pooler.
+create or replace function duebook.run_as_user(request jsonb) returns setof json
+language plpgsql set search_path = '' as $$
+declare
+  result json := duebook.become_user(request -> 'caller');
+  call jsonb;
+  ignored text;  -- assignment runs without the executor, unlike `perform`
+begin
+  return next result;
+  for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
+    call := request -> 'calls' -> place;
+    -- `execute` would do for all, but it parses and plans each time: a fifteenth of an add.
+    case call ->> 0
+      when 'read_todos' then result := duebook.read_todos(call -> 1);
+      when 'load_draft' then result := duebook.load_draft(call -> 1);
+      when 'begin_save' then result := duebook.begin_save(call -> 1);
+      when 'insert_todos' then result := duebook.insert_todos(call -> 1);
+      when 'finish_save' then result := duebook.finish_save(call -> 1);
+      else execute format('select duebook.%I($1)', call ->> 0) into result using call -> 1;
+    end case;
+    return next result;
+  end loop;
+  -- The transaction may go on, with this user or another, and what comes next enters here too.
+  ignored := set_config('role', 'none', true) || set_config('request.jwt.claims', '', true);
+end $$;
+
+grant execute on function duebook.run_as_user to duebook_server;
+
+-- schema/sessions/writer_clock.sql
+-- The server's clock, or the database's for a writer that is not the server.
+create or replace function duebook.writer_clock() returns timestamptz language plpgsql stable set search_path = '' as $$
+begin
+  return coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now());
+end $$;
+
+-- schema/upkeep/applied_migrations.sql
+-- For `serve` to check. The ledger is kept by `duebook migrate` and by the Supabase CLI, and the login role may not read it.
+create or replace function duebook.applied_migrations() returns setof text
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return query select version from supabase_migrations.schema_migrations;
+end $$;
+
+grant execute on function duebook.applied_migrations to duebook_server;
+
+-- schema/upkeep/begin_restore.sql
+-- For restoring a dump, as in docs/operations.md. It holds what the triggers keep, so they must not count it again.
+create or replace procedure duebook.begin_restore() language plpgsql set search_path = '' as $$
+declare
+  name text;
+begin
+  if exists (select from auth.users) then
+    raise 'This database has accounts already. Restore into a new project.';
+  end if;
+  for name in select tablename from pg_tables where schemaname = 'duebook' loop
+    execute format('alter table duebook.%I disable trigger user', name);
+  end loop;
+end $$;
+
+-- schema/upkeep/finish_restore.sql
+-- Ends what begin_restore began, in the same transaction.
+create or replace procedure duebook.finish_restore() language plpgsql set search_path = '' as $$
+declare
+  name text;
+begin
+  -- A dump leaves devices out, so none rings until it is allowed again.
+  update duebook.profiles set push_keys = '{}' where push_keys <> '{}';
+  for name in select tablename from pg_tables where schemaname = 'duebook' loop
+    execute format('alter table duebook.%I enable trigger user', name);
+    execute format('analyze duebook.%I', name);
+  end loop;
+end $$;
+
+-- schema/upkeep/forget_user.sql
+-- Runs however a user is deleted, from Supabase's dashboard too. It looks only at the lists that could name them.
+create or replace function duebook.forget_user() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  gone uuid := old.user_id;
+  owned text[] := array(select list_id from duebook.members where user_id = gone and role = 'owner');
+  traced text[] := array(
+    select list_id from duebook.members where user_id = gone union select list_id from duebook.traces where user_id = gone
+    order by 1);
+  handed_over text[];
+  nobody text := '00000000-0000-0000-0000-000000000000';
+begin
+  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0)) from unnest(traced) id;
+
+  with heirs as (
+    update duebook.members heir set role = 'owner'
+    from (
+      select distinct on (m.list_id) m.list_id, m.user_id
+      from duebook.members m join duebook.lists l on l.id = m.list_id
+      where m.list_id = any (owned) and m.user_id <> gone and l.deleted_at is null
+      order by m.list_id, m.role = 'viewer', m.joined_at) chosen
+    where (heir.list_id, heir.user_id) = (chosen.list_id, chosen.user_id)
+    returning heir.list_id
+  )
+  select coalesce(array_agg(list_id), '{}') into handed_over from heirs;
+  delete from duebook.members where user_id = gone;
+  -- A list's name is the one that its owner sees.
+  update duebook.lists l set (name, name_key) =
+    (select name, name_key from duebook.members where list_id = l.id and role = 'owner')
+  where id = any (handed_over);
+
+  delete from duebook.invitations where list_id = any (owned);
+  delete from duebook.lists where id = any (owned) and id <> all (handed_over);
+  delete from duebook.traces where user_id = gone;
+
+  update duebook.invitations set opened_by = array_remove(opened_by, gone) where list_id = any (traced) and gone = any (opened_by);
+  delete from duebook.changes where list_id = any (traced) and author_id = gone;
+  update duebook.changes
+  set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb
+  where list_id = any (traced) and strpos(before::text || after::text, gone::text) > 0;
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = any (traced) and claimed_until is not null and claimed_user = gone;
+  update duebook.todos set assignee_id = nullif(assignee_id, gone), added_by = nullif(added_by, gone),
+    began_by = nullif(began_by, gone), floating_for = nullif(floating_for, gone),
+    remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
+  where list_id = any (traced) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
+  return old;
+end $$;
+
+-- schema/upkeep/purge.sql
+-- Deletes one batch of what is past its 30 days, for all users. Returns whether there may be more.
+create or replace function duebook.purge(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := request ->> 'now';
+  cutoff timestamptz := clock - interval '30 days';
+  busy_list text;
+begin
+  -- One replica at a time is enough.
+  if not pg_try_advisory_xact_lock(hashtextextended('duebook purge', 0)) then
+    return 'false';
+  end if;
+  -- A list at a time and under its lock, as any writer. One that is busy waits for the next round.
+  for busy_list in select distinct list_id from (
+    select list_id from duebook.todos where trashed_at < cutoff limit 5000) expired
+  loop
+    if pg_try_advisory_xact_lock(hashtextextended('duebook list ' || busy_list, 0)) then
+      delete from duebook.todos where id = any (array(
+        select id from duebook.todos where list_id = busy_list and open_until = '-infinity' and trashed_at < cutoff limit 5000));
+      return 'true';
+    end if;
+  end loop;
+  -- `offset 0` keeps these one look-up in the index for each list, not a scan of all history.
+  delete from duebook.changes where ctid = any (array(
+    select old.ctid from duebook.lists l, lateral (
+      select ctid from duebook.changes where list_id = l.id and made_at < cutoff offset 0) old limit 5000));
+  if found then
+    return 'true';
+  end if;
+  with forgotten as (
+    delete from duebook.departures where ctid = any (array(select ctid from duebook.departures where left_at < cutoff limit 5000))
+    returning list_id, revision
+  )
+  update duebook.lists l set forgotten_revision = greatest(l.forgotten_revision, latest.revision)
+  from (select list_id, max(revision) as revision from forgotten group by 1) latest where l.id = latest.list_id;
+  if found then
+    return 'true';
+  end if;
+  delete from duebook.lists where deleted_at < cutoff;
+  delete from duebook.invitations where expires_at < clock;
+  return 'false';
+end $$;
+
+grant execute on function duebook.purge to duebook_server;
+
+-- schema/writing/begin_save.sql
+-- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
+-- settings and lists. db/saving.py builds the argument of each step.
+create or replace function duebook.begin_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  revisions jsonb := plan -> 'revisions';
+  settings jsonb := plan -> 'settings';
+  ignored text := duebook.lock_lists(plan -> 'locks');
+  me uuid := duebook.me();
+  stored duebook.profiles;
+  lists bigint;
+  as_loaded bigint;
+  written bigint;
+begin
+  -- Triggers read these. Another user's save may have set them earlier in the transaction.
+  ignored := set_config('duebook.action', plan ->> 'action', true) || set_config('duebook.zone_changed', 'off', true);
+  select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
+  select * into stored from duebook.profiles where user_id = me;
+  if as_loaded is distinct from (plan -> 'revision_count')::bigint or (plan ? 'all_lists' and as_loaded <> lists)
+    or stored.timezone is distinct from plan ->> 'timezone'
+  then
+    raise 'A list has changed meanwhile.' using errcode = 'DB409';
+  end if;
+
+  -- Counting on every change would cost more than most changes. Counting about once in 256 todos or 256 kB notices a
+  -- user who comes within 10,000 todos or 10 MB of a limit (a miss has odds of e^-39), and from there every change counts.
+  if plan ? 'growth' and (stored.near_todo_limit or random() < (plan -> 'odds_of_counting')::float) then
+    ignored := duebook.require_room(plan -> 'growth', plan -> 'limits');
+  end if;
+
+  if settings is not null then
+    if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then
+      raise 'This server does not know that time zone yet. Choose a nearby city with the same clocks.' using errcode = 'DB422';
+    end if;
+    update duebook.profiles p set (display_name, timezone, digest, email_reminders) =
+      (select display_name, timezone, digest, email_reminders from jsonb_populate_record(p, settings))
+    where user_id = me;
+  end if;
+
+  if plan ? 'new_lists' then
+    perform duebook.create_lists(plan -> 'new_lists');
+  end if;
+  if plan ? 'list_patches' then
+    update duebook.lists l set (name, name_key, archived, deleted_at) =
+      (select name, name_key, archived, deleted_at from jsonb_populate_record(l, patch))
+    from jsonb_array_elements(plan -> 'list_patches') patch where l.id = patch ->> 'id';
+    get diagnostics written = row_count;
+    -- Row-level security skips rows in silence.
+    if written <> jsonb_array_length(plan -> 'list_patches') then
+      raise insufficient_privilege;
+    end if;
+  end if;
+  if plan ? 'new_names' then
+    if exists (
+      select from duebook.my_lists where deleted_at is null and plan -> 'new_names' ? name_key
+      group by name_key having count(*) > 1)
+    then
+      raise 'A list of that name was made meanwhile.' using errcode = 'DB409';
+    end if;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.begin_save to authenticated;
+
+-- schema/writing/count_comments.sql
+create or replace function duebook.count_comments() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.todos t
+  set comment_count = (select count(*) from duebook.comments c where c.todo_id = t.id),
+    changed_at = coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now())
+  where t.id = any (array(select distinct todo_id from comments));
+  return null;
+end $$;
+
+-- schema/writing/count_todos.sql
+-- Keeps each list's count of open todos, and raises its revision, once a statement.
+create or replace function duebook.count_todos() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  list record;
+begin
+  -- Loops, because a join's kept plan would be right for either one todo or a hundred thousand.
+  if tg_op <> 'INSERT' then
+    for list in select list_id, count(*) filter (where open_until = 'infinity') as open from old_todos group by 1 order by 1 loop
+      update duebook.lists set open_count = open_count - list.open, revision = nextval('duebook.positions')
+      where id = list.list_id;
+    end loop;
+  end if;
+  if tg_op <> 'DELETE' then
+    for list in select list_id, count(*) filter (where open_until = 'infinity') as open from new_todos group by 1 order by 1 loop
+      update duebook.lists set open_count = open_count + list.open, revision = nextval('duebook.positions')
+      where id = list.list_id;
+    end loop;
+  end if;
+  return null;
+end $$;
+
+-- schema/writing/family_ids.sql
+-- These todos with all that changing them can reach: parents, subtasks, the occurrences that came next, and blockers.
+-- With `linked_lists`, also every todo there that waits or is waited for, so that cycles and broken links can be seen.
+create or replace function duebook.family_ids(ids text[], linked_lists text[]) returns text[]
+language plpgsql stable set search_path = '' as $$
+declare
+  above text[] := duebook.with_parents(ids);
+  -- A parent in the trash comes back with its other subtasks.
+  family text[] := above || duebook.with_subtasks(
+    ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null)
+        || array(select id from duebook.todos where id = any (above) and trashed_at is not null));
+  linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
+begin
+  -- A next occurrence waits for its blockers' next occurrences. A subtask's may be under another parent by now.
+  linked := linked || array(select next_id from duebook.todos where id = any (linked || family) and next_id is not null);
+  if linked_lists is not null then
+    linked := linked || array(
+      select unnest(blocked_by || id) from duebook.todos where list_id = any (linked_lists) and blocked_by <> '{}');
+  end if;
+  return family || duebook.with_parents(linked);
+end $$;
+
+grant execute on function duebook.family_ids to authenticated;
+
+-- schema/writing/find_similar.sql
+-- For todos about to be added: the caller's open ones with the very same titles, among which a retry finds its first
+-- try, and open todos of the named lists whose titles hold or lie in a new one. Only so many of those are looked at.
+create or replace function duebook.find_similar(adding jsonb, list_ids text[], out same_ids text[], out similar_todos json)
+language plpgsql stable set search_path = '' set enable_bitmapscan = off as $$
+declare
+  me uuid := duebook.me();
+  titles text[];
+  keys text[];
+  since timestamptz;
+begin
+  select a.* into titles, keys, since from jsonb_to_record(adding) a (titles text[], keys text[], since timestamptz);
+  select json_agg(json_build_array(id, list_id, title)), array_agg(id) filter (where is_retry)
+  into similar_todos, same_ids
+  from (
+    select id, list_id, title, added_at > since as is_retry from duebook.todos
+    where title = any (titles) and added_by = me and open_until = 'infinity'
+    union all
+    select id, list_id, title, false from unnest(list_ids) list(wanted), lateral (
+      select id, list_id, title, split_part(search, E'\n', 1) as key from duebook.todos
+      where list_id = wanted and open_until = 'infinity' limit 300) some_open
+    where case when cardinality(keys) = 1 then strpos(key, keys[1]) > 0 or strpos(keys[1], key) > 0
+      else exists (select from unnest(keys) new_key where strpos(key, new_key) > 0 or strpos(new_key, key) > 0) end) found;
+end $$;
+
+grant execute on function duebook.find_similar to authenticated;
+
+-- schema/writing/finish_save.sql
+-- Saving, last step: removes what goes for good, and records the change.
+create or replace function duebook.finish_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  change jsonb := plan -> 'change';
+  change_position bigint;
+  removed bigint := 0;
+  affected bigint;
+begin
+  if plan ? 'removed_comments' then
+    delete from duebook.comments where id = any (array(select jsonb_array_elements_text(plan -> 'removed_comments')));
+    get diagnostics removed = row_count;
+  end if;
+  if plan ? 'removed_todos' then
+    delete from duebook.todos where id = any (array(select jsonb_array_elements_text(plan -> 'removed_todos')));
+    get diagnostics affected = row_count;
+    removed := removed + affected;
+  end if;
+  -- Row-level security skips rows in silence.
+  if removed <> (plan -> 'removed')::bigint then
+    raise insufficient_privilege;
+  end if;
+
+  if change is not null then
+    change_position := nextval('duebook.positions');
+    insert into duebook.changes (list_id, made_at, position, id, parts, author_id, action, undoes, reverts,
+      fingerprint, subject_id, request_key, assistant, summary, outline, before, after)
+    select part ->> 'list_id', (plan ->> 'made_at')::timestamptz, change_position, change ->> 'id',
+      jsonb_array_length(plan -> 'parts'), duebook.me(), change ->> 'action', change ->> 'undoes', change ? 'reverts',
+      change ->> 'fingerprint', change ->> 'subject_id', change ->> 'request_key',
+      case when not change ? 'from_app' then nullif(current_setting('duebook.assistant'), '') end,
+      part ->> 'summary', part -> 'outline', part -> 'before', part -> 'after'
+    from jsonb_array_elements(plan -> 'parts') part;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.finish_save to authenticated;
+
+-- schema/writing/insert_comments.sql
+-- Saving, step four. A large change calls it several times.
+create or replace function duebook.insert_comments(new_comments jsonb) returns json
+language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.comments (id, todo_id, author_id, text, search, made_at, imported)
+  select id, todo_id, author_id, text, coalesce(search, ''), made_at, coalesce(imported, false)
+  from jsonb_populate_recordset(null::duebook.comments, new_comments);
+  return 'null';
+end $$;
+
+grant execute on function duebook.insert_comments to authenticated;
+
+-- schema/writing/insert_todos.sql
+-- Saving, step two. A large change calls it several times.
+create or replace function duebook.insert_todos(new_todos jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.todos (id, position, list_id, title, due_on, due_at,
+      deadline, start, priority, tags,
+      notes, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, began_by, source_id, remind_at,
+      remind_at_floating_for, section, section_rank, rank,
+      blocked_by, rotation, turn, cancelled,
+      someday, streak, claimed_by, claimed_user,
+      claimed_until, search, tag_keys, section_key)
+  select id, coalesce(position, nextval('duebook.positions')), list_id, title, due_on, due_at,
+      deadline, start, priority, coalesce(tags, '{}'),
+      notes, repeat, coalesce(repeat_from_completion, false), series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, coalesce(due_shift, 0), coalesce(start_shift, 0),
+      floating_for, next_id, next_digest, added_by,
+      added_at, began_by, source_id, coalesce(remind_at, '{}'),
+      remind_at_floating_for, section, section_rank, rank,
+      coalesce(blocked_by, '{}'), coalesce(rotation, '{}'), coalesce(turn, 0), coalesce(cancelled, false),
+      coalesce(someday, false), coalesce(streak, 0), claimed_by, claimed_user,
+      claimed_until, search, coalesce(tag_keys, '{}'), section_key
+  from jsonb_populate_recordset(null::duebook.todos, new_todos);
+  return 'null';
+end $$;
+
+grant execute on function duebook.insert_todos to authenticated;
+
+-- schema/writing/load_draft.sql
+-- All that a change needs, as of one moment. It takes no lock: saving checks that the lists are still as loaded.
+-- db/selection.py explains the request and the answer.
+create or replace function duebook.load_draft(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  me uuid := duebook.me();
+  named_keys jsonb := coalesce(request -> 'list_keys', '[]');
+  ids text[] := '{}';
+  list_ids text[];
+  lists json;
+  searches json;
+  undo json;
+  earlier json;
+  similar_todos json;
+  comments json;
+  todos json;
+  step record;
+  notes_bytes bigint;
+  text_length integer := request -> 'whole_length';
+begin
+  select json_agg(l), array_agg(id) filter (where named_keys ?| array[id, name_key] and deleted_at is null)
+  into lists, list_ids from duebook.my_lists l;
+  if request ? 'list_keys' and coalesce(cardinality(list_ids), 0) < jsonb_array_length(named_keys) then
+    -- A name that is not there as typed may be there decorated, which only the server can tell.
+    list_ids := array(select id from duebook.my_lists where deleted_at is null
+      and (named_keys ?| array[id, name_key] or name_key ~ (request ->> 'list_pattern')));
+  end if;
+
+  if request ? 'ids' then
+    ids := array(select jsonb_array_elements_text(request -> 'ids'));
+  end if;
+  if request ? 'searches' then
+    step := duebook.run_searches(request -> 'searches', (request ->> 'most_matches')::integer);
+    if step.ids is null then
+      return json_build_object('lists', lists, 'too_many', true);
+    end if;
+    ids := ids || step.ids;
+    searches := step.results;
+  end if;
+  if request ? 'adding' then
+    step := duebook.find_similar(request -> 'adding', list_ids);
+    ids := ids || step.same_ids;
+    similar_todos := step.similar_todos;
+  end if;
+  if request ? 'undo' then
+    step := duebook.find_undo(request -> 'undo');
+    ids := ids || step.todo_ids;
+    undo := step.target;
+  end if;
+  if request ? 'request_key' then
+    select to_json(c) into earlier from (
+      select id, made_at, author_id, subject_id, true as is_replay from duebook.recent_changes
+      where request_key = request ->> 'request_key' and author_id = me limit 1) c;
+  end if;
+  if earlier is null and request ? 'fingerprint' then
+    select to_json(c) into earlier from (
+      select id, made_at, author_id, subject_id from duebook.changes
+      where made_at > (request ->> 'since')::timestamptz and fingerprint = request ->> 'fingerprint'
+      order by author_id = me desc, position desc limit 1) c
+    where not duebook.is_reverted(c.id);
+  end if;
+  ids := ids || array_remove(array[earlier ->> 'subject_id'], null);
+
+  if ids <> '{}' or request ? 'links' then
+    list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (ids));
+    ids := duebook.family_ids(ids, case when request ? 'links' then list_ids end);
+    -- Most changes never look at notes, so where there are many, only their beginnings come unless all is asked for.
+    select sum(octet_length(notes)) into notes_bytes from duebook.todos where id = any (ids);
+    if notes_bytes > 1000000 and not request ? 'whole_notes' then
+      text_length := request -> 'cut_length';
+    elsif notes_bytes > (request -> 'most_notes')::bigint and (notes_bytes > 4 * (request -> 'most_notes')::bigint
+      or (select sum(length(notes)) from duebook.todos where id = any (ids)) > (request -> 'most_notes')::bigint)
+    then
+      return json_build_object('lists', lists, 'too_many_notes', true);
+    end if;
+    select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids into step
+    from (
+      select id, list_id, title, due_on,
+      due_at, deadline, start, priority,
+      tags, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, position, began_by, source_id,
+      remind_at, remind_at_floating_for, section, section_rank,
+      rank, blocked_by, rotation, turn,
+      cancelled, someday, streak, claimed_by,
+      claimed_user, claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos
+      where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
+    todos := step.json_agg;
+    if step.commented_ids is not null then
+      comments := duebook.comments_of(step.commented_ids, 1, (request -> 'cut_length')::integer);
+    end if;
+  end if;
+
+  return json_build_object(
+    'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
+    'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
+    'sections', case when request ? 'sections' then duebook.sections_of(list_ids) end,
+    'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
+end $$;
+
+grant execute on function duebook.load_draft to authenticated;
+
+-- schema/writing/lock_lists.sql
+-- Holds these lists until the transaction ends. A change to a user's settings or to the names of their lists goes
+-- `alone`: their other changes wait for it.
+-- It gives up almost at once, and the server tries again without holding a connection meanwhile. So a long change
+-- delays only those who need its lists, and a deadlock cannot last. A change that has loaded already wants them
+-- `at_once`: whoever holds a list is about to outdate what it loaded.
+create or replace function duebook.lock_lists(request jsonb) returns json
+language plpgsql set search_path = '' set lock_timeout = '50ms' as $$
+declare
+  own_lock bigint := hashtextextended('duebook user ' || duebook.me()::text, 0);
+  ignored text;  -- assignment runs without the executor, unlike `perform`
+begin
+  if request ? 'at_once' then
+    ignored := set_config('lock_timeout', '1ms', true);
+  end if;
+  if request ? 'alone' then
+    ignored := pg_advisory_xact_lock(own_lock);
+  else
+    ignored := pg_advisory_xact_lock_shared(own_lock);
+  end if;
+  for place in 0 .. jsonb_array_length(request -> 'list_ids') - 1 loop
+    ignored := pg_advisory_xact_lock(hashtextextended('duebook list ' || (request -> 'list_ids' ->> place), 0));
+  end loop;
+  return 'null';
+exception when lock_not_available then
+  raise 'Another change holds a list.' using errcode = 'DB409';
+end $$;
+
+grant execute on function duebook.lock_lists to authenticated;
+
+-- schema/writing/order_around.sql
+-- For placing a todo after one of `ids`, or first: the ranks that follow theirs and the first of each list, and a
+-- number beyond every rank so far.
+create or replace function duebook.order_around(ids text[], list_ids text[]) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return json_build_object(
+    'end', nextval('duebook.positions'),
+    'ranks', array(
+      select json_build_array(list_id, rank) from (
+        select list_id, rank, lag(is_loaded, 1, true) over (partition by list_id order by rank) as is_neighbour
+        from (
+          select list_id, coalesce(rank, position) as rank, bool_or(loaded.id is not null) as is_loaded
+          from duebook.todos t left join (select distinct unnest(ids) as id) loaded on loaded.id = t.id
+          where list_id = any (list_ids) group by 1, 2) ranks) marked
+      where is_neighbour));
+end $$;
+
+grant execute on function duebook.order_around to authenticated;
+
+-- schema/writing/require_room.sql
+-- Refuses growth past an account's limits. `growth` holds todos and bytes by user: each counts against whoever owns
+-- the todo, so it reads all of that user's lists. It tells the caller only that a fellow member's account is full.
+create or replace function duebook.require_room(growth jsonb, limits jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  added record;
+  list_ids text[];
+  todos bigint;
+  bytes bigint;
+begin
+  for added in
+    select key::uuid as user_id, (value -> 0)::bigint as todos, (value -> 1)::bigint as bytes from jsonb_each(growth) order by 1
+  loop
+    list_ids := array(select list_id from duebook.members where user_id = added.user_id);
+    continue when not list_ids && array(select duebook.my_list_ids('editor'));
+    select added.todos + count(*) filter (where trashed_at is null),
+      added.bytes + coalesce(sum((limits -> 'row_bytes')::integer + octet_length(title) + coalesce(octet_length(notes), 0)
+        + octet_length(tags::text)), 0)
+    into todos, bytes
+    from duebook.todos where list_id = any (list_ids) and coalesce(added_by, began_by) = added.user_id;
+    bytes := bytes + (
+      select coalesce(sum((limits -> 'row_bytes')::integer + pg_column_size(before) + pg_column_size(after)), 0)
+      from duebook.recent_changes where list_id = any (list_ids) and author_id = added.user_id
+    ) + (
+      select coalesce(sum((limits -> 'row_bytes')::integer + octet_length(text)), 0)
+      from duebook.comments where author_id = added.user_id);
+
+    if added.todos > 0 and todos > (limits -> 'todos')::bigint then
+      raise 'todos' using errcode = 'DB507', detail = (added.user_id = me)::text;
+    elsif bytes > (limits -> 'bytes')::bigint then
+      raise 'bytes' using errcode = 'DB507', detail = (added.user_id = me)::text;
+    end if;
+    update duebook.profiles set near_todo_limit = not near_todo_limit
+    where user_id = added.user_id
+      and near_todo_limit <> (todos > (limits -> 'todos')::bigint - 10000 or bytes > (limits -> 'bytes')::bigint - 10000000);
+  end loop;
+  return 'null';
+end $$;
+
+grant execute on function duebook.require_room to authenticated;
+
+-- schema/writing/run_searches.sql
+-- The ids that each of a change's searches finds, best first, and how many more have its words only inside longer ones.
+-- `ids` is all of them, or null once one search finds more than its `most`, or all more than `most_matches`.
+create or replace function duebook.run_searches(searches jsonb, most_matches integer, out ids text[], out results json)
+language plpgsql stable set search_path = '' as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  search jsonb;
+  scope duebook.todo_scope;
+  found_ids text[];
+  part_words bigint;
+  each_result json[] := '{}';
+begin
+  ids := '{}';
+  for search in select jsonb_array_elements(searches) loop
+    scope := duebook.scope_for(search -> 'filter', clock);
+    if search ? 'in_plan_order' then
+      found_ids := (duebook.page_by_plan(search -> 'filter', scope, null, (search -> 'limit')::integer, clock)).ids;
+      part_words := 0;
+    else
+      with matches as materialized (select * from duebook.matching_todos(search -> 'filter', scope, clock))
+      select count(*) filter (where not whole), array(
+        select id from matches where whole
+        order by open_until = 'infinity' desc, equal desc, position desc limit (search -> 'limit')::integer)
+      into part_words, found_ids from matches;
+    end if;
+    ids := ids || found_ids;
+    if cardinality(found_ids) > (search -> 'most')::integer or cardinality(ids) > most_matches then
+      ids := null;
+      return;
+    end if;
+    each_result := each_result || json_build_object('ids', found_ids, 'part_words', part_words);
+  end loop;
+  results := to_json(each_result);
+end $$;
+
+grant execute on function duebook.run_searches to authenticated;
+
+-- schema/writing/update_todo_rows.sql
+-- Saving, step three: `patches` holds the changed columns by id. A large change calls it several times.
+create or replace function duebook.update_todo_rows(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  patches jsonb := request -> 'patches';
+  ids text[] := array(select jsonb_object_keys(patches));
+  changed timestamptz := request ->> 'changed_at';
+  written bigint;
+begin
+  -- Column by column, not through a whole row: so long notes that stay the same are not stored again.
+  -- `offset 0` looks each patch up once, not once a column.
+  update duebook.todos t set changed_at = coalesce(changed, t.changed_at), (list_id, title, due_on, due_at,
+      deadline, start, priority, tags,
+      notes, repeat, repeat_from_completion, series,
+      remind, minutes, parent_id, assignee_id,
+      completed_at, trashed_at, due_shift, start_shift,
+      floating_for, next_id, next_digest, added_by,
+      added_at, began_by, source_id, remind_at,
+      remind_at_floating_for, section, section_rank, rank,
+      blocked_by, rotation, turn, cancelled,
+      someday, streak, claimed_by, claimed_user,
+      claimed_until, search, tag_keys, section_key) = (
+    select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
+      case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'tags' then new.tags else t.tags end,
+      case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
+      case when patch ? 'remind' then new.remind else t.remind end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end,
+      case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end, case when patch ? 'start_shift' then new.start_shift else t.start_shift end,
+      case when patch ? 'floating_for' then new.floating_for else t.floating_for end, case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'added_by' then new.added_by else t.added_by end,
+      case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'remind_at' then new.remind_at else t.remind_at end,
+      case when patch ? 'remind_at_floating_for' then new.remind_at_floating_for else t.remind_at_floating_for end, case when patch ? 'section' then new.section else t.section end, case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end,
+      case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end,
+      case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'streak' then new.streak else t.streak end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end,
+      case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
+    from (select patches -> t.id as patch offset 0) p, jsonb_populate_record(null::duebook.todos, patch) new)
+  where t.id = any (ids);
+  get diagnostics written = row_count;
+  -- Row-level security skips rows in silence.
+  if written <> cardinality(ids) then
+    raise insufficient_privilege;
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.update_todo_rows to authenticated;
+
+-- end of schema/functions
+
+-- Every call starts at this table, so none now holds one view while it waits for another.
+do $$ begin lock table duebook.profiles; end $$;
+
+-- schema/deliveries/member_todos.sql
+-- Each todo that a message may mention, once for each member of its list. No role is granted it.
+create or replace view duebook.member_todos with (security_invoker = true) as
+select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.start, t.priority, t.position, t.assignee_id,
+  t.open_until, t.cancelled,
+  (t.series ->> 'scheduled')::date as occurrence,
+  duebook.moments_of(t.due_at, t.remind, t.remind_at) as moments,
+  -- A todo whose author is unknown rings for the list's owner.
+  coalesce(coalesce(t.assignee_id, t.added_by, t.began_by) = m.user_id, m.role = 'owner') as is_recipient
+from duebook.todos t, lateral (
+  -- `offset 0` makes the planner start from the todo, and never search a member's lists for it.
+  select m.user_id, m.role, case when not l.inbox then m.name end as list_name
+  from duebook.members m join duebook.lists l on l.id = t.list_id
+  where m.list_id = t.list_id and not l.archived and l.deleted_at is null offset 0) m
+where t.trashed_at is null;
+
+-- schema/history/recent_changes.sql
+-- Purging runs hourly, so reads hide what has expired since.
+create or replace view duebook.recent_changes with (security_invoker) as
+select * from duebook.changes where made_at > current_setting('duebook.now')::timestamptz - interval '30 days';
+
+grant select on duebook.recent_changes to authenticated;
+
+-- schema/lists/my_lists.sql
+-- The caller's lists, each under the name that they know it by.
+create or replace view duebook.my_lists with (security_invoker) as
+select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at,
+  case when l.shared then duebook.list_members(l.id) else '[]' end as members, l.open_count as open, l.revision
+from duebook.members m join duebook.lists l on l.id = m.list_id
+where m.user_id = (select duebook.me());
+
+grant select on duebook.my_lists to authenticated;
+
+-- end of schema/
+
+reset check_function_bodies;
+revoke execute on all routines in schema duebook from public;
