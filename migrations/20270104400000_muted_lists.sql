@@ -1,0 +1,1 @@
+alter table duebook.members add column muted boolean not null default false;
