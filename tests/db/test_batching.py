@@ -182,4 +182,4 @@ def test_a_lost_connection_leaves_only_the_writers_in_doubt(stack, clock, users,
             return await both
 
     with holding_up(stack, "duebook.session_audiences") as until_stuck:
-        assert [error.kind for error in run_async(run(until_stuck))] == ["outcome_unknown", "unavailable"]
+        assert [error.code for error in run_async(run(until_stuck))] == ["outcome_unknown", "unavailable"]

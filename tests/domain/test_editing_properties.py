@@ -205,7 +205,7 @@ def test_undo_is_never_stuck_on_a_change_that_nobody_can_undo(group):
                 elif subtask := re.search(r"has a new subtask, .* \((\w+)\)\. Delete", str(refusal)):
                     edit = Edit(id=subtask[1], status="trashed")
                     home.write(user, lambda draft, edit=edit: apply_edit(draft, draft.todos[edit.id], edit))
-                elif refusal.kind in ("list_gone", "list_name_taken"):
+                elif refusal.code in ("list_gone", "belongs_in_deleted_list", "undo_name_taken"):
                     return NEEDS_A_LIST
                 else:
                     raise

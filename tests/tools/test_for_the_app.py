@@ -10,7 +10,11 @@ def app_call(user, tool, /, app=True, **arguments):
 
 
 def error(user, tool, /, app=True, **arguments):
-    return attempt(user, tool, app=app, **arguments)["_meta"]["duebook"]["error"]
+    return {
+        name: value
+        for name, value in attempt(user, tool, app=app, **arguments)["_meta"]["duebook"]["error"].items()
+        if name != "text"
+    }
 
 
 def list_id(user, name):

@@ -35,6 +35,7 @@ def command(
 
     from duebook.domain import limits
     from duebook.domain.errors import Refused
+    from duebook.domain.messages import in_english
     from duebook.domain.portable import AmbiguousDates, Source
     from duebook.local.acting_user import local_repository
     from duebook.services.import_file import ImportReport, import_todos
@@ -61,7 +62,7 @@ def command(
         report = asyncio.run(run())
     except AmbiguousDates as doubt:
         raise Refused(f"{doubt} Give --date-order dmy or --date-order mdy.") from None
-    lines = [report.headline, *report.outcome.remarks]
+    lines = [report.headline, *in_english(report.outcome.warnings)]
     if preview and report.encoding:
         lines.append(f"Encoding: {ENCODING_TITLES.get(report.encoding, report.encoding)}. --encoding changes it.")
     if preview and report.date_order:

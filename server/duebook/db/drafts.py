@@ -15,7 +15,7 @@ from duebook.db.selection import EarlierChange, Found, Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extras, Order
 from duebook.domain.edits.invariants import check_notes_volume
-from duebook.domain.errors import over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.history.record import UndoTarget
 from duebook.domain.names import decorated_pattern
 from duebook.domain.requests import ById
@@ -113,12 +113,7 @@ class Drafts(BaseRepository):
 def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes) -> Loaded:
     stored = _LOAD.result(value)
     if stored.too_many:
-        raise over_limit(
-            "matches",
-            limits.TODOS_UNDER_FILTER,
-            f"One `where` may match at most {limits.TODOS_UNDER_FILTER:,} todos, and all of a call's together "
-            f"{limits.TODOS_UNDER_ALL_FILTERS:,}. Narrow it, by list or dates for example.",
-        )
+        raise Refused.of("too_many_matches", most=limits.TODOS_UNDER_FILTER, in_all=limits.TODOS_UNDER_ALL_FILTERS)
     if stored.too_many_notes:
         check_notes_volume(limits.NOTES_CHARACTERS_IN_A_CALL + 1)
     extras = Extras(

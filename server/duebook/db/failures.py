@@ -1,7 +1,7 @@
 """Turns the database's failures into errors that are safe to show."""
 
 from duebook.domain import limits
-from duebook.domain.errors import DuebookError, Refused, SessionEnded, Unavailable, over_limit
+from duebook.domain.errors import DuebookError, Refused, SessionEnded, Unavailable
 from duebook.logs import log
 
 _TRY_AGAIN = "Duebook is unavailable for a moment, and nothing was changed. Try again in a few seconds."
@@ -63,11 +63,9 @@ def _account_full(limit: str, *, is_own: bool) -> Refused:
     whose = "" if is_own else " These todos are a fellow member's, whose account is full."
     if limit == "todos":
         most = limits.TODOS_PER_USER
-        return over_limit("todos", most, f"An account holds at most {most:,} todos.{whose} Delete some first.")
+        return Refused(f"An account holds at most {most:,} todos.{whose} Delete some first.")
     most = limits.BYTES_PER_USER
-    return over_limit(
-        "bytes",
-        most,
+    return Refused(
         f"An account holds at most {most // 10**6} MB, with its history and trash.{whose} Todos can "
         "still be completed and deleted, and what is deleted stops counting after 30 days.",
     )

@@ -2,47 +2,34 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Self
 
-# Messages are written for a model. The app goes by the code, and words it for a person in their language.
-ErrorCode = Literal[
-    "refused",
-    "limit",
-    "bad_date",
-    "bad_repeat",
-    "list_gone",
-    "list_name_taken",
-    "todo_gone",
-    "in_trash",
-    "parent_completed",
-    "view_only",
-    "owner_only",
-    "not_member",
-    "cycle",
-    "too_deep",
-    "changed_since",
-    "change_gone",
-    "undo_conflict",
-    "undo_out_of_reach",
-    "undo_not_author",
-    "other_account",
-    "invitation_unusable",
-    "unavailable",
-    "outcome_unknown",
-]
-LimitName = Literal[
-    "characters", "items", "matches", "notes", "tags", "reminders", "comments", "sections", "lists", "todos", "bytes"
-]
+from duebook.domain.messages import Message, templates
 
 
 class DuebookError(Exception):
-    """The message is safe to show to whoever made the request."""
+    """Its text is English, and safe to show to whoever made the request.
 
-    kind: ErrorCode = "refused"
+    A rule raises it with `of`, by a code. A parser or an interface may give its own sentence, and then the app, which
+    needs the person's language, words only the code.
+    """
 
-    def __init__(self, message: str = "", kind: ErrorCode | None = None, **details: object) -> None:
-        super().__init__(message)
-        self.kind, self.details = kind or self.kind, details
+    code = "refused"
+
+    def __init__(self, text: str = "", code: str | None = None, /, **params: Any) -> None:
+        super().__init__(text)
+        self.code = code or self.code
+        self.message, self.for_model = Message(self.code, **params), text
+
+    @classmethod
+    def of(cls, code: str, /, **params: Any) -> Self:
+        return cls().saying(code, **params)
+
+    def saying(self, code: str, /, **params: Any) -> Self:
+        self.code, self.message = code, Message(code, **params)
+        self.for_model = self.message.words("model")
+        self.args = (self.message.words("en") if code in templates("en") else self.for_model,)
+        return self
 
 
 class Refused(DuebookError):
@@ -52,11 +39,11 @@ class Refused(DuebookError):
 class BadDate(Refused):
     """Whoever sent it may first need to know today's date."""
 
-    kind = "bad_date"
+    code = "bad_date"
 
 
 class BadRepeat(Refused):
-    kind = "bad_repeat"
+    code = "bad_repeat"
 
 
 class SessionEnded(DuebookError):
@@ -66,15 +53,11 @@ class SessionEnded(DuebookError):
 class Unavailable(DuebookError):
     """Postgres or Auth did not answer in time: try again."""
 
-    kind = "unavailable"
+    code = "unavailable"
 
 
 class SetupError(DuebookError):
     """The operator can mend this."""
-
-
-def over_limit(limit: LimitName, most: int, message: str) -> Refused:
-    return Refused(message, "limit", limit=limit, most=most)
 
 
 @contextmanager
@@ -84,5 +67,5 @@ def about_item(batch: str, index: int, size: int) -> Iterator[None]:
         yield
     except Refused as refusal:
         if size > 1:
-            refusal.args = (f"Nothing was changed, because of {batch}[{index}]: {refusal}",)
+            refusal.for_model = f"Nothing was changed, because of {batch}[{index}]: {refusal.for_model}"
         raise

@@ -6,18 +6,16 @@ from datetime import datetime
 
 from duebook.domain.history.difference import Difference
 from duebook.domain.history.record import Action
+from duebook.domain.messages import Message
 from duebook.domain.reminders import AvailableChannels, moments_of
-from duebook.domain.text import count_of, quoted
 from duebook.domain.todo import Todo
-from duebook.domain.workspace import Profile, Workspace
-
-_NO_CHANNEL = "not ring: this server sends no reminders"
+from duebook.domain.workspace import Workspace
 
 
 def reminder_warnings(
     workspace: Workspace, difference: Difference, action: Action, channels: AvailableChannels
-) -> Iterator[str]:
-    fates: Counter[str] = Counter()
+) -> Iterator[Message]:
+    ringing: Counter[tuple[str, str | None]] = Counter()  # by list and recipient
     past: set[datetime] = set()
     lacks_time = False
     for stored, todo in (*((None, todo) for todo in difference.todos.new), *difference.todos.edited):
@@ -28,26 +26,29 @@ def reminder_warnings(
         past.update(moment for moment in entered if moment <= workspace.now and (stored or todo.added_by))
         rings_anew = moments if stored and _rings_otherwise(stored, todo) else entered
         if any(moment > workspace.now for moment in rings_anew):
-            fates[_fate(todo, workspace, channels)] += 1
+            ringing[_group(todo, workspace)] += 1
         is_new_alarm = todo.remind != stored.remind if stored else todo.added_by
         lacks_time |= bool(todo.remind and not todo.due_at and is_new_alarm)
 
+    for (list_id, recipient), count in ringing.items():
+        subject = Message(
+            "some_of_them" if action == "import" else "it" if difference.total == 1 else "some_todos", count=count
+        )
+        yield from _where_it_rings(subject, workspace, list_id, recipient, channels)
     if action == "import":
-        yield from (f"{count:,} of them will {fate}." for fate, count in fates.items())
-        if difference.todos.new and not fates:
-            yield "None of them will ring, as no open one has a time that is still to come."
+        if difference.todos.new and not ringing:
+            yield Message("none_will_ring")
         return
-    for fate, count in fates.items():
-        yield f"{'It' if difference.total == 1 else count_of(count, 'todo')} will {fate}."
     if any(profile.digest not in (None, stored.digest) for stored, profile in difference.settings.edited):
-        yield f"The digest will {_own_fate(workspace.profile, channels)}."
+        yield from _where_it_rings(
+            Message("the_digest"), workspace, workspace.inbox.id, workspace.profile.user_id, channels
+        )
     if action == "undo" or difference.settings.edited:  # nobody entered these, and what a new zone makes past does ring
         return
     if past:
-        latest = max(past).astimezone(workspace.zone).strftime("%Y-%m-%dT%H:%M")
-        yield f"{latest} has passed, so nothing will ring then."
+        yield Message("time_has_passed", time=max(past).astimezone(workspace.zone))
     if lacks_time:
-        yield "`remind` will not ring without a time in `due`. Give it one, or send `remind_at`."
+        yield Message("remind_needs_time")
 
 
 def _recipient(todo: Todo) -> str | None:
@@ -58,33 +59,34 @@ def _rings_otherwise(stored: Todo, todo: Todo) -> bool:
     return not stored.is_open or _recipient(stored) != _recipient(todo)
 
 
-def _fate(todo: Todo, workspace: Workspace, channels: AvailableChannels) -> str:
-    """The rest of a sentence that begins "It will"."""
-    home = workspace.lists[todo.list_id]
+def _group(todo: Todo, workspace: Workspace) -> tuple[str, str | None]:
+    """The user's own todos are counted together, whatever their lists."""
+    home, user_id = workspace.lists[todo.list_id], workspace.profile.user_id
+    recipient = _recipient(todo) or next((each.user_id for each in home.members if each.role == "owner"), user_id)
+    return workspace.inbox.id if recipient == user_id and not home.archived else home.id, recipient
+
+
+def _where_it_rings(
+    subject: Message, workspace: Workspace, list_id: str, recipient: str | None, channels: AvailableChannels
+) -> Iterator[Message]:
+    home, profile = workspace.lists[list_id], workspace.profile
+    allow = Message("allow_notifications_in_dev" if channels.is_local else "allow_notifications", site=channels.site)
     if not (channels.push_key or channels.email):
-        return f"{_NO_CHANNEL}. A calendar can, with the link from {channels.site}/account"
-    if home.archived:
-        return f"not ring while {quoted(home.name)} is archived"
-    owners = (member.user_id for member in home.members if member.role == "owner")
-    recipient = _recipient(todo) or next(owners, workspace.profile.user_id)
-    if recipient == workspace.profile.user_id:
-        return _own_fate(workspace.profile, channels)
-    if name := workspace.member_names(home.id).get(recipient):
-        return f"ring for {quoted(name)}, as their settings allow"
-    return "not ring until it is assigned, as whoever added it is not in this list"
-
-
-def _own_fate(profile: Profile, channels: AvailableChannels) -> str:
-    if devices := channels.devices_of(profile):
-        when = ", while Duebook runs on this machine" if channels.is_local else ""
-        return f"ring on {count_of(devices, 'device')}{when}"
-    allow = f"allow notifications at {channels.site}/app{' while `duebook dev` runs' if channels.is_local else ''}"
-    if channels.emails(profile):
-        how = "by email" if channels.email == "sent" else "only as an email that `duebook dev` prints"
-        return f"ring {how}. To have a device ring, {allow}" if channels.push_key else f"ring {how}"
-    remedies = [allow] if channels.push_key else []
-    if channels.email:
-        remedies.append(
-            "turn `email_reminders` on" if profile.email_confirmed else "confirm the account's email address"
+        yield Message("server_cannot_ring", subject=subject, site=channels.site)
+    elif home.archived:
+        yield Message("silent_in_archive", subject=subject, list=home)
+    elif recipient != profile.user_id:
+        name = workspace.member_names(home.id).get(recipient or "")
+        yield Message("rings_for_member" if name else "silent_without_recipient", subject=subject, name=name)
+    elif devices := channels.devices_of(profile):
+        yield Message(
+            "rings_on_devices_locally" if channels.is_local else "rings_on_devices", subject=subject, count=devices
         )
-    return f"not ring. To be reminded, {', or '.join(remedies)}" if remedies else _NO_CHANNEL
+    elif channels.emails(profile):
+        yield Message("rings_by_email" if channels.email == "sent" else "rings_as_printed_email", subject=subject)
+        if channels.push_key:
+            yield Message("how_a_device_rings", remedy=allow)
+    else:
+        by_email = Message("turn_email_on" if profile.email_confirmed else "confirm_email")
+        remedies = [allow] * bool(channels.push_key) + [by_email] * bool(channels.email)
+        yield Message("nothing_can_ring", subject=subject, remedies=remedies)

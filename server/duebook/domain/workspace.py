@@ -11,10 +11,11 @@ from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.dates import UTC_ZONE
-from duebook.domain.errors import Refused, over_limit
+from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.names import key_meant, keys_meant
 from duebook.domain.requests import ById, ListRef
-from duebook.domain.text import fold, fold_name, listed, quoted, sha256_hex
+from duebook.domain.text import fold, fold_name, sha256_hex
 from duebook.domain.todo import TodoList
 
 ME = "me"
@@ -86,21 +87,19 @@ class Workspace:
 
     def refuse_if_ambiguous(self, name: str) -> None:
         if len(keys := keys_meant(name, self._lists_by_key)) > 1:
-            names = listed(self._lists_by_key[key].name for key in keys)
-            raise Refused(f"{quoted(name)} could be any of the lists {names}. Send the whole name.")
+            raise Refused.of("ambiguous_list", name=name, lists=[self._lists_by_key[key] for key in keys])
 
     def require_list(self, wanted: ListRef, *, or_deleted: bool = False) -> TodoList:
         if isinstance(wanted, ById):
             if (found := self.lists.get(wanted.id)) and (or_deleted or not found.deleted_at):
                 return found
-            raise Refused("That list was deleted, or you are no longer one of its members.", "list_gone")
+            raise Refused.of("list_gone")
         deleted = (each for each in self.lists.values() if or_deleted and fold_name(each.name) == fold_name(wanted))
         if found := self.list_called(wanted) or next(deleted, None) or self.find_list(wanted):
             return found
         self.refuse_if_ambiguous(wanted)
         nearest = get_close_matches(fold_name(wanted), self._lists_by_key, n=5, cutoff=0)
-        names = listed(self._lists_by_key[near].name for near in nearest)
-        raise Refused(f"There is no list {quoted(wanted)}. The nearest are {names}.", "list_gone")
+        raise Refused.of("no_such_list", name=wanted, nearest=[self._lists_by_key[key] for key in nearest])
 
     def add_list(self, todo_list: TodoList) -> None:
         self.lists[todo_list.id] = self._lists_by_key[fold_name(todo_list.name)] = todo_list
@@ -111,7 +110,7 @@ class Workspace:
 
     def check_list_count(self, more: int = 0) -> None:
         if len(self.live_lists()) + more > (most := limits.LISTS_PER_USER):
-            raise over_limit("lists", most, f"An account holds at most {most:,} lists. Delete one first.")
+            raise Refused.of("too_many_lists", most=most)
 
     def member_names(self, list_id: str) -> dict[str, str]:
         """Display names by user id. Namesakes are numbered in the order they joined, so each can be named."""
@@ -142,13 +141,10 @@ class Workspace:
     def require_member(self, list_id: str, name: str) -> str:
         if user_id := self.find_member(list_id, name):
             return user_id
-        members = ", ".join(
-            quoted(known) + (" (the user)" if user_id == self.profile.user_id else "")
+        members = [
+            Message("the_user", name=known) if user_id == self.profile.user_id else known
             for user_id, known in self.member_names(list_id).items()
-        )
+        ]
         theirs = [each.name for each in self.live_lists() if self.find_member(each.id, name)]
-        way_on = f"They are in {listed(theirs)}: send one as `list`." if theirs else "share_list invites someone."
-        list_name = quoted(self.lists[list_id].name)
-        raise Refused(
-            f"{quoted(name)} is not a member of {list_name}. Its members are {members}. {way_on}", "not_member"
-        )
+        way_on = Message("member_elsewhere", lists=theirs) if theirs else Message("invite_them")
+        raise Refused.of("not_member", name=name, list=self.lists[list_id], members=members, way_on=way_on)

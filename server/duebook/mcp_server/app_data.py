@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from duebook.db.lists import Overview
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
 from duebook.domain.overdue import overdue_from, waits_until
 from duebook.domain.todo import Todo
@@ -112,4 +112,6 @@ def refuse_if_changed(was: Mapping[str, Any], draft: Draft, todo: Todo) -> None:
     presenter = Presenter(draft.workspace, draft.todos, in_full=True)
     now = app_task(presenter, todo, presenter.show(todo)[0])
     if fields := [name for name, value in was.items() if (now.get(name) or None) != (value or None)]:
-        raise Refused(f"{named(todo)} was changed since, so this edit was not applied.", "changed_since", fields=fields)
+        raise Refused(
+            f"Todo {todo.id} was changed since, so this edit was not applied.", "changed_since", fields=fields
+        )

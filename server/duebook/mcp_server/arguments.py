@@ -9,11 +9,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, Generic, Literal, TypeVar, get_type_hints
 
 from msgspec import Struct, ValidationError, convert, json, structs
 
-from duebook.domain.errors import LimitName, Refused, over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.text import one_line, quoted, storable
 
 Schema = dict[str, Any]
@@ -27,9 +27,9 @@ def _fault(path: str, problem: str) -> Refused:
     return Refused(f"`{path}` {problem}")
 
 
-def _check_size(path: str, size: int, most: int, unit: LimitName) -> None:
+def _check_size(path: str, size: int, most: int, unit: Literal["characters", "items"]) -> None:
     if size > most:
-        raise over_limit(unit, most, f"`{path}` has {size:,} {unit}; the limit is {most:,}.")
+        raise Refused(f"`{path}` has {size:,} {unit}; the limit is {most:,}.", f"too_many_{unit}", most=most)
 
 
 def _unwrapped(value: object) -> object:
@@ -91,7 +91,7 @@ class Parsed(Kind):
             # A number is shown in a form that no parser accepts, so the refusal lists the forms that it does.
             return self.parse(value if isinstance(value, str) else f"<{str(value)[:30]}>")
         except Refused as refusal:
-            refusal.args = (f"`{path}`: {refusal}",)
+            refusal.for_model = f"`{path}`: {refusal.for_model}"
             raise
 
 

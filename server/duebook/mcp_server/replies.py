@@ -5,10 +5,10 @@ from typing import Any
 
 from duebook.db.pages import Page
 from duebook.domain.errors import DuebookError
+from duebook.domain.messages import Message, catalogue, shortened, templates
 from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, quoted
 from duebook.domain.workspace import Workspace
-from duebook.mcp_server.advice import ASK_FOR_ZONE, advice
 from duebook.mcp_server.app_data import app_context, app_task
 from duebook.mcp_server.budget import ROOM, how_many_fit
 from duebook.mcp_server.context import ToolContext
@@ -19,7 +19,6 @@ from duebook.services.write import Outcome
 
 Json = dict[str, Any]
 
-_MOST_REMARKS = 8
 _UNBLOCKED_NAMED = 10
 
 
@@ -31,10 +30,14 @@ def reply(lines: Iterable[str], data: Json, for_app: Json | None = None) -> Repl
 
 
 def error_reply(error: DuebookError, more: str = "") -> Reply:
+    for_person = error.message if error.code in templates("zh") else Message("refused")
+    for_app: Json = {"code": error.code, "text": for_person.in_each_language()}
+    if fields := error.message.params.get("fields"):
+        for_app["fields"] = fields
     return {
-        "content": [{"type": "text", "text": f"{error} {more}".strip()}],
+        "content": [{"type": "text", "text": f"{error.for_model} {more}".strip()}],
         "isError": True,
-        "_meta": {"duebook": {"error": {"code": error.kind, **error.details}}},
+        "_meta": {"duebook": {"error": for_app}},
     }
 
 
@@ -44,7 +47,7 @@ def today_in_words(presenter: Presenter) -> str:
 
 
 def read_parts(
-    presenter: Presenter, listing: Listing, listed: Filter, remarks: Iterable[str] = ()
+    presenter: Presenter, listing: Listing, listed: Filter, warnings: Iterable[Message] = ()
 ) -> tuple[list[str], Json]:
     total, shown = listing.page.total, len(listing.tasks)
     data = {
@@ -58,7 +61,7 @@ def read_parts(
     if cursor := listing.next_cursor(listed):
         data["next_cursor"] = cursor
         lines.append(f"More with cursor: {cursor}")
-    add_remarks(lines, data, remarks if presenter.workspace.zone_name else [*remarks, ASK_FOR_ZONE])
+    add_note(lines, data, warnings if presenter.workspace.zone_name else [*warnings, Message("ask_for_zone")])
     return lines, data
 
 
@@ -67,7 +70,7 @@ def page_reply(
     workspace: Workspace,
     page: Page,
     listed: Filter,
-    remarks: Iterable[str],
+    warnings: Iterable[Message],
     *,
     with_card: bool = False,
 ) -> Reply:
@@ -75,7 +78,7 @@ def page_reply(
     presenter = Presenter.of_pages(workspace, [page], in_full=bool(listed.ids), with_age=with_age)
     listing = Listing.of(page, presenter)
     listing = listing if context.is_app else listing.within()
-    lines, data = read_parts(presenter, listing, listed, remarks)
+    lines, data = read_parts(presenter, listing, listed, warnings)
     if not (context.is_app or with_card):
         return reply(lines, data)
     tasks = [app_task(presenter, todo, task) for todo, task in zip(page.todos, listing.tasks, strict=False)]
@@ -107,15 +110,16 @@ def write_parts(
     if outcome.unblocked is not None:
         data["unblocked"] = list(outcome.unblocked)
         lines += [_now_ready(outcome.unblocked)] if outcome.unblocked else []
-    add_remarks(lines, data, [*outcome.remarks, *advice(context, outcome)])
+    is_dated = any(
+        todo.due_on or todo.due_at or todo.deadline or todo.start or todo.remind_at for todo in outcome.todos
+    )
+    lacks_zone = is_dated and not outcome.workspace.profile.timezone
+    add_note(lines, data, [*outcome.warnings, Message("ask_for_zone")] if lacks_zone else outcome.warnings)
     if not context.is_app:
         return lines, data, None
     app_tasks = [app_task(presenter, todo, task) for todo, task in zip(outcome.todos, tasks, strict=True)]
-    return (
-        lines,
-        data,
-        {"tasks": app_tasks, **app_context(outcome.workspace), **({"replayed": True} if outcome.replayed else {})},
-    )
+    for_app = {"tasks": app_tasks, "warnings": warnings_for_app(outcome.warnings), **app_context(outcome.workspace)}
+    return lines, data, for_app | ({"replayed": True} if outcome.replayed else {})
 
 
 def write_reply(context: ToolContext, outcome: Outcome, verb: str) -> Reply:
@@ -138,9 +142,12 @@ def _write_heading(outcome: Outcome, verb: str, shown: int) -> str:
     return f"{done}{f' (change {outcome.change})' if outcome.change else ''}.{part}"
 
 
-def add_remarks(lines: list[str], data: Json, remarks: Iterable[str]) -> None:
-    if remarks := list(remarks):
-        if len(remarks) > _MOST_REMARKS:
-            remarks[_MOST_REMARKS - 3 : -2] = [f"({len(remarks) - _MOST_REMARKS + 1:,} more like this.)"]
-        data["note"] = " ".join(remarks)
+def add_note(lines: list[str], data: Json, warnings: Iterable[Message]) -> None:
+    if sentences := dict.fromkeys(warning.words("model") for warning in shortened(warnings)):
+        data["note"] = " ".join(sentences)
         lines.append(data["note"])
+
+
+def warnings_for_app(warnings: Iterable[Message]) -> list[Json]:
+    shown = (warning for warning in warnings if warning.code in catalogue("en")["warnings"])
+    return [{"code": warning.code, "text": warning.in_each_language()} for warning in shortened(shown)]

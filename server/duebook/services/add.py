@@ -13,14 +13,15 @@ from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded
 from duebook.domain import limits
 from duebook.domain.edits.adding import add_todo
-from duebook.domain.edits.draft import Draft, Extra, named
+from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.edits.links import set_blockers
 from duebook.domain.edits.placing import is_next_after
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS
+from duebook.domain.messages import Message
 from duebook.domain.names import bare, has_whole_words, titles_alike
 from duebook.domain.requests import TOP, Fields, NewTodo
-from duebook.domain.text import fold_name, quoted, searchable, sha256_hex
+from duebook.domain.text import fold_name, searchable, sha256_hex
 from duebook.domain.todo import INBOX, Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import NotSearched, Outcome, Write, write
@@ -29,7 +30,6 @@ _COMPARED = attrgetter(
     *("title", "list_id", "parent_id", "due_on", "deadline", "start", "someday", "notes", "repeat"),
     *("repeat_from_completion", "assignee_id", "rotation", *(field.name for field in PLAIN_FIELDS)),
 )
-_RESEMBLANCES_NAMED = 3
 
 
 async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome:
@@ -103,7 +103,7 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set
     for index, item in enumerate(items):
         with about_item("todos", index, len(items)):
             if item.new_id in draft.todos:
-                raise Refused("A todo with that `new_id` is there already.")
+                raise Refused.of("new_id_taken")
             todo = add_todo(draft, by_ids := _with_ids(draft, look_up, item))
         # The app gives each of its adds an id, and sends a retry with the same key.
         if not item.new_id and (twin := _find_duplicate(draft, by_ids, todo, recent[_given_fields(todo)], titles)):
@@ -116,7 +116,7 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set
             _note_made(draft, look_up, todo)
     if any(item.blocked_by for item in items):
         _link(draft, look_up, items, added)
-    _remark_on_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
+    _warn_about_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
     return {todo.id for todo in added if todo.id in draft.stored_todos}
 
 
@@ -133,7 +133,7 @@ def _link(draft: Draft, look_up: LookUp, items: Sequence[NewTodo], added: list[T
                 )
                 set_blockers(draft, todo, [blocker.id for blocker in blockers])
             if item.after and len(items) == 1:
-                _remark_on_followers(draft, todo)
+                _warn_about_followers(draft, todo)
         _note_made(draft, look_up, todo)
 
 
@@ -149,13 +149,12 @@ def _need_earlier_copies(loaded: Loaded, items: Sequence[NewTodo]) -> None:
         raise NotSearched(*searches)
 
 
-def _remark_on_followers(draft: Draft, inserted: Todo) -> None:
+def _warn_about_followers(draft: Draft, inserted: Todo) -> None:
     """A step put into a chain does not hold up the rest of it by itself."""
     stored = (draft.todos[todo_id] for todo_id in draft.stored_todos if todo_id != inserted.id)
     followers = [todo for todo in stored if todo.is_open and set(todo.blocked_by) & set(inserted.blocked_by)]
     if followers:
-        names = ", ".join(map(named, followers[:_RESEMBLANCES_NAMED]))
-        draft.remark(f"Not waiting for {named(inserted)}, unless added to their `blocked_by`: {names}.")
+        draft.warn("followers_do_not_wait", todo=inserted, followers=followers)
 
 
 def _with_ids(draft: Draft, look_up: LookUp, item: NewTodo) -> NewTodo:
@@ -175,7 +174,7 @@ def _with_ids(draft: Draft, look_up: LookUp, item: NewTodo) -> NewTodo:
 def _copied(look_up: LookUp, text: str) -> Todo:
     original = look_up.one(_original(text), prefer_made=True)
     if original.trashed_at:
-        raise Refused(f'{named(original)} is in the trash. Send it status "restored" first.', "in_trash")
+        raise Refused.of("in_trash", todo=original)
     return original
 
 
@@ -247,7 +246,7 @@ def _same_moments(earlier: Todo, todo: Todo, slack: timedelta) -> bool:
     )
 
 
-def _remark_on_resemblances(loaded: Loaded, added: list[Todo]) -> None:
+def _warn_about_resemblances(loaded: Loaded, added: list[Todo]) -> None:
     draft = loaded.draft
     others = [(todo_id, list_id, title, searchable(title)) for todo_id, list_id, title in loaded.similar]
     alike = []
@@ -256,9 +255,6 @@ def _remark_on_resemblances(loaded: Loaded, added: list[Todo]) -> None:
             key = searchable(todo.title)
             near = (each for each in others if each[1] == todo.list_id and (key in each[3] or each[3] in key))
             if other := next((each for each in near if titles_alike(each[2], todo.title)), None):
-                alike.append(f"{quoted(todo.title, 60)} resembles {quoted(other[2], 60)} ({other[0]})")
+                alike.append(Message("resembles", title=todo.title[:60], other=Todo(*other[:3])))
     if alike:
-        more = f"; and {len(alike) - _RESEMBLANCES_NAMED:,} more" if len(alike) > _RESEMBLANCES_NAMED else ""
-        draft.remark(
-            f"{'; '.join(alike[:_RESEMBLANCES_NAMED])}{more}, already open in that list. Undo, if it is the same."
-        )
+        draft.warn("resemblances", pairs=alike)

@@ -11,8 +11,8 @@ from duebook.db.selection import Loaded, Selection
 from duebook.domain import limits
 from duebook.domain.caller import RequestContext
 from duebook.domain.dates import known_zone
-from duebook.domain.errors import Refused, over_limit
-from duebook.domain.text import fold, one_line, quoted
+from duebook.domain.errors import Refused
+from duebook.domain.text import fold, one_line
 from duebook.domain.workspace import ME, Profile
 from duebook.services.write import ZONED_TODOS, Outcome, Write, store_first_zone, write
 
@@ -30,12 +30,12 @@ async def update_settings(
 ) -> Outcome:
     zone = known_zone(timezone)
     if timezone and not zone:
-        raise Refused(f'{quoted(timezone)} is not an IANA time zone. Send a name like "America/Toronto".')
+        raise Refused.of("unknown_zone", name=timezone)
     name = one_line(display_name or "")
     if len(name) > (most := limits.NAME_CHARACTERS):
-        raise over_limit("characters", most, f"A display name has at most {most} characters.")
+        raise Refused.of("too_many_characters", most=most)
     if fold(name) == ME:
-        raise Refused('"me" means whoever is speaking, so choose another display name.')
+        raise Refused.of("reserved_name", name=name)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
         profile = loaded.draft.workspace.profile

@@ -7,11 +7,10 @@ from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain.edits import claiming
-from duebook.domain.edits.draft import named
+from duebook.domain.messages import Message
 from duebook.domain.overdue import open_blockers
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import Filter, ListRef
-from duebook.domain.text import quoted
 from duebook.domain.todo import Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import Outcome, Write, write
@@ -35,7 +34,7 @@ async def claim_todo(
 
     outcome = await _write(repository, wanted_list, todo, (held, ready), edit)
     if not outcome.todos:
-        outcome.remarks.append(await _why_none_is_ready(repository, wanted_list))
+        outcome.warnings.extend(await _why_none_is_ready(repository, wanted_list))
     return outcome
 
 
@@ -76,7 +75,7 @@ async def _write(
         return await write(repository, Write(selection, edit, recorded=False))
 
 
-async def _why_none_is_ready(repository: Repository, wanted_list: ListRef | None) -> str:
+async def _why_none_is_ready(repository: Repository, wanted_list: ListRef | None) -> list[Message]:
     filters = (
         Filter(list=wanted_list, claimed=True),
         Filter(list=wanted_list, blocked=True),
@@ -86,19 +85,19 @@ async def _why_none_is_ready(repository: Repository, wanted_list: ListRef | None
         [PageRequest(each, _NAMED, sort="plan") for each in filters]
     )
     if not everything.total:
-        return "Nothing is ready: no todo is open."
-    sentences = [f"Nothing is ready, of {everything.total:,} open."]
+        return [Message("none_open")]
+    reasons = [Message("none_ready", count=everything.total)]
     if claimed.total:
-        holders = "; ".join(f"{named(todo)} by {quoted(todo.claimed_by or '')}" for todo in claimed.todos)
-        sentences.append(f"Claimed: {claimed.total:,} ({holders}).")
+        claims = [Message("claimed_by", todo=todo, agent=todo.claimed_by) for todo in claimed.todos]
+        reasons.append(Message("some_claimed", count=claimed.total, claims=claims))
     if blocked.total:
         known = {todo.id: todo for todo in blocked.related}
         waits = [
-            f"{named(todo)} waits for {named(blockers[0])}"
+            Message("waits_for", todo=todo, blocker=blockers[0])
             for todo in blocked.todos
             if (blockers := open_blockers(todo, known))
         ]
-        sentences.append(f"Blocked: {blocked.total:,} ({'; '.join(waits)}).")
+        reasons.append(Message("some_blocked", count=blocked.total, waits=waits))
     if not (claimed.total or blocked.total):
-        sentences.append("They have not started, or are another member's.")
-    return " ".join(sentences)
+        reasons.append(Message("none_started"))
+    return reasons

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
-from duebook.domain.edits.draft import named
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.names import has_whole_words
 from duebook.domain.requests import Filter
-from duebook.domain.text import count_of, fold_name, listed, quoted
+from duebook.domain.text import fold_name
 from duebook.domain.todo import is_id
 from duebook.domain.workspace import ME, Workspace
 from duebook.services.look_up import ids_named
@@ -31,36 +31,33 @@ async def read_pages(repository: Repository, requests: Sequence[PageRequest]) ->
     return workspace, pages
 
 
-async def find_todos(repository: Repository, request: PageRequest) -> tuple[Workspace, Page, list[str]]:
-    """The page, and remarks on what it leaves out."""
+async def find_todos(repository: Repository, request: PageRequest) -> tuple[Workspace, Page, list[Message]]:
+    """The page, and warnings on what it leaves out."""
     (request.filter,) = await with_names_looked_up(repository, [request.filter])
     given, requests = request.filter, [request]
     if (given.due_from is not None or given.due_to is not None) and not request.after:
         requests.append(PageRequest(replace(given, only_deadline=True), _DEADLINES_NAMED))
     workspace, (page, *by_deadline) = await read_pages(repository, requests)
-    remarks = [
-        f"{count_of(each.total, 'more todo')} only with a deadline in that range, such as "
-        f"{', '.join(map(named, each.todos))}; deadline_to finds those."
-        for each in by_deadline
-        if each.total
+    warnings = [
+        Message("only_deadline_in_range", count=each.total, todos=each.todos) for each in by_deadline if each.total
     ]
     if not request.after and (looked_up := await _words_for_ids(repository, given, page)) != given:
         request.filter = looked_up
         return await find_todos(repository, request)
     if given.ids and given == Filter(ids=given.ids) and len(page.todos) == page.total < len(set(given.ids)):
         missing = sorted(set(given.ids) - {todo.id for todo in page.todos})
-        remarks.append(f"Not found: {', '.join(todo_id[:10] for todo_id in missing[:20])}.")
-    remarks += remarks_on_assignee(given)
+        warnings.append(Message("ids_not_found", ids=", ".join(todo_id[:10] for todo_id in missing[:20])))
+    warnings += warnings_about_assignee(given)
     if given.query and not page.total:
-        remarks += await _where_it_nearly_was(repository, workspace, given, given.query)
-    return workspace, page, remarks
+        warnings += await _where_it_nearly_was(repository, workspace, given, given.query)
+    return workspace, page, warnings
 
 
-def remarks_on_assignee(given: Filter) -> list[str]:
+def warnings_about_assignee(given: Filter) -> list[Message]:
     if given.assignee and (given.status == "completed" or given.completed_from is not None):
-        return ["These were assigned so. For who ticked what, assigned or not, call list_changes."]
+        return [Message("assignee_is_not_completer")]
     if given.assignee and fold_name(given.assignee) == ME and not given.list:
-        return ["That leaves out the user's unassigned todos; `mine` takes them too."]
+        return [Message("mine_takes_unassigned")]
     return []
 
 
@@ -106,17 +103,16 @@ def _users_named(workspace: Workspace, name: str) -> tuple[str, ...]:
     users = {user_id for list_id in workspace.lists if (user_id := workspace.find_member(list_id, name))}
     if not users:
         known = {name for list_id in workspace.lists for name in workspace.member_names(list_id).values()}
-        names = listed(sorted(known), 20)
-        raise Refused(
-            f'`assignee`: nobody in your lists is called {quoted(name)}. Send "me" or one of {names}.', "not_member"
-        )
+        raise Refused.of("no_such_assignee", name=name, names=sorted(known))
     return tuple(sorted(users))
 
 
-async def _where_it_nearly_was(repository: Repository, workspace: Workspace, given: Filter, query: str) -> list[str]:
-    remarks = []
+async def _where_it_nearly_was(
+    repository: Repository, workspace: Workspace, given: Filter, query: str
+) -> list[Message]:
+    warnings = []
     if names := [each.name for each in workspace.live_lists() if has_whole_words(each.name, query)]:
-        remarks.append(f"That is in the name of a list, {listed(names, 3)}: send it as `list`.")
+        warnings.append(Message("query_names_list", lists=names))
     elsewhere = [
         Filter(query=query, status="open", with_archived=True),
         Filter(query=query, status="completed", with_archived=True),
@@ -127,11 +123,11 @@ async def _where_it_nearly_was(repository: Repository, workspace: Workspace, giv
     )
     homes = [workspace.lists[list_id] for list_id in dict.fromkeys(todo.list_id for todo in open_todos.todos)]
     if archived := [each.name for each in homes if each.archived]:
-        remarks.append(f"Open todos match in the archived {listed(archived, 3)}: send it as `list`.")
+        warnings.append(Message("matches_in_archive", lists=archived))
     if active := [each.name for each in homes if not each.archived]:
-        remarks.append(f"Without the other conditions, open todos match in {listed(active, 3)}.")
+        warnings.append(Message("matches_elsewhere", lists=active))
     if completed.total and (given.status not in ("completed", "all") or given.list):
-        remarks.append(f'{count_of(completed.total, "completed todo")} would match, with status "completed".')
+        warnings.append(Message("matches_completed", count=completed.total))
     if trashed.total and given.status != "trashed":
-        remarks.append(f'{count_of(trashed.total, "todo")} in the trash would match, with status "trashed".')
-    return remarks
+        warnings.append(Message("matches_trashed", count=trashed.total))
+    return warnings

@@ -10,8 +10,8 @@ from duebook.db.filters import DefaultStatus
 from duebook.db.pages import PageRequest
 from duebook.db.repository import Repository
 from duebook.db.selection import Loaded, Search, Selection
-from duebook.domain.edits.draft import named, not_found
 from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.names import has_whole_words
 from duebook.domain.requests import Filter, ListRef
 from duebook.domain.text import query_words, quoted, searchable
@@ -48,8 +48,8 @@ class Name(NamedTuple):
 class NoSuchTodo(Refused):
     def __init__(self, name: Name) -> None:
         kind = {"open": "open todo", "trashed": "todo in the trash"}.get(name.status, "todo")
-        missing = f"Todo not found. No {kind} has the words {quoted(name.text)} in its title."
-        super().__init__(str(not_found(name.text)) if name.is_id else missing, "todo_gone")
+        super().__init__()
+        self.saying("todo_gone" if name.is_id else "no_such_todo", id=name.text, kind=kind, words=name.text)
         self.name = name
 
 
@@ -84,9 +84,7 @@ class LookUp:
             raise NoSuchTodo(name)
         if len(candidates) > 1:
             kind = "open todos" if candidates[0].is_open else "todos"
-            raise Refused(
-                f"Several {kind} match: {_listed(self._draft.workspace, candidates)}. Send the id of the right one."
-            )
+            raise Refused.of("several_match", kind=kind, candidates=_described(self._draft.workspace, candidates))
         return candidates[0]
 
     def best(self, name: Name) -> list[Todo]:
@@ -158,21 +156,27 @@ async def offering_near_titles(repository: Repository) -> AsyncIterator[None]:
         exact = [todo for todo in (*anywhere.todos, *trashed.todos) if has_whole_words(todo.title, title)]
         near = [todo for page in sorted(pages, key=lambda page: page.total) for todo in page.todos]
         if candidates := list({todo.id: todo for todo in (*exact[:3], *near)}.values()):
-            miss.args = (f"{miss} Send the id if it is one of these: {_listed(workspace, candidates)}.",)
+            miss.for_model = Message(
+                "maybe_one_of", missing=miss.for_model, candidates=_described(workspace, candidates)
+            ).words("model")
         elif not miss.name.is_id:
-            miss.args = (f"{miss} Try other words, or list_todos.",)
+            miss.for_model = Message("try_other_words", missing=miss.for_model).words("model")
         raise
 
 
-def _listed(workspace: Workspace, candidates: list[Todo]) -> str:
+def _described(workspace: Workspace, candidates: list[Todo]) -> list[Message]:
+    """With all that could tell namesakes apart."""
     described = []
-    for todo in candidates[:_CANDIDATES_SHOWN]:
-        home, day = workspace.lists[todo.list_id], todo.due_day(workspace.zone)
-        if todo.trashed_at:
-            state = ", in the trash"
-        elif todo.completed_at:
-            state = ", completed"
-        else:
-            state = f", due {day}" if day else ""
-        described.append(f"{named(todo)} in {'the archived list ' if home.archived else ''}{quoted(home.name)}{state}")
-    return "; ".join(described) + ("; and more" if len(candidates) > _CANDIDATES_SHOWN else "")
+    for todo in candidates:
+        home, due = workspace.lists[todo.list_id], todo.due_at and todo.due_at.astimezone(workspace.zone)
+        assignee = workspace.member_names(home.id).get(todo.assignee_id or "")
+        facts = (
+            todo.section and f"section {quoted(todo.section)}",
+            todo.parent_id and f"subtask of {todo.parent_id}",
+            assignee and f"assigned to {quoted(assignee)}",
+            "in the trash" if todo.trashed_at else todo.completed_at and "completed",
+            f"due {due:%Y-%m-%dT%H:%M}" if due else todo.due_on and f"due {todo.due_on}",
+        )
+        where, told = "the archived list " if home.archived else "", "".join(f", {fact}" for fact in facts if fact)
+        described.append(Message("candidate", todo=todo, where=where, list=home, facts=told))
+    return described

@@ -7,7 +7,6 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
 from duebook.domain.permissions import require_owner
 from duebook.domain.requests import ById, Filter, ListRef
-from duebook.domain.text import count_of, quoted
 from duebook.domain.todo import TodoList
 from duebook.services.write import Outcome, Write, write
 
@@ -29,13 +28,20 @@ async def save_list(
                 draft, wanted, may_exist=not (repository.request_context.from_app and archived is None)
             )
         else:
-            raise Refused("Give `list`: the name of the list to make or change.")
+            raise Refused.of("list_required")
         if current and name and name != todo_list.name:
             _rename(draft, todo_list, name)
         if archived is not None and archived != todo_list.archived:
             todo_list.archived = archived
-            left = f", which hides its {count_of(todo_list.open, 'open todo')}" if archived and todo_list.open else ""
-            draft.remark(f"{'Archived' if archived else 'Unarchived'} {quoted(todo_list.name)}{left}.")
+            draft.warn(
+                "list_unarchived"
+                if not archived
+                else "list_archived_with_todos"
+                if todo_list.open
+                else "list_archived",
+                list=todo_list,
+                count=todo_list.open,
+            )
 
     return await write(repository, Write(Selection(), edit))
 
@@ -46,23 +52,18 @@ def _found_or_made(draft: Draft, wanted: ListRef, *, may_exist: bool) -> TodoLis
         return draft.workspace.require_list(wanted)
     found = draft.workspace.find_list(wanted) if may_exist else draft.workspace.list_called(wanted)
     if found and not may_exist:
-        raise _name_taken(found)
+        raise Refused.of("list_name_taken", name=found.name)
     if found and found.name != wanted:
-        draft.remark(f"The list {quoted(found.name)} is there already.")
+        draft.warn("list_is_there", list=found)
     return found or draft.make_list(wanted)
 
 
 def _rename(draft: Draft, todo_list: TodoList, name: str) -> None:
     if (other := draft.workspace.list_called(name)) and other is not todo_list:
-        raise _name_taken(other)
-    draft.remark(f"Renamed {quoted(todo_list.name)} to {quoted(name)}.")
+        raise Refused.of("list_name_taken", name=other.name)
+    draft.warn("list_renamed", old=todo_list.name, name=name)
     todo_list.name = name
     draft.workspace.lists_changed()
-
-
-def _name_taken(other: TodoList) -> Refused:
-    message = f"There is already a list {quoted(other.name)}. To merge, move the todos there with update_todos."
-    return Refused(message, "list_name_taken", name=other.name)
 
 
 async def delete_list(repository: Repository, wanted: ListRef) -> Outcome:
@@ -78,7 +79,6 @@ async def delete_list(repository: Repository, wanted: ListRef) -> Outcome:
             workspace.lists_changed()
             for todo_id in (ids := loaded.found[everything].ids):
                 draft.todos[todo_id].trashed_at = workspace.now
-            went = f" Its {count_of(len(ids), 'todo')} went to the trash." if ids else ""
-            draft.remark(f"Deleted the list {quoted(todo_list.name)}.{went}")
+            draft.warn("list_deleted_with_todos" if ids else "list_deleted", list=todo_list, count=len(ids))
 
     return await write(repository, Write(Selection(searches=(everything,)), edit))

@@ -13,12 +13,11 @@ from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.permissions import require_owner
 from duebook.domain.requests import ListRef
-from duebook.domain.text import quoted, sha256_hex
+from duebook.domain.text import sha256_hex
 from duebook.domain.todo import TodoList
 from duebook.services.write import Outcome, Write, retry_on_conflict, write
 
 _SECRET_IN_LINK = re.compile(r"(?:^|/join/)([0-9a-f]{32})(?![0-9a-f])")
-_UNUSABLE = "This invitation is not valid: a link works once, for seven days. Ask the list's owner for a new one."
 
 
 class Invited(NamedTuple):
@@ -77,10 +76,7 @@ async def set_member(
     member_id = workspace.require_member(todo_list.id, member)
     is_self, unused_links = member_id == workspace.profile.user_id, 0
     if is_self and todo_list.role == "owner":
-        raise Refused(
-            f"The owner of {quoted(todo_list.name)} stays its owner. Remove its other members, or delete it.",
-            "owner_only",
-        )
+        raise Refused.of("owner_stays", list=todo_list)
     if not (is_self and role == "none"):
         require_owner(todo_list)
     if role == "none":
@@ -93,10 +89,10 @@ async def set_member(
 def _secret_hash(link: str) -> str:
     if match := _SECRET_IN_LINK.search(link.strip()):
         return sha256_hex(match[1])
-    raise Refused(_UNUSABLE, "invitation_unusable")
+    raise Refused.of("invitation_unusable")
 
 
 def _usable(invitation: Invitation | None) -> Invitation:
     if invitation is None:
-        raise Refused(_UNUSABLE, "invitation_unusable")
+        raise Refused.of("invitation_unusable")
     return invitation

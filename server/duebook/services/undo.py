@@ -9,15 +9,15 @@ from duebook.domain.errors import Refused
 from duebook.domain.history.kinds import SETTINGS
 from duebook.domain.history.record import UndoTarget
 from duebook.domain.history.undoing import revert
+from duebook.domain.messages import Message
 from duebook.domain.requests import Filter
-from duebook.domain.text import count_of, listed, quoted
 from duebook.domain.todo import Todo
 from duebook.services.read_history import describe
 from duebook.services.write import ZONED_TODOS, NotSearched, Outcome, Write, write
 
 
 async def undo(repository: Repository, change_id: str | None, *, preview: bool = False) -> Outcome:
-    """The first remark says what was undone.
+    """The first warning says what was undone.
 
     If it was an add or an import, the next names later work that goes with it.
     """
@@ -25,12 +25,7 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
     def edit(loaded: Loaded, record: ChangeRecord) -> None:
         draft, target = loaded.draft, loaded.undo
         if not (target and target.parts):
-            missing = (
-                f"Change {quoted(change_id or '', 20)} was not found. list_changes shows those of the last 30 days."
-            )
-            raise Refused(
-                missing if change_id else "There is nothing of yours to undo in the last 30 days.", "change_gone"
-            )
+            raise Refused.of("change_gone" if change_id else "nothing_to_undo", change=(change_id or "")[:20])
         first, description = target.parts[0], describe(draft.workspace, target.parts)
         later_work = [] if first.undone else _worked_on_since(draft, target)
         if not (change_id or preview):
@@ -39,16 +34,23 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
             raise NotSearched(ZONED_TODOS)
         _need_old_blockers(loaded, target)
 
-        verdict = "This change was already undone"
         if not first.undone:
             revert(draft, target, as_far_as_possible=not change_id)
-            done = "Would undo this change" if preview else "Undid this change"
-            verdict = done if draft.differs() else "Nothing was left to revert of this change"
             # Even with nothing left to revert it must count as undone, or undoing earlier ones would never get past it.
             if draft.differs() or first.undoes or not change_id or any(part.before for part in target.parts):
                 _note_in_its_lists(draft, target)
-        opening = [f"{verdict}. It was: {description}.", *([_later_work_in_words(later_work)] if later_work else [])]
-        draft.remarks = dict.fromkeys(opening) | draft.remarks
+        verdict = Message(
+            "already_undone"
+            if first.undone
+            else "nothing_left_to_revert"
+            if not draft.differs()
+            else "would_undo"
+            if preview
+            else "undid",
+            description=description,
+        )
+        opening = [verdict, _later_work(later_work)] if later_work else [verdict]
+        draft.warnings = {(each.code,): each for each in opening} | draft.warnings
         record.undoes, record.reverts = first.undoes or first.id, not first.reverts
 
     selection = Selection(undo=change_id or LATEST_CHANGE, extras=frozenset(("links", "sections")))
@@ -75,18 +77,12 @@ def _check_it_is_meant(draft: Draft, target: UndoTarget, description: str, later
     """Without an id, it is undone only if the user can hardly mean another, and would expect all that goes."""
     first, workspace = target.parts[0], draft.workspace
     if target.claiming_agents > 1:
-        raise Refused(
-            f"{target.claiming_agents} agents of this account hold claims, so the latest change may be another's: "
-            f'{description} (change "{first.id}"). Send the `change` that your own call replied with.'
-        )
+        raise Refused.of("undo_may_be_anothers", count=target.claiming_agents, description=description, change=first.id)
     if workspace.now - first.made_at > limits.BARE_UNDO_WINDOW:
         when = first.made_at.astimezone(workspace.zone)
-        doubt = f"Your latest change is over an hour old ({when:%Y-%m-%d %H:%M}): {description}."
-    elif later_work and first.action == "import":
-        doubt = f"Your latest change is an import: {description}. {_later_work_in_words(later_work)}"
-    else:
-        return
-    raise Refused(f'{doubt} If the user means that one, call undo with change "{first.id}".')
+        raise Refused.of("undo_is_old", when=when, description=description, change=first.id)
+    if later_work and first.action == "import":
+        raise Refused.of("undo_is_import", description=description, later_work=_later_work(later_work), change=first.id)
 
 
 def _worked_on_since(draft: Draft, target: UndoTarget) -> list[Todo]:
@@ -103,6 +99,5 @@ def _worked_on_since(draft: Draft, target: UndoTarget) -> list[Todo]:
     return [todo for todo in draft.todos.values() if todo.id in family and is_new_work(todo.id) and not todo.trashed_at]
 
 
-def _later_work_in_words(todos: list[Todo]) -> str:
-    titles = listed((todo.title for todo in todos), 5)
-    return f"Later work goes to the trash with it: {count_of(len(todos), 'todo')} changed or added since, {titles}."
+def _later_work(todos: list[Todo]) -> Message:
+    return Message("later_work_trashed", count=len(todos), titles=[todo.title for todo in todos])

@@ -17,10 +17,9 @@ from duebook.domain.edits.placing import in_plan_order
 from duebook.domain.errors import about_item
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import TOP, Edit, Filter
-from duebook.domain.text import count_of, quoted
 from duebook.domain.todo import Todo
 from duebook.services.add import extras_for
-from duebook.services.find import check_list_exists, remarks_on_assignee, with_names_looked_up
+from duebook.services.find import check_list_exists, warnings_about_assignee, with_names_looked_up
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import NotSearched, Outcome, Write, write
 
@@ -96,11 +95,7 @@ def _apply_all(loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date 
         with about_item(batch, index, len(edits)):
             todos = _in_turn(draft, matches[index], given) if given.where else [look_up.one(_target(given))]
             if not todos:
-                draft.remark(
-                    f"The `where` of changes[{index}] matched no todo."
-                    if len(edits) > 1
-                    else "The `where` matched no todo."
-                )
+                draft.warn("one_where_matched_nothing" if len(edits) > 1 else "where_matched_nothing", index=index)
                 continue
             edit = _with_ids(look_up, given, todos[0])
             _apply_to_each(draft, look_up, todos, edit, done_on)
@@ -158,13 +153,9 @@ def _matches(loaded: Loaded, edit: Edit, where: Filter) -> list[Todo]:
         found = loaded.found[_search(edit, meant)]
     check_list_exists(draft.workspace, where, or_deleted=edit.status == "restored")
     if found.part_words:
-        have = "has" if found.part_words == 1 else "have"
-        draft.remark(
-            f"Left alone: {count_of(found.part_words, 'todo')} that {have} {quoted(where.query or '')} "
-            "only inside a longer word. list_todos with that query shows them."
-        )
-    for remark in remarks_on_assignee(where):
-        draft.remark(remark)
+        draft.warn("only_inside_words", count=found.part_words, query=where.query)
+    for warning in warnings_about_assignee(where):
+        draft.warn(warning.code)
     todos = [draft.todos[todo_id] for todo_id in found.ids]
     return todos if where.ids else _writable(draft, todos)
 
@@ -188,5 +179,5 @@ def _writable(draft: Draft, todos: list[Todo]) -> list[Todo]:
     if not writable:
         return todos  # to be refused, with the reason
     for name in sorted({lists[todo.list_id].name for todo in todos if lists[todo.list_id].role == "viewer"}):
-        draft.remark(f"Todos in {quoted(name)} were left alone, as the user can only view it.")
+        draft.warn("viewed_list_left_alone", list=name)
     return writable

@@ -26,6 +26,7 @@ from duebook.domain.edits.invariants import enforce
 from duebook.domain.history.difference import Difference, check_text_volume, difference_of
 from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
+from duebook.domain.messages import Message
 from duebook.domain.reminder_warnings import reminder_warnings
 from duebook.domain.reminders import AvailableChannels
 from duebook.domain.requests import ById, Filter
@@ -57,7 +58,7 @@ class Outcome(Struct):
     difference: Difference
     todos: list[Todo]  # the first few, those that the caller named first
     change: str | None
-    remarks: list[str]
+    warnings: list[Message]
     preview: bool = False
     replayed: bool = False  # the app sent this before, so `change` is the first one's
     already_added: Collection[str] = ()
@@ -163,10 +164,10 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
         new_id(), wanted.action, request_key=request_context.request_key, from_app=request_context.from_app
     )
     if wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD:  # so that other users' calls go on
-        difference, plan, remarks = await to_thread.run_sync(_work_out, wanted, loaded, record, repository.channels)
+        difference, plan, warnings = await to_thread.run_sync(_work_out, wanted, loaded, record, repository.channels)
     else:
-        difference, plan, remarks = _work_out(wanted, loaded, record, repository.channels)
-    outcome = Outcome(draft, difference, _first_todos(draft, difference, shown), None, remarks, wanted.preview)
+        difference, plan, warnings = _work_out(wanted, loaded, record, repository.channels)
+    outcome = Outcome(draft, difference, _first_todos(draft, difference, shown), None, warnings, wanted.preview)
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
         try:
@@ -181,7 +182,7 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
 
 def _work_out(
     wanted: Write, loaded: Loaded, record: ChangeRecord, channels: AvailableChannels
-) -> tuple[Difference, SaveStatements | None, list[str]]:
+) -> tuple[Difference, SaveStatements | None, list[Message]]:
     """What the edit changes, how to save that, and what to say about it."""
     draft = loaded.draft
     wanted.edit(loaded, record)
@@ -189,15 +190,15 @@ def _work_out(
     difference = difference_of(draft)
     if wanted.action != "import":  # a file has its own limit
         check_text_volume(draft, difference)
-    remarks = [*draft.remarks, *reminder_warnings(draft.workspace, difference, wanted.action, channels)]
+    warnings = [*draft.warnings.values(), *reminder_warnings(draft.workspace, difference, wanted.action, channels)]
     if wanted.preview or not difference.list_ids:
-        return difference, None, remarks
+        return difference, None, warnings
     if not (wanted.recorded and difference.parts):
-        return difference, SaveStatements(draft, difference, None, wanted.locks), remarks
+        return difference, SaveStatements(draft, difference, None, wanted.locks), warnings
     record.subject_id = record.subject_id or next(iter(draft.featured), None)
     for part in difference.parts:
         summarize(part, record.action, partial(_title_in, draft, part.list_id))
-    return difference, SaveStatements(draft, difference, record, wanted.locks), remarks
+    return difference, SaveStatements(draft, difference, record, wanted.locks), warnings
 
 
 def _title_in(draft: Draft, list_id: str, todo_id: str) -> str:

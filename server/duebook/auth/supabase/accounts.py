@@ -44,7 +44,7 @@ _STORAGE_KEY = "duebook"
 class AuthRefused(Refused):
     def __init__(self, code: str | None, auth_message: str) -> None:
         super().__init__(_MESSAGES.get(code or "", auth_message))
-        self.code = code
+        self.code = code or ""
 
 
 class EmailNotSent(Refused):

@@ -23,7 +23,7 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
     elif item.title:
         todo = draft.add(Todo(item.new_id or new_id(), workspace.inbox.id, "", added_by=author, added_at=now))
     else:
-        raise Refused("`title` is required.")
+        raise Refused.of("title_required")
     todo.tags = distinct_tags(item.tags) or todo.tags
     editing.set_values(draft, todo, item)
     editing.set_dates(todo, item, workspace)
@@ -34,8 +34,8 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
         draft.ancestors(
             draft.add(Todo(new_id(), todo.list_id, title, parent_id=todo.id, added_by=author, added_at=now))
         )
-    editing.remark_on_dates(draft, todo, item)
-    draft.remark_if_archived(workspace.lists[todo.list_id])
+    editing.warn_about_dates(draft, todo, item)
+    draft.warn_if_archived(workspace.lists[todo.list_id])
     return todo
 
 
@@ -63,5 +63,5 @@ def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
     if copy.repeat and not item.repeat:
         scheduling.begin_series(copy, item.due, workspace)
     if item.due and not source.due_day(workspace.zone) and any(each.due_on or each.due_at for each in copies.values()):
-        draft.remark("The original has no due to count from, so its subtasks' dates were copied as they are.")
+        draft.warn("copied_dates_as_they_are")
     return copy

@@ -2,13 +2,12 @@
 
 from datetime import timedelta
 
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.lifecycle import require_live
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
 from duebook.domain.overdue import open_blockers
 from duebook.domain.permissions import require_writer
-from duebook.domain.text import quoted
 from duebook.domain.todo import Todo
 
 
@@ -16,14 +15,14 @@ def claim(draft: Draft, todo: Todo, agent: str, minutes: int) -> None:
     """Also renews the agent's own claim."""
     require_live(todo)
     if todo.completed_at:
-        raise Refused(f"{named(todo)} is closed already. Leave out `id` to claim the next that is ready.")
+        raise Refused.of("claim_closed", todo=todo)
     for each in (todo, *draft.ancestors(todo), *draft.descendants(todo)):
         _refuse_if_anothers(draft, each, agent)
     workspace = draft.workspace
     todo.claimed_by, todo.claimed_user = agent, workspace.profile.user_id
     todo.claimed_until = workspace.now + timedelta(minutes=minutes)
     if blockers := open_blockers(todo, draft.todos):
-        draft.remark(f"It is not ready: it still waits for {named(blockers[0])}.")
+        draft.warn("claim_blocked", blocker=blockers[0])
 
 
 def release(draft: Draft, todo: Todo, agent: str) -> None:
@@ -37,7 +36,4 @@ def _refuse_if_anothers(draft: Draft, todo: Todo, agent: str) -> None:
     holder = todo.claim_at(workspace.now)
     if holder and todo.claimed_until and (holder, todo.claimed_user) != (agent, workspace.profile.user_id):
         until = todo.claimed_until.astimezone(workspace.zone)
-        raise Refused(
-            f"{named(todo)} is claimed by {quoted(holder)} until {until:%Y-%m-%dT%H:%M}. "
-            "Leave out `id` to claim the next that is ready."
-        )
+        raise Refused.of("claim_taken", todo=todo, agent=holder, until=until)

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.names import names_alike
 from duebook.domain.requests import ById, ListRef
-from duebook.domain.text import quoted
 from duebook.domain.todo import Comment, Section, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
 
@@ -40,14 +40,6 @@ class Extras(Struct):
     order: Order | None = None
 
 
-def named(todo: Todo) -> str:
-    return f"{quoted(todo.title, 60)} ({todo.id})"
-
-
-def not_found(todo_id: str) -> Refused:
-    return Refused(f"Todo {quoted(todo_id, 20)} was not found. Find its id with list_todos.", "todo_gone")
-
-
 class Draft:
     def __init__(
         self,
@@ -64,9 +56,9 @@ class Draft:
         self.stored_comments = {comment.id: comment for comment in comments}
         self.todos: dict[str, Todo] = {}
         self.comments = dict(self.stored_comments)
-        # For the reply: the todos to show first, and sentences about what else happened.
+        # For the reply: the todos to show first, and what else happened.
         self.featured: dict[str, None] = {}
-        self.remarks: dict[str, None] = {}
+        self.warnings: dict[tuple[str, ...], Message] = {}
         # Lists whose history gets an entry even if nothing in them differs.
         self.noted_lists: list[str] = []
         # Next occurrences made here, whose digests are taken once nothing else can alter them.
@@ -105,17 +97,18 @@ class Draft:
     def feature(self, todo: Todo) -> None:
         self.featured[todo.id] = None
 
-    def remark(self, sentence: str) -> None:
-        self.remarks[sentence] = None
+    def warn(self, code: str, /, **params: Any) -> None:
+        key = (code, *(value.id if isinstance(value, Todo | TodoList) else str(value) for value in params.values()))
+        self.warnings[key] = Message(code, **params)
 
-    def remark_if_archived(self, home: TodoList) -> None:
+    def warn_if_archived(self, home: TodoList) -> None:
         if home.archived:
-            self.remark(f"{quoted(home.name)} is archived, so its todos show only when it is named.")
+            self.warn("list_is_archived", list=home)
 
     def require(self, todo_id: str) -> Todo:
         if todo := self.todos.get(todo_id):
             return todo
-        raise not_found(todo_id)
+        raise Refused.of("todo_gone", id=todo_id[:20])
 
     def add(self, todo: Todo) -> Todo:
         self.todos[todo.id] = todo
@@ -163,10 +156,10 @@ class Draft:
         above = self.parent(todo)
         while above:
             if above is todo:
-                raise Refused(f"{named(todo)} cannot be a subtask of itself or of its own subtasks.", "cycle")
+                raise Refused.of("own_subtask", todo=todo)
             line.append(above)
             if len(line) > (most := limits.SUBTASK_DEPTH):
-                raise Refused(f"Subtasks nest at most {most} deep; {named(todo)} would lie deeper.", "too_deep")
+                raise Refused.of("too_deep", most=most, todo=todo)
             above = self.parent(above)
         return line
 
@@ -196,6 +189,5 @@ class Draft:
         self.workspace.add_list(todo_list)
         # Models guess at names: "Grocery" for "Groceries".
         near = [old.name for old in self.stored_lists.values() if not old.deleted_at and names_alike(old.name, name)]
-        beside = f", beside {quoted(near[0])} (undo, if that one was meant)" if near else ""
-        self.remark(f"New list: {quoted(name)}{beside}.")
+        self.warn("new_list_beside" if near else "new_list", list=todo_list, other=near and near[0])
         return todo_list

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from duebook.domain import limits
 from duebook.domain.dates import add_days, resolve_day
 from duebook.domain.edits import lifecycle, links, placing, scheduling
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import successor_of
-from duebook.domain.errors import Refused, over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.fields import FIELDS, blank
 from duebook.domain.names import bare, key_meant
 from duebook.domain.requests import SOMEDAY, TOP, Edit, Fields
-from duebook.domain.text import fold_name, quoted
+from duebook.domain.text import fold_name
 from duebook.domain.todo import Comment, Todo, new_id
 from duebook.domain.workspace import Workspace
 
@@ -42,8 +42,7 @@ def set_dates(todo: Todo, given: Fields, workspace: Workspace) -> None:
         scheduling.set_reminders(todo, given.remind_at, workspace)
     todo.repeat = given.repeat or todo.repeat
     if not todo.repeat and (given.repeat_from == "completion" or given.rotate):
-        needing = "rotate" if given.rotate else "repeat_from"
-        raise Refused(f'`{needing}` needs a `repeat`, such as "FREQ=WEEKLY".', "bad_repeat")
+        raise Refused.of("needs_repeat", field="rotate" if given.rotate else "repeat_from")
     if given.repeat_from:
         todo.repeat_from_completion = given.repeat_from == "completion"
     if given.repeat:
@@ -55,27 +54,22 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
     anchor = draft.require(given.after) if given.after and given.after != TOP else None
     parent = draft.require(given.parent) if given.parent else anchor and draft.parent(anchor)
     if anchor is todo:
-        raise Refused(f"{named(todo)} cannot come after itself.")
+        raise Refused.of("after_itself", todo=todo)
     if anchor and anchor is parent:
         anchor = None
     elif anchor and draft.parent(anchor) is not parent:
-        raise Refused(f"{named(anchor)} is not a subtask of that `parent`. Leave out `after`, or `parent`.")
+        raise Refused.of("after_other_parent", todo=anchor)
 
     if beside := parent or anchor:
         home = draft.workspace.lists[beside.list_id]
         if given.list and draft.list_named(given.list) is not home:
-            other = "parent" if given.parent else "after"
-            rule = "A subtask lives in its parent's list" if given.parent else f"{named(beside)} is in another list"
-            raise Refused(f"{rule}, {quoted(home.name)}. Leave out `list`, or `{other}`.")
+            raise Refused.of("parent_in_other_list" if given.parent else "after_in_other_list", todo=beside, list=home)
         placing.move(draft, todo, home.id)
     elif given.list:
         placing.move(draft, todo, draft.list_named(given.list).id)
 
     if not given.parent and anchor and todo.id in draft.stored_todos and todo.parent_id != anchor.parent_id:
-        draft.remark(
-            f"{named(todo)} is now {f'a subtask of {named(parent)}' if parent else 'no subtask'}, like "
-            "the todo it follows."
-        )
+        draft.warn("now_subtask_too" if parent else "no_subtask_either", todo=todo, parent=parent)
     if parent:
         placing.put_under(draft, todo, parent)
     elif anchor:
@@ -102,7 +96,7 @@ def _set_section(draft: Draft, todo: Todo, name: str) -> None:
     if not above and fold_name(todo.section or "") != fold_name(name):
         todo.section, todo.section_rank = name, None
     elif above and bare(above[-1].section or "") != bare(name):
-        draft.remark(f'{named(todo)} stays in its parent\'s section. Move the parent, or send clear: ["parent"] too.')
+        draft.warn("stays_in_parents_section", todo=todo)
 
 
 def set_people(draft: Draft, todo: Todo, given: Fields) -> None:
@@ -117,40 +111,37 @@ def set_people(draft: Draft, todo: Todo, given: Fields) -> None:
             todo.rotation.index(todo.assignee_id) if todo.assignee_id in todo.rotation else len(todo.rotation) - 1
         )
         if len(todo.rotation) == 1:
-            draft.remark("`rotate` names only one member, so every turn is theirs.")
+            draft.warn("rotation_of_one")
 
 
-def remark_on_dates(draft: Draft, todo: Todo, given: Fields) -> None:
+def warn_about_dates(draft: Draft, todo: Todo, given: Fields) -> None:
     """What a person would not assume of the dates as they now stand."""
     if todo.repeat and todo.remind_at and (given.repeat or given.remind_at):
-        draft.remark(
-            "`remind_at` rings for this occurrence only. To ring before each one, give the due a time and set `remind`."
-        )
+        draft.warn("reminder_not_repeated")
     if not (todo.deadline or todo.start or todo.someday) or not (day := todo.due_day(draft.workspace.zone)):
         return
     if todo.deadline and day > todo.deadline:
-        draft.remark(f"{named(todo)} is now due after its deadline, {todo.deadline}.")
+        draft.warn("due_after_deadline", todo=todo, deadline=todo.deadline)
     if todo.someday or (todo.start and todo.start > day):
-        until = "its start, someday, is cleared" if todo.someday else f"its start, {todo.start}"
-        draft.remark(f"{named(todo)} stays off the agenda until {until}.")
+        draft.warn("hidden_for_someday" if todo.someday else "hidden_until_start", todo=todo, start=todo.start)
 
 
 def check_edit(edit: Edit) -> None:
     """Refuse an edit that contradicts itself."""
     if edit.where and (edit.id or edit.find):
-        raise Refused(f"Give `{'id' if edit.id else 'find'}` or `where`, not both.")
+        raise Refused.of("not_both", one="id" if edit.id else "find", other="where")
     if not (edit.id or edit.find or edit.where):
-        raise Refused("Give `id`, `find`, or a `where` with at least one condition.")
+        raise Refused.of("target_required")
     if edit.due and edit.shift_days:
-        raise Refused("Give `due` or `shift_days`, not both.")
+        raise Refused.of("not_both", one="due", other="shift_days")
     if edit.deadline is not None and edit.shift_deadline:
-        raise Refused("Give `deadline` or `shift_deadline`, not both.")
+        raise Refused.of("not_both", one="deadline", other="shift_deadline")
     if edit.on is not None and edit.status != "completed":
-        raise Refused('`on` is the day of a completion: send it with status "completed".')
+        raise Refused.of("on_needs_completed")
     for field in edit.clear:
         value = (edit.due and edit.due.has_time) if field == "time" else getattr(edit, field, edit.plain.get(field))
         if value not in (None, ()) and value is not False:
-            raise Refused(f"`{field}` is both set and cleared. Send only one of the two.")
+            raise Refused.of("set_and_cleared", field=field)
 
 
 def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
@@ -189,7 +180,7 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     elif edit.status == "trashed":
         lifecycle.trash(draft, todo)
     elif edit.status == "skipped" and edit.where and not lifecycle.can_skip(draft, todo):
-        draft.remark("Todos with no next date to go to were not skipped.")
+        draft.warn("some_not_skipped")
     elif edit.status == "skipped":
         lifecycle.skip(draft, todo)
     if edit.comment:
@@ -204,7 +195,7 @@ def add_comment(draft: Draft, todo: Todo, text: str, *, is_retry: bool = False) 
     if is_retry and any((each.author_id, each.text[:shown]) == said for each in draft.comments_on(todo)):
         return
     if todo.comment_count >= (most := limits.COMMENTS):
-        raise over_limit("comments", most, f"A todo has at most {most} comments, and {named(todo)} has them all.")
+        raise Refused.of("too_many_comments", most=most, todo=todo)
     draft.add_comment(Comment(new_id(), todo.id, text, workspace.profile.user_id, workspace.now))
 
 
@@ -225,17 +216,17 @@ def _clear(draft: Draft, todo: Todo, fields: tuple[str, ...]) -> None:
 def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     workspace, due_before = draft.workspace, (todo.due_on, todo.due_at)
     if edit.series and todo.completed_at and not edit.where and (following := successor_of(draft, todo)):
-        raise Refused(f"{named(todo)} is closed, and its series goes on with {following.id}. Send that `id` instead.")
+        raise Refused.of("series_went_on", todo=todo, next=following)
     if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
         scheduling.shift(todo, edit.shift_days, workspace.zone)
     elif edit.shift_days and edit.where:
-        draft.remark("Todos without a due or start were not shifted. Only `shift_deadline` shifts a deadline.")
+        draft.warn("some_not_shifted")
     elif edit.shift_days:
-        raise Refused(f'{named(todo)} has no due or start to shift. Set `due` instead, such as "{edit.shift_days:+}d".')
+        raise Refused.of("nothing_to_shift", todo=todo, days=edit.shift_days)
     if edit.shift_deadline and todo.deadline:
         todo.deadline = add_days(todo.deadline, edit.shift_deadline)
     elif edit.shift_deadline:
-        draft.remark("Todos without a deadline still have none.")
+        draft.warn("some_without_deadline")
     set_dates(todo, edit, workspace)
     if edit.snooze:
         scheduling.snooze(todo, edit.snooze, workspace)
@@ -244,12 +235,10 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
         if edit.series and (edit.due or edit.shift_days):
             scheduling.move_series(todo, edit.due, workspace)
         elif due_before != (todo.due_on, todo.due_at):
-            draft.remark(
-                "Only this occurrence of a repeat moved. To move the whole series, send the due with series: true."
-            )
+            draft.warn("only_this_occurrence")
     moves = edit.due or edit.shift_days or edit.shift_deadline or edit.repeat or edit.remind_at
     if moves or edit.deadline is not None or edit.start is not None:
-        remark_on_dates(draft, todo, edit)
+        warn_about_dates(draft, todo, edit)
 
 
 def _retag(todo: Todo, edit: Edit) -> None:
@@ -260,11 +249,11 @@ def _retag(todo: Todo, edit: Edit) -> None:
         tags.setdefault(key_meant(added, tags) or fold_name(added), added)
     todo.tags = tuple(tags.values())
     if len(tags) > (most := limits.TAGS):
-        raise over_limit("tags", most, f"{named(todo)} would pass the limit of {most} tags.")
+        raise Refused.of("too_many_tags", todo=todo, most=most)
 
 
 def _append_notes(draft: Draft, todo: Todo, line: str) -> None:
     draft.need_notes(todo)
     todo.notes = f"{todo.notes}\n{line}" if todo.notes else line
     if len(todo.notes) > (most := limits.NOTES_CHARACTERS):
-        raise over_limit("characters", most, f"The notes of {named(todo)} would pass the limit of {most:,} characters.")
+        raise Refused.of("notes_too_long", todo=todo, most=most)

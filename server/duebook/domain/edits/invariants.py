@@ -2,14 +2,13 @@
 
 from duebook.domain import limits
 from duebook.domain.edits import links
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.lifecycle import reopen_parents
 from duebook.domain.edits.occurrences import digest_in
 from duebook.domain.edits.placing import fit_sections
 from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
-from duebook.domain.errors import Refused, over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
-from duebook.domain.text import count_of, quoted
 from duebook.domain.todo import Todo
 
 
@@ -48,20 +47,20 @@ def detach_if_stray(draft: Draft, todo: Todo) -> None:
     if is_stray:
         draft.set_parent(todo, None)
         if stored and stored.parent_id and not todo.trashed_at:
-            draft.remark(f"{named(todo)} is no longer a subtask, as it cannot be where its parent is.")
+            draft.warn("subtask_detached", todo=todo)
 
 
 def _fit_to_list(draft: Draft, todo: Todo) -> None:
     """It lives in a list that exists, and only that list's members are assigned to it."""
     home, stored = draft.workspace.lists[todo.list_id], draft.stored_todos.get(todo.id)
     if home.deleted_at and not todo.trashed_at:
-        raise Refused(f"{named(todo)} belongs in {quoted(home.name)}, which was deleted. Undo that first.", "list_gone")
+        raise Refused.of("belongs_in_deleted_list", todo=todo, list=home)
     if not (todo.assignee_id or todo.rotation):
         return
     members = draft.workspace.member_names(todo.list_id)
     if todo.assignee_id and todo.assignee_id not in members:
         todo.assignee_id = None
-        draft.remark(f"Todos whose assignee is no member of {quoted(home.name)} are no longer assigned.")
+        draft.warn("assignees_dropped", list=home)
     # Who leaves keeps their place in a rotation, in case they come back. Another list never knew them.
     is_new_here = stored.list_id != todo.list_id if stored else todo.added_by is not None
     if is_new_here and not set(todo.rotation) <= members.keys():
@@ -85,19 +84,12 @@ def _follow_new_zone(draft: Draft) -> None:
         elif todo.is_open and todo.series and todo.series.zone == old_zone:
             stayed += 1
     if old_zone and workspace.profile.timezone:
-        shared = f" In shared lists, {count_of(stayed, 'timed repeat')} stayed on {old_zone} time." if stayed else ""
-        draft.remark(
-            f"Timed repeats keep their clock time in {workspace.zone.key} ({followed:,} moved). "
-            f"Single times stay the same instant, so they now show another clock time.{shared}"
-        )
+        draft.warn("repeats_followed_zone", zone=workspace.zone.key, count=followed)
+        if stayed:
+            draft.warn("shared_repeats_stayed", count=stayed, zone=old_zone)
 
 
 def check_notes_volume(characters: int) -> None:
     """A filter copies its text to every match, so a small request could otherwise rewrite gigabytes."""
     if characters > (most := limits.NOTES_CHARACTERS_IN_A_CALL):
-        raise over_limit(
-            "notes",
-            most,
-            f"One call may rewrite at most {most:,} characters of notes and comments. Changing a todo's "
-            "notes, title or tags, or repeating it, rewrites all of its notes. Change fewer todos at a time.",
-        )
+        raise Refused.of("too_much_text", most=most)

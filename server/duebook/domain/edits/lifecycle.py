@@ -6,20 +6,17 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from duebook.domain.dates import instant
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import make_successor, move_on, successor_of, withdraw_successor
 from duebook.domain.edits.placing import move
 from duebook.domain.errors import Refused
 from duebook.domain.repeats.series import next_occurrence
-from duebook.domain.text import quoted
 from duebook.domain.todo import Todo
 
 
 def require_live(todo: Todo) -> None:
     if todo.trashed_at:
-        raise Refused(
-            f'{named(todo)} is in the trash. Restore it first: update_todos with status "restored".', "in_trash"
-        )
+        raise Refused.of("in_trash", todo=todo)
 
 
 def complete(draft: Draft, todo: Todo, on: date | None = None) -> Todo | None:
@@ -27,7 +24,7 @@ def complete(draft: Draft, todo: Todo, on: date | None = None) -> Todo | None:
     require_live(todo)
     now, zone = draft.workspace.now, draft.workspace.zone
     if on and on > draft.workspace.today:
-        raise Refused(f"`on` is the day on which it was done, and {on} is yet to come.", "bad_date")
+        raise Refused.of("done_in_future", day=on)
     if todo.cancelled or (on and todo.completed_at and todo.completed_at.astimezone(zone).date() != on):
         reopen(draft, todo)
     successor = successor_of(draft, todo)
@@ -42,9 +39,9 @@ def complete(draft: Draft, todo: Todo, on: date | None = None) -> Todo | None:
         if occurrence := next_occurrence(counted, done_at, zone):
             successor = make_successor(draft, todo, occurrence, done_at)
         else:
-            draft.remark(f"That was the last time for {named(todo)}.")
+            draft.warn("series_ended", todo=todo)
     if on and todo.repeat and (day := counted.due_day(zone)) and day > on:
-        draft.remark(f"{named(todo)} was not due until {day}. Undo, if an earlier occurrence was meant.")
+        draft.warn("ticked_before_due", todo=todo, day=day)
     close(draft, todo, done_at)
     return successor
 
@@ -62,7 +59,7 @@ def cancel(draft: Draft, todo: Todo) -> None:
     reopen(draft, todo)
     _detach_moved_subtasks(draft, todo)
     if todo.repeat and not successor_of(draft, todo):
-        draft.remark(f'The repeat of {named(todo)} ends here. Status "skipped" leaves out only one time.')
+        draft.warn("series_cancelled", todo=todo)
     close(draft, todo, draft.workspace.now, cancelled=True)
 
 
@@ -79,13 +76,10 @@ def can_skip(draft: Draft, todo: Todo) -> bool:
 
 def skip(draft: Draft, todo: Todo) -> None:
     if not todo.repeat or not todo.is_open:
-        raise Refused(
-            f"Only an open, repeating todo can be skipped, and {named(todo)} is not one. "
-            'Send status "cancelled" if it will not be done, or set its due.'
-        )
+        raise Refused.of("not_skippable", todo=todo)
     occurrence = next_occurrence(todo, draft.workspace.now, draft.workspace.zone)
     if not occurrence:
-        raise Refused(f'{named(todo)} has no later date to skip to. Send status "cancelled" if it will not be done.')
+        raise Refused.of("no_later_date", todo=todo)
     _detach_moved_subtasks(draft, todo)
     move_on(draft, todo, todo, occurrence)
     todo.streak = 0
@@ -107,7 +101,7 @@ def reopen_parents(draft: Draft, todo: Todo) -> None:
         if above.trashed_at or above.list_id != todo.list_id:
             return
         if above.completed_at:
-            draft.remark(f"{named(above)} is open again, as one of its subtasks is.")
+            draft.warn("parent_reopened", todo=above)
             _uncomplete(draft, above)
 
 
@@ -122,7 +116,7 @@ def restore(draft: Draft, todo: Todo) -> None:
     for returning in (*reversed(draft.ancestors(todo)), todo):
         if returning.trashed_at:
             if returning is not todo:
-                draft.remark(f"Its parent {named(returning)} is back from the trash too.")
+                draft.warn("parent_restored", todo=returning)
             _leave_trash(draft, returning)
 
 
@@ -151,10 +145,10 @@ def _leave_trash(draft: Draft, todo: Todo) -> None:
     if not home.deleted_at:
         return
     if home.role != "owner":
-        raise Refused(f"The list {quoted(home.name)} was deleted, and only its owner can bring it back.", "list_gone")
+        raise Refused.of("list_gone")
     if namesake := workspace.list_called(home.name):
         move(draft, todo, namesake.id)
     else:
         home.deleted_at = None
         workspace.lists_changed()
-        draft.remark(f"The list {quoted(home.name)} is back.")
+        draft.warn("list_is_back", list=home)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
-from duebook.domain.text import quoted
 from duebook.domain.todo import Todo
 
 
@@ -13,12 +12,9 @@ def set_blockers(draft: Draft, todo: Todo, blocker_ids: Iterable[str]) -> None:
     blockers = [draft.require(todo_id) for todo_id in dict.fromkeys(blocker_ids)]
     for blocker in blockers:
         if blocker.list_id != todo.list_id:
-            home = quoted(draft.workspace.lists[blocker.list_id].name)
-            raise Refused(
-                f"A todo waits only for todos of its own list, and {named(blocker)} is in {home}. Send that as `list`."
-            )
+            raise Refused.of("blocker_in_other_list", blocker=blocker, list=draft.workspace.lists[blocker.list_id])
         if not blocker.is_open:
-            draft.remark(f"{named(blocker)} is closed already, so it blocks nothing unless it is reopened.")
+            draft.warn("blocker_is_closed", todo=blocker)
     if set(todo.blocked_by) != {blocker.id for blocker in blockers}:
         todo.blocked_by = tuple(blocker.id for blocker in blockers)
 
@@ -33,7 +29,7 @@ def drop_broken_links(draft: Draft, changed: list[Todo]) -> None:
         for apart in [blocker for blocker in blockers if blocker and blocker.list_id != todo.list_id]:
             todo.blocked_by = tuple(todo_id for todo_id in todo.blocked_by if todo_id != apart.id)
             if todo.is_open and apart.is_open:
-                draft.remark(f"{named(todo)} no longer waits for {named(apart)}, as they are now in different lists.")
+                draft.warn("blocker_dropped", todo=todo, blocker=apart)
 
 
 def find_cycle(draft: Draft, changed: list[Todo]) -> list[Todo]:
@@ -64,5 +60,4 @@ def _may_close_a_cycle(draft: Draft, todo: Todo) -> bool:
 
 def refuse_cycles(draft: Draft, changed: list[Todo]) -> None:
     if cycle := find_cycle(draft, changed):
-        circle = " needs ".join(map(named, cycle if len(cycle) <= 6 else [*cycle[:3], *cycle[-3:]]))
-        raise Refused(f"That would make a cycle, in which none could ever start: {circle}.", "cycle")
+        raise Refused.of("cycle", todos=cycle)

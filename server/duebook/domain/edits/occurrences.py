@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.dates import add_days
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.scheduling import move_with_series
-from duebook.domain.errors import over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.fields import BLANKS, CLAIM_COLUMNS, blank
 from duebook.domain.repeats.series import Occurrence
 from duebook.domain.text import sha256_hex
@@ -80,8 +80,7 @@ def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
     draft.need_notes(todo)
     # Copies of copies multiply, so a small request could otherwise make millions before any is counted.
     if len(draft.todos) - len(draft.stored_todos) >= (most := limits.TODOS_MADE_IN_A_CALL):
-        message = f"One call may make at most {most:,} todos, with copies, next occurrences and their subtasks."
-        raise over_limit("items", most, f"{message} Send fewer at a time.")
+        raise Refused.of("too_many_copies", most=most)
     workspace = draft.workspace
     twin = replace(todo, id=new_id(), parent_id=parent_id, added_by=None, added_at=workspace.now)
     twin.began_by = (
@@ -149,12 +148,12 @@ def withdraw_successor(draft: Draft, todo: Todo) -> None:
         # It leaves the series, or restoring it later would double that.
         blank(following, ("repeat", "series", "repeat_from_completion"))
     elif following and following.id not in draft.new_occurrences and digest_in(draft, following) != todo.next_digest:
-        draft.remark(f"The next occurrence, {named(following)}, was changed since, so it stays.")
+        draft.warn("next_occurrence_stays", todo=following)
         return
     elif following:
         for leaving in [following, *draft.descendants(following)]:
             draft.remove(leaving)
-        draft.remark(f"The next occurrence, {named(following)}, is removed.")
+        draft.warn("next_occurrence_removed", todo=following)
     todo.next_id = todo.next_digest = None
 
 

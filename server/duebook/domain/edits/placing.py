@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 
 from duebook.domain import limits
-from duebook.domain.edits.draft import Draft, named
-from duebook.domain.errors import Refused, over_limit
+from duebook.domain.edits.draft import Draft
+from duebook.domain.errors import Refused
 from duebook.domain.names import key_meant
-from duebook.domain.text import fold_name, quoted
+from duebook.domain.text import fold_name
 from duebook.domain.todo import Section, Todo
 
 # Postgres's own limit on the digits of a number. A place gains one for about every three moves into the same gap.
@@ -30,10 +30,9 @@ def move(draft: Draft, todo: Todo, list_id: str) -> None:
 def put_under(draft: Draft, todo: Todo, parent: Todo) -> None:
     if todo.parent_id != parent.id:
         if parent.trashed_at:
-            raise Refused(f'The parent {named(parent)} is in the trash. Send it status "restored" first.', "in_trash")
+            raise Refused.of("in_trash", todo=parent)
         if parent.completed_at and not todo.completed_at:
-            message = f'The parent {named(parent)} is completed. Reopen it first, with status "open".'
-            raise Refused(message, "parent_completed")
+            raise Refused.of("parent_completed", todo=parent)
         draft.set_parent(todo, parent.id)
         draft.check_nesting(todo)
     move(draft, todo, parent.list_id)
@@ -100,7 +99,7 @@ def between(low: Decimal, high: Decimal) -> Decimal:
     middle = _EXACT.divide(_EXACT.add(low, high), 2)
     digits = max(0, -_EXACT.subtract(high, low).adjusted() - 1)
     if digits > _EXACT.prec - 100:
-        raise Refused("Too many todos were put into that one place. Move one of its neighbours first.")
+        raise Refused.of("crowded_place")
     while not low < (rounded := _EXACT.quantize(middle, Decimal(1).scaleb(-digits))) < high:
         digits += 1
     return rounded
@@ -143,8 +142,7 @@ class _Sections:
         if key := key_meant(name, known):
             return known[key]
         if len(known) >= (most := limits.SECTIONS):
-            home = quoted(self._draft.workspace.lists[todo.list_id].name)
-            raise over_limit("sections", most, f"A list has at most {most} sections, and {home} has them all.")
+            raise Refused.of("too_many_sections", most=most, list=self._draft.workspace.lists[todo.list_id])
         known[fold_name(name)] = section = Section(todo.list_id, name, self._new_rank(todo, known))
         return section
 

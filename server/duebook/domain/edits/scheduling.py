@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.dates import UTC_ZONE, DueSpec, add_days, instant, resolve_day, resolve_moment, same_clock_in
-from duebook.domain.errors import over_limit
+from duebook.domain.errors import Refused
 from duebook.domain.repeats.moving import moved_rule
 from duebook.domain.repeats.series import start_series
 from duebook.domain.todo import Todo
@@ -43,7 +43,7 @@ def set_reminders(
     todo.remind_at = tuple(sorted({*kept, *given}))
     todo.remind_at_floating_for = _floating_for(moments, workspace)
     if len(todo.remind_at) > (most := limits.REMINDERS):
-        raise over_limit("reminders", most, f"A todo has at most {most} times in `remind_at`.")
+        raise Refused.of("too_many_reminders", most=most)
 
 
 def snooze(todo: Todo, until: DueSpec, workspace: Workspace) -> None:

@@ -1,7 +1,7 @@
 """Reverting a recorded change in a draft.
 
 It is refused only for a later change that its author can still undo. Whatever else stands in the way (a member who has
-left, a todo that is out of reach) is left as it is and remarked on, so that undo never gets stuck.
+left, a todo that is out of reach) is left as it is and warned of, so that undo never gets stuck.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
 
 from duebook.domain.edits import lifecycle, links, placing
-from duebook.domain.edits.draft import Draft, named
+from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import detach_if_stray
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
@@ -20,13 +20,11 @@ from duebook.domain.fields import CLAIM_COLUMNS, blank
 from duebook.domain.history import notes_edits
 from duebook.domain.history.kinds import COMMENTS, LISTS, SETTINGS, TODOS, AnyKind, kind_of
 from duebook.domain.history.record import UndoTarget, Values
+from duebook.domain.messages import Message
 from duebook.domain.permissions import require_writer
-from duebook.domain.text import quoted
 from duebook.domain.todo import Comment, Todo
 
 StructT = TypeVar("StructT", bound=Struct)
-
-_OUT_OF_REACH = "That change touched todos that you can no longer edit"
 
 
 def revert(draft: Draft, target: UndoTarget, *, as_far_as_possible: bool = False) -> None:
@@ -57,23 +55,23 @@ class _Undo:
         if self._is_partial and not self._insists:
             for part in self._target.parts:
                 require_writer(draft.workspace.lists[part.list_id])
-            raise Refused(f"{_OUT_OF_REACH}, so it cannot be undone.", "undo_out_of_reach")
+            raise Refused.of("undo_out_of_reach")
         ids: defaultdict[AnyKind, list[str]] = defaultdict(list)
         for key in {**self._before, **self._after}:
             kind, own_id = kind_of(key)
             ids[kind].append(own_id)
 
         if ids[SETTINGS]:
-            self._put_back(SETTINGS, SETTINGS.prefix, "your settings", draft.workspace.profile)
+            self._put_back(SETTINGS, SETTINGS.prefix, Message("your_settings"), draft.workspace.profile)
         for comment_id in ids[COMMENTS]:
             self._revert_comment(comment_id)
         self._revert_todos(ids[TODOS])
         for list_id in ids[LISTS]:
             self._revert_list(list_id)
         if self._is_partial and not (self._insists or draft.differs()):
-            raise Refused(f"{_OUT_OF_REACH}, so it cannot be undone.", "undo_out_of_reach")
+            raise Refused.of("undo_out_of_reach")
         if self._is_partial:
-            draft.remark(f"{_OUT_OF_REACH}; those stay as they are.")
+            draft.warn("undone_in_part")
 
     def _reachable(self, todo_id: str) -> Todo | None:
         todo = self._draft.todos.get(todo_id)
@@ -82,14 +80,9 @@ class _Undo:
         self._is_partial = True
         return None
 
-    def _conflict(self, subject: str, what: str, change: str, title: str | None = None) -> Refused:
-        message = (
-            f'Cannot undo: a later change altered {what} of {subject}. Undo change "{change}" first, or '
-            "edit it directly."
-        )
-        return Refused(message, "undo_conflict", title=title)
-
-    def _put_back(self, kind: AnyKind, key: str, subject: str, current: Struct, after: Values | None = None) -> None:
+    def _put_back(
+        self, kind: AnyKind, key: str, subject: Message | Todo, current: Struct, after: Values | None = None
+    ) -> None:
         """Give a thing its old values, field by field."""
         before, after = self._before[key], after or self._after[key]
         old, left = _with_values(current, before), _with_values(current, after)
@@ -98,17 +91,17 @@ class _Undo:
             by_field[kind.field_of(column)].append(column)
         for field, columns in by_field.items():
             if change := self._blocking[key].get(field):
-                raise self._conflict(subject, f"`{field}`", change, getattr(current, "title", None))
+                raise Refused.of("undo_conflict", subject=subject, field=field, change=change)
             if _agree(current, left, columns):
                 for column in columns:
                     setattr(current, column, getattr(old, column))
             elif not _agree(current, old, columns):
-                self._draft.remark(f"`{field}` of {subject} was changed since, so it stays.")
+                self._draft.warn("field_stays", field=field, subject=subject)
 
     def _revert_comment(self, comment_id: str) -> None:
         draft, key = self._draft, COMMENTS.prefix + comment_id
         if self._target.parts[0].author_id != draft.workspace.profile.user_id:
-            raise Refused("That change holds a comment, so only its author can undo it.", "undo_not_author")
+            raise Refused.of("undo_not_author")
         if not self._reachable((self._before.get(key) or self._after[key])["todo_id"]):
             return
         if key in self._before:
@@ -152,7 +145,7 @@ class _Undo:
         if after.get("assignee_id") not in (None, *draft.workspace.member_names(todo.list_id)):
             after = after | {"assignee_id": None}  # as their leaving made it
         edited = replace(todo)
-        self._put_back(TODOS, todo.id, named(todo), edited, after)
+        self._put_back(TODOS, todo.id, todo, edited, after)
         draft.set_parent(todo, edited.parent_id)
         for column in after:
             setattr(todo, column, getattr(edited, column))
@@ -167,14 +160,14 @@ class _Undo:
             tree = [top, *draft.descendants(top)]
             for todo in tree:
                 if todo.id not in made_ids and not todo.trashed_at:
-                    message = f"Cannot undo: {named(top)} has a new subtask, {named(todo)}. Delete or move that first."
-                    raise Refused(message, "undo_conflict", title=top.title)
+                    raise Refused.of("undo_new_subtask", todo=top, subtask=todo)
                 if todo.id in made_ids and (changes := self._blocking[todo.id]):
-                    raise self._conflict(named(todo), "a field", next(iter(changes.values())), todo.title)
+                    field, change = next(iter(changes.items()))
+                    raise Refused.of("undo_conflict", subject=todo, field=field, change=change)
             if top.id in followed or not self._reachable(top.id):
                 continue
             if any(todo.comment_count or todo.id in self._altered_later for todo in tree if todo.id in made_ids):
-                draft.remark(f"The next occurrence, {named(top)}, was changed since, so it stays.")
+                draft.warn("next_occurrence_stays", todo=top)
                 if earlier := before_it.get(top.id):
                     earlier.next_id, earlier.next_digest = top.id, draft.stored_todos[earlier.id].next_digest
                 continue
@@ -183,7 +176,7 @@ class _Undo:
                     draft.remove(todo)
                 else:
                     detach_if_stray(draft, todo)
-            draft.remark(f"The next occurrence, {named(top)}, is removed.")
+            draft.warn("next_occurrence_removed", todo=top)
 
     def _bring_back(self, removed: list[Todo]) -> None:
         """Only where the todo before it in its series leads to it again, so that no series is doubled."""
@@ -205,17 +198,16 @@ class _Undo:
         )
         made_it_appear = before is None or before.get("deleted_at")
         if made_it_appear and (in_use or (before is None and len(todo_list.members) > 1)):
-            draft.remark(f"The list {quoted(todo_list.name)} stays, as it is in use.")
+            draft.warn("list_stays", list=todo_list)
             return
         if before is None:
             todo_list.deleted_at = todo_list.deleted_at or workspace.now
         else:
             restored = _with_values(todo_list, before)
             namesake = None if restored.deleted_at else workspace.list_called(restored.name)
-            self._put_back(LISTS, key, f"the list {quoted(todo_list.name)}", todo_list)
+            self._put_back(LISTS, key, Message("the_list", list=todo_list), todo_list)
             if namesake not in (None, todo_list):
-                message = f"Cannot undo: another list is now called {quoted(restored.name)}. Rename that one first."
-                raise Refused(message, "list_name_taken", name=restored.name)
+                raise Refused.of("undo_name_taken", name=restored.name)
         workspace.lists_changed()
 
 
@@ -239,7 +231,7 @@ def _mend_families(draft: Draft, reverted: dict[str, Todo]) -> None:
     while misfit := _first_misfit(draft, reverted):
         parent_id, misfit.blocked_by = _stored_relations(draft, misfit)
         draft.set_parent(misfit, parent_id)
-        draft.remark(f"{named(misfit)} stays where it is, as putting it back would make a cycle or nest too deep.")
+        draft.warn("stays_to_avoid_cycle", todo=misfit)
     for todo in reverted.values():
         stored = draft.stored_todos.get(todo.id)
         if not stored or todo.id not in draft.todos:

@@ -10,11 +10,8 @@ from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.portable import OWN_SOURCE, Imported, Known
-from duebook.domain.text import count_of, listed, quoted
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
-
-_TITLES_NAMED = 5
 
 
 class _Pool:
@@ -109,7 +106,7 @@ class Merge:
         for comment in imported.comments:
             if comment.todo_id in draft.todos:
                 draft.add_comment(comment)
-        self._remark(draft, used, only_viewed)
+        self._warn(draft, used, only_viewed)
 
     def _linked(self, read: Todo, draft: Draft) -> Todo:
         """A copy whose links lead to the stored todos in place of those that are left out."""
@@ -125,32 +122,30 @@ class Merge:
         blockers = (each for each in todo.blocked_by if self._list_ids[each] == todo.list_id)
         todo.blocked_by = tuple(map(self._stored_id, blockers))
         if len(todo.blocked_by) < len(read.blocked_by):
-            draft.remark("Links to todos that are now in another list are left out.")
+            draft.warn("import_links_dropped")
         if (parent := draft.parent(todo)) and len(draft.ancestors(parent)) >= limits.SUBTASK_DEPTH:
             todo.parent_id = parent.parent_id
-            draft.remark(f"Subtasks that would lie over {limits.SUBTASK_DEPTH} levels deep move up.")
+            draft.warn("import_too_deep", most=limits.SUBTASK_DEPTH)
         return todo
 
     def _stored_id(self, todo_id: str) -> str:
         return self._same[todo_id].id if todo_id in self._same else todo_id
 
-    def _remark(self, draft: Draft, used: set[str], only_viewed: Counter[str]) -> None:
+    def _warn(self, draft: Draft, used: set[str], only_viewed: Counter[str]) -> None:
         workspace = draft.workspace
         if left_out := self.already_there:
-            titles = listed((todo.title for todo in left_out), _TITLES_NAMED)
-            draft.remark(f"Left out {count_of(len(left_out), 'todo')} that you already have: {titles}.")
+            draft.warn("import_left_out_known", count=len(left_out), titles=[todo.title for todo in left_out])
         if only_viewed:
-            count = count_of(only_viewed.total(), "todo")
-            draft.remark(f"Left out {count} of lists that you can only view: {listed(only_viewed)}.")
+            draft.warn("import_left_out_viewed", count=only_viewed.total(), lists=list(only_viewed))
         if new := [each.name for each in workspace.live_lists() if each.id not in draft.stored_lists]:
             workspace.check_list_count()
-            draft.remark(f"New {'list' if len(new) == 1 else 'lists'}: {listed(new)}.")
+            draft.warn("new_list" if len(new) == 1 else "new_lists", list=new[0], lists=new)
         for home in workspace.live_lists():
             if home.id in used and home.id in draft.stored_lists and home.role != "viewer":
                 if len(home.members) > 1:
-                    draft.remark(f"{quoted(home.name)} is shared, so its members see the todos that go there.")
+                    draft.warn("import_into_shared", list=home)
                 else:
-                    draft.remark_if_archived(home)
+                    draft.warn_if_archived(home)
 
 
 def _homes(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from duebook.domain.dates import DaySpec
 from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.requests import Edit
 from duebook.domain.todo import is_id
 from duebook.mcp_server.arguments import Field, Record
@@ -32,7 +33,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     else:
         raise Refused("Give `id`, or words of the `title`.")
     if successor := next((todo for todo in outcome.todos[1:2] if todo.id == outcome.todos[0].next_id), None):
-        outcome.remarks.append(f"It is completed, and {successor.id} is its next occurrence.")
+        outcome.warnings.append(Message("next_occurrence_is", next=successor))
     return write_reply(context, outcome, "changed" if successor else "completed")
 
 

@@ -5,9 +5,9 @@ from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.day_plan import GUESSED_MINUTES, DayPlan
-from duebook.domain.edits.draft import named
+from duebook.domain.messages import Message
 from duebook.domain.requests import Filter
-from duebook.domain.text import count_of, listed
+from duebook.domain.text import count_of, quoted
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.arguments import Field, Flag, Record, Whole
 from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
@@ -58,7 +58,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     listing = listing.within(room - _TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
     repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
-    lines, data = read_parts(presenter, listing, agenda_filter(days), _remarks(agenda))
+    lines, data = read_parts(presenter, listing, agenda_filter(days), _warnings(agenda))
     lines[0] = f"Agenda through {day_in_words(agenda.last_day)}, {agenda.overdue:,} overdue. {lines[0]}"
     data |= {"overdue": agenda.overdue, "repeats": repeats}
     return reply([*lines, *tail], data | {name: value for _, more in parts for name, value in more.items()})
@@ -112,32 +112,33 @@ def _planned(plan: DayPlan, presenter: Presenter, listing: Listing, room: int) -
     others = [presenter.show(todo) for todo in plan.todos if todo.id not in on_the_page]
     others = others[: how_many_fit([line for _, line in others], room // 2, 0)]
     ids = [todo.id for todo in plan.todos]
-    in_order = [*map(named, plan.todos[:_PLANNED_NAMED]), *ids[_PLANNED_NAMED:]]
+    in_order = [
+        *(f"{quoted(todo.title, 60)} ({todo.id})" for todo in plan.todos[:_PLANNED_NAMED]),
+        *ids[_PLANNED_NAMED:],
+    ]
     lines = [f"Plan for today, {plan.minutes} minutes, in order: {', '.join(in_order) or 'nothing'}."]
     lines += ["Of those, not on the agenda above:", *(line for _, line in others)] if others else []
     return lines, {"plan": ids, "planned_minutes": plan.minutes, "also_planned": [task for task, _ in others]}
 
 
-def _remarks(agenda: Agenda) -> list[str]:
-    remarks = _plan_remarks(agenda.plan) if agenda.plan else []
+def _warnings(agenda: Agenda) -> list[Message]:
+    warnings = _plan_warnings(agenda.plan) if agenda.plan else []
     if (later := agenda.starting_later).total:
-        each = (f"{named(todo)} for {todo.due_day(agenda.workspace.zone) or todo.deadline}" for todo in later.todos)
-        more = f", and {later.total - len(later.todos):,} more" if later.total > len(later.todos) else ""
-        remarks.append(f"Also in these days, but hidden until their start: {', '.join(each)}{more}.")
+        zone = agenda.workspace.zone
+        todos = [Message("for_day", todo=todo, day=todo.due_day(zone) or todo.deadline) for todo in later.todos]
+        warnings.append(Message("hidden_in_these_days", count=later.total, todos=todos))
     if agenda.stalled_lists:
-        remarks.append(f"Lists with nothing ready: {listed([each.name for each in agenda.stalled_lists], 20)}.")
-    return remarks
+        warnings.append(Message("stalled_lists", lists=agenda.stalled_lists))
+    return warnings
 
 
-def _plan_remarks(plan: DayPlan) -> list[str]:
-    remarks = []
+def _plan_warnings(plan: DayPlan) -> list[Message]:
+    warnings = []
     if guessed := sum(1 for todo in plan.todos if not todo.minutes):
-        remarks.append(
-            f"The plan counts {GUESSED_MINUTES} minutes for each of {count_of(guessed, 'todo')} with no estimate."
-        )
+        warnings.append(Message("plan_guessed_minutes", minutes=GUESSED_MINUTES, count=guessed))
     if plan.left_out:
-        remarks.append(f"{count_of(len(plan.left_out), 'due todo')} did not fit, first {named(plan.left_out[0])}.")
-    return remarks
+        warnings.append(Message("plan_left_out", count=len(plan.left_out), first=plan.left_out[0]))
+    return warnings
 
 
 TOOL = Tool(

@@ -33,8 +33,8 @@ async def answer(context: ToolContext, asked: Query, *, with_card: bool = False)
     listed, sort, after = resume(asked.cursor, asked.filter, asked.sort)
     in_full = bool(listed.ids)
     request = PageRequest(listed, asked.limit, after, sort, in_full or with_card or context.is_app, in_full)
-    workspace, page, remarks = await find_todos(context.repository, request)
-    return page_reply(context, workspace, page, request.filter, remarks, with_card=with_card)
+    workspace, page, warnings = await find_todos(context.repository, request)
+    return page_reply(context, workspace, page, request.filter, warnings, with_card=with_card)
 
 
 TOOL = Tool(

@@ -3,8 +3,8 @@ from typing import Annotated
 from msgspec import Struct
 
 from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.requests import ListRef
-from duebook.domain.text import count_of
 from duebook.mcp_server.arguments import Field, Flag, Record
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
@@ -33,7 +33,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     if cancels and arguments.list:
         todo_list = outcome.workspace.require_list(arguments.name or arguments.list)
         ended = await cancel_invitations(context.repository, todo_list, arguments.cancel_invitation)
-        outcome.remarks.append(f"Cancelled {count_of(ended, 'unused link')}, which undo does not bring back.")
+        outcome.warnings.append(Message("links_cancelled", count=ended))
     lines, data, for_app = write_parts(context, outcome, "changed")
     return reply(lines[1:] if cancels and not outcome.change else lines, data, for_app)
 

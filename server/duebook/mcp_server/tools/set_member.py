@@ -2,13 +2,14 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from duebook.domain.messages import Message
 from duebook.domain.requests import ListRef
-from duebook.domain.text import count_of, quoted
+from duebook.domain.text import quoted
 from duebook.mcp_server.arguments import Choice, Field, Record, Text
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, record
-from duebook.mcp_server.replies import add_remarks, reply
+from duebook.mcp_server.replies import add_note, reply
 from duebook.mcp_server.shared_arguments import LIST_ID, NAME
 from duebook.services.share import set_member
 
@@ -27,12 +28,10 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     if arguments.role != "none":
         return reply([f"{quoted(name)} is now {arguments.role} of {where}."], data)
     lines = [f"The user left {where}." if is_self else f"Removed {quoted(name)} from {where}."]
-    remarks = ["Only a new invitation brings them back."]
+    warnings = [Message("only_invitation_returns")]
     if unused_links:
-        remarks.append(
-            f"The list has {count_of(unused_links, 'unused link')}; save_list with cancel_invitations ends those."
-        )
-    add_remarks(lines, data, remarks)
+        warnings.append(Message("links_ended", count=unused_links))
+    add_note(lines, data, warnings)
     return reply(lines, data)
 
 

@@ -3,13 +3,14 @@ from typing import Annotated, get_args
 from msgspec import Struct
 
 from duebook.db.sharing import GuestRole
+from duebook.domain.messages import Message
 from duebook.domain.requests import ListRef
 from duebook.domain.text import quoted
 from duebook.mcp_server.arguments import Choice, Field, Record
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, record
-from duebook.mcp_server.replies import Json, add_remarks, reply
+from duebook.mcp_server.replies import Json, add_note, reply
 from duebook.mcp_server.shared_arguments import LIST_ID, NAME
 from duebook.services.share import invite
 
@@ -27,14 +28,9 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         "within seven days:",
         link,
     ]
-    name = quoted(profile.display_name)
-    seen_as = (
-        f"They see the user as {name}."
-        if profile.has_name
-        else f"They will see the user as {name}: ask for a name, and call update_settings."
-    )
+    seen_as = Message("seen_as" if profile.has_name else "seen_without_name", name=profile.display_name)
     data: Json = {"link": link, "list": todo_list.name}
-    add_remarks(lines, data, [*outcome.remarks, "Members also see the list's history of the last 30 days.", seen_as])
+    add_note(lines, data, [*outcome.warnings, Message("what_members_see"), seen_as])
     return reply(lines, data)
 
 

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from duebook.domain.messages import Message
 from duebook.mcp_server.arguments import Field, Record
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
@@ -19,7 +20,7 @@ class Arguments(Struct):
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     outcome = await undo(context.repository, arguments.change and arguments.change.lower(), preview=arguments.preview)
     if outcome.change:
-        outcome.remarks.append(f'To redo, call undo with change "{outcome.change}".')
+        outcome.warnings.append(Message("how_to_redo", change=outcome.change))
     return write_reply(context, outcome, "put back as before")
 
 

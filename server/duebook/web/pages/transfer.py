@@ -19,6 +19,7 @@ from starlette.datastructures import FormData, UploadFile
 from duebook.domain import limits
 from duebook.domain.errors import DuebookError, Refused
 from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, FORMAT_TITLES, ExportFormat
+from duebook.domain.messages import in_english
 from duebook.domain.portable import AmbiguousDates, Source, too_large
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.formats.pipeline.reading import Progress
@@ -36,7 +37,7 @@ router = APIRouter()
 _PAGE = "/account/import"
 _OTHER_FIELDS_BYTES = 64 * 1024
 _CARRIED_BYTES = limits.IMPORT_BYTES * 4 // 3 + _OTHER_FIELDS_BYTES  # in base64
-_DONE_BYTES = 1_800  # of remarks and warnings, which travel in a cookie
+_DONE_BYTES = 1_800  # of notes and warnings, which travel in a cookie
 _CHOICES: dict[str, Any] = {
     "formats": FORMAT_TITLES,
     "date_orders": DATE_ORDER_TITLES,
@@ -54,7 +55,7 @@ class _Upload(NamedTuple):
 class ImportDone(NamedTuple):
     headline: str
     change: str | None
-    remarks: list[str]
+    notes: list[str]
     warnings: list[str]
 
 
@@ -97,8 +98,15 @@ async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress
             raise
         return render(request, "import.html", error=str(error), **await context())
     if not posted.is_confirmed:
-        return render(request, "import_preview.html", report=report, describe=describe_repeat, **await context())
-    done = ImportDone(report.headline, report.outcome.change, report.outcome.remarks, report.warnings)
+        return render(
+            request,
+            "import_preview.html",
+            report=report,
+            notes=in_english(report.outcome.warnings),
+            describe=describe_repeat,
+            **await context(),
+        )
+    done = ImportDone(report.headline, report.outcome.change, in_english(report.outcome.warnings), report.warnings)
     return (
         render(request, "imported.html", done=done) if progress else show_outcome(request, f"{_PAGE}/done", _cut(done))
     )
@@ -106,10 +114,10 @@ async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress
 
 def _cut(done: ImportDone) -> ImportDone:
     """The preview has shown them all."""
-    remarks, warnings = list(done.remarks), list(done.warnings)
-    while len("".join(remarks + warnings).encode()) > _DONE_BYTES:
-        (warnings or remarks).pop()
-    return done._replace(remarks=remarks, warnings=warnings)
+    notes, warnings = list(done.notes), list(done.warnings)
+    while len("".join(notes + warnings).encode()) > _DONE_BYTES:
+        (warnings or notes).pop()
+    return done._replace(notes=notes, warnings=warnings)
 
 
 @router.get(f"{_PAGE}/done")
@@ -124,7 +132,7 @@ async def undo_import(request: Request, user: SignedIn, form: CheckedForm) -> Re
     if not (change := form["change"]):
         raise Refused("The form names no import to undo.")
     if not form["sure"]:
-        _, *consequences = (await undo(user.repository, change, preview=True)).remarks
+        _, *consequences = in_english((await undo(user.repository, change, preview=True)).warnings)
         if consequences:
             return render(request, "import_undo.html", change=change, consequences=consequences)
     await undo(user.repository, change)
