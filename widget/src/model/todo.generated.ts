@@ -4,44 +4,8 @@ export type Priority = "high" | "medium" | "low";
 
 export type PlainField = "priority" | "remind" | "minutes";
 
-export type ErrorCode =
-  | "refused"
-  | "limit"
-  | "bad_date"
-  | "bad_repeat"
-  | "list_gone"
-  | "list_name_taken"
-  | "todo_gone"
-  | "in_trash"
-  | "parent_completed"
-  | "view_only"
-  | "owner_only"
-  | "not_member"
-  | "cycle"
-  | "too_deep"
-  | "changed_since"
-  | "change_gone"
-  | "undo_conflict"
-  | "undo_out_of_reach"
-  | "undo_not_author"
-  | "other_account"
-  | "invitation_unusable"
-  | "unavailable"
-  | "outcome_unknown";
-
-export type LimitName =
-  | "characters"
-  | "items"
-  | "matches"
-  | "notes"
-  | "tags"
-  | "reminders"
-  | "comments"
-  | "sections"
-  | "lists"
-  | "todos"
-  | "bytes";
-
+export type ErrorCode = string;
+export type LimitName = string;
 export type Verb =
   | "added"
   | "imported"
