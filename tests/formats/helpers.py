@@ -5,9 +5,9 @@ import zipfile
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from duebook.domain.portable import Source
+from duebook.domain.import_types import ImportOptions
 from duebook.domain.workspace import Profile, Workspace
-from duebook.formats.pipeline.files import read_file
+from duebook.formats.pipeline.file_reader import read_file
 
 NOW = datetime(2027, 1, 2, 12, tzinfo=UTC)
 BERLIN, LOS_ANGELES, AUCKLAND = "Europe/Berlin", "America/Los_Angeles", "Pacific/Auckland"
@@ -51,7 +51,7 @@ class Read:
     def __init__(self, content, zone=BERLIN, **options):
         if isinstance(content, str):
             content, options = content.encode(errors="replace"), {"encoding": "utf-8"} | options
-        self.imported = read_file(content, Source(**options), account_in(zone))
+        self.imported = read_file(content, ImportOptions(**options), account_in(zone))
         self.format = self.imported.format
         lists, todos, comments = self.imported.lists, self.imported.todos, self.imported.comments
         self.todos = [described(todo, lists, todos, zone, comments) for todo in todos]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from duebook.domain.portable import AmbiguousDates
+from duebook.domain.import_types import AmbiguousDates
 from tests.formats.helpers import Read
 
 

@@ -4,15 +4,12 @@ import re
 
 import pytest
 
-from duebook.services.heavy_work import LARGE_BYTES
+from duebook.services.file_jobs import LARGE_BYTES
 from tests.formats import samples
 from tests.formats.helpers import BERLIN, Read
+from tests.support.calls import titles
 
 LIST = "# Garden\n- [ ] Dig\n  - [ ] Borrow a spade\n- [x] Rake\n"
-
-
-def titles(user, **filter):
-    return sorted(task["title"] for task in user.call("list_todos", **{"status": "all"} | filter).tasks)
 
 
 @pytest.mark.parametrize("name", samples.BY_FORMAT)
@@ -37,7 +34,7 @@ def test_an_import_is_one_change_and_one_undo(new_user):
     change = user.call("import_todos", text=LIST).data["change"]
     assert [each["change"] for each in user.call("list_changes").data["changes"]] == [change]
     user.call("undo")
-    assert titles(user) == []
+    assert titles(user, status="all") == []
     assert [each["name"] for each in user.call("get_agenda").data["lists"]] == ["Inbox"]
 
 
@@ -88,7 +85,7 @@ def test_a_preview_changes_nothing(new_user):
     user = new_user()
     reply = user.call("import_todos", text=LIST, preview=True)
     assert (reply.data["total"], reply.data.get("change")) == (3, None)
-    assert titles(user) == [] and user.call("list_changes").data["changes"] == []
+    assert titles(user, status="all") == [] and user.call("list_changes").data["changes"] == []
     assert user.call("import_todos", text=LIST).data["change"]
 
 
@@ -97,7 +94,7 @@ def test_todos_join_the_list_that_has_their_lists_name(new_user):
     user.call("add_todo", title="Weed", list="gárden")
     assert {task["list"] for task in user.call("import_todos", text=LIST).tasks} == {"gárden"}
     user.call("undo")
-    assert titles(user, list="Garden") == ["Weed"]
+    assert titles(user, list="Garden", status="all") == ["Weed"]
 
 
 def test_a_format_and_a_list_can_be_named(new_user):
@@ -130,7 +127,7 @@ def test_a_time_imported_before_the_zone_is_set_keeps_its_clock_reading(new_user
 def test_a_refused_import_stores_nothing(new_user, arguments, cause):
     user = new_user()
     assert cause in user.refused("import_todos", **arguments)
-    assert titles(user) == []
+    assert titles(user, status="all") == []
 
 
 def test_a_large_text_goes_through_the_worker_process_both_ways(new_user, browser_of):

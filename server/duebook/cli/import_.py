@@ -35,12 +35,12 @@ def command(
 
     from duebook.domain import limits
     from duebook.domain.errors import Refused
+    from duebook.domain.import_types import AmbiguousDates, ImportOptions
     from duebook.domain.messages import in_english
-    from duebook.domain.portable import AmbiguousDates, Source
     from duebook.local.acting_user import local_repository
     from duebook.services.import_file import ImportReport, import_todos
 
-    source = Source(
+    source = ImportOptions(
         None if file.name == "<stdin>" else Path(file.name).name, named_format, into_list, date_order, encoding
     )
     content = file if file.seekable() else io.BytesIO(file.read(limits.BACKUP_BYTES + 1))

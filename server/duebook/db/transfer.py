@@ -7,27 +7,27 @@ from anyio import to_thread
 
 from duebook.db.calls import Call, Function
 from duebook.db.runner import BaseRepository
-from duebook.domain.portable import OWN_SOURCE, Known
+from duebook.domain.import_types import DUEBOOK_SOURCE, ExistingTodo
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
 _PAGE_BYTES = 4_000_000
 _MOST_TITLES = 2_000
 
-_READ_KNOWN = Function[list[Known]]("read_known", list[Known])
-_OPEN_EXPORT = Function[list[TodoList]]("open_export", list[TodoList])
-_READ_EXPORT = Function[None]("read_export")  # decoded where it is written out
+_FIND_MATCHES = Function[list[ExistingTodo]]("find_import_matches", list[ExistingTodo])
+_OPEN_EXPORT = Function[list[TodoList]]("open_export_cursor", list[TodoList])
+_READ_EXPORT = Function[None]("read_export_page")  # decoded where it is written out
 _SET_FEED = Function[None]("set_feed")
 
 
 class Transfer(BaseRepository):
-    async def read_known(self, todos: list[Todo], list_ids: Iterable[str]) -> list[Known]:
+    async def find_import_matches(self, todos: list[Todo], list_ids: Iterable[str]) -> list[ExistingTodo]:
         """All that could be the same as one of `todos`, which are bound for these lists, in the order added."""
-        call = await to_thread.run_sync(_ask_for_known, todos, list(list_ids))
+        call = await to_thread.run_sync(_matches_request, todos, list(list_ids))
         (value,) = (await self._runner.run(call)).values
-        return _READ_KNOWN.result(value)
+        return _FIND_MATCHES.result(value)
 
-    async def read_everything(self, into: IO[bytes]) -> Workspace:
+    async def read_account(self, into: IO[bytes]) -> Workspace:
         """Writes a line of JSON for each page of todos, in the lists' own order: pairs of a todo and its comments."""
         async with self._runner.transaction() as runner:
             profile, now, (lists,) = await runner.run(_OPEN_EXPORT({}))
@@ -42,14 +42,14 @@ class Transfer(BaseRepository):
         await self._runner.call(_SET_FEED, {"secret_hash": secret_hash}, writes=True)
 
 
-def _ask_for_known(todos: list[Todo], list_ids: list[str]) -> Call:
+def _matches_request(todos: list[Todo], list_ids: list[str]) -> Call:
     sources = {todo.source_id: 0 for todo in todos if todo.source_id}
     request: dict[str, Any] = {
         "list_ids": list_ids,
         "sources": sources,
-        "own_ids": {source.removeprefix(OWN_SOURCE): 0 for source in sources if source.startswith(OWN_SOURCE)},
+        "own_ids": {source.removeprefix(DUEBOOK_SOURCE): 0 for source in sources if source.startswith(DUEBOOK_SOURCE)},
         "with_trash": any(todo.trashed_at for todo in todos),
     }
     if len(todos) <= _MOST_TITLES:
         request["titles"] = {todo.title: 0 for todo in todos}
-    return _READ_KNOWN(request)
+    return _FIND_MATCHES(request)

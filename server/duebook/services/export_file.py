@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from duebook.db.repository import Repository
 from duebook.domain.file_formats import EXPORT_FILE_TYPES, ExportFormat
 from duebook.formats.pipeline import jobs
-from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
+from duebook.services.file_jobs import LARGE_BYTES, job_slot, run_job
 
 _BYTES_IN_MEMORY = 4 * 1024 * 1024  # more goes to a temporary file, which has no name and ends when it is closed
 
@@ -30,10 +30,10 @@ class Export(NamedTuple):
 async def export_todos(repository: Repository, name: ExportFormat) -> Export:
     with SpooledTemporaryFile(_BYTES_IN_MEMORY) as stored, ExitStack() as on_failure:
         written = on_failure.enter_context(SpooledTemporaryFile(_BYTES_IN_MEMORY))
-        async with turn((await repository.read_settings()).profile.user_id):
-            workspace = await repository.transfer.read_everything(stored)
+        async with job_slot((await repository.read_settings()).profile.user_id):
+            workspace = await repository.transfer.read_account(stored)
             job = partial(jobs.write_account, workspace, name)
-            await run_job(job, stored, written.write, apart=stored.tell() >= LARGE_BYTES)
+            await run_job(job, stored, written.write, in_subprocess=stored.tell() >= LARGE_BYTES)
         on_failure.pop_all()
     suffix, media_type = EXPORT_FILE_TYPES[name]
     return Export(written, written.tell(), f"duebook-{workspace.today}.{suffix}", media_type)

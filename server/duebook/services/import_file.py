@@ -18,17 +18,17 @@ from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import FORMAT_TITLES, DateOrder
+from duebook.domain.import_types import SNIFF_BYTES, ImportOptions, ParsedFile, check_size, is_archive, is_duebook_json
 from duebook.domain.permissions import require_writer
-from duebook.domain.portable import START_BYTES, Imported, Source, check_size, is_backup, is_packed
 from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, one_line
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
 from duebook.formats.pipeline import jobs
-from duebook.formats.pipeline.merging import Merge
-from duebook.formats.pipeline.reading import Progress
+from duebook.formats.pipeline.account_merge import Merge
+from duebook.formats.pipeline.import_context import Progress
 from duebook.services.change_settings import adopt_zone
-from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
+from duebook.services.file_jobs import LARGE_BYTES, job_slot, run_job
 from duebook.services.write import NotSearched, Outcome, Write, write
 
 # More than any real file takes to read. A workbook with a stray cell in its far corner would take gigabytes.
@@ -74,10 +74,15 @@ def _state(todo: Todo) -> str:
 
 
 async def import_todos(
-    repository: Repository, file: IO[bytes], source: Source, *, preview: bool = False, progress: Progress | None = None
+    repository: Repository,
+    file: IO[bytes],
+    source: ImportOptions,
+    *,
+    preview: bool = False,
+    progress: Progress | None = None,
 ) -> ImportReport:
     """One transaction and one undo."""
-    size, _, start = file.seek(0, os.SEEK_END), file.seek(0), file.read(START_BYTES)
+    size, _, start = file.seek(0, os.SEEK_END), file.seek(0), file.read(SNIFF_BYTES)
     check_size(start, size)
     source = replace(source, into_list=one_line(source.into_list or "") or None)
     if len(source.into_list or "") > limits.NAME_CHARACTERS:
@@ -86,10 +91,10 @@ async def import_todos(
     progress = progress or (lambda *_: None)
 
     # Unpacking, and the models that recognise an encoding, are kept out of the server's own memory.
-    apart = size >= LARGE_BYTES or is_packed(start) or not source.encoding
-    memory = _READING_MEMORY + size * (_READING_MEMORY_PER_BYTE if is_backup(start) else 2)
-    async with turn(workspace.profile.user_id) if apart else nullcontext():
-        imported = await _read(file, source, workspace, progress, apart, memory)
+    in_subprocess = size >= LARGE_BYTES or is_archive(start) or not source.encoding
+    memory = _READING_MEMORY + size * (_READING_MEMORY_PER_BYTE if is_duebook_json(start) else 2)
+    async with job_slot(workspace.profile.user_id) if in_subprocess else nullcontext():
+        imported = await _read(file, source, workspace, progress, in_subprocess, memory)
         progress(f"{'Comparing' if preview else 'Saving'} {count_of(len(imported.todos), 'todo')}", 0, None)
         outcome, merge = await _store(repository, imported, source.into_list, preview)
     if outcome.change and imported.timezone and not outcome.workspace.profile.timezone:
@@ -104,17 +109,19 @@ async def import_todos(
 
 
 async def _read(
-    file: IO[bytes], source: Source, workspace: Workspace, progress: Progress, apart: bool, memory: int
-) -> Imported:
-    pieces: list[Imported] = []
+    file: IO[bytes], source: ImportOptions, workspace: Workspace, progress: Progress, in_subprocess: bool, memory: int
+) -> ParsedFile:
+    pieces: list[ParsedFile] = []
 
     def receive(data: bytes) -> None:
-        if isinstance(piece := json.decode(data, type=jobs.Step | Imported), Imported):
+        if isinstance(piece := json.decode(data, type=jobs.Step | ParsedFile), ParsedFile):
             pieces.append(piece)
         else:
             progress(piece.doing, piece.done, piece.total)
 
-    await run_job(partial(jobs.read_upload, source, workspace), file, receive, apart=apart, most_memory=memory)
+    await run_job(
+        partial(jobs.read_upload, source, workspace), file, receive, in_subprocess=in_subprocess, most_memory=memory
+    )
     imported, *rest = pieces
     for piece in rest:
         imported.todos += piece.todos
@@ -123,14 +130,14 @@ async def _read(
 
 
 async def _store(
-    repository: Repository, imported: Imported, into_list: str | None, preview: bool
+    repository: Repository, imported: ParsedFile, into_list: str | None, preview: bool
 ) -> tuple[Outcome, Merge]:
     merge: Merge
 
     async def compare(reader: Repository, draft: Draft) -> None:
         nonlocal merge
         merge = await to_thread.run_sync(Merge, imported, draft.workspace)
-        known = await reader.transfer.read_known(imported.todos, merge.stored_list_ids)
+        known = await reader.transfer.find_import_matches(imported.todos, merge.stored_list_ids)
         await to_thread.run_sync(merge.compare, known)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from duebook import __version__
 from duebook.db.database import Database
-from duebook.db.feeds import read_feed
+from duebook.db.feeds import read_calendar_feed
 from duebook.db.repository import Repository
 from duebook.domain.text import sha256_hex
-from duebook.formats.apps import subscription
+from duebook.formats import calendar_feed
 from duebook.formats.pipeline import jobs
-from duebook.services.heavy_work import LARGE_BYTES, run_job, turn
+from duebook.services.file_jobs import LARGE_BYTES, job_slot, run_job
 
 
 class StoredFeed(NamedTuple):
@@ -31,8 +31,10 @@ class StoredFeed(NamedTuple):
     async def render(self) -> bytes:
         pieces: list[bytes] = []
         is_large = len(self.content) >= LARGE_BYTES
-        async with turn(self.secret_hash) if is_large else nullcontext():
-            await run_job(partial(jobs.write_feed, self.now), BytesIO(self.content), pieces.append, apart=is_large)
+        async with job_slot(self.secret_hash) if is_large else nullcontext():
+            await run_job(
+                partial(jobs.write_feed, self.now), BytesIO(self.content), pieces.append, in_subprocess=is_large
+            )
         return b"".join(pieces)
 
 
@@ -48,5 +50,7 @@ async def turn_off(repository: Repository) -> None:
 
 async def find_feed(database: Database, secret: str) -> StoredFeed | None:
     secret_hash, now = sha256_hex(secret), database.clock()
-    content = await read_feed(database, secret_hash, now, subscription.MOST_TODOS, subscription.NOTES_CHARACTERS + 1)
+    content = await read_calendar_feed(
+        database, secret_hash, now, calendar_feed.MOST_TODOS, calendar_feed.NOTES_CHARACTERS + 1
+    )
     return StoredFeed(secret_hash, content, now) if content else None

@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from msgspec import json
 
-from duebook.formats.pipeline.reading import Progress
+from duebook.formats.pipeline.import_context import Progress
 
 _MEDIA_TYPE = "application/x-ndjson"
 _SECONDS_BETWEEN = 0.25  # a line goes out even if nothing has changed, so that no proxy takes the answer for dead

@@ -1,9 +1,9 @@
 """Asana's CSV export of a project or a search."""
 
 from duebook.formats.apps import spreadsheet
-from duebook.formats.pipeline.days import DateReader
-from duebook.formats.pipeline.reading import Reading
-from duebook.formats.pipeline.table import Table, columns, ignored
+from duebook.formats.pipeline.csv_table import Table, columns, ignored
+from duebook.formats.pipeline.date_parser import DateReader
+from duebook.formats.pipeline.import_context import ImportContext
 
 COLUMNS = (
     columns(
@@ -17,19 +17,19 @@ COLUMNS = (
     )
     | spreadsheet.COLUMNS
 )
-TELLTALES = ({"id", "modified", "completed_on", "added", "list"},)
+SIGNATURES = ({"id", "modified", "completed_on", "added", "list"},)
 
 _NO_SECTION = {"untitled section", "(no section)", "(no column)"}
 _SHORTEST_ID = 9
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     table = Table(text, COLUMNS, "Name")
-    dates = DateReader(reading, lambda: table.texts(*spreadsheet.DATES, "modified"))
-    for row in table.rows(reading):
+    dates = DateReader(context, lambda: table.texts(*spreadsheet.DATES, "modified"))
+    for row in table.rows(context):
         row.cells.pop("modified", None)
         project, *others = map(str.strip, row.cells.pop("list", "").split(","))
-        entry = reading.add(spreadsheet.entry_of(row, reading, dates))
+        entry = context.add(spreadsheet.entry_of(row, context, dates))
         entry.list_name = project
         entry.tags += others
         if entry.section and entry.section.lower() in _NO_SECTION:

@@ -16,14 +16,14 @@ from msgspec import Meta, Raw, Struct
 from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY, known_zone
 from duebook.domain.errors import Refused
-from duebook.domain.portable import OWN_SOURCE
+from duebook.domain.import_types import DUEBOOK_SOURCE
 from duebook.domain.todo import Role, Todo, TodoList
 from duebook.domain.workspace import ME
-from duebook.formats.pipeline.days import day_of, iso_moment
-from duebook.formats.pipeline.json_text import decode_any_size
-from duebook.formats.pipeline.reading import Entry, Reading, Remark, too_many_todos
-from duebook.formats.pipeline.values import read_assignee, read_rotation
-from duebook.formats.pipeline.writing import Exporting
+from duebook.formats.pipeline.date_parser import day_of, parse_iso
+from duebook.formats.pipeline.export_context import ExportContext
+from duebook.formats.pipeline.field_parser import read_assignee, read_rotation
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, too_many_todos
+from duebook.formats.pipeline.json_decoding import decode_any_size
 
 VERSION = 2
 
@@ -122,31 +122,31 @@ class _Export(_Version, forbid_unknown_fields=True):
     todos: list[Raw] = []
 
 
-def read(text: str | bytes, reading: Reading) -> None:
+def read(text: str | bytes, context: ImportContext) -> None:
     """A large one comes as bytes, since as text it could take four times the memory."""
     if not 1 <= (version := decode_any_size(text, _Version, _WHAT).version) <= VERSION:
         raise Refused(f"This export is of version {version}, and this Duebook reads up to {VERSION}. Update Duebook.")
     export = decode_any_size(text, _Export, _WHAT)
-    reading.most_todos = limits.BYTES_PER_USER // limits.BYTES_OF_A_ROW  # only bytes limit the trash
-    if len(export.todos) > reading.most_todos:
-        raise too_many_todos(reading.most_todos)
-    reading.timezone = known_zone(export.settings.timezone)
+    context.most_todos = limits.BYTES_PER_USER // limits.BYTES_OF_A_ROW  # only bytes limit the trash
+    if len(export.todos) > context.most_todos:
+        raise too_many_todos(context.most_todos)
+    context.timezone = known_zone(export.settings.timezone)
     for each in export.lists:
-        reading.lists.append(TodoList(id="", name=each.name, archived=each.archived, deleted_at=each.deleted_at))
+        context.lists.append(TodoList(id="", name=each.name, archived=each.archived, deleted_at=each.deleted_at))
         if each.members:
-            reading.warn(
+            context.warn(
                 "A shared list that is new to you comes in as your own, without its members", each.name, "list"
             )
     entries, live = [], 0
     for number, todo in enumerate(export.todos, 1):
-        entries.append(reading.add(_entry(decode_any_size(todo, _Todo, f"{_WHAT}, at todo {number:,}"), reading)))
+        entries.append(context.add(_entry(decode_any_size(todo, _Todo, f"{_WHAT}, at todo {number:,}"), context)))
         if (live := live + (not entries[-1].trashed_at)) > limits.TODOS_PER_USER:
             raise too_many_todos(limits.TODOS_PER_USER)
     if version == 1:
-        _judge_successors(entries, reading)
+        _infer_next_untouched(entries, context)
 
 
-def _entry(todo: Any, reading: Reading) -> Entry:
+def _entry(todo: Any, context: ImportContext) -> Entry:
     plain = dict(zip(_PLAIN, _plain_values(todo), strict=True))
     entry = Entry(
         as_stored={name: plain.pop(name) for name in _UNCHECKED} or None,
@@ -158,29 +158,29 @@ def _entry(todo: Any, reading: Reading) -> Entry:
         blocked_by=list(todo.blocked_by),
         next_key=todo.next,
         next_untouched=not todo.next_changed,
-        due=iso_moment(todo.due) if todo.due else None,
+        due=parse_iso(todo.due) if todo.due else None,
         tags=list(todo.tags),
         notes=[todo.notes] if todo.notes else [],
-        comments=[Remark(each.text, each.at, "" if each.by == ME else each.by) for each in todo.comments],
+        comments=[ParsedComment(each.text, each.at, "" if each.by == ME else each.by) for each in todo.comments],
         from_completion=todo.repeat_from == "completion",
         done_at=todo.completed_at,
     )
-    entry.source_id = entry.source_id or (todo.id and OWN_SOURCE + todo.id)
+    entry.source_id = entry.source_id or (todo.id and DUEBOOK_SOURCE + todo.id)
     if todo.due and not entry.due:
-        reading.keep_unread(entry, "Due", todo.due)
+        context.note_unparsed(entry, "Due", todo.due)
     for text in todo.remind_at:
-        if isinstance(moment := iso_moment(text), datetime):
+        if isinstance(moment := parse_iso(text), datetime):
             entry.remind_at.append(moment)
         else:
-            reading.keep_unread(entry, "Reminder", text)
+            context.note_unparsed(entry, "Reminder", text)
     if todo.assignee:
-        read_assignee(entry, todo.assignee, reading)
+        read_assignee(entry, todo.assignee, context)
     if todo.rotate:
-        read_rotation(entry, todo.rotate, reading)
+        read_rotation(entry, todo.rotate, context)
     return entry
 
 
-def _judge_successors(entries: list[Entry], reading: Reading) -> None:
+def _infer_next_untouched(entries: list[Entry], context: ImportContext) -> None:
     """Version 1 does not say whether a next occurrence was changed. One that reads like the one before was not."""
     by_key = {entry.key: entry for entry in entries}
     texts = attrgetter("title", "list_name", "notes", "tags", "priority", "repeat", "remind", "minutes", "mine")
@@ -202,13 +202,13 @@ def _judge_successors(entries: list[Entry], reading: Reading) -> None:
                 texts(new) == texts(old) and not new.is_closed
                 for new, old in zip(family(later), family(entry), strict=True)
             )
-            and abs(day_of(later.due, reading.zone) - later.series.scheduled).days <= isinstance(later.due, datetime)
+            and abs(day_of(later.due, context.zone) - later.series.scheduled).days <= isinstance(later.due, datetime)
         )
 
 
-def write(exporting: Exporting) -> Iterator[str]:
+def write(context: ExportContext) -> Iterator[str]:
     """One todo a line: readable and easy to compare."""
-    workspace, profile = exporting.workspace, exporting.workspace.profile
+    workspace, profile = context.workspace, context.workspace.profile
     lists = [
         _List(each.name, each.archived, each.deleted_at, tuple(_Member(one.name, one.role) for one in each.members))
         for each in workspace.lists.values()
@@ -221,35 +221,35 @@ def write(exporting: Exporting) -> Iterator[str]:
         "settings": _Settings(profile.timezone, profile.display_name, profile.digest, profile.email_reminders),
     }
     yield (b'%s,\n"lists":[\n%s\n],\n"todos":[' % (encode(head)[:-1], b",\n".join(map(encode, lists)))).decode()
-    for number, todo in enumerate(exporting.all_todos):
-        yield (",\n" if number else "\n") + encode(_written(todo, exporting)).decode()
+    for number, todo in enumerate(context.all_todos):
+        yield (",\n" if number else "\n") + encode(_written(todo, context)).decode()
     yield "\n]}\n"
 
 
-def _written(todo: Todo, exporting: Exporting) -> Struct:
+def _written(todo: Todo, context: ExportContext) -> Struct:
     def clock(moment: datetime, floating_for: str | None) -> str:
         """A time entered before the user had a zone is only a clock reading, and is written without an offset."""
-        local = moment.astimezone(exporting.zone)
-        floats = floating_for == exporting.workspace.profile.user_id
+        local = moment.astimezone(context.zone)
+        floats = floating_for == context.workspace.profile.user_id
         return (local.replace(tzinfo=None) if floats else local).isoformat(timespec="minutes")
 
     written: Struct = _Todo(
         **dict(zip(_PLAIN, _plain_values(todo), strict=True)),
         id=todo.id,
         title=todo.title,
-        list=exporting.list_name(todo.list_id),
+        list=context.list_name(todo.list_id),
         parent=todo.parent_id,
         blocked_by=todo.blocked_by,
         next=todo.next_id,
-        next_changed=todo.id in exporting.next_changed,
+        next_changed=todo.id in context.next_changed,
         due=clock(todo.due_at, todo.floating_for) if todo.due_at else todo.due_on and todo.due_on.isoformat(),
         tags=todo.tags,
         notes=todo.notes,
         repeat_from="completion" if todo.repeat_from_completion else "due",
         remind_at=tuple(clock(moment, todo.remind_at_floating_for) for moment in todo.remind_at),
-        assignee=exporting.assignee(todo),
-        rotate=exporting.rotation(todo),
+        assignee=context.assignee(todo),
+        rotate=context.rotation(todo),
         completed_at=todo.completed_at,
-        comments=tuple(_Comment(each.text, by, each.made_at) for by, each in exporting.comments(todo)),
+        comments=tuple(_Comment(each.text, by, each.made_at) for by, each in context.comments(todo)),
     )
     return written

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from duebook.domain.dates import UTC_ZONE
-from duebook.formats.pipeline.days import day_begun_at, day_if_midnight, day_of, iso_moment
-from duebook.formats.pipeline.json_text import as_text, convert, decode, keep_unknown
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.repeats import every
-from duebook.formats.pipeline.values import zone_named
+from duebook.formats.pipeline.date_parser import day_begun_at, day_if_midnight, day_of, parse_iso
+from duebook.formats.pipeline.field_parser import zone_named
+from duebook.formats.pipeline.import_context import Entry, ImportContext
+from duebook.formats.pipeline.json_decoding import as_text, convert, decode, note_unknown_keys
+from duebook.formats.pipeline.repeat_parser import interval_rule
 
 _COUNT = re.compile(r"(\d{1,4})(?:\.0)?")
 _UNITS = {"daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
@@ -68,9 +68,9 @@ _WHAT = "a Google Tasks export"
 _KNOWN = {*_Task.__struct_fields__, "kind", "etag", "updated", "selfLink", "webViewLink", "hidden", "task_type"}
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     for task_list in decode(text, _Takeout, _WHAT).items:
-        reading.add_list(task_list.title)
+        context.add_list(task_list.title)
         tasks = convert(task_list.items, list[_Task], _WHAT)
         recurrences = {each.id: each for each in task_list.recurrences}
         # Google stores every instance of a repeat; the earliest open one stands for them all.
@@ -81,16 +81,16 @@ def read(text: str, reading: Reading) -> None:
         for task, record in zip(tasks, task_list.items, strict=True):
             recurrence = recurrences.get(task.task_recurrence_id or "")
             if task.deleted:
-                reading.skip_deleted(task.title or "")
+                context.skip_deleted(task.title or "")
             elif recurrence and task.status != "completed" and current[recurrence.id] is not task:
-                reading.warn("Later instances of a repeat are merged into one todo", task.title or "", "instance")
+                context.warn("Later instances of a repeat are merged into one todo", task.title or "", "instance")
             else:
-                entry = reading.add(_entry(task, recurrence, reading))
+                entry = context.add(_entry(task, recurrence, context))
                 entry.list_name = task_list.title
-                keep_unknown(entry, record, _KNOWN, reading)
+                note_unknown_keys(entry, record, _KNOWN, context)
 
 
-def _entry(task: _Task, recurrence: _Recurrence | None, reading: Reading) -> Entry:
+def _entry(task: _Task, recurrence: _Recurrence | None, context: ImportContext) -> Entry:
     entry = Entry(
         title=task.title or "",
         key=task.id,
@@ -98,50 +98,50 @@ def _entry(task: _Task, recurrence: _Recurrence | None, reading: Reading) -> Ent
         order=float(task.position) if task.position.isdecimal() else None,
         parent_key=task.parent,
         closes_subtasks=True,
-        said_open=task.status == "needsAction",
+        explicitly_open=task.status == "needsAction",
         notes=[text for text in (task.notes, *(each.link for each in task.links)) if text],
         priority="high" if task.starred else None,
         done=task.status == "completed",
-        done_at=iso_moment(task.completed or ""),
-        added_at=iso_moment(task.created or ""),
+        done_at=parse_iso(task.completed or ""),
+        added_at=parse_iso(task.created or ""),
         zone=zone_named(recurrence.schedule.get("time_zone")) if recurrence else None,
     )
     if task.when:
-        entry.due = _due(task, entry, reading)
+        entry.due = _due(task, entry, context)
         if entry.due is None:
-            reading.keep_unread(entry, "Due", task.when)
-    if deadline := iso_moment(task.deadline or ""):
+            context.note_unparsed(entry, "Due", task.when)
+    if deadline := parse_iso(task.deadline or ""):
         entry.deadline = day_of(deadline, UTC_ZONE)
     elif task.deadline:
-        reading.keep_unread(entry, "Deadline", task.deadline)
+        context.note_unparsed(entry, "Deadline", task.deadline)
     if recurrence and not entry.done and not recurrence.stopped:
         entry.source_id = f"google:{recurrence.id}"  # another instance stands for it in the next export
-        _read_schedule(entry, recurrence.schedule, reading)
+        _read_schedule(entry, recurrence.schedule, context)
     return entry
 
 
-def _due(task: _Task, entry: Entry, reading: Reading) -> date | None:
-    moment = iso_moment(task.when)
+def _due(task: _Task, entry: Entry, context: ImportContext) -> date | None:
+    moment = parse_iso(task.when)
     if moment is None:
         return None
     if task.when == task.due and not isinstance(day := day_if_midnight(moment, UTC_ZONE), datetime):
         return day  # a day, written as UTC midnight
-    local = day_if_midnight(moment, entry.zone or reading.zone)
+    local = day_if_midnight(moment, entry.zone or context.zone)
     if task.when == task.due and isinstance(local, datetime):  # older exports have the user's own midnight
-        reading.keep(entry, "Due time", task.when, "is not midnight in your zone, so its day in UTC is taken")
+        context.add_note(entry, "Due time", task.when, "is not midnight in your zone, so its day in UTC is taken")
         return day_of(moment, UTC_ZONE)
     if entry.zone or not isinstance(local, datetime):
         return local
     # Midnight in a zone that the file does not name. It may also be a real time, so the instant is kept.
-    reading.keep(entry, "Scheduled time", task.when, "names no zone, so it is read as a day")
+    context.add_note(entry, "Scheduled time", task.when, "names no zone, so it is read as a day")
     return day_begun_at(moment)
 
 
-def _read_schedule(entry: Entry, schedule: dict[str, Any], reading: Reading) -> None:
+def _read_schedule(entry: Entry, schedule: dict[str, Any], context: ImportContext) -> None:
     interval = schedule.get("interval")
     kind = next((kind for kind in _UNITS if kind in interval), None) if isinstance(interval, dict) else None
     if isinstance(interval, dict) and kind and (count := _COUNT.fullmatch(str(interval.get("interval_multiplier", 1)))):
-        entry.repeat = every(int(count[1]), _UNITS[kind])
+        entry.repeat = interval_rule(int(count[1]), _UNITS[kind])
         details = interval[kind]
         weekdays = details.get("day_of_week") if isinstance(details, dict) and kind == "weekly" else None
         if isinstance(weekdays, list) and weekdays:
@@ -149,4 +149,4 @@ def _read_schedule(entry: Entry, schedule: dict[str, Any], reading: Reading) -> 
             details = {name: value for name, value in details.items() if name != "day_of_week"}
         if not details and not schedule.keys() - {"interval", "first_instance_date", "time_zone"}:
             return
-    reading.keep(entry, "Repeat", as_text(schedule), "was not wholly understood")
+    context.add_note(entry, "Repeat", as_text(schedule), "was not wholly understood")

@@ -8,40 +8,40 @@ from zoneinfo import ZoneInfo
 
 from duebook.domain import limits
 from duebook.domain.dates import UTC_ZONE, instant
-from duebook.domain.portable import OWN_SOURCE
+from duebook.domain.import_types import DUEBOOK_SOURCE
 from duebook.domain.todo import Priority, Todo
-from duebook.formats.pipeline import content_lines as syntax
-from duebook.formats.pipeline.content_lines import Component, Property, compact, escape, utc
-from duebook.formats.pipeline.days import iso_moment
-from duebook.formats.pipeline.reading import Entry, Reading, Remark
-from duebook.formats.pipeline.values import read_alarm, read_assignee, read_rotation, zone_named
-from duebook.formats.pipeline.writing import Exporting, remaining_rule, signed
+from duebook.formats.pipeline import ical_syntax as syntax
+from duebook.formats.pipeline.date_parser import parse_iso
+from duebook.formats.pipeline.export_context import ExportContext, remaining_rule, with_author
+from duebook.formats.pipeline.field_parser import read_alarm, read_assignee, read_rotation, zone_named
+from duebook.formats.pipeline.ical_syntax import Component, Property, compact, escape, utc
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
 
 _PRIORITIES: dict[str, Priority | None] = {"": None, "0": None, "5": "medium"}
 _PRIORITIES |= {digit: "high" if digit < "5" else "low" for digit in "12346789"}
 _PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
-_BOOKKEEPING = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
+_IGNORED_METADATA = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
 _OWN_UID = "@duebook"
 _NO_ALARM = "19760401T005545Z"  # Apple's
 _LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     series: dict[str | None, tuple[Entry, timedelta]] = {}
     exceptions: defaultdict[str | None, list[tuple[Entry, date]]] = defaultdict(list)
     for component, calendar in syntax.components(text):
         if component.name in ("VEVENT", "VJOURNAL"):
-            reading.warn("Events and journal entries are left out", component.take_text("SUMMARY"), "item")
+            context.warn("Events and journal entries are left out", component.take_text("SUMMARY"), "item")
         if component.name != "VTODO":
             continue
-        entry = reading.add(Entry(title=component.take_text("SUMMARY"), key=component.take_text("UID") or None))
+        entry = context.add(Entry(title=component.take_text("SUMMARY"), key=component.take_text("UID") or None))
         names = calendar.properties.get("X-WR-CALNAME") or calendar.properties.get("NAME")
         entry.list_name = component.take_text("X-DUEBOOK-LIST") or (_calendar_name(names[0]) if names else "")
-        stands_for = _moment(entry, "Occurrence", component.take("RECURRENCE-ID"), reading)
-        lead = _read_dates(entry, component, reading)
-        _read_details(entry, component, reading)
+        stands_for = _moment(entry, "Occurrence", component.take("RECURRENCE-ID"), context)
+        lead = _read_dates(entry, component, context)
+        _read_details(entry, component, context)
         if uid := entry.key:
-            source = OWN_SOURCE + uid.removesuffix(_OWN_UID) if uid.endswith(_OWN_UID) else f"ics:{uid}"
+            source = DUEBOOK_SOURCE + uid.removesuffix(_OWN_UID) if uid.endswith(_OWN_UID) else f"ics:{uid}"
             entry.source_id = f"{source}/{stands_for.isoformat()}" if stands_for else source
         if stands_for:
             exceptions[entry.key].append((entry, stands_for))
@@ -65,42 +65,44 @@ def _calendar_name(name: Property) -> str:
     return syntax.unescape(name.value[: limits.TITLE_CHARACTERS])
 
 
-def _read_dates(entry: Entry, component: Component, reading: Reading) -> timedelta:
+def _read_dates(entry: Entry, component: Component, context: ImportContext) -> timedelta:
     """Gives the days from DTSTART, which the rule counts from, to the due."""
-    begins = _moment(entry, "Start", component.take("DTSTART"), reading)
-    entry.due = _moment(entry, "Due", component.take("DUE"), reading)
+    begins = _moment(entry, "Start", component.take("DTSTART"), context)
+    entry.due = _moment(entry, "Due", component.take("DUE"), context)
     entry.repeat = component.take_text("RRULE") or None
-    length = syntax.minutes_of(component.take_text("DURATION"))
+    length = syntax.duration_minutes(component.take_text("DURATION"))
     if begins and not entry.due and length and 0 < length <= limits.MINUTES:
         entry.due = begins + timedelta(minutes=length)
     elif begins and not entry.due and entry.repeat:
         entry.due = begins
-        reading.warn("A repeat that has only a start is due then", entry.title)
+        context.warn("A repeat that has only a start is due then", entry.title)
     if isinstance(entry.due, datetime) and isinstance(entry.due.tzinfo, ZoneInfo):
         entry.zone = entry.due.tzinfo
     lead = timedelta(entry.due.toordinal() - begins.toordinal() if begins and entry.due else 0)
-    entry.start = _moment(entry, "Start", component.take("X-DUEBOOK-START"), reading) or (
+    entry.start = _moment(entry, "Start", component.take("X-DUEBOOK-START"), context) or (
         begins if lead or not entry.due else None
     )
     entry.someday = component.take_text("X-DUEBOOK-SOMEDAY") == "TRUE"
-    entry.deadline = _moment(entry, "Deadline", component.take("X-DUEBOOK-DEADLINE"), reading)
-    entry.done_at = _moment(entry, "Completed", component.take("COMPLETED"), reading)
-    entry.added_at = _moment(entry, "Created", component.take("CREATED"), reading)
+    entry.deadline = _moment(entry, "Deadline", component.take("X-DUEBOOK-DEADLINE"), context)
+    entry.done_at = _moment(entry, "Completed", component.take("COMPLETED"), context)
+    entry.added_at = _moment(entry, "Created", component.take("CREATED"), context)
 
     entry.from_completion = component.take_text("X-DUEBOOK-REPEAT-FROM") == "completion"
     names_days = entry.repeat and "BY" in entry.repeat.upper()
     if names_days and lead:
-        reading.keep(entry, "Repeat counted from the start", entry.repeat, "now counts from the due")
+        context.add_note(entry, "Repeat counted from the start", entry.repeat, "now counts from the due")
     if names_days and isinstance(entry.due, datetime) and entry.due.tzinfo is UTC:
-        entry.zone = None if entry.due.astimezone(reading.zone).date() == entry.due.date() else UTC_ZONE
+        entry.zone = None if entry.due.astimezone(context.zone).date() == entry.due.date() else UTC_ZONE
     days = (each._replace(value=item) for each in component.take_all("EXDATE") for item in each.items())
-    entry.skipped = tuple(moment + lead for day in days if (moment := _moment(entry, "Except on", day, reading)))
+    entry.skipped = tuple(moment + lead for day in days if (moment := _moment(entry, "Except on", day, context)))
     return lead
 
 
-def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
+def _read_details(entry: Entry, component: Component, context: ImportContext) -> None:
     entry.notes[:0] = [each.text for name in ("DESCRIPTION", "URL") for each in component.take_all(name)]
-    entry.comments = [Remark(each.text, iso_moment(each.parameter("X-AT"))) for each in component.take_all("COMMENT")]
+    entry.comments = [
+        ParsedComment(each.text, parse_iso(each.parameter("X-AT"))) for each in component.take_all("COMMENT")
+    ]
     entry.section = component.take_text("X-DUEBOOK-SECTION")
     order, streak = component.take_text("X-APPLE-SORT-ORDER"), component.take_text("X-DUEBOOK-STREAK")
     entry.order = float(order) if order.removeprefix("-").isdecimal() else None
@@ -109,14 +111,14 @@ def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
     priority = component.take_text("PRIORITY").strip()
     entry.priority = _PRIORITIES.get(priority)
     if priority not in _PRIORITIES:
-        reading.keep_unread(entry, "Priority", priority)
+        context.note_unparsed(entry, "Priority", priority)
     status, percent = component.take_text("STATUS").strip().upper(), component.take_text("PERCENT-COMPLETE").strip()
     entry.done = status == "COMPLETED" if status else percent == "100"
-    entry.cancelled, entry.said_open = status == "CANCELLED", status in ("NEEDS-ACTION", "IN-PROCESS")
+    entry.cancelled, entry.explicitly_open = status == "CANCELLED", status in ("NEEDS-ACTION", "IN-PROCESS")
     if status not in ("", "COMPLETED", "CANCELLED", "NEEDS-ACTION"):
-        reading.keep(entry, "Status", status.lower())
+        context.add_note(entry, "Status", status.lower())
     if not entry.is_closed and percent not in ("", "0"):
-        reading.keep(entry, "Progress", f"{percent}%")
+        context.add_note(entry, "Progress", f"{percent}%")
     for related in component.take_all("RELATED-TO"):
         kind = related.parameter("RELTYPE").upper()
         if kind in ("", "PARENT"):
@@ -124,49 +126,51 @@ def _read_details(entry: Entry, component: Component, reading: Reading) -> None:
         elif kind == "DEPENDS-ON":
             entry.blocked_by.append(related.text)
         elif kind not in ("CHILD", "SIBLING"):  # the other todo says the same
-            reading.keep(entry, f"Related ({kind.lower()})", related.text)
+            context.add_note(entry, f"Related ({kind.lower()})", related.text)
     if rotation := component.take("X-DUEBOOK-ROTATE"):
-        read_rotation(entry, rotation.items(), reading)
-    entry.minutes = syntax.minutes_of(component.take_text("ESTIMATED-DURATION"))
+        read_rotation(entry, rotation.items(), context)
+    entry.minutes = syntax.duration_minutes(component.take_text("ESTIMATED-DURATION"))
     if assignee := component.take_text("X-DUEBOOK-ASSIGNEE"):
-        read_assignee(entry, assignee, reading)
+        read_assignee(entry, assignee, context)
     for part in component.parts:
         if trigger := part.take("TRIGGER"):
-            _read_alarm(entry, trigger, reading)
+            _read_alarm(entry, trigger, context)
     for name, unused in component.properties.items():
-        if unused and name not in _BOOKKEEPING and not name.startswith("X-"):
+        if unused and name not in _IGNORED_METADATA and not name.startswith("X-"):
             for each in unused:
                 too_long = name == "ATTACH" and len(each.value) > _LONGEST_KEPT
-                reading.keep(entry, name.capitalize(), "(a file, which stays in the export)" if too_long else each.text)
+                context.add_note(
+                    entry, name.capitalize(), "(a file, which stays in the export)" if too_long else each.text
+                )
 
 
-def _read_alarm(entry: Entry, trigger: Property, reading: Reading) -> None:
-    rings = iso_moment(trigger.value)
+def _read_alarm(entry: Entry, trigger: Property, context: ImportContext) -> None:
+    rings = parse_iso(trigger.value)
     if not isinstance(rings, datetime):
-        after = syntax.minutes_of(trigger.value)
+        after = syntax.duration_minutes(trigger.value)
         if after is not None and trigger.parameter("RELATED").upper() != "END" and entry.start:
             start = entry.start if isinstance(entry.start, datetime) else datetime.combine(entry.start, time.min)
             entry.remind_at.append(start + timedelta(minutes=max(-limits.MINUTES, min(after, limits.MINUTES))))
         else:
-            read_alarm(entry, after, trigger.value, reading)
+            read_alarm(entry, after, trigger.value, context)
     elif (entry.key or "").endswith(_OWN_UID) or not (isinstance(entry.due, datetime) and rings.tzinfo):
         entry.remind_at += [rings] if trigger.value != _NO_ALARM else []
     elif trigger.value != _NO_ALARM:
         # Apple writes each alarm as an instant, and moves it along with a repeat.
-        after = (rings - instant(entry.due.date(), entry.due.timetz(), reading.zone)) // timedelta(minutes=1)
-        read_alarm(entry, after, trigger.value, reading)
+        after = (rings - instant(entry.due.date(), entry.due.timetz(), context.zone)) // timedelta(minutes=1)
+        read_alarm(entry, after, trigger.value, context)
 
 
-def _moment(entry: Entry, label: str, found: Property | None, reading: Reading) -> date | None:
+def _moment(entry: Entry, label: str, found: Property | None, context: ImportContext) -> date | None:
     if found is None:
         return None
-    moment = iso_moment(found.value.strip())
+    moment = parse_iso(found.value.strip())
     if moment is None:
-        reading.keep_unread(entry, label, found.value)
+        context.note_unparsed(entry, label, found.value)
     elif isinstance(moment, datetime) and not moment.tzinfo and (name := found.parameter("TZID")):
         if zone := _zone(name):
             return moment.replace(tzinfo=zone)
-        reading.keep(entry, "Time zone", name, "is unknown, so times are read in yours")
+        context.add_note(entry, "Time zone", name, "is unknown, so times are read in yours")
     return moment
 
 
@@ -182,19 +186,19 @@ def _zone(name: str) -> ZoneInfo | None:
     return zone_named(WINDOWS_TO_OLSON.get(name))
 
 
-def write(exporting: Exporting) -> Iterator[str]:
-    stamp = f"DTSTAMP:{utc(exporting.workspace.now)}"
+def write(context: ExportContext) -> Iterator[str]:
+    stamp = f"DTSTAMP:{utc(context.workspace.now)}"
     zones: set[str] = set()
-    todos = [syntax.join(_vtodo(todo, depth, stamp, exporting, zones)) for todo, depth in exporting.todos()]
-    yield syntax.calendar([], [*(_vtimezone(name, exporting.workspace.now.year) for name in sorted(zones)), *todos])
+    todos = [syntax.join(_vtodo(todo, depth, stamp, context, zones)) for todo, depth in context.todos()]
+    yield syntax.calendar([], [*(_vtimezone(name, context.workspace.now.year) for name in sorted(zones)), *todos])
 
 
-def _vtodo(todo: Todo, depth: int, stamp: str, exporting: Exporting, zones: set[str]) -> list[str]:
+def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: set[str]) -> list[str]:
     lines = ["BEGIN:VTODO", f"UID:{todo.id}{_OWN_UID}", stamp, f"SUMMARY:{escape(todo.title)}"]
     due = ""
     if todo.due_on:
         due = f";VALUE=DATE:{compact(todo.due_on)}"
-    elif todo.repeat and (local := exporting.local_due(todo)) and not local.fold:
+    elif todo.repeat and (local := context.local_due(todo)) and not local.fold:
         zones.add(str(local.tzinfo))
         due = f";TZID={local.tzinfo}:{compact(local)}"
     elif todo.due_at:
@@ -202,7 +206,7 @@ def _vtodo(todo: Todo, depth: int, stamp: str, exporting: Exporting, zones: set[
     # A rule counts from DTSTART, which must also be of the due's kind and not after it.
     starts_earlier = todo.start and todo.due_on and todo.start < todo.due_on and not todo.repeat
     start = "DTSTART" if starts_earlier else "X-DUEBOOK-START"
-    assignee = exporting.assignee(todo)
+    assignee = context.assignee(todo)
     optional = (
         due and f"DUE{due}",
         due and todo.repeat and f"DTSTART{due}",
@@ -216,17 +220,19 @@ def _vtodo(todo: Todo, depth: int, stamp: str, exporting: Exporting, zones: set[
         todo.minutes and f"ESTIMATED-DURATION:PT{todo.minutes}M",
         depth and f"RELATED-TO:{todo.parent_id}{_OWN_UID}",
         assignee and f"X-DUEBOOK-ASSIGNEE:{escape(assignee)}",
-        todo.rotation and f"X-DUEBOOK-ROTATE:{','.join(map(escape, exporting.rotation(todo)))}",
+        todo.rotation and f"X-DUEBOOK-ROTATE:{','.join(map(escape, context.rotation(todo)))}",
         todo.section and f"X-DUEBOOK-SECTION:{escape(todo.section)}",
         todo.someday and "X-DUEBOOK-SOMEDAY:TRUE",
         todo.streak and f"X-DUEBOOK-STREAK:{todo.streak}",
         todo.completed_at and f"COMPLETED:{utc(todo.completed_at)}",
     )
     lines += [line for line in optional if line]
-    lines += [f"RELATED-TO;RELTYPE=DEPENDS-ON:{blocker}{_OWN_UID}" for blocker in exporting.blockers(todo)]
-    lines += [f"COMMENT;X-AT={utc(each.made_at)}:{escape(signed(by, each))}" for by, each in exporting.comments(todo)]
+    lines += [f"RELATED-TO;RELTYPE=DEPENDS-ON:{blocker}{_OWN_UID}" for blocker in context.blockers(todo)]
+    lines += [
+        f"COMMENT;X-AT={utc(each.made_at)}:{escape(with_author(by, each))}" for by, each in context.comments(todo)
+    ]
     lines.append(f"STATUS:{'CANCELLED' if todo.cancelled else 'COMPLETED' if todo.completed_at else 'NEEDS-ACTION'}")
-    lines.append(f"X-DUEBOOK-LIST:{escape(exporting.list_name(todo.list_id))}")
+    lines.append(f"X-DUEBOOK-LIST:{escape(context.list_name(todo.list_id))}")
     if todo.remind:
         lines += syntax.alarm(f"TRIGGER;RELATED=END:-PT{todo.remind}M", todo.title)
     return [*lines, *syntax.alarms_at(todo.remind_at, todo.title), "END:VTODO"]

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.domain.todo import Priority, Todo
-from duebook.formats.pipeline.days import DateReader
-from duebook.formats.pipeline.nesting import Indentation, indent_of
-from duebook.formats.pipeline.reading import Entry, Reading, lines_of
-from duebook.formats.pipeline.repeats import parse_words
-from duebook.formats.pipeline.values import read_field
-from duebook.formats.pipeline.writing import Exporting, percent_encoded
+from duebook.formats.pipeline.date_parser import DateReader
+from duebook.formats.pipeline.export_context import ExportContext, percent_encoded
+from duebook.formats.pipeline.field_parser import read_field
+from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of
+from duebook.formats.pipeline.repeat_parser import parse_repeat
+from duebook.formats.pipeline.subtask_tree import Indentation, indent_of
 
 CHECKBOX = re.compile(
     r"^([ \t\xa0>]*+)(?:(?:[-*+•]|\d{1,9}[.)])[ \t\xa0]*+|(?=\[[ xX]?\]))\[([^\]\n]?)\](?:[ \t\xa0](.*)|$)",
@@ -53,17 +53,17 @@ _PART = re.compile(
 )
 
 
-def read(text: str, reading: Reading) -> None:
-    dates = DateReader(reading, lambda: (match["date"] for match in _PART.finditer(text) if match["date"]))
+def read(text: str, context: ImportContext) -> None:
+    dates = DateReader(context, lambda: (match["date"] for match in _PART.finditer(text) if match["date"]))
     indentation = Indentation()
     heading, section, entry, entry_indent = "", "", None, 0
     comments: list[tuple[Entry, list[str]]] = []
     for number, line, is_code in _lines(text):
         if not is_code and (match := CHECKBOX.match(line)):
-            entry = reading.add(Entry(list_name=heading, section=section, done=match[2] in ("x", "X")))
+            entry = context.add(Entry(list_name=heading, section=section, done=match[2] in ("x", "X")))
             entry_indent = len(match[1].expandtabs(4))
             indentation.place(entry, entry_indent, number)
-            _read_item(entry, match[2], (match[3] or "").strip(), reading, dates, number)
+            _read_item(entry, match[2], (match[3] or "").strip(), context, dates, number)
         elif not is_code and (match := _HEADING.match(line)):
             name, entry = re.sub(_ESCAPE, r"\1", match[1].strip().removesuffix(_SECTION)), None
             heading, section = (heading, name) if match[1].strip().endswith(_SECTION) else (name, "")
@@ -76,12 +76,12 @@ def read(text: str, reading: Reading) -> None:
                 lines = comments[-1][1] if comments and comments[-1][0] is entry else entry.notes
                 lines.append(_from_quote(note) if note.startswith(">") else note.rstrip())
         else:
-            reading.warn("Text outside the checklists is left out", line, "line")
+            context.warn("Text outside the checklists is left out", line, "line")
             if not indent_of(line):
                 entry = None
                 indentation.reset()
     for entry, (when, *lines) in comments:
-        read_field(entry, "comment", f"{when} " + "\n".join(lines), reading, dates, 0)
+        read_field(entry, "comment", f"{when} " + "\n".join(lines), context, dates, 0)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
@@ -99,7 +99,7 @@ def _from_quote(line: str) -> str:
     return re.sub(r"\\([\\<\[])", r"\1", line[1:].removeprefix(" "))
 
 
-def _read_item(entry: Entry, state: str, text: str, reading: Reading, dates: DateReader, line: int) -> None:
+def _read_item(entry: Entry, state: str, text: str, context: ImportContext, dates: DateReader, line: int) -> None:
     fields: list[tuple[str, str]] = []
 
     def take(match: re.Match[str]) -> str:
@@ -122,9 +122,9 @@ def _read_item(entry: Entry, state: str, text: str, reading: Reading, dates: Dat
         return ""
 
     entry.title = _PART.sub(take, text).strip() or text
-    entry.cancelled, entry.said_open = state == "-", not entry.done
+    entry.cancelled, entry.explicitly_open = state == "-", not entry.done
     if state not in ("", " ", "\xa0", "x", "X", "-"):
-        reading.keep(entry, "Status", f"[{state}]")
+        context.add_note(entry, "Status", f"[{state}]")
     for name, value in sorted(fields, key=lambda field: field[0] == "scheduled"):
         if name == "tag":
             entry.tags.append(value)
@@ -132,27 +132,27 @@ def _read_item(entry: Entry, state: str, text: str, reading: Reading, dates: Dat
             entry.alias = value
         elif name == "scheduled":
             if (day := dates.read(entry, "Scheduled", value, line)) and not entry.plan_for(day):
-                reading.keep(entry, "Scheduled", value)
-        elif not read_field(entry, name, value, reading, dates, line):
-            reading.keep(entry, name, value)
+                context.add_note(entry, "Scheduled", value)
+        elif not read_field(entry, name, value, context, dates, line):
+            context.add_note(entry, name, value)
 
 
-def write(exporting: Exporting) -> Iterator[str]:
+def write(context: ExportContext) -> Iterator[str]:
     # Those without a section come first, since nothing can end a section but the next.
     lists: defaultdict[str, dict[str | None, list[str]]] = defaultdict(lambda: {None: []})
-    for todo, depth in exporting.todos():
+    for todo, depth in context.todos():
         if not depth:
             lines = lists[todo.list_id].setdefault(todo.section, [])
         indent, state = "    " * depth, "-" if todo.cancelled else "x" if todo.completed_at else " "
-        lines.append(f"{indent}- [{state}] {_item(todo, exporting)}\n")
+        lines.append(f"{indent}- [{state}] {_item(todo, context)}\n")
         if todo.notes:
             lines += _quoted(todo.notes, f"{indent}  ")
-        for comment in exporting.comment_texts(todo):
+        for comment in context.comment_texts(todo):
             when, _, text = comment.partition(" ")
             lines += [f"{indent}  {_COMMENT}{when}\n", *_quoted(text, f"{indent}    ")]
     gap = ""
     for list_id, sections in lists.items():
-        yield f"{gap}# {_escaped(exporting.list_name(list_id))}\n"
+        yield f"{gap}# {_escaped(context.list_name(list_id))}\n"
         gap = "\n"
         for section, lines in sections.items():
             yield f"\n## {_escaped(section)}{_SECTION}\n" if section else ""
@@ -164,14 +164,14 @@ def _quoted(text: str, indent: str) -> list[str]:
     return [f"{indent}> {line}\n" if line else f"{indent}>\n" for line in re.split(r"\r\n?|\n", text)]
 
 
-def _item(todo: Todo, exporting: Exporting) -> str:
-    fields = exporting.fields(todo)
+def _item(todo: Todo, context: ExportContext) -> str:
+    fields = context.fields(todo)
     # Obsidian reads its marks from the end of the line, and stops at the first thing that is not one.
     marks = [_MARK_OF_PRIORITY[fields.pop("priority")]] if todo.priority else []
     if todo.repeat and (words := _in_words(fields["repeat"])):
         del fields["repeat"]
         marks.append(f"🔁 {words}{' when done' if fields.pop('repeat_from', None) else ''}")
-    if todo.id in exporting.blocking:
+    if todo.id in context.blocking:
         marks.append(f"🆔 {todo.id}")
     closing = "❌" if todo.cancelled else "✅"
     for mark, name in (("⛔", "blocked_by"), ("🛫", "start"), ("📅", "due"), (closing, "completed_on")):
@@ -183,7 +183,7 @@ def _item(todo: Todo, exporting: Exporting) -> str:
 
 def _in_words(rule: str) -> str | None:
     words = describe_repeat(rule, False)
-    read_back = parse_words(words)
+    read_back = parse_repeat(words)
     return words if read_back and read_back.rule == rule else None
 
 

@@ -5,11 +5,11 @@ from datetime import date, datetime
 
 from duebook.domain import limits
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.days import DateReader, clock_time, iso_moment
-from duebook.formats.pipeline.nesting import Indentation, indent_of
-from duebook.formats.pipeline.reading import Entry, Reading, Remark, lines_of, with_plain_spaces
-from duebook.formats.pipeline.repeats import every
-from duebook.formats.pipeline.values import read_field
+from duebook.formats.pipeline.date_parser import DateReader, parse_iso, parse_time
+from duebook.formats.pipeline.field_parser import read_field
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, lines_of, with_plain_spaces
+from duebook.formats.pipeline.repeat_parser import interval_rule
+from duebook.formats.pipeline.subtask_tree import Indentation, indent_of
 
 # Many people set their keywords in Emacs and not in the file, so the common ones count everywhere.
 _OPEN = ("TODO", "NEXT", "STARTED", "DOING", "IN-PROGRESS", "WAITING", "WAIT", "HOLD", "PROJ", "SOMEDAY", "MAYBE")
@@ -36,12 +36,12 @@ _PROPERTY = re.compile(r":([\w+-]+):(?:\s+(.*))?")
 _BLOCKER_WORDS = re.compile(r'ids\(|id:|[()"]')
 _PRIORITIES: dict[str, Priority] = {"A": "high", "1": "high", "B": "medium", "2": "medium"}
 _UNITS = {"d": "day", "w": "week", "m": "month", "y": "year"}
-_BOOKKEEPING = {"VISIBILITY", "COOKIE_DATA", "STYLE", "LOGGING", "REPEAT_TO_STATE"}
+_IGNORED_METADATA = {"VISIBILITY", "COOKIE_DATA", "STYLE", "LOGGING", "REPEAT_TO_STATE"}
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     text = with_plain_spaces(text)
-    outline = _Outline(text, reading)
+    outline = _Outline(text, context)
     for number, line in enumerate(lines_of(text), 1):
         if heading := _HEADING.match(line):
             outline.begin(len(heading[1]), heading[2].strip(), number)
@@ -49,15 +49,15 @@ def read(text: str, reading: Reading) -> None:
             outline.read_line(line.rstrip(), number)
     outline.end_heading()
     for unused in outline.unused.values():
-        reading.warn(
+        context.warn(
             "A heading with no TODO, no planned date and no todos under it is left out", unused.title, "heading"
         )
 
 
 class _Outline:
-    def __init__(self, text: str, reading: Reading) -> None:
-        self._reading, self._dates = reading, DateReader(reading)
-        self._is_closed, self._file = dict(_IS_CLOSED), Entry(title=reading.file_stem)
+    def __init__(self, text: str, context: ImportContext) -> None:
+        self._reading, self._dates = context, DateReader(context)
+        self._is_closed, self._file = dict(_IS_CLOSED), Entry(title=context.file_stem)
         for name, value in _SETTING.findall(text):
             if name.upper() in ("TODO", "SEQ_TODO", "TYP_TODO"):
                 words = [word.partition("(")[0] for word in value.split()]
@@ -95,7 +95,7 @@ class _Outline:
             self.unused[id(entry)] = entry
         if keyword in self._is_closed:
             entry.done, entry.cancelled = self._is_closed[keyword], keyword in _CANCELLED
-            entry.said_open, entry.someday = not entry.done, keyword in ("SOMEDAY", "MAYBE")
+            entry.explicitly_open, entry.someday = not entry.done, keyword in ("SOMEDAY", "MAYBE")
             entry.tags += [] if entry.done or entry.someday or keyword == "TODO" else [keyword.lower()]
             self._make_todo()
 
@@ -118,9 +118,9 @@ class _Outline:
     def _make_todo(self) -> None:
         if not self._entry.key and self._above:
             self._entry.key = f"line {self._line}"
-            self._file_under(self._above[:-1], self._entry)
+            self._place_under(self._above[:-1], self._entry)
 
-    def _file_under(self, headings: list[tuple[int, Entry]], entry: Entry) -> None:
+    def _place_under(self, headings: list[tuple[int, Entry]], entry: Entry) -> None:
         """The outermost plain heading is the list, and those within it make the section."""
         self._reading.add(entry)
         for each in (entry, *(heading for _, heading in headings)):
@@ -136,8 +136,8 @@ class _Outline:
     def read_line(self, line: str, number: int) -> None:
         entry, text, indent = self._entry, line.strip(), indent_of(line)
         if self._note_indent is not None and (indent > self._note_indent or not text):
-            entry.comments.append(Remark(f"{entry.comments[-1].text}\n{text}", entry.comments.pop().when))
-            self._reading.spend(len(entry.comments[-1].text) // 100)
+            entry.comments.append(ParsedComment(f"{entry.comments[-1].text}\n{text}", entry.comments.pop().when))
+            self._reading.count_work(len(entry.comments[-1].text) // 100)
             return
         self._note_indent = None
         if text.upper() in (":PROPERTIES:", ":LOGBOOK:", ":END:"):
@@ -149,12 +149,12 @@ class _Outline:
             for planning in sorted(_PLANNING.finditer(text), key=lambda found: found[1] != "SCHEDULED"):
                 _read_planning(entry, planning, self._reading)
         elif match := _NOTE.fullmatch(text):
-            entry.comments.append(Remark("", _moment(match[1], match[2])))
+            entry.comments.append(ParsedComment("", _moment(match[1], match[2])))
             self._note_indent = indent
         elif match := _CHECKBOX.fullmatch(line):
             item = Entry(title=_PROGRESS.sub("", match[2]), done=match[1] in "xX")
             self._checkboxes.place(item, indent, number)
-            self._file_under(self._above, item)
+            self._place_under(self._above, item)
         elif text or entry.notes:
             ((text and self._checkboxes.parent_at(indent)) or entry).notes.append(text)
 
@@ -163,7 +163,7 @@ class _Outline:
         if key in ("ID", "CUSTOM_ID"):
             entry.alias = value
             entry.source_id = f"org:{value}" if key == "ID" and value else entry.source_id
-        elif not entry.key or key in _BOOKKEEPING or not value:
+        elif not entry.key or key in _IGNORED_METADATA or not value:
             return
         elif key == "EFFORT":
             read_field(entry, "minutes", value, self._reading, self._dates, line)
@@ -174,34 +174,34 @@ class _Outline:
         elif key == "ORDERED":
             entry.in_sequence = value != "nil"
         else:
-            self._reading.keep(entry, name.capitalize(), value)
+            self._reading.add_note(entry, name.capitalize(), value)
 
 
 def _moment(day: str, details: str) -> date | None:
-    moment, times = iso_moment(day), _TIMES.search(details)
-    return datetime.combine(moment, at) if moment and times and (at := clock_time(times[1])) else moment
+    moment, times = parse_iso(day), _TIMES.search(details)
+    return datetime.combine(moment, at) if moment and times and (at := parse_time(times[1])) else moment
 
 
-def _read_planning(entry: Entry, planning: re.Match[str], reading: Reading) -> None:
+def _read_planning(entry: Entry, planning: re.Match[str], context: ImportContext) -> None:
     word, day, details, last_day, last_details = planning.groups()
     moment, repeater = _moment(day, details), _REPEATER.search(details)
     if moment is None:
-        reading.keep_unread(entry, word.capitalize(), planning[0])
+        context.note_unparsed(entry, word.capitalize(), planning[0])
     elif word == "CLOSED":
         entry.done_at = moment
     elif word == "DEADLINE":
         entry.deadline = moment
         # A repeat moves the due, and the deadline with it. Only a due has a time of day.
         if entry.due is None and (repeater or isinstance(moment, datetime)):
-            entry.due, entry.deadline = moment, iso_moment(day)
+            entry.due, entry.deadline = moment, parse_iso(day)
     elif last_day:
         entry.start, entry.due = moment, _moment(last_day, last_details) or moment
     else:
         entry.due = moment
         times = _TIMES.search(details)
-        if isinstance(moment, datetime) and times and (ends := clock_time(times[2] or "")):
+        if isinstance(moment, datetime) and times and (ends := parse_time(times[2] or "")):
             entry.minutes = (datetime.combine(moment, ends) - moment).seconds // 60
     if repeater and repeater[3] in _UNITS and not entry.repeat:
-        entry.repeat, entry.from_completion = every(int(repeater[2]), _UNITS[repeater[3]]), repeater[1] == ".+"
+        entry.repeat, entry.from_completion = interval_rule(int(repeater[2]), _UNITS[repeater[3]]), repeater[1] == ".+"
     elif repeater and not entry.repeat:
-        reading.keep(entry, "Repeat", repeater[0], "is not one that Duebook can follow")
+        context.add_note(entry, "Repeat", repeater[0], "is not one that Duebook can follow")

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from duebook.domain.portable import OWN_SOURCE
-from duebook.formats.pipeline.days import DateReader, day_if_midnight
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.table import Row, Table, as_text_cell, columns, from_text_cell
-from duebook.formats.pipeline.values import join_tags, read_field, split_tags
-from duebook.formats.pipeline.writing import Exporting
+from duebook.domain.import_types import DUEBOOK_SOURCE
+from duebook.formats.pipeline.csv_table import Row, Table, columns, escape_formula, unescape_formula
+from duebook.formats.pipeline.date_parser import DateReader, day_if_midnight
+from duebook.formats.pipeline.export_context import ExportContext
+from duebook.formats.pipeline.field_parser import join_tags, read_field, split_tags
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 COLUMNS = columns(
     title="title|task|task name|task title|todo|subject|name|summary|item|content|what|action|activity|tasks|todos|"
@@ -62,20 +62,20 @@ _OWN_ID = re.compile("[a-z]{10}")
 _NEXT_COMMENT = re.compile(r"\n(?! )")
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     table = Table(text, COLUMNS, "title (or task, or name)")
-    dates = DateReader(reading, lambda: table.texts(*DATES))
+    dates = DateReader(context, lambda: table.texts(*DATES))
     is_own = "repeat_from" in table.header.known
-    for row in table.rows(reading):
-        entry = reading.add(entry_of(row, reading, dates))
+    for row in table.rows(context):
+        entry = context.add(entry_of(row, context, dates))
         if entry.key and is_own and _OWN_ID.fullmatch(entry.key):
-            entry.source_id = OWN_SOURCE + entry.key
+            entry.source_id = DUEBOOK_SOURCE + entry.key
         elif entry.key and _UUID.fullmatch(entry.key):
             entry.source_id = f"csv:{entry.key.lower()}"
 
 
-def entry_of(row: Row, reading: Reading, dates: DateReader) -> Entry:
-    cells = {field: from_text_cell(cell) for field, cell in row.cells.items()}
+def entry_of(row: Row, context: ImportContext, dates: DateReader) -> Entry:
+    cells = {field: unescape_formula(cell) for field, cell in row.cells.items()}
     cells |= {
         field: row.code(field) for field in cells.keys() & {"completed", "flagged", "streak", "minutes", "remind"}
     }
@@ -90,25 +90,25 @@ def entry_of(row: Row, reading: Reading, dates: DateReader) -> Entry:
         notes=[cells.pop("notes")] if "notes" in cells else [],
     )
     for comment in filter(None, _NEXT_COMMENT.split(cells.pop("comments", ""))):
-        read_field(entry, "comment", comment.replace("\n ", "\n"), reading, dates, row.line)
+        read_field(entry, "comment", comment.replace("\n ", "\n"), context, dates, row.line)
     for field, cell in cells.items():
-        read_field(entry, field, cell, reading, dates, row.line)
+        read_field(entry, field, cell, context, dates, row.line)
     if isinstance(entry.due, datetime) and entry.due.tzinfo is None:
-        entry.due = day_if_midnight(entry.due, reading.zone)  # spreadsheets write a day as 00:00
-    row.keep_others(entry, reading)
+        entry.due = day_if_midnight(entry.due, context.zone)  # spreadsheets write a day as 00:00
+    row.note_unknown_columns(entry, context)
     return entry
 
 
-def write(exporting: Exporting) -> Iterator[str]:
+def write(context: ExportContext) -> Iterator[str]:
     out = io.StringIO()
     out.write("\ufeff")  # without it Excel reads UTF-8 as Windows-1252
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(_WRITTEN)
-    for todo, depth in exporting.todos():
-        cells = exporting.fields(todo)
+    for todo, depth in context.todos():
+        cells = context.fields(todo)
         cells["id"] = todo.id
         cells["title"] = todo.title
-        cells["list"] = exporting.list_name(todo.list_id)
+        cells["list"] = context.list_name(todo.list_id)
         cells["section"] = todo.section or ""
         cells["completed"] = "true" if todo.completed_at else "false"
         cells["status"] = "cancelled" if todo.cancelled else ""
@@ -116,8 +116,8 @@ def write(exporting: Exporting) -> Iterator[str]:
         cells["notes"] = todo.notes or ""
         cells["parent"] = todo.parent_id if todo.parent_id and depth else ""
         # A comment's further lines are indented, so none can pass for another comment.
-        cells["comment_log"] = "\n".join(text.replace("\n", "\n ") for text in exporting.comment_texts(todo))
+        cells["comment_log"] = "\n".join(text.replace("\n", "\n ") for text in context.comment_texts(todo))
         for field in ("title", "list", "section", "tags", "notes", "assignee", "rotate"):
-            cells[field] = as_text_cell(cells.get(field, ""))
+            cells[field] = escape_formula(cells.get(field, ""))
         writer.writerow([cells.get(field, "") for field in _WRITTEN])
     yield out.getvalue()

@@ -3,10 +3,10 @@
 import re
 
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.days import DateReader
-from duebook.formats.pipeline.nesting import Indentation, indent_of
-from duebook.formats.pipeline.reading import Entry, Reading, lines_of, with_plain_spaces
-from duebook.formats.pipeline.values import read_field
+from duebook.formats.pipeline.date_parser import DateReader
+from duebook.formats.pipeline.field_parser import read_field
+from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of, with_plain_spaces
+from duebook.formats.pipeline.subtask_tree import Indentation, indent_of
 
 TASK = re.compile(r"^[ \t\xa0]*+([-*+☐✔✘])[ \t\xa0](?!\[.?\])(.*)", re.MULTILINE)
 OWN_TAG = re.compile(r"(?<!\S)@(?:done\b|flagged\b|[\w-]{1,30}\()")
@@ -20,9 +20,9 @@ _NUMBERED_PRIORITIES: dict[str, Priority] = {"1": "high", "2": "medium", "3": "l
 _SHORT_YEAR = re.compile(r"\d\d-\d\d-\d\d \d\d:\d\d")  # PlainTasks writes the year first
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     text = with_plain_spaces(text)
-    dates = DateReader(reading, lambda: (match[2] for match in _TAG.finditer(text) if match[2]))
+    dates = DateReader(context, lambda: (match[2] for match in _TAG.finditer(text) if match[2]))
     indentation = Indentation()
     # The projects around this line, each with its indent. A task need not be indented under its project.
     projects: list[tuple[int, Entry]] = []
@@ -37,27 +37,27 @@ def read(text: str, reading: Reading) -> None:
         while projects and projects[-1][0] + is_project > indent:
             projects.pop()
         if task:
-            latest = reading.add(_entry(title or task[2], line, reading, dates, number))
+            latest = context.add(_entry(title or task[2], line, context, dates, number))
             latest.done, latest.cancelled = latest.done or task[1] == "✔", latest.cancelled or task[1] == "✘"
-            _file_under([project for _, project in projects], latest)
+            _place_under([project for _, project in projects], latest)
             indentation.place(latest, indent, number)
         elif is_project and not above:
             latest = None
-            projects.append((indent, _project(title[:-1], line, reading, dates, number)))
+            projects.append((indent, _project(title[:-1], line, context, dates, number)))
         elif owner := above or latest:
             owner.notes.append(line.strip())
         else:
-            reading.warn("Text outside the tasks is left out", line, "line")
+            context.warn("Text outside the tasks is left out", line, "line")
 
 
-def _project(name: str, line: str, reading: Reading, dates: DateReader, number: int) -> Entry:
-    project = _entry(name, line, reading, dates, number)
+def _project(name: str, line: str, context: ImportContext, dates: DateReader, number: int) -> Entry:
+    project = _entry(name, line, context, dates, number)
     if project.due or project.start or project.deadline or project.notes:
-        reading.warn("A project's own dates and values are left out", line, "project")
+        context.warn("A project's own dates and values are left out", line, "project")
     return project
 
 
-def _file_under(projects: list[Entry], entry: Entry) -> None:
+def _place_under(projects: list[Entry], entry: Entry) -> None:
     """The outermost project is the list, and those within it make the section."""
     if projects and not entry.list_name:
         entry.list_name = projects[0].title
@@ -69,7 +69,7 @@ def _file_under(projects: list[Entry], entry: Entry) -> None:
             entry.done, entry.cancelled, entry.done_at = True, project.cancelled, project.done_at
 
 
-def _entry(title: str, line: str, reading: Reading, dates: DateReader, number: int) -> Entry:
+def _entry(title: str, line: str, context: ImportContext, dates: DateReader, number: int) -> Entry:
     entry = Entry(title=title, closes_subtasks=True)
     for name, value in _TAG.findall(line):
         key, value = name.lower(), re.sub(r"\\([()])", r"\1", value).strip()
@@ -84,7 +84,7 @@ def _entry(title: str, line: str, reading: Reading, dates: DateReader, number: i
             entry.someday = entry.someday or key == "someday"
             entry.tags += [] if key == "someday" else [name]
         elif key in _FIELDS:
-            read_field(entry, _FIELDS[key], value, reading, dates, number)
+            read_field(entry, _FIELDS[key], value, context, dates, number)
         elif key in ("tags", "context"):
             entry.tags += value.split(",")
         elif key == "project":  # where an archived task came from
@@ -94,5 +94,5 @@ def _entry(title: str, line: str, reading: Reading, dates: DateReader, number: i
         elif key == "repeat-method":
             entry.from_completion = value != "fixed"
         elif (key, value) != ("autodone", "false"):
-            reading.keep(entry, name, value)
+            context.add_note(entry, name, value)
     return entry

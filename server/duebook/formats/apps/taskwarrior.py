@@ -6,14 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from duebook.formats.pipeline.days import day_if_midnight, iso_moment
-from duebook.formats.pipeline.json_text import convert, decode, keep_unknown
-from duebook.formats.pipeline.reading import Entry, Reading, Remark
-from duebook.formats.pipeline.repeats import every, parse_words
-from duebook.formats.pipeline.values import PRIORITIES
+from duebook.formats.pipeline.date_parser import day_if_midnight, parse_iso
+from duebook.formats.pipeline.field_parser import PRIORITIES
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
+from duebook.formats.pipeline.json_decoding import convert, decode, note_unknown_keys
+from duebook.formats.pipeline.repeat_parser import interval_rule, parse_repeat
 
 _WHAT = "a Taskwarrior export"
-_BOOKKEEPING = {"id", "urgency", "modified", "mask", "imask", "rtype"}
+_IGNORED_METADATA = {"id", "urgency", "modified", "mask", "imask", "rtype"}
 _PERIOD = re.compile(r"p?(\d{0,3}) ?(d|days?|w|wks?|weeks?|mo|mths?|months?|q|qtrs?|quarters?|y|yrs?|years?|(?<=\d)m)")
 _SOMEDAY = ("9999", "20380117", "20380118")  # what `wait:someday` is stored as
 _UNITS = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
@@ -52,10 +52,10 @@ class _Task(Struct):
     until: str = ""
 
 
-_KNOWN = {*_Task.__struct_fields__, *_BOOKKEEPING}
+_KNOWN = {*_Task.__struct_fields__, *_IGNORED_METADATA}
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     if not text.lstrip().startswith("["):  # older versions write one object a line
         text = "[" + re.sub(r"\}[ ,]*\n\s*\{", "},{", text.strip().rstrip(",")) + "]"
     records = decode(text, list[dict[str, Any]], _WHAT)
@@ -72,53 +72,55 @@ def read(text: str, reading: Reading) -> None:
 
     for task, record in zip(tasks, records, strict=True):
         if task.status == "deleted":
-            reading.skip_deleted(task.description)
+            context.skip_deleted(task.description)
         elif task.parent and task.status != "completed" and current[task.parent] is not task:
-            reading.warn("Later instances of a repeat are merged into one todo", task.description, "instance")
+            context.warn("Later instances of a repeat are merged into one todo", task.description, "instance")
         elif task.status != "recurring" or task.uuid not in current:
-            entry = reading.add(_entry(task, by_uuid, reading))
+            entry = context.add(_entry(task, by_uuid, context))
             if task.status == "recurring":
-                entry.done_through = _moment(entry, "Due", last_closed.get(task.uuid, ""), reading)
-            keep_unknown(entry, record, _KNOWN, reading)
+                entry.done_through = _moment(entry, "Due", last_closed.get(task.uuid, ""), context)
+            note_unknown_keys(entry, record, _KNOWN, context)
 
 
-def _entry(task: _Task, by_uuid: dict[str, _Task], reading: Reading) -> Entry:
+def _entry(task: _Task, by_uuid: dict[str, _Task], context: ImportContext) -> Entry:
     entry = Entry(
         title=task.description,
         list_name=task.project,
         priority=PRIORITIES.get(task.priority.lower()),
         tags=_items(task.tags),
         key=task.uuid,
-        comments=[Remark(each.description, iso_moment(each.entry)) for each in task.annotations if each.description],
+        comments=[
+            ParsedComment(each.description, parse_iso(each.entry)) for each in task.annotations if each.description
+        ],
         done=task.status == "completed",
-        said_open=task.status != "completed",
-        done_at=iso_moment(task.end),
-        added_at=iso_moment(task.entry),
+        explicitly_open=task.status != "completed",
+        done_at=parse_iso(task.end),
+        added_at=parse_iso(task.entry),
     )
     if task.priority and not entry.priority:
-        reading.keep_unread(entry, "Priority", task.priority)
-    entry.due = _moment(entry, "Due", task.due, reading)
+        context.note_unparsed(entry, "Priority", task.priority)
+    entry.due = _moment(entry, "Due", task.due, context)
     entry.someday = task.wait.startswith(_SOMEDAY)
-    entry.start = None if entry.someday else _moment(entry, "Wait", task.wait, reading)
-    if (scheduled := _moment(entry, "Scheduled", task.scheduled, reading)) and not entry.plan_for(scheduled):
-        reading.keep(entry, "Scheduled", scheduled)
-    until = _moment(entry, "Until", task.until, reading)
+    entry.start = None if entry.someday else _moment(entry, "Wait", task.wait, context)
+    if (scheduled := _moment(entry, "Scheduled", task.scheduled, context)) and not entry.plan_for(scheduled):
+        context.add_note(entry, "Scheduled", scheduled)
+    until = _moment(entry, "Until", task.until, context)
     template = by_uuid.get(task.parent or "", task)
     # Another instance stands for the repeat in the next export.
     if uuid := task.uuid if entry.done else task.parent or task.uuid:
         entry.source_id = f"taskwarrior:{uuid}"
     if task.recur and not entry.done and template.status not in ("completed", "deleted"):
         entry.repeat = _rule(task.recur.lower())
-        entry.series_start = _moment(entry, "First due", template.due, reading)
+        entry.series_start = _moment(entry, "First due", template.due, context)
         if entry.repeat is None:
-            reading.keep_unread(entry, "Repeat", task.recur)
+            context.note_unparsed(entry, "Repeat", task.recur)
     if until and entry.repeat:
         entry.repeat += f";UNTIL={until:%Y%m%d}"
     elif until:
-        reading.keep(entry, "Until", until)
+        context.add_note(entry, "Until", until)
     for uuid in _items(task.depends):
         if uuid in by_uuid and by_uuid[uuid].status == "deleted":
-            reading.keep(entry, "Blocked by", by_uuid[uuid].description, "was deleted")
+            context.add_note(entry, "Blocked by", by_uuid[uuid].description, "was deleted")
         else:
             entry.blocked_by.append(uuid)
     return entry
@@ -128,17 +130,17 @@ def _items(value: list[str] | str) -> list[str]:
     return [item for item in value.split(",") if item] if isinstance(value, str) else value
 
 
-def _moment(entry: Entry, label: str, text: str, reading: Reading) -> date | None:
-    if moment := iso_moment(text):
-        return day_if_midnight(moment, reading.zone)
+def _moment(entry: Entry, label: str, text: str, context: ImportContext) -> date | None:
+    if moment := parse_iso(text):
+        return day_if_midnight(moment, context.zone)
     if text:
-        reading.keep_unread(entry, label, text)
+        context.note_unparsed(entry, label, text)
     return None
 
 
 def _rule(period: str) -> str | None:
     if match := _PERIOD.fullmatch(_NAMED_PERIODS.get(period, period)):
         is_minutes = match[2] == "m" and not period.startswith("p")
-        return None if is_minutes else every(int(match[1] or 1), _UNITS[match[2][0]])
-    repeat = parse_words(period[:40])
+        return None if is_minutes else interval_rule(int(match[1] or 1), _UNITS[match[2][0]])
+    repeat = parse_repeat(period[:40])
     return repeat.rule if repeat else None

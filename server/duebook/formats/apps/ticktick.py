@@ -5,11 +5,11 @@ from datetime import date, datetime
 from itertools import combinations
 
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.content_lines import minutes_of
-from duebook.formats.pipeline.days import DateReader, day_begun_at
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.table import Row, Table, columns, ignored
-from duebook.formats.pipeline.values import IS_DONE, read_alarm, zone_named
+from duebook.formats.pipeline.csv_table import Row, Table, columns, ignored
+from duebook.formats.pipeline.date_parser import DateReader, day_begun_at
+from duebook.formats.pipeline.field_parser import IS_DONE, read_alarm, zone_named
+from duebook.formats.pipeline.ical_syntax import duration_minutes
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 COLUMNS = columns(
     folder="folder name",
@@ -37,7 +37,7 @@ COLUMNS = columns(
     kind="kind",
     **ignored("view mode", "project kind"),
 )
-TELLTALES = tuple(map(set, combinations(("checklist", "floating", "all_day", "folder", "column"), 2)))
+SIGNATURES = tuple(map(set, combinations(("checklist", "floating", "all_day", "folder", "column"), 2)))
 
 _PRIORITIES: dict[str, Priority | None] = {"5": "high", "3": "medium", "1": "low", "0": None, "": None}
 # A backup numbers its rows afresh each time. Only TickTick's own long ids last.
@@ -45,30 +45,30 @@ _LASTING_ID = re.compile("[0-9a-f]{24}")
 _WHOLE_NUMBER = re.compile(r"-?\d{1,20}")
 _CHECKLIST_ITEM = re.compile(r"([▫▪])\ufe0f?([^▫▪\n]*)\n?")
 # TickTick's own rule parts, which a rule may carry without changing its meaning.
-_IDLE_PARTS = re.compile(r";?TT_TIMES=1\b")
+_IGNORED_PARTS = re.compile(r";?TT_TIMES=1\b")
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     table = Table(text, COLUMNS, "Title")
-    dates = DateReader(reading, lambda: table.texts("start", "due", "added", "completed_on"))
+    dates = DateReader(context, lambda: table.texts("start", "due", "added", "completed_on"))
     folder_of: dict[str, str] = {}
     places: list[tuple[int, int, Entry]] = []
-    for row in table.rows(reading):
-        entry = reading.add(_task(row, reading, dates))
+    for row in table.rows(context):
+        entry = context.add(_task(row, context, dates))
         if _WHOLE_NUMBER.fullmatch(order := row.code("order")):
             column = row.code("column_order")
             places.append((int(column) if _WHOLE_NUMBER.fullmatch(column) else 0, int(order), entry))
         if entry.list_name not in folder_of and row("folder"):
-            reading.warn("Duebook has no folders, so lists stand alone", f"{row('folder')}/{row('list')}", "list")
+            context.warn("Duebook has no folders, so lists stand alone", f"{row('folder')}/{row('list')}", "list")
         if folder_of.setdefault(entry.list_name, row("folder")) != row("folder"):
             entry.list_name = f"{row('list')} ({row('folder') or 'no folder'})"
         for match in _CHECKLIST_ITEM.finditer(row("notes")):
-            reading.add(Entry(title=match[2], parent_key=entry.key, done=match[1] == "▪"))
+            context.add(Entry(title=match[2], parent_key=entry.key, done=match[1] == "▪"))
     for place, (*_, entry) in enumerate(sorted(places, key=lambda each: each[:2])):
         entry.order = place
 
 
-def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
+def _task(row: Row, context: ImportContext, dates: DateReader) -> Entry:
     entry = Entry(
         title=row("title"),
         list_name=row("list"),
@@ -80,34 +80,34 @@ def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
         section="" if row("column").lower() == "not sectioned" else row("column"),
         tags=row("tags").split(","),
         closes_subtasks=True,
-        said_open=row.code("status") == "0",
-        repeat=_IDLE_PARTS.sub("", row("repeat")) or None,
+        explicitly_open=row.code("status") == "0",
+        repeat=_IGNORED_PARTS.sub("", row("repeat")) or None,
         done=row.code("status") in ("1", "2"),
     )
     if notes := _CHECKLIST_ITEM.sub("", row("notes")).strip():
         entry.notes.append(notes)
     if row.code("priority") not in _PRIORITIES:
-        reading.keep_unread(entry, "Priority", row.code("priority"))
+        context.note_unparsed(entry, "Priority", row.code("priority"))
     if row.code("status") == "-1":
         entry.cancelled = True
     elif row.code("status") not in ("", "0", "1", "2"):
-        reading.keep_unread(entry, "Status", row.code("status"))
+        context.note_unparsed(entry, "Status", row.code("status"))
     entry.done_at = dates.read(entry, "Completed", row("completed_on"), row.line, past=True)
     entry.added_at = dates.read(entry, "Created", row("added"), row.line, past=True)
-    _read_dates(entry, row, reading, dates)
+    _read_dates(entry, row, context, dates)
     for trigger in filter(None, re.split(r"[,\s]+", row("reminder"))):
-        read_alarm(entry, minutes_of(trigger.removeprefix("TRIGGER:")), trigger, reading)
-    row.keep_others(entry, reading)
+        read_alarm(entry, duration_minutes(trigger.removeprefix("TRIGGER:")), trigger, context)
+    row.note_unknown_columns(entry, context)
     return entry
 
 
-def _read_dates(entry: Entry, row: Row, reading: Reading, dates: DateReader) -> None:
+def _read_dates(entry: Entry, row: Row, context: ImportContext, dates: DateReader) -> None:
     floating = IS_DONE.get(row("floating").lower())
 
     def moment(field: str) -> date | None:
         value = dates.read(entry, field.capitalize(), row(field), row.line)
         if value and IS_DONE.get(row("all_day").lower()):
-            return day_begun_at(value, entry.zone, reading.zone)
+            return day_begun_at(value, entry.zone, context.zone)
         if floating and isinstance(value, datetime) and value.tzinfo and entry.zone:
             return value.astimezone(entry.zone).replace(tzinfo=None)
         return value

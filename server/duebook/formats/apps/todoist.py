@@ -8,12 +8,12 @@ import msgspec
 
 from duebook.domain.text import fold
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.days import DateReader, iso_moment
-from duebook.formats.pipeline.nesting import Indentation
-from duebook.formats.pipeline.reading import Entry, Reading, Remark
-from duebook.formats.pipeline.repeats import read_repeat
-from duebook.formats.pipeline.table import Row, Table, columns, ignored
-from duebook.formats.pipeline.values import SOMEDAY, read_assignee, read_field, read_reminder, zone_named
+from duebook.formats.pipeline.csv_table import Row, Table, columns, ignored
+from duebook.formats.pipeline.date_parser import DateReader, parse_iso
+from duebook.formats.pipeline.field_parser import SOMEDAY, read_assignee, read_field, read_reminder, zone_named
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
+from duebook.formats.pipeline.repeat_parser import read_repeat
+from duebook.formats.pipeline.subtask_tree import Indentation
 
 COLUMNS = columns(
     kind="type",
@@ -35,7 +35,7 @@ COLUMNS = columns(
     author="author",
     **ignored("icon", "is_collapsed", "reminder_type"),
 )
-TELLTALES = ({"kind", "indent"}, {"kind", "language"}, {"indent", "language"})
+SIGNATURES = ({"kind", "indent"}, {"kind", "language"}, {"indent", "language"})
 
 _PRIORITIES: dict[str, Priority | None] = {"1": "high", "2": "medium", "3": "low", "4": None, "": None}
 _LABEL = re.compile(r"(?:^| )@(\S+)")
@@ -52,33 +52,33 @@ class _Attachment(msgspec.Struct):
     url: str | None = None
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     table = Table(text, COLUMNS, "CONTENT")
-    dates = DateReader(reading, lambda: table.texts("date", "deadline"))
-    project = _PROJECT_ID.sub("", reading.file_stem)
-    reading.add_list(project)
+    dates = DateReader(context, lambda: table.texts("date", "deadline"))
+    project = _PROJECT_ID.sub("", context.file_stem)
+    context.add_list(project)
     has_others = cache(lambda: len({*table.texts("author")}) > 1)
     indentation = Indentation()
     section, task = "", None
-    for row in table.rows(reading):
+    for row in table.rows(context):
         kind = row("kind").lower()
         if kind == "section":
             section, task = row("title"), None
             indentation.reset()
             if row("notes"):
-                reading.warn("A section's description is left out", row("notes"), "section")
+                context.warn("A section's description is left out", row("notes"), "section")
         elif kind in ("note", "project_note"):
             if not task or kind == "project_note":
-                task = reading.add(Entry(title="Comments on the project", list_name=project))
-                reading.warn("A project's own comments are on a todo made for them", project, "project")
+                task = context.add(Entry(title="Comments on the project", list_name=project))
+                context.warn("A project's own comments are on a todo made for them", project, "project")
             by = _USER_ID.sub("", row("author")) if has_others() else ""
-            task.comments.append(Remark(_ATTACHMENT.sub(_attachment, row("title")), iso_moment(row("date")), by))
+            task.comments.append(ParsedComment(_ATTACHMENT.sub(_attachment, row("title")), parse_iso(row("date")), by))
         elif kind == "reminder" and task:
-            _read_reminder(task, row, reading, dates)
+            _read_reminder(task, row, context, dates)
         elif not (kind or row("title")):
-            reading.warn("A row with no type and no content is left out", f"line {row.line}", "row")
+            context.warn("A row with no type and no content is left out", f"line {row.line}", "row")
         elif kind != "meta":
-            task = reading.add(_task(row, reading, dates))
+            task = context.add(_task(row, context, dates))
             task.list_name, task.section = project, section
             indentation.place(task, int(row.code("indent")[:4]) if row.code("indent").isdecimal() else 1, row.line)
 
@@ -91,12 +91,12 @@ def _attachment(match: re.Match[str]) -> str:
     return match[0]
 
 
-def _speak(dates: DateReader, language: str) -> None:
+def _set_language(dates: DateReader, language: str) -> None:
     dates.language = language.lower() or "en"
     dates.usual_order = "dmy" if dates.language[:2] in _DAY_FIRST else None
 
 
-def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
+def _task(row: Row, context: ImportContext, dates: DateReader) -> Entry:
     content = row("title")
     entry = Entry(title=_LABEL.sub("", content).strip() or content, tags=_LABEL.findall(content))
     if row("notes"):
@@ -104,30 +104,30 @@ def _task(row: Row, reading: Reading, dates: DateReader) -> Entry:
     entry.zone = zone_named(row("timezone"))
     entry.priority = _PRIORITIES.get(row.code("priority"))
     if row.code("priority") not in _PRIORITIES:
-        reading.keep_unread(entry, "Priority", row.code("priority"))
-    _speak(dates, row("language"))
+        context.note_unparsed(entry, "Priority", row.code("priority"))
+    _set_language(dates, row("language"))
     if fold(row("date")) in SOMEDAY:
         entry.someday = True
     elif row("date").lower() not in _NO_DATE and not read_repeat(entry, row("date"), dates, row.line):
         entry.due = dates.read(entry, "Date", row("date"), row.line)
-    _speak(dates, row("deadline_language") or row("language"))
+    _set_language(dates, row("deadline_language") or row("language"))
     entry.deadline = dates.read(entry, "Deadline", row("deadline"), row.line)
     if row("duration"):
-        read_field(entry, "minutes", row("duration"), reading, dates, row.line)
+        read_field(entry, "minutes", row("duration"), context, dates, row.line)
         if entry.minutes and row("duration_unit").lower().startswith("day"):
             entry.minutes *= 24 * 60
     if row("responsible"):
-        read_assignee(entry, row("responsible"), reading)
-    _read_reminder(entry, row, reading, dates)
-    row.keep_others(entry, reading)
+        read_assignee(entry, row("responsible"), context)
+    _read_reminder(entry, row, context, dates)
+    row.note_unknown_columns(entry, context)
     return entry
 
 
-def _read_reminder(entry: Entry, row: Row, reading: Reading, dates: DateReader) -> None:
+def _read_reminder(entry: Entry, row: Row, context: ImportContext, dates: DateReader) -> None:
     if row("reminder_offset") and entry.remind is None:
-        read_field(entry, "remind", row("reminder_offset"), reading, dates, row.line)
+        read_field(entry, "remind", row("reminder_offset"), context, dates, row.line)
     elif row("reminder_offset"):
-        reading.keep(entry, "Another reminder", f"{row('reminder_offset')} minutes before")
+        context.add_note(entry, "Another reminder", f"{row('reminder_offset')} minutes before")
     if row("reminder_date"):
-        _speak(dates, row("reminder_language") or row("language"))
-        read_reminder(entry, row("reminder_date"), reading, dates, row.line)
+        _set_language(dates, row("reminder_language") or row("language"))
+        read_reminder(entry, row("reminder_date"), context, dates, row.line)

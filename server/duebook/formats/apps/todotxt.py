@@ -6,11 +6,11 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from duebook.domain.todo import INBOX, Priority, Todo
-from duebook.formats.pipeline.days import DateReader
-from duebook.formats.pipeline.reading import Entry, Reading, lines_of, with_plain_spaces
-from duebook.formats.pipeline.repeats import every
-from duebook.formats.pipeline.values import read_field
-from duebook.formats.pipeline.writing import Exporting, percent_encoded
+from duebook.formats.pipeline.date_parser import DateReader
+from duebook.formats.pipeline.export_context import ExportContext, percent_encoded
+from duebook.formats.pipeline.field_parser import read_field
+from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of, with_plain_spaces
+from duebook.formats.pipeline.repeat_parser import interval_rule
 
 _DAY = r"\d{4}-\d\d-\d\d"
 LEADING_MARK = re.compile(rf"x |\([A-Z]\) |{_DAY} ")
@@ -37,15 +37,15 @@ _FIELD_OF_KEY = {"t": "start", "created": "added", "rrule": "repeat", "tz": "tim
 _KEY_OF_FIELD = {field: key for key, field in _FIELD_OF_KEY.items()}
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     text = with_plain_spaces(text)
-    dates = DateReader(reading, lambda: (match["value"] for match in _WORD.finditer(text) if match["value"]))
+    dates = DateReader(context, lambda: (match["value"] for match in _WORD.finditer(text) if match["value"]))
     for number, line in enumerate(lines_of(text), 1):
         if not line.isspace():
-            _read_line(reading.add(Entry()), line.strip(), reading, dates, number)
+            _read_line(context.add(Entry()), line.strip(), context, dates, number)
 
 
-def _read_line(entry: Entry, text: str, reading: Reading, dates: DateReader, line: int) -> None:
+def _read_line(entry: Entry, text: str, context: ImportContext, dates: DateReader, line: int) -> None:
     lead = _LEAD.match(text)
     assert lead is not None  # each of its parts is optional
     entry.done = bool(lead["done"])
@@ -68,7 +68,7 @@ def _read_line(entry: Entry, text: str, reading: Reading, dates: DateReader, lin
         if key == "pri":
             entry.priority = _PRIORITIES.get(value.upper(), "low")
         elif key == "rec":
-            _read_period(entry, value, reading)
+            _read_period(entry, value, context)
         elif key == "id":
             entry.key = value
         elif key == "dep":
@@ -77,33 +77,33 @@ def _read_line(entry: Entry, text: str, reading: Reading, dates: DateReader, lin
             entry.parent_key = value
         elif key == "note":
             entry.notes.append(unquote(value))
-        elif not read_field(entry, _FIELD_OF_KEY.get(key, key), unquote(value), reading, dates, line):
-            reading.keep(entry, key, value)
+        elif not read_field(entry, _FIELD_OF_KEY.get(key, key), unquote(value), context, dates, line):
+            context.add_note(entry, key, value)
 
 
-def _read_period(entry: Entry, text: str, reading: Reading) -> None:
+def _read_period(entry: Entry, text: str, context: ImportContext) -> None:
     match = _PERIOD.fullmatch(text)
     count = int(match[2] or 1) if match else 0
     if match and (match[3] != "b" or count == 1):
-        entry.repeat = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR" if match[3] == "b" else every(count, _UNITS[match[3]])
+        entry.repeat = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR" if match[3] == "b" else interval_rule(count, _UNITS[match[3]])
         entry.from_completion = not match[1] and match[3] != "b"
     else:
-        reading.keep_unread(entry, "Repeat", text)
+        context.note_unparsed(entry, "Repeat", text)
 
 
-def write(exporting: Exporting) -> Iterator[str]:
-    named = {todo.parent_id for todo in exporting.all_todos} | exporting.blocking
-    return (_line(todo, depth, todo.id in named, exporting) for todo, depth in exporting.todos())
+def write(context: ExportContext) -> Iterator[str]:
+    named = {todo.parent_id for todo in context.all_todos} | context.blocking
+    return (_line(todo, depth, todo.id in named, context) for todo, depth in context.todos())
 
 
-def _line(todo: Todo, depth: int, is_named: bool, exporting: Exporting) -> str:
-    fields = exporting.fields(todo)
+def _line(todo: Todo, depth: int, is_named: bool, context: ExportContext) -> str:
+    fields = context.fields(todo)
     letter = _LETTERS.get(fields.pop("priority", ""))
     words = [f"x {fields.pop('completed_on')}"] if todo.completed_at else [f"({letter})"] if letter else []
     # With the day added in its place, no title can pass for a state, a priority or a date.
-    words.append((todo.added_at or exporting.workspace.now).astimezone(exporting.zone).date().isoformat())
+    words.append((todo.added_at or context.workspace.now).astimezone(context.zone).date().isoformat())
     words.append(_NEEDS_ESCAPE.sub(r"\\", with_plain_spaces(todo.title)))
-    if (name := exporting.list_name(todo.list_id)) != INBOX:
+    if (name := context.list_name(todo.list_id)) != INBOX:
         words.append("+" + _name(name))
     words += ["@" + _name(tag) for tag in todo.tags]
     if simple := _SIMPLE_RULE.fullmatch(fields.get("repeat", "")):
@@ -120,7 +120,7 @@ def _line(todo: Todo, depth: int, is_named: bool, exporting: Exporting) -> str:
     }
     fields |= {key: value for key, value in extras.items() if value}
     words += [f"{_KEY_OF_FIELD.get(field, field)}:{value}" for field, value in fields.items()]
-    words += [f"comment:{_word(text, '/:')}" for text in exporting.comment_texts(todo)]
+    words += [f"comment:{_word(text, '/:')}" for text in context.comment_texts(todo)]
     return " ".join(words) + "\n"
 
 

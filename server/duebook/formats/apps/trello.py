@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Struct, field
 
 from duebook.domain.names import bare
-from duebook.formats.pipeline.days import day_of, iso_moment
-from duebook.formats.pipeline.json_text import as_text, decode
-from duebook.formats.pipeline.reading import Entry, Reading, Remark
-from duebook.formats.pipeline.values import IS_DONE, read_assignee
+from duebook.formats.pipeline.date_parser import day_of, parse_iso
+from duebook.formats.pipeline.field_parser import IS_DONE, read_assignee
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
+from duebook.formats.pipeline.json_decoding import as_text, decode
 
 _WHAT = "a Trello export"
 
@@ -107,12 +107,12 @@ class _Export(_Card):
     custom_fields: list[_CustomField] = []
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, context: ImportContext) -> None:
     export = decode(text, _Export, _WHAT)
     is_board = not export.id_list
     board = (export.name if is_board else next((each.data.board.name for each in export.actions), "")) or ""
     if is_board and export.desc:
-        reading.warn("A board's description is left out", export.desc, "board")
+        context.warn("A board's description is left out", export.desc, "board")
     columns = {each.id: each for each in export.lists}
     people = {each.id: each.full_name or each.id for each in export.members}
     fields = {each.id: each.name for each in export.custom_fields}
@@ -120,75 +120,77 @@ def read(text: str, reading: Reading) -> None:
     checklists: defaultdict[str, list[_Checklist]] = defaultdict(list)
     for checklist in sorted(export.checklists, key=_Part.place):
         checklists[checklist.id_card].append(checklist)
-    comments: defaultdict[str, list[Remark]] = defaultdict(list)
+    comments: defaultdict[str, list[ParsedComment]] = defaultdict(list)
     for action in export.actions:
         if action.type == "commentCard" and action.data.text:
             by = (action.member_creator and action.member_creator.full_name) or ""
-            comments[action.data.card.id].append(Remark(action.data.text, iso_moment(action.date), by))
+            comments[action.data.card.id].append(ParsedComment(action.data.text, parse_iso(action.date), by))
 
     nowhere = _Part()
     cards = export.cards if is_board else [export]
     for card in sorted(
         cards, key=lambda card: (columns.get(card.id_list, nowhere).place(), card.id_list, card.place())
     ):
-        entry = reading.add(_card(card, columns.get(card.id_list, nowhere), reading))
+        entry = context.add(_card(card, columns.get(card.id_list, nowhere), context))
         entry.list_name, entry.comments = board, comments[card.id]
         if is_board and card.id_list not in columns:
-            reading.warn("A card whose list is not in the file has no section", entry.title)
+            context.warn("A card whose list is not in the file has no section", entry.title)
         if card.badges.comments > len(entry.comments):
-            reading.warn(
+            context.warn(
                 "Trello exports only a board's latest 1,000 events, so older comments are missing", entry.title
             )
         if card.id_members:
-            read_assignee(entry, ", ".join(people.get(each, each) for each in card.id_members), reading)
+            read_assignee(entry, ", ".join(people.get(each, each) for each in card.id_members), context)
         for item in card.custom_field_items:
             value = item.value or options.get(item.id_value or "") or {}
-            reading.keep(entry, fields.get(item.id_custom_field) or "Field", ", ".join(map(as_text, value.values())))
-        _add_checklists(entry, checklists[card.id], people, reading)
+            context.add_note(
+                entry, fields.get(item.id_custom_field) or "Field", ", ".join(map(as_text, value.values()))
+            )
+        _add_checklists(entry, checklists[card.id], people, context)
 
 
-def _entry(item: _Item, reading: Reading) -> Entry:
+def _entry(item: _Item, context: ImportContext) -> Entry:
     entry = Entry(title=item.name or "", key=item.id, source_id=item.id and f"trello:{item.id}", closes_subtasks=True)
-    entry.due = iso_moment(item.due or "")
+    entry.due = parse_iso(item.due or "")
     if item.due and not entry.due:
-        reading.keep_unread(entry, "Due", item.due)
+        context.note_unparsed(entry, "Due", item.due)
     entry.remind = max(item.due_reminder or 0, 0) if entry.due else None
     if len(item.id) == 24 and item.id.isascii() and not item.id[:8].strip("0123456789abcdef"):
         entry.added_at = datetime.fromtimestamp(int(item.id[:8], 16), UTC)  # an id starts with when it was made
     return entry
 
 
-def _card(card: _Card, column: _Part, reading: Reading) -> Entry:
-    entry = _entry(card, reading)
+def _card(card: _Card, column: _Part, context: ImportContext) -> Entry:
+    entry = _entry(card, context)
     entry.section = column.name
     entry.tags = [label.name or label.color or "" for label in card.labels]
     entry.notes[:0] = [text for text in (card.desc, *(each.url for each in card.attachments)) if text]
-    if start := iso_moment(card.start or ""):
-        entry.start = day_of(start, reading.zone)  # Trello shows only the day
+    if start := parse_iso(card.start or ""):
+        entry.start = day_of(start, context.zone)  # Trello shows only the day
     for label, value in (("Place", card.location_name), ("Address", card.address), ("Repeat", card.recurrence_rule)):
         if value:
-            reading.keep(entry, label, as_text(value))
+            context.add_note(entry, label, as_text(value))
     entry.done = bool(card.due_complete or card.date_completed)
     if not entry.done and (card.closed or column.closed or IS_DONE.get(bare(column.name or "").rstrip("!"))):
         entry.done = True
-        reading.warn("A card that is archived, or in a list such as Done, counts as completed", entry.title)
+        context.warn("A card that is archived, or in a list such as Done, counts as completed", entry.title)
     if entry.done:
-        entry.done_at = iso_moment(card.date_completed or card.date_closed or card.date_last_activity or "")
+        entry.done_at = parse_iso(card.date_completed or card.date_closed or card.date_last_activity or "")
         if entry.done_at and not (card.date_completed or card.date_closed):
-            reading.warn("A completed card without that date gets the date of its last activity", entry.title)
+            context.warn("A completed card without that date gets the date of its last activity", entry.title)
     return entry
 
 
-def _add_checklists(card: Entry, checklists: list[_Checklist], people: dict[str, str], reading: Reading) -> None:
+def _add_checklists(card: Entry, checklists: list[_Checklist], people: dict[str, str], context: ImportContext) -> None:
     """Items are subtasks. Where a card has several checklists, each is a subtask that holds its items."""
     for checklist in checklists:
         parent = card
         if len(checklists) > 1:
-            parent = reading.add(_entry(_Item(checklist.id, checklist.name), reading))
+            parent = context.add(_entry(_Item(checklist.id, checklist.name), context))
             parent.parent_key = card.key
             parent.done = {item.state for item in checklist.check_items} == {"complete"}
         for item in sorted(checklist.check_items, key=_Part.place):
-            entry = reading.add(_entry(item, reading))
+            entry = context.add(_entry(item, context))
             entry.parent_key, entry.done = parent.key, item.state == "complete"
             if item.id_member:
-                read_assignee(entry, people.get(item.id_member, item.id_member), reading)
+                read_assignee(entry, people.get(item.id_member, item.id_member), context)

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from duebook.domain.edits.occurrences import tree_digest
 from duebook.domain.file_formats import ExportFormat
-from duebook.domain.portable import Imported, Source
+from duebook.domain.import_types import ImportOptions, ParsedFile
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import Workspace
-from duebook.formats.apps import subscription
-from duebook.formats.pipeline.files import read_file, write_file
-from duebook.formats.pipeline.worker import Send
-from duebook.formats.pipeline.writing import Exporting
+from duebook.formats import calendar_feed
+from duebook.formats.pipeline.export_context import ExportContext
+from duebook.formats.pipeline.file_reader import read_file, write_file
+from duebook.formats.pipeline.worker_process import Send
 
 T = TypeVar("T")
 
@@ -32,29 +32,29 @@ class Step(Struct, tag=True):
     total: int | None
 
 
-def read_upload(source: Source, workspace: Workspace, content: bytes, send: Send) -> None:
+def read_upload(source: ImportOptions, workspace: Workspace, content: bytes, send: Send) -> None:
     """Sends steps, then the file without its todos and comments, then those, a few at a time."""
     imported = read_file(
         content, source, workspace, lambda doing, done, total: send(json.encode(Step(doing, done, total)))
     )
     send(json.encode(replace(imported, todos=[], comments=[])))
-    for todos in _few_at_a_time(imported.todos):
-        send(json.encode(Imported(imported.format, [], todos)))
-    for comments in _few_at_a_time(imported.comments):
-        send(json.encode(Imported(imported.format, [], [], comments)))
+    for todos in batched(imported.todos):
+        send(json.encode(ParsedFile(imported.format, [], todos)))
+    for comments in batched(imported.comments):
+        send(json.encode(ParsedFile(imported.format, [], [], comments)))
 
 
 def write_account(workspace: Workspace, name: ExportFormat, pages: bytes, send: Send) -> None:
     decoder = json.Decoder(list[tuple[Todo, list[Comment] | None]])
     rows = [row for page in BytesIO(pages) for row in decoder.decode(page)]
     todos, comments = [todo for todo, _ in rows], [comment for _, found in rows for comment in found or ()]
-    exporting = Exporting(workspace, todos, comments, _with_changed_successor(todos) if name == "json" else set())
-    for pieces in _few_at_a_time(write_file(exporting, name)):
+    context = ExportContext(workspace, todos, comments, _with_changed_successor(todos) if name == "json" else set())
+    for pieces in batched(write_file(context, name)):
         send(b"".join(pieces))
 
 
 def write_feed(now: datetime, stored: bytes, send: Send) -> None:
-    send(subscription.write(json.decode(stored, type=subscription.Feed), now))
+    send(calendar_feed.write(json.decode(stored, type=calendar_feed.Feed), now))
 
 
 def _with_changed_successor(todos: list[Todo]) -> set[str]:
@@ -70,7 +70,7 @@ def _with_changed_successor(todos: list[Todo]) -> set[str]:
     return {todo.id for todo, later in followed if not later.is_open or tree_digest(tree(later)) != todo.next_digest}
 
 
-def _few_at_a_time(items: Iterable[T]) -> Iterator[list[T]]:
+def batched(items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(items)
     while few := list(islice(rest, _ITEMS_IN_A_PIECE)):
         yield few

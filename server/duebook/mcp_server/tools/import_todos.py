@@ -6,7 +6,7 @@ from msgspec import Struct
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import DATE_ORDER_TITLES, FORMAT_TITLES, DateOrder, ImportFormat
-from duebook.domain.portable import AmbiguousDates, Source
+from duebook.domain.import_types import AmbiguousDates, ImportOptions
 from duebook.mcp_server.arguments import Choice, Field, Record, Text
 from duebook.mcp_server.budget import ROOM, tokens_in
 from duebook.mcp_server.context import ToolContext
@@ -40,13 +40,13 @@ class Arguments(Struct):
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    from duebook.services.heavy_work import arrival  # the formats are not worth loading at start-up
+    from duebook.services.file_jobs import upload_slot  # the formats are not worth loading at start-up
 
     if arguments.text and not arguments.file:
         return await _import(context, arguments, arguments.text.encode(), None, "utf-8")
     if arguments.text or not arguments.file:
         raise Refused("Send either `text` or `file`.")
-    with arrival((await context.repository.read_settings()).profile.user_id):
+    with upload_slot((await context.repository.read_settings()).profile.user_id):
         content = await _download(context, arguments.file)
         return await _import(context, arguments, content, arguments.file.file_name, None)
 
@@ -56,7 +56,7 @@ async def _import(
 ) -> Reply:
     from duebook.services.import_file import import_todos
 
-    source = Source(name, arguments.format, arguments.list, arguments.date_order, encoding)
+    source = ImportOptions(name, arguments.format, arguments.list, arguments.date_order, encoding)
     try:
         report = await import_todos(context.repository, BytesIO(content), source, preview=arguments.preview)
     except AmbiguousDates as doubt:

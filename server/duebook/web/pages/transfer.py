@@ -19,12 +19,12 @@ from starlette.datastructures import FormData, UploadFile
 from duebook.domain import limits
 from duebook.domain.errors import DuebookError, Refused
 from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, FORMAT_TITLES, ExportFormat
+from duebook.domain.import_types import AmbiguousDates, ImportOptions, file_too_large
 from duebook.domain.messages import in_english
-from duebook.domain.portable import AmbiguousDates, Source, too_large
 from duebook.domain.repeats.rule import describe_repeat
-from duebook.formats.pipeline.reading import Progress
+from duebook.formats.pipeline.import_context import Progress
 from duebook.services.export_file import export_todos
-from duebook.services.heavy_work import arrival
+from duebook.services.file_jobs import upload_slot
 from duebook.services.import_file import import_todos
 from duebook.services.undo import undo
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, checked_upload
@@ -48,7 +48,7 @@ _CHOICES: dict[str, Any] = {
 
 class _Upload(NamedTuple):
     file: IO[bytes]
-    source: Source
+    source: ImportOptions
     is_confirmed: bool
 
 
@@ -67,7 +67,7 @@ async def import_form(request: Request, _: SignedIn) -> Response:
 @router.post(_PAGE)
 async def upload(request: Request, user: SignedIn) -> Response:
     async with AsyncExitStack() as files:
-        files.enter_context(arrival(user.caller.user_id))
+        files.enter_context(upload_slot(user.caller.user_id))
         try:
             posted = await _posted_upload(request, files)
         except Refused as refusal:
@@ -81,7 +81,7 @@ async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress
     """With `progress` the page's script asked, so no reload can send it again, and it still has the file."""
 
     async def context() -> dict[str, Any]:
-        carried = "" if progress else await to_thread.run_sync(_pack, posted.file)
+        carried = "" if progress else await to_thread.run_sync(_encode_carried_file, posted.file)
         return _CHOICES | {"source": posted.source, "carried": carried}
 
     try:
@@ -108,11 +108,13 @@ async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress
         )
     done = ImportDone(report.headline, report.outcome.change, in_english(report.outcome.warnings), report.warnings)
     return (
-        render(request, "imported.html", done=done) if progress else show_outcome(request, f"{_PAGE}/done", _cut(done))
+        render(request, "imported.html", done=done)
+        if progress
+        else show_outcome(request, f"{_PAGE}/done", _fit_in_cookie(done))
     )
 
 
-def _cut(done: ImportDone) -> ImportDone:
+def _fit_in_cookie(done: ImportDone) -> ImportDone:
     """The preview has shown them all."""
     notes, warnings = list(done.notes), list(done.warnings)
     while len("".join(notes + warnings).encode()) > _DONE_BYTES:
@@ -157,7 +159,7 @@ async def _posted_upload(request: Request, files: AsyncExitStack) -> _Upload:
         form = await files.enter_async_context(checked_upload(request, most, max_field_bytes=_CARRIED_BYTES))
     except HTTPException as error:
         if error.status_code == 413:
-            raise too_large() from None
+            raise file_too_large() from None
         raise
     chosen, carried = form.get("file"), _text(form, "carried")
     file: IO[bytes]
@@ -165,11 +167,11 @@ async def _posted_upload(request: Request, files: AsyncExitStack) -> _Upload:
         file, file_name = chosen.file, chosen.filename
         was_previewed = _text(form, "previewed") == file_name
     elif carried:
-        file, file_name = io.BytesIO(await to_thread.run_sync(_unpack, carried)), _text(form, "name")
+        file, file_name = io.BytesIO(await to_thread.run_sync(_decode_carried_file, carried)), _text(form, "name")
         was_previewed = True
     else:
         raise Refused("Choose a file to import.")
-    source = Source(
+    source = ImportOptions(
         file_name,
         next((name for name in FORMAT_TITLES if name == form.get("format")), None),
         _text(form, "list"),
@@ -184,7 +186,7 @@ def _text(form: FormData, name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _pack(file: IO[bytes]) -> str:
+def _encode_carried_file(file: IO[bytes]) -> str:
     """Nothing for a file that is too large to carry: the page then asks for it again."""
     if file.seek(0, os.SEEK_END) > limits.IMPORT_BYTES:
         return ""
@@ -192,7 +194,7 @@ def _pack(file: IO[bytes]) -> str:
     return base64.b64encode(zlib.compress(file.read(), 1)).decode()
 
 
-def _unpack(carried: str) -> bytes:
+def _decode_carried_file(carried: str) -> bytes:
     unpacker = zlib.decompressobj()
     try:
         content = unpacker.decompress(base64.b64decode(carried), limits.IMPORT_BYTES + 1)

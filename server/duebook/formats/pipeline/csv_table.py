@@ -10,7 +10,7 @@ from typing import NamedTuple
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.text import fold
-from duebook.formats.pipeline.reading import Entry, Reading, lines_of
+from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of
 
 # A long cell is for the importer to deal with, not for the csv module to refuse.
 csv.field_size_limit(limits.IMPORT_BYTES)
@@ -59,9 +59,9 @@ class Row(NamedTuple):
         number = Decimal(cell.replace(",", "."))
         return str(int(number)) if number == int(number) else cell
 
-    def keep_others(self, entry: Entry, reading: Reading) -> None:
+    def note_unknown_columns(self, entry: Entry, context: ImportContext) -> None:
         for label, text in self.others:
-            reading.keep(entry, label, text)
+            context.add_note(entry, label, text)
 
 
 def columns(**names_by_field: str) -> Columns:
@@ -148,13 +148,13 @@ class Table:
                 "Mend it, or save the file as CSV again."
             ) from None
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
+    def rows(self, context: ImportContext) -> Iterator[Row]:
         """The rows, but for a spreadsheet's line of totals: the word, then nothing but numbers."""
         for row in self:
             texts = [*row.cells.values(), *(text for _, text in row.others)]
             is_total = not _TOTALS.isdisjoint(texts) and sum(not _NUMBER.fullmatch(text) for text in texts) == 1
             if is_total and (len(texts) > 1 or not row("title")):
-                reading.warn("A row of totals is left out", f"line {row.line}", "row")
+                context.warn("A row of totals is left out", f"line {row.line}", "row")
             elif not all(map(_RULE.fullmatch, texts)):
                 yield row
 
@@ -162,9 +162,9 @@ class Table:
         return (row.cells[field] for row in self for field in fields if field in row.cells)
 
 
-def as_text_cell(text: str) -> str:
+def escape_formula(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def from_text_cell(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

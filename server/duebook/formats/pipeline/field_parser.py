@@ -12,9 +12,9 @@ from duebook.domain.names import bare
 from duebook.domain.text import fold
 from duebook.domain.todo import Priority
 from duebook.domain.workspace import ME
-from duebook.formats.pipeline.days import DateReader, clock_time, iso_moment
-from duebook.formats.pipeline.reading import Entry, Reading, Remark
-from duebook.formats.pipeline.repeats import read_repeat
+from duebook.formats.pipeline.date_parser import DateReader, parse_iso, parse_time
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
+from duebook.formats.pipeline.repeat_parser import read_repeat
 
 _PRIORITY_WORDS: dict[Priority | None, str] = {
     "high": "high highest h urgent critical important a p1 !!! hoch haute elevee alta hoog 高 紧急",
@@ -57,7 +57,7 @@ _DURATION = re.compile(
 _DATE_FIELDS = {"due": "due", "deadline": "deadline", "start": "start", "completed_on": "done_at", "added": "added_at"}
 
 
-def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: DateReader, line: int) -> bool:
+def read_field(entry: Entry, name: str, text: str, context: ImportContext, dates: DateReader, line: int) -> bool:
     """Set one field from its text, or keep the text in the notes. False if there is no such field."""
     understood = True
     if name in ("start", "due", "status") and fold(text) in SOMEDAY:
@@ -68,7 +68,7 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
     elif name in _DATE_FIELDS:
         _read_date(entry, name, text, dates, line)
     elif name == "time":
-        entry.at = clock_time(text)
+        entry.at = parse_time(text)
         understood = entry.at is not None
     elif name == "timezone":
         entry.zone = zone_named(text)
@@ -77,14 +77,14 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
         entry.priority = PRIORITIES.get(bare(text))
         understood = bare(text) in PRIORITIES
     elif name in ("completed", "status"):
-        understood = _read_state(entry, text, reading, dates, line)
+        understood = _read_state(entry, text, context, dates, line)
     elif name == "percent":
         match = _PERCENT.fullmatch(text)
         share = float(match[1].replace(",", ".")) if match else None
         if match and (share == 100 or (share == 1 and not match[2])):
             entry.done = True
         elif share != 0:
-            reading.keep(entry, "Progress", text)
+            context.add_note(entry, "Progress", text)
     elif name == "flagged":
         entry.priority = entry.priority or ("high" if IS_DONE.get(fold(text)) else None)
         understood = fold(text) in IS_DONE
@@ -97,12 +97,12 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
         entry.streak = int(text) if understood else 0
     elif name == "remind_at":
         for each in filter(None, map(str.strip, re.split(r"[;,] ?(?=\d{4}-)", text))):
-            read_reminder(entry, each, reading, dates, line)
+            read_reminder(entry, each, context, dates, line)
     elif name == "comment":
         match = _COMMENT.fullmatch(text)
-        entry.comments.append(Remark(match[2], iso_moment(match[1])) if match else Remark(text))
+        entry.comments.append(ParsedComment(match[2], parse_iso(match[1])) if match else ParsedComment(text))
     elif name == "rotate":
-        read_rotation(entry, split_tags(text), reading)
+        read_rotation(entry, split_tags(text), context)
     elif name == "repeat":
         understood = read_repeat(entry, text, dates, line)
     elif name == "repeat_from":
@@ -113,11 +113,11 @@ def read_field(entry: Entry, name: str, text: str, reading: Reading, dates: Date
         setattr(entry, name, minutes)
         understood = minutes is not None
     elif name == "assignee":
-        read_assignee(entry, text, reading)
+        read_assignee(entry, text, context)
     else:
         return False
     if not understood:
-        reading.keep_unread(entry, name.replace("_", " ").capitalize(), text)
+        context.note_unparsed(entry, name.replace("_", " ").capitalize(), text)
     return True
 
 
@@ -129,7 +129,7 @@ def _read_date(entry: Entry, name: str, text: str, dates: DateReader, line: int)
 
 def _read_span(entry: Entry, first: str, last: str, dates: DateReader, line: int) -> None:
     """Within one day, as in "May 5, 2031 9:00 AM (GMT+1) → 10:00 AM", it is a time and a duration."""
-    begins, ends = dates.read(entry, "Start", first, line), clock_time(last)
+    begins, ends = dates.read(entry, "Start", first, line), parse_time(last)
     if isinstance(begins, datetime) and ends and ends > begins.time():
         entry.due = begins
         entry.minutes = (datetime.combine(begins, ends, begins.tzinfo) - begins).seconds // 60
@@ -139,48 +139,48 @@ def _read_span(entry: Entry, first: str, last: str, dates: DateReader, line: int
         entry.due = entry.due.replace(tzinfo=begins.tzinfo)
 
 
-def read_reminder(entry: Entry, text: str, reading: Reading, dates: DateReader, line: int) -> None:
+def read_reminder(entry: Entry, text: str, context: ImportContext, dates: DateReader, line: int) -> None:
     moment = dates.parse(entry, text, line)
     if isinstance(moment, datetime):
         entry.remind_at.append(moment)
     else:
-        reading.keep(entry, "Reminder", text, "is not a day with a time")
+        context.add_note(entry, "Reminder", text, "is not a day with a time")
 
 
-def read_alarm(entry: Entry, after: int | None, written: str, reading: Reading) -> None:
+def read_alarm(entry: Entry, after: int | None, written: str, context: ImportContext) -> None:
     """One that rings so many minutes after the due, or after the start of its day. The first before it is `remind`."""
     if after is not None and after < 0 and not entry.remind:
         entry.remind = -after
     elif after is None or not entry.due or abs(after) > limits.MINUTES:
-        reading.keep(entry, "Reminder", written)
+        context.add_note(entry, "Reminder", written)
     elif after:
         due = entry.due if isinstance(entry.due, datetime) else datetime.combine(entry.due, time.min)
         entry.remind_at.append(due + timedelta(minutes=after))
         if entry.repeat:
-            reading.warn("A further reminder of a repeat rings for the next occurrence only", entry.title)
+            context.warn("A further reminder of a repeat rings for the next occurrence only", entry.title)
 
 
-def read_assignee(entry: Entry, name: str, reading: Reading) -> None:
+def read_assignee(entry: Entry, name: str, context: ImportContext) -> None:
     if name == ME:
         entry.mine = True
     else:
-        reading.keep(entry, "Assignee", name, "cannot be matched to a person")
+        context.add_note(entry, "Assignee", name, "cannot be matched to a person")
 
 
-def read_rotation(entry: Entry, names: Iterable[str], reading: Reading) -> None:
+def read_rotation(entry: Entry, names: Iterable[str], context: ImportContext) -> None:
     """Taking turns needs the others, whom a file cannot bring along."""
-    reading.keep(entry, "Taking turns", ", ".join(map(str.strip, names)), "cannot be matched to people")
+    context.add_note(entry, "Taking turns", ", ".join(map(str.strip, names)), "cannot be matched to people")
 
 
-def _read_state(entry: Entry, text: str, reading: Reading, dates: DateReader, line: int) -> bool:
+def _read_state(entry: Entry, text: str, context: ImportContext, dates: DateReader, line: int) -> bool:
     word = bare(text)
     if word in _CANCELLED:
         entry.cancelled = True
     elif word in IS_DONE:
-        entry.done, entry.said_open = entry.done or IS_DONE[word], entry.said_open or not IS_DONE[word]
+        entry.done, entry.explicitly_open = entry.done or IS_DONE[word], entry.explicitly_open or not IS_DONE[word]
     elif word in _UNDER_WAY:
-        entry.said_open = True
-        reading.keep(entry, "Status", text)
+        entry.explicitly_open = True
+        context.add_note(entry, "Status", text)
     elif _NUMBER.search(word) and (day := dates.parse(entry, text, line, past=True)):
         entry.done, entry.done_at = True, day
     else:

@@ -9,8 +9,8 @@ from duebook.domain.dates import UTC_ZONE
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.repeats.series import later_occurrences
 from duebook.domain.todo import Todo
-from duebook.formats.pipeline import content_lines as syntax
-from duebook.formats.pipeline.content_lines import compact, escape, utc
+from duebook.formats.pipeline import ical_syntax as syntax
+from duebook.formats.pipeline.ical_syntax import compact, escape, utc
 
 DAYS_AHEAD = 366
 MOST_REPEATS = 60  # of one todo

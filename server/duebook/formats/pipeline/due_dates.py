@@ -10,58 +10,58 @@ from duebook.domain.repeats.rule import MAX_COUNT, parse_rule
 from duebook.domain.repeats.series import next_occurrence, start_series
 from duebook.domain.text import quoted
 from duebook.domain.todo import Series, Todo
-from duebook.formats.pipeline.days import day_of
-from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.date_parser import day_of
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 _MOST_OCCURRENCES = (LAST_DAY - FIRST_DAY).days + MAX_COUNT
 _STEP_EFFORT = 20
 _NOON = time(12)  # for a moment of which a file gives only the day: the same day in nearly every zone
 
 
-def schedule(todo: Todo, entry: Entry, reading: Reading) -> None:
-    zone, now = entry.zone or reading.zone, reading.workspace.now
-    todo.deadline = _day(entry, "Deadline", entry.deadline, reading)
-    todo.start = _day(entry, "Start", entry.start, reading)
+def schedule(todo: Todo, entry: Entry, context: ImportContext) -> None:
+    zone, now = entry.zone or context.zone, context.workspace.now
+    todo.deadline = _day(entry, "Deadline", entry.deadline, context)
+    todo.start = _day(entry, "Start", entry.start, context)
     todo.someday = entry.someday and not todo.start
-    todo.added_at = past_instant(entry.added_at, reading) or now
-    if trashed_at := past_instant(entry.trashed_at, reading):
+    todo.added_at = past_instant(entry.added_at, context) or now
+    if trashed_at := past_instant(entry.trashed_at, context):
         # An old backup's trash would otherwise expire at once, or before the import's undo does.
         todo.trashed_at = max(trashed_at, now - timedelta(1))
     if entry.is_closed:
-        todo.completed_at, todo.cancelled = past_instant(entry.done_at, reading), entry.cancelled
+        todo.completed_at, todo.cancelled = past_instant(entry.done_at, context), entry.cancelled
         if todo.completed_at is None:
             todo.completed_at = now
-            reading.warn("A todo that is closed with no date counts as closed today", entry.title)
+            context.warn("A todo that is closed with no date counts as closed today", entry.title)
     elif entry.done_at:
-        reading.warn("A todo that the file calls open stays open, without its completion date", entry.title)
+        context.warn("A todo that the file calls open stays open, without its completion date", entry.title)
     if entry.remind_at:
-        _set_reminders(todo, entry, zone, reading)
+        _set_reminders(todo, entry, zone, context)
     _set_due(todo, entry.due, entry.at, zone)
     if entry.repeat:
         try:
-            _start_repeat(todo, entry, zone, reading)
+            _start_repeat(todo, entry, zone, context)
         except Refused:
             todo.repeat, todo.series = None, None
             _set_due(todo, entry.due or entry.series_start, entry.at, zone)
-            reading.keep(entry, "Repeat", entry.repeat, "is not one that Duebook can follow")
+            context.add_note(entry, "Repeat", entry.repeat, "is not one that Duebook can follow")
     if entry.at and not todo.due_at:
-        reading.keep(entry, "Time", f"{entry.at:%H:%M}", "has no day")
+        context.add_note(entry, "Time", f"{entry.at:%H:%M}", "has no day")
     is_clock_reading = not (entry.zone or (isinstance(entry.due, datetime) and entry.due.tzinfo))
-    if todo.due_at and is_clock_reading and reading.workspace.zone_name is None:
-        todo.floating_for = reading.workspace.profile.user_id
+    if todo.due_at and is_clock_reading and context.workspace.zone_name is None:
+        todo.floating_for = context.workspace.profile.user_id
 
 
-def _set_reminders(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> None:
+def _set_reminders(todo: Todo, entry: Entry, zone: ZoneInfo, context: ImportContext) -> None:
     moments = sorted(
         {instant(each.date(), each.timetz().replace(second=0, microsecond=0), zone) for each in entry.remind_at}
     )
     todo.remind_at = tuple(moments[-limits.REMINDERS :])
     if others := moments[: -limits.REMINDERS]:
-        reading.keep(entry, "Reminders", ", ".join(map(str, others)), f"are over {limits.REMINDERS}")
+        context.add_note(entry, "Reminders", ", ".join(map(str, others)), f"are over {limits.REMINDERS}")
     if todo.remind_at and not (
-        reading.workspace.zone_name or entry.zone or any(each.tzinfo for each in entry.remind_at)
+        context.workspace.zone_name or entry.zone or any(each.tzinfo for each in entry.remind_at)
     ):
-        todo.remind_at_floating_for = reading.workspace.profile.user_id
+        todo.remind_at_floating_for = context.workspace.profile.user_id
 
 
 def _set_due(todo: Todo, due: date | None, at: time | None, zone: ZoneInfo) -> None:
@@ -73,33 +73,33 @@ def _set_due(todo: Todo, due: date | None, at: time | None, zone: ZoneInfo) -> N
         todo.due_on, todo.due_at = None, instant(due, at.replace(second=0, microsecond=0), zone)
 
 
-def _start_repeat(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> None:
+def _start_repeat(todo: Todo, entry: Entry, zone: ZoneInfo, context: ImportContext) -> None:
     assert entry.repeat is not None
     todo.repeat, todo.repeat_from_completion = parse_rule(entry.repeat).text, entry.from_completion
-    if entry.series and _is_sound(entry.series):
+    if entry.series and _is_valid(entry.series):
         todo.series = entry.series
         return
     first = entry.series_start or entry.due
-    named_zone = zone if entry.zone or reading.workspace.zone_name else None
+    named_zone = zone if entry.zone or context.workspace.zone_name else None
     if entry.due is None:  # the rule's first date, from the day on which the series begins
-        begins = first or todo.completed_at or reading.workspace.now
+        begins = first or todo.completed_at or context.workspace.now
         start_series(todo, day_of(begins, zone), named_zone)
         first = todo.due_day(zone)
         if not entry.series_start:
             entry.due_from_today = True
             problem = "A repeat without a date begins on the first day that fits it"
-            reading.warn(problem, f"{quoted(entry.title, 30)}, {first}")
+            context.warn(problem, f"{quoted(entry.title, 30)}, {first}")
     _set_due(todo, first, entry.at, zone)
-    start_series(todo, reading.today, named_zone, entry.at)
+    start_series(todo, context.today, named_zone, entry.at)
     if entry.due and entry.series_start and todo.series:
         series = todo.series
         _set_due(todo, entry.due, entry.at, zone)
         todo.series = Series(series.first, max(series.first, day_of(entry.due, zone)), 1, series.at, series.zone)
     if not entry.is_closed and (entry.done_through or entry.skipped):
-        _pass_over(todo, entry, zone, reading)
+        _skip_settled_occurrences(todo, entry, zone, context)
 
 
-def _pass_over(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> None:
+def _skip_settled_occurrences(todo: Todo, entry: Entry, zone: ZoneInfo, context: ImportContext) -> None:
     """Move on to the first occurrence that is neither done nor an exception."""
     rule = parse_rule(todo.repeat or "")
     skipped = {day_of(moment, zone) for moment in entry.skipped}
@@ -107,18 +107,20 @@ def _pass_over(todo: Todo, entry: Entry, zone: ZoneInfo, reading: Reading) -> No
     while todo.series and ((day := todo.series.scheduled) <= done_through or day in skipped):
         following = next_occurrence(todo, instant(max(day, done_through), _NOON, zone), zone)
         if rule.times:  # only such a series is walked through, date by date
-            reading.spend(_STEP_EFFORT * ((following.series.number if following else rule.times) - todo.series.number))
+            context.count_work(
+                _STEP_EFFORT * ((following.series.number if following else rule.times) - todo.series.number)
+            )
         if following is None:
-            todo.completed_at = reading.workspace.now
-            reading.warn("A repeat with no occurrence left is imported as completed", entry.title)
+            todo.completed_at = context.workspace.now
+            context.warn("A repeat with no occurrence left is imported as completed", entry.title)
             return
         todo.due_on, todo.due_at, todo.series = following.due_on, following.due_at, following.series
         todo.start = todo.start and min(todo.start + timedelta(following.days_moved), LAST_DAY)
     if todo.series and (later := sorted(day for day in skipped if day > todo.series.scheduled)):
-        reading.keep(entry, "Repeats except on", ", ".join(map(str, later)))
+        context.add_note(entry, "Repeats except on", ", ".join(map(str, later)))
 
 
-def _is_sound(series: Series) -> bool:
+def _is_valid(series: Series) -> bool:
     return (
         FIRST_DAY <= series.first <= series.scheduled <= LAST_DAY
         and 1 <= series.number <= _MOST_OCCURRENCES
@@ -127,25 +129,25 @@ def _is_sound(series: Series) -> bool:
     )
 
 
-def _day(entry: Entry, label: str, moment: date | None, reading: Reading) -> date | None:
+def _day(entry: Entry, label: str, moment: date | None, context: ImportContext) -> date | None:
     if moment is None:
         return None
-    day = day_of(moment, entry.zone or reading.zone)
+    day = day_of(moment, entry.zone or context.zone)
     if not FIRST_DAY <= day <= LAST_DAY:
-        reading.keep_unread(entry, label, day)
+        context.note_unparsed(entry, label, day)
         return None
     if isinstance(moment, datetime):
-        local = moment.astimezone(entry.zone or reading.zone) if moment.tzinfo else moment
+        local = moment.astimezone(entry.zone or context.zone) if moment.tzinfo else moment
         if local.time() != time.min:
-            reading.keep(entry, f"{label} time", f"{local:%H:%M}")
+            context.add_note(entry, f"{label} time", f"{local:%H:%M}")
     return day
 
 
-def past_instant(moment: date | None, reading: Reading) -> datetime | None:
+def past_instant(moment: date | None, context: ImportContext) -> datetime | None:
     if moment is None or not FIRST_DAY.year <= moment.year <= LAST_DAY.year:
         return None
     if not isinstance(moment, datetime):
-        moment = instant(moment, _NOON, reading.zone)
+        moment = instant(moment, _NOON, context.zone)
     elif moment.tzinfo is None:
-        moment = moment.replace(tzinfo=reading.zone)
-    return min(moment.astimezone(UTC), reading.workspace.now)
+        moment = moment.replace(tzinfo=context.zone)
+    return min(moment.astimezone(UTC), context.workspace.now)

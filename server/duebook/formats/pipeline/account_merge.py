@@ -9,21 +9,21 @@ from msgspec.structs import replace
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.scheduling import pin_to_zone
-from duebook.domain.portable import OWN_SOURCE, Imported, Known
+from duebook.domain.import_types import DUEBOOK_SOURCE, ExistingTodo, ParsedFile
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
 
-class _Pool:
+class _Candidates:
     """Stored todos by some key. Each can be taken once, from whichever pool."""
 
-    def __init__(self, known: Iterable[Known], key: Callable[[Known], Hashable], taken: set[str]) -> None:
+    def __init__(self, known: Iterable[ExistingTodo], key: Callable[[ExistingTodo], Hashable], taken: set[str]) -> None:
         self._taken = taken
-        self._by_key: dict[Hashable, list[Known]] = {}
+        self._by_key: dict[Hashable, list[ExistingTodo]] = {}
         for each in reversed(list(known)):
             self._by_key.setdefault(key(each), []).append(each)
 
-    def take(self, key: Hashable) -> Known | None:
+    def take(self, key: Hashable) -> ExistingTodo | None:
         waiting = self._by_key.get(key)
         while waiting:
             if (found := waiting.pop()).id not in self._taken:
@@ -33,27 +33,27 @@ class _Pool:
 
 
 class Merge:
-    def __init__(self, imported: Imported, workspace: Workspace) -> None:
+    def __init__(self, imported: ParsedFile, workspace: Workspace) -> None:
         self._imported, self._workspace = imported, workspace
-        self._homes = _homes(imported.lists, workspace)
-        self.stored_list_ids = [home.id for home in self._homes.values() if home.id in workspace.lists]
-        self._same: dict[str, Known] = {}  # by the id of the file's todo
+        self._target_lists = _target_lists(imported.lists, workspace)
+        self.stored_list_ids = [home.id for home in self._target_lists.values() if home.id in workspace.lists]
+        self._same: dict[str, ExistingTodo] = {}  # by the id of the file's todo
         self._list_ids: dict[str, str] = {}  # where each of the file's todos is, or will be
         self.stored_parent_ids: tuple[str, ...] = ()  # of new subtasks: the draft must hold them
         self.already_there: list[Todo] = []
         self.new: list[Todo] = []
 
-    def compare(self, known: list[Known]) -> None:
+    def compare(self, known: list[ExistingTodo]) -> None:
         """The same id in the source; or else equal list, parent, title, due and completion. Each matches one."""
         todos, taken = self._imported.todos, set[str]()
         self._match_ids(known, taken)
-        equal = _Pool(known, lambda each: (*_place(each), each.due_at or each.due_on), taken)
+        equal = _Candidates(known, lambda each: (*_place(each), each.due_at or each.due_on), taken)
         # A due such as "in 5 days" or "every Monday" falls on another day each time that it is read.
         dated = (each for each in known if self._imported.due_from_today and (each.due_at or each.due_on))
-        on_any_day = _Pool(dated, lambda each: (*_place(each), each.repeat, self._clock(each.due_at)), taken)
+        on_any_day = _Candidates(dated, lambda each: (*_place(each), each.repeat, self._clock(each.due_at)), taken)
         for todo in todos:
             parent = self._same.get(todo.parent_id or "")
-            list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._homes[todo.list_id].id
+            list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._target_lists[todo.list_id].id
             if known and todo.id not in self._same and (parent or not todo.parent_id):
                 place = (list_id, parent and parent.id, todo.title, bool(todo.completed_at), bool(todo.trashed_at))
                 found = equal.take((*place, todo.due_at or todo.due_on))
@@ -66,14 +66,14 @@ class Merge:
         parents = (self._same.get(todo.parent_id or "") for todo in todos if todo.id not in self._same)
         self.stored_parent_ids = tuple(sorted({parent.id for parent in parents if parent}))
 
-    def _match_ids(self, known: list[Known], taken: set[str]) -> None:
+    def _match_ids(self, known: list[ExistingTodo], taken: set[str]) -> None:
         """What lies in the trash is no reason to leave out a todo that does not."""
-        live = _Pool((each for each in known if each.source_id and not each.is_trashed), _source, taken)
-        trashed = _Pool((each for each in known if each.source_id and each.is_trashed), _source, taken)
+        live = _Candidates((each for each in known if each.source_id and not each.is_trashed), _source, taken)
+        trashed = _Candidates((each for each in known if each.source_id and each.is_trashed), _source, taken)
         by_id = {each.id: each for each in known}
         for todo in self._imported.todos if known else ():
             if source := todo.source_id:
-                own = by_id.get(source.removeprefix(OWN_SOURCE)) if source.startswith(OWN_SOURCE) else None
+                own = by_id.get(source.removeprefix(DUEBOOK_SOURCE)) if source.startswith(DUEBOOK_SOURCE) else None
                 if own and own.id not in taken and (todo.trashed_at or not own.is_trashed):
                     taken.add(own.id)
                     self._same[todo.id] = own
@@ -90,7 +90,7 @@ class Merge:
         named = {todo.list_id for todo in imported.todos}
         for wanted in imported.lists:
             # A list whose todos are all elsewhere by now was renamed or merged, and is not made again.
-            if (home := self._homes[wanted.id]).id not in workspace.lists and (
+            if (home := self._target_lists[wanted.id]).id not in workspace.lists and (
                 home.id in used or wanted.id not in named
             ):
                 if home.deleted_at:
@@ -148,7 +148,7 @@ class Merge:
                     draft.warn_if_archived(home)
 
 
-def _homes(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:
+def _target_lists(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:
     """The user's list of that name, or else the file's. Two that the file tells apart stay apart."""
     homes = {each.id: workspace.list_called(each.name) for each in lists}
     taken = {home.id for home in homes.values() if home}
@@ -159,9 +159,9 @@ def _homes(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:
     return {each.id: homes[each.id] or each for each in lists}
 
 
-def _place(known: Known) -> tuple[object, ...]:
+def _place(known: ExistingTodo) -> tuple[object, ...]:
     return known.list_id, known.parent_id, known.title, known.is_closed, known.is_trashed
 
 
-def _source(known: Known) -> str | None:
+def _source(known: ExistingTodo) -> str | None:
     return known.source_id

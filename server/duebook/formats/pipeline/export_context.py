@@ -10,13 +10,13 @@ from zoneinfo import ZoneInfo
 
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import ME, Workspace
-from duebook.formats.pipeline.nesting import outline
-from duebook.formats.pipeline.values import join_tags
+from duebook.formats.pipeline.field_parser import join_tags
+from duebook.formats.pipeline.subtask_tree import outline
 
 _COUNT = re.compile(r"(?<=COUNT=)\d+")
 
 
-class Exporting:
+class ExportContext:
     """One account being written out."""
 
     def __init__(
@@ -75,7 +75,7 @@ class Exporting:
 
     def comment_texts(self, todo: Todo) -> list[str]:
         """As `read_field` takes them: the time, then the text, after the author's name if that is somebody else."""
-        return [f"{self.clock(each.made_at)} {signed(by, each)}" for by, each in self.comments(todo)]
+        return [f"{self.clock(each.made_at)} {with_author(by, each)}" for by, each in self.comments(todo)]
 
     def clock(self, moment: datetime) -> str:
         return moment.astimezone(self.zone).isoformat(timespec="minutes")
@@ -111,7 +111,7 @@ class Exporting:
         return {name: str(value) for name, value in values.items() if value}
 
 
-def signed(by: str, comment: Comment) -> str:
+def with_author(by: str, comment: Comment) -> str:
     text = comment.text.replace("\r\n", "\n").replace("\r", "\n")
     return text if by == ME else f"{by}: {text}"
 

@@ -1,6 +1,6 @@
--- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export.
+-- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export_page.
 -- Both are as of one moment, and no value has to hold a whole account.
-create or replace function duebook.open_export(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+create or replace function duebook.open_export_cursor(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   todos refcursor := 'export';
 begin
@@ -15,4 +15,4 @@ begin
   return (select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l);
 end $$;
 
-grant execute on function duebook.open_export to authenticated;
+grant execute on function duebook.open_export_cursor to authenticated;

@@ -7,7 +7,7 @@ from functools import lru_cache
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from duebook.formats.pipeline.phrases import MONTHS, WEEKDAYS
+from duebook.formats.pipeline.date_translations import MONTHS, WEEKDAYS
 
 # Apps leave the year out for days near today. One that is not this long past is taken to be overdue.
 _DAYS_BACK = 90
@@ -19,7 +19,7 @@ _MONTH_NAME = re.compile("|".join(month[:3] for month in MONTHS))
 _DAY_OF_MONTH = re.compile(r"(?:the )?(\d{1,2})(?:st|nd|rd|th)")
 
 
-def counted_from(now: datetime, words: str) -> date | None:
+def relative_date(now: datetime, words: str) -> date | None:
     today = now.date()
     if words in _NAMED_DAYS:
         return today + timedelta(_NAMED_DAYS[words])
@@ -55,7 +55,7 @@ def with_month_name(words: str) -> tuple[int | None, int, int] | None:
     return one.year if one.year == other.year else None, one.month, one.day
 
 
-def near(today: date, month: int, day: int, *, past: bool) -> date:
+def with_likely_year(today: date, month: int, day: int, *, past: bool) -> date:
     """A day without its year."""
     earliest = today - relativedelta(years=1, days=-1) if past else today - timedelta(_DAYS_BACK)
     return date(earliest.year + ((month, day) < (earliest.month, earliest.day)), month, day)

@@ -13,7 +13,7 @@ from msgspec import Struct
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import DateOrder
-from duebook.domain.portable import Source
+from duebook.domain.import_types import ImportOptions
 from duebook.domain.text import count_of, one_line, quoted
 from duebook.domain.todo import Priority, Series, TodoList
 from duebook.domain.workspace import Workspace
@@ -29,7 +29,7 @@ _COPY_NUMBER = re.compile(r" ?\([1-9]\)$")
 _LINE = re.compile(r".*\n|.+")
 
 
-class Remark(NamedTuple):
+class ParsedComment(NamedTuple):
     """A comment as a file gives it."""
 
     text: str
@@ -64,7 +64,7 @@ class Entry(Struct, gc=False):
     priority: Priority | None = None
     tags: list[str] = []
     notes: list[str] = []  # joined by line breaks
-    comments: list[Remark] = []
+    comments: list[ParsedComment] = []
     repeat: str | None = None
     from_completion: bool = False
     series: Series | None = None  # only a Duebook export knows it
@@ -78,7 +78,7 @@ class Entry(Struct, gc=False):
     mine: bool = False  # assigned to the importing user
     done: bool = False
     cancelled: bool = False
-    said_open: bool = False  # the file says so outright, which outweighs a `done_at`
+    explicitly_open: bool = False  # the file says so outright, which outweighs a `done_at`
     closes_subtasks: bool = False  # in its app, what is under a closed todo counts as closed
     done_at: date | None = None  # may be a datetime, like `added_at`
     added_at: date | None = None
@@ -90,7 +90,7 @@ class Entry(Struct, gc=False):
     @property
     def is_closed(self) -> bool:
         """A completion date means done."""
-        return self.done or self.cancelled or (self.done_at is not None and not self.said_open)
+        return self.done or self.cancelled or (self.done_at is not None and not self.explicitly_open)
 
     def plan_for(self, moment: date) -> bool:
         """Use another app's "scheduled" date as the due, or else as the start. False if both are taken."""
@@ -110,10 +110,10 @@ class _Warning:
     examples: list[str] = field(default_factory=list)
 
 
-class Reading:
+class ImportContext:
     """One file being read for one user."""
 
-    def __init__(self, workspace: Workspace, source: Source, progress: Progress | None) -> None:
+    def __init__(self, workspace: Workspace, source: ImportOptions, progress: Progress | None) -> None:
         self.workspace = workspace
         self.file = 0  # counts the files of a ZIP, and the sheets of a workbook
         self.file_name = source.file_name or ""
@@ -140,18 +140,18 @@ class Reading:
         self.entries.append(entry)
         if len(self.entries) > self.most_todos:
             raise too_many_todos(self.most_todos)
-        self.advance("Reading", len(self.entries), None)
+        self.report_progress("Reading", len(self.entries), None)
         return entry
 
     def add_list(self, name: str) -> None:
         """So that it comes along even if it is empty."""
         self.lists.append(TodoList(id="", name=name))
 
-    def advance(self, doing: str, done: int, total: int | None) -> None:
+    def report_progress(self, doing: str, done: int, total: int | None) -> None:
         if self._progress and done % _PROGRESS_STEP == 0:
             self._progress(f"{doing} {done:,} todos", done, total)
 
-    def spend(self, characters: int) -> None:
+    def count_work(self, characters: int) -> None:
         """Count work that the file's size does not bound, as when one long text is copied into every todo's notes."""
         self._effort += characters
         if self._effort > _MOST_EFFORT:
@@ -163,10 +163,10 @@ class Reading:
         if len(warning.examples) < _EXAMPLES and (shown := excerpt(example)) not in warning.examples:
             warning.examples.append(shown)
 
-    def keep(self, entry: Entry, label: str, value: object, problem: str = "has no field in Duebook") -> None:
+    def add_note(self, entry: Entry, label: str, value: object, problem: str = "has no field in Duebook") -> None:
         """Put what cannot be mapped into the todo's notes, and report it."""
         entry.notes.append(f"{label}: {value}")
-        self.spend(len(entry.notes[-1]))
+        self.count_work(len(entry.notes[-1]))
         problem = f"{excerpt(label)} {problem}, and is kept in the notes"
         # Labels come from the file, so there is no end to these kinds. They must not crowd out the others.
         if len(self._kept_kinds) < _KEPT_KINDS:
@@ -178,8 +178,8 @@ class Reading:
                 "Other details did not carry over exactly, and are kept in the notes", f"{label}: {value}", "case"
             )
 
-    def keep_unread(self, entry: Entry, label: str, value: object) -> None:
-        self.keep(entry, label, value, "was not understood")
+    def note_unparsed(self, entry: Entry, label: str, value: object) -> None:
+        self.add_note(entry, label, value, "was not understood")
 
     def skip_deleted(self, title: str) -> None:
         self.warn("Todos that were deleted in the other app are left out", title)

@@ -6,9 +6,9 @@ from datetime import date, time
 from functools import lru_cache
 from typing import NamedTuple
 
-from duebook.formats.pipeline.days import DateReader, clock_time, split_time
-from duebook.formats.pipeline.phrases import MONTHS, WEEKDAYS, in_english
-from duebook.formats.pipeline.reading import Entry
+from duebook.formats.pipeline.date_parser import DateReader, parse_time, split_time
+from duebook.formats.pipeline.date_translations import MONTHS, WEEKDAYS, translations
+from duebook.formats.pipeline.import_context import Entry
 
 _LONGEST = 200
 _UNITS = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
@@ -60,7 +60,7 @@ def read_repeat(entry: Entry, text: str, dates: DateReader, line: int) -> bool:
         return True
     if len(text) > _LONGEST:
         return False
-    repeat = next(filter(None, map(parse_words, in_english(text, dates.language))), None)
+    repeat = next(filter(None, map(parse_repeat, translations(text, dates.language))), None)
     if repeat is None:
         return False
     first, last = (dates.parse(entry, bound, line) if bound else None for bound in (repeat.first, repeat.last))
@@ -73,7 +73,7 @@ def read_repeat(entry: Entry, text: str, dates: DateReader, line: int) -> bool:
     return True
 
 
-def every(count: int, unit: str) -> str:
+def interval_rule(count: int, unit: str) -> str:
     """The rule for a number of days, weeks, months, quarters or years."""
     if unit == "quarter":
         count, unit = count * 3, "month"
@@ -85,11 +85,11 @@ def _until(last: date | None) -> str:
 
 
 @lru_cache(maxsize=1024)
-def parse_words(text: str) -> Repeat | None:
+def parse_repeat(text: str) -> Repeat | None:
     words, when_done = _WHEN_DONE.subn("", " ".join(text.lower().split()))
     at, count = None, ""
     if match := _AT.search(words):
-        if (at := clock_time(match[1])) is None:
+        if (at := parse_time(match[1])) is None:
             return None
         words = words.replace(match[0], "")
     if match := _TIMES.search(words):
@@ -156,4 +156,6 @@ def _rule(words: str) -> str | None:
         return None
     parts: dict[str, Sequence[object]] = {"BYMONTH": months, "BYMONTHDAY": numbers, "BYDAY": weekdays}
     parts["BYSETPOS"] = positions
-    return every(count, unit) + "".join(f";{name}={','.join(map(str, got))}" for name, got in parts.items() if got)
+    return interval_rule(count, unit) + "".join(
+        f";{name}={','.join(map(str, got))}" for name, got in parts.items() if got
+    )

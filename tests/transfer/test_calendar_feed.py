@@ -109,7 +109,7 @@ def test_uids_outlast_edits_and_the_etag_does_not(new_user, link_of, events, htt
     (task,) = user.call("add_todo", title="Call", due="2027-01-05").tasks
     link = link_of(user)
     (before,), etag = events(link), http.get(link).headers["etag"]
-    clock.advance(minutes=5)
+    clock.report_progress(minutes=5)
     unchanged = http.get(link, headers={"If-None-Match": f'"other", {etag}'})
     assert (unchanged.status_code, unchanged.content, unchanged.headers["etag"]) == (304, b"", etag)
     assert http.head(link).headers["etag"] == etag
@@ -190,4 +190,4 @@ def test_a_banned_or_deleted_users_feed_ends_at_once(new_user, link_of, http, st
 
 def test_a_user_cannot_run_the_feeds_function(new_user):
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
-        new_user().sql("select duebook.read_feed('{}')")
+        new_user().sql("select duebook.read_calendar_feed('{}')")

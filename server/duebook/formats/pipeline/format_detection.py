@@ -19,8 +19,8 @@ from duebook.formats.apps import (
     todoist,
     todotxt,
 )
-from duebook.formats.pipeline.reading import lines_of, with_plain_spaces
-from duebook.formats.pipeline.table import Columns, find_header
+from duebook.formats.pipeline.csv_table import Columns, find_header
+from duebook.formats.pipeline.import_context import lines_of, with_plain_spaces
 
 _JSON = re.compile(r'\s*(?://.*\s*)?(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$))')
 _CALENDAR = re.compile(r"\s*BEGIN:VCALENDAR", re.IGNORECASE)
@@ -28,38 +28,38 @@ _MARKUP = re.compile(r"\s*(?:<[?!a-z]|\{\\rtf|BEGIN:V|%PDF)", re.IGNORECASE)
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _SAMPLE_CHARACTERS = 200_000
 # A quotation mark inside a JSON string has a backslash before it, so these match only real keys. All must be there.
-_JSON_TELLTALES: dict[ImportFormat, tuple[str, ...]] = {
+_JSON_SIGNATURES: dict[ImportFormat, tuple[str, ...]] = {
     "json": (r'"format"\s*:\s*"duebook"',),
     "google": (r'"kind"\s*:\s*"tasks#',),
     "trello": (r'"idBoard"\s*:', r'"(?:cards|idList)"\s*:'),
     "taskwarrior": (r'"(?:uuid|entry|urgency)"\s*:|^\s*\[\s*\]\s*$', r'"description"\s*:|^\s*\[\s*\]\s*$'),
 }
-# A table is an app's if it has all the fields of one of its telltales.
+# A table is an app's if it has all the fields of one of its signatures.
 _APP_TABLES: dict[ImportFormat, tuple[Columns, tuple[set[str], ...]]] = {
-    "todoist": (todoist.COLUMNS, todoist.TELLTALES),
-    "ticktick": (ticktick.COLUMNS, ticktick.TELLTALES),
-    "outlook": (outlook.COLUMNS, outlook.TELLTALES),
-    "omnifocus": (omnifocus.COLUMNS, omnifocus.TELLTALES),
-    "asana": (asana.COLUMNS, asana.TELLTALES),
+    "todoist": (todoist.COLUMNS, todoist.SIGNATURES),
+    "ticktick": (ticktick.COLUMNS, ticktick.SIGNATURES),
+    "outlook": (outlook.COLUMNS, outlook.SIGNATURES),
+    "omnifocus": (omnifocus.COLUMNS, omnifocus.SIGNATURES),
+    "asana": (asana.COLUMNS, asana.SIGNATURES),
 }
 _BY_ENDING: dict[str, ImportFormat] = {".taskpaper": "taskpaper", ".org": "org", ".org_archive": "org"}
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def recognise(text: str, file_name: str) -> ImportFormat | None:
+def detect_format(text: str, file_name: str) -> ImportFormat | None:
     path = PurePosixPath(file_name.lower())
     if _CALENDAR.match(text):
         return "ics"
     if _JSON.match(text):
-        found = (name for name, keys in _JSON_TELLTALES.items() if all(re.search(key, text) for key in keys))
+        found = (name for name, keys in _JSON_SIGNATURES.items() if all(re.search(key, text) for key in keys))
         return next(found, None)
     if path.suffix in _BY_ENDING:
         return _BY_ENDING[path.suffix]
     if _MARKUP.match(text):
         return "markdown" if markdown.CHECKBOX.search(text) and path.suffix not in (".html", ".xml") else None
     if path.suffix in _TABLE_ENDINGS:
-        return kind_of_table(text, file_name) or ("markdown" if markdown.CHECKBOX.search(text) else None)
-    outline = _kind_of_outline(with_plain_spaces(text), path)
+        return detect_table_format(text, file_name) or ("markdown" if markdown.CHECKBOX.search(text) else None)
+    outline = _detect_outline_format(with_plain_spaces(text), path)
     header = find_header(text, spreadsheet.COLUMNS | outlook.COLUMNS)
     if header and outline:
         # An outline may happen to hold a word such as "name" between commas, and a table's notes may hold an outline.
@@ -69,13 +69,13 @@ def recognise(text: str, file_name: str) -> ImportFormat | None:
             return outline
         if len(header.cells) == 1 and outline != "todotxt":
             return outline
-    return kind_of_table(text, file_name) or outline
+    return detect_table_format(text, file_name) or outline
 
 
-def kind_of_table(text: str, file_name: str) -> ImportFormat | None:
-    for name, (known, telltales) in _APP_TABLES.items():
+def detect_table_format(text: str, file_name: str) -> ImportFormat | None:
+    for name, (known, signatures) in _APP_TABLES.items():
         header = find_header(text, known)
-        if header and any(fields <= header.known for fields in telltales):
+        if header and any(fields <= header.known for fields in signatures):
             return name
     path = PurePosixPath(file_name)
     has_header = find_header(text, spreadsheet.COLUMNS)
@@ -84,15 +84,15 @@ def kind_of_table(text: str, file_name: str) -> ImportFormat | None:
     return "csv" if has_header else "outlook" if find_header(text, outlook.COLUMNS) else None
 
 
-def _kind_of_outline(text: str, path: PurePosixPath) -> ImportFormat | None:
+def _detect_outline_format(text: str, path: PurePosixPath) -> ImportFormat | None:
     if path.name.endswith(("todo.txt", "done.txt")) and not markdown.CHECKBOX.search(text):
-        return "todotxt" if not (org_mode.OWN_LINE.search(text) or _is_taskpaper(text)) else _by_marks(text)
+        return "todotxt" if not (org_mode.OWN_LINE.search(text) or _is_taskpaper(text)) else _detect_by_syntax(text)
     if path.suffix in (".md", ".markdown"):
         return "markdown" if markdown.CHECKBOX.search(text) else None
-    return _by_marks(text)
+    return _detect_by_syntax(text)
 
 
-def _by_marks(text: str) -> ImportFormat | None:
+def _detect_by_syntax(text: str) -> ImportFormat | None:
     sample = text[:_SAMPLE_CHARACTERS]
     is_markdown = _MARKDOWN_HEADING.search(sample)
     if org_mode.OWN_LINE.search(sample) or (org_mode.KEYWORD_HEADING.search(sample) and not is_markdown):

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from duebook.domain import limits
 from duebook.domain.todo import Todo
-from duebook.formats.pipeline.reading import Entry, Reading, with_plain_spaces
+from duebook.formats.pipeline.import_context import Entry, ImportContext, with_plain_spaces
 
 _Step = tuple[int, bool]  # an entry's index, and whether this is its end
 _WALK_EFFORT = 20
 
 
-class Names:
+class EntryIndex:
     """Finds the entry that another one names."""
 
     def __init__(self, entries: list[Entry]) -> None:
@@ -43,8 +43,10 @@ class Names:
         return ((name, self.find(name, asking)) for name in names)
 
 
-def link_blockers(reading: Reading, names: Names, made: dict[int, Todo], parents: dict[int, int | None]) -> None:
-    entries = reading.entries
+def link_blockers(
+    context: ImportContext, names: EntryIndex, made: dict[int, Todo], parents: dict[int, int | None]
+) -> None:
+    entries = context.entries
     waits_for: defaultdict[int, list[int]] = defaultdict(list)
     latest_under: dict[int, int] = {}
     for index, parent in parents.items():
@@ -54,23 +56,23 @@ def link_blockers(reading: Reading, names: Names, made: dict[int, Todo], parents
         for text in entries[index].blocked_by:
             for name, blocker in names.find_all(text, index):
                 if blocker is None:
-                    reading.keep(entries[index], "Blocked by", name, "is not in the file")
+                    context.add_note(entries[index], "Blocked by", name, "is not in the file")
                 elif made[blocker].list_id != made[index].list_id:
-                    reading.keep(entries[index], "Blocked by", entries[blocker].title, "is in another list")
+                    context.add_note(entries[index], "Blocked by", entries[blocker].title, "is in another list")
                 else:
                     waits_for[index].append(blocker)
     for index, blockers in waits_for.items():
         waits_for[index] = blockers = list(dict.fromkeys(blockers))
         while len(blockers) > limits.BLOCKERS:
-            reading.keep(
+            context.add_note(
                 entries[index], "Blocked by", entries[blockers.pop()].title, f"is one of over {limits.BLOCKERS}"
             )
-    _break_cycles(reading, waits_for, parents)
+    _break_cycles(context, waits_for, parents)
     for index, blockers in waits_for.items():
         made[index].blocked_by = tuple(made[blocker].id for blocker in blockers)
 
 
-def _break_cycles(reading: Reading, waits_for: dict[int, list[int]], parents: dict[int, int | None]) -> None:
+def _break_cycles(context: ImportContext, waits_for: dict[int, list[int]], parents: dict[int, int | None]) -> None:
     """Takes out the links with which some todos could never start.
 
     Each todo is two steps. Its start needs its parent's start and its blockers' ends. Its end needs its start and its
@@ -96,17 +98,17 @@ def _break_cycles(reading: Reading, waits_for: dict[int, list[int]], parents: di
                 sound.add(path.popitem()[0])
             elif there in path:
                 while here[1] or not there[1]:  # back to the last link
-                    reading.spend(_WALK_EFFORT * (1 + len(subtasks.get(here[0], ()))))
+                    context.count_work(_WALK_EFFORT * (1 + len(subtasks.get(here[0], ()))))
                     there, here = path.popitem()[0], next(reversed(path))
                 waits_for[here[0]].remove(there[0])
-                reading.keep(
-                    reading.entries[here[0]], "Blocked by", reading.entries[there[0]].title, "would make a cycle"
+                context.add_note(
+                    context.entries[here[0]], "Blocked by", context.entries[there[0]].title, "would make a cycle"
                 )
             elif there not in sound:
                 path[there] = needs(*there)
 
 
-def link_occurrences(entries: list[Entry], names: Names, made: dict[int, Todo]) -> None:
+def link_occurrences(entries: list[Entry], names: EntryIndex, made: dict[int, Todo]) -> None:
     """An occurrence follows at most one other. Walking each series from its first leaves out any that is a circle."""
     before = {names.find(entry.next_key, index): index for index, entry in enumerate(entries) if entry.next_key}
     after = {index: later for later, index in before.items() if later is not None}

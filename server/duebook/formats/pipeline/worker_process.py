@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from duebook.domain.errors import Refused
-from duebook.domain.portable import AmbiguousDates
+from duebook.domain.import_types import AmbiguousDates
 
 Send = Callable[[bytes], object]
 Job = Callable[[bytes, Send], None]

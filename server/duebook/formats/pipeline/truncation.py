@@ -3,32 +3,32 @@
 from duebook.domain import limits
 from duebook.domain.text import distinct_tags, one_line, sha256_hex, storable
 from duebook.domain.todo import Comment, Todo, new_id
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.timing import past_instant, schedule
+from duebook.formats.pipeline.due_dates import past_instant, schedule
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 _UNTITLED = "(untitled)"
 _SOURCE_CHARACTERS = 200
 
 
-def todo_of(entry: Entry, list_id: str, reading: Reading) -> Todo:
+def build_todo(entry: Entry, list_id: str, context: ImportContext) -> Todo:
     todo = Todo(
         id=new_id(),
         list_id=list_id,
-        title=_title(entry, reading),
+        title=_title(entry, context),
         priority=entry.priority,
-        tags=_tags(entry, reading) if entry.tags else (),
-        remind=_minutes(entry, "Reminder", entry.remind, reading),
-        minutes=_minutes(entry, "Duration", entry.minutes, reading),
-        assignee_id=reading.workspace.profile.user_id if entry.mine else None,
+        tags=_tags(entry, context) if entry.tags else (),
+        remind=_minutes(entry, "Reminder", entry.remind, context),
+        minutes=_minutes(entry, "Duration", entry.minutes, context),
+        assignee_id=context.workspace.profile.user_id if entry.mine else None,
         due_shift=entry.due_shift,
         start_shift=entry.start_shift,
-        added_by=reading.workspace.profile.user_id,
+        added_by=context.workspace.profile.user_id,
         streak=entry.streak,
         source_id=entry.source_id and _source_id(entry.source_id),
     )
     for field, value in (entry.as_stored or {}).items():
         setattr(todo, field, value)
-    schedule(todo, entry, reading)
+    schedule(todo, entry, context)
     if len(entry.list_name) > limits.NAME_CHARACTERS:
         entry.notes.append(f"List: {entry.list_name[: limits.TITLE_CHARACTERS]}")
     return todo
@@ -38,43 +38,45 @@ def _source_id(text: str) -> str:
     return text if len(text) <= _SOURCE_CHARACTERS and text.isprintable() else sha256_hex(text)
 
 
-def _title(entry: Entry, reading: Reading) -> str:
+def _title(entry: Entry, context: ImportContext) -> str:
     title = one_line(entry.title)
     if not title:
         first_line = next((one_line(note.strip().partition("\n")[0]) for note in entry.notes if note.strip()), "")
-        title = cut(first_line, limits.NAME_CHARACTERS) or _UNTITLED
-        reading.warn("A todo without a title is given one", title)
+        title = truncate(first_line, limits.NAME_CHARACTERS) or _UNTITLED
+        context.warn("A todo without a title is given one", title)
     elif len(title) > limits.TITLE_CHARACTERS:
         entry.notes.insert(0, entry.title)
-        reading.spend(len(title))
-        reading.warn(f"A title is cut to {limits.TITLE_CHARACTERS} characters, and is whole in the notes", title)
-        title = cut(title, limits.TITLE_CHARACTERS)
+        context.count_work(len(title))
+        context.warn(f"A title is cut to {limits.TITLE_CHARACTERS} characters, and is whole in the notes", title)
+        title = truncate(title, limits.TITLE_CHARACTERS)
     return title
 
 
-def _tags(entry: Entry, reading: Reading) -> tuple[str, ...]:
+def _tags(entry: Entry, context: ImportContext) -> tuple[str, ...]:
     distinct = distinct_tags(filter(None, map(one_line, entry.tags)))
     kept = [tag for tag in distinct if len(tag) <= limits.NAME_CHARACTERS][: limits.TAGS]
     if len(kept) < len(distinct):
         left = ", ".join(tag for tag in distinct if tag not in kept)
-        reading.keep(entry, "Tags", left, f"are over {limits.TAGS}, or one is over {limits.NAME_CHARACTERS} characters")
+        context.add_note(
+            entry, "Tags", left, f"are over {limits.TAGS}, or one is over {limits.NAME_CHARACTERS} characters"
+        )
     return tuple(kept)
 
 
-def _minutes(entry: Entry, label: str, minutes: int | None, reading: Reading) -> int | None:
+def _minutes(entry: Entry, label: str, minutes: int | None, context: ImportContext) -> int | None:
     if minutes and not 0 < minutes <= limits.MINUTES:
-        reading.keep_unread(entry, label, f"{minutes} minutes")
+        context.note_unparsed(entry, label, f"{minutes} minutes")
         return None
     return minutes or None
 
 
-def comments_of(todo: Todo, entry: Entry, reading: Reading) -> list[Comment]:
+def build_comments(todo: Todo, entry: Entry, context: ImportContext) -> list[Comment]:
     """They become the importer's, so one by somebody else starts with that name. A long one becomes several."""
     comments, size = [], limits.NOTES_CHARACTERS
     for remark in entry.comments:
         if text := storable(remark.text).strip():
             text = f"{one_line(remark.by)}: {text}" if remark.by else text
-            made_at = past_instant(remark.when, reading) or todo.added_at or reading.workspace.now
+            made_at = past_instant(remark.when, context) or todo.added_at or context.workspace.now
             comments += [
                 Comment(new_id(), todo.id, part, todo.added_by, made_at, imported=True)
                 for start in range(0, len(text), size)
@@ -82,22 +84,22 @@ def comments_of(todo: Todo, entry: Entry, reading: Reading) -> list[Comment]:
             ]
     comments.sort(key=lambda comment: comment.made_at)
     for old in comments[: -limits.COMMENTS]:
-        reading.keep(entry, "Comment", old.text, f"is older than the last {limits.COMMENTS:,}")
+        context.add_note(entry, "Comment", old.text, f"is older than the last {limits.COMMENTS:,}")
     return comments[-limits.COMMENTS :]
 
 
-def set_notes(todo: Todo, entry: Entry, depth: int, reading: Reading) -> list[Todo]:
+def set_notes(todo: Todo, entry: Entry, depth: int, context: ImportContext) -> list[Todo]:
     """Gives the further todos that hold what does not fit."""
     notes, size = storable("\n".join(entry.notes)), limits.NOTES_CHARACTERS
     todo.notes = notes[:size] if notes.strip() else None
     if todo.notes is None or len(notes) <= size:
         return []
-    reading.warn(f"Notes of over {size:,} characters go on in subtasks", todo.title)
+    context.warn(f"Notes of over {size:,} characters go on in subtasks", todo.title)
     return [
         Todo(
             id=new_id(),
             list_id=todo.list_id,
-            title=f"Notes, part {part}: {cut(todo.title, limits.NAME_CHARACTERS)}",
+            title=f"Notes, part {part}: {truncate(todo.title, limits.NAME_CHARACTERS)}",
             notes=notes[start : start + size],
             parent_id=todo.id if depth < limits.SUBTASK_DEPTH else todo.parent_id,
             section=todo.section,
@@ -111,5 +113,5 @@ def set_notes(todo: Todo, entry: Entry, depth: int, reading: Reading) -> list[To
     ]
 
 
-def cut(text: str, length: int) -> str:
+def truncate(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"

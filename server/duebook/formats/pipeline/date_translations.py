@@ -185,7 +185,7 @@ _LANGUAGES = {"de": (_GERMAN,), "fr": (_FRENCH,), "es": (_SPANISH,), "zh": (_CHI
 _LANGUAGES["tw"] = _LANGUAGES["zh"]  # Todoist's code for traditional Chinese
 
 
-def in_english(text: str, language: str = "") -> Iterator[str]:
+def translations(text: str, language: str = "") -> Iterator[str]:
     """What the text would say in each language, the one that the file names first."""
     words = " ".join(fold(text).split())
     named = language[:2].lower()

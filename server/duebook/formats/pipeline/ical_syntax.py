@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from duebook.domain.errors import Refused
-from duebook.formats.pipeline.reading import lines_of
+from duebook.formats.pipeline.import_context import lines_of
 
 _WIDTH = 75
 _DEEPEST = 10
@@ -98,7 +98,7 @@ def escape(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: _ESCAPES.get(match[0], " "), text)
 
 
-def minutes_of(duration: str) -> int | None:
+def duration_minutes(duration: str) -> int | None:
     match = _DURATION.fullmatch(duration.strip().upper())
     if not match:
         return None

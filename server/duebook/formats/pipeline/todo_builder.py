@@ -5,23 +5,23 @@ from collections import defaultdict
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import ImportFormat
-from duebook.domain.portable import Imported
+from duebook.domain.import_types import ParsedFile
 from duebook.domain.text import fold, fold_name, one_line
 from duebook.domain.todo import INBOX, Todo, TodoList, new_id
-from duebook.formats.pipeline.fitting import comments_of, cut, set_notes, todo_of
-from duebook.formats.pipeline.links import Names, link_blockers, link_occurrences
-from duebook.formats.pipeline.nesting import nest
-from duebook.formats.pipeline.reading import Entry, Reading, too_many_todos
+from duebook.formats.pipeline.dependencies import EntryIndex, link_blockers, link_occurrences
+from duebook.formats.pipeline.import_context import Entry, ImportContext, too_many_todos
+from duebook.formats.pipeline.subtask_tree import nest
+from duebook.formats.pipeline.truncation import build_comments, build_todo, set_notes, truncate
 
 
 class _Lists:
     """The file's lists, with names that differ only in case or accents as one."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+    def __init__(self, context: ImportContext) -> None:
+        self._reading = context
         self._by_spelling: dict[str, TodoList] = {}
         self._sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        self._deleted = sum(each.deleted_at is not None for each in reading.lists)  # those do not count
+        self._deleted = sum(each.deleted_at is not None for each in context.lists)  # those do not count
         self.by_key: dict[str, TodoList] = {}
 
     def named(self, spelling: str) -> TodoList:
@@ -29,7 +29,7 @@ class _Lists:
             name = one_line(spelling) or INBOX
             if len(name) > limits.NAME_CHARACTERS:
                 self._reading.warn(f"A list's name is cut to {limits.NAME_CHARACTERS} characters", name, "list")
-                name = cut(name, limits.NAME_CHARACTERS)
+                name = truncate(name, limits.NAME_CHARACTERS)
             self._by_spelling[spelling] = self.by_key.setdefault(fold(name), TodoList(new_id(), name))
             if len(self.by_key) > limits.LISTS_PER_USER + self._deleted:
                 raise Refused(f"An account holds at most {limits.LISTS_PER_USER:,} lists. Import into one list.")
@@ -40,11 +40,11 @@ class _Lists:
         if not (name := one_line(entry.section or "")):
             return None
         if len(name) > limits.NAME_CHARACTERS:
-            self._reading.keep(entry, "Section", name, f"is cut to {limits.NAME_CHARACTERS} characters")
-            name = cut(name, limits.NAME_CHARACTERS)
+            self._reading.add_note(entry, "Section", name, f"is cut to {limits.NAME_CHARACTERS} characters")
+            name = truncate(name, limits.NAME_CHARACTERS)
         known = self._sections[list_id]
         if fold_name(name) not in known and len(known) == limits.SECTIONS:
-            self._reading.keep(entry, "Section", name, f"is one of over {limits.SECTIONS} in its list")
+            self._reading.add_note(entry, "Section", name, f"is one of over {limits.SECTIONS} in its list")
             return None
         return known.setdefault(fold_name(name), name)
 
@@ -58,51 +58,51 @@ class _Lists:
                 found.deleted_at = each.deleted_at and self._reading.workspace.now
 
 
-def assemble(reading: Reading, name: ImportFormat, into_list: str | None) -> Imported:
-    _drop_blanks(reading)
-    _put_in_order(reading.entries)
-    lists = _Lists(reading)
+def build_todos(context: ImportContext, name: ImportFormat, into_list: str | None) -> ParsedFile:
+    _drop_blanks(context)
+    _put_in_order(context.entries)
+    lists = _Lists(context)
     if into_list:
-        _gather(reading, into_list)
+        _move_to_one_list(context, into_list)
     else:
-        lists.describe(reading.lists)
+        lists.describe(context.lists)
 
-    entries, names = reading.entries, Names(reading.entries)
+    entries, names = context.entries, EntryIndex(context.entries)
     made: dict[int, Todo] = {}
     parents: dict[int, int | None] = {}
     depths: dict[int, int] = {}
-    for index, above, depth in nest(reading, names):
+    for index, above, depth in nest(context, names):
         entry, parents[index], depths[index] = entries[index], above, depth
         if above is None:
-            todo = made[index] = todo_of(entry, lists.named(entry.list_name).id, reading)
+            todo = made[index] = build_todo(entry, lists.named(entry.list_name).id, context)
             todo.section = lists.section(todo.list_id, entry)
         else:
             parent = made[above]
             if entries[above].closes_subtasks and parent.completed_at:
-                _close_with(entry, parent, reading)
-            todo = made[index] = todo_of(entry, parent.list_id, reading)
+                _close_with(entry, parent, context)
+            todo = made[index] = build_todo(entry, parent.list_id, context)
             todo.section = parent.section
             if todo.trashed_at or not parent.trashed_at:
                 todo.parent_id = parent.id
-        reading.advance("Checking", len(made), len(entries))
-    _reopen_parents(reading, made, parents)
-    link_blockers(reading, names, made, parents)
+        context.report_progress("Checking", len(made), len(entries))
+    _reopen_parents(context, made, parents)
+    link_blockers(context, names, made, parents)
     link_occurrences(entries, names, made)
 
-    imported = Imported(name, list(lists.by_key.values()), [])
+    imported = ParsedFile(name, list(lists.by_key.values()), [])
     for index, todo in made.items():
         entry = entries[index]
         imported.todos.append(todo)
         if entry.comments:
-            imported.comments += comments_of(todo, entry, reading)
+            imported.comments += build_comments(todo, entry, context)
         if entry.notes:
-            imported.todos += set_notes(todo, entry, depths[index], reading)
+            imported.todos += set_notes(todo, entry, depths[index], context)
         if entry.due_from_today:
             imported.due_from_today.add(todo.id)
         if entry.next_untouched and todo.next_id:
             imported.next_untouched.add(todo.id)
-    if len(imported.todos) > reading.most_todos:
-        raise too_many_todos(reading.most_todos)
+    if len(imported.todos) > context.most_todos:
+        raise too_many_todos(context.most_todos)
     live = {todo.list_id for todo in imported.todos if not todo.trashed_at}
     for each in imported.lists:
         if each.id in live:
@@ -122,43 +122,43 @@ def _put_in_order(entries: list[Entry]) -> None:
             entries[index] = entry
 
 
-def _close_with(entry: Entry, parent: Todo, reading: Reading) -> None:
+def _close_with(entry: Entry, parent: Todo, context: ImportContext) -> None:
     if not entry.is_closed:
         entry.done, entry.cancelled = True, parent.cancelled
-        reading.warn("An unticked subtask of a closed todo is closed with it", entry.title)
+        context.warn("An unticked subtask of a closed todo is closed with it", entry.title)
     entry.done_at = entry.done_at or parent.completed_at
 
 
-def _reopen_parents(reading: Reading, made: dict[int, Todo], parents: dict[int, int | None]) -> None:
+def _reopen_parents(context: ImportContext, made: dict[int, Todo], parents: dict[int, int | None]) -> None:
     for index, above in reversed(parents.items()):
         if above is not None and made[index].is_open and made[index].parent_id and made[above].completed_at:
-            parent, entry = made[above], reading.entries[above]
+            parent, entry = made[above], context.entries[above]
             label = "Cancelled" if parent.cancelled else "Completed"
             entry.notes.append(f"{label}: {entry.done_at:%Y-%m-%d}" if entry.done_at else label)
-            reading.warn("A closed todo with an open subtask is reopened, and says so in the notes", parent.title)
+            context.warn("A closed todo with an open subtask is reopened, and says so in the notes", parent.title)
             parent.completed_at, parent.cancelled = None, False
 
 
-def _drop_blanks(reading: Reading) -> None:
+def _drop_blanks(context: ImportContext) -> None:
     """Leave out the entries that say nothing, as apps keep the empty lines that people leave behind."""
-    parents = {entry.parent_key for entry in reading.entries} - {None}
+    parents = {entry.parent_key for entry in context.entries} - {None}
 
     def says_something(entry: Entry) -> bool:
         if entry.title.strip() or entry.due or entry.deadline or entry.key in parents:
             return True
         if any(text.strip() for text in (*entry.notes, *entry.tags)) or entry.comments:
             return True
-        reading.warn("Empty todos are left out", "")
+        context.warn("Empty todos are left out", "")
         return False
 
-    reading.entries = list(filter(says_something, reading.entries))
+    context.entries = list(filter(says_something, context.entries))
 
 
-def _gather(reading: Reading, into_list: str) -> None:
-    names = {entry.list_name for entry in reading.entries} - {""}
+def _move_to_one_list(context: ImportContext, into_list: str) -> None:
+    names = {entry.list_name for entry in context.entries} - {""}
     as_tags = {name for name in names if len(names) > 1 and fold(name) not in (fold(into_list), fold(INBOX))}
-    for entry in reading.entries:
+    for entry in context.entries:
         if entry.list_name in as_tags:
             entry.tags.append(entry.list_name)
-            reading.warn("The file's own lists become tags", entry.list_name)
+            context.warn("The file's own lists become tags", entry.list_name)
         entry.list_name = into_list

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.portable import OLD_EXCEL_START, ZIP_START, too_large
+from duebook.domain.import_types import OLD_EXCEL_START, ZIP_START, file_too_large
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -43,7 +43,7 @@ class Sheet(NamedTuple):
     is_hidden: bool
 
 
-class Unpacker:
+class ArchiveReader:
     """Counts all that comes out of one upload."""
 
     def __init__(self) -> None:
@@ -52,12 +52,12 @@ class Unpacker:
     def _take(self, size: int) -> None:
         self._room -= size
         if self._room < 0:
-            raise too_large()
+            raise file_too_large()
 
     def members(self, content: bytes, *, is_inner: bool = False) -> list[Member]:
         """Notion puts its export in a ZIP within the ZIP, so that one level is opened too."""
         members: list[Member] = []
-        with _refusing_damage():
+        with _refuse_if_corrupt():
             archive = zipfile.ZipFile(io.BytesIO(content))
         for record in archive.infolist():
             member = Member(_path_of(record), archive, record)
@@ -110,12 +110,12 @@ class Unpacker:
 def is_workbook(content: bytes) -> bool:
     if not content.startswith(ZIP_START):
         return content.startswith(OLD_EXCEL_START)
-    with _refusing_damage():
+    with _refuse_if_corrupt():
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
     if _WORKBOOK_PARTS.isdisjoint(part.filename for part in parts):
         return False
     if sum(part.file_size for part in parts if part.filename.endswith((".xml", ".bin"))) > _MOST_WORKBOOK_BYTES:
-        raise too_large()
+        raise file_too_large()
     return True
 
 
@@ -129,12 +129,12 @@ def _path_of(record: zipfile.ZipInfo) -> str:
 def _read(member: Member, size: int) -> bytes:
     if member.record.flag_bits & 1:
         raise Refused("The ZIP has a password. Unpack it, and import the files in it.")
-    with _refusing_damage(), member.archive.open(member.record) as file:
+    with _refuse_if_corrupt(), member.archive.open(member.record) as file:
         return file.read(size)
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def _refuse_if_corrupt() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError, ValueError):

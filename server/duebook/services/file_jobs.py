@@ -14,7 +14,7 @@ from anyio.abc import Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
 from duebook.domain.errors import Refused, Unavailable
-from duebook.formats.pipeline import worker
+from duebook.formats.pipeline import worker_process
 
 # From here on the work outlasts starting a process. A thread would not do for it: it holds the interpreter's lock.
 LARGE_BYTES = 256 * 1024
@@ -32,7 +32,7 @@ _arriving: Counter[str] = Counter()
 
 
 @asynccontextmanager
-async def turn(user: str) -> AsyncIterator[None]:
+async def job_slot(user: str) -> AsyncIterator[None]:
     """Large jobs take much memory, so few run at once, and only one of each user."""
     if _queued.total() >= _MOST_WAITING:
         raise Unavailable(_BUSY)
@@ -41,7 +41,7 @@ async def turn(user: str) -> AsyncIterator[None]:
             yield
 
 
-def arrival(user: str) -> AbstractContextManager[None]:
+def upload_slot(user: str) -> AbstractContextManager[None]:
     """For as long as a file comes in and is kept. That takes no turn, or a slow line would hold up everybody."""
     return _counted(_arriving, user)
 
@@ -60,25 +60,30 @@ def _counted(counts: Counter[str], user: str) -> Iterator[None]:
 
 
 async def run_job(
-    job: worker.Job, file: IO[bytes], receive: Callable[[bytes], object], *, apart: bool, most_memory: int | None = None
+    job: worker_process.Job,
+    file: IO[bytes],
+    receive: Callable[[bytes], object],
+    *,
+    in_subprocess: bool,
+    most_memory: int | None = None,
 ) -> None:
-    """Gives the job all of `file`, and `receive` each piece that it sends. `apart` runs it in a process of its own."""
+    """Gives the job all of `file`, and `receive` each piece that it sends."""
     file.seek(0)
-    if not apart:
+    if not in_subprocess:
         pieces: list[bytes] = []
         await to_thread.run_sync(job, file.read(), pieces.append)
         for piece in pieces:
             receive(piece)
         return
     # Not `anyio.to_process`: its idle worker stays for good, and keeps over 100 MB.
-    command = [sys.executable, "-P", "-m", worker.__name__]
+    command = [sys.executable, "-P", "-m", worker_process.__name__]
     async with await open_process(command) as process:
         await _feed(process, pickle.dumps((job, most_memory)), file)
         complaint = await _listen(process, receive)
         status = await process.wait()
-    if status == worker.REFUSED:
-        raise worker.refusal_from(complaint)
-    if most_memory and status in worker.EXHAUSTED:
+    if status == worker_process.REFUSED:
+        raise worker_process.refusal_from(complaint)
+    if most_memory and status in worker_process.EXHAUSTED:
         raise Refused("The file needs too much memory or time to read. Save it as CSV, or split it.")
     if status:
         raise CalledProcessError(status, command, stderr=complaint)
@@ -99,5 +104,7 @@ async def _listen(process: Process, receive: Callable[[bytes], object]) -> bytes
     output = BufferedByteReceiveStream(process.stdout)
     with suppress(IncompleteRead):
         while True:
-            receive(await output.receive_exactly(int.from_bytes(await output.receive_exactly(worker.LENGTH_BYTES))))
+            receive(
+                await output.receive_exactly(int.from_bytes(await output.receive_exactly(worker_process.LENGTH_BYTES)))
+            )
     return b"".join([chunk async for chunk in process.stderr])

@@ -1,6 +1,6 @@
 -- What the holder of a calendar secret may see: its owner's open todos with a date or a reminder, in the lists they are in right now.
 -- Null for an unknown secret, and for a banned or deleted user.
-create or replace function duebook.read_feed(request jsonb) returns json
+create or replace function duebook.read_calendar_feed(request jsonb) returns json
 language plpgsql stable security definer set search_path = '' as $$
 declare
   profile duebook.profiles;
@@ -39,4 +39,4 @@ begin
       'todos', (select coalesce(json_agg(nearest order by position), '[]') from nearest)));
 end $$;
 
-grant execute on function duebook.read_feed to duebook_server;
+grant execute on function duebook.read_calendar_feed to duebook_server;

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import FIRST_DAY, LAST_DAY
 from duebook.domain.file_formats import DateOrder
-from duebook.domain.portable import AmbiguousDates
+from duebook.domain.import_types import AmbiguousDates
 from duebook.domain.text import quoted
-from duebook.formats.pipeline.phrases import in_english
-from duebook.formats.pipeline.reading import Entry, Reading
-from duebook.formats.pipeline.worded_days import counted_from, near, with_month_name
+from duebook.formats.pipeline.date_translations import translations
+from duebook.formats.pipeline.import_context import Entry, ImportContext
+from duebook.formats.pipeline.natural_language_dates import relative_date, with_likely_year, with_month_name
 
 _LONGEST = 60
 _CLOCK = r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::\d\d(?:\.\d+)?)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
@@ -42,9 +42,12 @@ class DateReader:
     """Reads one file's dates. `all_dates` is asked only when a day could be read two ways."""
 
     def __init__(
-        self, reading: Reading, all_dates: Callable[[], Iterable[str]] = tuple, usual_order: DateOrder | None = None
+        self,
+        context: ImportContext,
+        all_dates: Callable[[], Iterable[str]] = tuple,
+        usual_order: DateOrder | None = None,
     ) -> None:
-        self._reading = reading
+        self._reading = context
         self._all_dates = all_dates
         self.usual_order = usual_order
         # Set for an app that keeps dates as they were typed, where "6pm" and "3/4" can only be dates.
@@ -56,15 +59,15 @@ class DateReader:
             return None
         moment = self.parse(entry, text, line, past=past)
         if moment is None:
-            self._reading.keep_unread(entry, label, text)
+            self._reading.note_unparsed(entry, label, text)
         return moment
 
     def parse(self, entry: Entry, text: str, line: int, *, past: bool = False) -> date | None:
         if len(text) > _LONGEST:
             return None
-        if moment := iso_moment(text):
+        if moment := parse_iso(text):
             return moment
-        for words in in_english(text, self.language):
+        for words in translations(text, self.language):
             with suppress(ValueError, OverflowError):
                 words, offset = _split_offset(words)
                 words, at = split_time(words)
@@ -89,10 +92,10 @@ class DateReader:
         return None
 
     def _in_words(self, entry: Entry, text: str, words: str, line: int, past: bool) -> date | None:
-        reading = self._reading
-        if day := counted_from(reading.workspace.now.astimezone(entry.zone or reading.zone), words):
+        context = self._reading
+        if day := relative_date(context.workspace.now.astimezone(entry.zone or context.zone), words):
             entry.due_from_today = entry.due_from_today or not past
-            reading.warn(
+            context.warn(
                 "A relative date is counted from today", f"{quoted(entry.title, 30)}, {text} is {day:%Y-%m-%d}"
             )
             return day
@@ -104,22 +107,22 @@ class DateReader:
             return None
         if year:
             return date(year, month, day_of_month)
-        day = near(reading.today, month, day_of_month, past=past)
-        reading.warn("A date without a year is given one", f"{quoted(entry.title, 30)}, {day}")
+        day = with_likely_year(context.today, month, day_of_month, past=past)
+        context.warn("A date without a year is given one", f"{quoted(entry.title, 30)}, {day}")
         return day
 
     def _month_and_day(self, match: re.Match[str], line: int) -> tuple[int, int]:
         first, second = int(match[1]), int(match[3])
         if first == second or min(first, second) > 12:
             return first, second
-        order = _only_order(first, second) or self._reading.stated_order or self._settle(match, line)
+        order = _only_order(first, second) or self._reading.stated_order or self._infer_order(match, line)
         if self._reading.stated_order not in (None, order):
             self._reading.warn("A date that cannot be in the stated order is read the other way", match[0], "date")
         else:
             self._reading.found_order = self._reading.found_order or order
         return (second, first) if order == "dmy" else (first, second)
 
-    def _settle(self, match: re.Match[str], line: int) -> DateOrder:
+    def _infer_order(self, match: re.Match[str], line: int) -> DateOrder:
         orders = self._orders_in_file
         if len(orders) == 1:
             return next(iter(orders))
@@ -151,7 +154,7 @@ def _split_offset(words: str) -> tuple[str, timezone | None]:
     return words[: match.start()], timezone(-offset if sign == "-" else offset)
 
 
-def iso_moment(text: str) -> date | None:
+def parse_iso(text: str) -> date | None:
     """An ISO 8601 day or time, in the long or the compact form."""
     if not _ISO.match(text):
         return None
@@ -166,7 +169,7 @@ def _tight(text: str) -> str:
     return text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-")
 
 
-def clock_time(text: str) -> time | None:
+def parse_time(text: str) -> time | None:
     if text in _PARTS_OF_DAY:
         return time(_PARTS_OF_DAY[text])
     match = _TIME.fullmatch(" ".join(text.lower().split()))
@@ -180,7 +183,7 @@ def clock_time(text: str) -> time | None:
 
 def split_time(words: str) -> tuple[str, time | None]:
     """Lower-case words without the time of day that ends them, and that time."""
-    if (match := _TRAILING_TIME.search(words)) and (at := clock_time(match[1])):
+    if (match := _TRAILING_TIME.search(words)) and (at := parse_time(match[1])):
         return words[: match.start()], at
     return words, None
 

@@ -7,7 +7,7 @@ import msgspec
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.formats.pipeline.reading import Entry, Reading, excerpt, too_many_todos
+from duebook.formats.pipeline.import_context import Entry, ImportContext, excerpt, too_many_todos
 
 Shape = TypeVar("Shape")
 
@@ -41,10 +41,10 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
-def keep_unknown(entry: Entry, record: dict[str, Any], known: Set[str], reading: Reading) -> None:
+def note_unknown_keys(entry: Entry, record: dict[str, Any], known: Set[str], context: ImportContext) -> None:
     for name in sorted(record.keys() - known):
         if record[name] not in (None, "", [], {}):
-            reading.keep(entry, name, as_text(record[name]))
+            context.add_note(entry, name, as_text(record[name]))
 
 
 def _not_a(what: str, error: Exception) -> Refused:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import ENCODING_TITLES, FORMAT_TITLES, ExportFormat, ImportFormat
-from duebook.domain.portable import Imported, Source, check_size, is_backup, is_packed
+from duebook.domain.import_types import ImportOptions, ParsedFile, check_size, is_archive, is_duebook_json
 from duebook.domain.text import quoted, storable
 from duebook.domain.workspace import Workspace
 from duebook.formats.apps import (
@@ -32,14 +32,14 @@ from duebook.formats.apps import (
     todotxt,
     trello,
 )
-from duebook.formats.pipeline.assembly import assemble
-from duebook.formats.pipeline.reading import Entry, Progress, Reading
-from duebook.formats.pipeline.recognition import kind_of_table, recognise, unrecognised
-from duebook.formats.pipeline.unpacking import Member, Unpacker, is_workbook
-from duebook.formats.pipeline.writing import Exporting
+from duebook.formats.pipeline.archives import ArchiveReader, Member, is_workbook
+from duebook.formats.pipeline.export_context import ExportContext
+from duebook.formats.pipeline.format_detection import detect_format, detect_table_format, unrecognised
+from duebook.formats.pipeline.import_context import Entry, ImportContext, Progress
+from duebook.formats.pipeline.todo_builder import build_todos
 
 _FENCED = re.compile(r"```[\w.]*\n(.*\n)```", re.DOTALL)  # as an assistant pastes a file
-_READERS: dict[ImportFormat, Callable[[str, Reading], None]] = {
+_READERS: dict[ImportFormat, Callable[[str, ImportContext], None]] = {
     "todoist": todoist.read,
     "ticktick": ticktick.read,
     "google": google_tasks.read,
@@ -57,7 +57,7 @@ _READERS: dict[ImportFormat, Callable[[str, Reading], None]] = {
     "taskpaper": taskpaper.read,
     "org": org_mode.read,
 }
-_WRITERS: dict[ExportFormat, Callable[[Exporting], Iterator[str]]] = {
+_WRITERS: dict[ExportFormat, Callable[[ExportContext], Iterator[str]]] = {
     "json": duebook_json.write,
     "csv": spreadsheet.write,
     "markdown": markdown.write,
@@ -67,7 +67,7 @@ _WRITERS: dict[ExportFormat, Callable[[Exporting], Iterator[str]]] = {
 _TEXT_ENDINGS = {".csv", ".tsv", ".json", ".ics", ".md", ".markdown", ".txt", ".taskpaper", ".org", ".org_archive"}
 _WORKBOOK_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods"}
 # Beside an app's own export, files of these formats are something else, such as an attachment or a list of contacts.
-_OF_NO_APP = {"csv", "markdown", "todotxt", "ics", "taskpaper"}
+_GENERIC_FORMATS = {"csv", "markdown", "todotxt", "ics", "taskpaper"}
 
 
 class _Part(NamedTuple):
@@ -79,46 +79,48 @@ class _Part(NamedTuple):
     sheet: str = ""
 
 
-def read_file(content: bytes, source: Source, workspace: Workspace, progress: Progress | None = None) -> Imported:
+def read_file(
+    content: bytes, source: ImportOptions, workspace: Workspace, progress: Progress | None = None
+) -> ParsedFile:
     check_size(content, len(content))
-    upload = _Upload(source, Reading(workspace, source, progress))
-    name, reading = upload.read(content), upload.reading
-    imported = assemble(reading, name, source.into_list)
+    upload = _Upload(source, ImportContext(workspace, source, progress))
+    name, context = upload.read(content), upload.context
+    imported = build_todos(context, name, source.into_list)
     if not imported.todos and not (name == "json" and imported.lists):
         raise Refused(
-            " ".join([f"No todos were found in the file, read as {FORMAT_TITLES[name]}.", *reading.warnings()])
+            " ".join([f"No todos were found in the file, read as {FORMAT_TITLES[name]}.", *context.warnings()])
         )
-    imported.warnings, imported.timezone = reading.warnings(), reading.timezone
-    imported.encoding, imported.date_order = upload.encoding, reading.found_order
+    imported.warnings, imported.timezone = context.warnings(), context.timezone
+    imported.encoding, imported.date_order = upload.encoding, context.found_order
     return imported
 
 
-def write_file(exporting: Exporting, name: ExportFormat) -> Iterator[bytes]:
-    return map(str.encode, _WRITERS[name](exporting))
+def write_file(context: ExportContext, name: ExportFormat) -> Iterator[bytes]:
+    return map(str.encode, _WRITERS[name](context))
 
 
 class _Upload:
-    def __init__(self, source: Source, reading: Reading) -> None:
-        self._source, self._unpacker = source, Unpacker()
-        self.reading = reading
+    def __init__(self, source: ImportOptions, context: ImportContext) -> None:
+        self._source, self._archives = source, ArchiveReader()
+        self.context = context
         self.encoding: str | None = None
 
     def read(self, content: bytes) -> ImportFormat:
-        source, path = self._source, self.reading.file_name
-        if is_backup(content) and len(content) > limits.IMPORT_BYTES:
+        source, path = self._source, self.context.file_name
+        if is_duebook_json(content) and len(content) > limits.IMPORT_BYTES:
             self.encoding = "utf-8"
-            duebook_json.read(content, self.reading)
+            duebook_json.read(content, self.context)
             return "json"
-        if is_packed(content):
+        if is_archive(content):
             if is_workbook(content):
                 return self._read_all(self._sheets(path, content), "No sheet has a header row with a title column.")
-            return self._read_zip(self._unpacker.members(content))
+            return self._read_zip(self._archives.members(content))
         text = self._text(content)
         if text is None:
             raise Refused("The file holds bytes that are not text, and it is no ZIP or spreadsheet.")
         if not text.strip():
             raise Refused("No todos were found: the file is empty.")
-        part = _Part(path, text, recognise(text, path))
+        part = _Part(path, text, detect_format(text, path))
         if not (source.format or part.format):
             raise unrecognised(text)
         return self._read_part(part)
@@ -144,14 +146,14 @@ class _Upload:
         name = "utf-8" if name in ("ascii", "utf-8-sig") else name
         if not (self._source.encoding or name.startswith("utf")):
             title = ENCODING_TITLES.get(name, name)
-            self.reading.warn(f"The encoding was guessed as {title}; if letters look wrong, choose another", "", "file")
+            self.context.warn(f"The encoding was guessed as {title}; if letters look wrong, choose another", "", "file")
         self.encoding = name if self.encoding in (None, "utf-8") else self.encoding
 
     def _sheets(self, path: str, content: bytes) -> list[_Part]:
         parts = []
-        for sheet in self._unpacker.sheets(content):
+        for sheet in self._archives.sheets(content):
             if text := (self._text(sheet.text) or "") if sheet.text.strip(',"\n') else "":
-                parts.append(_Part(path, text, None if sheet.is_hidden else kind_of_table(text, ""), sheet.name))
+                parts.append(_Part(path, text, None if sheet.is_hidden else detect_table_format(text, ""), sheet.name))
         is_alone = sum(bool(part.format) for part in parts) == 1
         return [part._replace(sheet="") if part.format and is_alone else part for part in parts]
 
@@ -167,34 +169,34 @@ class _Upload:
             members = list({_notion_id(each): each for each in whole}.values())
         parts: list[_Part] = []
         for member in members:
-            with _naming(member.path):
+            with _errors_prefixed_with(member.path):
                 parts += self._parts_in(member)
-        if any(part.format and part.format not in _OF_NO_APP for part in parts):
-            parts = [part._replace(format=None) if part.format in _OF_NO_APP else part for part in parts]
+        if any(part.format and part.format not in _GENERIC_FORMATS for part in parts):
+            parts = [part._replace(format=None) if part.format in _GENERIC_FORMATS else part for part in parts]
         name = self._read_all(parts, "The ZIP holds no file of todos in a format that Duebook knows.")
         if pages:
             self._read_notion_pages([part.path for part in parts if part.format], pages)
         return name
 
     def _parts_in(self, member: Member) -> list[_Part]:
-        if member.ending in _WORKBOOK_ENDINGS and is_workbook(content := self._unpacker.read(member)):
+        if member.ending in _WORKBOOK_ENDINGS and is_workbook(content := self._archives.read(member)):
             return self._sheets(member.path, content)
-        text = (member.ending in _TEXT_ENDINGS and self._text(self._unpacker.read(member))) or ""
-        found = recognise(text, member.path) if text.strip() else None
+        text = (member.ending in _TEXT_ENDINGS and self._text(self._archives.read(member))) or ""
+        found = detect_format(text, member.path) if text.strip() else None
         return [_Part(member.path, text, None if found == "notion" and not notion.holds_todos(text) else found)]
 
     def _read_notion_pages(self, databases: list[str], pages: dict[str, list[Member]]) -> None:
         rows: defaultdict[int, defaultdict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-        for entry in self.reading.entries:
+        for entry in self.context.entries:
             rows[entry.file][entry.title].append(entry)
         for file, path in enumerate(databases, 1):
             for page in (page for folder in notion.pages_folders(path) for page in pages.pop(folder, [])):
-                if not notion.read_page(rows[file], page.path, self._text(self._unpacker.read(page)) or ""):
-                    self.reading.warn(
+                if not notion.read_page(rows[file], page.path, self._text(self._archives.read(page)) or ""):
+                    self.context.warn(
                         "A page that belongs to no row is left out", PurePosixPath(page.path).name, "page"
                     )
         if others := sum(map(len, pages.values())):
-            self.reading.warn(
+            self.context.warn(
                 "Pages that are not rows of a database of todos are left out", f"{others:,} pages", "export"
             )
 
@@ -203,24 +205,24 @@ class _Upload:
         for part in parts:
             where = part.sheet or PurePosixPath(part.path).name
             if part.format:
-                with _naming(where):
+                with _errors_prefixed_with(where):
                     names.append(self._read_part(part))
             else:
-                self.reading.warn("Files and sheets that are hidden or hold no todos are left out", where, "item")
+                self.context.warn("Files and sheets that are hidden or hold no todos are left out", where, "item")
         if not names:
             raise Refused(f"No todos were found. {if_none}")
         return max(names, key=names.count) if len(set(names)) > 1 else names[0]
 
     def _read_part(self, part: _Part) -> ImportFormat:
-        reading, name = self.reading, self._source.format or part.format
+        context, name = self.context, self._source.format or part.format
         assert name
         if part.format and part.format not in (name, "csv", "todotxt", "taskpaper"):
-            reading.warn(
+            context.warn(
                 f"It is read as {FORMAT_TITLES[name]}, but looks like {FORMAT_TITLES[part.format]}", "", "file"
             )
-        reading.file, reading.file_name, first = reading.file + 1, part.path, len(reading.entries)
-        _READERS[name](part.text, reading)
-        for entry in reading.entries[first:] if part.sheet else ():
+        context.file, context.file_name, first = context.file + 1, part.path, len(context.entries)
+        _READERS[name](part.text, context)
+        for entry in context.entries[first:] if part.sheet else ():
             entry.list_name = entry.list_name or part.sheet
         return name
 
@@ -243,7 +245,7 @@ def _notion_id(member: Member) -> str | None:
 
 
 @contextmanager
-def _naming(where: str) -> Iterator[None]:
+def _errors_prefixed_with(where: str) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:

@@ -1,7 +1,7 @@
 -- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
 -- that it names, or in one to which such a todo has moved. `sources`, `own_ids` and `titles` are objects used as sets.
 -- A large file sends no titles, and gets all of those lists.
-create or replace function duebook.read_known(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+create or replace function duebook.find_import_matches(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   sources jsonb := request -> 'sources';
   own_ids jsonb := request -> 'own_ids';
@@ -24,4 +24,4 @@ begin
       and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
 end $$;
 
-grant execute on function duebook.read_known to authenticated;
+grant execute on function duebook.find_import_matches to authenticated;

@@ -11,15 +11,15 @@ from duebook.domain.file_formats import DateOrder, ImportFormat
 from duebook.domain.todo import Comment, Todo, TodoList
 
 # A `source_id` is the app's name, a colon and the app's id. This is the start of one from another Duebook account.
-OWN_SOURCE = "duebook:"
+DUEBOOK_SOURCE = "duebook:"
 
-START_BYTES = 200  # as much of a file as the functions below need
+SNIFF_BYTES = 200  # as much of a file as the functions below need
 ZIP_START = b"PK\x03\x04"
 OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
-_BACKUP_START = re.compile(rb'\s{0,20}\{\s{0,20}"format"\s{0,20}:\s{0,20}"duebook"')
+_DUEBOOK_JSON_START = re.compile(rb'\s{0,20}\{\s{0,20}"format"\s{0,20}:\s{0,20}"duebook"')
 
 
-class Source(Struct, frozen=True):
+class ImportOptions(Struct, frozen=True):
     """What is known of a file to import, and what the user said about it."""
 
     file_name: str | None = None
@@ -29,7 +29,7 @@ class Source(Struct, frozen=True):
     encoding: str | None = None
 
 
-class Imported(Struct, tag=True):
+class ParsedFile(Struct, tag=True):
     """What a file holds, within every limit. Each todo's `list_id` is that of one of `lists`."""
 
     format: ImportFormat
@@ -44,7 +44,7 @@ class Imported(Struct, tag=True):
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
 
 
-class Known(Struct, array_like=True, gc=False):
+class ExistingTodo(Struct, array_like=True, gc=False):
     """As much of a stored todo as tells whether one in a file is the same."""
 
     id: str
@@ -63,21 +63,21 @@ class AmbiguousDates(Refused):
     """Whoever shows it adds how to state the order."""
 
 
-def is_packed(start: bytes) -> bool:
+def is_archive(start: bytes) -> bool:
     return start.startswith((ZIP_START, OLD_EXCEL_START))
 
 
-def is_backup(start: bytes) -> bool:
-    return bool(_BACKUP_START.match(start))
+def is_duebook_json(start: bytes) -> bool:
+    return bool(_DUEBOOK_JSON_START.match(start))
 
 
 def check_size(start: bytes, size: int) -> None:
     """A ZIP may be large with pictures and the like: its limit is on what is unpacked."""
-    if size > (limits.BACKUP_BYTES if is_packed(start) or is_backup(start) else limits.IMPORT_BYTES):
-        raise too_large()
+    if size > (limits.BACKUP_BYTES if is_archive(start) or is_duebook_json(start) else limits.IMPORT_BYTES):
+        raise file_too_large()
 
 
-def too_large() -> Refused:
+def file_too_large() -> Refused:
     return Refused(
         f"A file may be at most {limits.IMPORT_BYTES >> 20} MB once unpacked, and a ZIP or a Duebook JSON export "
         f"{limits.BACKUP_BYTES >> 20} MB. Split it, and import the parts."

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from duebook.domain import limits
 from duebook.domain.todo import Todo
-from duebook.formats.pipeline.links import Names
-from duebook.formats.pipeline.reading import Entry, Reading
+from duebook.formats.pipeline.dependencies import EntryIndex
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 
 class Indentation:
@@ -34,9 +34,9 @@ def indent_of(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip(" \t\xa0"))].expandtabs(4))
 
 
-def nest(reading: Reading, names: Names) -> Iterator[tuple[int, int | None, int]]:
+def nest(context: ImportContext, names: EntryIndex) -> Iterator[tuple[int, int | None, int]]:
     """Each entry's index, its parent's and its depth: in the file's order, but no subtask before its parent."""
-    parents, depths = _parents(reading, names)
+    parents, depths = _parents(context, names)
     placed: set[int] = set()
     waiting: defaultdict[int, list[int]] = defaultdict(list)
     for first, parent in enumerate(parents):
@@ -50,9 +50,9 @@ def nest(reading: Reading, names: Names) -> Iterator[tuple[int, int | None, int]
             ready += reversed(waiting.pop(index, []))
 
 
-def _parents(reading: Reading, names: Names) -> tuple[list[int | None], dict[int, int]]:
+def _parents(context: ImportContext, names: EntryIndex) -> tuple[list[int | None], dict[int, int]]:
     """A missing parent, a cycle or a todo that lies too deep is mended, and noted."""
-    entries = reading.entries
+    entries = context.entries
     parents = [names.find(entry.parent_key, index) for index, entry in enumerate(entries)]
     depths: dict[int, int] = {}
     for first in range(len(entries)):
@@ -65,12 +65,14 @@ def _parents(reading: Reading, names: Names) -> tuple[list[int | None], dict[int
             entry, parent = entries[index], parents[index]
             if parent is None:
                 if entry.parent_key:
-                    reading.keep(entry, "Parent", entry.parent_key, "is not in the file")
+                    context.add_note(entry, "Parent", entry.parent_key, "is not in the file")
             elif parent not in depths:
-                reading.keep(entry, "Parent", entries[parent].title, "would make a cycle")
+                context.add_note(entry, "Parent", entries[parent].title, "would make a cycle")
                 parent = None
             elif depths[parent] == limits.SUBTASK_DEPTH:
-                reading.keep(entry, "Parent", entries[parent].title, f"lies over {limits.SUBTASK_DEPTH} levels deep")
+                context.add_note(
+                    entry, "Parent", entries[parent].title, f"lies over {limits.SUBTASK_DEPTH} levels deep"
+                )
                 parent = parents[parent]
             parents[index] = parent
             depths[index] = 0 if parent is None else depths[parent] + 1

@@ -8,7 +8,7 @@ import pytest
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.portable import AmbiguousDates
+from duebook.domain.import_types import AmbiguousDates
 from tests.formats import samples
 from tests.formats.helpers import Read, zipped
 from tests.formats.workbooks import ods, xlsx
