@@ -1447,6 +1447,35 @@ end $$;
 
 grant execute on function duebook.comments_of to authenticated;
 
+-- schema/reading/find_import_matches.sql
+-- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
+-- that it names, or in one to which such a todo has moved. `sources`, `own_ids` and `titles` are objects used as sets.
+-- A large file sends no titles, and gets all of those lists.
+create or replace function duebook.find_import_matches(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  sources jsonb := request -> 'sources';
+  own_ids jsonb := request -> 'own_ids';
+  titles jsonb := request -> 'titles';
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+  trashed_since timestamptz := case when (request -> 'with_trash')::boolean
+    then current_setting('duebook.now')::timestamptz - interval '30 days' else 'infinity' end;
+begin
+  if sources <> '{}' then
+    list_ids := list_ids || array(
+      select distinct list_id from duebook.todos
+      where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
+  end if;
+  return (
+    select coalesce(json_agg(json_build_array(
+      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
+      order by position), '[]')
+    from duebook.todos
+    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
+      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+end $$;
+
+grant execute on function duebook.find_import_matches to authenticated;
+
 -- schema/reading/first_page_by_due.sql
 -- The commonest page, as page_by_due would give it, from the tops of ordered indexes and the lists' counters.
 -- So it costs what it returns, however many todos there are.
@@ -1683,10 +1712,10 @@ end $$;
 
 grant execute on function duebook.matching_todos to authenticated;
 
--- schema/reading/open_export.sql
--- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export.
+-- schema/reading/open_export_cursor.sql
+-- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export_page.
 -- Both are as of one moment, and no value has to hold a whole account.
-create or replace function duebook.open_export(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+create or replace function duebook.open_export_cursor(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   todos refcursor := 'export';
 begin
@@ -1711,7 +1740,7 @@ begin
   return (select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l);
 end $$;
 
-grant execute on function duebook.open_export to authenticated;
+grant execute on function duebook.open_export_cursor to authenticated;
 
 -- schema/reading/page_by_age.sql
 -- The most recently added first.
@@ -1806,30 +1835,10 @@ end $$;
 
 grant execute on function duebook.page_by_plan to authenticated;
 
--- schema/reading/read_export.sql
--- The next todos of the export that open_export began, about `bytes` of them, each with its comments. Null at the end.
-create or replace function duebook.read_export(request jsonb) returns json language plpgsql set search_path = '' as $$
-declare
-  todos refcursor := 'export';
-  room bigint := request -> 'bytes';
-  todo json;
-  page json[];
-begin
-  while room > 0 loop
-    fetch todos into todo;
-    exit when not found;
-    page := array_append(page, todo);
-    room := room - pg_column_size(todo);
-  end loop;
-  return array_to_json(page);
-end $$;
-
-grant execute on function duebook.read_export to authenticated;
-
--- schema/reading/read_feed.sql
+-- schema/reading/read_calendar_feed.sql
 -- What the holder of a calendar secret may see: its owner's open todos with a date or a reminder, in the lists they are in right now.
 -- Null for an unknown secret, and for a banned or deleted user.
-create or replace function duebook.read_feed(request jsonb) returns json
+create or replace function duebook.read_calendar_feed(request jsonb) returns json
 language plpgsql stable security definer set search_path = '' as $$
 declare
   profile duebook.profiles;
@@ -1868,36 +1877,27 @@ begin
       'todos', (select coalesce(json_agg(nearest order by position), '[]') from nearest)));
 end $$;
 
-grant execute on function duebook.read_feed to duebook_server;
+grant execute on function duebook.read_calendar_feed to duebook_server;
 
--- schema/reading/read_known.sql
--- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
--- that it names, or in one to which such a todo has moved. `sources`, `own_ids` and `titles` are objects used as sets.
--- A large file sends no titles, and gets all of those lists.
-create or replace function duebook.read_known(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+-- schema/reading/read_export_page.sql
+-- The next todos of the export that open_export_cursor began, about `bytes` of them, each with its comments. Null at the end.
+create or replace function duebook.read_export_page(request jsonb) returns json language plpgsql set search_path = '' as $$
 declare
-  sources jsonb := request -> 'sources';
-  own_ids jsonb := request -> 'own_ids';
-  titles jsonb := request -> 'titles';
-  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
-  trashed_since timestamptz := case when (request -> 'with_trash')::boolean
-    then current_setting('duebook.now')::timestamptz - interval '30 days' else 'infinity' end;
+  todos refcursor := 'export';
+  room bigint := request -> 'bytes';
+  todo json;
+  page json[];
 begin
-  if sources <> '{}' then
-    list_ids := list_ids || array(
-      select distinct list_id from duebook.todos
-      where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
-  end if;
-  return (
-    select coalesce(json_agg(json_build_array(
-      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
-      order by position), '[]')
-    from duebook.todos
-    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
-      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+  while room > 0 loop
+    fetch todos into todo;
+    exit when not found;
+    page := array_append(page, todo);
+    room := room - pg_column_size(todo);
+  end loop;
+  return array_to_json(page);
 end $$;
 
-grant execute on function duebook.read_known to authenticated;
+grant execute on function duebook.read_export_page to authenticated;
 
 -- schema/reading/read_todos.sql
 -- One page of todos, with what showing them needs: their parents and blockers, their comments, and the lists.
