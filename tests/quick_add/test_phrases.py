@@ -1,4 +1,4 @@
-"""Lines with the reading that each should get. The files beside this one are model-written and model-labelled."""
+"""Lines with the result that each should get. The files beside this one are model-written and model-labelled."""
 
 import json
 from pathlib import Path

@@ -1,9 +1,19 @@
 /** Days and times in Chinese. With no spaces to go by, each pattern names the longer words that it is not part of. */
 import { addDays } from "../model/dates";
-import { addSpan, inMonth, inWeek, isDate, minutesFromNow, nextDate, restOfWeek, weekdayAfter } from "./calendar";
-import { NUMBER, numberOf, PART, partOf, spanOf, UNIT, WEEK, WEEKDAY, weekdayNamed } from "./chinese-words";
-import { longest, phrase, sequence, unread } from "./matching";
-import type { Reading } from "./reading";
+import { durationOf, NUMBER, numberOf, PART, partOf, UNIT, WEEK, WEEKDAY, weekdayNamed } from "./chinese-lexicon";
+import { longest, needing, phrase, sequence, skipped } from "./combinators";
+import {
+  addDuration,
+  endOfMonth,
+  inMonth,
+  inWeek,
+  isDate,
+  minutesFromNow,
+  nextDate,
+  restOfWeek,
+  weekdayAfter,
+} from "./date-math";
+import type { Line, Slots } from "./types";
 
 const DAYS_AHEAD = ["今", "明", "后", "大后"];
 /** Not the end of 一下 or 线下. */
@@ -20,22 +30,20 @@ const calendarDate = phrase(
   `(?:(\\d{4}|今|明) ?年 ?)?(${NUMBER}) ?月 ?(?:(${NUMBER}) ?[日号]|(\\d\\d?)(?![\\d个份次元块天点])|(底))`,
   ([year, month, date, bareDate, last], { today }) => {
     const inYear = year ? Number(year) || Number(today.slice(0, 4)) + DAYS_AHEAD.indexOf(year) : undefined;
-    if (!last) return nextDate(today, numberOf(date || bareDate), numberOf(month), inYear);
-    const first = nextDate(inMonth(today, 0, 1), 1, numberOf(month), inYear)?.day;
-    return first ? { day: inMonth(first, 0, -1) } : undefined;
+    if (last) return endOfMonth(today, numberOf(month), inYear);
+    return nextDate(today, numberOf(date || bareDate), numberOf(month), inYear);
   },
 );
 
+const daysAhead = ([word = "", part]: string[], { today }: Line) => ({
+  day: addDays(today, DAYS_AHEAD.indexOf(word)),
+  ...partOf(part),
+});
+
 export const chineseDay = longest(
-  phrase("(今|明|大?后)天(?!性)", ([word = ""], { today }) => ({ day: addDays(today, DAYS_AHEAD.indexOf(word)) })),
-  phrase("(今|明)日(?!头条|之|方舟|说法)", ([word = ""], { today }) => ({
-    day: addDays(today, DAYS_AHEAD.indexOf(word)),
-    needs: "end",
-  })),
-  phrase("(今|明)(早|晚)上?(?![班课])|(今|明)(早|晚)", ([word, part, other = "", otherPart], { today }) => ({
-    day: addDays(today, DAYS_AHEAD.indexOf(word || other)),
-    ...partOf(part || otherPart),
-  })),
+  phrase("(今|明|大?后)天(?!性)", daysAhead),
+  phrase("(今|明)日(?!头条|之|方舟|说法)", (groups, line) => needing("end", daysAhead(groups, line))),
+  phrase("(今|明)(早|晚)(?:上(?![班课]))?", daysAhead),
   phrase(`(?:这个?|本)?${WEEK}(${WEEKDAY})`, ([name], { today }) => ({
     day: weekdayAfter(today, weekdayNamed(name)),
   })),
@@ -50,7 +58,7 @@ export const chineseDay = longest(
   phrase("月[底末]", (_, { today }) => ({ day: inMonth(today, 0, -1) })),
   phrase("今?年底", (_, { today }) => ({ day: `${today.slice(0, 4)}-12-31` })),
   phrase(`(${NUMBER}|半(?=个月|年)) ?(${UNIT})[以之]?后`, ([count, unit], { today }) => ({
-    day: addSpan(today, spanOf(count, unit)),
+    day: addDuration(today, durationOf(count, unit)),
   })),
   phrase(`(?<![月第])(${NUMBER}) ?号${NUMBERED}`, ([date], { today }) => nextDate(today, numberOf(date))),
   calendarDate,
@@ -59,24 +67,23 @@ export const chineseDay = longest(
 
 const MINUTES = `(?:(半)|([一三13])刻|整|钟| ?(零?(?:${NUMBER})) ?分|([0-5]\\d|[二三四五]?十五?|零五)(?![个人位名]))?`;
 
-function clock([part, hour = "", half, quarters, minute, bareMinute]: string[]): Reading | undefined {
-  const [hours, said] = [numberOf(hour), minute || bareMinute];
-  const minutes = half ? 30 : quarters ? numberOf(quarters) * 15 : said ? numberOf(said.replace("零", "")) : 0;
+function clock([part, hour = "", half, quarters, minute, bareMinute]: string[]): Slots | undefined {
+  const [hours, digits] = [numberOf(hour), minute || bareMinute];
+  const minutes = half ? 30 : quarters ? numberOf(quarters) * 15 : digits ? numberOf(digits.replace("零", "")) : 0;
   if (hours * 60 + minutes > 1440 || minutes > 59) return;
   // 一点 alone is "a little".
-  const needs = hour === "一" && !part && !minutes ? "company" : undefined;
+  const needs = hour === "一" && !part && !minutes ? "adjacent" : undefined;
   return { time: { minutes: hours * 60 + minutes, exact: hours > 12 || /^[0零]/.test(hour) }, ...partOf(part), needs };
 }
 
 const timeOfDay = longest(
   // In the middle of a sentence a bare 两点 is as likely to be "two points".
-  phrase("(?<=[\\u4e00-\\u9fff])(?<![我得在要第])([二两三四五六七八九十])点", ([hour = ""]) => ({
-    ...clock(["", hour]),
-    needs: "end",
-  })),
+  phrase("(?<=[\\u4e00-\\u9fff])(?<![我得在要第])([二两三四五六七八九十])点", ([hour = ""]) =>
+    needing("end", clock(["", hour])),
+  ),
   phrase(`(?:(${PART}|[早晚](?!一点)) ?)?(?<!第)(${NUMBER}|零) ?点${COUNTED}${MINUTES}`, clock),
   phrase(`(${PART}|[早晚]) ?(\\d\\d?)(?:时|()():(\\d\\d))`, clock),
-  phrase(`(${PART})`, ([part]) => ({ ...partOf(part), needs: "company" })),
+  phrase(`(${PART})`, ([part]) => ({ ...partOf(part), needs: "adjacent" })),
   phrase(`(?:(${NUMBER}) ?个?(半)?|半个?) ?(?:小时|钟头)[以之]?后`, ([count, half], line) =>
     minutesFromNow(line, count ? numberOf(count) * 60 + (half ? 30 : 0) : 30),
   ),
@@ -88,8 +95,8 @@ const dayOrTime = longest(chineseDay, timeOfDay);
 export const chineseDates = longest(
   dayOrTime,
   sequence(["在?", dayOrTime, "[之以]?前(?![往台端去来])|左右"]),
-  sequence([chineseDay, "的", timeOfDay], (reading) => (reading.time ? reading : undefined)),
+  sequence([chineseDay, "的", timeOfDay], (slots) => (slots.time ? slots : undefined)),
   // No field holds a stretch or a choice.
-  unread(chineseDay, RANGE, chineseDay),
-  unread(timeOfDay, RANGE, timeOfDay),
+  skipped(chineseDay, RANGE, chineseDay),
+  skipped(timeOfDay, RANGE, timeOfDay),
 );

@@ -1,8 +1,19 @@
 /** Days and times in English, and in figures. */
 import { addDays } from "../model/dates";
-import { addSpan, inMonth, inWeek, minutesFromNow, nextDate, restOfWeek, weekdayAfter } from "./calendar";
+import { longest, needing, phrase, sequence, skipped } from "./combinators";
+import {
+  addDuration,
+  endOfMonth,
+  inMonth,
+  inWeek,
+  minutesFromNow,
+  nextDate,
+  restOfWeek,
+  weekdayAfter,
+} from "./date-math";
 import {
   DATE,
+  durationOf,
   HOUR,
   MONTH,
   monthOf,
@@ -11,20 +22,18 @@ import {
   ORDINAL,
   PART,
   partOf,
-  spanOf,
   UNIT,
   WEEKDAY,
   weekdayNamed,
-} from "./english-words";
-import { longest, phrase, sequence, unread } from "./matching";
-import type { Reading } from "./reading";
+} from "./english-lexicon";
+import type { Slots } from "./types";
 
 const YEAR = "(?:,? (\\d{4}))?";
 const RANGE = "[-–]|to|or";
 const NO_STREET = "(?! (?:[a-z]{1,20} ){1,2}(?:street|st|road|rd|avenue|ave|lane)\\b)";
 const AMOUNT = `${NUMBER}|an?|a couple(?: of)?`;
 
-const atEnd = (reading?: Reading): Reading | undefined => reading && { ...reading, needs: "end" };
+const atEnd = (slots?: Slots) => needing("end", slots);
 const yearOf = (digits?: string) => (digits ? Number(digits.padStart(4, "20")) : undefined);
 
 const calendarDate = longest(
@@ -47,10 +56,9 @@ const calendarDate = longest(
   }),
 );
 
-const dateOfMonth = phrase("the (\\d\\d?)(?:st|nd|rd|th)(?! of)", ([date], { today }) => {
-  const reading = nextDate(today, Number(date));
-  return reading && { ...reading, needs: "company" };
-});
+const dateOfMonth = phrase("the (\\d\\d?)(?:st|nd|rd|th)(?! of)", ([date], { today }) =>
+  needing("adjacent", nextDate(today, Number(date))),
+);
 
 export const englishDay = longest(
   phrase("today", (_, { today }) => ({ day: today })),
@@ -76,17 +84,14 @@ export const englishDay = longest(
     if (unit === "month") return atEnd({ day: inMonth(today, next ? 1 : 0, -1) });
     return atEnd({ day: `${Number(today.slice(0, 4)) + (next ? 1 : 0)}-12-31` });
   }),
-  phrase(`(?:at )?(?:the )?end of (${MONTH})`, ([month], { today }) => {
-    const first = nextDate(inMonth(today, 0, 1), 1, monthOf(month))?.day;
-    return first ? atEnd({ day: inMonth(first, 0, -1) }) : undefined;
-  }),
+  phrase(`(?:at )?(?:the )?end of (${MONTH})`, ([month], { today }) => atEnd(endOfMonth(today, monthOf(month)))),
   phrase(`in (${AMOUNT}) (${UNIT})s?(?:['’]? time)?`, ([count, unit], { today }) =>
-    atEnd({ day: addSpan(today, spanOf(count, unit)) }),
+    atEnd({ day: addDuration(today, durationOf(count, unit)) }),
   ),
   phrase(`(?:in )?(${AMOUNT}) (${UNIT})s? from (?:now|today|(tomorrow)|(${WEEKDAY}))`, (groups, { today }) => {
     const [count, unit, tomorrow, name] = groups;
     const from = name ? weekdayAfter(today, weekdayNamed(name)) : addDays(today, tomorrow ? 1 : 0);
-    return { day: addSpan(from, spanOf(count, unit)) };
+    return { day: addDuration(from, durationOf(count, unit)) };
   }),
   calendarDate,
   dateOfMonth,
@@ -94,7 +99,7 @@ export const englishDay = longest(
 );
 
 /** An hour past 12, or with a zero before it, is on the 24-hour clock. */
-function clock(hour = "", minute = "", exact = false): Reading | undefined {
+function clock(hour = "", minute = "", exact = false): Slots | undefined {
   const hours = numberOf(hour);
   if (hours > 23 || Number(minute) > 59) return;
   return { time: { minutes: hours * 60 + Number(minute), exact: exact || hours > 12 || hour.startsWith("0") } };
@@ -107,10 +112,9 @@ const timeOfDay = longest(
     numberOf(hour) > 12 ? undefined : clock(`${(numberOf(hour) % 12) + (half === "p" ? 12 : 0)}`, minute, true),
   ),
   // An odd minute is more often a verse or a ratio: "John 3:16".
-  phrase("(\\d\\d?):(\\d\\d)", ([hour, minute]) => {
-    const reading = clock(hour, minute);
-    return reading && { ...reading, needs: Number(minute) % 5 ? "company" : "end" };
-  }),
+  phrase("(\\d\\d?):(\\d\\d)", ([hour, minute]) =>
+    needing(Number(minute) % 5 ? "adjacent" : "end", clock(hour, minute)),
+  ),
   phrase(`(${HOUR}) o['’]?clock`, ([hour]) => atEnd(clock(hour))),
   phrase(`(?:a )?(half|quarter) (past|to) (${HOUR})`, ([share, side, hour]) => {
     const [time, offset] = [clock(hour)?.time, MINUTES_FROM_HOUR[`${share} ${side}`]];
@@ -121,23 +125,23 @@ const timeOfDay = longest(
   ),
 );
 
-/** After "on" or "at", words that needed company need only end their clause. */
-const introduced = (reading: Reading): Reading => ({ ...reading, needs: reading.needs && "end" });
+/** After "on" or "at", words that needed an adjacent phrase need only end their clause. */
+const afterPreposition = (slots: Slots): Slots => ({ ...slots, needs: slots.needs && "end" });
 
 export const englishDates = longest(
   englishDay,
-  sequence(["(?:due )?(?:on(?! to| tmr)|by)|due:?", englishDay], introduced),
+  sequence(["(?:due )?(?:on(?! to| tmr)|by)|due:?", englishDay], afterPreposition),
   // No field holds a stretch, a choice, or a time on another clock.
-  unread("(?:on)?", englishDay, RANGE, englishDay),
-  unread("(?:at)?", timeOfDay, RANGE, timeOfDay),
-  unread("(?:at)?", timeOfDay, "utc|gmt|bst|ces?t|[ecmp][sd]t|[ep]t"),
+  skipped("(?:on)?", englishDay, RANGE, englishDay),
+  skipped("(?:at)?", timeOfDay, RANGE, timeOfDay),
+  skipped("(?:at)?", timeOfDay, "utc|gmt|bst|ces?t|[ecmp][sd]t|[ep]t"),
   timeOfDay,
-  sequence(["(?:due )?(?:at|by)(?: around| about)?|around|due|@", timeOfDay], introduced),
+  sequence(["(?:due )?(?:at|by)(?: around| about)?|around|due|@", timeOfDay], afterPreposition),
   phrase(`(?:at|@) (${HOUR})(?:\\.([0-5][05]))?${NO_STREET}`, ([hour, minute]) =>
     minute || (numberOf(hour) >= 1 && numberOf(hour) <= 12) ? atEnd(clock(hour, minute)) : undefined,
   ),
   phrase(`(${HOUR})(?= in the (?:${PART})| tonight)`, ([hour]) => clock(hour)),
-  phrase(`(in the |at )?(${PART})`, ([led, part]) => ({ ...partOf(part), needs: led ? "company" : "lead" })),
+  phrase(`(in the |at )?(${PART})`, ([led, part]) => ({ ...partOf(part), needs: led ? "adjacent" : "preceded" })),
   phrase(`in (${AMOUNT}|\\d\\.5) ?(?:(hours?|hrs?|h)|minutes?|mins?)`, ([count = "", hours], line) =>
     atEnd(minutesFromNow(line, (Number(count) || numberOf(count)) * (hours ? 60 : 1))),
   ),

@@ -1,8 +1,10 @@
 /** Repeats in English. */
-import { isDate } from "./calendar";
+
+import { findAll, longest, needing, phrase, sequence } from "./combinators";
 import { englishDay } from "./english-dates";
 import {
   DATE,
+  durationOf,
   FULL_WEEKDAY,
   MONTH,
   monthOf,
@@ -11,23 +13,17 @@ import {
   ORDINAL,
   PART,
   partOf,
-  spanOf,
   UNIT,
   WEEKDAY,
   weekdayNamed,
-} from "./english-words";
-import { longest, phrase, sequence } from "./matching";
-import type { Reading } from "./reading";
-import { onDates, onWeekdays, repeating, WEEKEND, WORKDAYS, weekdayRange } from "./repeating";
+} from "./english-lexicon";
+import { asRepeat, onDates, onWeekdays, onYearDay, untilDay, WEEKEND, WORKDAYS, weekdayRange } from "./rrule";
 
 const AND = "(?:,? (?:and|&) | ?[,/&] ?| )";
 const listOf = (item: string) => `((?:${item})(?:${AND}(?:${item})){0,6})`;
-const wordsIn = (list: string, word: string) => list.match(new RegExp(word, "g")) ?? [];
-const onNamedDays = ([list = ""]: string[]) => onWeekdays(wordsIn(list, WEEKDAY).map(weekdayNamed));
-const onYearDay = (month: number, date: number): Reading | undefined =>
-  isDate(date, month) ? { picks: { unit: "year", month, monthDays: [date] } } : undefined;
+const onNamedDays = ([list = ""]: string[]) => onWeekdays(findAll(list, WEEKDAY).map(weekdayNamed));
 
-const pickedDays = longest(
+const ruleDays = longest(
   phrase(listOf(`(?:${WEEKDAY})s?`), onNamedDays),
   phrase(`(${WEEKDAY})(?: ?[-–] ?| (?:to|through|thru) )(${WEEKDAY})`, ([first, last]) =>
     onWeekdays(weekdayRange(weekdayNamed(first), weekdayNamed(last))),
@@ -37,28 +33,27 @@ const pickedDays = longest(
   phrase(`(?:the )?(${ORDINAL}|last) (${WEEKDAY})(?: (?:of|in) (${MONTH}))?`, ([nth, name, month]) => {
     const days = { nth: numberOf(nth), weekdays: [weekdayNamed(name)] };
     if (!days.nth || days.nth > 5) return;
-    return { picks: month ? { ...days, unit: "year", month: monthOf(month) } : { ...days, unit: "month" } };
+    return { byRule: month ? { ...days, unit: "year", month: monthOf(month) } : { ...days, unit: "month" } };
   }),
-  phrase(listOf(`(?:the )?(?:\\d\\d?(?:st|nd|rd|th)|(?:first|last)(?: day|(?= of )))`), ([list = ""]) => {
-    const picks = onDates(wordsIn(list, "\\d+|first|last").map(numberOf));
-    return picks && { ...picks, needs: "end" };
-  }),
+  phrase(listOf(`(?:the )?(?:\\d\\d?(?:st|nd|rd|th)|(?:first|last)(?: day|(?= of )))`), ([list = ""]) =>
+    needing("end", onDates(findAll(list, "\\d+|first|last").map(numberOf))),
+  ),
   phrase(`(${MONTH})\\.? (${DATE})`, ([month, date]) => onYearDay(monthOf(month), numberOf(date))),
   phrase(`(?:the )?(${DATE}) (?:of )?(${MONTH})`, ([date, month]) => onYearDay(monthOf(month), numberOf(date))),
 );
 
 const every = phrase("(?:every|each)(?: ?(!))?", ([mark]) => (mark ? { fromCompletion: true } : {}));
 
-const ADVERBS: Record<string, [string, string]> = {
-  daily: ["1", "day"],
-  everyday: ["1", "day"],
-  weekly: ["1", "week"],
-  biweekly: ["2", "week"],
-  fortnightly: ["2", "week"],
-  monthly: ["1", "month"],
-  quarterly: ["3", "month"],
-  yearly: ["1", "year"],
-  annually: ["1", "year"],
+const ADVERBS: Record<string, string> = {
+  daily: "day",
+  everyday: "day",
+  weekly: "week",
+  biweekly: "fortnight",
+  fortnightly: "fortnight",
+  monthly: "month",
+  quarterly: "quarter",
+  yearly: "year",
+  annually: "year",
 };
 
 const interval = longest(
@@ -66,46 +61,40 @@ const interval = longest(
     every,
     phrase(
       `(?:(${NUMBER}|other|second|third|[1-9](?:nd|rd|th)) )?(?:(${UNIT})s?|(${PART}))`,
-      ([count, unit, part]) => ({
-        every: spanOf(count, unit || "day"),
-        ...partOf(part),
-      }),
+      ([count, unit, part]) => ({ every: durationOf(count, unit || "day"), ...partOf(part) }),
     ),
   ]),
-  phrase(`(${Object.keys(ADVERBS).join("|")})`, ([word = ""]) => ({
-    every: spanOf(...(ADVERBS[word] ?? [])),
+  phrase(`(${Object.keys(ADVERBS).join("|")})|once (?:a|per) (${UNIT})`, ([adverb = "", unit]) => ({
+    every: durationOf("1", ADVERBS[adverb] ?? unit),
     needs: "end",
   })),
-  phrase(`once (?:a|per) (${UNIT})`, ([unit]) => ({ every: spanOf("1", unit), needs: "end" })),
 );
 
 const COMPLETION = "(?:after|from) (?:(?:last |each )?completion|completing|(?:it['’]s |it is )?(?:completed|done))";
 
 export const englishRepeats = longest(
   interval,
-  sequence([interval, ",? ?on", pickedDays], (reading) => repeating({ ...reading, needs: undefined })),
-  sequence([every, pickedDays], repeating),
-  sequence([every, pickedDays, "of (?:the|each|every) month"], repeating),
-  sequence([every, phrase("other", { every: spanOf("2", "week") }), pickedDays], repeating),
-  sequence([every, phrase(`(${NUMBER})`, ([count]) => ({ every: spanOf(count, "week") })), pickedDays], repeating),
-  sequence(["(?:on)?", pickedDays, "(?:of)?", interval], (reading) => repeating({ ...reading, needs: undefined })),
+  sequence([interval, ",? ?on", ruleDays], (slots) => asRepeat({ ...slots, needs: undefined })),
+  sequence([every, ruleDays], asRepeat),
+  sequence([every, ruleDays, "of (?:the|each|every) month"], asRepeat),
+  sequence([every, phrase("other", { every: durationOf("2", "week") }), ruleDays], asRepeat),
+  sequence([every, phrase(`(${NUMBER})`, ([count]) => ({ every: durationOf(count, "week") })), ruleDays], asRepeat),
+  sequence(["(?:on)?", ruleDays, "(?:of)?", interval], (slots) => asRepeat({ ...slots, needs: undefined })),
   sequence(
     ["(?:on)?", longest(phrase(listOf(`${FULL_WEEKDAY}s`), onNamedDays), phrase("weekdays", onWeekdays(WORKDAYS)))],
-    (reading) => repeating({ ...reading, needs: "end" }),
+    (slots) => asRepeat({ ...slots, needs: "end" }),
   ),
-  phrase("on weekends", repeating({ ...onWeekdays(WEEKEND), needs: "end" })),
+  phrase("on weekends", asRepeat({ ...onWeekdays(WEEKEND), needs: "end" })),
   phrase(`(${NUMBER}|a) (${UNIT})s? ${COMPLETION}`, ([count, unit]) => ({
-    every: spanOf(count, unit),
+    every: durationOf(count, unit),
     fromCompletion: true,
   })),
   phrase(COMPLETION, { fromCompletion: true, needs: "repeat" }),
   sequence(["(?:starting|beginning|starts)(?: on| from)?|from", englishDay], (day) => ({ ...day, needs: "repeat" })),
-  sequence(["until|till?|through|ending(?: on)?", englishDay], ({ day }) =>
-    day ? { ending: { until: day }, needs: "repeat" } : undefined,
-  ),
+  sequence(["until|till?|through|ending(?: on)?", englishDay], untilDay),
   phrase(`for (${NUMBER}|a) (${UNIT})s?`, ([count, unit]) => ({
-    ending: { after: spanOf(count, unit) },
-    needs: "lead",
+    ending: { after: durationOf(count, unit) },
+    needs: "preceded",
   })),
-  phrase(`(?:for )?(${NUMBER}) times`, ([count]) => ({ ending: { times: numberOf(count) }, needs: "lead" })),
+  phrase(`(?:for )?(${NUMBER}) times`, ([count]) => ({ ending: { times: numberOf(count) }, needs: "preceded" })),
 );

@@ -2,15 +2,15 @@
 import { dayOf } from "../model/dates";
 import { chineseDates } from "./chinese-dates";
 import { chineseRepeats } from "./chinese-repeats";
-import { choose, isSchedule, merged } from "./choosing";
-import { titleWithout, withPunctuation } from "./cutting";
+import { longest } from "./combinators";
 import { englishDates } from "./english-dates";
 import { englishRepeats } from "./english-repeats";
-import { marks, type Named } from "./marks";
-import { longest } from "./matching";
-import type { Line, Reading } from "./reading";
-import { plainOf, scan, withoutIgnored } from "./scanning";
+import { isSchedule, merged, resolve } from "./resolver";
 import { type Schedule, scheduleOf } from "./schedule";
+import { type Named, sigils } from "./sigils";
+import { titleWithout, withPunctuation } from "./title";
+import { normalize, tokenize, withoutIgnored } from "./tokenizer";
+import type { Line, Slots } from "./types";
 
 export interface Options {
   /** On the user's clock: "2027-01-02T12:00". */
@@ -23,19 +23,12 @@ export interface Options {
   dayFirst?: boolean;
 }
 
-export interface Fields extends Schedule {
-  deadline?: string;
-  list_id?: string;
-  tags?: string[];
-  priority?: Reading["priority"];
-  /** A member's id. */
-  assignee?: string;
-}
+export type Fields = Schedule & Pick<Slots, "deadline" | "list_id" | "priority" | "assignee"> & { tags?: string[] };
 
-const MARKS = ["deadline", "list", "tag", "priority", "assignee"] as const;
+const SIGILS = ["deadline", "list", "tag", "priority", "assignee"] as const;
 
 export interface Chip {
-  kind: "due" | "repeat" | (typeof MARKS)[number];
+  kind: "due" | "repeat" | (typeof SIGILS)[number];
   /** The typed line from `start` to `end`. */
   text: string;
   start: number;
@@ -50,32 +43,28 @@ export interface Parsed {
 
 const schedules = longest(englishRepeats, chineseRepeats, englishDates, chineseDates);
 
-const kindOf = (reading: Reading): Chip["kind"] =>
-  MARKS.find((name) => reading[name]) ?? (reading.every || reading.ending || reading.fromCompletion ? "repeat" : "due");
+const kindOf = (slots: Slots): Chip["kind"] =>
+  SIGILS.find((name) => slots[name === "list" ? "list_id" : name]) ??
+  (slots.every || slots.ending || slots.fromCompletion ? "repeat" : "due");
 
 export function parse(typed: string, { now, lists, members, ignored, dayFirst = false }: Options): Parsed {
-  const line: Line = { typed, plain: plainOf(typed), now: now.slice(0, 16), today: dayOf(now), dayFirst };
-  const found = scan(line, longest(schedules, marks(lists, members)));
-  const chosen = choose(withoutIgnored(found, line, ignored), line);
-  const said = merged(chosen);
-  const schedule = scheduleOf(said, line);
-  const pieces = withPunctuation(schedule ? chosen : chosen.filter(({ reading }) => !isSchedule(reading)), line);
-  const title = titleWithout(pieces, line);
-  if (!pieces.length || !/[^\s\p{P}]/u.test(title)) return { title: typed, fields: {}, chips: [] };
+  const line: Line = { typed, normalized: normalize(typed), now: now.slice(0, 16), today: dayOf(now), dayFirst };
+  const found = tokenize(line, longest(schedules, sigils(lists, members)));
+  const chosen = resolve(withoutIgnored(found, line, ignored), line);
+  const all = merged(chosen);
+  const schedule = scheduleOf(all, line);
+  const tokens = withPunctuation(schedule ? chosen : chosen.filter(({ slots }) => !isSchedule(slots)), line);
+  const title = titleWithout(tokens, line);
+  if (!tokens.length || !/[^\s\p{P}]/u.test(title)) return { title: typed, fields: {}, chips: [] };
 
-  const tags = pieces
-    .flatMap(({ reading }) => reading.tag ?? [])
-    .filter((tag, place, all) => all.findIndex((other) => other.toLowerCase() === tag.toLowerCase()) === place);
-  const { deadline, list, priority, assignee } = said;
-  const fields = { ...schedule, deadline, list_id: list, tags: tags.length ? tags : undefined, priority, assignee };
+  const tags = tokens
+    .flatMap(({ slots }) => slots.tag ?? [])
+    .filter((tag, index, tags) => tags.findIndex((other) => other.toLowerCase() === tag.toLowerCase()) === index);
+  const { deadline, list_id, priority, assignee } = all;
+  const fields = { ...schedule, deadline, list_id, tags: tags.length ? tags : undefined, priority, assignee };
   return {
     title,
     fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
-    chips: pieces.map(({ start, end, reading }) => ({
-      kind: kindOf(reading),
-      text: typed.slice(start, end),
-      start,
-      end,
-    })),
+    chips: tokens.map(({ start, end, slots }) => ({ kind: kindOf(slots), text: typed.slice(start, end), start, end })),
   };
 }

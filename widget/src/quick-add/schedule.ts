@@ -1,8 +1,8 @@
 /** Turns what a line says of days, times and repeats into a todo's fields. */
 import { addDays } from "../model/dates";
-import { addMinutes, addSpan, DAY_MINUTES, firstPicked, isFarOff } from "./calendar";
-import type { DayPart, Line, Reading } from "./reading";
-import { writeRule } from "./repeating";
+import { addDuration, addMinutes, DAY_MINUTES, firstOccurrence, isTooFar } from "./date-math";
+import { toRRule } from "./rrule";
+import type { DayPart, Line, Slots } from "./types";
 
 export interface Schedule {
   due?: string;
@@ -10,9 +10,9 @@ export interface Schedule {
   repeat_from?: "completion";
 }
 
-/** Each part of the day: its hour when none is said, and the first of the twelve hours in which a said one lies. */
+/** Each part of the day: its hour when none is given, and the first of the twelve hours in which a given one lies. */
 const PARTS: Record<DayPart, [usual: number, earliest: number]> = {
-  "small hours": [6, 0],
+  "early morning": [6, 0],
   morning: [9, 0],
   noon: [12, 10],
   afternoon: [15, 12],
@@ -23,7 +23,7 @@ const PARTS: Record<DayPart, [usual: number, earliest: number]> = {
 const EARLIEST_BARE_HOUR = 8;
 
 /** Past 24 hours for the night that ends the day. */
-function minutesOf({ time, part }: Reading): number | undefined {
+function minutesOf({ time, part }: Slots): number | undefined {
   if (!time) return part && PARTS[part][0] * 60;
   if (time.exact) return time.minutes;
   const earliest = (part ? PARTS[part][1] : EARLIEST_BARE_HOUR) * 60;
@@ -31,10 +31,10 @@ function minutesOf({ time, part }: Reading): number | undefined {
 }
 
 /** Undefined for a day or a repeat that would never come round. */
-export function scheduleOf(reading: Reading, { now, today }: Line): Schedule | undefined {
-  const { day, every, picks, ending } = reading;
-  if (day && isFarOff(day, today)) return;
-  let minutes = minutesOf(reading);
+export function scheduleOf(slots: Slots, { now, today }: Line): Schedule | undefined {
+  const { day, every, byRule, ending } = slots;
+  if (day && isTooFar(day, today)) return;
+  let minutes = minutesOf(slots);
   // A rule's time must lie in the day that it names.
   if (every && minutes && minutes >= DAY_MINUTES) minutes = minutes > DAY_MINUTES ? minutes - DAY_MINUTES : minutes - 1;
   const on = (date: string) => (minutes === undefined ? date : addMinutes(date, minutes));
@@ -44,17 +44,17 @@ export function scheduleOf(reading: Reading, { now, today }: Line): Schedule | u
   if (!every) {
     if (!day) return minutes === undefined ? {} : { due: on(isPast(today) ? addDays(today, 1) : today) };
     // "Tonight", said at ten, is not overdue.
-    return { due: !reading.time && isPast(day) ? day : on(day) };
+    return { due: !slots.time && isPast(day) ? day : on(day) };
   }
-  if (isPast(first)) first = day && !picks ? addSpan(day, every) : addDays(first, 1);
-  if (picks) first = firstPicked(first, picks);
-  if (!first || isFarOff(first, today)) return;
+  if (isPast(first)) first = day && !byRule ? addDuration(day, every) : addDays(first, 1);
+  if (byRule) first = firstOccurrence(first, byRule);
+  if (!first || isTooFar(first, today)) return;
   let until = ending && "until" in ending ? ending.until : undefined;
-  if (ending && "after" in ending) until = addDays(addSpan(first, ending.after), -1);
-  if (until && (until < first || isFarOff(until, today))) return;
+  if (ending && "after" in ending) until = addDays(addDuration(first, ending.after), -1);
+  if (until && (until < first || isTooFar(until, today))) return;
   return {
     due: on(first),
-    repeat: writeRule(every, reading, until),
-    ...(reading.fromCompletion && { repeat_from: "completion" }),
+    repeat: toRRule(every, slots, until),
+    ...(slots.fromCompletion && { repeat_from: "completion" }),
   };
 }

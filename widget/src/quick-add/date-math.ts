@@ -1,6 +1,6 @@
-/** The days that phrases mean. A day that does not exist, or is past, is undefined. */
+/** Date arithmetic. A day that does not exist, or is past, is undefined. */
 import { addDays, asUtc, dayOf, weekdayOf } from "../model/dates";
-import type { Line, Picks, Reading, Span } from "./reading";
+import type { ByRule, Duration, Line, Slots } from "./types";
 
 export const DAY_MINUTES = 1440;
 /** Leap days can be eight years apart. */
@@ -13,7 +13,7 @@ const isoDay = (year: number, month: number, date: number) =>
 const monthLength = (year: number, month: number) => new Date(Date.UTC(year, month, 0)).getUTCDate();
 
 /** A number that leads further ahead was not meant as a date. */
-export const isFarOff = (day: string, today: string) => numbersOf(day)[0] > numbersOf(today)[0] + FARTHEST_YEARS;
+export const isTooFar = (day: string, today: string) => numbersOf(day)[0] > numbersOf(today)[0] + FARTHEST_YEARS;
 
 export const addMinutes = (moment: string, minutes: number) =>
   new Date(+asUtc(moment) + minutes * 60_000).toISOString().slice(0, 16);
@@ -25,7 +25,7 @@ export function inMonth(day: string, months: number, date: number): string {
   return isoDay(year, month + months, date < 0 ? length : Math.min(date, length));
 }
 
-export function addSpan(day: string, { count, unit }: Span): string {
+export function addDuration(day: string, { count, unit }: Duration): string {
   if (unit === "day" || unit === "week") return addDays(day, unit === "day" ? count : count * 7);
   return inMonth(day, unit === "month" ? count : count * 12, numbersOf(day)[2]);
 }
@@ -35,29 +35,32 @@ export const inWeek = (day: string, weeks: number, weekday: number) =>
   addDays(day, weeks * 7 + weekday - weekdayOf(day));
 
 /** This week's, or today once that has gone by. */
-export function restOfWeek(today: string, weekday: number): string {
-  return weekdayOf(today) < weekday ? inWeek(today, 0, weekday) : today;
-}
+export const restOfWeek = (today: string, weekday: number) => inWeek(today, 0, Math.max(weekday, weekdayOf(today)));
 
 /** The next such date, today included. Without a month it is of any month that has it. */
-export function nextDate(today: string, date: number, month?: number, year?: number): Reading | undefined {
+export function nextDate(today: string, date: number, month?: number, year?: number): Slots | undefined {
   const [thisYear, thisMonth] = numbersOf(today);
   for (let step = 0; step <= 8; step++) {
     const [inYear, ofMonth] = month === undefined ? [thisYear, thisMonth + step] : [year ?? thisYear + step, month];
     if (date < 1 || date > monthLength(inYear, ofMonth) || month === 0 || (month ?? 1) > 12) continue;
     const day = isoDay(inYear, ofMonth, date);
-    if (day >= today && !isFarOff(day, today)) return { day };
+    if (day >= today && !isTooFar(day, today)) return { day };
   }
 }
 
-export function minutesFromNow({ now }: Line, minutes: number): Reading {
+export function endOfMonth(today: string, month: number, year?: number): Slots | undefined {
+  const first = nextDate(inMonth(today, 0, 1), 1, month, year)?.day;
+  return first ? { day: inMonth(first, 0, -1) } : undefined;
+}
+
+export function minutesFromNow({ now }: Line, minutes: number): Slots {
   const moment = addMinutes(now, Math.round(minutes));
   const day = dayOf(moment);
   return { day, time: { minutes: (+asUtc(moment) - +asUtc(day)) / 60_000, exact: true } };
 }
 
 /** As on the server, a month's last day stands in for a date that it lacks. */
-function isPicked(day: string, { weekdays, nth, monthDays, month }: Picks): boolean {
+function matchesRule(day: string, { weekdays, nth, monthDays, month }: ByRule): boolean {
   const [year, itsMonth, date] = numbersOf(day);
   const length = monthLength(year, itsMonth);
   return (
@@ -68,9 +71,9 @@ function isPicked(day: string, { weekdays, nth, monthDays, month }: Picks): bool
   );
 }
 
-export function firstPicked(from: string, picks: Picks): string | undefined {
+export function firstOccurrence(from: string, byRule: ByRule): string | undefined {
   for (let days = 0; days < LONGEST_WAIT_DAYS; days++) {
-    if (isPicked(addDays(from, days), picks)) return addDays(from, days);
+    if (matchesRule(addDays(from, days), byRule)) return addDays(from, days);
   }
 }
 

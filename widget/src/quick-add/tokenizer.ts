@@ -1,7 +1,7 @@
-/** Finds a line's phrases, from left to right, taking the longest at each place. */
-import { simplified } from "./chinese-words";
-import { LETTER, type Matcher } from "./matching";
-import type { Line, Piece } from "./reading";
+/** Splits a line into tokens, from left to right, taking the longest match at each position. */
+import { simplified } from "./chinese-lexicon";
+import { LETTER, type Matcher } from "./combinators";
+import type { Line, Token } from "./types";
 
 const FULL_WIDTH_OFFSET = 0xfee0;
 const NUMERAL = "[零一二两三四五六七八九十百千]";
@@ -13,7 +13,7 @@ const INSIDE_WORD = new RegExp(
 const VERBATIM =
   /(?:https?:\/\/|www\.)\S+|"[^"]{1,200}"|“[^”]{1,200}”|(?<!\S)['‘][^'’]{1,200}['’](?!\w)|`[^`]{1,200}`|《[^》]{1,200}》|「[^」]{1,200}」|\{[^}]{1,200}\}/y;
 
-export const plainOf = (typed: string) =>
+export const normalize = (typed: string) =>
   typed
     .replace(/[！-～]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - FULL_WIDTH_OFFSET))
     .replace(/[A-Z]/g, (capital) => capital.toLowerCase())
@@ -25,25 +25,26 @@ function lengthAt(pattern: RegExp, text: string, start: number): number {
   return pattern.exec(text)?.[0].length ?? 0;
 }
 
-export function scan(line: Line, matcher: Matcher): Piece[] {
-  const pieces: Piece[] = [];
-  for (let start = 0; start < line.plain.length; ) {
+export function tokenize(line: Line, matcher: Matcher): Token[] {
+  const tokens: Token[] = [];
+  for (let start = 0; start < line.normalized.length; ) {
     const mayStart =
-      line.plain[start] !== " " && (pieces.at(-1)?.end === start || !lengthAt(INSIDE_WORD, line.plain, start));
-    const piece = mayStart ? matcher(line, start) : undefined;
-    if (piece) pieces.push(piece);
-    start = piece?.end ?? start + (lengthAt(VERBATIM, line.plain, start) || 1);
+      line.normalized[start] !== " " &&
+      (tokens.at(-1)?.end === start || !lengthAt(INSIDE_WORD, line.normalized, start));
+    const token = mayStart ? matcher(line, start) : undefined;
+    if (token) tokens.push(token);
+    start = token?.end ?? start + (lengthAt(VERBATIM, line.normalized, start) || 1);
   }
-  return pieces;
+  return tokens;
 }
 
-/** Without the pieces that lie in words which were taken back. */
-export function withoutIgnored(pieces: Piece[], { typed }: Line, ignored: string[]): Piece[] {
+/** Without the tokens that lie in words which were taken back. */
+export function withoutIgnored(tokens: Token[], { typed }: Line, ignored: string[]): Token[] {
   const isIgnored = new Uint8Array(typed.length);
   for (const text of new Set(ignored.filter(Boolean))) {
     for (let start = typed.indexOf(text); start >= 0; start = typed.indexOf(text, start + text.length)) {
       isIgnored.fill(1, start, start + text.length);
     }
   }
-  return pieces.filter(({ start, end }) => isIgnored.subarray(start, end).includes(0));
+  return tokens.filter(({ start, end }) => isIgnored.subarray(start, end).includes(0));
 }

@@ -1,8 +1,9 @@
-/** The signs that name a field: #list, @tag, +Member, p1 and {deadline}. */
-import { isFarOff } from "./calendar";
+/** The sigils that name a field: #list, @tag, +Member, p1 and {deadline}. */
+
 import { chineseDay } from "./chinese-dates";
+import { longest, type Matcher, phrase, sequence } from "./combinators";
+import { isTooFar } from "./date-math";
 import { englishDay } from "./english-dates";
-import { longest, type Matcher, phrase, sequence } from "./matching";
 
 export interface Named {
   id: string;
@@ -15,15 +16,15 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 /** A tag has a letter in it, so "#12" stays a number. */
 const TAG = /[#@]([\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]|[-_/.:&'’](?=[\p{L}\p{N}])){0,100})/uy;
 
-const caseless = (name: string) => name.normalize("NFKC").toLowerCase();
-const undecorated = (name: string) =>
+const exactKey = (name: string) => name.normalize("NFKC").toLowerCase();
+const looseKey = (name: string) =>
   name
     .normalize("NFKD")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
 /** Each key's id, or "" for a key that several share. */
-function index(named: Named[], keyOf: (name: string) => string): Map<string, string> {
+function idsByKey(named: Named[], keyOf: (name: string) => string): Map<string, string> {
   const ids = new Map<string, string>();
   for (const { id, name } of named) {
     const key = keyOf(name);
@@ -33,40 +34,40 @@ function index(named: Named[], keyOf: (name: string) => string): Map<string, str
 }
 
 /** The longest run of whole words after `sign` that is a name: as it is written, or else without its decoration. */
-function nameAfter(sign: string, field: "list" | "assignee", named: Named[], short: Named[] = []): Matcher {
+function nameAfter(sign: string, field: "list_id" | "assignee", named: Named[], short: Named[] = []): Matcher {
   let indexes: Map<string, string>[] | undefined;
-  return ({ typed, plain }, start) => {
-    if (plain[start] !== sign || plain[start + 1] === " ") return;
-    indexes ??= [index(named, caseless), index(named, undecorated), index(short, undecorated)];
+  return ({ typed, normalized }, start) => {
+    if (normalized[start] !== sign || normalized[start + 1] === " ") return;
+    indexes ??= [idsByKey(named, exactKey), idsByKey(named, looseKey), idsByKey(short, looseKey)];
     const [exact, loose, shortened] = indexes;
-    for (let end = Math.min(plain.length, start + 1 + NAME_CHARACTERS); end > start + 1; end--) {
-      if (/^[-_/'’]?[\p{L}\p{N}]/u.test(plain.slice(end, end + 2))) continue;
+    for (let end = Math.min(normalized.length, start + 1 + NAME_CHARACTERS); end > start + 1; end--) {
+      if (/^[-_/'’]?[\p{L}\p{N}]/u.test(normalized.slice(end, end + 2))) continue;
       const name = typed.slice(start + 1, end);
-      const key = WORD_CHARACTER.test(name.slice(-1)) && !/[#@+,]/.test(name) ? undecorated(name) : "";
-      const id = exact?.get(caseless(name)) || loose?.get(key) || shortened?.get(key);
-      if (id) return { start, end, reading: { [field]: id } };
+      const key = WORD_CHARACTER.test(name.slice(-1)) && !/[#@+,]/.test(name) ? looseKey(name) : "";
+      const id = exact?.get(exactKey(name)) || loose?.get(key) || shortened?.get(key);
+      if (id) return { start, end, slots: { [field]: id } };
     }
   };
 }
 
-const tag: Matcher = ({ typed, plain }, start) => {
+const tag: Matcher = ({ typed, normalized }, start) => {
   TAG.lastIndex = start;
-  const name = TAG.exec(plain)?.[1] ?? "";
+  const name = TAG.exec(normalized)?.[1] ?? "";
   if (name.length > NAME_CHARACTERS || !/\p{L}/u.test(name)) return;
   const end = start + 1 + name.length;
-  return { start, end, reading: { tag: typed.slice(start + 1, end) } };
+  return { start, end, slots: { tag: typed.slice(start + 1, end) } };
 };
 
 const priority = phrase("p([1-3])", ([digit]) => ({ priority: PRIORITIES[Number(digit) - 1] }));
 
 const deadline = sequence(["\\{(?:by |on )?", longest(englishDay, chineseDay), "之?前?\\}"], ({ day }, { today }) =>
-  day && !isFarOff(day, today) ? { deadline: day } : undefined,
+  day && !isTooFar(day, today) ? { deadline: day } : undefined,
 );
 
-export function marks(lists: Named[], members: Named[]): Matcher {
+export function sigils(lists: Named[], members: Named[]): Matcher {
   const firstNames = members.map(({ id, name }) => ({ id, name: name.split(" ")[0] ?? "" }));
   return longest(
-    nameAfter("#", "list", lists),
+    nameAfter("#", "list_id", lists),
     nameAfter("+", "assignee", members, firstNames),
     tag,
     priority,

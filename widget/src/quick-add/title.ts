@@ -1,16 +1,16 @@
 /** Takes the chosen phrases out of the title. Nothing but spaces goes that is not in a chip. */
-import type { Line, Piece } from "./reading";
+import type { Line, Token } from "./types";
 
 const SEPARATOR = "(?:[,;:、]|(?<= )[-–—](?= |$))";
 const SEPARATOR_BEFORE = new RegExp(`${SEPARATOR} {0,4}$`);
 const SEPARATOR_AFTER = new RegExp(`^ {0,4}${SEPARATOR}`);
 
-/** Widens each piece over the brackets or comma that would dangle without it: "Call Sam (tomorrow)". */
-export function withPunctuation(pieces: Piece[], { plain }: Line): Piece[] {
+/** Widens each token over the brackets or comma that would dangle without it: "Call Sam (tomorrow)". */
+export function withPunctuation(tokens: Token[], { normalized }: Line): Token[] {
   let [previousEnd, hasTitle] = [0, false];
-  return pieces.map(({ start, end, reading }, place) => {
-    let before = plain.slice(previousEnd, start);
-    let after = plain.slice(end, pieces[place + 1]?.start);
+  return tokens.map(({ start, end, slots }, index) => {
+    let before = normalized.slice(previousEnd, start);
+    let after = normalized.slice(end, tokens[index + 1]?.start);
     if (before.endsWith("(") && after.startsWith(")")) {
       [start, end, before, after] = [start - 1, end + 1, before.slice(0, -1), after.slice(1)];
     }
@@ -18,14 +18,14 @@ export function withPunctuation(pieces: Piece[], { plain }: Line): Piece[] {
     if (!hasTitle) end += SEPARATOR_AFTER.exec(after)?.[0].length ?? 0;
     else if (/^ *(?:$|[,;.!?。、])/.test(after)) start -= SEPARATOR_BEFORE.exec(before)?.[0].length ?? 0;
     previousEnd = end;
-    return { start, end, reading };
+    return { start, end, slots };
   });
 }
 
-export function titleWithout(pieces: Piece[], { typed }: Line): string {
+export function titleWithout(tokens: Token[], { typed }: Line): string {
   const kept: string[] = [];
   let [from, spaced] = [0, false];
-  for (const { start, end } of [...pieces, { start: typed.length, end: typed.length }]) {
+  for (const { start, end } of [...tokens, { start: typed.length, end: typed.length }]) {
     const text = typed.slice(from, start);
     const words = text.trim();
     if (words) {

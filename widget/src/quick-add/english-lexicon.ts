@@ -1,5 +1,5 @@
 /** English numbers and names: the pattern of each, and its value. */
-import type { DayPart, Span, Unit } from "./reading";
+import type { DayPart, Duration, Unit } from "./types";
 
 const NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
 const ORDINALS = "first second third fourth fifth".split(" ");
@@ -38,7 +38,7 @@ const LONGER_UNITS: Record<string, [number, Unit]> = {
   quarter: [3, "month"],
 };
 
-export function spanOf(number?: string, word = ""): Span {
+export function durationOf(number?: string, word = ""): Duration {
   const [times, unit] = LONGER_UNITS[word] ?? [1, word as Unit];
   return { count: numberOf(number) * times, unit };
 }

@@ -1,5 +1,5 @@
 /** Chinese numbers and names: the pattern of each, and its value. Traditional forms are read as simplified ones. */
-import type { DayPart, Span, Unit } from "./reading";
+import type { DayPart, Duration, Unit } from "./types";
 
 const TRADITIONAL = "週禮後點個兩號這時鐘從開為間來現暫數雙頭結內們鍾";
 const SIMPLIFIED = "周礼后点个两号这时钟从开为间来现暂数双头结内们钟";
@@ -22,33 +22,26 @@ export function numberOf(word = ""): number {
 
 export const weekdayNamed = (word = "") => (/[日天]/.test(word) ? 6 : numberOf(word) - 1);
 
-const UNITS: [RegExp, Unit, number][] = [
-  [/[天日]/, "day", 1],
-  [/月/, "month", 1],
-  [/季/, "month", 3],
-  [/年/, "year", 1],
-];
+const UNITS: Record<string, Unit> = { 天: "day", 日: "day", 月: "month", 度: "month", 年: "year" };
 
-export function spanOf(number?: string, word = ""): Span {
-  const [, unit, times] = UNITS.find(([pattern]) => pattern.test(word)) ?? [word, "week", 1];
-  return number === "半" ? half(unit) : { count: numberOf(number) * times, unit };
+export function durationOf(number?: string, word = ""): Duration {
+  const unit = UNITS[word.slice(-1)] ?? "week";
+  if (number === "半") return unit === "year" ? { count: 6, unit: "month" } : { count: 15, unit: "day" };
+  return { count: numberOf(number) * (word.endsWith("季度") ? 3 : 1), unit };
 }
 
-const half = (unit: Unit): Span => (unit === "year" ? { count: 6, unit: "month" } : { count: 15, unit: "day" });
-
-const PARTS: [string, DayPart][] = [
-  ["凌晨|半夜", "small hours"],
-  ["早上|早晨|清晨|一早|上午|早", "morning"],
-  ["中午", "noon"],
-  ["下午", "afternoon"],
-  ["傍晚", "evening"],
-  ["晚上|夜里|晚间|晚", "night"],
-];
-
-/** 早 and 晚 alone are parts of other words, so the tables name them where they fit. */
-export const PART = "凌晨|半夜|早上|早晨|清晨|一早|上午|中午|下午(?!茶)|傍晚|晚上|夜里|晚间";
+const PARTS: Record<DayPart, string> = {
+  "early morning": "凌晨|半夜",
+  morning: "早上|早晨|清晨|一早|上午",
+  noon: "中午",
+  afternoon: "下午(?!茶)",
+  evening: "傍晚",
+  night: "晚上|夜里|晚间",
+};
+/** 早 and 晚 alone are parts of other words, so the grammars name them where they fit. */
+export const PART = Object.values(PARTS).join("|");
 
 export function partOf(word = "") {
-  const part = PARTS.find(([words]) => words.split("|").includes(word))?.[1];
+  const part = (Object.keys(PARTS) as DayPart[]).find((name) => word && `|${PARTS[name]}`.includes(`|${word}`));
   return part ? { part } : {};
 }
