@@ -3,7 +3,7 @@
 import pytest
 
 from duebook.db.columns import column_lists
-from duebook.domain.fields import CLAIM_COLUMNS, FIELD_OF_COLUMN, GIVEN_COLUMNS, PLAIN_FIELDS
+from duebook.domain.fields import FIELD_OF_COLUMN, GIVEN_COLUMNS, PLAIN_FIELDS, UNRECORDED_COLUMNS
 from duebook.domain.todo import Todo
 from scripts import widget_types
 from tests.support.calls import add, complete, edit, get, undo
@@ -13,7 +13,7 @@ KEPT_BY_THE_DATABASE = {"open_until", "revision", "changed_at"}
 
 
 def test_every_stored_field_has_a_row_in_the_table():
-    assert set(Todo.__struct_fields__) == {*FIELD_OF_COLUMN, *CLAIM_COLUMNS, *GIVEN_COLUMNS}
+    assert set(Todo.__struct_fields__) == {*FIELD_OF_COLUMN, *UNRECORDED_COLUMNS, *GIVEN_COLUMNS}
 
 
 def test_every_stored_field_has_a_column_and_every_column_a_field(new_user):

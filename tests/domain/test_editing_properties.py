@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from duebook.domain.dates import parse_due
 from duebook.domain.edits.adding import add_todo
 from duebook.domain.edits.editing import apply_edit
-from duebook.domain.edits.occurrences import digest_in
+from duebook.domain.edits.occurrences import hash_in
 from duebook.domain.edits.placing import between
 from duebook.domain.errors import Refused
 from duebook.domain.history import notes_edits
@@ -280,11 +280,11 @@ def test_a_digest_from_the_first_release_keeps_its_value():
     home = Household()
     home.write(ANA, lambda draft: add_todo(draft, NewTodo(title="Bins", repeat="FREQ=DAILY")), "add")
     (draft, (todo,)) = home.draft(ANA), home.draft(ANA).todos.values()
-    plain = digest_in(draft, todo)
+    plain = hash_in(draft, todo)
     todo.rank, todo.began_by, todo.streak, todo.claimed_by, todo.position = Decimal(3), BEN, 4, "agent", 99
-    assert digest_in(draft, todo) == plain
+    assert hash_in(draft, todo) == plain
     todo.comment_count = 1
-    assert digest_in(draft, todo) != plain
+    assert hash_in(draft, todo) != plain
 
 
 @given(st.text(max_size=5), st.text(max_size=5), st.text(max_size=5), st.text(max_size=5), st.integers(0, 400))

@@ -97,7 +97,9 @@ def test_each_kind_of_difference_is_named(built_by, wanted):
     slips = {
         "column duebook.lists.colour is only in migrations/": "alter table duebook.lists add colour text",
         "column duebook.lists.shared differs": "alter table duebook.lists alter shared set default true",
-        "constraint consistent on duebook.todos is only in": "alter table duebook.todos drop constraint consistent",
+        "constraint one_kind_of_due on duebook.todos is only in": (
+            "alter table duebook.todos drop constraint one_kind_of_due"
+        ),
         "index todos_in_trash is only in schema/": "drop index duebook.todos_in_trash",
         "policy own on duebook.members differs": "alter policy own on duebook.members using (true)",
         "relation duebook.changes differs": "alter table duebook.changes disable row level security",

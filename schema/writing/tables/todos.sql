@@ -53,10 +53,11 @@ create table duebook.todos (
   comment_count integer not null default 0,
   changed_at timestamptz,  -- null until it is first changed
   revision bigint default nextval('duebook.positions'),
-  -- One constraint, as each is parsed anew by every statement that writes.
-  constraint consistent check (
-    (due_on is null or due_at is null) and (start is null or not someday) and parent_id <> id
-    and (completed_at is not null or not cancelled) and (section is null) = (section_rank is null))
+  constraint one_kind_of_due check (due_on is null or due_at is null),
+  constraint start_or_someday check (start is null or not someday),
+  constraint not_its_own_parent check (parent_id <> id),
+  constraint cancelled_is_completed check (completed_at is not null or not cancelled),
+  constraint section_has_rank check ((section is null) = (section_rank is null))
 );
 
 -- Each index costs every add, even one whose condition leaves the todo out.

@@ -107,26 +107,28 @@ FIELDS = (
     Field("source", ("source_id", "added_at")),
 )
 
-# Saved with the todo, but outside history and undo.
 CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until")
+# Saved with the todo, but outside history and undo.
+UNRECORDED_COLUMNS = CLAIM_COLUMNS
 # The database gives these.
 GIVEN_COLUMNS = ("id", "position", "comment_count")
 # Only changing a todo needs these, so reading a page leaves them out.
 UNSHOWN_COLUMNS = (
-    "due_shift",
-    "start_shift",
-    "next_id",
-    "next_digest",
-    "turn",
-    "added_by",
-    "began_by",
-    "source_id",
-    "claimed_user",
+    *("due_shift", "start_shift", "next_id", "next_digest", "turn"),
+    *("added_by", "began_by", "source_id", "claimed_user"),
 )
 
 PLAIN_FIELDS = tuple(field for field in FIELDS if field.wording)
+PLAIN_TEXT_FIELDS = tuple(field for field in PLAIN_FIELDS if field.takes in ("name", "title"))
+# What is searched, and counts towards an account's size.
+TEXT_COLUMNS = ("title", "tags", *(field.name for field in PLAIN_TEXT_FIELDS), "notes")
 FIELD_OF_COLUMN = {column: field for field in FIELDS for column in field.columns}
 BLANKS = {column.name: column.default for column in structs.fields(Todo) if not column.required}
+
+
+def text_of(todo: Todo) -> list[str]:
+    """The values of `TEXT_COLUMNS`, the title first."""
+    return [todo.title, *todo.tags, *(getattr(todo, field.name) or "" for field in PLAIN_TEXT_FIELDS), todo.notes or ""]
 
 
 def blank(todo: Todo, columns: tuple[str, ...]) -> None:

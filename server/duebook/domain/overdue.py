@@ -1,4 +1,4 @@
-"""When a todo waits, and from when it is overdue. schema/reading/matching_todos.sql filters by the same rule."""
+"""When a todo is on hold, and when it is overdue. SQL and the app repeat these rules, and one table tests all three."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time, timedelta
@@ -27,6 +27,14 @@ def open_blockers(todo: Todo, known: Mapping[str, Todo]) -> list[Todo]:
 def waits_until(todo: Todo, known: Mapping[str, Todo]) -> date:
     """Its start, or a parent's if that is later. `date.max` for someday, and `date.min` for none."""
     return max(date.max if each.someday else each.start or date.min for each in lineage(todo, known))
+
+
+def is_on_hold(todo: Todo, known: Mapping[str, Todo], today: date) -> bool:
+    return waits_until(todo, known) > today
+
+
+def is_overdue(todo: Todo, known: Mapping[str, Todo], now: datetime, zone: ZoneInfo) -> bool:
+    return (moment := overdue_from(todo, known, zone)) is not None and moment <= now
 
 
 def overdue_from(todo: Todo, known: Mapping[str, Todo], zone: ZoneInfo) -> datetime | None:

@@ -1,17 +1,13 @@
 """What a caller can ask for, once it is parsed. fields.py describes a todo's fields."""
 
-from collections.abc import Callable
 from datetime import date, datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 
 from duebook.domain.dates import DaySpec, DueSpec
-from duebook.domain.todo import Priority, Todo
-
-if TYPE_CHECKING:
-    from duebook.domain.edits.draft import Draft
+from duebook.domain.todo import Priority
 
 Status = Literal["open", "completed", "trashed", "all"]
 NewStatus = Literal["completed", "skipped", "cancelled", "open", "trashed", "restored"]
@@ -126,5 +122,4 @@ class Edit(Fields, kw_only=True):
     on: DaySpec | None = None
     comment: str | None = None
     clear: tuple[str, ...] = ()
-    # Refuses the edit if the todo is no longer as its sender saw it.
-    precondition: Callable[["Draft", Todo], None] | None = None
+    was: dict[str, Any] | None = None  # fields as the app last showed them, which must still be so

@@ -39,54 +39,60 @@ class Series(Struct, frozen=True, omit_defaults=True):
 
 
 class Todo(Struct, omit_defaults=True, gc=False):
-    """Stored digests cover these fields in this order, so a new one goes last. Each has a row in fields.py."""
+    """Each field has a row in fields.py."""
 
     id: str
     list_id: str
     title: str
+    notes: str | None = None
+    tags: tuple[str, ...] = ()
+    priority: Priority | None = None
+    minutes: int | None = None
+
     due_on: date | None = None  # a todo has a day or an instant, never both
     due_at: datetime | None = None
     deadline: date | None = None
     start: date | None = None
-    priority: Priority | None = None
-    tags: tuple[str, ...] = ()
-    notes: str | None = None
-    repeat: str | None = None
-    repeat_from_completion: bool = False
-    series: Series | None = None
-    remind: int | None = None
-    minutes: int | None = None
-    parent_id: str | None = None
-    assignee_id: str | None = None
-    completed_at: datetime | None = None
-    trashed_at: datetime | None = None
+    someday: bool = False  # instead of `start`
     # Days that `shift_days` has moved each date, which the next occurrence does not inherit.
     due_shift: int = 0
     start_shift: int = 0
     # The user who entered the time before they had a zone: it keeps its clock reading when they get one.
     floating_for: str | None = None
-    # The occurrence that completing this one made, and a digest that tells whether it was touched since.
-    next_id: str | None = None
-    next_digest: str | None = None
-    added_by: str | None = None  # None when a completion made it
-    added_at: datetime | None = None
-    position: int | None = None  # the order added; the database gives it
-    began_by: str | None = None  # who began the series, when a completion made it
-    source_id: str | None = None  # its id in the app that it was imported from
+
+    remind: int | None = None
     remind_at: tuple[datetime, ...] = ()
     remind_at_floating_for: str | None = None  # as `floating_for`
+
+    repeat: str | None = None
+    repeat_from_completion: bool = False
+    series: Series | None = None
+    streak: int = 0  # how many occurrences in a row before this one were done on their day
+    # The occurrence that completing this one made, and a hash that tells whether it was touched since.
+    next_id: str | None = None
+    next_digest: str | None = None
+
+    parent_id: str | None = None
     section: str | None = None
     section_rank: Decimal | None = None  # the section's place in the list, which all its todos hold
+    position: int | None = None  # the order added; the database gives it
     rank: Decimal | None = None  # its own place, once that is no longer its `position`
     blocked_by: tuple[str, ...] = ()
+
+    assignee_id: str | None = None
     rotation: tuple[str, ...] = ()  # users who take turns
     turn: int = 0  # whose it is, as an index of `rotation`; an assignee who is in the rotation counts instead
-    cancelled: bool = False  # only with `completed_at`
-    someday: bool = False  # instead of `start`
-    streak: int = 0  # how many occurrences in a row before this one were done on their day
     claimed_by: str | None = None  # an agent's label
     claimed_user: str | None = None
     claimed_until: datetime | None = None
+
+    added_by: str | None = None  # None when a completion made it
+    began_by: str | None = None  # who began the series, when a completion made it
+    added_at: datetime | None = None
+    source_id: str | None = None  # its id in the app that it was imported from
+    completed_at: datetime | None = None
+    cancelled: bool = False  # only with `completed_at`
+    trashed_at: datetime | None = None
     comment_count: int = 0  # the database counts them
 
     @property

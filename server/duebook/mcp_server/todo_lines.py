@@ -9,7 +9,7 @@ from duebook.db.pages import Page
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.fields import PLAIN_FIELDS
-from duebook.domain.overdue import overdue_from
+from duebook.domain.overdue import is_overdue
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.domain.requests import SOMEDAY
 from duebook.domain.text import quoted
@@ -67,31 +67,21 @@ class Presenter:
     def moment(self, when: date | datetime) -> str:
         return when.astimezone(self.zone).isoformat()[:16] if isinstance(when, datetime) else when.isoformat()
 
-    def _is_overdue(self, todo: Todo) -> bool:
-        """Of a todo whose due or deadline has passed."""
-        if todo.start or todo.someday or todo.parent_id:  # or else there is nothing to wait for
-            return (moment := overdue_from(todo, self.known, self.zone)) is not None and moment <= self.workspace.now
-        return todo.is_open
-
     def show(self, todo: Todo, progress: tuple[int, int] | None = None) -> tuple[Task, str]:
         """The line starts with the id and holds no line break, so no user's text can pose as another line."""
         list_name = self.workspace.lists[todo.list_id].name
         task: Task = {"id": todo.id, "title": todo.title, "completed": todo.completed_at is not None, "list": list_name}
         # The usual facts read well without commas, each of which is a token.
-        usual, has_passed = "", False
-        if day := todo.due_on:
-            words = day_in_words(day)
-            task["due"] = words[4:]
-            usual, has_passed = f" due {words}", day < self.today
-        elif todo.due_at:
-            local = todo.due_at.astimezone(self.zone)
-            task["due"] = due = local.isoformat()[:16]
-            usual, has_passed = f" due {_WEEKDAYS[local.weekday()]} {due}", todo.due_at < self.workspace.now
+        usual = ""
+        if day := todo.due_day(self.zone):
+            task["due"] = self.moment(todo.due_at or day)
+            usual = f" due {_WEEKDAYS[day.weekday()]} {task['due']}"
         if todo.deadline:
             task["deadline"] = todo.deadline.isoformat()
             usual += f" deadline {day_in_words(todo.deadline)}"
-            has_passed |= todo.deadline < self.today
-        if has_passed and self._is_overdue(todo):
+        # No later day can be overdue, and most are later.
+        may_be_overdue = todo.deadline or (day and day <= self.today)
+        if may_be_overdue and is_overdue(todo, self.known, self.workspace.now, self.zone):
             usual += " overdue"
         if todo.priority:
             task["priority"] = todo.priority

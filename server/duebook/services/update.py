@@ -1,7 +1,8 @@
 """Changing stored todos, named by id, by title or by filter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -23,9 +24,17 @@ from duebook.services.find import check_list_exists, warnings_about_assignee, wi
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import NotSearched, Outcome, Write, write
 
+# Refuses an edit whose `was` no longer fits its todo.
+Precondition = Callable[[Mapping[str, Any], Draft, Todo], None]
+
 
 async def update_todos(
-    repository: Repository, edits: Sequence[Edit], *, preview: bool = False, batch: str = "changes"
+    repository: Repository,
+    edits: Sequence[Edit],
+    *,
+    preview: bool = False,
+    batch: str = "changes",
+    precondition: Precondition | None = None,
 ) -> Outcome:
     """`batch` is the argument that held the edits, for errors to name."""
     for index, edit in enumerate(edits):
@@ -45,7 +54,7 @@ async def update_todos(
     def apply(loaded: Loaded, _: ChangeRecord) -> None:
         # The app may send a tick days after it was made.
         on = min(day, loaded.draft.workspace.today) if day else None
-        _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None)
+        _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None, precondition)
 
     async with offering_near_titles(repository):
         return await write(repository, Write(selection, apply, preview=preview))
@@ -85,7 +94,9 @@ def _extras_for(edit: Edit) -> Iterator[Extra]:
         yield "whole_notes"
 
 
-def _apply_all(loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date | None) -> None:
+def _apply_all(
+    loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date | None, precondition: Precondition | None
+) -> None:
     draft, look_up = loaded.draft, LookUp(loaded, [name for edit in edits for name in _names_in(edit)])
     matches = [_matches(loaded, edit, edit.where) if edit.where else [] for edit in edits]
     texts = (len(edit.notes or "") + len(edit.append_notes or "") + len(edit.comment or "") for edit in edits)
@@ -97,6 +108,8 @@ def _apply_all(loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date 
             if not todos:
                 draft.warn("one_where_matched_nothing" if len(edits) > 1 else "where_matched_nothing", index=index)
                 continue
+            if given.was and precondition:
+                precondition(given.was, draft, todos[0])
             edit = _with_ids(look_up, given, todos[0])
             _apply_to_each(draft, look_up, todos, edit, done_on)
 
@@ -124,8 +137,6 @@ def _apply(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     if not edit.where:
         require_writer(draft.workspace.lists[todo.list_id])
         draft.feature(todo)
-    if edit.precondition:
-        edit.precondition(draft, todo)
     successor = apply_edit(draft, todo, edit)
     if successor and not edit.where:
         draft.feature(successor)

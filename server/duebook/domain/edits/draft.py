@@ -61,7 +61,7 @@ class Draft:
         self.warnings: dict[tuple[str, ...], Message] = {}
         # Lists whose history gets an entry even if nothing in them differs.
         self.noted_lists: list[str] = []
-        # Next occurrences made here, whose digests are taken once nothing else can alter them.
+        # Next occurrences made here, whose hashes are taken once nothing else can alter them.
         self.new_occurrences: set[str] = set()
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
         for todo in self.stored_todos.values():

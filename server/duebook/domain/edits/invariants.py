@@ -4,7 +4,7 @@ from duebook.domain import limits
 from duebook.domain.edits import links
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.lifecycle import reopen_parents
-from duebook.domain.edits.occurrences import digest_in
+from duebook.domain.edits.occurrences import hash_in
 from duebook.domain.edits.placing import fit_sections
 from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
 from duebook.domain.errors import Refused
@@ -34,7 +34,7 @@ def enforce(draft: Draft) -> None:
             blank(todo, CLAIM_COLUMNS)
     for todo in changed:
         if todo.next_id in draft.new_occurrences and todo.next_id in draft.todos:
-            todo.next_digest = digest_in(draft, draft.todos[todo.next_id])
+            todo.next_digest = hash_in(draft, draft.todos[todo.next_id])
 
 
 def detach_if_stray(draft: Draft, todo: Todo) -> None:

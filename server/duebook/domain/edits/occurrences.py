@@ -1,11 +1,8 @@
 """A repeat's next occurrence: making it with its subtasks, moving on to it, and taking it back."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
-from zoneinfo import ZoneInfo
 
-from msgspec import json
 from msgspec.structs import replace
 
 from duebook.domain import limits
@@ -13,28 +10,13 @@ from duebook.domain.dates import add_days
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.scheduling import move_with_series
 from duebook.domain.errors import Refused
-from duebook.domain.fields import BLANKS, CLAIM_COLUMNS, blank
+from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.repeats.hashing import tree_hash
 from duebook.domain.repeats.series import Occurrence
-from duebook.domain.text import sha256_hex
 from duebook.domain.todo import Todo, new_id
 
 # What belongs to one occurrence alone.
 _NOT_HANDED_ON = ("remind_at", "remind_at_floating_for", *CLAIM_COLUMNS)
-# What changes though nobody touched the todo, or was filled in after digests were stored.
-_NOT_DIGESTED = {
-    column: BLANKS[column]
-    for column in (
-        "position",
-        "rank",
-        "section_rank",
-        "floating_for",
-        "remind_at_floating_for",
-        "began_by",
-        "streak",
-        "source_id",
-        *CLAIM_COLUMNS,
-    )
-}
 
 
 def successor_of(draft: Draft, todo: Todo) -> Todo | None:
@@ -147,7 +129,7 @@ def withdraw_successor(draft: Draft, todo: Todo) -> None:
     if following and not successor_of(draft, todo):
         # It leaves the series, or restoring it later would double that.
         blank(following, ("repeat", "series", "repeat_from_completion"))
-    elif following and following.id not in draft.new_occurrences and digest_in(draft, following) != todo.next_digest:
+    elif following and following.id not in draft.new_occurrences and hash_in(draft, following) != todo.next_digest:
         draft.warn("next_occurrence_stays", todo=following)
         return
     elif following:
@@ -157,23 +139,8 @@ def withdraw_successor(draft: Draft, todo: Todo) -> None:
     todo.next_id = todo.next_digest = None
 
 
-def digest_in(draft: Draft, root: Todo) -> str:
+def hash_in(draft: Draft, root: Todo) -> str:
     tree = [root, *draft.descendants(root)]
     for todo in tree:
         draft.need_notes(todo)
-    return tree_digest(tree)
-
-
-def tree_digest(todos: Iterable[Todo]) -> str:
-    """Tells whether an occurrence or its subtasks were touched. Stored digests must keep their value."""
-    return sha256_hex(json.encode([_as_entered(todo) for todo in sorted(todos, key=lambda todo: todo.id)]).decode())[
-        :16
-    ]
-
-
-def _as_entered(todo: Todo) -> Todo:
-    entered = replace(todo, **_NOT_DIGESTED)
-    if todo.series and todo.due_at:  # by the clock, which a change of zone keeps
-        entered.due_at = todo.due_at.astimezone(ZoneInfo(todo.series.zone or "UTC")).replace(tzinfo=None)
-        entered.series = replace(todo.series, zone=None)
-    return entered
+    return tree_hash(tree)

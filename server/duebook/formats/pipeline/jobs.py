@@ -10,9 +10,9 @@ from typing import TypeVar
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from duebook.domain.edits.occurrences import tree_digest
 from duebook.domain.file_formats import ExportFormat
 from duebook.domain.import_types import ImportOptions, ParsedFile
+from duebook.domain.repeats.hashing import tree_hash
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import Workspace
 from duebook.formats import calendar_feed
@@ -67,7 +67,7 @@ def _with_changed_successor(todos: list[Todo]) -> set[str]:
         return [top, *(todo for subtask in subtasks.get(top.id, ()) for todo in tree(subtask))]
 
     followed = ((todo, by_id[todo.next_id]) for todo in todos if todo.next_id in by_id)
-    return {todo.id for todo, later in followed if not later.is_open or tree_digest(tree(later)) != todo.next_digest}
+    return {todo.id for todo, later in followed if not later.is_open or tree_hash(tree(later)) != todo.next_digest}
 
 
 def batched(items: Iterable[T]) -> Iterator[list[T]]:

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated, Any, get_args
 
 from msgspec import Struct
@@ -32,10 +31,6 @@ _CENTURY = 36_500
 _SET = {name: field for name, field in in_brief(TODO).items() if name != "tags"}
 
 
-def _edit(was: dict[str, Any] | None = None, **given: Any) -> Edit:
-    return Edit(precondition=partial(refuse_if_changed, was) if was else None, **given)
-
-
 _CHANGE = Record(
     {
         "id": Field(TODO_NAME, "The todo to change; or give find or where"),
@@ -63,7 +58,7 @@ _CHANGE = Record(
         "snooze": Field(MOMENT),
         "was": Field(Typed(dict[str, Any])),
     },
-    with_plain_fields(_edit),
+    with_plain_fields(Edit),
 )
 
 
@@ -73,9 +68,9 @@ class Arguments(Struct):
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    return write_reply(
-        context, await update_todos(context.repository, arguments.changes, preview=arguments.preview), "changed"
-    )
+    changes, preview = arguments.changes, arguments.preview
+    outcome = await update_todos(context.repository, changes, preview=preview, precondition=refuse_if_changed)
+    return write_reply(context, outcome, "changed")
 
 
 TOOL = Tool(
