@@ -1723,17 +1723,17 @@ begin
     select json_build_array(json_strip_nulls(to_json(t)), case when t.comment_count > 0 then (
       select json_agg(c order by c.made_at, c.position) from duebook.comments c where c.todo_id = t.id) end)
     from (
-      select id, list_id, title, due_on,
-      due_at, deadline, start, priority,
-      tags, repeat, repeat_from_completion, series,
-      remind, minutes, parent_id, assignee_id,
-      completed_at, trashed_at, due_shift, start_shift,
-      floating_for, next_id, next_digest, added_by,
-      added_at, position, began_by, source_id,
-      remind_at, remind_at_floating_for, section, section_rank,
-      rank, blocked_by, rotation, turn,
-      cancelled, someday, streak, claimed_by,
-      claimed_user, claimed_until, comment_count, notes from duebook.todos
+      select id, list_id, title, tags,
+      priority, minutes, due_on, due_at,
+      deadline, start, someday, due_shift,
+      start_shift, floating_for, remind, remind_at,
+      remind_at_floating_for, repeat, repeat_from_completion, series,
+      streak, next_id, next_digest, parent_id,
+      section, section_rank, position, rank,
+      blocked_by, assignee_id, rotation, turn,
+      claimed_by, claimed_user, claimed_until, added_by,
+      began_by, added_at, source_id, completed_at,
+      cancelled, trashed_at, comment_count, notes from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('viewer')))
         and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
       order by section_rank nulls first, coalesce(rank, position), position) t;
@@ -1938,26 +1938,26 @@ begin
 
   -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
   -- `offset 0` has each looked up in its turn, which keeps their order.
-  select json_agg(case when num_nonnulls(deadline, start, repeat, nullif(repeat_from_completion, false),
-      series, remind, minutes, parent_id,
-      assignee_id, completed_at, trashed_at, floating_for,
-      nullif(remind_at, '{}'), remind_at_floating_for, section, section_rank,
-      rank, nullif(blocked_by, '{}'), nullif(rotation, '{}'), nullif(cancelled, false),
-      nullif(someday, false), nullif(streak, 0), claimed_by, claimed_until,
+  select json_agg(case when num_nonnulls(minutes, deadline, start, nullif(someday, false),
+      floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
+      repeat, nullif(repeat_from_completion, false), series, nullif(streak, 0),
+      parent_id, section, section_rank, rank,
+      nullif(blocked_by, '{}'), assignee_id, nullif(rotation, '{}'), claimed_by,
+      claimed_until, completed_at, nullif(cancelled, false), trashed_at,
       nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
     array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
   from unnest(page.ids) wanted,
-    lateral (select id, list_id, title, due_on,
-      due_at, deadline, start, priority,
-      tags, repeat, repeat_from_completion, series,
-      remind, minutes, parent_id, assignee_id,
-      completed_at, trashed_at, floating_for, added_at,
-      position, remind_at, remind_at_floating_for, section,
-      section_rank, rank, blocked_by, rotation,
-      cancelled, someday, streak, claimed_by,
-      claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
+    lateral (select id, list_id, title, tags,
+      priority, minutes, due_on, due_at,
+      deadline, start, someday, floating_for,
+      remind, remind_at, remind_at_floating_for, repeat,
+      repeat_from_completion, series, streak, parent_id,
+      section, section_rank, position, rank,
+      blocked_by, assignee_id, rotation, claimed_by,
+      claimed_until, added_at, completed_at, cancelled,
+      trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
     lateral (select id, list_id, title, due_on,
       due_at, priority, tags, added_at,
       position, notes) usual;
@@ -2604,28 +2604,28 @@ grant execute on function duebook.insert_comments to authenticated;
 -- Saving, step two. A large change calls it several times.
 create or replace function duebook.insert_todos(new_todos jsonb) returns json language plpgsql set search_path = '' as $$
 begin
-  insert into duebook.todos (id, position, list_id, title, due_on, due_at,
-      deadline, start, priority, tags,
-      notes, repeat, repeat_from_completion, series,
-      remind, minutes, parent_id, assignee_id,
-      completed_at, trashed_at, due_shift, start_shift,
-      floating_for, next_id, next_digest, added_by,
-      added_at, began_by, source_id, remind_at,
-      remind_at_floating_for, section, section_rank, rank,
-      blocked_by, rotation, turn, cancelled,
-      someday, streak, claimed_by, claimed_user,
-      claimed_until, search, tag_keys, section_key)
-  select id, coalesce(position, nextval('duebook.positions')), list_id, title, due_on, due_at,
-      deadline, start, priority, coalesce(tags, '{}'),
-      notes, repeat, coalesce(repeat_from_completion, false), series,
-      remind, minutes, parent_id, assignee_id,
-      completed_at, trashed_at, coalesce(due_shift, 0), coalesce(start_shift, 0),
-      floating_for, next_id, next_digest, added_by,
-      added_at, began_by, source_id, coalesce(remind_at, '{}'),
-      remind_at_floating_for, section, section_rank, rank,
-      coalesce(blocked_by, '{}'), coalesce(rotation, '{}'), coalesce(turn, 0), coalesce(cancelled, false),
-      coalesce(someday, false), coalesce(streak, 0), claimed_by, claimed_user,
-      claimed_until, search, coalesce(tag_keys, '{}'), section_key
+  insert into duebook.todos (id, position, list_id, title, notes, tags,
+      priority, minutes, due_on, due_at,
+      deadline, start, someday, due_shift,
+      start_shift, floating_for, remind, remind_at,
+      remind_at_floating_for, repeat, repeat_from_completion, series,
+      streak, next_id, next_digest, parent_id,
+      section, section_rank, rank, blocked_by,
+      assignee_id, rotation, turn, claimed_by,
+      claimed_user, claimed_until, added_by, began_by,
+      added_at, source_id, completed_at, cancelled,
+      trashed_at, search, tag_keys, section_key)
+  select id, coalesce(position, nextval('duebook.positions')), list_id, title, notes, coalesce(tags, '{}'),
+      priority, minutes, due_on, due_at,
+      deadline, start, coalesce(someday, false), coalesce(due_shift, 0),
+      coalesce(start_shift, 0), floating_for, remind, coalesce(remind_at, '{}'),
+      remind_at_floating_for, repeat, coalesce(repeat_from_completion, false), series,
+      coalesce(streak, 0), next_id, next_digest, parent_id,
+      section, section_rank, rank, coalesce(blocked_by, '{}'),
+      assignee_id, coalesce(rotation, '{}'), coalesce(turn, 0), claimed_by,
+      claimed_user, claimed_until, added_by, began_by,
+      added_at, source_id, completed_at, coalesce(cancelled, false),
+      trashed_at, search, coalesce(tag_keys, '{}'), section_key
   from jsonb_populate_recordset(null::duebook.todos, new_todos);
   return 'null';
 end $$;
@@ -2710,17 +2710,17 @@ begin
     end if;
     select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids into step
     from (
-      select id, list_id, title, due_on,
-      due_at, deadline, start, priority,
-      tags, repeat, repeat_from_completion, series,
-      remind, minutes, parent_id, assignee_id,
-      completed_at, trashed_at, due_shift, start_shift,
-      floating_for, next_id, next_digest, added_by,
-      added_at, position, began_by, source_id,
-      remind_at, remind_at_floating_for, section, section_rank,
-      rank, blocked_by, rotation, turn,
-      cancelled, someday, streak, claimed_by,
-      claimed_user, claimed_until, comment_count, left(notes, text_length) as notes from duebook.todos
+      select id, list_id, title, tags,
+      priority, minutes, due_on, due_at,
+      deadline, start, someday, due_shift,
+      start_shift, floating_for, remind, remind_at,
+      remind_at_floating_for, repeat, repeat_from_completion, series,
+      streak, next_id, next_digest, parent_id,
+      section, section_rank, position, rank,
+      blocked_by, assignee_id, rotation, turn,
+      claimed_by, claimed_user, claimed_until, added_by,
+      began_by, added_at, source_id, completed_at,
+      cancelled, trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos
       where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
     todos := step.json_agg;
     if step.commented_ids is not null then
@@ -2879,28 +2879,28 @@ declare
 begin
   -- Column by column, not through a whole row: so long notes that stay the same are not stored again.
   -- `offset 0` looks each patch up once, not once a column.
-  update duebook.todos t set changed_at = coalesce(changed, t.changed_at), (list_id, title, due_on, due_at,
-      deadline, start, priority, tags,
-      notes, repeat, repeat_from_completion, series,
-      remind, minutes, parent_id, assignee_id,
-      completed_at, trashed_at, due_shift, start_shift,
-      floating_for, next_id, next_digest, added_by,
-      added_at, began_by, source_id, remind_at,
-      remind_at_floating_for, section, section_rank, rank,
-      blocked_by, rotation, turn, cancelled,
-      someday, streak, claimed_by, claimed_user,
-      claimed_until, search, tag_keys, section_key) = (
-    select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
-      case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'tags' then new.tags else t.tags end,
-      case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
-      case when patch ? 'remind' then new.remind else t.remind end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end,
-      case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end, case when patch ? 'start_shift' then new.start_shift else t.start_shift end,
-      case when patch ? 'floating_for' then new.floating_for else t.floating_for end, case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'added_by' then new.added_by else t.added_by end,
-      case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'remind_at' then new.remind_at else t.remind_at end,
-      case when patch ? 'remind_at_floating_for' then new.remind_at_floating_for else t.remind_at_floating_for end, case when patch ? 'section' then new.section else t.section end, case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end,
-      case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end,
-      case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'streak' then new.streak else t.streak end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end,
-      case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
+  update duebook.todos t set changed_at = coalesce(changed, t.changed_at), (list_id, title, notes, tags,
+      priority, minutes, due_on, due_at,
+      deadline, start, someday, due_shift,
+      start_shift, floating_for, remind, remind_at,
+      remind_at_floating_for, repeat, repeat_from_completion, series,
+      streak, next_id, next_digest, parent_id,
+      section, section_rank, rank, blocked_by,
+      assignee_id, rotation, turn, claimed_by,
+      claimed_user, claimed_until, added_by, began_by,
+      added_at, source_id, completed_at, cancelled,
+      trashed_at, search, tag_keys, section_key) = (
+    select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'tags' then new.tags else t.tags end,
+      case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
+      case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end,
+      case when patch ? 'start_shift' then new.start_shift else t.start_shift end, case when patch ? 'floating_for' then new.floating_for else t.floating_for end, case when patch ? 'remind' then new.remind else t.remind end, case when patch ? 'remind_at' then new.remind_at else t.remind_at end,
+      case when patch ? 'remind_at_floating_for' then new.remind_at_floating_for else t.remind_at_floating_for end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
+      case when patch ? 'streak' then new.streak else t.streak end, case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end,
+      case when patch ? 'section' then new.section else t.section end, case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end, case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end,
+      case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end, case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end,
+      case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end, case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end,
+      case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end,
+      case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
     from (select patches -> t.id as patch offset 0) p, jsonb_populate_record(null::duebook.todos, patch) new)
   where t.id = any (ids);
   get diagnostics written = row_count;
