@@ -1,15 +1,16 @@
 """What expires, and what is left of a deleted account."""
 
 import asyncio
+from datetime import UTC, datetime, timedelta
 
-import psycopg
 import pytest
 
 from duebook.db import database as database_module
 from duebook.db.database import Database
 from duebook.domain.caller import Caller
 from duebook.services.delete_account import delete_account
-from tests.support import run_async, wait_until
+from tests.db.upkeep import age_rows, rows_with, with_database
+from tests.support import wait_until
 from tests.support.calls import (
     add,
     edit,
@@ -27,26 +28,9 @@ from tests.support.calls import (
 
 @pytest.fixture(scope="module")
 def stack(run_stack):
-    """Its own, as purging with an advanced clock reaches every user."""
+    """Its own, as ageing and purging reach every user."""
     with run_stack() as running:
         yield running
-
-
-def with_database(stack, clock, job):
-    async def run():
-        async with Database(stack.server_url, clock=clock) as database:
-            await job(database)
-
-    run_async(run())
-
-
-def rows_with(stack, text):
-    """The rows of Duebook's tables, and of Auth's users and sessions, in which the text occurs."""
-    with psycopg.connect(stack.superuser_url) as database:
-        ours = database.execute("select 'duebook.' || tablename from pg_tables where schemaname = 'duebook'").fetchall()
-        tables = [*(table for (table,) in ours), "auth.users", "auth.sessions"]
-        rows = " union all ".join(f"select each::text as row from {table} each" for table in tables)
-        return database.execute(f"select row from ({rows}) rows where strpos(row, %s) > 0", [text]).fetchall()
 
 
 def delete(stack, clock, user):
@@ -77,13 +61,27 @@ def test_opening_the_database_purges_what_has_expired_and_nothing_else(stack, cl
     user.call("delete_list", list="expired list")
     invite(user, "Kept")
     before = find(user, status="all")
-    clock.advance(days=30, minutes=1)
+    age_rows(stack, clock, days=30, minutes=1)
 
     def purged():
         return not rows_with(stack, "expired") and not user.sql("select 1 from duebook.invitations")
 
     with_database(stack, clock, lambda _: asyncio.to_thread(wait_until, purged))
     assert find(user, status="all") == before and user.sql("select 1 from duebook.changes") == []
+
+
+def test_a_replica_whose_clock_is_a_year_ahead_purges_nothing(stack, clock):
+    clock.set(datetime.now(UTC))
+    user = stack.new_user()
+    add(user, "Kept with its list", list="Deleted")
+    user.call("delete_list", list="Deleted")
+    invite(user, "Shared")
+    edit(user, add(user, "Moved"), list="Shared")
+    deletion = user.call("delete_todos", ids=[add(user, "Kept")])
+    before = rows_with(stack, "")
+    with_database(stack, lambda: clock() + timedelta(days=365), Database.purge)
+    assert sorted(rows_with(stack, "")) == sorted(before)
+    undo(user, deletion)
 
 
 def test_an_open_database_keeps_purging(stack, clock, monkeypatch):
@@ -93,7 +91,7 @@ def test_an_open_database_keeps_purging(stack, clock, monkeypatch):
     def expire_twice():
         for _ in range(2):
             user.call("delete_todos", ids=[add(user, "Old")])
-            clock.advance(days=31)
+            age_rows(stack, clock, days=31)
             wait_until(lambda: not user.sql("select 1 from duebook.todos"))
 
     with_database(stack, clock, lambda _: asyncio.to_thread(expire_twice))

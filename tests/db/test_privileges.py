@@ -115,7 +115,7 @@ def test_every_policy_for_users_names_the_caller(names):
 
 def test_the_entrance_runs_a_function_of_ours_and_nothing_else(login, home):
     owner = home.people["owner"]
-    for name in ("pg_sleep", 'me"(); drop table duebook.todos; --', "purge"):
+    for name in ("pg_sleep", 'me"(); drop table duebook.todos; --', "purge_expired"):
         request = {"caller": json.loads(caller(owner.id, owner.session_id)), "calls": [[name, {}]]}
         with pytest.raises((psycopg.errors.UndefinedFunction, InsufficientPrivilege)):
             login.execute("select duebook.run_as_user(%s)", [json.dumps(request)])

@@ -1,9 +1,11 @@
-"""One of psycopg's connections, on which no wait is endless."""
+"""A psycopg connection with a timeout on every wait."""
 
 import asyncio
 import os
+import re
 import select
 import socket
+import time
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Self
@@ -16,6 +18,7 @@ from psycopg.pq.abc import PGresult
 
 from duebook.db import failures
 from duebook.db.calls import Rows
+from duebook.domain.errors import DuebookError
 from duebook.logs import log
 
 _CONNECT_SECONDS = 3
@@ -24,15 +27,36 @@ _KEPT_BYTES = 10_000
 _LIMIT_TIME = "select set_config('statement_timeout', $1, true)"
 
 
+class LoginBackoff:
+    """Supabase's pooler blocks an address after ten failed logins, and with it servers that have the right password."""
+
+    FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 30, 300
+
+    def __init__(self) -> None:
+        self.pause, self.until = 0, 0.0
+
+    def note(self, error: Exception) -> None:
+        # libpq gives no error code for a failed login.
+        if re.search("password|authentication", str(error), re.IGNORECASE) and time.monotonic() >= self.until:
+            self.pause = min(2 * self.pause or self.FIRST_PAUSE_SECONDS, self.LONGEST_PAUSE_SECONDS)
+            self.until = time.monotonic() + self.pause
+
+
 class Connection(psycopg.AsyncConnection[Any]):
     @classmethod
     async def connect(cls, conninfo: str = "", **options: Any) -> Self:
+        backoff: LoginBackoff = options.pop("backoff")
+        if time.monotonic() < backoff.until:
+            raise psycopg.OperationalError("backing off after a refused login")
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                return await super().connect(conninfo, **options)
+                connection = await super().connect(conninfo, **options)
         except (psycopg.Error, TimeoutError) as error:
             log.warning("database_failed", kind="cannot connect", cause=str(error) or "no answer")
+            backoff.note(error)
             raise
+        backoff.pause = 0
+        return connection
 
     async def ask(self, statement: str, parameter: bytes | None, seconds: float, *, committing: bool = False) -> Rows:
         """The first value of each row, in one round trip. `committing` says what a lost answer would mean."""
@@ -88,11 +112,14 @@ class Connection(psycopg.AsyncConnection[Any]):
         """Or else Postgres refused the statement, and its transaction changed nothing."""
         return self.closed or not error.sqlstate
 
-    def has_hung_up(self) -> bool:
-        """An idle connection has nothing to read, unless Postgres has ended it."""
+    async def is_alive(self) -> bool:
+        """An idle connection is readable only after a hang-up or a pooler's heartbeat. A query tells which."""
         poll = select.poll()
-        poll.register(self.pgconn.socket, select.POLLIN)
-        return bool(poll.poll(0))
+        poll.register(self.fileno(), select.POLLIN)
+        try:
+            return not poll.poll(0) or bool(await self.ask("select 1", None, _CONNECT_SECONDS))
+        except DuebookError:
+            return False
 
     @cached_property
     def _cursor(self) -> psycopg.AsyncRawCursor[Any]:

@@ -14,7 +14,7 @@ from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
 from duebook.domain.reminders import AvailableChannels
 
-_PURGE = Function[bool]("purge", bool)
+_PURGE = Function[bool]("purge_expired", bool)
 _PURGE_EVERY_SECONDS = 3600
 _PING_SECONDS = 2
 

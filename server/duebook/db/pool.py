@@ -8,7 +8,7 @@ from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout
 
 from duebook.db import failures
 from duebook.db.calls import Rows
-from duebook.db.connection import Connection
+from duebook.db.connection import Connection, LoginBackoff
 
 _WAIT_SECONDS = 5
 _MOST_WAITING = 1000
@@ -36,7 +36,13 @@ class Pool:
             url,
             connection_class=Connection,
             # Nothing is prepared on a connection, so this works behind any pooler.
-            kwargs={"autocommit": True, "prepare_threshold": None, "client_encoding": "UTF8", "keepalives_idle": 30},
+            kwargs={
+                "autocommit": True,
+                "prepare_threshold": None,
+                "client_encoding": "UTF8",
+                "keepalives_idle": 30,
+                "backoff": LoginBackoff(),
+            },
             min_size=0,
             max_size=size,
             reconnect_timeout=0,  # the next call tries again, so the pool need not
@@ -99,10 +105,15 @@ class Pool:
             self._leave(user, True)
 
     async def _live_connection(self) -> Connection:
-        while (connection := await self._pool.getconn()).has_hung_up():
-            await connection.close()
-            await self._pool.putconn(connection)
-        return connection
+        while True:
+            connection, is_alive = await self._pool.getconn(), False
+            try:
+                if is_alive := await connection.is_alive():
+                    return connection
+            finally:
+                if not is_alive:
+                    await connection.close()
+                    await self._pool.putconn(connection)
 
     def _leave(self, user: Hashable, had_turn: bool) -> None:
         share = self._shares[user]

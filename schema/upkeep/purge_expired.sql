@@ -1,7 +1,8 @@
 -- Deletes one batch of what is past its 30 days, for all users. Returns whether there may be more.
-create or replace function duebook.purge(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
+create or replace function duebook.purge_expired(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  -- One wrong clock, the server's or the database's, must not delete anything early.
+  clock timestamptz := least((request ->> 'now')::timestamptz, now());
   cutoff timestamptz := clock - interval '30 days';
   busy_list text;
 begin
@@ -40,4 +41,4 @@ begin
   return 'false';
 end $$;
 
-grant execute on function duebook.purge to duebook_server;
+grant execute on function duebook.purge_expired to duebook_server;

@@ -1,0 +1,36 @@
+"""Looking at all stored rows, and making them old enough to purge."""
+
+from datetime import UTC, datetime, timedelta
+
+import psycopg
+
+from duebook.db.database import Database
+from tests.support import run_async
+
+_EXPIRING = {"todos": "trashed_at", "changes": "made_at", "lists": "deleted_at", "invitations": "expires_at"}
+
+
+def with_database(stack, clock, job):
+    async def run():
+        async with Database(stack.server_url, clock=clock) as database:
+            await job(database)
+
+    run_async(run())
+
+
+def rows_with(stack, text):
+    """The rows of Duebook's tables, and of Auth's users and sessions, in which the text occurs."""
+    with psycopg.connect(stack.superuser_url) as database:
+        ours = database.execute("select 'duebook.' || tablename from pg_tables where schemaname = 'duebook'").fetchall()
+        tables = [*(table for (table,) in ours), "auth.users", "auth.sessions"]
+        rows = " union all ".join(f"select each::text as row from {table} each" for table in tables)
+        return database.execute(f"select row from ({rows}) rows where strpos(row, %s) > 0", [text]).fetchall()
+
+
+def age_rows(stack, clock, **duration):
+    """Purging believes no clock that is ahead of the database's, so the rows move back instead."""
+    shift = timedelta(**duration) + max(clock() - datetime.now(UTC), timedelta())
+    with psycopg.connect(stack.superuser_url) as database:
+        database.execute("set local session_replication_role = replica")
+        for table, column in _EXPIRING.items():
+            database.execute(f"update duebook.{table} set {column} = {column} - %s", [shift])
