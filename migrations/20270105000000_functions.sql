@@ -2353,11 +2353,12 @@ begin
   return old;
 end $$;
 
--- schema/upkeep/purge.sql
+-- schema/upkeep/purge_expired.sql
 -- Deletes one batch of what is past its 30 days, for all users. Returns whether there may be more.
-create or replace function duebook.purge(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
+create or replace function duebook.purge_expired(request jsonb) returns json language plpgsql security definer set search_path = '' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  -- One wrong clock, the server's or the database's, must not delete anything early.
+  clock timestamptz := least((request ->> 'now')::timestamptz, now());
   cutoff timestamptz := clock - interval '30 days';
   busy_list text;
 begin
@@ -2396,7 +2397,7 @@ begin
   return 'false';
 end $$;
 
-grant execute on function duebook.purge to duebook_server;
+grant execute on function duebook.purge_expired to duebook_server;
 
 -- schema/writing/begin_save.sql
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
