@@ -1,9 +1,10 @@
 FROM python:3.13-slim AS build
 WORKDIR /source
-COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY pyproject.toml README.md LICENSE ./
 COPY migrations migrations
 COPY server server
-RUN python -m venv /opt/duebook && /opt/duebook/bin/pip install --no-cache-dir --constraint constraints.txt .
+# uv, unlike pip, reads the pins in pyproject.toml.
+RUN pip install --no-cache-dir uv==0.14.0 && uv venv /opt/duebook && uv pip install --no-cache --python /opt/duebook .
 
 FROM python:3.13-slim
 COPY --from=build /opt/duebook /opt/duebook
