@@ -12,51 +12,25 @@ declare
   f record;
   -- The server does not know the user's today beforehand, so it sends the days for each that it could be.
   days record;
-  dated_before timestamptz;
-  with_tags text[];
-  without_tags text[];
+  ids record := duebook.filter_ids(filter, scope.list_ids, clock);
+  with_tags text[] := duebook.stored_tag_keys(filter -> 'tags', scope);
+  without_tags text[] := duebook.stored_tag_keys(filter -> 'without_tags', scope);
   wanted_section text;
-  waiting text[];
-  later text[];
-  unready text[];
-  blocked text[];
   commented text[];
 begin
+  if ids.included = '{}' then
+    return;
+  end if;
   select * into f from jsonb_to_record(filter) as (
-    ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
+    parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
-    overdue boolean, undated boolean, started boolean, starts_later boolean, ready boolean, blocked boolean, claimed boolean,
-    claimed_by text, only_deadline boolean, mine boolean, unassigned boolean, writable boolean,
-    not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    undated boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
+    unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
-    due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
-  dated_before := (days.dated_to + 1)::timestamp at time zone zone;
-  if filter ? 'tags' then
-    with_tags := duebook.stored_tag_keys(filter -> 'tags', scope);
-  end if;
-  if filter ? 'without_tags' then
-    without_tags := duebook.stored_tag_keys(filter -> 'without_tags', scope);
-  end if;
+    due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
   if filter ? 'section' then
     wanted_section := duebook.stored_key(filter -> 'section', array(
       select distinct t.section_key from duebook.todos t where t.list_id = any (scope.list_ids) and t.section is not null));
-  end if;
-  if f.started or f.overdue then
-    waiting := duebook.waiting_todos(scope.list_ids, today);
-  end if;
-  if f.starts_later then
-    later := duebook.with_subtasks(array(
-      select t.id from duebook.todos t
-      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.start > today));
-    if later = '{}' then
-      return;
-    end if;
-  end if;
-  if f.ready then
-    unready := duebook.unready_todos(scope.list_ids, today, clock);
-  end if;
-  if f.blocked then
-    blocked := duebook.blocked_todos(scope.list_ids);
   end if;
   -- Only reads look into comments, so that another member's words cannot steer a change. An index knows which todos have
   -- any; asking each row would unpack nearly all its columns.
@@ -81,11 +55,12 @@ begin
         else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
   -- With ids, `is true` keeps old statistics from having whole lists searched for them.
-  where case when f.ids is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
+  where case when ids.included is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
     and t.open_until between scope.open_from and scope.open_to
-    and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
+    and (scope.open_from < 'infinity' and coalesce(f.ready, f.claimed) is null or t.open_until = 'infinity')
     and (scope.open_from > '-infinity' or t.trashed_at is null or t.trashed_at > clock - interval '30 days')
-    and (f.ids is null or t.id = any (f.ids))
+    and (ids.included is null or t.id = any (ids.included))
+    and (ids.excluded is null or t.id <> all (ids.excluded))
     and (f.parent is null or t.parent_id = f.parent)
     and (f.priority is null or t.priority = f.priority)
     and (with_tags is null or t.tag_keys @> (with_tags collate "C"))
@@ -104,18 +79,10 @@ begin
       else d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity') end)
     and (days.deadline_to is null or t.deadline <= days.deadline_to)
     and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday)
-    -- Bare columns here and in `overdue`, so that indexes can serve each arm.
-    and (days.dated_to is null or t.due_at is null and t.due_on <= days.dated_to or t.due_at < dated_before
-      or t.deadline <= days.dated_to or t.start = today)
-    and (f.overdue is null or t.due_at is null and t.due_on < today or t.due_at < clock or t.deadline < today)
-    and (waiting is null or t.id <> all (waiting) or t.deadline < today)
-    and (later is null or t.id = any (later) and (t.deadline < today) is not true)
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.undated is null or t.due_on is null and t.due_at is null)
-    and (unready is null or t.id <> all (unready))
-    and (blocked is null or t.id = any (blocked))
     and (f.claimed is null or t.claimed_until > clock)
     and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
     and (f.mine is null or t.assignee_id is null or t.assignee_id = (select duebook.me()))

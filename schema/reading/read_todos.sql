@@ -24,7 +24,7 @@ begin
     if filter - '{status,list,list_id}'::text[] = '{}' then
       page := duebook.first_page_by_due(scope, size);
     elsif scope.open_count > 1000 then  -- with fewer, looking at all is as quick
-      page := duebook.first_page_of_many(filter, scope, size, as_of);
+      page := duebook.first_page_by_ids(filter, scope, size, as_of);
     end if;
   end if;
   if page.total is null then

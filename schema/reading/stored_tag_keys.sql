@@ -1,6 +1,6 @@
 -- What each of the wanted tags is stored as, among the todos in scope.
 create or replace function duebook.stored_tag_keys(wanted jsonb, scope duebook.todo_scope) returns text[]
-language plpgsql stable set search_path = '' as $$
+language plpgsql stable strict set search_path = '' as $$
 begin
   return array(
     select case

@@ -3,7 +3,7 @@
 create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
 language plpgsql stable set search_path = '' as $$
 begin
-  return duebook.waiting_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
+  return duebook.on_hold_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
     select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
   ) || array(
     select distinct parent_id from duebook.todos

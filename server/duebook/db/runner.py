@@ -49,6 +49,10 @@ class Runner:
         self._session = _Session()  # shared with its copies
         self._transaction: Connection | None = None
 
+    @property
+    def session_id(self) -> str | None:
+        return self.caller.session_id
+
     def using(self, request_context: RequestContext) -> Runner:
         runner = copy(self)
         runner.request_context = request_context

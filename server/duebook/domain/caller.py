@@ -18,6 +18,26 @@ class Caller:
     link_hash: str | None = field(default=None, kw_only=True)
 
 
+@dataclass(frozen=True, slots=True)
+class AssistantCaller(Caller):
+    """An MCP client or a local command, with an Auth session."""
+
+
+@dataclass(frozen=True, slots=True)
+class BrowserCaller(Caller):
+    """A page's visitor. The database refuses a session that belongs to an assistant."""
+
+    email: str
+    in_browser: bool = field(default=True, kw_only=True)
+
+
+class LinkCaller(Caller):
+    """Whoever holds a reminder's link."""
+
+    def __init__(self, user_id: str, link_hash: str) -> None:
+        super().__init__(user_id, "", link_hash=link_hash)
+
+
 class RequestContext(Struct, frozen=True):
     """What a request says about itself, besides its arguments."""
 

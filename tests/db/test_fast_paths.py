@@ -17,7 +17,7 @@ from tests.support.clock import START
 NOW = datetime.fromisoformat(START)
 TODOS = 1200
 SAME_PAGE = """
-    select to_json({short_cut}), to_json(duebook.page_by_due(%(filter)s, scope, null, %(size)s, %(now)s))
+    select to_json({fast_path}), to_json(duebook.page_by_due(%(filter)s, scope, null, %(size)s, %(now)s))
     from duebook.scope_for(%(filter)s, %(now)s) scope
 """
 
@@ -51,12 +51,12 @@ def user(request, new_user):
 
 @pytest.fixture
 def both_pages(stack, user):
-    def read(short_cut, given, size, now):
+    def read(fast_path, given, size, now):
         caller = {"user_id": user.id, "session_id": user.session_id, "now": now.isoformat()}
         wanted = Jsonb(to_builtins(sql_filter(given, "current", now, user.id)))
         with psycopg.connect(stack.server_url) as connection:
             connection.execute("select duebook.become_user(%s)", [json.dumps(caller)])
-            query = SAME_PAGE.format(short_cut=short_cut)
+            query = SAME_PAGE.format(fast_path=fast_path)
             return connection.execute(query, {"filter": wanted, "size": size, "now": now}).fetchone()
 
     return read
@@ -68,11 +68,13 @@ def both_pages(stack, user):
     [Filter(ready=True), Filter(ready=True, list="Work"), Filter(overdue=True), agenda_filter(1), agenda_filter(7)],
     ids=["ready", "ready in a list", "overdue", "today", "a week"],
 )
-def test_a_first_page_of_many(both_pages, given, hours):
-    short_cut = "duebook.first_page_of_many(%(filter)s, scope, %(size)s, %(now)s)"
+def test_a_first_page_by_ids(both_pages, given, hours):
+    fast_path = "duebook.first_page_by_ids(%(filter)s, scope, %(size)s, %(now)s)"
     for size in (1, 51, 700):
-        quick, thorough = both_pages(short_cut, given, size, NOW + timedelta(hours=hours))
-        assert quick == thorough and thorough["total"] > 100
+        quick, thorough = both_pages(fast_path, given, size, NOW + timedelta(hours=hours))
+        assert thorough["total"] > 100
+        # It may decline a page that is longer than the run of matches at the top.
+        assert quick == thorough or (quick is None and size == 700)
 
 
 @pytest.mark.parametrize("size", [1, 21, 200, 900, 2 * TODOS])
@@ -82,7 +84,7 @@ def test_a_first_page_by_due(user, both_pages, size):
     assert quick == thorough and thorough["last_completion"]
 
 
-def test_a_tool_takes_the_short_cut_only_where_it_fits(user):
+def test_a_tool_takes_the_fast_path_only_where_it_fits(user):
     for conditions in ({"ready": True}, {"overdue": True}, {"ready": True, "priority": "high"}):
         quick = user.call("list_todos", **conditions).data
         thorough = user.call("list_todos", **conditions, without_tags=["no such tag"]).data
