@@ -60,6 +60,15 @@ end $$;
 
 grant execute on function duebook.access_token_hook to supabase_auth_admin;
 
+-- schema/auth/active_user.sql
+-- One row if the user is neither banned nor deleted. For functions that run with their owner's rights.
+create or replace function duebook.active_user(user_id uuid) returns table (confirmed_email text)
+language plpgsql stable rows 1 set search_path = '' as $$
+begin
+  return query select case when u.email_confirmed_at is not null then u.email::text end from auth.users u
+  where u.id = user_id and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+end $$;
+
 -- schema/auth/connect_session.sql
 -- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
 create or replace function duebook.connect_session(request jsonb) returns json
@@ -176,6 +185,16 @@ begin
 end $$;
 
 grant execute on function duebook.has_allowed to authenticated;
+
+-- schema/auth/is_browser_session.sql
+-- Whether this is a live session of the user, and no assistant's. For functions that run with their owner's rights.
+create or replace function duebook.is_browser_session(session uuid, owner uuid) returns boolean
+language plpgsql stable set search_path = '' as $$
+begin
+  return exists (
+    select from auth.sessions
+    where id = session and (user_id = owner) is true and oauth_client_id is null and (not_after is null or not_after > now()));
+end $$;
 
 -- schema/auth/live_session.sql
 -- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
@@ -1413,6 +1432,18 @@ end $$;
 
 grant execute on function duebook.set_role to authenticated;
 
+-- schema/reading/agenda_todos.sql
+-- The open todos on the agenda from today to `last_day`, overdue ones included. With `last_day` today, this is Today.
+create or replace function duebook.agenda_todos(list_ids text[], today date, last_day date, last_day_ends timestamptz)
+returns text[] language plpgsql stable set search_path = '' as $$
+begin
+  return array(
+    select duebook.dated_todos(list_ids, last_day, last_day_ends, today)
+    except select unnest(duebook.hidden_todos(list_ids, today)));
+end $$;
+
+grant execute on function duebook.agenda_todos to authenticated;
+
 -- schema/reading/blocked_todos.sql
 -- The open todos that wait for another open one, and their subtasks.
 create or replace function duebook.blocked_todos(list_ids text[]) returns text[]
@@ -1446,6 +1477,63 @@ begin
 end $$;
 
 grant execute on function duebook.comments_of to authenticated;
+
+-- schema/reading/dated_todos.sql
+-- The open todos that are due by `last_day` (or before `ends`, if they have a time), have their deadline by then, or
+-- start on `starting`. Each part is a query of its own, so that each has its index.
+create or replace function duebook.dated_todos(list_ids text[], last_day date, ends timestamptz, starting date)
+returns setof text language plpgsql stable set search_path = '' as $$
+begin
+  return query
+  select id collate "default" from duebook.todos
+  where list_id = any (list_ids) and open_until = 'infinity' and due_at is null and due_on <= last_day
+  union all
+  select id collate "default" from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and due_at < ends
+  union all
+  select id collate "default" from duebook.todos
+  where list_id = any (list_ids) and open_until = 'infinity' and (deadline <= last_day or start = starting);
+end $$;
+
+grant execute on function duebook.dated_todos to authenticated;
+
+-- schema/reading/filter_ids.sql
+-- The conditions of a filter that depend on other todos or on the day. A todo matches them if it is among `included`
+-- and not among `excluded`. Either is null when no condition restricts it.
+create or replace function duebook.filter_ids(
+  filter jsonb, list_ids text[], clock timestamptz, out included text[], out excluded text[])
+language plpgsql stable set search_path = '' as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  today date := clock at time zone zone;
+  last_day date := filter -> 'days' -> today::text ->> 'dated_to';
+  last_day_ends timestamptz := (last_day + 1)::timestamp at time zone zone;
+begin
+  if filter ? 'ids' then
+    included := array(select jsonb_array_elements_text(filter -> 'ids'));
+  end if;
+  if filter ? 'overdue' then
+    included := duebook.narrow_ids(included, duebook.overdue_todos(list_ids, today, clock));
+  end if;
+  if filter ? 'blocked' then
+    included := duebook.narrow_ids(included, duebook.blocked_todos(list_ids));
+  end if;
+  if filter ? 'starts_later' then
+    included := duebook.narrow_ids(included, duebook.narrow_ids(duebook.hidden_todos(list_ids, today), duebook.with_subtasks(
+      array(select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and start > today))));
+  end if;
+  if last_day is not null and filter ? 'started' then
+    included := duebook.narrow_ids(included, duebook.agenda_todos(list_ids, today, last_day, last_day_ends));
+  elsif last_day is not null and included is distinct from '{}' then
+    included := duebook.narrow_ids(included, array(select distinct duebook.dated_todos(list_ids, last_day, last_day_ends, today)));
+  elsif filter ? 'started' then
+    excluded := duebook.hidden_todos(list_ids, today);
+  end if;
+  if filter ? 'ready' then
+    excluded := excluded || duebook.unready_todos(list_ids, today, clock);
+  end if;
+end $$;
+
+grant execute on function duebook.filter_ids to authenticated;
 
 -- schema/reading/find_import_matches.sql
 -- The todos that a file's may be the same as. Those with one of its ids can be in any list; the rest are in the lists
@@ -1521,64 +1609,46 @@ end $$;
 
 grant execute on function duebook.first_page_by_due to authenticated;
 
--- schema/reading/first_page_of_many.sql
--- The first page of `ready`, `overdue` or the agenda as page_by_due would give it, without its look at every todo.
--- An ordinary todo is ready if it is open, and is overdue or on the agenda by its due alone, so indexes can count
--- those. Only the exceptions, and the first few in order, go through the filter. Null for any other filter.
-create or replace function duebook.first_page_of_many(filter jsonb, scope duebook.todo_scope, size integer, clock timestamptz)
-returns duebook.todo_page language plpgsql stable set search_path = '' as $$
+-- schema/reading/first_page_by_ids.sql
+-- The first page of open todos for a filter that filter_ids answers alone, as page_by_due would give it, but without
+-- reading every match. Null for any other filter, and if the first todos by due hold too few matches to fill it.
+create or replace function duebook.first_page_by_ids(filter jsonb, scope duebook.todo_scope, size integer, clock timestamptz)
+returns duebook.todo_page language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
 declare
-  zone text := current_setting('duebook.timezone');
-  today date := clock at time zone zone;
-  days jsonb := filter -> 'days' -> today::text;
   conditions jsonb := filter - '{status,list,list_id}'::text[];
-  last_day date;
-  midnight timestamptz;
-  candidates text[];
-  ordinary bigint := scope.open_count;
+  days jsonb := jsonb_path_query_first(filter, '$.days.*');
+  is_agenda boolean := conditions - 'days' = '{"started": true}' and days - 'dated_to' = '{}' and filter ->> 'status' = 'open';
+  ids record;
   page duebook.todo_page;
 begin
-  if conditions = '{"ready": true}' then
-    candidates := duebook.unready_todos(scope.list_ids, today, clock);
-  elsif conditions = '{"overdue": true}' then
-    last_day := today - 1;
-  elsif conditions - 'days' = '{"started": true}' and days - 'dated_to' = '{}' and filter ->> 'status' = 'open' then
-    last_day := days ->> 'dated_to';
-  else
+  if (is_agenda or conditions in ('{"ready": true}', '{"overdue": true}')) is not true then
     return null;
   end if;
-
-  if last_day is not null then
-    midnight := (last_day + 1)::timestamp at time zone zone;
-    candidates := duebook.waiting_todos(scope.list_ids, today) || array(
-      select id from duebook.todos
-      where list_id = any (scope.list_ids) and open_until = 'infinity' and (deadline <= last_day or start = today)
-      union all
-      select id from duebook.todos
-      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at >= midnight and due_at < clock);
-    ordinary := (
-      select count(*) from duebook.todos
-      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at is null and due_on <= last_day
-    ) + (
-      select count(*) from duebook.todos
-      where list_id = any (scope.list_ids) and open_until = 'infinity' and due_at < midnight);
-  end if;
-  if cardinality(candidates) > scope.open_count / 4 then
-    return null;  -- too many to be exceptions
-  end if;
-
+  ids := duebook.filter_ids(filter, scope.list_ids, clock);
   scope.open_from := 'infinity';
-  candidates := candidates || (duebook.first_page_by_due(scope, size + cardinality(candidates))).ids;
-  page := duebook.page_by_due(filter || jsonb_build_object('ids', candidates), scope, null, size, clock);
+  page := duebook.first_page_by_due(scope, size + 100 + coalesce(cardinality(ids.excluded), 0));
+  page.ids := array(
+    select id from unnest(page.ids) with ordinality top(id, place)
+    where id = any (ids.included) or id <> all (ids.excluded) order by place limit size);
   -- `is true` leaves the ids as the only condition that an index can serve.
-  page.total := page.total + ordinary - (
-    select count(*) from duebook.todos
-    where id = any (candidates)
-      and (open_until = 'infinity' and (last_day is null or due_on <= last_day or due_at < midnight)) is true);
-  return page;
+  page.total := coalesce(cardinality(ids.included), page.total - (
+    select count(*) from duebook.todos where id = any (ids.excluded) and (open_until = 'infinity') is true));
+  return case when cardinality(page.ids) = least(size, page.total) then page end;
 end $$;
 
-grant execute on function duebook.first_page_of_many to authenticated;
+grant execute on function duebook.first_page_by_ids to authenticated;
+
+-- schema/reading/hidden_todos.sql
+-- The todos that the agenda leaves out: those on hold, until their deadline has passed.
+create or replace function duebook.hidden_todos(list_ids text[], today date) returns text[]
+language plpgsql stable set search_path = '' as $$
+declare
+  on_hold text[] := duebook.on_hold_todos(list_ids, today);
+begin
+  return array(select id from duebook.todos where id = any (on_hold) and (deadline < today) is not true);
+end $$;
+
+grant execute on function duebook.hidden_todos to authenticated;
 
 -- schema/reading/matching_todos.sql
 -- The todos that match a filter, with what orders them. It is planned for each call, so unused conditions cost nothing.
@@ -1595,51 +1665,25 @@ declare
   f record;
   -- The server does not know the user's today beforehand, so it sends the days for each that it could be.
   days record;
-  dated_before timestamptz;
-  with_tags text[];
-  without_tags text[];
+  ids record := duebook.filter_ids(filter, scope.list_ids, clock);
+  with_tags text[] := duebook.stored_tag_keys(filter -> 'tags', scope);
+  without_tags text[] := duebook.stored_tag_keys(filter -> 'without_tags', scope);
   wanted_section text;
-  waiting text[];
-  later text[];
-  unready text[];
-  blocked text[];
   commented text[];
 begin
+  if ids.included = '{}' then
+    return;
+  end if;
   select * into f from jsonb_to_record(filter) as (
-    ids text[], parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
+    parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
-    overdue boolean, undated boolean, started boolean, starts_later boolean, ready boolean, blocked boolean, claimed boolean,
-    claimed_by text, only_deadline boolean, mine boolean, unassigned boolean, writable boolean,
-    not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    undated boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
+    unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
-    due_from date, due_to date, deadline_to date, dated_from date, dated_to date, completed_from date, completed_to date);
-  dated_before := (days.dated_to + 1)::timestamp at time zone zone;
-  if filter ? 'tags' then
-    with_tags := duebook.stored_tag_keys(filter -> 'tags', scope);
-  end if;
-  if filter ? 'without_tags' then
-    without_tags := duebook.stored_tag_keys(filter -> 'without_tags', scope);
-  end if;
+    due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
   if filter ? 'section' then
     wanted_section := duebook.stored_key(filter -> 'section', array(
       select distinct t.section_key from duebook.todos t where t.list_id = any (scope.list_ids) and t.section is not null));
-  end if;
-  if f.started or f.overdue then
-    waiting := duebook.waiting_todos(scope.list_ids, today);
-  end if;
-  if f.starts_later then
-    later := duebook.with_subtasks(array(
-      select t.id from duebook.todos t
-      where t.list_id = any (scope.list_ids) and t.open_until = 'infinity' and t.start > today));
-    if later = '{}' then
-      return;
-    end if;
-  end if;
-  if f.ready then
-    unready := duebook.unready_todos(scope.list_ids, today, clock);
-  end if;
-  if f.blocked then
-    blocked := duebook.blocked_todos(scope.list_ids);
   end if;
   -- Only reads look into comments, so that another member's words cannot steer a change. An index knows which todos have
   -- any; asking each row would unpack nearly all its columns.
@@ -1664,11 +1708,12 @@ begin
         else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
   -- With ids, `is true` keeps old statistics from having whole lists searched for them.
-  where case when f.ids is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
+  where case when ids.included is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
     and t.open_until between scope.open_from and scope.open_to
-    and (scope.open_from < 'infinity' and coalesce(f.overdue, f.ready, f.claimed) is null or t.open_until = 'infinity')
+    and (scope.open_from < 'infinity' and coalesce(f.ready, f.claimed) is null or t.open_until = 'infinity')
     and (scope.open_from > '-infinity' or t.trashed_at is null or t.trashed_at > clock - interval '30 days')
-    and (f.ids is null or t.id = any (f.ids))
+    and (ids.included is null or t.id = any (ids.included))
+    and (ids.excluded is null or t.id <> all (ids.excluded))
     and (f.parent is null or t.parent_id = f.parent)
     and (f.priority is null or t.priority = f.priority)
     and (with_tags is null or t.tag_keys @> (with_tags collate "C"))
@@ -1687,18 +1732,10 @@ begin
       else d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity') end)
     and (days.deadline_to is null or t.deadline <= days.deadline_to)
     and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday)
-    -- Bare columns here and in `overdue`, so that indexes can serve each arm.
-    and (days.dated_to is null or t.due_at is null and t.due_on <= days.dated_to or t.due_at < dated_before
-      or t.deadline <= days.dated_to or t.start = today)
-    and (f.overdue is null or t.due_at is null and t.due_on < today or t.due_at < clock or t.deadline < today)
-    and (waiting is null or t.id <> all (waiting) or t.deadline < today)
-    and (later is null or t.id = any (later) and (t.deadline < today) is not true)
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.undated is null or t.due_on is null and t.due_at is null)
-    and (unready is null or t.id <> all (unready))
-    and (blocked is null or t.id = any (blocked))
     and (f.claimed is null or t.claimed_until > clock)
     and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
     and (f.mine is null or t.assignee_id is null or t.assignee_id = (select duebook.me()))
@@ -1711,6 +1748,28 @@ begin
 end $$;
 
 grant execute on function duebook.matching_todos to authenticated;
+
+-- schema/reading/narrow_ids.sql
+-- The ids that are in both arrays. A null `so_far` stands for all todos.
+create or replace function duebook.narrow_ids(so_far text[], ids text[]) returns text[]
+language plpgsql immutable set search_path = '' as $$
+begin
+  return case when so_far is null then ids else array(select unnest(so_far) intersect select unnest(ids)) end;
+end $$;
+
+grant execute on function duebook.narrow_ids to authenticated;
+
+-- schema/reading/on_hold_todos.sql
+-- The open todos whose start has not come, and their subtasks, which are on hold with them.
+create or replace function duebook.on_hold_todos(list_ids text[], today date) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return duebook.with_subtasks(array(
+    select id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and (start > today or someday)));
+end $$;
+
+grant execute on function duebook.on_hold_todos to authenticated;
 
 -- schema/reading/open_export_cursor.sql
 -- Begins an export, within a transaction: gives the caller's lists, and opens a cursor on their todos for read_export_page.
@@ -1741,6 +1800,17 @@ begin
 end $$;
 
 grant execute on function duebook.open_export_cursor to authenticated;
+
+-- schema/reading/overdue_todos.sql
+-- The open todos whose due or deadline has passed, unless they are hidden. domain/overdue.py has the same rule.
+create or replace function duebook.overdue_todos(list_ids text[], today date, clock timestamptz) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return array(
+    select duebook.dated_todos(list_ids, today - 1, clock, null) except select unnest(duebook.hidden_todos(list_ids, today)));
+end $$;
+
+grant execute on function duebook.overdue_todos to authenticated;
 
 -- schema/reading/page_by_age.sql
 -- The most recently added first.
@@ -1926,7 +1996,7 @@ begin
     if filter - '{status,list,list_id}'::text[] = '{}' then
       page := duebook.first_page_by_due(scope, size);
     elsif scope.open_count > 1000 then  -- with fewer, looking at all is as quick
-      page := duebook.first_page_of_many(filter, scope, size, as_of);
+      page := duebook.first_page_by_ids(filter, scope, size, as_of);
     end if;
   end if;
   if page.total is null then
@@ -2074,7 +2144,7 @@ grant execute on function duebook.stored_key to authenticated;
 -- schema/reading/stored_tag_keys.sql
 -- What each of the wanted tags is stored as, among the todos in scope.
 create or replace function duebook.stored_tag_keys(wanted jsonb, scope duebook.todo_scope) returns text[]
-language plpgsql stable set search_path = '' as $$
+language plpgsql stable strict set search_path = '' as $$
 begin
   return array(
     select case
@@ -2098,7 +2168,7 @@ grant execute on function duebook.stored_tag_keys to authenticated;
 create or replace function duebook.unready_todos(list_ids text[], today date, clock timestamptz) returns text[]
 language plpgsql stable set search_path = '' as $$
 begin
-  return duebook.waiting_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
+  return duebook.on_hold_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
     select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
   ) || array(
     select distinct parent_id from duebook.todos
