@@ -14,11 +14,18 @@ OPTIONS = ("text", "now", "ignored", "dayFirst")
 
 
 def load(path, part):
-    return json.loads(path.read_text(encoding="utf-8"))[part]
+    """A file's own `now` and `dayFirst` hold for each of its lines that gives none."""
+    data = json.loads(path.read_text(encoding="utf-8"))
+    shared = {name: data[name] for name in OPTIONS if name in data}
+    return [shared | (line if isinstance(line, dict) else {"text": line}) for line in data[part]]
 
 
 def comparable(fields):
     return fields | ({"repeat": parse_rule(fields["repeat"])._replace(text="")} if "repeat" in fields else {})
+
+
+def flattened(result):
+    return {name: result[name] for name in ("title", "completed") if name in result} | result["fields"]
 
 
 def labelled(phrase):
@@ -37,7 +44,7 @@ def test_phrases_are_read_as_labelled(parse_all, path):
     misread = [
         f"{phrase['text']}: {result['title']!r} {result['fields']}"
         for phrase, result in zip(phrases, results, strict=True)
-        if comparable({"title": result["title"], **result["fields"]}) != labelled(phrase)
+        if comparable(flattened(result)) != labelled(phrase)
     ]
     assert not misread, "\n".join([f"{len(misread)} of {len(phrases)}", *misread])
 
@@ -46,8 +53,8 @@ def test_phrases_are_read_as_labelled(parse_all, path):
 def test_plain_titles_are_left_alone(parse_all, path):
     titles = load(path, "plain")
     altered = [
-        f"{title}: {result['chips']}"
-        for title, result in zip(titles, parse_all([{"text": title} for title in titles]), strict=True)
-        if result != {"title": title, "fields": {}, "chips": []}
+        f"{line['text']}: {result['title']!r} {result['fields']}"
+        for line, result in zip(titles, parse_all(titles), strict=True)
+        if result != {"title": line["text"], "fields": {}, "chips": []}
     ]
     assert not altered, "\n".join([f"{len(altered)} of {len(titles)}", *altered])

@@ -1,6 +1,7 @@
 """What holds of every line, on seeded random ones."""
 
 import random
+import re
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -18,7 +19,7 @@ REPEATS = (
     "|every Nth W|every last W of feb|every feb N|on the last day of every month|N years after completion|quarterly"
     "|每N天|每隔N周|每周Z|每周Z到Z|每月N号|每年N月N日|每月最后一个周Z|完成后N天"
 )
-TIMES = "at N|Npm|N:N|at midnight|tonight|morning|in N hours|N点|晚上N点半|凌晨N点|N分钟后"
+TIMES = "at N|Npm|N-Npm|N点到N点|N:N|at midnight|tonight|morning|in N hours|N点|晚上N点半|凌晨N点|N分钟后"
 DAYS = "today|W|next W|feb N|N/N|N/N/N|on the Nth|in N years|明天|下周Z|N月N日|下个月N号|starting W|until N/N|N times"
 OTHERS = '#Work|#garden plans|#tagN|@café|+Ana|+|#|pN|{W}|{N/N}|{|}|(|)|,|，|.|-|"|Buy|milk|the|for|买菜|🎂|İ|\t|\ud83d'
 
@@ -45,7 +46,7 @@ def request(text, now):
 def parsed(parse_all):
     chance = random.Random(1)
     requests = []
-    for _ in range(2000):
+    for _ in range(3000):
         kinds = chance.choices([REPEATS, TIMES, DAYS, OTHERS], [1, 1, 1, 3], k=chance.randint(1, 7))
         text = "".join(fill(chance, kind) + chance.choice([" ", " ", " ", "  ", ""]) for kind in kinds)
         requests.append(request(text, some_time(chance)))
@@ -66,8 +67,9 @@ def test_the_title_is_the_line_without_its_chips(parsed):
             assert position <= chip["start"] < chip["end"], text
             assert cut(text, chip["start"], chip["end"]) == chip["text"]
             kept, position = kept + cut(text, position, chip["start"]), chip["end"]
-        assert "".join((kept + cut(text, position)).split()) == "".join(result["title"].split())
-        assert result["title"].strip() if result["chips"] else result["title"] == text
+        bullet = re.match(r"(\s*[-+]\s+)?", text).end()
+        assert "".join((kept + cut(text, position))[bullet:].split()) == "".join(result["title"].split())
+        assert result["title"].strip() if result["chips"] else result["title"] == text[bullet:]
 
 
 def test_every_field_has_a_chip_and_every_chip_a_field(parsed):
@@ -75,6 +77,7 @@ def test_every_field_has_a_chip_and_every_chip_a_field(parsed):
     for sent, result in parsed:
         shown = {names.get(chip["kind"], chip["kind"]) for chip in result["chips"]}
         implied = {"due", "repeat_from"} if "repeat" in shown else set()
+        implied |= {"minutes"} if "due" in result["fields"] else set()
         assert shown <= result["fields"].keys() <= shown | implied, sent["text"]
 
 
@@ -117,7 +120,8 @@ def test_weekdays_and_hours_on_any_day(parse_all):
         at = now.replace(hour=hour + 12 if hour <= 7 else hour, minute=0)
         at = (at + timedelta(at <= now)).isoformat(timespec="minutes")
         name, chinese = WEEKDAYS[weekday], "一二三四五六日"[weekday]
-        expected = {name: coming, f"this {name}": coming, f"周{chinese}": coming, f"at {hour}": at, f"{hour}点": at}
+        this = now.date() if now.weekday() == weekday else coming
+        expected = {name: coming, f"this {name}": this, f"周{chinese}": coming, f"at {hour}": at, f"{hour}点": at}
         for words, due in (expected | {f"next {name}": in_next_week, f"下周{chinese}": in_next_week}).items():
             requests.append(request(f"Task {words}", now))
             dues.append(str(due))
@@ -133,4 +137,4 @@ def test_tags_past_the_servers_limits_stay_in_the_title(parse_all):
 
 
 def test_the_parser_is_within_its_size(bundle):
-    assert len(bundle.encode()) <= 25_000
+    assert len(bundle.encode()) <= 32_000

@@ -1,15 +1,28 @@
 /** Days and times in Chinese. With no spaces to go by, each pattern names the longer words that it is not part of. */
 import { addDays } from "../model/dates";
-import { durationOf, NUMBER, numberOf, PART, partOf, UNIT, WEEK, WEEKDAY, weekdayNamed } from "./chinese-lexicon";
-import { longest, needing, phrase, sequence, skipped } from "./combinators";
+import {
+  durationOf,
+  NUMBER,
+  NUMBERED,
+  numberOf,
+  PART,
+  partOf,
+  UNIT,
+  WEEK,
+  WEEKDAY,
+  weekdayNamed,
+} from "./chinese-lexicon";
+import { longest, needing, phrase, sequence } from "./combinators";
 import {
   addDuration,
   endOfMonth,
   inMonth,
+  inThisWeek,
   inWeek,
   isDate,
   minutesFromNow,
   nextDate,
+  onItsWeekday,
   restOfWeek,
   weekdayAfter,
 } from "./date-math";
@@ -18,10 +31,8 @@ import type { Line, Slots } from "./types";
 const DAYS_AHEAD = ["今", "明", "后", "大后"];
 /** Not the end of 一下 or 线下. */
 const NEXT = "(?<![一线以])(下下?)";
-const RANGE = "[到至~-]|或者?";
-/** 5号电池 and 3号线 number things. */
-const NUMBERED =
-  "(?!线|楼|门|电池|机|床|房|店|院|馆|厅|位|球|车|桌|口|窗口|出口|会议室|文件|选手|公路|字|码|航站|站台|仓|柜)";
+/** 周六日 and 周二、四 name several days. */
+const NO_MORE_DAYS = `(?![、和/]?${WEEKDAY}(?![十\\d]?[一二]?[点:时个]))`;
 /** 三点建议 counts things. */
 const COUNTED =
   "(?!建议|意见|要求|想法|原因|问题|内容|注意|说明|心得|体会|看法|共识|水|儿|点|式|一线|[零一二三四五六七八九](?![十刻分起]))";
@@ -44,12 +55,15 @@ export const chineseDay = longest(
   phrase("(今|明|大?后)天(?!性)", daysAhead),
   phrase("(今|明)日(?!头条|之|方舟|说法)", (groups, line) => needing("end", daysAhead(groups, line))),
   phrase("(今|明)(早|晚)(?:上(?![班课]))?", daysAhead),
-  phrase(`(?:这个?|本)?${WEEK}(${WEEKDAY})`, ([name], { today }) => ({
-    day: weekdayAfter(today, weekdayNamed(name)),
-  })),
-  phrase(`${NEXT}个?${WEEK}(?:${WEEK}?(${WEEKDAY}|末))?(?![报刊期边围年])`, ([next = "", name], { today }) => ({
-    day: inWeek(today, next.length, name === "末" ? 5 : weekdayNamed(name)),
-  })),
+  phrase(`(这个?|本)?${WEEK}(${WEEKDAY})${NO_MORE_DAYS}`, ([thisWeek, name], { today }) =>
+    thisWeek ? inThisWeek(today, weekdayNamed(name)) : { day: weekdayAfter(today, weekdayNamed(name)) },
+  ),
+  phrase(
+    `${NEXT}个?${WEEK}(?:${WEEK}?(${WEEKDAY}|末))?(?![报刊期边围年])${NO_MORE_DAYS}`,
+    ([next = "", name], { today }) => ({
+      day: inWeek(today, next.length, name === "末" ? 5 : weekdayNamed(name)),
+    }),
+  ),
   phrase("(?:这个?|本)?周末", (_, { today }) => ({ day: restOfWeek(today, 5) })),
   phrase(`(?:${NEXT}个?|这个?|本)月(?: ?(${NUMBER}) ?[日号]|月?([底末]))`, ([next = "", date, last], { today }) =>
     last || isDate(numberOf(date)) ? { day: inMonth(today, next.length, last ? -1 : numberOf(date)) } : undefined,
@@ -62,7 +76,13 @@ export const chineseDay = longest(
   })),
   phrase(`(?<![月第])(${NUMBER}) ?号${NUMBERED}`, ([date], { today }) => nextDate(today, numberOf(date))),
   calendarDate,
-  sequence([calendarDate, `${WEEK}${WEEKDAY}|\\(${WEEK}${WEEKDAY}\\)`]),
+  sequence(
+    [
+      calendarDate,
+      phrase(`(\\()?${WEEK}(${WEEKDAY})(?:(?<=\\(.{2,3})\\))?`, ([, name]) => ({ weekday: weekdayNamed(name) })),
+    ],
+    onItsWeekday,
+  ),
 );
 
 const MINUTES = `(?:(半)|([一三13])刻|整|钟| ?(零?(?:${NUMBER})) ?分|([0-5]\\d|[二三四五]?十五?|零五)(?![个人位名]))?`;
@@ -76,13 +96,29 @@ function clock([part, hour = "", half, quarters, minute, bareMinute]: string[]):
   return { time: { minutes: hours * 60 + minutes, exact: hours > 12 || /^[0零]/.test(hour) }, ...partOf(part), needs };
 }
 
+/** Six groups, as `clock` takes them. */
+const clockSource = (unit: string) => `(?:(${PART}|[早晚]) ?)?(${NUMBER})(?:[点时]|:(?=\\d\\d))${unit}${MINUTES}`;
+
+const timeRange = phrase(`从?${clockSource("?")} ?[到至~–—-] ?${clockSource("")}`, (groups) => {
+  const [start, endTime] = [clock(groups), clock(groups.slice(6))];
+  if (!start?.time || !endTime?.time) return;
+  const exact = start.time.exact || (endTime.time.exact && !start.part);
+  return { ...start, time: { ...start.time, exact }, endTime, needs: undefined };
+});
+
 const timeOfDay = longest(
   // In the middle of a sentence a bare 两点 is as likely to be "two points".
   phrase("(?<=[\\u4e00-\\u9fff])(?<![我得在要第])([二两三四五六七八九十])点", ([hour = ""]) =>
     needing("end", clock(["", hour])),
   ),
   phrase(`(?:(${PART}|[早晚](?!一点)) ?)?(?<!第)(${NUMBER}|零) ?点${COUNTED}${MINUTES}`, clock),
-  phrase(`(${PART}|[早晚]) ?(\\d\\d?)(?:时|()():(\\d\\d))`, clock),
+  phrase(`(${PART}|[早晚]) ?(${NUMBER})(?:时|:(?=\\d\\d))${MINUTES}`, clock),
+  phrase(`()(${NUMBER})时(?![间候代尚段差期])${MINUTES}`, (groups) => needing("preceded", clock(groups))),
+  timeRange,
+  phrase("(?<![今明每])([早晚])(?![饭餐点班课会安宴自高报操茶市起睡到退些一教])", ([part]) => ({
+    ...partOf(part),
+    needs: "preceded",
+  })),
   phrase(`(${PART})`, ([part]) => ({ ...partOf(part), needs: "adjacent" })),
   phrase(`(?:(${NUMBER}) ?个?(半)?|半个?) ?(?:小时|钟头)[以之]?后`, ([count, half], line) =>
     minutesFromNow(line, count ? numberOf(count) * 60 + (half ? 30 : 0) : 30),
@@ -94,9 +130,7 @@ const dayOrTime = longest(chineseDay, timeOfDay);
 
 export const chineseDates = longest(
   dayOrTime,
-  sequence(["在?", dayOrTime, "[之以]?前(?![往台端去来])|左右"]),
-  sequence([chineseDay, "的", timeOfDay], (slots) => (slots.time ? slots : undefined)),
-  // No field holds a stretch or a choice.
-  skipped(chineseDay, RANGE, chineseDay),
-  skipped(timeOfDay, RANGE, timeOfDay),
+  sequence(["(?:在|最[晚迟])?", dayOrTime, "[之以]?前(?![往台端去来后])|左右|前后"]),
+  sequence(["(?<![现正定约放排改设])在|最[晚迟]", dayOrTime]),
+  sequence(["的", timeOfDay], (slots) => needing("preceded", slots)),
 );

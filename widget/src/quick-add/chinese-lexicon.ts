@@ -13,6 +13,10 @@ export const UNIT = `天|日|个? ?${WEEK}|个? ?月|个?季度|年`;
 export const WEEKDAY =
   "(?:一(?![次起定下些直]|[个份篇本])|[二三四五六](?!次)|日(?![程记志常]|报(?![名到销]))|天(?![气天])|[1-7](?![\\d点:次]))";
 
+/** 5号电池 and 3号线 number things. */
+export const NUMBERED =
+  "(?!线|楼|门|电池|机|床|房|店|院|馆|厅|位|球|车|桌|口|窗口|出口|会议室|文件|选手|公路|字|码|航站|站台|仓|柜)";
+
 export function numberOf(word = ""): number {
   if (/^\d/.test(word)) return Number(word);
   const digit = (character = "") => DIGITS.indexOf(character.replace(/[两双]/, "二"));
@@ -31,12 +35,12 @@ export function durationOf(number?: string, word = ""): Duration {
 }
 
 const PARTS: Record<DayPart, string> = {
-  "early morning": "凌晨|半夜",
+  "early morning": "凌晨",
   morning: "早上|早晨|清晨|一早|上午",
   noon: "中午",
   afternoon: "下午(?!茶)",
   evening: "傍晚",
-  night: "晚上|夜里|晚间",
+  night: "晚上|夜里|晚间|半夜(?= ?[\\d一两二三十])",
 };
 /** 早 and 晚 alone are parts of other words, so the grammars name them where they fit. */
 export const PART = Object.values(PARTS).join("|");

@@ -33,9 +33,6 @@ export const longest =
   (line, start) =>
     matchers.flatMap((matcher) => matcher(line, start) ?? []).sort((one, other) => other.end - one.end)[0];
 
-/** Words that are known, and left in the title: they fill no slot. */
-export const skipped = (...steps: (Matcher | string)[]) => sequence(steps, () => ({}));
-
 /** One after the other, with or without spaces between; a string is a pattern. `read` gets all their slots. */
 export function sequence(
   steps: (Matcher | string)[],

@@ -37,6 +37,12 @@ export const inWeek = (day: string, weeks: number, weekday: number) =>
 /** This week's, or today once that has gone by. */
 export const restOfWeek = (today: string, weekday: number) => inWeek(today, 0, Math.max(weekday, weekdayOf(today)));
 
+export const inThisWeek = (today: string, weekday: number): Slots | undefined =>
+  weekday < weekdayOf(today) ? undefined : { day: inWeek(today, 0, weekday) };
+
+export const onItsWeekday = ({ day, weekday, time }: Slots): Slots | undefined =>
+  day && weekdayOf(day) === weekday ? { day, ...(time && { time }) } : undefined;
+
 /** The next such date, today included. Without a month it is of any month that has it. */
 export function nextDate(today: string, date: number, month?: number, year?: number): Slots | undefined {
   const [thisYear, thisMonth] = numbersOf(today);

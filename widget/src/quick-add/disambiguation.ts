@@ -8,10 +8,10 @@ const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|")})`;
 const NOUN_CONTEXT = new RegExp(
   `(?:^|[^a-z'’])${anyOf(`
     the a an my our your their its every each last past some of about from since for to until till before after
-    than between and or not except excluding is was twice times i we he she they
+    re than between and or not except excluding is was twice times i we he she they
     black good cyber easter palm ash shrove maundy holy super taco casual freaky giving usa psychology
     chapter page part step episode season size score rated? version room level verse psalm ratio
-  `)} +$|(?:上个?|上上|每个?|年|黑色|关于|那个?|农历|到|至|除了)$`,
+  `)} +$|(?:上个?|上上|每个?|年|黑色|关于|那个?|农历|到|至|除了|[定约放排改设]在|改[成为])$`,
 );
 /** Words that begin the next part of a sentence. */
 const CLAUSE_BOUNDARY = new RegExp(
@@ -27,7 +27,7 @@ const VERBS = new RegExp(
 );
 /** 明天的会 is about tomorrow and not for it, and "every day except" is not every day. */
 const MODIFIER_SUFFIX = /^(?:的|是|会更|之[星歌]|计划|,? *(?:except|excluding|but not|除了))/;
-const HAS_PREPOSITION = /^(?:(?:on|at|by|due|in|every|each|starting|until)\b|每)/;
+const HAS_PREPOSITION = /^(?:(?:on|at|by|due|in|before|from|between|every|each|starting|until)\b|每)/;
 /** These may open a line, as in a diary, where "Sunday roast" and "1/2 inch pipe" may not. */
 const CLOCK_OR_DATE = /^[^/]*\d[^/]*$/;
 const HOMONYM = /^(?:(every|this|next) )?(?:sat|sun|wed)$/;
@@ -78,6 +78,10 @@ export function isScheduleInContext(
   };
   if (!HAS_PREPOSITION.test(context.words) && NOUN_CONTEXT.test(context.before)) return false;
   if (MODIFIER_SUFFIX.test(context.after) || isHomonym(context) || isInName(context)) return false;
+
+  // "Cancel 3pm meeting" names the meeting.
+  const isBareTime = parts.length === 1 && parts[0]?.time && /^\d.*[\dm]$/.test(context.words);
+  if (isBareTime && !endsClause(context)) return false;
 
   const needs = parts.map((slots) => slots.needs);
   if (needs.includes(undefined) || needs.includes("repeat")) return true;

@@ -15,6 +15,8 @@ export const UNIT = "day|week|wk|fortnight|month|quarter|year|yr";
 export const PART = "morning|afternoon|evening|night";
 export const FULL_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 export const WEEKDAY = `${FULL_WEEKDAY}|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun`;
+/** What may follow a bare number that is an hour or a date, and not a count. */
+export const CLAUSE_END = "(?=\\s*(?:$|[,;!?)#@+{\\0]|\\.(?!\\d)|(?:with|at|in|on|for|to|p[1-3])\\b|w/))";
 export const MONTH =
   "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|" +
   "(?:nov|dec)(?:ember)?";
@@ -23,7 +25,7 @@ export const MONTH =
 export function numberOf(word = ""): number {
   if (/^\d/.test(word)) return Number.parseInt(word, 10);
   if (word === "last") return -1;
-  if (/other|couple|alternate/.test(word)) return 2;
+  if (/other|couple|alternat/.test(word)) return 2;
   return TENS[word] ?? (NUMBERS.indexOf(word) + 1 || ORDINALS.indexOf(word) + 1 || 1);
 }
 

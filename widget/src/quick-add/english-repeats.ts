@@ -1,5 +1,4 @@
 /** Repeats in English. */
-
 import { findAll, longest, needing, phrase, sequence } from "./combinators";
 import { englishDay } from "./english-dates";
 import {
@@ -74,10 +73,17 @@ const COMPLETION = "(?:after|from) (?:(?:last |each )?completion|completing|(?:i
 
 export const englishRepeats = longest(
   interval,
-  sequence([interval, ",? ?on", ruleDays], (slots) => asRepeat({ ...slots, needs: undefined })),
-  sequence([every, ruleDays], asRepeat),
+  sequence([interval, ",? ?(?:on)?", ruleDays], (slots) => asRepeat({ ...slots, needs: undefined })),
+  // "Every second Tuesday" is fortnightly to some and monthly to others.
+  sequence([every, `(?!(?:second|2nd) (?:${WEEKDAY})\\b(?! of| in))`, ruleDays], asRepeat),
   sequence([every, ruleDays, "of (?:the|each|every) month"], asRepeat),
-  sequence([every, phrase("other", { every: durationOf("2", "week") }), ruleDays], asRepeat),
+  sequence([longest(sequence([every, "other|alternate"]), phrase("(?:on )?alternat(?:e|ing)")), ruleDays], (slots) =>
+    asRepeat({ ...slots, every: durationOf("2", "week") }),
+  ),
+  // Without a time, "mon-fri" is one stretch of days.
+  phrase("(every day,? |daily,? )?(?:mon(?:day)?(?: ?[-–] ?| (?:to|through|thru) )fri(?:day)?|m-f)", ([daily]) =>
+    asRepeat({ ...onWeekdays(WORKDAYS), needs: daily ? undefined : "adjacent" }),
+  ),
   sequence([every, phrase(`(${NUMBER})`, ([count]) => ({ every: durationOf(count, "week") })), ruleDays], asRepeat),
   sequence(["(?:on)?", ruleDays, "(?:of)?", interval], (slots) => asRepeat({ ...slots, needs: undefined })),
   sequence(

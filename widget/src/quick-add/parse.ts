@@ -8,8 +8,8 @@ import { englishRepeats } from "./english-repeats";
 import { isSchedule, merged, resolve } from "./resolver";
 import { type Schedule, scheduleOf } from "./schedule";
 import { type Named, sigils } from "./sigils";
-import { titleWithout, withPunctuation } from "./title";
-import { normalize, tokenize, withoutIgnored } from "./tokenizer";
+import { listMarkerOf, titleWithout, withoutLeadIn, withPunctuation } from "./title";
+import { normalize, tokenize } from "./tokenizer";
 import type { Line, Slots } from "./types";
 
 export interface Options {
@@ -39,6 +39,8 @@ export interface Parsed {
   title: string;
   fields: Fields;
   chips: Chip[];
+  /** The line began with a ticked box. */
+  completed?: true;
 }
 
 const schedules = longest(englishRepeats, chineseRepeats, englishDates, chineseDates);
@@ -47,15 +49,18 @@ const kindOf = (slots: Slots): Chip["kind"] =>
   SIGILS.find((name) => slots[name === "list" ? "list_id" : name]) ??
   (slots.every || slots.ending || slots.fromCompletion ? "repeat" : "due");
 
-export function parse(typed: string, { now, lists, members, ignored, dayFirst = false }: Options): Parsed {
+export function parse(text: string, { now, lists, members, ignored, dayFirst = false }: Options): Parsed {
+  const { marker, completed } = listMarkerOf(text);
+  const typed = " ".repeat(marker.length) + text.slice(marker.length);
   const line: Line = { typed, normalized: normalize(typed), now: now.slice(0, 16), today: dayOf(now), dayFirst };
   const found = tokenize(line, longest(schedules, sigils(lists, members)));
-  const chosen = resolve(withoutIgnored(found, line, ignored), line);
+  const chosen = resolve(found, line, ignored);
   const all = merged(chosen);
   const schedule = scheduleOf(all, line);
   const tokens = withPunctuation(schedule ? chosen : chosen.filter(({ slots }) => !isSchedule(slots)), line);
-  const title = titleWithout(tokens, line);
-  if (!tokens.length || !/[^\s\p{P}]/u.test(title)) return { title: typed, fields: {}, chips: [] };
+  const title = withoutLeadIn(titleWithout(tokens, line));
+  if (!tokens.length || !/[^\s\p{P}]/u.test(title))
+    return { title: withoutLeadIn(text.slice(marker.length)), fields: {}, chips: [], completed };
 
   const tags = tokens
     .flatMap(({ slots }) => slots.tag ?? [])
@@ -64,6 +69,7 @@ export function parse(typed: string, { now, lists, members, ignored, dayFirst = 
   const fields = { ...schedule, deadline, list_id, tags: tags.length ? tags : undefined, priority, assignee };
   return {
     title,
+    completed,
     fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
     chips: tokens.map(({ start, end, slots }) => ({ kind: kindOf(slots), text: typed.slice(start, end), start, end })),
   };

@@ -1,9 +1,26 @@
-/** Takes the chosen phrases out of the title. Nothing but spaces goes that is not in a chip. */
+/** Makes the title: the line without its chips, its list marker and its lead-in. */
 import type { Line, Token } from "./types";
 
 const SEPARATOR = "(?:[,;:、]|(?<= )[-–—](?= |$))";
 const SEPARATOR_BEFORE = new RegExp(`${SEPARATOR} {0,4}$`);
 const SEPARATOR_AFTER = new RegExp(`^ {0,4}${SEPARATOR}`);
+
+const LIST_MARKER =
+  /^\s*(?:[-*+–]\s+|[•·◦▪‣●]\s*|\d{1,3}[.)]\s+|\d{1,2}[.)、](?=\p{L}))?(?:(?:\[ ?\]|[☐□]|(\[[xX]\]|[☑☒✓✔✅]\ufe0f?))(?!\()\s*)?/u;
+const LEAD_IN = /^\s*(?:(?:please |pls )?remind me,? to |(?:请|记得)?提醒我(?!们)(?:一下)?[,，:： ]*)(?=\S)/i;
+
+/** The bullet, number or box of an item in a pasted list. */
+export function listMarkerOf(text: string): { marker: string; completed?: true } {
+  const [marker = "", tick] = LIST_MARKER.exec(text) ?? [];
+  return { marker: marker.trim() && marker, completed: tick ? true : undefined };
+}
+
+/** The first word takes over the lead-in's capital. */
+export function withoutLeadIn(title: string): string {
+  const leadIn = LEAD_IN.exec(title)?.[0] ?? "";
+  const rest = title.slice(leadIn.length);
+  return /^\s*[A-Z]/.test(leadIn) ? rest.replace(/^[a-z](?![A-Z])/, (letter) => letter.toUpperCase()) : rest;
+}
 
 /** Widens each token over the brackets or comma that would dangle without it: "Call Sam (tomorrow)". */
 export function withPunctuation(tokens: Token[], { normalized }: Line): Token[] {
@@ -16,7 +33,7 @@ export function withPunctuation(tokens: Token[], { normalized }: Line): Token[] 
     }
     hasTitle ||= before.trim() !== "";
     if (!hasTitle) end += SEPARATOR_AFTER.exec(after)?.[0].length ?? 0;
-    else if (/^ *(?:$|[,;.!?。、])/.test(after)) start -= SEPARATOR_BEFORE.exec(before)?.[0].length ?? 0;
+    else if (/^ *(?:$|[,;.!?。、]|[-–—] )/.test(after)) start -= SEPARATOR_BEFORE.exec(before)?.[0].length ?? 0;
     previousEnd = end;
     return { start, end, slots };
   });

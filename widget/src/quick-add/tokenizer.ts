@@ -38,13 +38,19 @@ export function tokenize(line: Line, matcher: Matcher): Token[] {
   return tokens;
 }
 
-/** Without the tokens that lie in words which were taken back. */
-export function withoutIgnored(tokens: Token[], { typed }: Line, ignored: string[]): Token[] {
-  const isIgnored = new Uint8Array(typed.length);
-  for (const text of new Set(ignored.filter(Boolean))) {
-    for (let start = typed.indexOf(text); start >= 0; start = typed.indexOf(text, start + text.length)) {
-      isIgnored.fill(1, start, start + text.length);
+export const MASK = "\0";
+const mask = (text: string) => MASK.repeat(text.length);
+
+/** The typed line with the words that were taken back masked. */
+export const maskIgnored = (typed: string, ignored: string[]) =>
+  ignored.reduce((masked, text) => {
+    for (let at = text ? typed.indexOf(text) : -1; at >= 0; at = typed.indexOf(text, at + text.length)) {
+      masked = maskRange(masked, { start: at, end: at + text.length });
     }
-  }
-  return tokens.filter(({ start, end }) => isIgnored.subarray(start, end).includes(0));
-}
+    return masked;
+  }, typed);
+
+export const maskRange = (text: string, { start, end }: Pick<Token, "start" | "end">) =>
+  text.slice(0, start) + MASK.repeat(end - start) + text.slice(end);
+
+export const maskVerbatim = (text: string) => text.replace(new RegExp(VERBATIM, "g"), mask);

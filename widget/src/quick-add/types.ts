@@ -20,9 +20,13 @@ export interface ByRule {
 /** The values that a phrase fills in. */
 export interface Slots {
   day?: string;
+  /** Given beside a date, with which it must agree. */
+  weekday?: number;
   /** Minutes after midnight. An hour that is not `exact` may be before or after noon. */
   time?: { minutes: number; exact: boolean };
   part?: DayPart;
+  /** The end of a range of times. */
+  endTime?: Pick<Slots, "time" | "part">;
   every?: Duration;
   byRule?: ByRule;
   ending?: { until: string } | { times: number } | { after: Duration };
