@@ -53,6 +53,13 @@ create table duebook.todos (
   comment_count integer not null default 0,
   changed_at timestamptz,  -- null until it is first changed
   revision bigint default nextval('duebook.positions'),
+  if_missed text,
+  skip_dates date[] not null default '{}',  -- pairs of a first and a last day
+  excused date[] not null default '{}',  -- pairs of a first and a last day
+  remind_at_exact timestamptz[] not null default '{}',
+  notify uuid[] not null default '{}',
+  notify_everyone boolean not null default false,
+  snoozes jsonb,
   constraint one_kind_of_due check (due_on is null or due_at is null),
   constraint start_or_someday check (start is null or not someday),
   constraint not_its_own_parent check (parent_id <> id),

@@ -108,6 +108,11 @@ def parse_day(text: str, *, past: bool = False) -> DaySpec:
     return parsed.day
 
 
+def parse_day_range(text: str) -> tuple[DaySpec, DaySpec]:
+    first, _, last = text.partition("/")
+    return parse_day(first), parse_day(last or first)
+
+
 def within_range(day: date) -> date:
     if not FIRST_DAY <= day <= LAST_DAY:
         raise Refused(f"Dates must lie between {FIRST_DAY} and {LAST_DAY}.", "bad_date")

@@ -9,7 +9,7 @@ from duebook.domain.todo import Todo
 # What a tool takes for a field. mcp_server/shared_arguments.py reads each.
 Takes = Literal[
     "title", "name", "notes", "tags", "priority", "minutes", "due", "day", "start", "moments", "repeat", "repeat_from",
-    "todo", "todos", "members",
+    "todo", "todos", "members", "if_missed", "day_ranges",
 ]  # fmt: skip
 
 
@@ -62,7 +62,7 @@ FIELDS = (
         ("repeat", "series"),
         "repeat",
         "RRULE, like FREQ=WEEKLY;BYDAY=MO or FREQ=MONTHLY;INTERVAL=3. Without due, starts on its first date; "
-        "add BYHOUR=9 for a time",
+        "add BYHOUR=9, or BYHOUR=8,20, for times",
         "RRULE",
     ),
     Field(
@@ -72,19 +72,36 @@ FIELDS = (
         "completion: next one counts from the day it is done",
         "Counts from",
     ),
+    Field(
+        "if_missed",
+        ("if_missed",),
+        "if_missed",
+        "A late tick skips missed dates (default if daily or weekly), or keeps them owed",
+        "Missed dates of a repeat",
+    ),
+    Field(
+        "skip_dates",
+        ("skip_dates",),
+        "day_ranges",
+        "Days, or ranges like 2031-02-16/2031-02-27, that the repeat leaves out",
+        "Days or ranges to leave out",
+    ),
     plain(
         "remind",
         "minutes",
-        "Also ring this many minutes before a timed due",
+        "Also ring this many minutes before the due (a day counts from its midnight)",
         "Minutes before due",
         "alarm {} min before",
     ),
     Field(
         "remind_at",
-        ("remind_at", "remind_at_floating_for"),
+        ("remind_at", "remind_at_floating_for", "remind_at_exact"),
         "moments",
         "Up to 5 other times to ring, like due. Not repeated",
         "Times to ring",
+    ),
+    Field(
+        "notify", ("notify", "notify_everyone"), "members", "Also remind these members, me, or everyone", "Also remind"
     ),
     plain("minutes", "minutes", "Estimated effort", "Effort", "takes {} min"),
     Field("parent", ("parent_id",), "todo", "Makes it a subtask of this todo", "Parent todo"),
@@ -109,7 +126,7 @@ FIELDS = (
 
 CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until")
 # Saved with the todo, but outside history and undo.
-UNRECORDED_COLUMNS = CLAIM_COLUMNS
+UNRECORDED_COLUMNS = (*CLAIM_COLUMNS, "snoozes", "excused")
 # The database gives these.
 GIVEN_COLUMNS = ("id", "position", "comment_count")
 # Only changing a todo needs these, so reading a page leaves them out.

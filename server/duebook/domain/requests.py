@@ -7,7 +7,7 @@ from typing import Any, Final, Literal
 from msgspec import Struct
 
 from duebook.domain.dates import DaySpec, DueSpec
-from duebook.domain.todo import Priority
+from duebook.domain.todo import IfMissed, Priority
 
 Status = Literal["open", "completed", "trashed", "all"]
 NewStatus = Literal["completed", "skipped", "cancelled", "open", "trashed", "restored"]
@@ -15,6 +15,7 @@ Sort = Literal["due", "plan", "newest"]
 
 SOMEDAY: Final = "someday"
 TOP: Final = "top"
+EVERYONE: Final = "everyone"
 
 
 class ById(Struct, frozen=True):
@@ -56,6 +57,7 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     started: bool = False
     starts_later: bool = False  # what `started` leaves out, but for someday
     only_deadline: bool = False  # `due_from` and `due_to` hold the deadline, and not the due
+    repeating: bool = False
     with_archived: bool = False
     blocked: bool = False
     writable: bool = False
@@ -90,7 +92,10 @@ class Fields(Struct, kw_only=True, gc=False):
     notes: str | None = None
     repeat: str | None = None
     repeat_from: Literal["due", "completion"] | None = None
+    if_missed: IfMissed | None = None
+    skip_dates: tuple[tuple[DaySpec, DaySpec], ...] = ()
     remind_at: tuple[DueSpec, ...] = ()
+    notify: tuple[str, ...] = ()
     parent: str | None = None
     assignee: str | None = None
     rotate: tuple[str, ...] = ()
@@ -118,8 +123,10 @@ class Edit(Fields, kw_only=True):
     shift_deadline: int | None = None
     series: bool = False
     snooze: DueSpec | None = None
+    leave_notify: bool = False
     status: NewStatus | None = None
     on: DaySpec | None = None
+    through: datetime | None = None  # a tick settles no time of the series after this one
     comment: str | None = None
     clear: tuple[str, ...] = ()
     was: dict[str, Any] | None = None  # fields as the app last showed them, which must still be so

@@ -10,6 +10,8 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 Priority = Literal["high", "medium", "low"]
+IfMissed = Literal["skip", "keep"]
+DayRange = tuple[date, date]  # its first and last day
 Role = Literal["owner", "editor", "viewer"]
 
 INBOX = "Inbox"
@@ -33,9 +35,10 @@ class Series(Struct, frozen=True, omit_defaults=True):
     first: date  # the rule counts from here
     scheduled: date  # the date that this occurrence was first scheduled for
     number: int = 1  # its place in the series, for COUNT
-    at: time | None = None  # the series' time of day, on the clocks of `zone`
+    at: time | None = None  # the series' time of day on the clocks of `zone`; of several, this occurrence's
     zone: str | None = None  # None for all-day series, and read as UTC while the user has no zone
     ahead: int = 0  # days that a subtask's own repeat has taken it past its parent's occurrence
+    last_done: date | None = None  # when the occurrence before this one was done
 
 
 class Todo(Struct, omit_defaults=True, gc=False):
@@ -63,10 +66,17 @@ class Todo(Struct, omit_defaults=True, gc=False):
     remind: int | None = None
     remind_at: tuple[datetime, ...] = ()
     remind_at_floating_for: str | None = None  # as `floating_for`
+    remind_at_exact: tuple[datetime, ...] = ()  # while they float, those that were given as an instant and do not
+    notify: tuple[str, ...] = ()  # users who are reminded besides the usual one
+    notify_everyone: bool = False
+    snoozes: dict[str, datetime] | None = None  # by user. Copies of the todo share it, so replace it whole
 
     repeat: str | None = None
     repeat_from_completion: bool = False
     series: Series | None = None
+    if_missed: IfMissed | None = None  # None leaves it to the rule's frequency
+    skip_dates: tuple[DayRange, ...] = ()
+    excused: tuple[DayRange, ...] = ()  # days on which the series was paused; domain/edits/pauses.py keeps them
     streak: int = 0  # how many occurrences in a row before this one were done on their day
     # The occurrence that completing this one made, and a hash that tells whether it was touched since.
     next_id: str | None = None
@@ -81,7 +91,7 @@ class Todo(Struct, omit_defaults=True, gc=False):
 
     assignee_id: str | None = None
     rotation: tuple[str, ...] = ()  # users who take turns
-    turn: int = 0  # whose it is, as an index of `rotation`; an assignee who is in the rotation counts instead
+    turn: int = 0  # whose it is, as an index of `rotation`, though the assignee may be a stand-in
     claimed_by: str | None = None  # an agent's label
     claimed_user: str | None = None
     claimed_until: datetime | None = None

@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any, TypeVar, get_args
 
 from duebook.domain import limits
-from duebook.domain.dates import DaySpec, parse_day, parse_due, parse_moment
+from duebook.domain.dates import DaySpec, parse_day, parse_day_range, parse_due, parse_moment
 from duebook.domain.errors import Refused
 from duebook.domain.fields import FIELDS, PLAIN_FIELDS, Takes
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.requests import SOMEDAY, ById, Fields, Filter, NewTodo, Sort, Status
-from duebook.domain.todo import Priority, is_id
+from duebook.domain.todo import IfMissed, Priority, is_id
 from duebook.mcp_server.arguments import Choice, Condition, Field, Flag, Kind, Many, Parsed, Record, Text, Whole
 
 FieldsT = TypeVar("FieldsT", bound=Fields)
@@ -63,6 +63,8 @@ KINDS: dict[Takes, Kind] = {
     "moments": Many(MOMENT, limits.REMINDERS),
     "repeat": Parsed(lambda text: parse_rule(text).text),
     "repeat_from": Choice(("due", "completion")),
+    "if_missed": Choice(get_args(IfMissed)),
+    "day_ranges": Many(Parsed(parse_day_range), limits.SKIP_DATES),
     "todo": TODO_NAME,
     "todos": Many(TODO_NAME, limits.BLOCKERS),
     "members": Many(NAME, limits.ROTATION),

@@ -17,7 +17,7 @@ from duebook.domain.todo import Comment, Section, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
 
 # What a draft holds only when asked for, as most changes never look at it.
-Extra = Literal["whole_notes", "sections", "order", "links"]
+Extra = Literal["whole_notes", "sections", "order", "links", "repeats"]
 
 
 class NotLoaded(Exception):
@@ -38,6 +38,7 @@ class Extras(Struct):
     links: bool = False  # every todo that waits or is waited for is in the draft
     sections: list[Section] | None = None
     order: Order | None = None
+    repeats: bool = False  # every open repeat is in the draft
 
 
 class Draft:

@@ -12,7 +12,7 @@ from duebook.domain.edits.scheduling import move_with_series
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
 from duebook.domain.repeats.hashing import tree_hash
-from duebook.domain.repeats.series import Occurrence
+from duebook.domain.repeats.schedule import Occurrence
 from duebook.domain.todo import Todo, new_id
 
 # What belongs to one occurrence alone.

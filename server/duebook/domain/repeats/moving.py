@@ -5,21 +5,24 @@ from datetime import date, time
 
 from duebook.domain.errors import BadRepeat
 from duebook.domain.repeats.recurrence import days_from
-from duebook.domain.repeats.rule import DAY_CODES, Pattern, Weekday, parse_rule
+from duebook.domain.repeats.rule import DAY_CODES, Pattern, Weekday, parse_rule, with_parts
 
 
-def moved_rule(text: str, old: date, new: date, at: time | None) -> str:
-    """Of several weekdays or days of the month, only the one that `old` stands for moves."""
+def moved_rule(text: str, old: date, new: date, at: time | None, old_at: time | None = None) -> str:
+    """Of several weekdays, days of the month or hours, only the one that `old` or `old_at` stands for moves."""
     rule = parse_rule(text)
-    parts = dict(part.split("=") for part in rule.text.split(";"))
-    if rule.at is not None and at is not None:
-        parts |= {"BYHOUR": str(at.hour), "BYMINUTE": str(at.minute)}
+    parts: dict[str, str | None] = {}
+    if at is None:
+        parts |= dict.fromkeys(("BYHOUR", "BYMINUTE", "BYSECOND"))
+    elif rule.hours:
+        hours = _swapped(tuple(each.hour for each in rule.hours), (old_at.hour,) if old_at else (), at.hour)
+        parts |= {"BYHOUR": hours, "BYMINUTE": str(at.minute)}
     if old != new and not _fits(rule.pattern, new):
         parts |= _moved_days(rule.pattern, old, new)
-    moved = parse_rule(";".join(f"{name}={value}" for name, value in parts.items()))
-    if old != new and not _fits(moved.pattern, new):
+    moved = with_parts(text, **parts)
+    if old != new and not _fits(parse_rule(moved).pattern, new):
         raise BadRepeat(f"The rule {rule.text} cannot simply move to {new}. Send a new `repeat` with the `due`.")
-    return moved.text
+    return moved
 
 
 def _fits(pattern: Pattern, day: date) -> bool:

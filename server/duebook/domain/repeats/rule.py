@@ -51,7 +51,11 @@ class Rule(NamedTuple):
     interval: int
     times: int | None  # COUNT
     until: date | datetime | None  # a naive datetime is on the series' clocks
-    at: time | None
+    hours: tuple[time, ...]  # its times of day, in order
+
+    @property
+    def at(self) -> time | None:
+        return self.hours[0] if self.hours else None
 
 
 @lru_cache(maxsize=1024)
@@ -65,7 +69,7 @@ def parse_rule(text: str) -> Rule:
         interval=_read_number(parts, "INTERVAL", 1, MAX_INTERVAL) or 1,
         times=_read_number(parts, "COUNT", 1, MAX_COUNT),
         until=_read_until(parts["UNTIL"]) if "UNTIL" in parts else None,
-        at=_read_time(parts),
+        hours=_read_hours(parts),
     )
 
 
@@ -85,7 +89,7 @@ def _split(text: str) -> dict[str, str]:
             raise BadRepeat(f"The repeat rule has {name} twice. Send it once, with commas between several values.")
         parts[name] = value
     if parts.get("FREQ") not in _UNITS:
-        raise BadRepeat("A repeat rule needs FREQ=DAILY, WEEKLY, MONTHLY or YEARLY; a todo repeats at most once a day.")
+        raise BadRepeat("A repeat rule needs FREQ=DAILY, WEEKLY, MONTHLY or YEARLY. For times of day add BYHOUR=8,20.")
     return {"FREQ": parts["FREQ"]} | parts
 
 
@@ -145,13 +149,19 @@ def _read_until(value: str) -> date | datetime:
     raise BadRepeat("UNTIL takes a day (20310314) or an instant (20310314T090000Z).")
 
 
-def _read_time(parts: dict[str, str]) -> time | None:
-    if any("," in parts.get(name, "") for name in ("BYHOUR", "BYMINUTE", "BYSECOND")):
-        raise BadRepeat("A todo repeats at most once a day. Add one todo for each time of day.")
-    hour, minute = _read_number(parts, "BYHOUR", 0, 23), _read_number(parts, "BYMINUTE", 0, 59)
-    if _read_number(parts, "BYSECOND", 0, 59) or (hour is None and minute is not None):
+def _read_hours(parts: dict[str, str]) -> tuple[time, ...]:
+    hours = parts["BYHOUR"].split(",") if "BYHOUR" in parts else []
+    minute = _read_number(parts, "BYMINUTE", 0, 59)
+    if not all(_NUMBER.fullmatch(hour) and 0 <= int(hour) <= 23 for hour in hours):
+        raise BadRepeat("BYHOUR takes numbers from 0 to 23.")
+    if _read_number(parts, "BYSECOND", 0, 59) or (not hours and minute is not None):
         raise BadRepeat("Leave BYMINUTE and BYSECOND out, and send the time of day in `due` (2031-03-14T09:30).")
-    return None if hour is None else time(hour, minute or 0)
+    return tuple(sorted({time(int(hour), minute or 0) for hour in hours}))
+
+
+def with_parts(text: str, **changes: str | None) -> str:
+    """The rule with these parts set, or left out where they are None."""
+    return parse_rule(";".join(f"{name}={value}" for name, value in (_split(text) | changes).items() if value)).text
 
 
 @lru_cache(maxsize=1024)
@@ -163,8 +173,8 @@ def describe_repeat(text: str, from_completion: bool) -> str:
     if from_completion:
         words.append("after completion")
     words += _describe_days(rule.pattern)
-    if rule.at is not None:
-        words.append(f"at {rule.at:%H:%M}")
+    if rule.hours:
+        words.append(f"at {', '.join(f'{at:%H:%M}' for at in rule.hours)}")
     if rule.until:
         words.append(f"until {rule.until.isoformat()[:10]}")
     ending = {None: "", 1: ", once"}.get(rule.times, f", {rule.times} times")

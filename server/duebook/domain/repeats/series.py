@@ -1,119 +1,146 @@
-"""A repeating todo's series: where it starts, and what completing an occurrence leads to."""
+"""A repeating todo's series: where it starts, what a tick or a skip leads to, and what has been missed."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
+from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import UTC_ZONE, instant
 from duebook.domain.errors import BadRepeat
-from duebook.domain.repeats.recurrence import count_days, days_from
-from duebook.domain.repeats.rule import Pattern, Rule, parse_rule
-from duebook.domain.todo import Series, Todo
+from duebook.domain.repeats.recurrence import days_from
+from duebook.domain.repeats.rule import Rule, parse_rule
+from duebook.domain.repeats.schedule import Cursor, Occurrence, Schedule
+from duebook.domain.todo import DayRange, Series, Todo
 
 _DAY = timedelta(1)
 
 
-class Occurrence(NamedTuple):
-    due_on: date | None
-    due_at: datetime | None
-    series: Series
-    days_moved: int  # from the date that the previous occurrence was first scheduled for
-
-
-def start_series(todo: Todo, today: date, zone: ZoneInfo | None, typed_time: time | None = None) -> None:
+def start_series(
+    todo: Todo, today: date, zone: ZoneInfo | None, typed_time: time | None = None, now: datetime | None = None
+) -> None:
     """Start a series at the todo's due, which need not fit the rule; without one, at the rule's nearest date.
 
     `typed_time` is the due's time as it was entered. It differs from the stored one when the clocks skip it that day.
+    Of several times of day, the series starts with the first that is still to come at `now`.
     """
     assert todo.repeat is not None
     rule, clocks = parse_rule(todo.repeat), zone or UTC_ZONE
-    first = todo.due_day(clocks) or next(days_from(rule.pattern, 1, today, today), None)
+    has_hours = len(rule.hours) > 1
+    earliest = today + _DAY if has_hours and not _hours_to_come(rule, today, clocks, now) else today
+    first = todo.due_day(clocks) or next(days_from(rule.pattern, 1, today, earliest), None)
     if first is None or not any(days_from(rule.pattern, rule.interval, first, first)):
         raise BadRepeat("This repeat never fires: no date fits all its parts. Send fewer BY parts, or another `due`.")
-    at = rule.at
-    if at is None and todo.due_at:
+    at = next(iter(_hours_to_come(rule, first, clocks, now)), rule.at)
+    if todo.due_at and len(rule.hours) != 1:
         at = todo.due_at.astimezone(clocks).time().replace(fold=0)
         if typed_time is not None and not typed_time.tzinfo and instant(first, typed_time, clocks) == todo.due_at:
             at = typed_time
-    if _is_past_until(rule, first, at, clocks):
+    todo.series = Series(first, first, at=at, zone=zone.key if zone and at is not None else None)
+    if todo.due_at is None:
+        todo.due_on, todo.due_at = (first, None) if at is None else (None, instant(first, at, clocks))
+    require_before_end(todo, clocks)
+
+
+def _hours_to_come(rule: Rule, day: date, clocks: ZoneInfo, now: datetime | None) -> list[time]:
+    return [at for at in rule.hours if now is None or instant(day, at, clocks) > now]
+
+
+def require_before_end(todo: Todo, zone: ZoneInfo) -> None:
+    assert todo.series
+    first = todo.series.scheduled
+    if (schedule := Schedule(todo, zone, first)).scheduled > schedule.last:
         raise BadRepeat(
             f"This repeat never fires: it ends before its first date, {first}. Send a later UNTIL, or none."
         )
-    if todo.due_at is None:
-        todo.due_on, todo.due_at = _due(first, at, clocks)
-    todo.series = Series(first, first, at=at, zone=zone.key if zone and at is not None else None)
 
 
-def next_occurrence(todo: Todo, now: datetime, zone: ZoneInfo) -> Occurrence | None:
-    """What completing or skipping the todo now leads to; None if it does not repeat, or its series is over."""
-    return next(_occurrences(todo, now, zone, wait_until_due=False), None)
+def _schedule(todo: Todo, now: datetime, zone: ZoneInfo) -> Schedule | None:
+    return Schedule(todo, zone, now.astimezone(zone).date()) if todo.repeat and todo.series else None
 
 
-def later_occurrences(todo: Todo, now: datetime, zone: ZoneInfo, through: date) -> list[date | datetime]:
-    """The dues after this one, if each is completed on its day, and an overdue one today."""
-    dues: list[date | datetime] = []
-    for occurrence in _occurrences(todo, now, zone, wait_until_due=True):
-        day = occurrence.due_at.astimezone(zone).date() if occurrence.due_at else occurrence.series.scheduled
-        if day > through:
-            break
-        dues.append(occurrence.due_at or day)
-    return dues
+def _settled(schedule: Schedule, through: datetime) -> Cursor:
+    """How far a tick takes the series."""
+    return schedule.position if schedule.keeps_missed else max(schedule.position, schedule.at(through))
 
 
-def _occurrences(todo: Todo, now: datetime, zone: ZoneInfo, *, wait_until_due: bool) -> Iterator[Occurrence]:
-    if not (todo.repeat and todo.series):
-        return
-    rule, series = parse_rule(todo.repeat), todo.series
-    clocks = ZoneInfo(series.zone) if series.zone else zone
-    today, due_day = now.astimezone(clocks).date(), _due_day(todo, series, clocks)
-    days: Iterator[tuple[int, date]]
+def next_occurrence(todo: Todo, now: datetime, zone: ZoneInfo, through: datetime | None = None) -> Occurrence | None:
+    """What completing the todo at `now` leads to; None if it does not repeat, or its series is over.
+
+    The tick passes over no time after `through`, which is `now` unless given.
+    """
+    if not (schedule := _schedule(todo, now, zone)):
+        return None
     if todo.repeat_from_completion:
-        completed = max(today, due_day) if wait_until_due else today
-        days, previous = enumerate(_days_from_completion(rule, completed), series.number + 1), None
+        return next(schedule.after_completion(now.astimezone(schedule.clocks).date()), None)
+    return next(schedule.after(_settled(schedule, through or now)), None)
+
+
+def passed_over(todo: Todo, now: datetime, zone: ZoneInfo, through: datetime) -> int:
+    """How many missed dates a tick passes over. The latest date that has come is the one that it stands for."""
+    if todo.repeat_from_completion or not (schedule := _schedule(todo, now, zone)):
+        return 0
+    return schedule.count_between(schedule.position, _settled(schedule, through))
+
+
+def occurrence_after_skip(todo: Todo, now: datetime, zone: ZoneInfo) -> Occurrence | None:
+    """The first from today on; but the very next where missed dates are kept."""
+    if not (schedule := _schedule(todo, now, zone)):
+        return None
+    today = now.astimezone(schedule.clocks).date()
+    if todo.repeat_from_completion:
+        return next(schedule.at_intervals(schedule.due.day, today - _DAY, schedule.series.number), None)
+    position = schedule.position
+    return next(schedule.after(position if schedule.keeps_missed else max(position, Cursor(today))), None)
+
+
+def later_occurrences(
+    todo: Todo, now: datetime, zone: ZoneInfo, through: date, since: date | None = None
+) -> list[date | datetime]:
+    """The dues after this one from today or `since` on, if each is completed on its day, and an overdue one now."""
+    if not (schedule := _schedule(todo, now, zone)):
+        return []
+    since = since or now.astimezone(zone).date()
+    if todo.repeat_from_completion:
+        occurrences = schedule.after_completion(max(now.astimezone(schedule.clocks).date(), schedule.due.day))
+    else:  # the series' clocks may be a day behind the reader's
+        occurrences = schedule.after(max(_settled(schedule, now), Cursor(since - 2 * _DAY)))
+
+    def day_of(due: date | datetime) -> date:
+        return due.astimezone(zone).date() if isinstance(due, datetime) else due
+
+    dues = takewhile(lambda due: day_of(due) <= through, (each.due for each in occurrences))
+    return [due for due in dues if day_of(due) >= since]
+
+
+def later_times(todo: Todo, zone: ZoneInfo, after: datetime) -> Iterator[datetime | date]:
+    """The times, later than the due and `after`, at which an open occurrence rings again. A day is its midnight."""
+    if not (schedule := _schedule(todo, after, zone)):
+        return
+    cursor = schedule.at(max(after, todo.due_at or after))
+    if todo.repeat_from_completion:
+        # A day that fits the BY parts may lie well after the interval that leads to it.
+        since = cursor.day - timedelta(366 if any(schedule.rule.pattern[1:]) else 1)
+        intervals = schedule.at_intervals(schedule.due.day, since, 0)
+        yield from (each.due for each in intervals if schedule.end_of(each.series.scheduled) > cursor)
     else:
-        days, previous = _numbered_days_after(rule, series, max(today, due_day, series.scheduled)), todo.due_at
-    for number, day in days:
-        if (rule.times and number > rule.times) or _is_past_until(rule, day, series.at, clocks):
-            return
-        due_on, due_at = _due(day, series.at, clocks)
-        # Where a zone skipped a whole day, two dates of a daily series fall on one instant.
-        if not (due_at and previous and due_at <= previous):
-            moved = Series(series.first, day, number, series.at, series.zone)
-            yield Occurrence(due_on, due_at, moved, (day - series.scheduled).days)
-            previous = due_at
+        yield from (each.due for each in schedule.after(max(schedule.scheduled, schedule.due, cursor)))
 
 
-def _due_day(todo: Todo, series: Series, clocks: ZoneInfo) -> date:
-    # A skipped time can land after midnight. That must not cost the next day its occurrence.
-    if series.at is not None and todo.due_at == instant(series.scheduled, series.at, clocks):
-        return series.scheduled
-    return todo.due_day(clocks) or series.scheduled
+def missed_dates(todo: Todo, today: date, zone: ZoneInfo) -> int:
+    """How many later dates of an open occurrence's series also lie before today."""
+    if not (todo.is_open and todo.repeat and todo.series and todo.series.scheduled < today):
+        return 0
+    schedule = Schedule(todo, zone, today)
+    return 0 if todo.repeat_from_completion else schedule.count_between(schedule.position, Cursor(today))
 
 
-def _numbered_days_after(rule: Rule, series: Series, after: date) -> Iterator[tuple[int, date]]:
-    """Missed dates use up COUNT, so a rule that has one counts them."""
-    missed = count_days(rule.pattern, rule.interval, series.first, series.scheduled, after) if rule.times else 0
-    return enumerate(days_from(rule.pattern, rule.interval, series.first, after + _DAY), series.number + missed + 1)
+def current_streak(todo: Todo, today: date, zone: ZoneInfo) -> int:
+    """Nothing, once a day has passed on which it was due and not excused."""
+    day = todo.due_day(zone)
+    if not (todo.streak and day and day < today):
+        return todo.streak
+    return todo.streak if covers(todo.excused, day) and not missed_dates(todo, today, zone) else 0
 
 
-def _days_from_completion(rule: Rule, completed: date) -> Iterator[date]:
-    """One interval after each completion; with BY parts, the first day from then on that fits them."""
-    while earliest := next(days_from(Pattern(rule.pattern.unit), rule.interval, completed, completed + _DAY), None):
-        day = next(days_from(rule.pattern, 1, earliest, earliest), None)
-        if day is None:
-            return
-        yield day
-        completed = day
-
-
-def _due(day: date, at: time | None, clocks: ZoneInfo) -> tuple[date | None, datetime | None]:
-    return (day, None) if at is None else (None, instant(day, at, clocks))
-
-
-def _is_past_until(rule: Rule, day: date, at: time | None, clocks: ZoneInfo) -> bool:
-    if not isinstance(rule.until, datetime):
-        return rule.until is not None and day > rule.until
-    if at is None:  # A day is the same in every zone, so an all-day series ends on the day as written.
-        return day > rule.until.date()
-    return (instant(day, at, clocks) if rule.until.tzinfo else datetime.combine(day, at)) > rule.until
+def covers(ranges: tuple[DayRange, ...], day: date) -> bool:
+    return any(first <= day <= last for first, last in ranges)

@@ -36,6 +36,7 @@ REWRITTEN = {
 }
 # An import is the importer's own work, and a claim belongs to an agent that is running.
 LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until"}
+LEFT_OUT |= {"snoozes", "excused", "remind_at_exact", "notify"}
 
 _WHAT = "a Duebook export"
 _Instant = Annotated[datetime, Meta(tz=True)]

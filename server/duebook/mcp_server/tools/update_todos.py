@@ -1,6 +1,7 @@
+from datetime import datetime
 from typing import Annotated, Any, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from duebook.domain import limits
 from duebook.domain.edits.editing import CLEARABLE
@@ -41,7 +42,9 @@ _CHANGE = Record(
         "due": Field(_SET["due"].kind, "Day or time. A day keeps the time. Moves one occurrence only"),
         "series": Field(Flag(), "With due: move the whole repeat"),
         "notes": Field(NOTES, "Replaces the notes"),
-        "remind_at": Field(_SET["remind_at"].kind, "Replaces its times to ring; snoozes"),
+        "remind_at": Field(_SET["remind_at"].kind, "Replaces its times to ring"),
+        "skip_dates": Field(_SET["skip_dates"].kind, "Replaces the days and ranges that the repeat leaves out"),
+        "notify": Field(_SET["notify"].kind, "Replaces who else is reminded"),
         "blocked_by": Field(_SET["blocked_by"].kind, "Replaces the todos it waits for"),
         "add_tags": Field(TAGS, "Tags to add"),
         "remove_tags": Field(TAGS, "Tags to remove"),
@@ -55,7 +58,9 @@ _CHANGE = Record(
         ),
         "on": ON,
         "clear": Field(Many(Choice(CLEARABLE), 2 * len(CLEARABLE)), "Fields to erase; null never erases"),
+        "leave_notify": Field(Flag(), "Take the user out of notify; a viewer can too"),
         "snooze": Field(MOMENT),
+        "through": Field(Typed(Annotated[datetime, Meta(tz=True)])),
         "was": Field(Typed(dict[str, Any])),
     },
     with_plain_fields(Edit),

@@ -1,0 +1,46 @@
+"""While a repeat is on hold, archived or in the trash, its dates are excused: neither owed nor missed."""
+
+from datetime import date, timedelta
+
+from duebook.domain import limits
+from duebook.domain.dates import LAST_DAY
+from duebook.domain.edits.draft import Draft
+from duebook.domain.overdue import waits_until
+from duebook.domain.todo import Todo
+from duebook.domain.workspace import Workspace
+
+_DAY = timedelta(1)
+
+
+def record_pauses(draft: Draft, changed: list[Todo]) -> None:
+    lists = draft.workspace.lists
+    toggled = [each.id for each in draft.stored_lists.values() if each.archived != lists[each.id].archived]
+    draft.need("repeats", *toggled)
+    for todo in (
+        draft.todos.values() if toggled else (each for top in changed for each in (top, *draft.descendants(top)))
+    ):
+        if todo.series and not todo.completed_at and lists[todo.list_id].role != "viewer":
+            _excuse_until(todo, _paused_until(draft, todo), draft.workspace.today)
+
+
+def _paused_until(draft: Draft, todo: Todo) -> date:
+    if todo.trashed_at or draft.workspace.lists[todo.list_id].archived:
+        return date.max
+    until = waits_until(todo, draft.todos)
+    # A start up to its own date only says when to begin, and pauses nothing.
+    return until if todo.series and until > todo.series.scheduled else date.min
+
+
+def _excuse_until(todo: Todo, until: date, today: date) -> None:
+    """What was excused before today stays so."""
+    ranges = [(first, min(last, today - _DAY)) for first, last in todo.excused if first < today]
+    if until > today:
+        since = ranges.pop()[0] if ranges and ranges[-1][1] == today - _DAY else today
+        ranges.append((since, min(until - _DAY, LAST_DAY)))
+    todo.excused = tuple(ranges[-limits.SKIP_DATES :])
+
+
+def excuse_past(todo: Todo, workspace: Workspace) -> None:
+    """For an imported repeat, of whose past nothing is known. Its own date is still due."""
+    if todo.series and not todo.completed_at and todo.series.scheduled + _DAY < workspace.today:
+        todo.excused = ((todo.series.scheduled + _DAY, workspace.today - _DAY),)
