@@ -1786,13 +1786,15 @@ begin
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
       start_shift, floating_for, remind, remind_at,
-      remind_at_floating_for, repeat, repeat_from_completion, series,
-      streak, next_id, next_digest, parent_id,
-      section, section_rank, position, rank,
-      blocked_by, assignee_id, rotation, turn,
-      claimed_by, claimed_user, claimed_until, added_by,
-      began_by, added_at, source_id, completed_at,
-      cancelled, trashed_at, comment_count, notes from duebook.todos
+      remind_at_floating_for, remind_at_exact, notify, notify_everyone,
+      snoozes, repeat, repeat_from_completion, series,
+      if_missed, skip_dates, excused, streak,
+      next_id, next_digest, parent_id, section,
+      section_rank, position, rank, blocked_by,
+      assignee_id, rotation, turn, claimed_by,
+      claimed_user, claimed_until, added_by, began_by,
+      added_at, source_id, completed_at, cancelled,
+      trashed_at, comment_count, notes from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('viewer')))
         and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
       order by section_rank nulls first, coalesce(rank, position), position) t;
@@ -2010,11 +2012,12 @@ begin
   -- `offset 0` has each looked up in its turn, which keeps their order.
   select json_agg(case when num_nonnulls(minutes, deadline, start, nullif(someday, false),
       floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
-      repeat, nullif(repeat_from_completion, false), series, nullif(streak, 0),
-      parent_id, section, section_rank, rank,
-      nullif(blocked_by, '{}'), assignee_id, nullif(rotation, '{}'), claimed_by,
-      claimed_until, completed_at, nullif(cancelled, false), trashed_at,
-      nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
+      nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,
+      repeat, nullif(repeat_from_completion, false), series, if_missed,
+      nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), parent_id,
+      section, section_rank, rank, nullif(blocked_by, '{}'),
+      assignee_id, nullif(rotation, '{}'), claimed_by, claimed_until,
+      completed_at, nullif(cancelled, false), trashed_at, nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
     array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
@@ -2022,12 +2025,14 @@ begin
     lateral (select id, list_id, title, tags,
       priority, minutes, due_on, due_at,
       deadline, start, someday, floating_for,
-      remind, remind_at, remind_at_floating_for, repeat,
-      repeat_from_completion, series, streak, parent_id,
-      section, section_rank, position, rank,
-      blocked_by, assignee_id, rotation, claimed_by,
-      claimed_until, added_at, completed_at, cancelled,
-      trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
+      remind, remind_at, remind_at_floating_for, remind_at_exact,
+      notify, notify_everyone, snoozes, repeat,
+      repeat_from_completion, series, if_missed, skip_dates,
+      excused, streak, parent_id, section,
+      section_rank, position, rank, blocked_by,
+      assignee_id, rotation, claimed_by, claimed_until,
+      added_at, completed_at, cancelled, trashed_at,
+      comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
     lateral (select id, list_id, title, due_on,
       due_at, priority, tags, added_at,
       position, notes) usual;
@@ -2679,24 +2684,28 @@ begin
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
       start_shift, floating_for, remind, remind_at,
-      remind_at_floating_for, repeat, repeat_from_completion, series,
-      streak, next_id, next_digest, parent_id,
-      section, section_rank, rank, blocked_by,
-      assignee_id, rotation, turn, claimed_by,
-      claimed_user, claimed_until, added_by, began_by,
-      added_at, source_id, completed_at, cancelled,
-      trashed_at, search, tag_keys, section_key)
+      remind_at_floating_for, remind_at_exact, notify, notify_everyone,
+      snoozes, repeat, repeat_from_completion, series,
+      if_missed, skip_dates, excused, streak,
+      next_id, next_digest, parent_id, section,
+      section_rank, rank, blocked_by, assignee_id,
+      rotation, turn, claimed_by, claimed_user,
+      claimed_until, added_by, began_by, added_at,
+      source_id, completed_at, cancelled, trashed_at,
+      search, tag_keys, section_key)
   select id, coalesce(position, nextval('duebook.positions')), list_id, title, notes, coalesce(tags, '{}'),
       priority, minutes, due_on, due_at,
       deadline, start, coalesce(someday, false), coalesce(due_shift, 0),
       coalesce(start_shift, 0), floating_for, remind, coalesce(remind_at, '{}'),
-      remind_at_floating_for, repeat, coalesce(repeat_from_completion, false), series,
-      coalesce(streak, 0), next_id, next_digest, parent_id,
-      section, section_rank, rank, coalesce(blocked_by, '{}'),
-      assignee_id, coalesce(rotation, '{}'), coalesce(turn, 0), claimed_by,
-      claimed_user, claimed_until, added_by, began_by,
-      added_at, source_id, completed_at, coalesce(cancelled, false),
-      trashed_at, search, coalesce(tag_keys, '{}'), section_key
+      remind_at_floating_for, coalesce(remind_at_exact, '{}'), coalesce(notify, '{}'), coalesce(notify_everyone, false),
+      snoozes, repeat, coalesce(repeat_from_completion, false), series,
+      if_missed, coalesce(skip_dates, '{}'), coalesce(excused, '{}'), coalesce(streak, 0),
+      next_id, next_digest, parent_id, section,
+      section_rank, rank, coalesce(blocked_by, '{}'), assignee_id,
+      coalesce(rotation, '{}'), coalesce(turn, 0), claimed_by, claimed_user,
+      claimed_until, added_by, began_by, added_at,
+      source_id, completed_at, coalesce(cancelled, false), trashed_at,
+      search, coalesce(tag_keys, '{}'), section_key
   from jsonb_populate_recordset(null::duebook.todos, new_todos);
   return 'null';
 end $$;
@@ -2785,13 +2794,15 @@ begin
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
       start_shift, floating_for, remind, remind_at,
-      remind_at_floating_for, repeat, repeat_from_completion, series,
-      streak, next_id, next_digest, parent_id,
-      section, section_rank, position, rank,
-      blocked_by, assignee_id, rotation, turn,
-      claimed_by, claimed_user, claimed_until, added_by,
-      began_by, added_at, source_id, completed_at,
-      cancelled, trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos
+      remind_at_floating_for, remind_at_exact, notify, notify_everyone,
+      snoozes, repeat, repeat_from_completion, series,
+      if_missed, skip_dates, excused, streak,
+      next_id, next_digest, parent_id, section,
+      section_rank, position, rank, blocked_by,
+      assignee_id, rotation, turn, claimed_by,
+      claimed_user, claimed_until, added_by, began_by,
+      added_at, source_id, completed_at, cancelled,
+      trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos
       where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
     todos := step.json_agg;
     if step.commented_ids is not null then
@@ -2954,24 +2965,28 @@ begin
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
       start_shift, floating_for, remind, remind_at,
-      remind_at_floating_for, repeat, repeat_from_completion, series,
-      streak, next_id, next_digest, parent_id,
-      section, section_rank, rank, blocked_by,
-      assignee_id, rotation, turn, claimed_by,
-      claimed_user, claimed_until, added_by, began_by,
-      added_at, source_id, completed_at, cancelled,
-      trashed_at, search, tag_keys, section_key) = (
+      remind_at_floating_for, remind_at_exact, notify, notify_everyone,
+      snoozes, repeat, repeat_from_completion, series,
+      if_missed, skip_dates, excused, streak,
+      next_id, next_digest, parent_id, section,
+      section_rank, rank, blocked_by, assignee_id,
+      rotation, turn, claimed_by, claimed_user,
+      claimed_until, added_by, began_by, added_at,
+      source_id, completed_at, cancelled, trashed_at,
+      search, tag_keys, section_key) = (
     select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'tags' then new.tags else t.tags end,
       case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
       case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end,
       case when patch ? 'start_shift' then new.start_shift else t.start_shift end, case when patch ? 'floating_for' then new.floating_for else t.floating_for end, case when patch ? 'remind' then new.remind else t.remind end, case when patch ? 'remind_at' then new.remind_at else t.remind_at end,
-      case when patch ? 'remind_at_floating_for' then new.remind_at_floating_for else t.remind_at_floating_for end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
-      case when patch ? 'streak' then new.streak else t.streak end, case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end,
-      case when patch ? 'section' then new.section else t.section end, case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end, case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end,
-      case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end, case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end,
-      case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end, case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end,
-      case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end,
-      case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
+      case when patch ? 'remind_at_floating_for' then new.remind_at_floating_for else t.remind_at_floating_for end, case when patch ? 'remind_at_exact' then new.remind_at_exact else t.remind_at_exact end, case when patch ? 'notify' then new.notify else t.notify end, case when patch ? 'notify_everyone' then new.notify_everyone else t.notify_everyone end,
+      case when patch ? 'snoozes' then new.snoozes else t.snoozes end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
+      case when patch ? 'if_missed' then new.if_missed else t.if_missed end, case when patch ? 'skip_dates' then new.skip_dates else t.skip_dates end, case when patch ? 'excused' then new.excused else t.excused end, case when patch ? 'streak' then new.streak else t.streak end,
+      case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end, case when patch ? 'section' then new.section else t.section end,
+      case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end, case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end,
+      case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end,
+      case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'added_at' then new.added_at else t.added_at end,
+      case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end,
+      case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
     from (select patches -> t.id as patch offset 0) p, jsonb_populate_record(null::duebook.todos, patch) new)
   where t.id = any (ids);
   get diagnostics written = row_count;
