@@ -3,7 +3,7 @@
 create or replace function duebook.advance_digests(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   step record;
   list_ids text[];
   waiting text[];

@@ -52,7 +52,7 @@ begin
 
   return jsonb_build_object(
     'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
-    'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
+    'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
     'mailbox', case when device is null then jsonb_build_object(
       'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
 end $$;

@@ -2,8 +2,8 @@
 create or replace function duebook.exchange_deliveries(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
-  clock timestamptz := request ->> 'now';
-  leased_until timestamptz := request ->> 'leased_until';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
+  leased_until timestamptz := clock + (request ->> 'lease')::interval;
   report record;
   room record;
   delivery duebook.deliveries;
@@ -20,23 +20,23 @@ begin
   -- Senders take turns, so that a message's push and its email are never leased at once.
   perform pg_advisory_xact_lock(hashtextextended('duebook deliveries', 0));
 
-  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_at timestamptz) loop
+  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_in interval) loop
     if report.outcome = 'failed' then
       -- A report that comes after its lease has passed to another sender changes nothing.
-      update duebook.deliveries set in_flight = false, try_at = report.retry_at where id = report.id and attempts = report.attempt;
+      update duebook.deliveries set in_flight = false, try_at = clock + report.retry_in where id = report.id and attempts = report.attempt;
     else
       perform duebook.end_delivery(report.id, report.outcome, clock);
     end if;
   end loop;
 
-  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer) order by route = 'email' loop
+  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
     for delivery in
       select * from duebook.deliveries d
       where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
         select count(*) = 0 from duebook.deliveries other
         where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
           and other.in_flight and other.try_at > clock)
-      order by d.try_at limit room.free for update skip locked
+      order by d.try_at limit least(room.free, duebook.emails_left(room.per_day, clock)) for update skip locked
     loop
       composed := duebook.compose_delivery(delivery, clock);
       if composed is null then

@@ -4,7 +4,7 @@
 create or replace function duebook.gather_messages(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   batch integer := request -> 'batch';
   gathers boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
 begin
@@ -13,7 +13,7 @@ begin
   if gathers then
     perform duebook.gather_reminders(clock, batch);
   end if;
-  return json_build_object('found_some', gathers, 'digests', array(
+  return json_build_object('now', clock, 'found_some', gathers, 'digests', array(
     select (
       select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
       from duebook.profiles where user_id = d.user_id)

@@ -5,7 +5,7 @@ begin
   if current_setting('duebook.action', true) in ('add', 'edit') and new.assignee_id <> duebook.me()
     and new.open_until = 'infinity' and (tg_op = 'UPDATE' or new.added_by is not null or new.rotation <> '{}')
   then
-    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.writer_clock())
+    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.reminder_clock(duebook.writer_clock()))
     on conflict do nothing;
   end if;
   return null;

@@ -4,7 +4,7 @@ language plpgsql security definer set search_path = '' as $$
 begin
   if current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() then
     insert into duebook.notices
-    select assignee_id, id, new.id, new.author_id, duebook.writer_clock()
+    select assignee_id, id, new.id, new.author_id, duebook.reminder_clock(duebook.writer_clock())
     from duebook.todos where id = new.todo_id and assignee_id <> new.author_id
     on conflict do nothing;
   end if;

@@ -9,7 +9,8 @@ declare
   email_at timestamptz;
 begin
   insert into duebook.deliveries (message_id, user_id, device_id, route, push_key, items, more, rings_at, try_at)
-  select message, recipient, id, service, push_key, shown, more, rings_at, clock from duebook.devices where user_id = recipient;
+  select message, recipient, id, service, push_key, shown, more, rings_at, clock from duebook.devices
+  where user_id = recipient and push_key <> '';
   email_at := case when found then clock + interval '1 minute' else clock end;
 
   insert into duebook.deliveries (message_id, user_id, route, push_key, items, more, rings_at, try_at)

@@ -2,7 +2,7 @@
 create or replace function duebook.queue_test_message(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
-  clock timestamptz := duebook.writer_clock();
+  clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
   message uuid := duebook.queue_message(duebook.me(), '[]', 0, clock, clock);
 begin
   update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;

@@ -2,7 +2,7 @@
 create or replace function duebook.read_reminder_links(request jsonb) returns json
 language plpgsql stable security definer set search_path = '' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
 begin
   return (
     select json_agg((

@@ -10,7 +10,7 @@ begin
     delete from duebook.digests where user_id = new.user_id;
   else
     -- In a new zone it stays the digest of the same day, so no day gets two.
-    insert into duebook.digests as d values (new.user_id, null, duebook.writer_clock())
+    insert into duebook.digests as d values (new.user_id, null, duebook.reminder_clock(duebook.writer_clock()))
     on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
   end if;
   return new;

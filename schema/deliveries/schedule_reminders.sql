@@ -17,8 +17,8 @@ begin
     delete from duebook.reminders where todo_id = old.id and ring_at is not null;
     return null;
   end if;
-  clock := duebook.writer_clock();
-  setter := nullif(duebook.me(), recipient);
+  clock := duebook.reminder_clock(duebook.writer_clock());
+  setter := duebook.me();
   recipient_hash := coalesce(uuid_hash(recipient), hashtext(new.list_id));
 
   if had is not null then
@@ -34,7 +34,10 @@ begin
     end if;
     delete from duebook.reminders where todo_id = new.id and ring_at is not null and array_position(wanted, moment) is null;
     if changes_hands then
-      update duebook.reminders set person = recipient_hash, set_by = setter where todo_id = new.id and ring_at is not null;
+      update duebook.reminders set person = recipient_hash,
+        -- Whoever hands a todo to another answers for its times. Those that merely fall to someone keep their setter.
+        set_by = case when new.assignee_id <> setter then setter else set_by end
+      where todo_id = new.id and ring_at is not null;
     end if;
   end if;
 

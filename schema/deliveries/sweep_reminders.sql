@@ -2,11 +2,12 @@
 create or replace function duebook.sweep_reminders(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   too_late timestamptz := clock - interval '24 hours';
   batch constant integer := 5000;
   deleted integer;
 begin
+  delete from duebook.email_counts where hour < clock - interval '48 hours';
   with missed as (
     delete from duebook.reminders where ctid = any (array(
       select ctid from duebook.reminders where ring_at < too_late limit batch for update skip locked)) returning 1

@@ -83,10 +83,10 @@ class Ringing:
 
 
 @contextmanager
-def ringing_stack(run_stack, smtp_url=None):
+def ringing_stack(run_stack, smtp_url=None, **settings):
     with pytest.MonkeyPatch.context() as patch, push_service() as push, mail_server() as mail:
         patch.setattr(sender, "POLL_SECONDS", 0.02)
-        reminders = reminder_settings(duebook_smtp_url=smtp_url or mail.url, duebook_vapid_key=VAPID_KEY)
+        reminders = reminder_settings(duebook_smtp_url=smtp_url or mail.url, duebook_vapid_key=VAPID_KEY, **settings)
         with (
             run_stack(reminders=reminders, duebook_rate_limit="1000000/minute", duebook_metrics_token="token") as stack,
             psycopg.connect(stack.superuser_url, autocommit=True) as database,

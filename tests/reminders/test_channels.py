@@ -51,9 +51,10 @@ def test_email_takes_over_at_once_from_a_device_that_is_refused(ringing, ann, ph
     add(ann, due="todayT13:00")
     ringing.at("13:00")
     assert ringing.mail.subjects(ann) == ["Reminder: Call Mum"]
-    assert (
-        "Remove" in phone.browser.get("/account").text.partition('id="reminders"')[2].partition("</section>")[0]
-    ) == is_kept
+    assert ("Silent until you open" not in phone.browser.get("/account").text) == is_kept
+    assert ("1 device" in ann.call("add_todo", title="Later", due="todayT14:00").data["note"]) == is_kept
+    ringing.at("14:00")
+    assert (phone.titles(), ringing.mail.subjects(ann)) == ((["Later"], []) if is_kept else ([], ["Reminder: Later"]))
 
 
 def test_a_failed_push_is_retried_with_back_off_and_when_asked(ringing, ann, phone):
@@ -91,7 +92,9 @@ def test_a_retry_is_dropped_once_the_todo_is_done_or_a_day_has_passed(ringing, a
     assert (ringing.mail.take(ann), ringing.mail.answers[ann.email]) == ([], [])
 
 
-@pytest.mark.parametrize("answer, arrives", [("451 Greylisted", 1), ("550 No such user", 0)])
+@pytest.mark.parametrize(
+    "answer, arrives", [("451 Greylisted", 1), ("554 5.7.1 Relay access denied", 1), ("550 No such user", 0)]
+)
 def test_mail_is_retried_unless_it_is_refused_for_good(ringing, ann, answer, arrives):
     ringing.mail.answers[ann.email] = [answer]
     add(ann, due="todayT13:00")
@@ -177,7 +180,7 @@ _items = st.builds(
 @given(st.lists(_items, min_size=1, max_size=20))
 def test_every_push_fits_the_smallest_limit(items):
     now = Clock()()
-    delivery = Delivery(1, "m" * 36, "push.test", 1, now, "UTC", items, 0, None, None)
+    delivery = Delivery(1, "m" * 36, "push.test", 1, now, "UTC", items, 0, None, None, now)
     assert len(payload_of(message_of(delivery, now), delivery.message_id)) + 103 <= LARGEST_BODY  # and RFC 8291's frame
 
 

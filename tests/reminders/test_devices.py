@@ -1,12 +1,17 @@
 """Allowing a device, and the account page."""
 
+from fnmatch import fnmatchcase
+
 import httpx
 import psycopg
 import pytest
 
-from duebook.domain.reminders import DEVICES_PER_USER
+from duebook.domain.reminders import DEVICES_PER_USER, Subscription
+from duebook.reminders.channels import Channels
+from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.web.pages.reminder_devices import device_name
-from tests.reminders.ringing import PUSH_KEY, call_device
+from tests.reminders.outside import Phone
+from tests.reminders.ringing import PUSH_KEY, VAPID_KEY, call_device
 from tests.reminders.test_following import add
 from tests.web.visitor import text_of
 
@@ -114,3 +119,10 @@ def test_the_page_saves_the_settings_and_says_when_a_test_has_nowhere_to_go(ring
 )
 def test_a_device_is_named_for_its_browser(user_agent, name):
     assert device_name(user_agent) == name
+
+
+@pytest.mark.parametrize("host", ["fcm.googleapis.com", "jmt17.google.com", "web.push.apple.com"])
+def test_the_browsers_own_push_services_are_taken_by_default(host):
+    settings = ReminderSettings.load(_env_file=None, duebook_vapid_key=VAPID_KEY)
+    subscription = Subscription(**Phone(f"https://{host}/fcm/send/abc", PUSH_KEY).subscription)
+    assert fnmatchcase(host, Channels(settings, "https://todo.example", guarded=None).push.route_for(subscription))

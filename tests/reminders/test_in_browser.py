@@ -154,3 +154,23 @@ def test_an_email_completes_it_and_undo_brings_it_back_and_it_can_be_the_last(ri
     page.goto(mail.message["List-Unsubscribe"][1:-1])
     page.get_by_role("button", name="Stop these emails").click()
     expect(page.get_by_role("heading")).to_have_text("Reminder emails are off")
+
+
+def test_a_subscription_that_the_service_ended_is_renewed_on_the_next_visit(ringing, ann, chromium, page):
+    chromium.phone.answers = [(410, {})]
+    add(ann, due="todayT13:00", remind_at=["todayT14:00"])
+    ringing.at("13:00")
+    with page.expect_response(lambda response: response.url.endswith("/device") and response.request.method == "POST"):
+        page.reload()
+    ringing.at("14:00")
+    assert chromium.phone.titles() == ["Call Mum"]
+
+
+def test_an_iphone_tab_is_told_about_the_home_screen(ringing, ann, page):
+    cookies = ringing.browser(ann).cookies.items()
+    page.context.add_cookies([{"name": name, "value": value, "url": ringing.stack.url} for name, value in cookies])
+    page.add_init_script("delete window.PushManager; navigator.standalone = false")
+    for path in ("/app", "/account"):
+        page.goto(ringing.stack.url + path)
+        expect(page.get_by_text("choose Share, then Add to Home Screen")).to_be_visible()
+        expect(page.get_by_role("button", name="Ring on this device")).to_have_count(0)

@@ -92,6 +92,10 @@ ENDINGS = {
     "eight days": lambda ringing, ann, ben: ringing.after(days=7, minutes=1),
     "a ban": lambda ringing, ann, ben: ringing.ban(ben),
     "removal": lambda ringing, ann, ben: ann.call("set_member", list="Home", member="Ben", role="none"),
+    "a move to another's list": lambda ringing, ann, ben: ann.call(
+        "update_todos", changes=[{"find": "Call Mum", "list": "Inbox"}]
+    ),
+    "deleting the list": lambda ringing, ann, ben: ann.call("delete_list", list="Home"),
     "becoming a viewer": lambda ringing, ann, ben: ann.call("set_member", list="Home", member="Ben", role="viewer"),
 }
 

@@ -77,6 +77,27 @@ def test_times_that_a_member_sets_for_another_are_capped_too(ringing, ann, ben, 
     assert phone.titles() == ["2 reminders"]
 
 
+def test_the_cap_on_a_member_holds_after_their_removal(ringing, ann, ben, phone):
+    for minute in range(14):
+        change(ben, add(ann, f"Nag {minute}", list="Home"), assignee="me", remind_at=[f"todayT13:{minute:02}"])
+    ann.call("set_member", list="Home", member="Ben", role="none")
+    for minute in range(14):
+        ringing.at(f"13:{minute:02}")
+    assert phone.titles() == [f"Nag {minute}" for minute in range(12)]
+
+
+def test_a_message_that_waits_shows_nothing_to_someone_who_has_lost_access(ringing, ann, ben):
+    ringing.mail.answers[ben.email] = ["451 Later"] * 2
+    moved = add(ben, "Moved away", list="Home", due="todayT13:00")
+    ringing.at("13:00")
+    change(ann, moved, list="Inbox")
+    add(ann, "Assigned", list="Home", assignee="Ben")
+    ringing.settle()
+    ann.call("set_member", list="Home", member="Ben", role="none")
+    ringing.at("14:00")
+    assert (ringing.mail.answers[ben.email], ringing.mail.take(ben)) == ([], [])
+
+
 def test_the_digest_comes_each_day_that_has_something(ringing, ann, ben, phone):
     ann.call("update_settings", timezone="Europe/Berlin", digest="08:00")
     ann.call(

@@ -7,8 +7,11 @@ from urllib.parse import urlsplit
 import psutil
 import psycopg
 
-from duebook.local.cluster import Cluster
+from duebook.local.cluster import SUPERUSER, Cluster
 from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE, LocalPostgres
+
+# The tests' clock runs far ahead of the database's, which reminders would otherwise not follow.
+CLOCK_TOLERANCE = "1000 years"
 
 
 class Databases(LocalPostgres):
@@ -18,6 +21,8 @@ class Databases(LocalPostgres):
         with psycopg.connect(self.url(ADMIN_ROLE, "postgres"), autocommit=True) as connection:
             connection.execute(f"create database {name}")
             connection.execute(f"grant create on database {name} to {AUTH_ROLE}")
+        with psycopg.connect(self.url(SUPERUSER, "postgres"), autocommit=True) as connection:
+            connection.execute(f"alter database {name} set duebook_clock.tolerance = '{CLOCK_TOLERANCE}'")
         return self.url(ADMIN_ROLE, name)
 
     def as_role(self, url, role):

@@ -8,12 +8,12 @@ create table duebook.devices (
   endpoint text collate "C" not null unique,
   public_key text not null,
   auth_secret text not null,  -- RFC 8291 encrypts with it, so it cannot be hashed
-  push_key text not null,  -- the server's public VAPID key, to which the subscription is bound
+  push_key text not null,  -- the server's public VAPID key, to which the subscription is bound; empty once the service has ended it
   added_at timestamptz not null
 );
 create index devices_by_user on duebook.devices (user_id);
 
-create trigger note_push_keys after insert or delete on duebook.devices for each row
+create trigger note_push_keys after insert or update or delete on duebook.devices for each row
   execute function duebook.note_push_keys();
 
 alter table duebook.devices enable row level security;

@@ -6,7 +6,7 @@ create table duebook.reminders (
   -- Usually the moment. Null once it has rung: the row then stays for a while, so that it cannot ring again.
   ring_at timestamptz,
   person integer not null,  -- a hash of whom it rings for, by which one person's reminders are gathered together
-  set_by uuid,  -- null if that person set it; all zeros if the account that did is gone
+  set_by uuid,  -- whose rate limit it counts against; all zeros if that account is gone
   primary key (todo_id, moment)
 );
 create index reminders_waiting on duebook.reminders (ring_at, person) where ring_at is not null;

@@ -24,13 +24,14 @@ class Room(Struct):
     route: str
     push_key: str
     free: int
+    per_day: int | None  # for all senders together
 
 
 class Report(Struct):
     id: int
     attempt: int
     outcome: Outcome
-    retry_at: datetime | None
+    retry_in: timedelta | None
 
 
 class Leased(Struct):
@@ -39,6 +40,7 @@ class Leased(Struct):
 
 
 class Gathered(Struct):
+    now: datetime  # the sender's clock, unless that is ahead of the database's
     found_some: bool
     digests: list[Digest]
 
@@ -66,8 +68,7 @@ class ReminderQueue:
         await self._call(_ADVANCE_DIGESTS, {"now": self.clock(), "steps": steps}, queue="gather")
 
     async def exchange(self, reports: Sequence[Report], room: Sequence[Room], lease: timedelta) -> Leased:
-        now = self.clock()
-        request = {"now": now, "leased_until": now + lease, "reports": reports, "room": room}
+        request = {"now": self.clock(), "lease": lease, "reports": reports, "room": room}
         return await self._call(_EXCHANGE, request, queue="deliver")
 
     async def sweep(self) -> bool:

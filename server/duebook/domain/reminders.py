@@ -95,6 +95,7 @@ class Delivery(Struct, gc=False):
     more: int
     device: Subscription | None
     mailbox: Mailbox | None
+    leased_at: datetime
 
 
 class Device(Struct, gc=False):

@@ -11,12 +11,15 @@ class Result(NamedTuple):
     outcome: Outcome
     cause: str = ""  # for the log, so never an address or a user's text
     wait_seconds: float = 0  # how long the other side asked to be left alone
+    was_throttled: bool = False  # the service wants fewer messages, whoever they are for
 
 
 SENT = Result("sent")
 
 
 class Channel(Protocol):
+    per_day: int | None  # how many messages all senders together may send through it
+
     @property
     def routes(self) -> Sequence[str]:
         """The services behind it. Each has a queue of its own, so a slow one holds up no other."""

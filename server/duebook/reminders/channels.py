@@ -39,7 +39,7 @@ class Channels:
             from duebook.reminders.smtp import SmtpChannel
 
             url = settings.duebook_smtp_url.get_secret_value()
-            self.email = SmtpChannel(url, settings.duebook_mail_from, public_url)
+            self.email = SmtpChannel(url, settings.duebook_mail_from, public_url, settings.duebook_mail_per_day)
         self.all: list[Channel] = [channel for channel in (self.push, self.email) if channel]
         push_key = self.push.push_key if self.push else None
         self.available = AvailableChannels(

@@ -11,6 +11,7 @@ from duebook.reminders.letter import Letter, letter_of
 class PrintingChannel:
     routes = (EMAIL,)
     push_key = ""
+    per_day: int | None = None
 
     def __init__(self, show: Callable[[Letter], None], public_url: str) -> None:
         self._show, self._public_url = show, public_url

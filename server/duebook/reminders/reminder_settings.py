@@ -5,7 +5,7 @@ from email.utils import parseaddr
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, SecretStr, model_validator
+from pydantic import AfterValidator, PositiveInt, SecretStr, model_validator
 
 from duebook.reminders.vapid import VapidKey
 from duebook.settings import EnvironmentSettings
@@ -52,9 +52,11 @@ def _hosts(hosts: str) -> str:
 class ReminderSettings(EnvironmentSettings):
     duebook_smtp_url: Annotated[SecretStr, AfterValidator(_smtp_url)] | None = None
     duebook_mail_from: Annotated[str, AfterValidator(_mail_from)] | None = None
+    duebook_mail_per_day: PositiveInt | None = None
     duebook_vapid_key: Annotated[SecretStr | None, AfterValidator(_vapid_key)] = None
     duebook_push_hosts: Annotated[str, AfterValidator(_hosts)] = (
-        "fcm.googleapis.com,android.googleapis.com,updates.push.services.mozilla.com,*.push.apple.com,*.notify.windows.com"
+        "fcm.googleapis.com,android.googleapis.com,jmt17.google.com,"
+        "updates.push.services.mozilla.com,*.push.apple.com,*.notify.windows.com"
     )
 
     @model_validator(mode="after")

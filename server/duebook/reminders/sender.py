@@ -10,7 +10,7 @@ import time
 from collections import Counter as Tally
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from prometheus_client import Counter, Histogram
 
@@ -21,6 +21,7 @@ from duebook.domain.reminders import LATEST, Delivery
 from duebook.logs import log
 from duebook.network.metrics import SECONDS_BUCKETS
 from duebook.reminders.channel import Channel, Result
+from duebook.reminders.pacing import Pace
 
 POLL_SECONDS = 1.0
 LEASE = timedelta(seconds=60)
@@ -51,6 +52,7 @@ class Sender:
     def __init__(self, queue: ReminderQueue, channels: Sequence[Channel]) -> None:
         self._queue, self._channels, self._clock = queue, channels, queue.clock
         self._by_route = {route: channel for channel in channels for route in channel.routes}
+        self._paces = {route: Pace() for route in self._by_route}
         self._sending: dict[asyncio.Task[None], str] = {}
         self._reports: list[Report] = []
         self._has_work = asyncio.Event()
@@ -80,7 +82,7 @@ class Sender:
     async def _gather(self) -> bool:
         gathered = await self._queue.gather(_BATCH)
         if gathered.digests:
-            await self._queue.advance_digests([next_step(digest, self._clock()) for digest in gathered.digests])
+            await self._queue.advance_digests([next_step(digest, gathered.now) for digest in gathered.digests])
         if found_some := gathered.found_some or bool(gathered.digests):
             self._has_work.set()
         return found_some
@@ -100,17 +102,20 @@ class Sender:
                     await self._rest()
 
     async def _exchange(self) -> bool:
-        busy = Tally(self._sending.values())
+        busy, now = Tally(self._sending.values()), self._clock()
+        free = {
+            route: pace.most_in_flight(now, IN_FLIGHT_PER_ROUTE) - busy[route] for route, pace in self._paces.items()
+        }
         room = [
-            Room(route, channel.push_key, IN_FLIGHT_PER_ROUTE - busy[route])
+            Room(route, channel.push_key, free[route], channel.per_day)
             for route, channel in self._by_route.items()
-            if busy[route] < IN_FLIGHT_PER_ROUTE and not self._stopping
+            if free[route] > 0 and not self._stopping
         ]
         reports = self._reports.copy()
         leased = await self._queue.exchange(reports, room, LEASE)
         del self._reports[: len(reports)]  # only now: had the database not answered, they would go again
         for delivery in leased.deliveries:
-            task = asyncio.create_task(self._deliver(delivery))
+            task = asyncio.create_task(self._deliver(delivery, now))
             self._sending[task] = delivery.route
             task.add_done_callback(self._finished)
         if leased.dropped_some:
@@ -121,19 +126,20 @@ class Sender:
         del self._sending[task]
         self._has_work.set()
 
-    async def _deliver(self, delivery: Delivery) -> None:
+    async def _deliver(self, delivery: Delivery, started: datetime) -> None:
         self._next_turn = max(self._next_turn + _SEND_GAP_SECONDS, time.monotonic())
         await asyncio.sleep(self._next_turn - time.monotonic())
         route = delivery.route
         try:
             with _SECONDS.labels(route).time():
-                result = await self._by_route[route].send(delivery, self._clock())
+                result = await self._by_route[route].send(delivery, delivery.leased_at)
         except Exception as error:
             logging.exception("reminder_fault")
             result = Result("failed", type(error).__name__)
         now = self._clock()
-        retry_at = now + back_off(delivery.attempt, result.wait_seconds) if result.outcome == "failed" else None
-        self._reports.append(Report(delivery.id, delivery.attempt, result.outcome, retry_at))
+        self._paces[route].note_attempt(started, now, was_throttled=result.was_throttled)
+        retry_in = back_off(delivery.attempt, result.wait_seconds) if result.outcome == "failed" else None
+        self._reports.append(Report(delivery.id, delivery.attempt, result.outcome, retry_in))
         _ATTEMPTS.labels(route, result.outcome).inc()
         if result.outcome == "sent":
             _LATE.labels(route).observe((now - delivery.rings_at).total_seconds())

@@ -1,6 +1,7 @@
 """The email channel, through the operator's mail server."""
 
 import asyncio
+import re
 import ssl
 from contextlib import suppress
 from datetime import datetime
@@ -18,6 +19,12 @@ from duebook.reminders.reminder_settings import SMTP_PORTS
 _CONNECTIONS = 8
 _WAIT_SECONDS = 15
 _SEND_SECONDS = 30
+# Providers throttle with any code, 550 included, so only the text tells.
+_THROTTLING = re.compile(
+    r"too many|too fast|\brate\b|ratelimit|throttl|(daily|monthly|sending).* (quota|limit)", re.IGNORECASE
+)
+# A server may wait for the recipient before it objects to our login, our address or our standing.
+_ABOUT_THE_SENDER = re.compile(r"\b5\.7\.\d|relay|sender|authenticat", re.IGNORECASE)
 
 
 class MailServer:
@@ -54,7 +61,8 @@ class SmtpChannel:
     routes = (EMAIL,)
     push_key = ""
 
-    def __init__(self, url: str, sender: str, public_url: str) -> None:
+    def __init__(self, url: str, sender: str, public_url: str, per_day: int | None) -> None:
+        self.per_day = per_day
         self._server = MailServer(url, urlsplit(public_url).hostname)
         self._sender, self._public_url = sender, public_url
         self._turns = asyncio.Semaphore(_CONNECTIONS)
@@ -68,10 +76,10 @@ class SmtpChannel:
                 limit.reschedule(asyncio.get_running_loop().time() + _SEND_SECONDS)
                 await self._hand_over(letter.to, mime)
         except aiosmtplib.SMTPRecipientsRefused as refusal:
-            return _refused(refusal.recipients[0].code)
-        except aiosmtplib.SMTPDataError as refusal:
-            return _refused(refusal.code)
-        except (aiosmtplib.SMTPException, OSError) as error:  # a refused login too: the operator may yet mend it
+            return _refused(refusal.recipients[0])
+        except aiosmtplib.SMTPResponseException as refusal:
+            return _refused(refusal)
+        except (aiosmtplib.SMTPException, OSError) as error:
             return Result("failed", type(error).__name__)
         return SENT
 
@@ -94,5 +102,11 @@ class SmtpChannel:
             connection.close()
 
 
-def _refused(code: int) -> Result:
-    return Result("rejected" if code >= 500 else "failed", str(code))
+def _refused(refusal: aiosmtplib.SMTPResponseException) -> Result:
+    """Only a refusal of the recipient is final. Time or the operator may mend any other."""
+    if _THROTTLING.search(refusal.message):
+        return Result("failed", f"{refusal.code} throttled", was_throttled=True)
+    is_about_recipient = isinstance(refusal, aiosmtplib.SMTPRecipientRefused) and not _ABOUT_THE_SENDER.search(
+        refusal.message
+    )
+    return Result("rejected" if is_about_recipient and refusal.code >= 500 else "failed", str(refusal.code))

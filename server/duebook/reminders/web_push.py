@@ -34,6 +34,8 @@ _LINES = 6  # with every text clipped, a payload stays under the 2,600 bytes tha
 
 
 class PushChannel:
+    per_day: int | None = None
+
     def __init__(self, key: VapidKey, hosts: Sequence[str], public_url: str, guarded: GuardedClient) -> None:
         self.routes, self.push_key = hosts, key.public
         self._key, self._guarded = key, guarded

@@ -2,7 +2,7 @@
 
 (async () => {
   const root = document.getElementById("allow-reminders");
-  if (!root || !("PushManager" in window) || !navigator.serviceWorker) return;
+  if (!root) return;
   const [button, status] = root.children;
   const words = navigator.language.startsWith("zh")
     ? {
@@ -10,13 +10,19 @@
         on: "提醒将在此设备上响起。",
         blocked: "此浏览器已屏蔽 Duebook 的通知。请在网站设置中允许通知，然后重试。",
         failed: "无法开启提醒，请稍后重试。",
+        homeScreen: "要在此设备上接收提醒，请点按“共享”，选择“添加到主屏幕”，然后从主屏幕打开 Duebook。",
       }
     : {
         allow: "Ring on this device",
         on: "Reminders will ring on this device.",
         blocked: "This browser blocks Duebook's notifications. Allow them in its site settings, then try again.",
         failed: "Reminders could not be turned on. Try again in a moment.",
+        homeScreen: "To get reminders on this device, choose Share, then Add to Home Screen, and open Duebook from there.",
       };
+
+  const canPush = "PushManager" in window && navigator.serviceWorker;
+  // Only iPhones and iPads have `standalone`, and they give the Push API to Home Screen apps alone.
+  if (!canPush && navigator.standalone !== false) return;
 
   class Refusal extends Error {}
 
@@ -62,6 +68,12 @@
   }
   const { push_key: key, device } = server;
   if (!key) return;
+  if (!canPush) {
+    status.textContent = words.homeScreen;
+    button.remove();
+    root.hidden = false;
+    return;
+  }
   if (device && Notification.permission === "granted") {
     try {
       if (!(await isCurrent(device, key))) await subscribe(key);
