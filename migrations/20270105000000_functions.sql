@@ -377,7 +377,7 @@ end $$;
 create or replace function duebook.advance_digests(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   step record;
   list_ids text[];
   waiting text[];
@@ -466,10 +466,19 @@ begin
 
   return jsonb_build_object(
     'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
-    'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
+    'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
     'mailbox', case when device is null then jsonb_build_object(
       'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
 end $$;
+
+-- schema/deliveries/emails_left.sql
+-- How many more emails may leave now, so that no 24 hours hold more than `per_day`. Null if there is no such limit.
+create or replace function duebook.emails_left(per_day integer, clock timestamptz) returns bigint
+language sql stable strict set search_path = '' as $$
+  select greatest(0, per_day
+    - (select coalesce(sum(sent), 0) from duebook.email_counts where hour > clock - interval '25 hours')
+    - (select count(*) from duebook.deliveries where route = 'email' and push_key = '' and try_at > clock and in_flight))
+$$;
 
 -- schema/deliveries/end_delivery.sql
 -- Ends a delivery, and settles what that means for the rest of its message.
@@ -482,9 +491,13 @@ begin
   if outcome = 'sent' then
     -- A push makes the email needless, and the email every push. Other devices still get theirs.
     delete from duebook.deliveries where message_id = ended.message_id and (device_id is null or ended.device_id is null);
+    insert into duebook.email_counts as counted select date_trunc('hour', clock), 1 where ended.route = 'email'
+    on conflict (hour) do update set sent = counted.sent + 1;
   elsif ended.device_id is not null then
     if outcome = 'gone' then
-      delete from duebook.devices where id = ended.device_id;
+      -- With no key it gets no more messages, and its browser subscribes again on its next visit.
+      update duebook.devices set push_key = '' where id = ended.device_id;
+      delete from duebook.deliveries where device_id = ended.device_id;
     end if;
     update duebook.deliveries set try_at = least(try_at, clock)
     where message_id = ended.message_id and device_id is null and attempts = 0
@@ -497,8 +510,8 @@ end $$;
 create or replace function duebook.exchange_deliveries(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
-  clock timestamptz := request ->> 'now';
-  leased_until timestamptz := request ->> 'leased_until';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
+  leased_until timestamptz := clock + (request ->> 'lease')::interval;
   report record;
   room record;
   delivery duebook.deliveries;
@@ -515,23 +528,23 @@ begin
   -- Senders take turns, so that a message's push and its email are never leased at once.
   perform pg_advisory_xact_lock(hashtextextended('duebook deliveries', 0));
 
-  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_at timestamptz) loop
+  for report in select * from jsonb_to_recordset(request -> 'reports') as (id bigint, attempt integer, outcome text, retry_in interval) loop
     if report.outcome = 'failed' then
       -- A report that comes after its lease has passed to another sender changes nothing.
-      update duebook.deliveries set in_flight = false, try_at = report.retry_at where id = report.id and attempts = report.attempt;
+      update duebook.deliveries set in_flight = false, try_at = clock + report.retry_in where id = report.id and attempts = report.attempt;
     else
       perform duebook.end_delivery(report.id, report.outcome, clock);
     end if;
   end loop;
 
-  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer) order by route = 'email' loop
+  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
     for delivery in
       select * from duebook.deliveries d
       where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
         select count(*) = 0 from duebook.deliveries other
         where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
           and other.in_flight and other.try_at > clock)
-      order by d.try_at limit room.free for update skip locked
+      order by d.try_at limit least(room.free, duebook.emails_left(room.per_day, clock)) for update skip locked
     loop
       composed := duebook.compose_delivery(delivery, clock);
       if composed is null then
@@ -565,7 +578,7 @@ end $$;
 create or replace function duebook.gather_messages(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   batch integer := request -> 'batch';
   gathers boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
 begin
@@ -574,7 +587,7 @@ begin
   if gathers then
     perform duebook.gather_reminders(clock, batch);
   end if;
-  return json_build_object('found_some', gathers, 'digests', array(
+  return json_build_object('now', clock, 'found_some', gathers, 'digests', array(
     select (
       select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
       from duebook.profiles where user_id = d.user_id)
@@ -654,7 +667,7 @@ end $$;
 create or replace function duebook.live_reminder_link(hash text, clock timestamptz) returns setof duebook.reminder_links
 language sql stable rows 1 set search_path = '' as $$
   select k.* from duebook.reminder_links k join auth.users u on u.id = k.user_id
-  where k.secret_hash = decode(hash, 'hex') and k.expires_at > clock
+  where k.secret_hash = decode(hash, 'hex') and k.expires_at > duebook.reminder_clock(clock)
     and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null
 $$;
 
@@ -700,7 +713,7 @@ begin
   if current_setting('duebook.action', true) in ('add', 'edit') and new.assignee_id <> duebook.me()
     and new.open_until = 'infinity' and (tg_op = 'UPDATE' or new.added_by is not null or new.rotation <> '{}')
   then
-    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.writer_clock())
+    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.reminder_clock(duebook.writer_clock()))
     on conflict do nothing;
   end if;
   return null;
@@ -713,7 +726,7 @@ language plpgsql security definer set search_path = '' as $$
 begin
   if current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() then
     insert into duebook.notices
-    select assignee_id, id, new.id, new.author_id, duebook.writer_clock()
+    select assignee_id, id, new.id, new.author_id, duebook.reminder_clock(duebook.writer_clock())
     from duebook.todos where id = new.todo_id and assignee_id <> new.author_id
     on conflict do nothing;
   end if;
@@ -732,7 +745,8 @@ declare
   email_at timestamptz;
 begin
   insert into duebook.deliveries (message_id, user_id, device_id, route, push_key, items, more, rings_at, try_at)
-  select message, recipient, id, service, push_key, shown, more, rings_at, clock from duebook.devices where user_id = recipient;
+  select message, recipient, id, service, push_key, shown, more, rings_at, clock from duebook.devices
+  where user_id = recipient and push_key <> '';
   email_at := case when found then clock + interval '1 minute' else clock end;
 
   insert into duebook.deliveries (message_id, user_id, route, push_key, items, more, rings_at, try_at)
@@ -746,7 +760,7 @@ end $$;
 create or replace function duebook.queue_test_message(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
-  clock timestamptz := duebook.writer_clock();
+  clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
   message uuid := duebook.queue_message(duebook.me(), '[]', 0, clock, clock);
 begin
   update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;
@@ -773,7 +787,7 @@ grant execute on function duebook.read_devices to authenticated;
 create or replace function duebook.read_reminder_links(request jsonb) returns json
 language plpgsql stable security definer set search_path = '' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
 begin
   return (
     select json_agg((
@@ -793,6 +807,15 @@ begin
 end $$;
 
 grant execute on function duebook.read_reminder_links to duebook_server;
+
+-- schema/deliveries/reminder_clock.sql
+-- A server's clock, but never much ahead of the database's. So a replica with a wrong clock rings, drops and deletes
+-- nothing early. Tests, which travel in time, widen the tolerance on their own databases.
+create or replace function duebook.reminder_clock(claimed timestamptz) returns timestamptz
+language plpgsql stable set search_path = '' as $$
+begin
+  return least(claimed, now() + coalesce(nullif(current_setting('duebook_clock.tolerance', true), ''), '10 seconds')::interval);
+end $$;
 
 -- schema/deliveries/remove_device.sql
 -- Row-level security keeps it to the caller's own.
@@ -840,7 +863,7 @@ begin
     delete from duebook.digests where user_id = new.user_id;
   else
     -- In a new zone it stays the digest of the same day, so no day gets two.
-    insert into duebook.digests as d values (new.user_id, null, duebook.writer_clock())
+    insert into duebook.digests as d values (new.user_id, null, duebook.reminder_clock(duebook.writer_clock()))
     on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
   end if;
   return new;
@@ -866,8 +889,8 @@ begin
     delete from duebook.reminders where todo_id = old.id and ring_at is not null;
     return null;
   end if;
-  clock := duebook.writer_clock();
-  setter := nullif(duebook.me(), recipient);
+  clock := duebook.reminder_clock(duebook.writer_clock());
+  setter := duebook.me();
   recipient_hash := coalesce(uuid_hash(recipient), hashtext(new.list_id));
 
   if had is not null then
@@ -883,7 +906,10 @@ begin
     end if;
     delete from duebook.reminders where todo_id = new.id and ring_at is not null and array_position(wanted, moment) is null;
     if changes_hands then
-      update duebook.reminders set person = recipient_hash, set_by = setter where todo_id = new.id and ring_at is not null;
+      update duebook.reminders set person = recipient_hash,
+        -- Whoever hands a todo to another answers for its times. Those that merely fall to someone keep their setter.
+        set_by = case when new.assignee_id <> setter then setter else set_by end
+      where todo_id = new.id and ring_at is not null;
     end if;
   end if;
 
@@ -898,11 +924,12 @@ end $$;
 create or replace function duebook.sweep_reminders(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
-  clock timestamptz := request ->> 'now';
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   too_late timestamptz := clock - interval '24 hours';
   batch constant integer := 5000;
   deleted integer;
 begin
+  delete from duebook.email_counts where hour < clock - interval '48 hours';
   with missed as (
     delete from duebook.reminders where ctid = any (array(
       select ctid from duebook.reminders where ring_at < too_late limit batch for update skip locked)) returning 1
