@@ -4,6 +4,10 @@ name: duebook
 # Choose the region nearest to the Supabase project: every call goes to its database.
 region: nyc
 
+# Answers are private, and the rewriting of email addresses needs a script that our pages do not allow.
+disable_edge_cache: true
+disable_email_obfuscation: true
+
 domains:
   - domain: todo.example.com
     type: PRIMARY
@@ -45,12 +49,21 @@ services:
       - key: DUEBOOK_CLIENT_IP_HEADER
         scope: RUN_TIME
         value: do-connecting-ip
+      # DigitalOcean shows its own page in place of a 503, so nobody would read what went wrong.
+      - key: DUEBOOK_PROXY_REPLACES_503
+        scope: RUN_TIME
+        value: "true"
       - key: SUPABASE_URL
         scope: RUN_TIME
         value: https://PROJECT_REF.supabase.co
       - key: SUPABASE_PUBLISHABLE_KEY
         scope: RUN_TIME
         value: sb_publishable_KEY
+      # With IP address forwarding on in Auth, this gives each visitor a sign-in limit of their own.
+      - key: SUPABASE_SECRET_KEY
+        scope: RUN_TIME
+        type: SECRET
+        value: sb_secret_KEY
       # For reminders. If the host blocks port 587, use your mail provider's other one.
       - key: DUEBOOK_SMTP_URL
         scope: RUN_TIME

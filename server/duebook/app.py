@@ -26,6 +26,7 @@ from duebook.state import AppState
 from duebook.web import pages, rendering
 from duebook.web.middleware.client_address import ClientAddressFromHeader
 from duebook.web.middleware.observing import ObservePages
+from duebook.web.middleware.outage_status import SendOutagesAs429
 
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
 
@@ -66,7 +67,9 @@ def create_app(
         app.include_router(router)
     rendering.install(app)
 
-    observed = ObservePages(app)
+    wrapped: ASGIApp = ObservePages(app)
+    if settings.duebook_proxy_replaces_503:
+        wrapped = SendOutagesAs429(wrapped)
     if header := settings.duebook_client_ip_header:
-        return ClientAddressFromHeader(observed, header, settings.duebook_trusted_proxies)
-    return observed
+        return ClientAddressFromHeader(wrapped, header, settings.duebook_trusted_proxies)
+    return wrapped

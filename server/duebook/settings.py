@@ -116,6 +116,7 @@ class Settings(EnvironmentSettings):
     duebook_allowed_origins: Origins = Field(default_factory=list)
     duebook_trusted_proxies: str = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7"
     duebook_client_ip_header: str | None = Field(None, pattern=r"^[A-Za-z0-9-]+$")
+    duebook_proxy_replaces_503: bool = False
     duebook_rate_limit: Annotated[str, AfterValidator(_rate)] = "600/minute"
     duebook_redis_url: Annotated[SecretStr, AfterValidator(_redis_url)] | None = None
     duebook_pool_size: int = Field(10, ge=2, le=200)

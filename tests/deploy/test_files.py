@@ -82,3 +82,9 @@ def test_compose_the_supabase_project_and_the_guide_use_the_same_emails():
         assert REPOSITORY / config["auth"]["email"]["template"][email.stem]["content_path"] == email
         assert auth[f"GOTRUE_MAILER_TEMPLATES_{email.stem.upper()}"].endswith(f"/static/emails/{email.name}")
         assert str(email.relative_to(REPOSITORY)) in guide
+
+
+def test_the_guide_sets_up_smtp_before_the_templates_which_a_free_project_locks_until_then():
+    guide = (REPOSITORY / "docs/deploy.md").read_text()
+    assert guide.index("Emails > SMTP") < guide.index("Emails > Templates")
+    assert guide.index("duebook migrate\n") < guide.index("Auth Hooks")  # the hook's function must exist

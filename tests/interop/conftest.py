@@ -6,6 +6,7 @@ import pytest
 from filelock import FileLock
 
 HERE = Path(__file__).parent
+PROGRAMS = HERE / "node_modules/.bin"
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +21,7 @@ def node_env(node, tmp_path_factory):
 @pytest.fixture(scope="session")
 def run_checker(node_env):
     def run(program, *arguments):
-        command, home = [HERE / "node_modules/.bin" / program, *arguments], node_env["HOME"]
+        command, home = [PROGRAMS / program, *arguments], node_env["HOME"]
         return subprocess.run(command, cwd=home, env=node_env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
 
     return run

@@ -1,14 +1,16 @@
 """The scenarios of MCP's conformance suite that apply to any server. The others need its fixture tools."""
 
 import json
+import subprocess
 
-import httpx
 import pytest
-from starlette.requests import Request
-from starlette.responses import Response
 
-from duebook.network.listening import listen
-from tests.support.stack import serving
+from tests.interop.conftest import PROGRAMS
+from tests.support import free_port
+from tests.support.auth_api import new_address
+from tests.support.oauth_client import OAuthClient
+from tests.support.proxies import reverse_proxy
+from tests.web.visitor import Visitor
 
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
 SCENARIOS = [
@@ -34,26 +36,50 @@ NEED_FIXTURE_TOOLS = {
 @pytest.fixture(scope="module")
 def signed_in_url(stack, new_user):
     """The suite cannot send a token, so this proxy adds one. All else passes unchanged, Host and Origin included."""
-    authorization = (b"authorization", f"Bearer {new_user().token}".encode())
+    token = new_user().token
 
-    async def proxy(scope, receive, send):
-        request = Request(scope, receive)
-        headers = [*request.headers.raw, authorization]
-        forwarded = httpx.Request(request.method, f"{stack.url}/mcp", headers=headers, content=await request.body())
-        reply = await client.send(forwarded)
-        await Response(reply.content, reply.status_code, reply.headers)(scope, receive, send)
+    async def add_token(request, forward):
+        headers = request.headers.mutablecopy()
+        headers["authorization"] = f"Bearer {token}"
+        return await forward(headers=headers)
 
-    client = httpx.AsyncClient(limits=httpx.Limits(max_keepalive_connections=0))
-    options = {"lifespan": "off", "log_config": None, "date_header": False, "server_header": False}
-    with listen("127.0.0.1", 0) as listener, serving(proxy, listener, **options):
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+    with reverse_proxy(stack.url, add_token) as url:
+        yield f"{url}/mcp"
+
+
+def checks_in(folder):
+    return [check for report in folder.rglob("checks.json") for check in json.loads(report.read_text())]
 
 
 @pytest.mark.parametrize(("scenario", "version"), SCENARIOS)
 def test_scenario(run_checker, signed_in_url, tmp_path, scenario, version):
     options = ["--url", signed_in_url, "--scenario", scenario, "--spec-version", version, "--output-dir", tmp_path]
     done = run_checker("conformance", "server", *options)
-    checks = [check for report in tmp_path.rglob("checks.json") for check in json.loads(report.read_text())]
+    checks = checks_in(tmp_path)
     assert any(check["status"] == "SUCCESS" for check in checks), done.stdout + done.stderr
     faults = {check["id"]: check.get("errorMessage") for check in checks if check["status"] in ("FAILURE", "WARNING")}
     assert {name: fault for name, fault in faults.items() if name not in NEED_FIXTURE_TOOLS} == {}
+
+
+@pytest.mark.parametrize("method", ["none", "client_secret_post"])
+def test_the_authorization_server_scenarios(any_stack, node_env, tmp_path, method):
+    port = free_port()
+    client = OAuthClient(any_stack, redirect_uri=f"http://127.0.0.1:{port}/callback")
+    secret = client.register(token_endpoint_auth_method=method).registration.get("client_secret")
+    command = [PROGRAMS / "conformance", "authorization", "--url", any_stack.url, "--client-id", client.id]
+    command += ["--resource", client.resource, "--port", str(port), "--output-dir", tmp_path]
+    command += [f"--client-secret={secret}"] if secret else []
+    with (
+        subprocess.Popen(command, cwd=tmp_path, env=node_env, stdout=subprocess.PIPE, text=True) as suite,
+        Visitor(any_stack) as person,
+    ):
+        try:
+            url = next(line.strip() for line in suite.stdout if line.startswith(f"{any_stack.url}/oauth/authorize?"))
+            consent = person.sign_in(new_address()).get(url).headers["location"]
+            person.get(person.submit(consent, action="approve").headers["location"])
+            suite.communicate(timeout=120)
+        finally:
+            suite.kill()
+    checks = checks_in(tmp_path)
+    assert [check for check in checks if check["status"] not in ("SUCCESS", "INFO")] == []
+    assert {"authorization-server-metadata", "authorization-code-grant"} <= {check["id"] for check in checks}

@@ -124,9 +124,18 @@ def test_auth_hears_of_nothing_before_allow_so_nothing_can_expire(any_stack, vis
     client = OAuthClient(any_stack).register(client_name=secrets.token_hex())
     path = sign_in_resumes_at(visitor.get(client.consent_path()))
     assert visitor.sign_in(new_address()).get(path).status_code == 200
-    visitor.submit(path, action="deny")
+    client.answer(visitor, "deny")
     assert requests_at_auth(auth_sql, client) == 0
     assert opens_mcp(ok(client.exchange(query_of(visitor.submit(path, action="approve").headers["location"])["code"])))
+
+
+def test_going_back_after_deny_says_that_the_request_has_ended(client, member, opens_mcp):
+    path = client.consent_path()
+    member.submit(path, action="deny")
+    for page in (member.get(path), member.submit(path, action="approve")):
+        assert "already answered" in text_of(page) and "connect again" in text_of(page)
+    assert "Test client" not in text_of(member.get("/account"))
+    assert opens_mcp(client.connect(member))
 
 
 def test_whoever_is_still_signed_in_is_named_and_can_be_switched_without_stranding_the_client(

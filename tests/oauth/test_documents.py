@@ -2,12 +2,14 @@
 
 import asyncio
 
+import psycopg
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mcp import Client
 from mcp.client.oauth import BrowserAuth
 
+from duebook.auth.client_documents import KNOWN_CLIENTS
 from duebook.network.guarded_client import is_public
 from tests.oauth.conftest import running_replica
 from tests.support import run_async
@@ -53,14 +55,58 @@ def test_a_connection_outlives_changes_to_the_document_and_its_site(site, replic
     client = OAuthClient(replica, site.client_id)
     tokens = client.connect(member_at_replica)
     site.document |= {"client_name": "Renamed", "redirect_uris": ["https://new.example/cb"]}
-    assert "not one that it registered" in text_of(member_at_replica.get(client.consent_path()))
     client.redirect_uri = "https://new.example/cb"
     assert opens_mcp(client.connect(member_at_replica))
+    assert "not one that it registered" in text_of(
+        member_at_replica.get(client.consent_path(redirect_uri=REDIRECT_URI))
+    )
     assert "Renamed At new.example" in text_of(member_at_replica.get("/account"))
 
     site.status = 503
     assert opens_mcp(ok(client.refresh(tokens)))
-    assert member_at_replica.get(client.consent_path()).status_code == 503
+
+
+def age_copy(stack, site, age):
+    with psycopg.connect(stack.admin_url) as database:
+        database.execute(
+            "update duebook.client_documents set fetched_at = now() - %s::interval where url = %s",
+            [age, site.client_id],
+        )
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_a_document_is_cached_and_its_last_good_copy_serves_while_the_site_refuses(site, stack, person, status):
+    client = OAuthClient(stack, site.client_id)
+    client.connect(person)
+    assert person.get(client.consent_path()).status_code == 200 and len(site.requests) == 1
+    site.status = status
+    age_copy(stack, site, "7 days")
+    assert client.connect(person)["access_token"] and len(site.requests) == 2
+    age_copy(stack, site, "31 days")
+    assert f"answered {status}" in text_of(person.get(client.consent_path()))
+
+
+def test_a_withdrawn_document_does_not_come_back_in_an_outage(site, stack, person):
+    path = OAuthClient(stack, site.client_id).consent_path()
+    assert person.get(path).status_code == 200
+    age_copy(stack, site, "6 minutes")
+    for site.status, ours in ((404, 400), (503, 503)):
+        assert person.get(path).status_code == ours
+
+
+@pytest.mark.parametrize("url", KNOWN_CLIENTS)
+def test_a_known_client_connects_though_its_document_was_never_fetched(replica, member_at_replica, opens_mcp, url):
+    """This replica's resolver knows no real name, so nothing leaves the machine."""
+    client = OAuthClient(replica, url, KNOWN_CLIENTS[url][1][0].replace("localhost", "localhost:3118"))
+    assert opens_mcp(client.connect(member_at_replica))
+    elsewhere = member_at_replica.get(client.consent_path(redirect_uri="https://other.test/callback"))
+    assert "not one that it registered" in text_of(elsewhere)
+
+
+def test_a_known_client_connects_when_its_site_answers_403(site, stack, person, monkeypatch):
+    site.status = 403
+    monkeypatch.setitem(KNOWN_CLIENTS, site.client_id, ("Claude", [REDIRECT_URI]))
+    assert OAuthClient(stack, site.client_id).connect(person)["access_token"] and site.requests
 
 
 def test_one_documents_grants_are_not_anothers(site, publish, stack, person):
@@ -125,8 +171,8 @@ def test_a_fault_goes_back_with_iss_once_the_redirect_is_known(site, stack, pers
 
 
 def test_one_person_cannot_have_a_site_fetched_without_end(site, stack, person):
-    path = OAuthClient(stack, site.client_id).consent_path()
-    assert [person.get(path).status_code for _ in range(31)] == [200] * 30 + [429]
+    path = OAuthClient(stack, site.client_id).consent_path(redirect_uri="https://unlisted.test/")  # passes the cache
+    assert [person.get(path).status_code for _ in range(31)] == [400] * 30 + [429]
     assert len(site.requests) == 30
 
 

@@ -30,6 +30,7 @@ class RealStack:
     """Has the surface of the `stack` fixture, but keeps real time."""
 
     def __init__(self, postgres, folder):
+        self.overrides = {"auth": {}, "migrate": {}, "server": {}}  # of compose's variables, by service
         self.port, self.auth_port, self.smtp_port = free_port(), free_port(), free_port()
         self.admin_url = postgres.new_database()
         self.auth_database_url = postgres.as_role(self.admin_url, AUTH_ROLE)
@@ -64,7 +65,8 @@ class RealStack:
         here[server_port] = str(self.port)
         variables = COMPOSE["services"][service]["environment"]
         # Compose fills in `${NAME:-default}`.
-        return {name: here.get(value, re.sub(r"\$\{\w+:-(.*?)\}", r"\1", value)) for name, value in variables.items()}
+        filled = {name: here.get(value, re.sub(r"\$\{\w+:-(.*?)\}", r"\1", value)) for name, value in variables.items()}
+        return filled | self.overrides[service]
 
     def start_auth(self, **changes):
         """Keyword arguments replace compose's variables; None unsets one."""
@@ -115,13 +117,15 @@ class RealStack:
 
 
 @contextmanager
-def running_real_stack(postgres, folder):
+def running_real_stack(postgres, folder, put_in_front=lambda stack, running: None):
+    """`put_in_front` may start more services in the ExitStack `running`, and name them in `stack.overrides`."""
     if not os.environ.get("SUPABASE_AUTH_BIN"):
         pytest.skip("SUPABASE_AUTH_BIN does not name a Supabase Auth binary")
     stack = RealStack(postgres, folder)
     with ExitStack() as running:
         running.enter_context(stack.auth)
         running.enter_context(stack.mailbox.receiving_smtp(stack.smtp_port))
+        put_in_front(stack, running)
         running.callback(stack.stop_auth)
         stack.start_auth()
         stack.cli.run("migrate", **stack.environment("migrate"))

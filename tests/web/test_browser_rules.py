@@ -83,7 +83,8 @@ def test_whatever_next_holds_a_browser_stays_on_our_host(wanted):
 
 def test_cookies_are_hidden_from_scripts_and_other_sites(any_stack, visitor):
     cookies = visitor.submit(any_stack.sign_in_link(new_address())).headers.get_list("set-cookie")
-    assert len(cookies) == 3 and all("HttpOnly" in cookie and "SameSite=lax" in cookie for cookie in cookies)
+    assert len(cookies) == 4 and all("SameSite=lax" in cookie for cookie in cookies)
+    assert [cookie.partition("=")[0] for cookie in cookies if "HttpOnly" not in cookie] == ["duebook-account"]
 
 
 def test_on_https_cookies_are_secure_and_bound_to_the_host(run_stack):
@@ -92,7 +93,7 @@ def test_on_https_cookies_are_secure_and_bound_to_the_host(run_stack):
         link = stack.sign_in_link(new_address()).removeprefix("https://todo.example")
         response = visitor.post(link, data={"csrf_token": token}, headers={"Cookie": f"__Host-duebook-csrf={token}"})
     cookies = response.headers.get_list("set-cookie")
-    assert len(cookies) == 3 and all(cookie.startswith("__Host-") and "Secure" in cookie for cookie in cookies)
+    assert len(cookies) == 4 and all(cookie.startswith("__Host-") and "Secure" in cookie for cookie in cookies)
 
 
 def test_parallel_requests_all_survive_a_refresh(any_stack, member, new_visitor):
@@ -165,3 +166,11 @@ def test_no_odd_form_or_link_is_a_server_error(member):
             assert member.get(path + quote(secret)).status_code < 500, path
 
     answered()
+
+
+def test_the_account_cookie_follows_the_session_and_a_page_repeats_the_order_to_clear_storage(member):
+    account = member.cookies["duebook-account"]
+    del member.cookies["duebook-account"]  # as in a browser that signed in before there was one
+    assert f'data-account="{account}"' in member.get("/app").text and member.cookies["duebook-account"] == account
+    assert member.submit_and_follow("/account/sign-out").headers["clear-site-data"] == '"storage"'
+    assert "duebook-account" not in member.cookies and "clear-site-data" not in member.get("/").headers

@@ -172,3 +172,27 @@ def test_an_address_that_no_mail_server_takes_is_named_as_the_mistake(visitor, f
 @given(st.emails().filter(lambda email: len(email.partition("@")[0]) <= 64))
 def test_every_ordinary_address_is_taken(email):
     assert is_address(email) or ".." in email or email.startswith(".") or ".@" in email
+
+
+def test_going_back_to_the_first_password_warns_before_an_assistant_is_cut_off(visitor, assistant_of):
+    visitor.submit("/sign-up", email=(email := new_address()), next="/account")
+    first = visitor.get(visitor.open_mail(email).headers["location"])
+    visitor.press(first, password=PASSWORD)
+    assistant, warning = assistant_of(email), "your assistants will have to sign in again"
+    assert warning in text_of(visitor.get(first.url, follow_redirects=True))
+
+    asked = visitor.get(visitor.press(first, password="a brand new one").headers["location"])  # from a kept page
+    assert (
+        "Nothing was saved" in text_of(asked) and warning in text_of(asked) and 'href="/account">Not now' in asked.text
+    )
+    assert assistant.post("tools/list").status_code == 200
+    assert visitor.press(asked, password="a brand new one").headers["location"] == "/account"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_new_code_that_is_refused_leaves_the_field_for_the_last_one(any_stack, visitor, form):
+    email = visitor.sign_in(new_address()).email
+    for _ in range(6):
+        waiting = visitor.submit_and_follow(form, email=email, resend="yes")
+    assert "Too many attempts" in text_of(waiting) and "on their way" not in text_of(waiting)
+    assert visitor.press(waiting, code=any_stack.mailbox.unread(email)[-1].code).status_code == 303

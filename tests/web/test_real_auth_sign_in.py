@@ -55,7 +55,9 @@ def test_asking_again_too_soon_says_how_long_to_wait(own_stack, person):
     email = new_address()
     with own_stack.auth_restarted(GOTRUE_SMTP_MAX_FREQUENCY="60s"):
         assert person.submit("/sign-up", email=email).status_code == 303
-        assert "Use that one, or ask again in" in text_of(person.submit("/sign-up", email=email))
+        waiting = person.submit_and_follow("/sign-up", email=email)
+        assert "Use that one, or ask again in" in text_of(waiting)
+        assert person.press(waiting, code=own_stack.mailbox.next_for(email).code).status_code == 303
 
 
 def test_auths_own_templates_still_serve_the_browser_that_asked(own_stack, person):

@@ -1,4 +1,4 @@
--- One press of Allow, and the Auth session that came of it.
+-- One press of Allow or Deny, and the Auth session that came of an Allow.
 create table duebook.connections (
   id uuid primary key default gen_random_uuid(),
   user_id uuid not null references auth.users on delete cascade,

@@ -13,14 +13,14 @@ from uuid import UUID, uuid4
 
 from starlette.datastructures import QueryParams
 
-from duebook.auth.client_metadata import fetch_document, is_document_url
+from duebook.auth.client_documents import is_document_url, load_document
 from duebook.auth.metadata import granted_scope, is_our_resource
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import check_redirect, is_listed
 from duebook.auth.registration import shared_client
 from duebook.auth.supabase.grants import Grants
 from duebook.auth.supabase.oauth_server import OAuthServer
-from duebook.db.assistants import Approval, Connections
+from duebook.db.assistants import Connections, ConsentAnswer
 from duebook.db.oauth import OAuthRecords, RegisteredClient
 from duebook.domain.text import sha256_hex
 from duebook.settings import Settings
@@ -53,7 +53,7 @@ class AuthorizationRequest:
         return cls(*(query.get(name, "") for name in names))
 
     def consent_address(self) -> str:
-        """`request` tells this request from a later one that is the same, so that each is allowed only once."""
+        """`request` tells this request from a later one that is the same, so that each is answered only once."""
         query = {"request": str(uuid4())} | asdict(self) | {"scope": granted_scope(self.scope)}
         address = f"{CONSENT_PATH}?{urlencode({name: value for name, value in query.items() if value})}"
         if len(address) > _ADDRESS_CHARACTERS:
@@ -82,10 +82,11 @@ class AskingClient(NamedTuple):
 
 async def asking_client(state: AppState, asked: AuthorizationRequest) -> AskingClient:
     """Raises OAuthError unless the client exists and the return address is one of its own."""
+    records = OAuthRecords(state.database)
     if is_document_url(asked.client_id):
-        document = await fetch_document(state.guarded, asked.client_id)
+        document = await load_document(records, state.guarded, asked.client_id, asked.redirect_uri)
         client, listed = AskingClient(document.name, None), document.redirect_uris
-    elif registered := await OAuthRecords(state.database).client(asked.client_id):
+    elif registered := await records.client(asked.client_id):
         client, listed = AskingClient(registered.name, registered), registered.redirect_uris
     else:
         raise OAuthError("invalid_client", "The app is not registered here. Remove Duebook from it and add it again.")
@@ -115,5 +116,5 @@ async def allow(
     authorization_id = await auth.authorize(registered, granted_scope(asked.scope), asked.code_challenge)
     await grants.approve(authorization_id)
     code = secrets.token_urlsafe(32)
-    approval = Approval(request_id, authorization_id, sha256_hex(code), asked.redirect_uri, client.name)
+    approval = ConsentAnswer(request_id, authorization_id, sha256_hex(code), asked.redirect_uri, client.name)
     return code if await connections.record(approval) else None

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, unquote_plus
 
 import jwt
 
-from duebook.auth.client_metadata import is_document_url
+from duebook.auth.client_documents import is_document_url
 from duebook.auth.metadata import GRANT_TYPES, is_our_resource
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.supabase.oauth_server import OAuthServer, Tokens, unknown_client

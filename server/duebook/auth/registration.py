@@ -31,7 +31,8 @@ async def register(records: OAuthRecords, auth: OAuthServer, metadata: ClientMet
         key = sha256_hex(json.dumps([metadata.name, uris]))
         credentials = {"client_id": str((await shared_client(records, auth, key, metadata.name, uris)).id)}
     else:
-        client_id, secret = await auth.register(metadata.name, metadata.redirect_uris, method)
+        # However the client sends its secret, we pass it on in the form: a gateway may replace a Basic header.
+        client_id, secret = await auth.register(metadata.name, metadata.redirect_uris, "client_secret_post")
         credentials = {"client_id": str(client_id), "client_secret": secret, "client_secret_expires_at": 0}
     return credentials | {
         "client_id_issued_at": int(time.time()),

@@ -10,12 +10,14 @@ from duebook.db.calls import Function
 from duebook.db.runner import BaseRepository
 
 
-class Approval(Struct, frozen=True):
+class ConsentAnswer(Struct, frozen=True):
+    """A denial has only the first field."""
+
     request_id: UUID
-    authorization_id: str
-    code_hash: str
-    redirect_uri: str
-    client_name: str
+    authorization_id: str = ""
+    code_hash: str | None = None
+    redirect_uri: str = ""
+    client_name: str = ""
 
 
 class Connection(Struct, frozen=True):
@@ -27,19 +29,19 @@ class Connection(Struct, frozen=True):
     state: Literal["waiting", "connected", "cut_off"]
 
 
-_HAS_ALLOWED = Function[bool]("has_allowed", bool)
-_RECORD_APPROVAL = Function[bool]("record_approval", bool)
+_IS_ANSWERED = Function[bool]("is_consent_answered", bool)
+_RECORD_ANSWER = Function[bool]("record_consent_answer", bool)
 _READ_CONNECTIONS = Function[list[Connection]]("read_connections", list[Connection])
 _DISCONNECT = Function[None]("disconnect", None)
 
 
 class Connections(BaseRepository):
-    async def has_allowed(self, request_id: UUID) -> bool:
-        return await self._runner.call(_HAS_ALLOWED, {"request_id": request_id})
+    async def is_answered(self, request_id: UUID) -> bool:
+        return await self._runner.call(_IS_ANSWERED, {"request_id": request_id})
 
-    async def record(self, approval: Approval) -> bool:
-        """False if its request was allowed before."""
-        return await self._runner.call(_RECORD_APPROVAL, approval, writes=True)
+    async def record(self, answer: ConsentAnswer) -> bool:
+        """False if its request was answered before."""
+        return await self._runner.call(_RECORD_ANSWER, answer, writes=True)
 
     async def read(self) -> list[Connection]:
         """The latest first."""

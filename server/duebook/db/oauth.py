@@ -22,6 +22,13 @@ class ApprovedCode(Struct, frozen=True):
     auth_redirect_uri: str
 
 
+class CachedDocument(Struct, frozen=True):
+    body: str
+    is_fresh: bool
+
+
+_FIND_DOCUMENT = Function[CachedDocument | None]("find_client_document", CachedDocument | None)
+_SAVE_DOCUMENT = Function[None]("save_client_document", None)
 _FIND_CLIENT = Function[RegisteredClient | None]("find_client", RegisteredClient | None)
 _SHARE_CLIENT = Function[RegisteredClient]("share_client", RegisteredClient)
 _FIND_APPROVED_CODE = Function[ApprovedCode | None]("find_approved_code", ApprovedCode | None)
@@ -46,6 +53,13 @@ class OAuthRecords:
     async def share_client(self, key: str, client_id: UUID) -> RegisteredClient:
         """The client that is now kept under `key`: this one, unless another replica was first."""
         return await self._call(_SHARE_CLIENT, {"key": key, "client_id": client_id}, queue=_QUEUE)
+
+    async def cached_document(self, url: str) -> CachedDocument | None:
+        return await self._call(_FIND_DOCUMENT, {"url": url}, queue=_QUEUE)
+
+    async def cache_document(self, url: str, body: str | None) -> None:
+        """None forgets it."""
+        await self._call(_SAVE_DOCUMENT, {"url": url, "body": body}, queue=_QUEUE)
 
     async def approved_code(self, code_hash: str) -> ApprovedCode | None:
         return await self._call(_FIND_APPROVED_CODE, {"code_hash": code_hash}, queue=_QUEUE)

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from duebook.doctor.findings import Deployment, Fault, Findings, Passed, described, json_of
+from duebook.doctor.findings import Deployment, Fault, Findings, Passed, described, json_of, visitor_headers
 from duebook.settings import LOOPBACK_HOSTS
 
 USE_ASYMMETRIC_KEY = "In Project Settings > JWT Keys, create an ES256 signing key and rotate to it (GOTRUE_JWT_KEYS)."
@@ -29,9 +29,22 @@ def check(deployment: Deployment) -> Findings:
         )
     else:
         yield Passed("New accounts must confirm their address.")
+    yield from _check_secret_key(deployment)
     yield from _check_oauth_server(deployment)
     yield from _check_keys(deployment)
     yield from _check_site_url(deployment)
+
+
+def _check_secret_key(deployment: Deployment) -> Findings:
+    settings = deployment.settings
+    mend = "Set SUPABASE_SECRET_KEY to an sb_secret_ key from Project Settings > API Keys."
+    if not settings.supabase_secret_key:
+        if settings.supabase_publishable_key:  # a standalone Auth has no keys, and by default no limit
+            yield Fault("Without a secret key, all visitors share one limit on signing in.", mend)
+    elif (response := deployment.call_auth("GET", "/settings", headers=visitor_headers(settings))).is_success:
+        yield Passed("Supabase accepts SUPABASE_SECRET_KEY.")
+    else:
+        yield Fault(f"Supabase does not accept SUPABASE_SECRET_KEY, so nobody can sign in. {described(response)}", mend)
 
 
 def _check_oauth_server(deployment: Deployment) -> Findings:

@@ -8,8 +8,11 @@ import httpx
 import psycopg
 from pydantic import SecretStr
 
+from duebook.auth.supabase.connection import auth_headers
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.settings import PostgresUrl, Settings
+
+EXAMPLE_ADDRESS = "192.0.2.1"  # reserved for documentation, and only ever named in a header
 
 
 class DoctorSettings(Settings, ReminderSettings):
@@ -41,8 +44,8 @@ class Deployment:
     http: httpx.Client
 
     def call_auth(self, method: str, path: str, token: str | None = None, **request: Any) -> httpx.Response:
-        """As the server would."""
-        headers = {"apikey": self.settings.supabase_publishable_key}
+        """With the publishable key, as anybody can."""
+        headers = {"apikey": self.settings.supabase_publishable_key} | request.pop("headers", {})
         if token:
             headers["Authorization"] = f"Bearer {token}"
         return self.http.request(method, self.settings.auth_url + path, headers=headers, **request)
@@ -57,6 +60,13 @@ class Deployment:
             headers["Authorization"] = f"Bearer {token}"
         ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
         return self.http.post(self.settings.mcp_url, headers=headers, json=ping)
+
+
+def visitor_headers(settings: Settings) -> dict[str, str]:
+    """What the server sends to Auth for a browser, less X-Forwarded-For, which would hide whether forwarding is on."""
+    headers = auth_headers(settings, EXAMPLE_ADDRESS, "Mozilla/5.0")
+    del headers["X-Forwarded-For"]
+    return headers
 
 
 def connect(url: SecretStr) -> psycopg.Connection[Any]:

@@ -6,7 +6,7 @@ import jwt
 from duebook.auth.tokens import ASSISTANT_SESSION_MARK
 from duebook.doctor import containment
 from duebook.doctor.auth_checks import USE_ASYMMETRIC_KEY
-from duebook.doctor.findings import Deployment, Fault, Findings, Passed, Skipped, described, json_of
+from duebook.doctor.findings import EXAMPLE_ADDRESS, Deployment, Fault, Findings, Passed, Skipped, described, json_of
 from duebook.doctor.trial import Stopped, Trial, answer_of, running_trial
 
 _SET_HOOK = (
@@ -40,6 +40,7 @@ def _rehearse(trial: Trial) -> Findings:
         yield from containment.check(trial, token)
     else:
         yield Fault("The access token hook is not enabled, so no assistant can connect.", _SET_HOOK)
+    yield from _check_address_forwarding(trial)
     yield from _check_password_rule(trial.deployment, trial.browser_token, trial.password)
 
 
@@ -71,6 +72,20 @@ def _connect_through_server(trial: Trial) -> httpx.Response:
         return allowed
     tokens = http.post(f"{public_url}/oauth/token", data=trial.grant(allowed.headers["location"]))
     return trial.deployment.call_mcp(json_of(tokens).get("access_token")) if tokens.is_success else tokens
+
+
+def _check_address_forwarding(trial: Trial) -> Findings:
+    if not trial.deployment.settings.supabase_secret_key:
+        return
+    forwarded = "select from auth.sessions where user_id = %s and ip = %s::inet"
+    if trial.db.execute(forwarded, [trial.user_id, EXAMPLE_ADDRESS]).rowcount:
+        yield Passed("Auth counts each visitor's sign-ins apart.")
+    else:
+        yield Fault(
+            "Auth ignores the visitor's address, so all visitors share one limit on signing in.",
+            "In Authentication > Rate Limits, turn on IP address forwarding "
+            "(GOTRUE_SECURITY_SB_FORWARDED_FOR_ENABLED).",
+        )
 
 
 def _check_password_rule(deployment: Deployment, token: str, password: str) -> Findings:

@@ -40,3 +40,18 @@ def check(deployment: Deployment) -> Findings:
         yield Passed("The server is ready.")
     else:
         yield Fault(f"The server is not ready. {described(ready)}", "Read its log, and check its DATABASE_URL.")
+    yield from _check_proxy(deployment)
+
+
+def _check_proxy(deployment: Deployment) -> Findings:
+    settings, page = deployment.settings, deployment.http.get(f"{deployment.settings.public_url}/support")
+    if "/cdn-cgi/l/email-protection" in page.text:
+        yield Fault(
+            "The proxy rewrites email addresses, so pages cannot show whose account is signed in.",
+            "Turn its email obfuscation off. On DigitalOcean, set disable_email_obfuscation in the app's spec.",
+        )
+    if "x-do-app-origin" in page.headers and not settings.duebook_proxy_replaces_503:
+        yield Fault(
+            "DigitalOcean replaces a 503 with its own page, so nobody can read what went wrong.",
+            "Set DUEBOOK_PROXY_REPLACES_503=true, here and on the server.",
+        )

@@ -12,7 +12,7 @@ import psycopg
 from argon2 import PasswordHasher
 from mcp.client.auth import PKCEParameters
 
-from duebook.doctor.findings import Deployment, json_of
+from duebook.doctor.findings import Deployment, json_of, visitor_headers
 from duebook.web.middleware.cookies import Cookie
 
 _REDIRECT_URI = "http://127.0.0.1/duebook-doctor"  # never followed
@@ -51,7 +51,9 @@ class Trial:
     @cached_property
     def browser_token(self) -> str:
         credentials = {"email": self.email, "password": self.password}
-        response = self.deployment.call_auth("POST", "/token?grant_type=password", json=credentials)
+        response = self.deployment.call_auth(
+            "POST", "/token?grant_type=password", json=credentials, headers=visitor_headers(self.deployment.settings)
+        )
         return str(answer_of(response)["access_token"])
 
     def request(self, scope: str = "email") -> dict[str, str | None]:

@@ -21,6 +21,7 @@ from duebook.db.repository import Repository
 from duebook.domain.caller import Caller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.domain.text import sha256_hex
+from duebook.domain.workspace import member_handle
 from duebook.state import AppState, CurrentState
 from duebook.web.middleware.cookies import STAY_SIGNED_IN_SECONDS, Cookie, Cookies
 
@@ -54,6 +55,7 @@ def auth_connection(request: Request, state: AppState) -> AuthConnection:
 def _keep(cookies: Cookies, session: Session) -> None:
     cookies.set(Cookie.ACCESS, session.access_token, max(session.expires_in - EARLY_REFRESH_SECONDS, 1))
     cookies.set(Cookie.REFRESH, session.refresh_token, STAY_SIGNED_IN_SECONDS)
+    cookies.set(Cookie.ACCOUNT, member_handle(session.user.id), STAY_SIGNED_IN_SECONDS)
     # The secret stays, so forms that wait in other tabs still work. The mark keeps them from acting for someone else.
     secret = _secret_of(cookies.csrf_token())
     cookies.set(Cookie.CSRF, f"{secret}.{sha256_hex(secret + session.user.id)[:16]}", STAY_SIGNED_IN_SECONDS)
@@ -78,7 +80,7 @@ async def begin_session(request: Request, session: Session) -> bool:
 
 def forget_session(request: Request) -> None:
     """For a session that has lapsed. What the device holds may wait for the same person to sign in again."""
-    Cookies(request).delete(Cookie.ACCESS, Cookie.REFRESH)
+    Cookies(request).delete(Cookie.ACCESS, Cookie.REFRESH, Cookie.ACCOUNT)
 
 
 async def sign_out(request: Request, _user: BrowserUser | None = None) -> None:
@@ -116,6 +118,8 @@ async def _verified_caller(cookies: Cookies, state: AppState, auth: AuthConnecti
 async def browser_user(request: Request, state: AppState) -> BrowserUser:
     cookies, auth = Cookies(request), auth_connection(request, state)
     caller = await _verified_caller(cookies, state, auth)
+    if cookies.get(Cookie.ACCOUNT) != (account := member_handle(caller.user_id)):
+        cookies.set(Cookie.ACCOUNT, account, STAY_SIGNED_IN_SECONDS)
     repository = state.database.repository(caller)
     return BrowserUser(caller, repository, caller.email, cookies.csrf_token(), cookies.get(Cookie.ACCESS), auth)
 

@@ -1,5 +1,6 @@
 """Signing in through the `supabase` client. No answer tells whether an address has an account."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -39,6 +40,8 @@ _EMAIL_LIMIT = "over_email_send_rate_limit"
 _WAIT = re.compile(r"after (\d+) seconds")
 _NOT_SOCIAL = ("email", "phone", "anonymous_users")
 _STORAGE_KEY = "duebook"
+# Seconds before each attempt. By default, Auth's limit gives an address a new one every two seconds.
+_REFRESH_PAUSES = (0, 1, 2, 3)
 
 
 class AuthRefused(Refused):
@@ -49,6 +52,10 @@ class AuthRefused(Refused):
 
 class EmailNotSent(Refused):
     """Through no fault of whoever asked."""
+
+
+class EmailAlreadySent(Refused):
+    """The last one went out moments ago, and its code still works."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +149,7 @@ class SignIn:
         )
         # Where any address gets an email, having to wait gives nothing away.
         if wait and (await self.methods()).sign_up:
-            raise Refused(f"An email has just gone to that address. Use that one, or ask again in {wait} seconds.")
+            raise EmailAlreadySent(f"An email has just gone out. Use that one, or ask again in {wait} seconds.")
 
     async def send_reset_email(self, email: str) -> None:
         await _send(self._client.reset_password_for_email(email, {"redirect_to": self._callback_url}))
@@ -182,10 +189,15 @@ class SignIn:
         raise Refused(_WRONG_CODE)
 
     async def refresh(self, refresh_token: str) -> Session:
-        try:
-            return await _session_from(self._client.refresh_session(refresh_token))
-        except AuthRefused:
-            raise SessionEnded("Sign in again.") from None
+        """Waits for its turn when others have used up Auth's limit: this person has attempted nothing."""
+        for pause in _REFRESH_PAUSES:
+            await asyncio.sleep(pause)
+            try:
+                with suppress(TooManyAttempts):
+                    return await _session_from(self._client.refresh_session(refresh_token))
+            except AuthRefused:
+                raise SessionEnded("Sign in again.") from None
+        raise AuthUnavailable
 
     async def set_password(self, access_token: str, password: str) -> None:
         with _our_errors():

@@ -25,6 +25,17 @@ def _header_text(text: str) -> str:
     return re.sub(r"[^ -~]", "?", text[:500]).strip()
 
 
+def auth_headers(settings: Settings, client_ip: str, user_agent: str) -> dict[str, str]:
+    address = _header_text(client_ip)
+    # Auth limits attempts by address, and believes ours only with the secret key. Supabase refuses that key
+    # when it comes with a browser's User-Agent.
+    if secret := settings.supabase_secret_key:
+        headers = {"apikey": secret.get_secret_value(), "User-Agent": "Duebook", "Sb-Forwarded-For": address}
+    else:
+        headers = {"apikey": settings.supabase_publishable_key, "User-Agent": _header_text(user_agent)}
+    return headers | {"X-Forwarded-For": address}  # Auth records it with each session
+
+
 @dataclass(frozen=True, slots=True)
 class AuthConnection:
     settings: Settings
@@ -34,12 +45,7 @@ class AuthConnection:
 
     @property
     def headers(self) -> dict[str, str]:
-        # Auth records these two with each session, which would otherwise name this server and its HTTP library.
-        visitor = {"User-Agent": _header_text(self.user_agent), "X-Forwarded-For": _header_text(self.client_ip)}
-        # It also limits attempts by address, and for that believes our word only with the secret key.
-        if secret := self.settings.supabase_secret_key:
-            return visitor | {"apikey": secret.get_secret_value(), "Sb-Forwarded-For": visitor["X-Forwarded-For"]}
-        return visitor | {"apikey": self.settings.supabase_publishable_key}
+        return auth_headers(self.settings, self.client_ip, self.user_agent)
 
     async def request(
         self, method: str, path: str, access_token: str | None = None, json: dict[str, str] | None = None

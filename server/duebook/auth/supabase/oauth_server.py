@@ -62,7 +62,7 @@ class OAuthServer:
         raise _badly_set_up("/oauth/authorize", response)
 
     async def token(self, client: RegisteredClient, secret: str, grant: dict[str, str]) -> Tokens:
-        # Auth takes a secret only the way that was registered, which not every client keeps to.
+        # Auth takes a secret only the way that was registered there, and a stored client may have Basic.
         if client.auth_method == "client_secret_basic":
             response = await self._call("POST", "/oauth/token", data=grant, auth=(str(client.id), secret))
         else:

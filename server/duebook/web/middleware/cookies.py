@@ -16,6 +16,7 @@ _CSRF_TOKEN = re.compile(r"[\w.-]{1,100}", re.ASCII)
 class Cookie(StrEnum):
     ACCESS = "duebook-access"
     REFRESH = "duebook-refresh"
+    ACCOUNT = "duebook-account"  # the one that scripts can read: offline, the app shows only this account's todos
     CSRF = "duebook-csrf"
     PENDING_SIGN_IN = "duebook-sign-in"
     NOTICE = "duebook-notice"
@@ -36,8 +37,8 @@ class Cookies:
         return self._received.get(self._name(cookie), "")
 
     def set(self, cookie: Cookie, value: str, seconds: int | None = None) -> None:
-        carrier = Response()
-        carrier.set_cookie(self._name(cookie), value, seconds, secure=self._secure, httponly=True, samesite="lax")
+        carrier, hidden = Response(), cookie is not Cookie.ACCOUNT
+        carrier.set_cookie(self._name(cookie), value, seconds, secure=self._secure, httponly=hidden, samesite="lax")
         self._queue[cookie] = value, carrier.headers["set-cookie"]
 
     def delete(self, *cookies: Cookie) -> None:
@@ -75,7 +76,8 @@ class SendQueuedCookies:
                 for _, header in queue.values():
                     headers.append("Set-Cookie", header)
                 # Reaches what the app keeps on the device, even if none of its tabs is open to hear of it.
-                if Cookie.SIGNED_OUT in queue and queue[Cookie.SIGNED_OUT][0]:
+                # It goes with the redirect and with the next page too, as WebKit ignores it on a redirect.
+                if Cookie.SIGNED_OUT in queue:
                     headers["Clear-Site-Data"] = '"storage"'
             await send(message)
 

@@ -6,10 +6,11 @@ from uuid import UUID
 from fastapi import APIRouter, Request, Response
 
 from duebook.auth.authorization import CONSENT_PATH, AskingClient, AuthorizationRequest, allow, asking_client
-from duebook.auth.client_metadata import is_document_url
+from duebook.auth.client_documents import is_document_url
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import destination_of, is_loopback
 from duebook.auth.supabase.connection import TooManyAttempts
+from duebook.db.assistants import ConsentAnswer
 from duebook.state import AppState, CurrentState
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, sign_out
 from duebook.web.outcomes import read_outcome, show_outcome
@@ -71,6 +72,7 @@ async def answer(request: Request, state: CurrentState, user: SignedIn, form: Ch
     if isinstance(question, Response):
         return question
     if form["action"] != "approve":
+        await user.repository.connections.record(ConsentAnswer(question.id))
         return _hand_back(request, question.asked.answer_url(state.settings, _DENIED.fields))
     if code := await allow(state, user.grants, user.repository.connections, *question):
         return _hand_back(request, question.asked.answer_url(state.settings, {"code": code}))
@@ -90,7 +92,7 @@ async def _question(request: Request, state: AppState, user: BrowserUser) -> Que
     except ValueError:
         # Auth sends people here, with an ID of its own, when a client goes straight to it.
         return _cannot_connect(request, "The app began at another address. Remove Duebook from it and add it again.")
-    if await user.repository.connections.has_allowed(request_id):
+    if await user.repository.connections.is_answered(request_id):
         return _ended(request, user)
     try:
         asked = AuthorizationRequest.read(request.query_params)

@@ -9,7 +9,7 @@ from duebook.auth.supabase.accounts import NEEDS_RESET_LINK
 from duebook.db.sign_ins import password_version
 from duebook.domain.errors import Refused
 from duebook.state import CurrentState
-from duebook.web.browser_session import BrowserForm, CheckedForm, SignedIn
+from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn
 from duebook.web.rendering import HOME_PAGE, own_path, redirect, render, with_next
 from duebook.web.sign_in_attempts import LINKS, PASSWORDS
 from duebook.web.sign_in_step import SIGNED_IN_PAGE, Pending, SignInStep
@@ -76,6 +76,8 @@ async def say_as_whom(request: Request, user: SignedIn, next: str = "", elsewher
 @router.get("/first-password")
 @router.get("/new-password")
 async def ask_new_password(request: Request, state: CurrentState, user: SignedIn, next: str = "") -> Response:
+    if await _lacks_warning(request, user):
+        return redirect(request, with_next("/new-password", own_path(next)))
     return await _password_page(request, SignInStep(request, state, {"next": next, "email": user.email}))
 
 
@@ -83,6 +85,8 @@ async def ask_new_password(request: Request, state: CurrentState, user: SignedIn
 @router.post("/new-password")
 async def set_new_password(request: Request, state: CurrentState, user: SignedIn, form: CheckedForm) -> Response:
     step = SignInStep(request, state, form | {"email": user.email})
+    if await _lacks_warning(request, user):
+        return redirect(request, with_next("/new-password", step.next_path), "password_would_disconnect")
     try:
         if _fresh_methods(user.access_token).isdisjoint(_BY_EMAIL):
             raise Refused(NEEDS_RESET_LINK)
@@ -96,6 +100,11 @@ async def set_new_password(request: Request, state: CurrentState, user: SignedIn
 
 def _is_first(request: Request) -> bool:
     return request.url.path == "/first-password"
+
+
+async def _lacks_warning(request: Request, user: BrowserUser) -> bool:
+    """Back can lead to the first password's page after an assistant has connected, which saving would cut off."""
+    return _is_first(request) and bool(await user.repository.connections.read())
 
 
 async def _password_page(request: Request, step: SignInStep, refusal: Refused | None = None) -> Response:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
-from duebook.auth.supabase.accounts import AuthRefused, EmailKind
+from duebook.auth.supabase.accounts import AuthRefused, EmailAlreadySent, EmailKind
 from duebook.domain.errors import Refused
 from duebook.state import CurrentState
 from duebook.web.browser_session import BrowserForm
@@ -31,6 +31,7 @@ _LinkKind = EmailKind | Literal["invite", "email"]
 class EmailSent(NamedTuple):
     email: str
     form: str
+    error: str = ""  # why no new email went out
 
 
 async def ask_address(request: Request, state: CurrentState, next: str = "") -> Response:
@@ -44,9 +45,13 @@ async def send_email(request: Request, state: CurrentState, form: BrowserForm) -
         async with (await step.count(EMAILS, email)).only_if_done():
             await (step.auth.send_reset_email if path == "/forgot-password" else step.auth.send_sign_in_email)(email)
     except Refused as refusal:
-        return await step.page(_FORMS[path], refusal)
-    await step.remember()
-    return show_outcome(request, with_next("/check-email", step.next_path), EmailSent(email, path))
+        if not (form["resend"] or isinstance(refusal, EmailAlreadySent)):
+            return await step.page(_FORMS[path], refusal)
+        sent = EmailSent(step.email, path, str(refusal))  # the last email's code still needs its field
+    else:
+        await step.remember()
+        sent = EmailSent(email, path)
+    return show_outcome(request, with_next("/check-email", step.next_path), sent)
 
 
 for _path in _FORMS:

@@ -16,10 +16,16 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 
 // The app counts here the changes that it has not been able to send yet.
 addEventListener("submit", (event) => {
-  const signsOut = event.target.getAttribute("action") === "/account/sign-out" || event.submitter?.value === "switch";
-  const unsent = signsOut ? Number(localStorage.getItem("duebook-unsent")) : 0;
+  const action = event.target.getAttribute("action");
+  const signsOut = action === "/account/sign-out" || event.submitter?.value === "switch";
+  // Asking for an email signs nobody in yet. The code's form, or the link's, asks later.
+  const signsIn = /^\/(sign-in(\/provider)?|check-email|auth\/confirm)$/.test(new URL(action || location, location).pathname);
+  const unsent = signsOut || signsIn ? Number(localStorage.getItem("duebook-unsent")) : 0;
   const changes = unsent === 1 ? "A change made on this device has" : `${unsent} changes made on this device have`;
-  if (unsent > 0 && !confirm(`${changes} not been saved yet, and will be lost. Sign out anyway?`)) {
+  const question = signsOut
+    ? `${changes} not been saved yet, and will be lost. Sign out anyway?`
+    : `${changes} not been saved yet. Signing in to the same account as before saves that work, and any other account discards it. Sign in?`;
+  if (unsent > 0 && !confirm(question)) {
     event.preventDefault();
     event.stopPropagation();
   }

@@ -1,5 +1,5 @@
--- False if the caller has allowed this request before.
-create or replace function duebook.record_approval(request jsonb) returns json
+-- False if the caller has answered this request before. A denial has no code, and names no client.
+create or replace function duebook.record_consent_answer(request jsonb) returns json
 language plpgsql set search_path = '' as $$
 begin
   -- One that has ended is kept a while, so that going back to its page does not ask again.
@@ -14,4 +14,4 @@ begin
   return to_json(found);
 end $$;
 
-grant execute on function duebook.record_approval to authenticated;
+grant execute on function duebook.record_consent_answer to authenticated;

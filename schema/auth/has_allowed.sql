@@ -1,8 +1,0 @@
-create or replace function duebook.has_allowed(request jsonb) returns json
-language plpgsql set search_path = '' as $$
-begin
-  return to_json(exists (
-    select from duebook.connections where user_id = duebook.me() and request_id = (request ->> 'request_id')::uuid));
-end $$;
-
-grant execute on function duebook.has_allowed to authenticated;
