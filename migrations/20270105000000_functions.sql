@@ -160,6 +160,16 @@ end $$;
 
 grant execute on function duebook.find_client to duebook_server;
 
+-- schema/auth/find_client_document.sql
+-- The cached copy of the metadata document at `url`, or null. It is fresh for five minutes, and a fallback for 30 days.
+create or replace function duebook.find_client_document(request jsonb) returns json
+language sql stable security definer set search_path = '' as $$
+  select json_build_object('body', body, 'is_fresh', fetched_at > now() - interval '5 minutes')
+  from duebook.client_documents where url = request ->> 'url' and fetched_at > now() - interval '30 days'
+$$;
+
+grant execute on function duebook.find_client_document to duebook_server;
+
 -- schema/auth/forget_sign_ins.sql
 -- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
 create or replace function duebook.forget_sign_ins() returns trigger
@@ -176,16 +186,6 @@ begin
   return null;
 end $$;
 
--- schema/auth/has_allowed.sql
-create or replace function duebook.has_allowed(request jsonb) returns json
-language plpgsql set search_path = '' as $$
-begin
-  return to_json(exists (
-    select from duebook.connections where user_id = duebook.me() and request_id = (request ->> 'request_id')::uuid));
-end $$;
-
-grant execute on function duebook.has_allowed to authenticated;
-
 -- schema/auth/is_browser_session.sql
 -- Whether this is a live session of the user, and no assistant's. For functions that run with their owner's rights.
 create or replace function duebook.is_browser_session(session uuid, owner uuid) returns boolean
@@ -195,6 +195,17 @@ begin
     select from auth.sessions
     where id = session and (user_id = owner) is true and oauth_client_id is null and (not_after is null or not_after > now()));
 end $$;
+
+-- schema/auth/is_consent_answered.sql
+-- Whether the caller has already pressed Allow or Deny on this request.
+create or replace function duebook.is_consent_answered(request jsonb) returns json
+language plpgsql set search_path = '' as $$
+begin
+  return to_json(exists (
+    select from duebook.connections where user_id = duebook.me() and request_id = (request ->> 'request_id')::uuid));
+end $$;
+
+grant execute on function duebook.is_consent_answered to authenticated;
 
 -- schema/auth/live_session.sql
 -- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
@@ -308,9 +319,9 @@ end $$;
 
 grant execute on function duebook.read_connections to authenticated;
 
--- schema/auth/record_approval.sql
--- False if the caller has allowed this request before.
-create or replace function duebook.record_approval(request jsonb) returns json
+-- schema/auth/record_consent_answer.sql
+-- False if the caller has answered this request before. A denial has no code, and names no client.
+create or replace function duebook.record_consent_answer(request jsonb) returns json
 language plpgsql set search_path = '' as $$
 begin
   -- One that has ended is kept a while, so that going back to its page does not ask again.
@@ -325,7 +336,20 @@ begin
   return to_json(found);
 end $$;
 
-grant execute on function duebook.record_approval to authenticated;
+grant execute on function duebook.record_consent_answer to authenticated;
+
+-- schema/auth/save_client_document.sql
+-- Caches the metadata document at `url`, or forgets it if `body` is null. Only the latest 1,000 are kept.
+create or replace function duebook.save_client_document(request jsonb) returns json
+language sql security definer set search_path = '' as $$
+  delete from duebook.client_documents
+  where url = request ->> 'url' or url in (select url from duebook.client_documents order by fetched_at desc offset 999);
+  insert into duebook.client_documents (url, body)
+  select request ->> 'url', request ->> 'body' where request ->> 'body' is not null on conflict do nothing;
+  select 'null'::json;
+$$;
+
+grant execute on function duebook.save_client_document to duebook_server;
 
 -- schema/auth/share_client.sql
 -- Keeps a new client under `key`, unless another replica was first. Returns the one that is kept.
