@@ -38,6 +38,7 @@ begin
   end if;
   delete from duebook.lists where deleted_at < cutoff;
   delete from duebook.invitations where expires_at < clock;
+  delete from duebook.usage where bytes = 0;
   return 'false';
 end $$;
 

@@ -21,12 +21,6 @@ begin
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
 
-  -- Counting on every change would cost more than most changes. Counting about once in 256 todos or 256 kB notices a
-  -- user who comes within 10,000 todos or 10 MB of a limit (a miss has odds of e^-39), and from there every change counts.
-  if plan ? 'growth' and (stored.near_todo_limit or random() < (plan -> 'odds_of_counting')::float) then
-    ignored := duebook.require_room(plan -> 'growth', plan -> 'limits');
-  end if;
-
   if settings is not null then
     if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then
       raise 'This server does not know that time zone yet. Choose a nearby city with the same clocks.' using errcode = 'DB422';

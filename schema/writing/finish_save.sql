@@ -1,4 +1,4 @@
--- Saving, last step: removes what goes for good, and records the change.
+-- Saving, last step: removes what goes for good, checks the quota, and records the change.
 create or replace function duebook.finish_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
 declare
   change jsonb := plan -> 'change';
@@ -20,6 +20,9 @@ begin
     raise insufficient_privilege;
   end if;
 
+  if plan ? 'quota' then
+    perform duebook.check_quota(plan -> 'quota');
+  end if;
   if change is not null then
     change_position := nextval('duebook.positions');
     insert into duebook.changes (list_id, made_at, position, id, parts, author_id, action, undoes, reverts,

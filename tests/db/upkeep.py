@@ -34,3 +34,17 @@ def age_rows(stack, clock, **duration):
         database.execute("set local session_replication_role = replica")
         for table, column in _EXPIRING.items():
             database.execute(f"update duebook.{table} set {column} = {column} - %s", [shift])
+
+
+def miscounted_usage(superuser_url):
+    """The counters that differ from a recount."""
+    recount = """
+        select user_id, list_id, sum(todos), sum(bytes) from (
+          select user_id, list_id, -todos as todos, -bytes as bytes from duebook.usage
+          union all select charged_to, list_id, (trashed_at is null)::int,
+            250 + greatest(octet_length(search), octet_length(concat(title, tags, notes))) from duebook.todos
+          union all select author_id, list_id, 0, 250 + octet_length(concat(before, after)) from duebook.changes
+          union all select author_id, '', 0, 250 + octet_length(text) from duebook.comments) amounts
+        where user_id is not null group by 1, 2 having sum(todos) <> 0 or sum(bytes) <> 0"""
+    with psycopg.connect(superuser_url) as database:
+        return database.execute(recount).fetchall()

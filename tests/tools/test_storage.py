@@ -3,17 +3,9 @@
 import psycopg
 import pytest
 
-from duebook.db import saving
-from tests.support.calls import add, add_many, complete, edit, get, share, titles, undo
+from tests.support.calls import add, edit, get, titles, undo
 
 LONG = "".join(f"{number * 7919 % 100003:x} " for number in range(4000))[:19_000]
-
-
-@pytest.fixture
-def small_accounts(monkeypatch):
-    monkeypatch.setitem(saving._LIMITS, "todos", 1000)
-    monkeypatch.setitem(saving._LIMITS, "bytes", 1_000_000)
-    monkeypatch.setattr(saving, "_COUNT_EVERY_TODOS", 1)
 
 
 def test_history_of_an_append_holds_the_append_and_undo_still_gives_the_notes_back(user):
@@ -46,25 +38,3 @@ def test_many_long_notes_are_refused_by_name_only_where_they_would_be_rewritten(
     undo(user, user.call("delete_list", list="Big"))
     retagged = user.call("update_todos", changes=[{"where": {"query": "long 1"}, "add_tags": ["x"]}])
     assert get(user, retagged.tasks[0]["id"])["notes"] == LONG and titles(user, tags=["x"], query=LONG[-12:]) != []
-
-
-def test_occurrences_count_against_whoever_began_the_series_and_nobody_else(small_accounts, user, other):
-    share(user, "Home", other)
-    todo = add(user, "Clean", list="Home", repeat="FREQ=DAILY", subtasks=[f"n{n}" for n in range(199)])
-    for _ in range(4):
-        todo = complete(other, todo)["id"]
-    assert "fellow member" in other.refused("complete_todo", id=todo) and "at most" in user.refused(
-        "add_todo", title="A"
-    )
-    add_many(other, [{"title": f"Own {n}", "list": "Home"} for n in range(300)])
-
-
-def test_an_accounts_bytes_count_its_trash_and_history_yet_a_full_one_can_be_tidied(small_accounts, user):
-    add_many(user, [{"title": f"Long {n}", "notes": LONG} for n in range(50)])
-    user.call("delete_todos", where={"query": "long 1"})
-    assert "history and trash" in user.refused("add_todos", todos=[{"title": "More", "notes": LONG}] * 3)
-    assert "history and trash" in user.refused(
-        "update_todos", changes=[{"where": {"query": "long"}, "notes": LONG[::-1]}]
-    )
-    complete(user, "Long 2")
-    assert user.call("delete_todos", where={"list": "Inbox"}).data["total"] == 48

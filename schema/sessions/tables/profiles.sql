@@ -3,7 +3,6 @@ create table duebook.profiles (
   display_name text not null,
   timezone text,
   feed_hash bytea unique,
-  near_todo_limit boolean not null default false,  -- or near the limit on bytes: see require_room
   digest time,
   email_reminders boolean not null default true,
   push_keys text[] not null default '{}'  -- one for each device: see note_push_keys
@@ -13,5 +12,5 @@ create trigger forget_user before delete on duebook.profiles for each row execut
 
 alter table duebook.profiles enable row level security;
 create policy own on duebook.profiles to authenticated using (user_id = (select duebook.me()));
-grant select, update (display_name, timezone, feed_hash, near_todo_limit, digest, email_reminders)
+grant select, update (display_name, timezone, feed_hash, digest, email_reminders)
   on duebook.profiles to authenticated;

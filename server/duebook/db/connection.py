@@ -68,9 +68,7 @@ class Connection(psycopg.AsyncConnection[Any]):
         except psycopg.Error as error:
             if self.was_lost(error):
                 raise failures.connection_lost(error.sqlstate, committing=committing) from None
-            raise failures.refused_statement(
-                error.sqlstate or "", error.diag.message_primary or "", error.diag.message_detail
-            ) from None
+            raise failures.refused_statement(error.sqlstate or "", error.diag.message_primary or "") from None
         finally:
             timer.cancel()
         rows = cursor.pgresult

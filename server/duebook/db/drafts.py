@@ -1,4 +1,4 @@
-"""Loading a draft, and saving its difference. services/write.py is the only caller."""
+"""Writing todos: loading a draft and saving its difference, for services/write.py, and emptying the trash."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -45,6 +45,7 @@ class _Stored(Struct):
 _decode_todo = json.Decoder(Todo).decode
 _LOCK = Function[None]("lock_lists")
 _LOAD = Function[_Stored]("load_draft", _Stored)
+_EMPTY_TRASH = Function[int]("empty_trash", int)
 _READ_UNBLOCKED = Function[dict[str, str]]("read_unblocked", dict[str, str])
 
 
@@ -71,6 +72,10 @@ class Drafts(BaseRepository):
                     await runner.run(call, now=plan.now)
                 values = (await runner.run(*last, now=plan.now)).values
         return _READ_UNBLOCKED.result(values[-1]) if closed else {}
+
+    async def empty_trash(self, list_id: str) -> int:
+        async with self._runner.transaction() as runner:  # for its longer timeout
+            return await runner.call(_EMPTY_TRASH, {"list_id": list_id})
 
     def _request(self, selection: Selection, now: datetime) -> dict[str, Any]:
         request: dict[str, Any] = dict.fromkeys(selection.extras, True) | {

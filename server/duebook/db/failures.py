@@ -34,7 +34,7 @@ def connection_lost(sqlstate: str | None, *, committing: bool) -> Unavailable:
     return Unavailable(_OUTCOME_UNKNOWN, "outcome_unknown") if committing else Unavailable(_TRY_AGAIN)
 
 
-def refused_statement(sqlstate: str, message: str, detail: str | None) -> DuebookError:
+def refused_statement(sqlstate: str, message: str) -> DuebookError:
     """Postgres refused a statement, so its transaction changed nothing. Codes that start with DB are ours."""
     match sqlstate:
         case "DB401":
@@ -43,8 +43,10 @@ def refused_statement(sqlstate: str, message: str, detail: str | None) -> Dueboo
             return Conflict()
         case "DB422":
             return Refused(message)
+        case "DB507" if message == "todos":
+            return Refused.of("todo_quota", most=limits.TODOS_PER_USER)
         case "DB507":
-            return _account_full(message, is_own=detail == "true")
+            return Refused.of("storage_quota", megabytes=limits.BYTES_PER_USER // 10**6)
     # Postgres's own messages can quote users' text, so only their code is logged.
     log.warning("database_failed", kind="statement refused", cause=sqlstate)
     if sqlstate == "42501":
@@ -57,15 +59,3 @@ def refused_statement(sqlstate: str, message: str, detail: str | None) -> Dueboo
             "A value in the request cannot be used, and nothing was changed. Check its dates and its cursor."
         )
     return Unavailable(_TRY_AGAIN)
-
-
-def _account_full(limit: str, *, is_own: bool) -> Refused:
-    whose = "" if is_own else " These todos are a fellow member's, whose account is full."
-    if limit == "todos":
-        most = limits.TODOS_PER_USER
-        return Refused(f"An account holds at most {most:,} todos.{whose} Delete some first.")
-    most = limits.BYTES_PER_USER
-    return Refused(
-        f"An account holds at most {most // 10**6} MB, with its history and trash.{whose} Todos can "
-        "still be completed and deleted, and what is deleted stops counting after 30 days.",
-    )

@@ -1,6 +1,5 @@
 """A draft's difference as the SQL functions that save it take it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,6 +8,7 @@ from msgspec import Raw, Struct, to_builtins
 from duebook.db.calls import Call, Function, encode
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
+from duebook.domain.fields import text_of
 from duebook.domain.history.difference import Difference, rewrites_text
 from duebook.domain.history.kinds import changed_columns
 from duebook.domain.history.record import Action, Values
@@ -19,8 +19,6 @@ T = TypeVar("T")
 
 # A statement's worth: about 5,000 todos, or as much in text.
 _BYTES_IN_A_STATEMENT = 5_000 * limits.BYTES_OF_A_ROW * 2
-_COUNT_EVERY_TODOS, _COUNT_EVERY_BYTES = 256, 256_000  # begin_save.sql explains
-_LIMITS = {"todos": limits.TODOS_PER_USER, "bytes": limits.BYTES_PER_USER, "row_bytes": limits.BYTES_OF_A_ROW}
 
 _BEGIN_SAVE = Function[None]("begin_save")
 _INSERT_TODOS = Function[None]("insert_todos")
@@ -74,8 +72,7 @@ class SaveStatements:
 
     def calls(self) -> Iterator[Call]:
         new_todos, edited_todos, new_comments = self._batches
-        finish = self._finish()
-        yield _BEGIN_SAVE(self._begin(len(finish[1])))
+        yield _BEGIN_SAVE(self._begin())
         for todos in new_todos:
             yield _INSERT_TODOS([to_builtins(todo) | _derived_columns(todo) for todo in todos])
         for pairs in edited_todos:
@@ -83,7 +80,7 @@ class SaveStatements:
             yield _UPDATE_TODOS({"patches": patches, "changed_at": self.now if self._record else None})
         for comments in new_comments:
             yield _INSERT_COMMENTS([to_builtins(each) | {"search": searchable(each.text)} for each in comments])
-        yield finish
+        yield self._finish()
 
     def _patched(self) -> list[tuple[Todo, Todo]]:
         """A parent that loses a subtask is written too, though unchanged: its revision tells the app to count again."""
@@ -95,7 +92,7 @@ class SaveStatements:
                 pairs.setdefault(parent_id, (draft.stored_todos[parent_id], draft.todos[parent_id]))
         return list(pairs.values())
 
-    def _begin(self, history_bytes: int) -> dict[str, Any]:
+    def _begin(self) -> dict[str, Any]:
         draft, lists = self._draft, self._difference.lists
         checked = draft.stored_lists if self._checks_all_lists else self.locks.list_ids
         plan: dict[str, Any] = {
@@ -107,15 +104,6 @@ class SaveStatements:
         }
         if self._checks_all_lists:
             plan["all_lists"] = True
-        if growth := self._growth(history_bytes):
-            todos, size = (sum(amounts) for amounts in zip(*growth.values(), strict=True))
-            plan |= {
-                "growth": growth,
-                "limits": _LIMITS,
-                "odds_of_counting": todos / _COUNT_EVERY_TODOS + size / _COUNT_EVERY_BYTES,
-            }
-            if any(user_id != draft.stored_profile.user_id and todos for user_id, (todos, _) in growth.items()):
-                plan["odds_of_counting"] = 1  # only their own flag says whether a user is near the limit
         for stored, profile in self._difference.settings.edited:
             plan["settings"] = {column: getattr(profile, column) for column in changed_columns(stored, profile)}
         if lists.new:
@@ -138,33 +126,23 @@ class SaveStatements:
             plan["removed_comments"] = [comment.id for comment in difference.comments.removed]
         if self._record:
             parts = [Raw(encode(part)) for part in difference.parts]  # other calls get a turn between two
+            if not self._record.reverts:  # an undo always has room, and there is only one for each change that had
+                # An import's history is only ids, and must not keep a full account's own export out.
+                plan["quota"] = _quota(difference, 0 if self._record.action == "import" else sum(map(len, parts)))
             plan |= {"change": self._record, "made_at": self.now, "parts": parts}
         return _FINISH_SAVE(plan)
 
-    def _growth(self, history_bytes: int) -> dict[str, list[int]]:
-        """Todos and bytes, by whose they are.
 
-        Only closing and deleting count as nothing, so a full account can be tidied.
-        """
-        difference, author = self._difference, self._draft.stored_profile.user_id
-        growth: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
-        is_tidying = not (difference.todos.new or difference.comments.new or difference.lists.new)
-        for todo in difference.todos.new:
-            amounts = growth[todo.owner_id or author]
-            amounts[0] += not todo.trashed_at
-            amounts[1] += _bytes_of(todo)
-        for stored, todo in difference.todos.edited:
-            is_tidying &= bool(todo.trashed_at or (todo.completed_at and stored.is_open)) and stored.notes == todo.notes
-            is_back = bool(stored.trashed_at and not todo.trashed_at)
-            if (more_bytes := _bytes_of(todo) - _bytes_of(stored) if rewrites_text(stored, todo) else 0) > 0 or is_back:
-                amounts = growth[todo.owner_id or author]
-                amounts[0] += is_back
-                amounts[1] += max(more_bytes, 0)
-        if self._record and not is_tidying:
-            # An import's history is only ids, and must not keep a full account's own export out.
-            growth[author][1] += history_bytes * (self._record.action != "import")
-            growth[author][1] += sum(map(_comment_bytes, difference.comments.new))
-        return growth
+def _quota(difference: Difference, history_bytes: int) -> dict[str, int]:
+    """The most that the author may hold after this change, before its history is stored."""
+    edited = difference.todos.edited
+    if difference.todos.new or any(stored.trashed_at and not todo.trashed_at for stored, todo in edited):
+        return {"todos": limits.TODOS_PER_USER, "bytes": limits.BYTES_PER_USER - history_bytes}
+    only_shrinks = all(_bytes_of(todo) < _bytes_of(stored) for stored, todo in edited if rewrites_text(stored, todo))
+    if difference.comments.new or difference.lists.new or not only_shrinks:
+        return {"bytes": limits.BYTES_PER_USER - history_bytes}
+    # A full account can still shrink, close and delete. That adds history, so an endless loop of it must end somewhere.
+    return {"bytes": 4 * limits.BYTES_PER_USER}
 
 
 def _batches(items: Sequence[T], bytes_of: Callable[[T], int]) -> Iterator[Sequence[T]]:
@@ -179,8 +157,7 @@ def _batches(items: Sequence[T], bytes_of: Callable[[T], int]) -> Iterator[Seque
 
 
 def _bytes_of(todo: Todo) -> int:
-    """As require_room.sql counts them."""
-    return limits.BYTES_OF_A_ROW + len("".join((todo.title, todo.notes or "", *todo.tags)).encode())
+    return limits.BYTES_OF_A_ROW + len("".join(text_of(todo)).encode())
 
 
 def _patch_bytes(pair: tuple[Todo, Todo]) -> int:
@@ -199,7 +176,7 @@ def _patch(stored: Todo, todo: Todo) -> Values:
 
 
 def _derived_columns(todo: Todo) -> Values:
-    text = searchable("\n".join((todo.title, *todo.tags, todo.notes or "")))
+    text = searchable("\n".join(text_of(todo)))
     return {"search": text, "tag_keys": [fold_name(tag) for tag in todo.tags], **_section_key(todo)}
 
 

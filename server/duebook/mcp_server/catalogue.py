@@ -16,6 +16,7 @@ from duebook.mcp_server.tools import (
     complete_todo,
     delete_list,
     delete_todos,
+    empty_trash,
     get_agenda,
     import_todos,
     join_list,
@@ -35,7 +36,7 @@ from duebook.mcp_server.tools import (
 _MODULES = (
     *(add_todo, add_todos, list_todos, complete_todo, update_todos, delete_todos, claim_todo, get_agenda, show_todos),
     *(list_changes, undo, list_lists, save_list, delete_list, share_list, join_list, set_member),
-    *(update_settings, import_todos, sync_todos),
+    *(update_settings, import_todos, sync_todos, empty_trash),
 )
 TOOLS: dict[str, Tool[Any]] = {module.TOOL.name: module.TOOL for module in _MODULES}
 

@@ -1,0 +1,17 @@
+-- Refuses the change if it leaves the caller with more `todos` or `bytes` than the quota. A missing one is not checked.
+-- What they stored in a list that they have left does not count, as they cannot delete it.
+create or replace function duebook.check_quota(quota jsonb) returns void language plpgsql set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  used record;
+begin
+  select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage
+  where user_id = me and (list_id = '' or list_id in (select list_id from duebook.members where user_id = me));
+  if used.todos > (quota -> 'todos')::bigint then
+    raise 'todos' using errcode = 'DB507';
+  elsif used.bytes > (quota -> 'bytes')::bigint then
+    raise 'bytes' using errcode = 'DB507';
+  end if;
+end $$;
+
+grant execute on function duebook.check_quota to authenticated;
