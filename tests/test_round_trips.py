@@ -21,7 +21,7 @@ def far_user(stack, new_user):
         settings = Settings(_env_file=None, **stack.settings.model_dump() | {"database_url": proxy.url})
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
         with serving(create_app(settings, Clock()), listener, **uvicorn_options(settings)):
-            yield lambda: Counted(User(http, url, new_user(timezone="Asia/Tokyo").token), proxy)
+            yield lambda: Counted(User(http, url, new_user(timezone="Asia/Tokyo").token, stack.server_url), proxy)
 
 
 class Counted:
@@ -44,9 +44,13 @@ def test_a_read_takes_one_and_a_write_two_whatever_its_batch(far_user, batch):
     tour(owner.call, guest.call, batch, "Garden")
     owner.call("by the user's today", "list_todos", {"due_to": "tomorrow", "overdue": True})
     owner.call("timed, in a new list", "add_todo", {"title": "Buy milk", "due": "tomorrowT09:00", "list": "Shops"})
+    ((inbox,),) = owner.user.sql("select id from duebook.lists where inbox")
+    owner.call("emptying the trash", "empty_trash", {"list_id": inbox})
     trips = owner.trips | guest.trips
     most = {
         tool["name"]: 1 if tool["annotations"]["readOnlyHint"] else 2 for tool in owner.user.rpc("tools/list")["tools"]
     }
-    assert {step: count for (tool, step), count in trips.items() if not 1 <= count <= most[tool]} == LONGER_STEPS
+    assert {step: count for (tool, step), count in trips.items() if not 1 <= count <= most[tool]} == LONGER_STEPS | {
+        "emptying the trash": 4
+    }  # in a transaction, for its longer timeout
     assert {tool for tool, _ in trips} == most.keys()

@@ -24,7 +24,7 @@ begin
   select * into f from jsonb_to_record(filter) as (
     parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
-    undated boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
+    undated boolean, repeating boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
     unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
@@ -53,7 +53,7 @@ begin
         when commented is not null and t.id = any (commented)
         then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
         else t.search end as words,
-      case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
+      case when f.title is null then concat_ws(' ', :text_columns) else t.title end as written) d
   -- With ids, `is true` keeps old statistics from having whole lists searched for them.
   where case when ids.included is null then t.list_id = any (scope.list_ids) else (t.list_id = any (scope.list_ids)) is true end
     and t.open_until between scope.open_from and scope.open_to
@@ -83,6 +83,7 @@ begin
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.undated is null or t.due_on is null and t.due_at is null)
+    and (f.repeating is null or t.repeat is not null)
     and (f.claimed is null or t.claimed_until > clock)
     and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
     and (f.mine is null or t.assignee_id is null or t.assignee_id = (select duebook.me()))

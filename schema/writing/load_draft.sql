@@ -61,8 +61,12 @@ begin
   end if;
   ids := ids || array_remove(array[earlier ->> 'subject_id'], null);
 
-  if ids <> '{}' or request ? 'links' then
+  if ids <> '{}' or request ?| '{links,repeats}' then
     list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (ids));
+    if request ? 'repeats' then
+      ids := ids || array(
+        select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and repeat is not null);
+    end if;
     ids := duebook.family_ids(ids, case when request ? 'links' then list_ids end);
     -- Most changes never look at notes, so where there are many, only their beginnings come unless all is asked for.
     select sum(octet_length(notes)) into notes_bytes from duebook.todos where id = any (ids);

@@ -1,6 +1,6 @@
 """The lists of a todo's columns that SQL functions take in as `:name`. scripts/generate_migration.py fills them in."""
 
-from duebook.domain.fields import BLANKS, GIVEN_COLUMNS, UNSHOWN_COLUMNS
+from duebook.domain.fields import BLANKS, GIVEN_COLUMNS, TEXT_COLUMNS, UNSHOWN_COLUMNS
 from duebook.domain.todo import Todo
 
 # db/saving.py derives these from a todo's text.
@@ -18,6 +18,7 @@ def column_lists() -> dict[str, list[str]]:
     written = [column for column in (*Todo.__struct_fields__, *_DERIVED) if column not in GIVEN_COLUMNS]
     blanks = {column: _BLANK_SQL.get(repr(blank)) for column, blank in (BLANKS | {"tag_keys": ()}).items()}
     return {
+        "text_columns": [f"t.{column}" for column in TEXT_COLUMNS],
         "loaded_columns": loaded,
         "shown_columns": shown,
         "usual_columns": list(_USUAL),

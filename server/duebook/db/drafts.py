@@ -122,7 +122,12 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
     if stored.too_many_notes:
         check_notes_volume(limits.NOTES_CHARACTERS_IN_A_CALL + 1)
     extras = Extras(
-        set(stored.list_ids or ()), not stored.notes_cut, "links" in selection.extras, stored.sections, stored.order
+        set(stored.list_ids or ()),
+        not stored.notes_cut,
+        "links" in selection.extras,
+        stored.sections,
+        stored.order,
+        "repeats" in selection.extras,
     )
     comments = [*(stored.comments or ()), *(stored.undo.comments if stored.undo else ())]
     todos = [_decode_todo(todo) for todo in stored.todos or ()]
