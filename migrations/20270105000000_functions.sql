@@ -1010,6 +1010,16 @@ end $$;
 
 grant execute on function duebook.entries_about to authenticated;
 
+-- schema/history/entries_not_about.sql
+-- One side of a change, without the entries for some todos and for their comments. `todos` has their ids as its keys.
+create or replace function duebook.entries_not_about(todos jsonb, entries jsonb) returns jsonb
+language plpgsql immutable set search_path = '' as $$
+begin
+  return (
+    select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(entries)
+    where not todos ? key and (todos ? (value ->> 'todo_id')) is not true);
+end $$;
+
 -- schema/history/find_undo.sql
 -- A change to undo (by default the caller's latest that stands), with what undoing it must know.
 create or replace function duebook.find_undo(request jsonb, out todo_ids text[], out target json)
@@ -1728,7 +1738,7 @@ begin
   select * into f from jsonb_to_record(filter) as (
     parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
-    undated boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
+    undated boolean, repeating boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
     unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
@@ -1787,6 +1797,7 @@ begin
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.undated is null or t.due_on is null and t.due_at is null)
+    and (f.repeating is null or t.repeat is not null)
     and (f.claimed is null or t.claimed_until > clock)
     and (f.claimed_by is null or t.claimed_by = f.claimed_by and t.claimed_user = (select duebook.me()))
     and (f.mine is null or t.assignee_id is null or t.assignee_id = (select duebook.me()))
@@ -2476,6 +2487,11 @@ begin
     began_by = nullif(began_by, gone), floating_for = nullif(floating_for, gone),
     remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
   where list_id = any (traced) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
+  update duebook.todos set notify = array_remove(notify, gone), snoozes = nullif(snoozes - gone::text, '{}')
+  where list_id = any (traced) and (gone = any (notify) or snoozes ? gone::text);
+  update duebook.todos set charged_to = null
+  where list_id = any (array(select list_id from duebook.usage where user_id = gone)) and charged_to = gone;
+  delete from duebook.usage where user_id = gone;
   return old;
 end $$;
 
@@ -2520,6 +2536,7 @@ begin
   end if;
   delete from duebook.lists where deleted_at < cutoff;
   delete from duebook.invitations where expires_at < clock;
+  delete from duebook.usage where bytes = 0;
   return 'false';
 end $$;
 
@@ -2547,12 +2564,6 @@ begin
     or stored.timezone is distinct from plan ->> 'timezone'
   then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
-  end if;
-
-  -- Counting on every change would cost more than most changes. Counting about once in 256 todos or 256 kB notices a
-  -- user who comes within 10,000 todos or 10 MB of a limit (a miss has odds of e^-39), and from there every change counts.
-  if plan ? 'growth' and (stored.near_todo_limit or random() < (plan -> 'odds_of_counting')::float) then
-    ignored := duebook.require_room(plan -> 'growth', plan -> 'limits');
   end if;
 
   if settings is not null then
@@ -2590,6 +2601,40 @@ end $$;
 
 grant execute on function duebook.begin_save to authenticated;
 
+-- schema/writing/charge_todo.sql
+-- A todo counts against whoever last added, enlarged, moved or restored it. So nobody can fill another's account.
+create or replace function duebook.charge_todo() returns trigger language plpgsql set search_path = '' as $$
+begin
+  -- `search` holds every text field, but folding can leave characters out.
+  new.bytes := 250 + greatest(
+    octet_length(new.search), octet_length(new.title) + octet_length(new.tags::text) + coalesce(octet_length(new.notes), 0));
+  if tg_op = 'INSERT' or new.bytes > old.bytes or new.list_id <> old.list_id
+    or (old.trashed_at is not null and new.trashed_at is null)
+  then
+    new.charged_to := coalesce(duebook.me(), new.charged_to, new.added_by, new.began_by);
+  end if;
+  return new;
+end $$;
+
+-- schema/writing/check_quota.sql
+-- Refuses the change if it leaves the caller with more `todos` or `bytes` than the quota. A missing one is not checked.
+-- What they stored in a list that they have left does not count, as they cannot delete it.
+create or replace function duebook.check_quota(quota jsonb) returns void language plpgsql set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  used record;
+begin
+  select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage
+  where user_id = me and (list_id = '' or list_id in (select list_id from duebook.members where user_id = me));
+  if used.todos > (quota -> 'todos')::bigint then
+    raise 'todos' using errcode = 'DB507';
+  elsif used.bytes > (quota -> 'bytes')::bigint then
+    raise 'bytes' using errcode = 'DB507';
+  end if;
+end $$;
+
+grant execute on function duebook.check_quota to authenticated;
+
 -- schema/writing/count_comments.sql
 create or replace function duebook.count_comments() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -2623,6 +2668,61 @@ begin
   end if;
   return null;
 end $$;
+
+-- schema/writing/count_usage.sql
+-- Adds a statement's rows to their users' usage, or with the argument -1 takes them off. A row counts as 250 bytes
+-- besides its text.
+create or replace function duebook.count_usage() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  sign integer := tg_argv[0];
+begin
+  if tg_table_name = 'todos' then
+    insert into duebook.usage as u
+    select charged_to, list_id, sign * count(*) filter (where trashed_at is null), sign * sum(bytes)
+    from counted where charged_to is not null group by 1, 2
+    on conflict (user_id, list_id) do update set todos = u.todos + excluded.todos, bytes = u.bytes + excluded.bytes;
+  elsif tg_table_name = 'changes' then
+    insert into duebook.usage as u
+    select author_id, list_id, 0, sign * sum(250 + octet_length(before::text) + octet_length(after::text))
+    from counted where author_id is not null group by 1, 2
+    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+  else
+    insert into duebook.usage as u
+    select author_id, '', 0, sign * sum(250 + octet_length(text)) from counted where author_id is not null group by 1
+    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+  end if;
+  return null;
+end $$;
+
+-- schema/writing/empty_trash.sql
+-- Deletes a list's trash for good, and returns how many todos that was. Only the list's owner may.
+create or replace function duebook.empty_trash(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  owned text[] := array(select duebook.my_list_ids('owner'));
+  deleted jsonb;
+  scrubbed text := 'changed todos, some of which are now deleted for good';
+begin
+  if list <> all (owned) then
+    raise insufficient_privilege;
+  end if;
+  perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
+  with gone as (delete from duebook.todos where list_id = list and open_until = '-infinity' returning id)
+  select jsonb_object_agg(id, true) into deleted from gone;
+
+  -- History forgets them too, also in the owner's lists that they were in before. The rest of a change can still be
+  -- undone, but its summary goes, as it quotes titles.
+  update duebook.changes
+  set before = duebook.entries_not_about(deleted, before), after = duebook.entries_not_about(deleted, after),
+    summary = scrubbed, outline = null
+  where list_id = any (owned)
+    and exists (select from jsonb_each(before || after) where deleted ? key or deleted ? (value ->> 'todo_id'));
+  delete from duebook.changes where list_id = any (owned) and summary = scrubbed and parts = 1 and before = '{}' and after = '{}';
+  return (select to_json(count(*)) from jsonb_object_keys(deleted));
+end $$;
+
+grant execute on function duebook.empty_trash to authenticated;
 
 -- schema/writing/family_ids.sql
 -- These todos with all that changing them can reach: parents, subtasks, the occurrences that came next, and blockers.
@@ -2676,7 +2776,7 @@ end $$;
 grant execute on function duebook.find_similar to authenticated;
 
 -- schema/writing/finish_save.sql
--- Saving, last step: removes what goes for good, and records the change.
+-- Saving, last step: removes what goes for good, checks the quota, and records the change.
 create or replace function duebook.finish_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
 declare
   change jsonb := plan -> 'change';
@@ -2698,6 +2798,9 @@ begin
     raise insufficient_privilege;
   end if;
 
+  if plan ? 'quota' then
+    perform duebook.check_quota(plan -> 'quota');
+  end if;
   if change is not null then
     change_position := nextval('duebook.positions');
     insert into duebook.changes (list_id, made_at, position, id, parts, author_id, action, undoes, reverts,
@@ -2827,8 +2930,12 @@ begin
   end if;
   ids := ids || array_remove(array[earlier ->> 'subject_id'], null);
 
-  if ids <> '{}' or request ? 'links' then
+  if ids <> '{}' or request ?| '{links,repeats}' then
     list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (ids));
+    if request ? 'repeats' then
+      ids := ids || array(
+        select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and repeat is not null);
+    end if;
     ids := duebook.family_ids(ids, case when request ? 'links' then list_ids end);
     -- Most changes never look at notes, so where there are many, only their beginnings come unless all is asked for.
     select sum(octet_length(notes)) into notes_bytes from duebook.todos where id = any (ids);
@@ -2919,49 +3026,6 @@ begin
 end $$;
 
 grant execute on function duebook.order_around to authenticated;
-
--- schema/writing/require_room.sql
--- Refuses growth past an account's limits. `growth` holds todos and bytes by user: each counts against whoever owns
--- the todo, so it reads all of that user's lists. It tells the caller only that a fellow member's account is full.
-create or replace function duebook.require_room(growth jsonb, limits jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
-declare
-  me uuid := duebook.me();
-  added record;
-  list_ids text[];
-  todos bigint;
-  bytes bigint;
-begin
-  for added in
-    select key::uuid as user_id, (value -> 0)::bigint as todos, (value -> 1)::bigint as bytes from jsonb_each(growth) order by 1
-  loop
-    list_ids := array(select list_id from duebook.members where user_id = added.user_id);
-    continue when not list_ids && array(select duebook.my_list_ids('editor'));
-    select added.todos + count(*) filter (where trashed_at is null),
-      added.bytes + coalesce(sum((limits -> 'row_bytes')::integer + octet_length(title) + coalesce(octet_length(notes), 0)
-        + octet_length(tags::text)), 0)
-    into todos, bytes
-    from duebook.todos where list_id = any (list_ids) and coalesce(added_by, began_by) = added.user_id;
-    bytes := bytes + (
-      select coalesce(sum((limits -> 'row_bytes')::integer + pg_column_size(before) + pg_column_size(after)), 0)
-      from duebook.recent_changes where list_id = any (list_ids) and author_id = added.user_id
-    ) + (
-      select coalesce(sum((limits -> 'row_bytes')::integer + octet_length(text)), 0)
-      from duebook.comments where author_id = added.user_id);
-
-    if added.todos > 0 and todos > (limits -> 'todos')::bigint then
-      raise 'todos' using errcode = 'DB507', detail = (added.user_id = me)::text;
-    elsif bytes > (limits -> 'bytes')::bigint then
-      raise 'bytes' using errcode = 'DB507', detail = (added.user_id = me)::text;
-    end if;
-    update duebook.profiles set near_todo_limit = not near_todo_limit
-    where user_id = added.user_id
-      and near_todo_limit <> (todos > (limits -> 'todos')::bigint - 10000 or bytes > (limits -> 'bytes')::bigint - 10000000);
-  end loop;
-  return 'null';
-end $$;
-
-grant execute on function duebook.require_room to authenticated;
 
 -- schema/writing/run_searches.sql
 -- The ids that each of a change's searches finds, best first, and how many more have its words only inside longer ones.
