@@ -72,6 +72,10 @@ services:
       - key: DUEBOOK_MAIL_FROM
         scope: RUN_TIME
         value: Duebook <reminders@example.com>
+      # If your mail provider has a daily quota, give about 80% of it, so that sign-in emails keep the rest.
+      - key: DUEBOOK_MAIL_PER_DAY
+        scope: RUN_TIME
+        value: ""
       # Add the key that `duebook vapid-key` prints, for reminders to ring on devices.
       - key: DUEBOOK_VAPID_KEY
         scope: RUN_TIME

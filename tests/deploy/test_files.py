@@ -47,7 +47,7 @@ def test_the_app_spec_gives_the_server_valid_settings_and_no_admin_login():
     spec = yaml.safe_load((REPOSITORY / "deploy/digitalocean.yaml").read_text())
     (server,), (migrate,) = spec["services"], spec["jobs"]
     assert {each["key"] for each in spec["envs"] + server["envs"] + migrate["envs"]} <= SETTINGS.keys()
-    values = {each["key"].lower(): each["value"] for each in spec["envs"] + server["envs"]}
+    values = {each["key"].lower(): each["value"] for each in spec["envs"] + server["envs"] if each["value"]}
     settings = DoctorSettings.load(
         _env_file=None, **values | {"duebook_database_ca": trustme.CA().cert_pem.bytes().decode()}
     )

@@ -1,18 +1,22 @@
 """The guide's set-up: real Auth behind a gateway, a pooler and a mail server that behave as the hosted ones do."""
 
+import asyncio
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from duebook.doctor import examine
 from duebook.doctor.findings import DoctorSettings, Fault, Passed
-from tests.support import wait_until
+from tests.support import run_async, wait_until
 from tests.support.auth_api import new_address, ok
 from tests.support.calls import race
 from tests.support.oauth_client import OAuthClient
+from tests.support.pooler import supavisor
 from tests.support.proxies import GATEWAY_CLIENT_HEADER, PUBLISHABLE_KEY, SECRET_KEY, reverse_proxy, supabase_gateway
 from tests.support.real_auth import running_real_stack
-from tests.web.journey import PASSWORD, connect_and_use
+from tests.support.throttling_smtp import throttling_smtp
+from tests.web.journey import PASSWORD, Assistant, create_account, press
 from tests.web.visitor import Visitor, text_of
 
 pytestmark = pytest.mark.slow
@@ -21,12 +25,16 @@ NO_FORWARDING = {"GOTRUE_SECURITY_SB_FORWARDED_FOR_ENABLED": "false"}
 
 def hosted_services(stack, running):
     gateway = running.enter_context(reverse_proxy(f"http://127.0.0.1:{stack.auth_port}", supabase_gateway))
+    stack.pooler = running.enter_context(supavisor(stack.server_url))
+    stack.provider = running.enter_context(throttling_smtp(per_second=1))
     stack.overrides["auth"] = {
         "GOTRUE_JWT_ISSUER": f"{gateway}/auth/v1",
         "GOTRUE_RATE_LIMIT_HEADER": GATEWAY_CLIENT_HEADER,
         "GOTRUE_SECURITY_SB_FORWARDED_FOR_ENABLED": "true",
     }
     stack.overrides["server"] = {
+        "DATABASE_URL": stack.pooler.url,
+        "DUEBOOK_SMTP_URL": stack.provider.url,
         "SUPABASE_URL": gateway,
         "SUPABASE_ISSUER": "",
         "SUPABASE_AUTH_URL": "",
@@ -50,12 +58,31 @@ def new_visitor(hosted):
 def findings(stack, kind=Fault, **changes):
     variables = stack.environment("server") | {"DUEBOOK_ADMIN_DATABASE_URL": stack.admin_url} | changes
     settings = DoctorSettings(_env_file=None, **{name.lower(): value for name, value in variables.items() if value})
-    return "\n".join(each.text for each in examine(settings) if isinstance(each, kind))
+    found = run_async(asyncio.to_thread(list, examine(settings)))
+    return "\n".join(each.text for each in found if isinstance(each, kind))
 
 
-def test_a_newcomer_signs_up_connects_adds_and_is_reminded(hosted, browser):
-    email = new_address()
-    assert connect_and_use(hosted.url, browser, email, mailbox=hosted.mailbox) == ["Errand 1"]
+def test_newcomers_sign_up_connect_add_and_are_reminded(hosted, browser):
+    assistants = {new_address(): Assistant(hosted.url) for _ in range(3)}
+    for email, assistant in assistants.items():
+        with browser.new_context(timezone_id="UTC") as context:
+            page = context.new_page()
+
+            def person(page=page, email=email):
+                create_account(page, email, mailbox=hosted.mailbox)
+                press(page, "Allow")
+
+            assistant.connect(page, person)
+    due = f"{datetime.now(UTC) + timedelta(seconds=70):%Y-%m-%dT%H:%M}"  # one moment for all, so the provider throttles
+    for assistant in assistants.values():
+        assistant.let_token_lapse()
+        assistant.call("add_todo", title="Water the ferns", due=due)
+
+    wait_until(lambda: all(map(hosted.provider.messages_to, assistants)), 240)
+    for email in assistants:
+        (reminder,) = hosted.provider.messages_to(email)
+        assert "Water the ferns" in reminder["Subject"]
+    assert hosted.pooler.heartbeats and not hosted.pooler.failed_logins
 
 
 @pytest.mark.parametrize("method", ["client_secret_basic", "client_secret_post"])

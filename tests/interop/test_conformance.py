@@ -61,14 +61,12 @@ def test_scenario(run_checker, signed_in_url, tmp_path, scenario, version):
     assert {name: fault for name, fault in faults.items() if name not in NEED_FIXTURE_TOOLS} == {}
 
 
-@pytest.mark.parametrize("method", ["none", "client_secret_post"])
-def test_the_authorization_server_scenarios(any_stack, node_env, tmp_path, method):
+def test_the_authorization_server_scenarios(any_stack, node_env, tmp_path):
+    """As a public client: the suite sends no secret to a server that offers the method none."""
     port = free_port()
-    client = OAuthClient(any_stack, redirect_uri=f"http://127.0.0.1:{port}/callback")
-    secret = client.register(token_endpoint_auth_method=method).registration.get("client_secret")
+    client = OAuthClient(any_stack, redirect_uri=f"http://127.0.0.1:{port}/callback").register()
     command = [PROGRAMS / "conformance", "authorization", "--url", any_stack.url, "--client-id", client.id]
     command += ["--resource", client.resource, "--port", str(port), "--output-dir", tmp_path]
-    command += [f"--client-secret={secret}"] if secret else []
     with (
         subprocess.Popen(command, cwd=tmp_path, env=node_env, stdout=subprocess.PIPE, text=True) as suite,
         Visitor(any_stack) as person,

@@ -21,7 +21,9 @@ def field_names(schema):
 
 
 def test_the_privacy_policy_covers_every_field_that_a_tool_returns(reader):
-    covered = " ".join(re.findall(r'data-fields="([^"]+)"', reader.get("/privacy").text)).split()
+    page = reader.get("/privacy").text
+    covered = " ".join(re.findall(r'data-fields="([^"]+)"', page)).split()
+    covered += re.search(r"Its fields are named: ([^.]+)", page)[1].split(", ")
     returned = {name for tool in TOOLS.values() for name in field_names(tool.output)}
     assert "title" in returned and returned - set(covered) == set()
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from duebook.auth import tokens
 from duebook.auth.signing_keys import COOL_DOWN_SECONDS, RENEW_AFTER_SECONDS, TRUST_SECONDS
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from duebook.domain.errors import SessionEnded, Unavailable
 from duebook.settings import Settings
 from tests.support import run_async
@@ -82,7 +82,7 @@ def test_a_good_token_names_its_user_and_session(project, algorithm):
     key = Key(algorithm)
     project.body["keys"].append(key.jwk)
     token = key.sign(iat=time.time() + 5)
-    assert project.run(lambda verifier: verifier.verify_client(token)) == Caller(USER, SESSION)
+    assert project.run(lambda verifier: verifier.verify_client(token)) == AssistantCaller(USER, SESSION)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_shared_secret_in_the_key_set_signs_nothing(project, algorithm):
 
 def test_the_hooks_mark_on_a_session_is_read_through(project):
     token = project.key.sign(aud=MCP_URL, session_id=f"uuid:{SESSION}")
-    assert project.run(lambda verifier: verifier.verify_client(token)) == Caller(USER, SESSION)
+    assert project.run(lambda verifier: verifier.verify_client(token)) == AssistantCaller(USER, SESSION)
 
 
 def test_each_kind_of_token_opens_only_its_own_door(project):
@@ -191,7 +191,7 @@ def test_without_keys_the_answer_is_try_again_until_auth_is_back(project, status
                 await verifier.verify_client(token)
         assert project.fetches == 1
         (project.status, project.body), project.seconds_ahead = healthy, COOL_DOWN_SECONDS
-        assert await verifier.verify_client(token) == Caller(USER, SESSION)
+        assert await verifier.verify_client(token) == AssistantCaller(USER, SESSION)
 
     project.run(scenario)
 
@@ -202,7 +202,7 @@ def test_a_short_outage_goes_unnoticed_and_a_long_one_signs_nobody_out(project):
     async def scenario(verifier):
         await verifier.verify_client(token)
         project.status, project.seconds_ahead = 503, RENEW_AFTER_SECONDS
-        assert await verifier.verify_client(token) == Caller(USER, SESSION)
+        assert await verifier.verify_client(token) == AssistantCaller(USER, SESSION)
         project.seconds_ahead = TRUST_SECONDS
         with pytest.raises(Unavailable):
             await verifier.verify_client(token)

@@ -3,7 +3,6 @@
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, TypeVar, cast
 from uuid import UUID
@@ -12,7 +11,7 @@ import httpx
 import jwt
 
 from duebook.auth.signing_keys import ALGORITHMS, SigningKeys
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller, BrowserCaller, Caller
 from duebook.domain.errors import SessionEnded
 from duebook.settings import Settings
 
@@ -23,11 +22,6 @@ BROWSER_AUDIENCE = "authenticated"
 ASSISTANT_SESSION_MARK = "uuid:"
 REMEMBERED_TOKENS = 4_000
 _BAD_TOKEN = "The access token is not valid for this server."
-
-
-@dataclass(frozen=True, slots=True)
-class BrowserCaller(Caller):
-    email: str
 
 
 def session_id_of(claims: dict[str, Any]) -> UUID:
@@ -44,19 +38,21 @@ class TokenVerifier:
             f"{settings.auth_url}/.well-known/jwks.json", http, now, on_withdrawal=self._verified.clear
         )
 
-    async def verify_client(self, token: str) -> Caller:
+    async def verify_client(self, token: str) -> AssistantCaller:
         """A bearer token on /mcp."""
-        return await self._verify(token, self._mcp_url, lambda claims: Caller(claims["sub"], claims["session_id"]))
+        return await self._verify(
+            token, self._mcp_url, lambda claims: AssistantCaller(claims["sub"], claims["session_id"])
+        )
 
     async def verify_browser(self, token: str) -> BrowserCaller:
         """The token in a browser's cookie."""
         return await self._verify(token, BROWSER_AUDIENCE, self._browser_caller)
 
     def _browser_caller(self, claims: dict[str, Any]) -> BrowserCaller:
-        """An assistant's claims give it away. Should one lack them, `in_browser` has the database refuse it."""
+        """An assistant's claims give it away. Should one lack them, the database refuses it."""
         if claims.get("client_id") or self._mcp_url in claims["aud"]:
             raise SessionEnded(_BAD_TOKEN)
-        return BrowserCaller(claims["sub"], claims["session_id"], claims.get("email") or "", in_browser=True)
+        return BrowserCaller(claims["sub"], claims["session_id"], claims.get("email") or "")
 
     async def _verify(self, token: str, audience: str, caller_of: Callable[[dict[str, Any]], CallerT]) -> CallerT:
         key = audience, sha256(token.encode()).digest()  # a twentieth of the token's size

@@ -8,6 +8,7 @@ from duebook.directory.samples import Json
 from duebook.domain import limits
 from duebook.mcp_server.catalogue import TOOLS
 from duebook.mcp_server.definition import SECURITY_SCHEMES
+from duebook.mcp_server.outputs import WHOLE_TASK
 
 _CLAUDE_RESULT_TOKENS = 25_000
 _HINTS = ("readOnlyHint", "destructiveHint", "openWorldHint")
@@ -19,8 +20,8 @@ def check(tools: list[Json], widget: Json, privacy_policy: str) -> Iterator[str]
     """Each broken rule, in a line. `widget` is its `_meta`."""
     for tool in tools:
         yield from (f"The tool {tool['name']} {fault}." for fault in _tool_faults(tool))
-    # Each paragraph of the policy names the fields that it covers.
-    covered = " ".join(re.findall(r'data-fields="([^"]*)"', privacy_policy)).split()
+    # Each paragraph of the policy names the fields that it covers, and it lists a todo's from their schema.
+    covered = [*" ".join(re.findall(r'data-fields="([^"]*)"', privacy_policy)).split(), *WHOLE_TASK["properties"]]
     for field in sorted({field for tool in tools for field in _fields(tool.get("outputSchema", {}))} - set(covered)):
         yield f"Tools return `{field}`, which the privacy policy does not cover."
     if not widget.get("openai/widgetDomain") or "domain" in widget["ui"]:

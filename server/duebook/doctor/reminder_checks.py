@@ -29,7 +29,8 @@ def check_mail(deployment: Deployment) -> Findings:
     except (aiosmtplib.SMTPException, OSError) as error:
         yield Fault(f"The mail server would not take mail from {sender}: {str(error) or 'no answer'}", _MEND_MAIL)
     else:
-        yield Passed(f"The mail server takes mail from {sender}.")
+        most = settings.duebook_mail_per_day or "unlimited (if it has a quota, set DUEBOOK_MAIL_PER_DAY)"
+        yield Passed(f"The mail server takes mail from {sender}. Reminders a day: {most}.")
 
 
 async def _offer_mail(server: MailServer, sender: str) -> None:

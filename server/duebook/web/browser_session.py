@@ -16,9 +16,8 @@ from supabase_auth import Session
 from duebook.auth.supabase.accounts import SignIn
 from duebook.auth.supabase.connection import AuthConnection, TooManyAttempts
 from duebook.auth.supabase.grants import Grants
-from duebook.auth.tokens import BrowserCaller
 from duebook.db.repository import Repository
-from duebook.domain.caller import Caller
+from duebook.domain.caller import BrowserCaller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.domain.text import sha256_hex
 from duebook.domain.workspace import member_handle
@@ -35,7 +34,7 @@ _OTHER_ACCOUNT = "Nothing was done: this browser has signed in anew since that p
 
 @dataclass(frozen=True, slots=True)
 class BrowserUser:
-    caller: Caller
+    caller: BrowserCaller
     repository: Repository
     email: str
     csrf_token: str

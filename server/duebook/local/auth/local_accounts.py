@@ -2,7 +2,7 @@
 
 import re
 
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from duebook.domain.errors import Refused
 from duebook.local.auth.rows import Connection, find_row, one_row
 
@@ -39,7 +39,7 @@ def ensure_account(db: Connection, email: str) -> str:
     return str(user["id"])
 
 
-def local_caller(db: Connection, email: str) -> Caller:
+def local_caller(db: Connection, email: str) -> AssistantCaller:
     """The account's session for stdio and the command line. They share one, so that rows do not pile up."""
     with db.transaction():
         # This locks the user's row, so two processes cannot both find no session.
@@ -48,4 +48,4 @@ def local_caller(db: Connection, email: str) -> Caller:
         session = session or one_row(
             db, "insert into auth.sessions (user_id, tag) values (%s, 'local') returning id", user_id
         )
-    return Caller(user_id, str(session["id"]))
+    return AssistantCaller(user_id, str(session["id"]))

@@ -4,6 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from duebook.domain import limits
+from duebook.mcp_server.outputs import WHOLE_TASK
 from duebook.state import CurrentState
 from duebook.web.rendering import render
 
@@ -15,7 +16,13 @@ router = APIRouter(include_in_schema=False)
 @router.api_route("/support", methods=["GET", "HEAD"])
 async def legal_page(request: Request, state: CurrentState) -> Response:
     operator = state.settings.duebook_operator or "whoever installed it"
-    return render(request, f"{request.scope['route'].path.lstrip('/')}.html", operator=operator, limits=limits)
+    return render(
+        request,
+        f"{request.scope['route'].path.lstrip('/')}.html",
+        operator=operator,
+        limits=limits,
+        todo_fields=WHOLE_TASK["properties"],
+    )
 
 
 @router.get("/.well-known/openai-apps-challenge")
