@@ -16,12 +16,12 @@ begin
       where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
   end if;
   return (
-    select coalesce(json_agg(json_build_array(
-      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
-      order by position), '[]')
-    from duebook.todos
-    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
-      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+    select coalesce(json_strip_nulls(json_agg(t order by position)), '[]')
+    from (
+      select id, list_id, parent_id, position, title, due_on, due_at, repeat, completed_at, trashed_at, source_id
+      from duebook.todos
+      where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
+        and (titles is null or titles ? title or sources ? source_id or own_ids ? id)) t);
 end $$;
 
 grant execute on function duebook.find_import_matches to authenticated;

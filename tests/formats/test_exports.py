@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from duebook.domain.repeats.series import next_occurrence, start_series
 from duebook.domain.text import fold, one_line
 from duebook.domain.todo import Comment, Todo, TodoList
+from duebook.formats.apps import format_module
 from duebook.formats.pipeline.export_context import ExportContext
-from duebook.formats.pipeline.file_reader import write_file
 from tests.formats.helpers import BERLIN, NOW, ZONES, Read, account_in, described
 
 FORMATS = ("json", "csv", "markdown", "ics", "todotxt")
@@ -35,7 +35,7 @@ Held = namedtuple("Held", "workspace todos comments", defaults=[()])
 
 
 def exported(held, name):
-    return b"".join(write_file(ExportContext(*held), name))
+    return "".join(format_module(name).write(ExportContext(*held))).encode()
 
 
 lines = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=5).map("".join).map(one_line).filter(bool)

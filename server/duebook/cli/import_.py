@@ -6,16 +6,13 @@ from typing import Annotated
 import typer
 
 from duebook.cli.options import UserOption
-from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, DateOrder, ImportFormat
+from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, DateOrder
 from duebook.local import LOCAL_USER
 
 
 def command(
     file: Annotated[typer.FileBinaryRead, typer.Argument(help="Another app's export, or - for standard input.")],
-    named_format: Annotated[
-        ImportFormat | None,
-        typer.Option("--format", case_sensitive=False, metavar="NAME", help="Default: recognised from the content."),
-    ] = None,
+    named_format: Annotated[str, typer.Option("--format", help="Default: recognised from the content.")] = "",
     into_list: Annotated[str | None, typer.Option("--list", help="Put every todo in this list.")] = None,
     date_order: Annotated[
         DateOrder | None,
@@ -41,7 +38,7 @@ def command(
     from duebook.services.import_file import ImportReport, import_todos
 
     source = ImportOptions(
-        None if file.name == "<stdin>" else Path(file.name).name, named_format, into_list, date_order, encoding
+        None if file.name == "<stdin>" else Path(file.name).name, named_format.lower(), into_list, date_order, encoding
     )
     content = file if file.seekable() else io.BytesIO(file.read(limits.BACKUP_BYTES + 1))
     console = Console(stderr=True)

@@ -7,21 +7,21 @@ from anyio import to_thread
 
 from duebook.db.calls import Call, Function
 from duebook.db.runner import BaseRepository
-from duebook.domain.import_types import DUEBOOK_SOURCE, ExistingTodo
+from duebook.domain.import_types import DUEBOOK_SOURCE
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
 _PAGE_BYTES = 4_000_000
 _MOST_TITLES = 2_000
 
-_FIND_MATCHES = Function[list[ExistingTodo]]("find_import_matches", list[ExistingTodo])
+_FIND_MATCHES = Function[list[Todo]]("find_import_matches", list[Todo])
 _OPEN_EXPORT = Function[list[TodoList]]("open_export_cursor", list[TodoList])
 _READ_EXPORT = Function[None]("read_export_page")  # decoded where it is written out
 _SET_FEED = Function[None]("set_feed")
 
 
 class Transfer(BaseRepository):
-    async def find_import_matches(self, todos: list[Todo], list_ids: Iterable[str]) -> list[ExistingTodo]:
+    async def find_import_matches(self, todos: list[Todo], list_ids: Iterable[str]) -> list[Todo]:
         """All that could be the same as one of `todos`, which are bound for these lists, in the order added."""
         call = await to_thread.run_sync(_matches_request, todos, list(list_ids))
         (value,) = (await self._runner.run(call)).values

@@ -2,24 +2,7 @@
 
 from typing import Literal
 
-ImportFormat = Literal[
-    "todoist",
-    "ticktick",
-    "google",
-    "taskwarrior",
-    "todotxt",
-    "ics",
-    "outlook",
-    "markdown",
-    "csv",
-    "json",
-    "trello",
-    "asana",
-    "notion",
-    "omnifocus",
-    "taskpaper",
-    "org",
-]
+ImportFormat = str  # a key of FORMAT_TITLES
 ExportFormat = Literal["json", "csv", "markdown", "ics", "todotxt"]
 DateOrder = Literal["dmy", "mdy"]
 

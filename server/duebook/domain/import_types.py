@@ -1,7 +1,6 @@
 """Todos on their way in from a file."""
 
 import re
-from datetime import date, datetime
 
 from msgspec import Struct
 
@@ -42,21 +41,6 @@ class ParsedFile(Struct, tag=True):
     timezone: str | None = None  # the setting that a Duebook export carries
     due_from_today: set[str] = set()  # todos whose due would be another on another day, such as "in 5 days"
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
-
-
-class ExistingTodo(Struct, array_like=True, gc=False):
-    """As much of a stored todo as tells whether one in a file is the same."""
-
-    id: str
-    list_id: str
-    parent_id: str | None
-    title: str
-    due_on: date | None
-    due_at: datetime | None
-    repeat: str | None
-    is_closed: bool
-    is_trashed: bool
-    source_id: str | None
 
 
 class AmbiguousDates(Refused):

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from duebook.domain.dates import UTC_ZONE
 from duebook.domain.repeats.rule import parse_rule
@@ -11,6 +11,7 @@ from duebook.domain.repeats.series import later_occurrences
 from duebook.domain.todo import Todo
 from duebook.formats.pipeline import ical_syntax as syntax
 from duebook.formats.pipeline.ical_syntax import compact, escape, utc
+from duebook.formats.pipeline.worker_process import Send
 
 DAYS_AHEAD = 366
 MOST_REPEATS = 60  # of one todo
@@ -39,7 +40,8 @@ class Feed(Struct):
     todos: list[Todo]
 
 
-def write(feed: Feed, now: datetime) -> bytes:
+def write(now: datetime, stored: bytes, send: Send) -> None:
+    feed = json.decode(stored, type=Feed)
     zone = ZoneInfo(feed.timezone) if feed.timezone else UTC_ZONE
     repeating = sum(1 for todo in feed.todos if todo.repeat)
     repeats_each = max(1, min(MOST_REPEATS, MOST_REPEATS_IN_ALL // max(1, repeating)))
@@ -56,7 +58,7 @@ def write(feed: Feed, now: datetime) -> bytes:
         if todo.deadline:
             summary = f"SUMMARY:Deadline: {escape(todo.title)}"
             events.append(_vevent(f"{todo.id}-deadline", [summary, *_all_day(todo.deadline), *details]))
-    return syntax.calendar([*_HEAD, f"X-WR-TIMEZONE:{zone.key}"], events).encode()
+    send(syntax.calendar([*_HEAD, f"X-WR-TIMEZONE:{zone.key}"], events).encode())
 
 
 def _repeats(todo: Todo, now: datetime, zone: ZoneInfo, most: int) -> list[date]:

@@ -1,20 +1,20 @@
 """Reading and writing whole files without holding up other users' calls."""
 
 import pickle
+import shutil
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
-from subprocess import CalledProcessError
+from subprocess import DEVNULL, PIPE, CalledProcessError, Popen
 from typing import IO
 from weakref import WeakValueDictionary
 
-from anyio import BrokenResourceError, IncompleteRead, Lock, Semaphore, open_process, to_thread
-from anyio.abc import Process
-from anyio.streams.buffered import BufferedByteReceiveStream
+from anyio import Lock, Semaphore, to_thread
 
 from duebook.domain.errors import Refused, Unavailable
 from duebook.formats.pipeline import worker_process
+from duebook.formats.pipeline.worker_process import Job, Send
 
 # From here on the work outlasts starting a process. A thread would not do for it: it holds the interpreter's lock.
 LARGE_BYTES = 256 * 1024
@@ -23,7 +23,6 @@ _AT_ONCE = 2
 _MOST_WAITING = 16
 _MOST_WAITING_PER_USER = 4
 _BUSY = "Many imports and exports are running. Try again in a minute."
-_PIPED_BYTES = 1024 * 1024
 
 _slots = Semaphore(_AT_ONCE)
 _user_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
@@ -59,52 +58,32 @@ def _counted(counts: Counter[str], user: str) -> Iterator[None]:
             del counts[user]
 
 
-async def run_job(
-    job: worker_process.Job,
-    file: IO[bytes],
-    receive: Callable[[bytes], object],
-    *,
-    in_subprocess: bool,
-    most_memory: int | None = None,
-) -> None:
-    """Gives the job all of `file`, and `receive` each piece that it sends."""
+async def run_job(job: Job, file: IO[bytes], receive: Send, *, in_subprocess: bool, most_memory: int = 0) -> None:
+    """Gives the job all of `file`. `receive` gets each piece that the job sends, in a worker thread."""
     file.seek(0)
     if not in_subprocess:
-        pieces: list[bytes] = []
-        await to_thread.run_sync(job, file.read(), pieces.append)
-        for piece in pieces:
-            receive(piece)
+        await to_thread.run_sync(job, file.read(), receive)
         return
     # Not `anyio.to_process`: its idle worker stays for good, and keeps over 100 MB.
     command = [sys.executable, "-P", "-m", worker_process.__name__]
-    async with await open_process(command) as process:
-        await _feed(process, pickle.dumps((job, most_memory)), file)
-        complaint = await _listen(process, receive)
-        status = await process.wait()
-    if status == worker_process.REFUSED:
-        raise worker_process.refusal_from(complaint)
-    if most_memory and status in worker_process.EXHAUSTED:
+    process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    try:
+        await to_thread.run_sync(_communicate, process, (job, most_memory), file, receive, abandon_on_cancel=True)
+    finally:
+        process.kill()
+    if most_memory and process.returncode in worker_process.EXHAUSTED:
         raise Refused("The file needs too much memory or time to read. Save it as CSV, or split it.")
-    if status:
-        raise CalledProcessError(status, command, stderr=complaint)
+    if process.returncode:
+        raise CalledProcessError(process.returncode, command)
 
 
-async def _feed(process: Process, head: bytes, file: IO[bytes]) -> None:
-    assert process.stdin
-    with suppress(BrokenResourceError, ConnectionError):  # it has ended early, and its status says why
-        await process.stdin.send(head)
-        while chunk := await to_thread.run_sync(file.read, _PIPED_BYTES):
-            await process.stdin.send(chunk)
-        await process.stdin.aclose()
-
-
-async def _listen(process: Process, receive: Callable[[bytes], object]) -> bytes:
-    """Returns what the process wrote as its error."""
-    assert process.stdout and process.stderr
-    output = BufferedByteReceiveStream(process.stdout)
-    with suppress(IncompleteRead):
-        while True:
-            receive(
-                await output.receive_exactly(int.from_bytes(await output.receive_exactly(worker_process.LENGTH_BYTES)))
-            )
-    return b"".join([chunk async for chunk in process.stderr])
+def _communicate(process: Popen[bytes], head: object, file: IO[bytes], receive: Send) -> None:
+    assert process.stdin and process.stdout
+    # If it ends early, its status says why.
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), process:
+        pickle.dump(head, process.stdin)
+        shutil.copyfileobj(file, process.stdin)
+        process.stdin.close()
+        while not isinstance(piece := pickle.load(process.stdout), Refused):
+            receive(piece)
+        raise piece

@@ -5,10 +5,9 @@ from collections import Counter
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from anyio import to_thread
-from msgspec import json
 from msgspec.structs import replace
 
 from duebook.db.repository import Repository
@@ -21,9 +20,8 @@ from duebook.domain.file_formats import FORMAT_TITLES, DateOrder
 from duebook.domain.import_types import SNIFF_BYTES, ImportOptions, ParsedFile, check_size, is_archive, is_duebook_json
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import Filter
-from duebook.domain.text import count_of, one_line
-from duebook.domain.todo import Todo
-from duebook.domain.workspace import Workspace
+from duebook.domain.text import count_of, one_line, quoted
+from duebook.domain.todo import Comment, Todo
 from duebook.formats.pipeline import jobs
 from duebook.formats.pipeline.account_merge import Merge
 from duebook.formats.pipeline.import_context import Progress
@@ -46,10 +44,15 @@ class ImportReport:
     encoding: str | None
     date_order: DateOrder | None
 
+    @staticmethod
+    def state(todo: Todo) -> str:
+        closed = "cancelled" if todo.cancelled else "completed"
+        return "in the trash" if todo.trashed_at else "open" if todo.is_open else closed
+
     @property
     def counts(self) -> str:
         """Such as "9 open, 2 completed"."""
-        states = Counter(map(_state, self.new))
+        states = Counter(map(self.state, self.new))
         order = ("open", "completed", "cancelled", "in the trash")
         return ", ".join(f"{states[state]:,} {state}" for state in order if states[state])
 
@@ -59,18 +62,6 @@ class ImportReport:
             return f"No new todos in the file from {self.format_title}."
         verb = "Would import" if self.outcome.preview else "Imported"
         return f"{verb} {count_of(len(self.new), 'todo')} from {self.format_title}: {self.counts}."
-
-
-def _state(todo: Todo) -> str:
-    return (
-        "in the trash"
-        if todo.trashed_at
-        else "cancelled"
-        if todo.cancelled
-        else "open"
-        if todo.is_open
-        else "completed"
-    )
 
 
 async def import_todos(
@@ -87,14 +78,28 @@ async def import_todos(
     source = replace(source, into_list=one_line(source.into_list or "") or None)
     if len(source.into_list or "") > limits.NAME_CHARACTERS:
         raise Refused(f"A list's name has at most {limits.NAME_CHARACTERS} characters.")
+    if source.format and source.format not in FORMAT_TITLES:
+        raise Refused(f"There is no format {quoted(source.format, 40)}. Choose from {', '.join(FORMAT_TITLES)}.")
     workspace = await repository.read_settings()
     progress = progress or (lambda *_: None)
 
     # Unpacking, and the models that recognise an encoding, are kept out of the server's own memory.
     in_subprocess = size >= LARGE_BYTES or is_archive(start) or not source.encoding
     memory = _READING_MEMORY + size * (_READING_MEMORY_PER_BYTE if is_duebook_json(start) else 2)
+    pieces: list[Any] = []
+
+    def receive(piece: object) -> None:
+        if isinstance(piece, tuple):
+            progress(*piece)
+        else:
+            pieces.append(piece)
+
     async with job_slot(workspace.profile.user_id) if in_subprocess else nullcontext():
-        imported = await _read(file, source, workspace, progress, in_subprocess, memory)
+        job = partial(jobs.read_upload, source, workspace)
+        await run_job(job, file, receive, in_subprocess=in_subprocess, most_memory=memory)
+        imported: ParsedFile = pieces.pop(0)
+        imported.todos = [item for piece in pieces for item in piece if isinstance(item, Todo)]
+        imported.comments = [item for piece in pieces for item in piece if isinstance(item, Comment)]
         progress(f"{'Comparing' if preview else 'Saving'} {count_of(len(imported.todos), 'todo')}", 0, None)
         outcome, merge = await _store(repository, imported, source.into_list, preview)
     if outcome.change and imported.timezone and not outcome.workspace.profile.timezone:
@@ -106,27 +111,6 @@ async def import_todos(
     return ImportReport(
         outcome, title, merge.new, merge.already_there, warnings, imported.encoding, imported.date_order
     )
-
-
-async def _read(
-    file: IO[bytes], source: ImportOptions, workspace: Workspace, progress: Progress, in_subprocess: bool, memory: int
-) -> ParsedFile:
-    pieces: list[ParsedFile] = []
-
-    def receive(data: bytes) -> None:
-        if isinstance(piece := json.decode(data, type=jobs.Step | ParsedFile), ParsedFile):
-            pieces.append(piece)
-        else:
-            progress(piece.doing, piece.done, piece.total)
-
-    await run_job(
-        partial(jobs.read_upload, source, workspace), file, receive, in_subprocess=in_subprocess, most_memory=memory
-    )
-    imported, *rest = pieces
-    for piece in rest:
-        imported.todos += piece.todos
-        imported.comments += piece.comments
-    return imported
 
 
 async def _store(

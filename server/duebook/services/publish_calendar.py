@@ -14,7 +14,6 @@ from duebook.db.feeds import read_calendar_feed
 from duebook.db.repository import Repository
 from duebook.domain.text import sha256_hex
 from duebook.formats import calendar_feed
-from duebook.formats.pipeline import jobs
 from duebook.services.file_jobs import LARGE_BYTES, job_slot, run_job
 
 
@@ -33,7 +32,7 @@ class StoredFeed(NamedTuple):
         is_large = len(self.content) >= LARGE_BYTES
         async with job_slot(self.secret_hash) if is_large else nullcontext():
             await run_job(
-                partial(jobs.write_feed, self.now), BytesIO(self.content), pieces.append, in_subprocess=is_large
+                partial(calendar_feed.write, self.now), BytesIO(self.content), pieces.append, in_subprocess=is_large
             )
         return b"".join(pieces)
 

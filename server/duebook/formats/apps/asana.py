@@ -2,7 +2,6 @@
 
 from duebook.formats.apps import spreadsheet
 from duebook.formats.pipeline.csv_table import Table, columns, ignored
-from duebook.formats.pipeline.date_parser import DateReader
 from duebook.formats.pipeline.import_context import ImportContext
 
 COLUMNS = (
@@ -24,12 +23,11 @@ _SHORTEST_ID = 9
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "Name")
-    dates = DateReader(context, lambda: table.texts(*spreadsheet.DATES, "modified"))
-    for row in table.rows(context):
+    table = Table(text, COLUMNS, "Name", context)
+    for row in table.rows():
         row.cells.pop("modified", None)
         project, *others = map(str.strip, row.cells.pop("list", "").split(","))
-        entry = context.add(spreadsheet.entry_of(row, context, dates))
+        entry = context.add(spreadsheet.entry_of(row, context))
         entry.list_name = project
         entry.tags += others
         if entry.section and entry.section.lower() in _NO_SECTION:

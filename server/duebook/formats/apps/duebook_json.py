@@ -19,9 +19,9 @@ from duebook.domain.errors import Refused
 from duebook.domain.import_types import DUEBOOK_SOURCE
 from duebook.domain.todo import Role, Todo, TodoList
 from duebook.domain.workspace import ME
-from duebook.formats.pipeline.date_parser import day_of, parse_iso
+from duebook.formats.pipeline.date_parser import day_of, read_iso
 from duebook.formats.pipeline.export_context import ExportContext
-from duebook.formats.pipeline.field_parser import read_assignee, read_rotation
+from duebook.formats.pipeline.field_parser import read_assignee, read_reminder, read_rotation
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, too_many_todos
 from duebook.formats.pipeline.json_decoding import decode_any_size
 
@@ -101,7 +101,7 @@ class _Rewritten(_Shape, kw_only=True):
 _PLAIN_FIELDS = [field for field in msgspec.structs.fields(Todo) if field.name not in REWRITTEN | LEFT_OUT]
 _PLAIN = [field.name for field in _PLAIN_FIELDS]
 _plain_values = attrgetter(*_PLAIN)
-# Those that an Entry has too are checked like any other app's. The rest are stored as they are.
+# Those that an Entry has too are checked like any other app's. The rest are checked by their type.
 _UNCHECKED = [name for name in _PLAIN if name not in Entry.__struct_fields__]
 _Todo: Any = msgspec.defstruct(
     "todo",
@@ -150,7 +150,7 @@ def read(text: str | bytes, context: ImportContext) -> None:
 def _entry(todo: Any, context: ImportContext) -> Entry:
     plain = dict(zip(_PLAIN, _plain_values(todo), strict=True))
     entry = Entry(
-        as_stored={name: plain.pop(name) for name in _UNCHECKED} or None,
+        extra_fields={name: plain.pop(name) for name in _UNCHECKED},
         **plain,
         title=todo.title,
         list_name=todo.list,
@@ -159,7 +159,6 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         blocked_by=list(todo.blocked_by),
         next_key=todo.next,
         next_untouched=not todo.next_changed,
-        due=parse_iso(todo.due) if todo.due else None,
         tags=list(todo.tags),
         notes=[todo.notes] if todo.notes else [],
         comments=[ParsedComment(each.text, each.at, "" if each.by == ME else each.by) for each in todo.comments],
@@ -167,13 +166,9 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         done_at=todo.completed_at,
     )
     entry.source_id = entry.source_id or (todo.id and DUEBOOK_SOURCE + todo.id)
-    if todo.due and not entry.due:
-        context.note_unparsed(entry, "Due", todo.due)
+    entry.due = read_iso(entry, "Due", todo.due, context)
     for text in todo.remind_at:
-        if isinstance(moment := parse_iso(text), datetime):
-            entry.remind_at.append(moment)
-        else:
-            context.note_unparsed(entry, "Reminder", text)
+        read_reminder(entry, text, context)
     if todo.assignee:
         read_assignee(entry, todo.assignee, context)
     if todo.rotate:

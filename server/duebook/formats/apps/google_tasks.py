@@ -7,14 +7,14 @@ from typing import Any
 from msgspec import Struct
 
 from duebook.domain.dates import UTC_ZONE
-from duebook.formats.pipeline.date_parser import day_begun_at, day_if_midnight, day_of, parse_iso
+from duebook.formats.pipeline.date_parser import day_begun_at, day_if_midnight, day_of, parse_iso, read_iso
 from duebook.formats.pipeline.field_parser import zone_named
 from duebook.formats.pipeline.import_context import Entry, ImportContext
-from duebook.formats.pipeline.json_decoding import as_text, convert, decode, note_unknown_keys
+from duebook.formats.pipeline.json_decoding import as_text, decode, note_unknown_keys
 from duebook.formats.pipeline.repeat_parser import interval_rule
 
 _COUNT = re.compile(r"(\d{1,4})(?:\.0)?")
-_UNITS = {"daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
+_FREQUENCIES = ("daily", "weekly", "monthly", "yearly")
 
 
 class _Scheduled(Struct):
@@ -71,7 +71,7 @@ _KNOWN = {*_Task.__struct_fields__, "kind", "etag", "updated", "selfLink", "webV
 def read(text: str, context: ImportContext) -> None:
     for task_list in decode(text, _Takeout, _WHAT).items:
         context.add_list(task_list.title)
-        tasks = convert(task_list.items, list[_Task], _WHAT)
+        tasks = decode(as_text(task_list.items), list[_Task], _WHAT)
         recurrences = {each.id: each for each in task_list.recurrences}
         # Google stores every instance of a repeat; the earliest open one stands for them all.
         current: dict[str, _Task] = {}
@@ -106,14 +106,9 @@ def _entry(task: _Task, recurrence: _Recurrence | None, context: ImportContext) 
         added_at=parse_iso(task.created or ""),
         zone=zone_named(recurrence.schedule.get("time_zone")) if recurrence else None,
     )
-    if task.when:
-        entry.due = _due(task, entry, context)
-        if entry.due is None:
-            context.note_unparsed(entry, "Due", task.when)
-    if deadline := parse_iso(task.deadline or ""):
+    entry.due = _due(task, entry, context)
+    if deadline := read_iso(entry, "Deadline", task.deadline, context):
         entry.deadline = day_of(deadline, UTC_ZONE)
-    elif task.deadline:
-        context.note_unparsed(entry, "Deadline", task.deadline)
     if recurrence and not entry.done and not recurrence.stopped:
         entry.source_id = f"google:{recurrence.id}"  # another instance stands for it in the next export
         _read_schedule(entry, recurrence.schedule, context)
@@ -121,7 +116,7 @@ def _entry(task: _Task, recurrence: _Recurrence | None, context: ImportContext) 
 
 
 def _due(task: _Task, entry: Entry, context: ImportContext) -> date | None:
-    moment = parse_iso(task.when)
+    moment = read_iso(entry, "Due", task.when, context)
     if moment is None:
         return None
     if task.when == task.due and not isinstance(day := day_if_midnight(moment, UTC_ZONE), datetime):
@@ -139,9 +134,9 @@ def _due(task: _Task, entry: Entry, context: ImportContext) -> date | None:
 
 def _read_schedule(entry: Entry, schedule: dict[str, Any], context: ImportContext) -> None:
     interval = schedule.get("interval")
-    kind = next((kind for kind in _UNITS if kind in interval), None) if isinstance(interval, dict) else None
+    kind = next((kind for kind in _FREQUENCIES if kind in interval), None) if isinstance(interval, dict) else None
     if isinstance(interval, dict) and kind and (count := _COUNT.fullmatch(str(interval.get("interval_multiplier", 1)))):
-        entry.repeat = interval_rule(int(count[1]), _UNITS[kind])
+        entry.repeat = interval_rule(int(count[1]), kind)
         details = interval[kind]
         weekdays = details.get("day_of_week") if isinstance(details, dict) and kind == "weekly" else None
         if isinstance(weekdays, list) and weekdays:

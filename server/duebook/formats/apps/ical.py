@@ -13,15 +13,23 @@ from duebook.domain.todo import Priority, Todo
 from duebook.formats.pipeline import ical_syntax as syntax
 from duebook.formats.pipeline.date_parser import parse_iso
 from duebook.formats.pipeline.export_context import ExportContext, remaining_rule, with_author
-from duebook.formats.pipeline.field_parser import read_alarm, read_assignee, read_rotation, zone_named
+from duebook.formats.pipeline.field_parser import (
+    DECLARED_FIELDS,
+    read_alarm,
+    read_field,
+    read_priority,
+    zone_named,
+)
 from duebook.formats.pipeline.ical_syntax import Component, Property, compact, escape, utc
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
 
-_PRIORITIES: dict[str, Priority | None] = {"": None, "0": None, "5": "medium"}
+_PRIORITIES: dict[str, Priority | None] = {"0": None, "5": "medium"}
 _PRIORITIES |= {digit: "high" if digit < "5" else "low" for digit in "12346789"}
 _PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
 _IGNORED_METADATA = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
 _OWN_UID = "@duebook"
+_EXTENSION = "X-DUEBOOK-"  # before the name of a field that iCalendar lacks
+_EXTENSION_FIELDS = ("repeat_from", "assignee", "streak", *DECLARED_FIELDS)
 _NO_ALARM = "19760401T005545Z"  # Apple's
 _LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
 
@@ -35,8 +43,8 @@ def read(text: str, context: ImportContext) -> None:
         if component.name != "VTODO":
             continue
         entry = context.add(Entry(title=component.take_text("SUMMARY"), key=component.take_text("UID") or None))
-        names = calendar.properties.get("X-WR-CALNAME") or calendar.properties.get("NAME")
-        entry.list_name = component.take_text("X-DUEBOOK-LIST") or (_calendar_name(names[0]) if names else "")
+        names = calendar.properties.get("X-WR-CALNAME") or calendar.properties.get("NAME") or [Property("", "")]
+        entry.list_name = component.take_text("X-DUEBOOK-LIST") or syntax.unescape(names[0].value[:_LONGEST_KEPT])
         stands_for = _moment(entry, "Occurrence", component.take("RECURRENCE-ID"), context)
         lead = _read_dates(entry, component, context)
         _read_details(entry, component, context)
@@ -61,10 +69,6 @@ def read(text: str, context: ImportContext) -> None:
             entry.title = entry.title or master.title
 
 
-def _calendar_name(name: Property) -> str:
-    return syntax.unescape(name.value[: limits.TITLE_CHARACTERS])
-
-
 def _read_dates(entry: Entry, component: Component, context: ImportContext) -> timedelta:
     """Gives the days from DTSTART, which the rule counts from, to the due."""
     begins = _moment(entry, "Start", component.take("DTSTART"), context)
@@ -79,15 +83,11 @@ def _read_dates(entry: Entry, component: Component, context: ImportContext) -> t
     if isinstance(entry.due, datetime) and isinstance(entry.due.tzinfo, ZoneInfo):
         entry.zone = entry.due.tzinfo
     lead = timedelta(entry.due.toordinal() - begins.toordinal() if begins and entry.due else 0)
-    entry.start = _moment(entry, "Start", component.take("X-DUEBOOK-START"), context) or (
-        begins if lead or not entry.due else None
-    )
+    entry.start = begins if lead or not entry.due else None
     entry.someday = component.take_text("X-DUEBOOK-SOMEDAY") == "TRUE"
-    entry.deadline = _moment(entry, "Deadline", component.take("X-DUEBOOK-DEADLINE"), context)
     entry.done_at = _moment(entry, "Completed", component.take("COMPLETED"), context)
     entry.added_at = _moment(entry, "Created", component.take("CREATED"), context)
 
-    entry.from_completion = component.take_text("X-DUEBOOK-REPEAT-FROM") == "completion"
     names_days = entry.repeat and "BY" in entry.repeat.upper()
     if names_days and lead:
         context.add_note(entry, "Repeat counted from the start", entry.repeat, "now counts from the due")
@@ -103,15 +103,10 @@ def _read_details(entry: Entry, component: Component, context: ImportContext) ->
     entry.comments = [
         ParsedComment(each.text, parse_iso(each.parameter("X-AT"))) for each in component.take_all("COMMENT")
     ]
-    entry.section = component.take_text("X-DUEBOOK-SECTION")
-    order, streak = component.take_text("X-APPLE-SORT-ORDER"), component.take_text("X-DUEBOOK-STREAK")
+    order = component.take_text("X-APPLE-SORT-ORDER")
     entry.order = float(order) if order.removeprefix("-").isdecimal() else None
-    entry.streak = int(streak[:6]) if streak.isdecimal() else 0
     entry.tags = [tag for each in component.take_all("CATEGORIES") for tag in each.items()]
-    priority = component.take_text("PRIORITY").strip()
-    entry.priority = _PRIORITIES.get(priority)
-    if priority not in _PRIORITIES:
-        context.note_unparsed(entry, "Priority", priority)
+    read_priority(entry, component.take_text("PRIORITY").strip(), _PRIORITIES, context)
     status, percent = component.take_text("STATUS").strip().upper(), component.take_text("PERCENT-COMPLETE").strip()
     entry.done = status == "COMPLETED" if status else percent == "100"
     entry.cancelled, entry.explicitly_open = status == "CANCELLED", status in ("NEEDS-ACTION", "IN-PROCESS")
@@ -127,11 +122,10 @@ def _read_details(entry: Entry, component: Component, context: ImportContext) ->
             entry.blocked_by.append(related.text)
         elif kind not in ("CHILD", "SIBLING"):  # the other todo says the same
             context.add_note(entry, f"Related ({kind.lower()})", related.text)
-    if rotation := component.take("X-DUEBOOK-ROTATE"):
-        read_rotation(entry, rotation.items(), context)
     entry.minutes = syntax.duration_minutes(component.take_text("ESTIMATED-DURATION"))
-    if assignee := component.take_text("X-DUEBOOK-ASSIGNEE"):
-        read_assignee(entry, assignee, context)
+    for name in component.properties:
+        if name.startswith(_EXTENSION) and (text := component.take_text(name)):
+            read_field(entry, name.removeprefix(_EXTENSION).lower().replace("-", "_"), text, context)
     for part in component.parts:
         if trigger := part.take("TRIGGER"):
             _read_alarm(entry, trigger, context)
@@ -206,27 +200,26 @@ def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: se
     # A rule counts from DTSTART, which must also be of the due's kind and not after it.
     starts_earlier = todo.start and todo.due_on and todo.start < todo.due_on and not todo.repeat
     start = "DTSTART" if starts_earlier else "X-DUEBOOK-START"
-    assignee = context.assignee(todo)
+    fields = context.fields(todo)
     optional = (
         due and f"DUE{due}",
         due and todo.repeat and f"DTSTART{due}",
         todo.start and f"{start};VALUE=DATE:{compact(todo.start)}",
         todo.deadline and f"X-DUEBOOK-DEADLINE;VALUE=DATE:{compact(todo.deadline)}",
         todo.repeat and f"RRULE:{remaining_rule(todo)}",
-        todo.repeat_from_completion and "X-DUEBOOK-REPEAT-FROM:completion",
         todo.priority and f"PRIORITY:{_PRIORITY_NUMBERS[todo.priority]}",
         todo.tags and f"CATEGORIES:{','.join(map(escape, todo.tags))}",
         todo.notes and f"DESCRIPTION:{escape(todo.notes)}",
         todo.minutes and f"ESTIMATED-DURATION:PT{todo.minutes}M",
         depth and f"RELATED-TO:{todo.parent_id}{_OWN_UID}",
-        assignee and f"X-DUEBOOK-ASSIGNEE:{escape(assignee)}",
         todo.rotation and f"X-DUEBOOK-ROTATE:{','.join(map(escape, context.rotation(todo)))}",
         todo.section and f"X-DUEBOOK-SECTION:{escape(todo.section)}",
         todo.someday and "X-DUEBOOK-SOMEDAY:TRUE",
-        todo.streak and f"X-DUEBOOK-STREAK:{todo.streak}",
         todo.completed_at and f"COMPLETED:{utc(todo.completed_at)}",
     )
     lines += [line for line in optional if line]
+    for name in filter(fields.get, _EXTENSION_FIELDS):
+        lines.append(f"{_EXTENSION}{name.upper().replace('_', '-')}:{escape(fields[name])}")
     lines += [f"RELATED-TO;RELTYPE=DEPENDS-ON:{blocker}{_OWN_UID}" for blocker in context.blockers(todo)]
     lines += [
         f"COMMENT;X-AT={utc(each.made_at)}:{escape(with_author(by, each))}" for by, each in context.comments(todo)

@@ -7,10 +7,9 @@ from urllib.parse import unquote
 
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.domain.todo import Priority, Todo
-from duebook.formats.pipeline.date_parser import DateReader
 from duebook.formats.pipeline.export_context import ExportContext, percent_encoded
 from duebook.formats.pipeline.field_parser import read_field
-from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 from duebook.formats.pipeline.repeat_parser import parse_repeat
 from duebook.formats.pipeline.subtask_tree import Indentation, indent_of
 
@@ -27,19 +26,14 @@ _DATE_MARKS |= {"✅": "completed_on", "❌": "completed_on", "➕": "added"}
 _PRIORITY_MARKS: dict[str, Priority] = {"🔺": "high", "⏫": "high", "🔼": "medium", "🔽": "low", "⏬": "low"}
 _MARK_OF_PRIORITY = {"high": "⏫", "medium": "🔼", "low": "🔽"}
 _OTHER_MARKS = {"🆔": "id", "⛔": "blocked_by", "🏁": "On completion"}
-_FIELD_NAMES = {
-    "completion": "completed_on",
-    "created": "added",
-    "cancelled": "completed_on",
-    "dependsOn": "blocked_by",
-}  # Dataview's
+_DATAVIEW = {"completion": "completed_on", "created": "added", "cancelled": "completed_on", "dependsOn": "blocked_by"}
 _MARKS = "".join([*_DATE_MARKS, *_PRIORITY_MARKS, *_OTHER_MARKS, "🔁"])
 # In any script or symbol: all but spaces and punctuation, and not only digits.
 _IN_TAG = r"""[^\s!"#$%&'()*+,.:;<=>?@\[\\\]^`{|}~，。：；！？、]"""
 _PLAIN_TAG = re.compile(rf"(?![\d/-]+$){_IN_TAG}+")
 _SECTION = " <!-- section -->"  # any other heading is a list
 _COMMENT = "- 💬 "
-_NOT_IN_FIELD = re.compile(r"[%<\[\]]")
+_NOT_IN_FIELD = re.compile(r"[%<\[\]\r\n]")
 _SPECIAL = re.compile(rf"[\\<#{_MARKS}]|\[(?=[\w-]{{1,30}}::)")
 _ESCAPE = rf"\\(?P<escaped>[\\<#\[{_MARKS}])"
 _PART = re.compile(
@@ -54,16 +48,16 @@ _PART = re.compile(
 
 
 def read(text: str, context: ImportContext) -> None:
-    dates = DateReader(context, lambda: (match["date"] for match in _PART.finditer(text) if match["date"]))
+    context.date_texts = lambda: (match["date"] for match in _PART.finditer(text) if match["date"])
     indentation = Indentation()
     heading, section, entry, entry_indent = "", "", None, 0
     comments: list[tuple[Entry, list[str]]] = []
-    for number, line, is_code in _lines(text):
+    for line, is_code in _lines(text, context):
         if not is_code and (match := CHECKBOX.match(line)):
             entry = context.add(Entry(list_name=heading, section=section, done=match[2] in ("x", "X")))
             entry_indent = len(match[1].expandtabs(4))
-            indentation.place(entry, entry_indent, number)
-            _read_item(entry, match[2], (match[3] or "").strip(), context, dates, number)
+            indentation.place(entry, entry_indent)
+            _read_item(entry, match[2], (match[3] or "").strip(), context)
         elif not is_code and (match := _HEADING.match(line)):
             name, entry = re.sub(_ESCAPE, r"\1", match[1].strip().removesuffix(_SECTION)), None
             heading, section = (heading, name) if match[1].strip().endswith(_SECTION) else (name, "")
@@ -81,25 +75,25 @@ def read(text: str, context: ImportContext) -> None:
                 entry = None
                 indentation.reset()
     for entry, (when, *lines) in comments:
-        read_field(entry, "comment", f"{when} " + "\n".join(lines), context, dates, 0)
+        read_field(entry, "comment", f"{when} " + "\n".join(lines), context)
 
 
-def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
-    """The lines that say something, each with its number and whether it is in a code block."""
+def _lines(text: str, context: ImportContext) -> Iterator[tuple[str, bool]]:
+    """The lines that say something, each with whether it is in a code block."""
     front_matter = _FRONT_MATTER.match(text)
     skipped = front_matter[0].count("\n") if front_matter else 0
     is_code = False
-    for number, line in enumerate(lines_of(text), 1):
-        if number > skipped and not line.isspace():
+    for line in context.lines(text):
+        if context.line > skipped:
             is_code ^= bool(_FENCE.match(line))
-            yield number, line.removesuffix("\n"), is_code
+            yield line.removesuffix("\n"), is_code
 
 
 def _from_quote(line: str) -> str:
     return re.sub(r"\\([\\<\[])", r"\1", line[1:].removeprefix(" "))
 
 
-def _read_item(entry: Entry, state: str, text: str, context: ImportContext, dates: DateReader, line: int) -> None:
+def _read_item(entry: Entry, state: str, text: str, context: ImportContext) -> None:
     fields: list[tuple[str, str]] = []
 
     def take(match: re.Match[str]) -> str:
@@ -110,7 +104,7 @@ def _read_item(entry: Entry, state: str, text: str, context: ImportContext, date
                 return match[0]  # a number, such as an issue's
             fields.append(("tag", match["tag"]))
         elif match["field"]:
-            fields.append((_FIELD_NAMES.get(match["field"], match["field"]), unquote(match["value"].strip())))
+            fields.append((_DATAVIEW.get(match["field"], match["field"]), unquote(match["value"].strip())))
         elif match["mark"]:
             fields.append((_DATE_MARKS[match["mark"]], match["date"]))
         elif match["priority"]:
@@ -126,15 +120,7 @@ def _read_item(entry: Entry, state: str, text: str, context: ImportContext, date
     if state not in ("", " ", "\xa0", "x", "X", "-"):
         context.add_note(entry, "Status", f"[{state}]")
     for name, value in sorted(fields, key=lambda field: field[0] == "scheduled"):
-        if name == "tag":
-            entry.tags.append(value)
-        elif name == "id":
-            entry.alias = value
-        elif name == "scheduled":
-            if (day := dates.read(entry, "Scheduled", value, line)) and not entry.plan_for(day):
-                context.add_note(entry, "Scheduled", value)
-        elif not read_field(entry, name, value, context, dates, line):
-            context.add_note(entry, name, value)
+        read_field(entry, name, value, context)
 
 
 def write(context: ExportContext) -> Iterator[str]:

@@ -6,7 +6,6 @@ from urllib.parse import unquote
 
 from duebook.formats.apps import spreadsheet
 from duebook.formats.pipeline.csv_table import Table, columns, find_header, header_key, ignored
-from duebook.formats.pipeline.date_parser import DateReader
 from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of
 
 # They are the other sides of "Parent" and "Blocked by".
@@ -37,16 +36,15 @@ def holds_todos(text: str) -> bool:
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, known_columns(text), "name")
-    dates = DateReader(context, lambda: table.texts(*spreadsheet.DATES))
+    table = Table(text, known_columns(text), "name", context)
     database = FILE_ID.sub("", context.file_stem) if FILE_ID.search(context.file_stem) else ""
-    for row in table.rows(context):
+    for row in table.rows():
         project, *others = _titles(row.cells.pop("list", "")) or [database]
         blockers = _titles(row.cells.pop("blocked_by", ""))
         for field in row.cells.keys() & {"parent", "section", "tags", "assignee"}:
             row.cells[field] = ", ".join(_titles(row(field)))
         row.others[:] = [(label, ", ".join(_titles(cell))) for label, cell in row.others]
-        entry = context.add(spreadsheet.entry_of(row, context, dates))
+        entry = context.add(spreadsheet.entry_of(row, context))
         entry.list_name, entry.blocked_by = project, blockers
         entry.tags += others
 

@@ -1,20 +1,21 @@
 """OmniFocus's CSV, of the whole database or of one perspective."""
 
 from duebook.domain.text import fold
+from duebook.formats.apps import spreadsheet
 from duebook.formats.pipeline.csv_table import Row, Table, columns
-from duebook.formats.pipeline.date_parser import DateReader, day_if_midnight
+from duebook.formats.pipeline.date_parser import day_if_midnight
 from duebook.formats.pipeline.field_parser import read_field
 from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 COLUMNS = columns(
-    number="task id",
+    id="task id",
     kind="type",
     title="name",
     status="status",
     list="project",
     context="context",
     start="start date|defer date",
-    planned="planned date",
+    scheduled="planned date",
     due="due date",
     completed_on="completion date",
     minutes="duration",
@@ -22,60 +23,43 @@ COLUMNS = columns(
     notes="notes",
     tags="tags",
 )
-SIGNATURES = ({"number", "kind", "flagged"}, {"number", "kind", "context"})
+SIGNATURES = ({"id", "kind", "flagged"}, {"id", "kind", "context"})
 
-_DATES = ("start", "due", "completed_on")
 # What a project's status means for the actions in it. "active" is also that of one which has been completed.
 _IDLE, _ON_HOLD = {"", "active", "available", "next", "blocked"}, {"inactive", "on hold"}
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "Name")
-    dates = DateReader(context, lambda: table.texts(*_DATES, "planned"))
+    table = Table(text, COLUMNS, "Name", context)
     # `Task ID` is the row's place in the outline, such as 1.2.1, so it tells the parent and is no lasting id.
     actions: dict[str, Entry] = {}
     projects: dict[str, Entry] = {}
-    for row in table.rows(context):
+    for row in table.rows():
         kind = row("kind").lower()
-        if not row("title") and row.cells.keys() <= {"number", "kind"}:
+        if not row("title") and row.cells.keys() <= {"id", "kind"}:
             context.warn("The headings of a perspective are left out", row("kind"), "row")
         elif kind in ("folder", "context", "tag"):
             context.warn("Folders and the list of tags are left out", row("title"), "row")
         elif kind == "project":
             context.add_list(row("title"))
-            projects[row("title")] = project = _entry(row, context, dates)
+            projects[row("title")] = project = _entry(row, context)
             if project.due or project.start or project.notes or project.priority or any(project.tags):
                 context.warn("A project's own dates, notes, flag and tags are left out", project.title, "project")
         else:
-            entry = actions[row("number")] = context.add(_entry(row, context, dates))
-            entry.key, entry.list_name = row("number") or None, row("list")
-            if "." in row("number") and (above := actions.get(row("number").rpartition(".")[0])):
+            entry = actions[row("id")] = context.add(_entry(row, context))
+            if "." in row("id") and (above := actions.get(row("id").rpartition(".")[0])):
                 entry.parent_key = above.key
             elif project_row := projects.get(row("list")):
-                _follow_project(entry, project_row)
+                entry.someday = entry.someday or project_row.someday
+                entry.close_with(project_row)
 
 
-def _entry(row: Row, context: ImportContext, dates: DateReader) -> Entry:
-    entry = Entry(title=row("title"), closes_subtasks=True, tags=(row("tags") or row("context")).split(","))
-    if row("notes"):
-        entry.notes.append(row("notes").strip())
-    for field in (*_DATES, "minutes"):
-        if row(field):
-            read_field(entry, field, row(field), context, dates, row.line)
-    if row("flagged"):
-        read_field(entry, "flagged", row.code("flagged"), context, dates, row.line)
-    if fold(row("status")) in _ON_HOLD:
-        entry.someday = True
-    elif fold(row("status")) not in _IDLE:
-        read_field(entry, "status", row("status"), context, dates, row.line)
-    if (planned := dates.read(entry, "Planned", row("planned"), row.line)) and not entry.plan_for(planned):
-        context.add_note(entry, "Planned", row("planned"))
+def _entry(row: Row, context: ImportContext) -> Entry:
+    status = fold(row("status"))
+    handled = {"kind", "context", "scheduled", *(["status"] if status in _IDLE | _ON_HOLD else [])}
+    cells = {field: cell.strip() for field, cell in row.cells.items() if field not in handled}
+    entry = spreadsheet.entry_of(row._replace(cells={"tags": row("context")} | cells), context)
+    entry.closes_subtasks, entry.someday = True, entry.someday or status in _ON_HOLD
+    read_field(entry, "scheduled", row("scheduled"), context)
     entry.due = entry.due and day_if_midnight(entry.due, context.zone)
-    row.note_unknown_columns(entry, context)
     return entry
-
-
-def _follow_project(entry: Entry, project: Entry) -> None:
-    entry.someday = entry.someday or project.someday
-    if project.is_closed and not entry.is_closed:
-        entry.done, entry.cancelled, entry.done_at = True, project.cancelled, project.done_at

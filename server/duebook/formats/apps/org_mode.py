@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from duebook.domain import limits
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.date_parser import DateReader, parse_iso, parse_time
+from duebook.formats.pipeline.date_parser import parse_iso, parse_time
 from duebook.formats.pipeline.field_parser import read_field
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, lines_of, with_plain_spaces
 from duebook.formats.pipeline.repeat_parser import interval_rule
@@ -35,18 +35,17 @@ _NOTE = re.compile(rf"- Note taken on {_STAMP} *(?:\\\\)?")
 _PROPERTY = re.compile(r":([\w+-]+):(?:\s+(.*))?")
 _BLOCKER_WORDS = re.compile(r'ids\(|id:|[()"]')
 _PRIORITIES: dict[str, Priority] = {"A": "high", "1": "high", "B": "medium", "2": "medium"}
-_UNITS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _IGNORED_METADATA = {"VISIBILITY", "COOKIE_DATA", "STYLE", "LOGGING", "REPEAT_TO_STATE"}
 
 
 def read(text: str, context: ImportContext) -> None:
     text = with_plain_spaces(text)
     outline = _Outline(text, context)
-    for number, line in enumerate(lines_of(text), 1):
+    for context.line, line in enumerate(lines_of(text), 1):
         if heading := _HEADING.match(line):
-            outline.begin(len(heading[1]), heading[2].strip(), number)
+            outline.begin(len(heading[1]), heading[2].strip())
         elif not _SETTING.match(line):
-            outline.read_line(line.rstrip(), number)
+            outline.read_line(line.rstrip())
     outline.end_heading()
     for unused in outline.unused.values():
         context.warn(
@@ -56,7 +55,7 @@ def read(text: str, context: ImportContext) -> None:
 
 class _Outline:
     def __init__(self, text: str, context: ImportContext) -> None:
-        self._reading, self._dates = context, DateReader(context)
+        self._context = context
         self._is_closed, self._file = dict(_IS_CLOSED), Entry(title=context.file_stem)
         for name, value in _SETTING.findall(text):
             if name.upper() in ("TODO", "SEQ_TODO", "TYP_TODO"):
@@ -68,13 +67,13 @@ class _Outline:
             elif name.upper() == "FILETAGS":
                 self._file.tags += value.replace(":", " ").split()
         self._above: list[tuple[int, Entry]] = []  # the headings around this line; only a todo has a key
-        self._entry, self._line = self._file, 0
+        self._entry = self._file
         self.unused: dict[int, Entry] = {}  # plain headings that name no list or section so far, by identity
         self._checkboxes = Indentation()
         self._drawer = ""
         self._note_indent: int | None = None  # within a note, which becomes a comment
 
-    def begin(self, level: int, text: str, line: int) -> None:
+    def begin(self, level: int, text: str) -> None:
         self.end_heading()
         while self._above and (self._above[-1][0] >= level or len(self._above) > 2 * limits.SUBTASK_DEPTH):
             self._above.pop()
@@ -88,7 +87,7 @@ class _Outline:
         if priority := _PRIORITY.match(text):
             text, entry.priority = text[priority.end() :], _PRIORITIES.get(priority[1], "low")
         entry.title = _PROGRESS.sub("", text).strip()
-        self._entry, self._line, self._drawer, self._note_indent = entry, line, "", None
+        self._entry, self._drawer, self._note_indent = entry, "", None
         self._checkboxes.reset()
         self._above.append((level, entry))
         if not self._todo_among(self._above):
@@ -110,19 +109,19 @@ class _Outline:
         if todo := self._todo_among(self._above):
             todo.notes += [entry.title, *text]
         elif text:
-            self._reading.warn("Text under a heading that is no todo is left out", entry.title, "heading")
+            self._context.warn("Text under a heading that is no todo is left out", entry.title, "heading")
 
     def _todo_among(self, headings: list[tuple[int, Entry]]) -> Entry | None:
         return next((entry for _, entry in reversed(headings) if entry.key), None)
 
     def _make_todo(self) -> None:
         if not self._entry.key and self._above:
-            self._entry.key = f"line {self._line}"
+            self._entry.key = f"line {self._context.line}"
             self._place_under(self._above[:-1], self._entry)
 
     def _place_under(self, headings: list[tuple[int, Entry]], entry: Entry) -> None:
         """The outermost plain heading is the list, and those within it make the section."""
-        self._reading.add(entry)
+        self._context.add(entry)
         for each in (entry, *(heading for _, heading in headings)):
             self.unused.pop(id(each), None)
         plain = [heading for _, heading in headings if not heading.key]
@@ -133,32 +132,32 @@ class _Outline:
         entry.section = " / ".join(heading.title[: limits.NAME_CHARACTERS] for heading in plain[1:])
         entry.tags += [tag for heading in (self._file, *plain) for tag in heading.tags[: limits.TAGS]]
 
-    def read_line(self, line: str, number: int) -> None:
+    def read_line(self, line: str) -> None:
         entry, text, indent = self._entry, line.strip(), indent_of(line)
         if self._note_indent is not None and (indent > self._note_indent or not text):
             entry.comments.append(ParsedComment(f"{entry.comments[-1].text}\n{text}", entry.comments.pop().when))
-            self._reading.count_work(len(entry.comments[-1].text) // 100)
+            self._context.count_work(len(entry.comments[-1].text) // 100)
             return
         self._note_indent = None
         if text.upper() in (":PROPERTIES:", ":LOGBOOK:", ":END:"):
             self._drawer = text.upper()
         elif self._drawer == ":PROPERTIES:" and (match := _PROPERTY.fullmatch(text)):
-            self._read_property(match[1], match[2] or "", number)
+            self._read_property(match[1], match[2] or "")
         elif text.startswith(("SCHEDULED:", "DEADLINE:", "CLOSED:")) and not _PLANNING.sub("", text).strip():
             self._make_todo()
             for planning in sorted(_PLANNING.finditer(text), key=lambda found: found[1] != "SCHEDULED"):
-                _read_planning(entry, planning, self._reading)
+                _read_planning(entry, planning, self._context)
         elif match := _NOTE.fullmatch(text):
             entry.comments.append(ParsedComment("", _moment(match[1], match[2])))
             self._note_indent = indent
         elif match := _CHECKBOX.fullmatch(line):
             item = Entry(title=_PROGRESS.sub("", match[2]), done=match[1] in "xX")
-            self._checkboxes.place(item, indent, number)
+            self._checkboxes.place(item, indent)
             self._place_under(self._above, item)
         elif text or entry.notes:
             ((text and self._checkboxes.parent_at(indent)) or entry).notes.append(text)
 
-    def _read_property(self, name: str, value: str, line: int) -> None:
+    def _read_property(self, name: str, value: str) -> None:
         entry, key = self._entry, name.upper()
         if key in ("ID", "CUSTOM_ID"):
             entry.alias = value
@@ -166,7 +165,7 @@ class _Outline:
         elif not entry.key or key in _IGNORED_METADATA or not value:
             return
         elif key == "EFFORT":
-            read_field(entry, "minutes", value, self._reading, self._dates, line)
+            read_field(entry, "minutes", value, self._context)
         elif key == "CREATED" and (stamp := re.fullmatch(_STAMP, value)):
             entry.added_at = _moment(stamp[1], stamp[2])
         elif key == "BLOCKER":
@@ -174,7 +173,7 @@ class _Outline:
         elif key == "ORDERED":
             entry.in_sequence = value != "nil"
         else:
-            self._reading.add_note(entry, name.capitalize(), value)
+            self._context.add_note(entry, name.capitalize(), value)
 
 
 def _moment(day: str, details: str) -> date | None:
@@ -201,7 +200,7 @@ def _read_planning(entry: Entry, planning: re.Match[str], context: ImportContext
         times = _TIMES.search(details)
         if isinstance(moment, datetime) and times and (ends := parse_time(times[2] or "")):
             entry.minutes = (datetime.combine(moment, ends) - moment).seconds // 60
-    if repeater and repeater[3] in _UNITS and not entry.repeat:
-        entry.repeat, entry.from_completion = interval_rule(int(repeater[2]), _UNITS[repeater[3]]), repeater[1] == ".+"
+    if repeater and repeater[3] != "h" and not entry.repeat:
+        entry.repeat, entry.from_completion = interval_rule(int(repeater[2]), repeater[3]), repeater[1] == ".+"
     elif repeater and not entry.repeat:
         context.add_note(entry, "Repeat", repeater[0], "is not one that Duebook can follow")

@@ -1,13 +1,13 @@
 """The CSV that Outlook writes for its tasks and for Microsoft To Do's, in the user's language."""
 
-from datetime import datetime
 from itertools import combinations
 
 from duebook.domain.text import fold
-from duebook.formats.pipeline.csv_table import Row, Table, columns, header_key
-from duebook.formats.pipeline.date_parser import DateReader, day_if_midnight, parse_time
-from duebook.formats.pipeline.field_parser import IS_DONE, read_field, split_tags
-from duebook.formats.pipeline.import_context import Entry, ImportContext
+from duebook.formats.apps import spreadsheet
+from duebook.formats.pipeline.csv_table import Table, columns, header_key
+from duebook.formats.pipeline.date_parser import day_if_midnight, parse_time, read_date
+from duebook.formats.pipeline.field_parser import IS_DONE, read_reminder
+from duebook.formats.pipeline.import_context import ImportContext
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch.
 COLUMNS = columns(
@@ -39,41 +39,15 @@ _UNTOUCHED = {"0", "0.0", "0,0", "aus", "false", "falsch", "faux", "falso", "onw
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "Subject")
-    in_english = header_key(table.header.cells[table.header.fields.index("title")]) == "subject"
-    dates = DateReader(
-        context,
-        lambda: table.texts("due", "start", "completed_on", "reminder_day"),
-        usual_order=None if in_english else "dmy",
-    )
-    for row in table.rows(context):
-        context.add(_task(row, context, dates))
-
-
-def _task(row: Row, context: ImportContext, dates: DateReader) -> Entry:
-    entry = Entry(title=row("title"), list_name=row("list"), tags=split_tags(row("tags")))
-    if row("notes"):
-        entry.notes.append(row("notes").strip())
-    for field in ("due", "start", "completed_on", "priority", "status", "minutes", "percent"):
-        if row(field):
-            read_field(entry, field, row.code(field), context, dates, row.line)
-    entry.due = entry.due and day_if_midnight(entry.due, context.zone)
-    entry.explicitly_open = False  # Outlook clears the date when a task is reopened
-    if IS_DONE.get(fold(row("reminder_on"))) or fold(row("reminder_on")) == "ein":
-        _read_reminder(entry, row, context, dates)
-    for label, value in row.others:
-        if fold(value) not in _UNTOUCHED:
-            context.add_note(entry, label, value)
-    return entry
-
-
-def _read_reminder(entry: Entry, row: Row, context: ImportContext, dates: DateReader) -> None:
-    day = dates.read(entry, "Reminder", row("reminder_day"), row.line)
-    if day is None:
-        return
-    if at := parse_time(row("reminder_time")):
-        entry.remind_at.append(datetime.combine(day, at))
-    elif isinstance(day, datetime):
-        entry.remind_at.append(day)
-    else:
-        context.add_note(entry, "Reminder", f"{day} {row('reminder_time')}".strip(), "is not a day with a time")
+    table = Table(text, COLUMNS, "Subject", context)
+    if header_key(table.header.cells[table.header.fields.index("title")]) != "subject":
+        context.usual_order = "dmy"
+    for row in table.rows():
+        is_on, day, at = (row.cells.pop(field, "") for field in ("reminder_on", "reminder_day", "reminder_time"))
+        row.cells["notes"] = row("notes").strip()
+        row.others[:] = [(label, value) for label, value in row.others if fold(value) not in _UNTOUCHED]
+        entry = context.add(spreadsheet.entry_of(row, context))
+        entry.due = entry.due and day_if_midnight(entry.due, context.zone)
+        entry.explicitly_open = False  # Outlook clears the date when a task is reopened
+        if IS_DONE.get(fold(is_on)) and (moment := read_date(entry, "Reminder", day, context)):
+            read_reminder(entry, f"{moment:%Y-%m-%d} {parse_time(at) or at}" if at else moment.isoformat(), context)

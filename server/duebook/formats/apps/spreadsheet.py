@@ -8,9 +8,9 @@ from datetime import datetime
 
 from duebook.domain.import_types import DUEBOOK_SOURCE
 from duebook.formats.pipeline.csv_table import Row, Table, columns, escape_formula, unescape_formula
-from duebook.formats.pipeline.date_parser import DateReader, day_if_midnight
+from duebook.formats.pipeline.date_parser import day_if_midnight
 from duebook.formats.pipeline.export_context import ExportContext
-from duebook.formats.pipeline.field_parser import join_tags, read_field, split_tags
+from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, join_tags, read_field, split_tags
 from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 COLUMNS = columns(
@@ -48,13 +48,13 @@ COLUMNS = columns(
     id="id|task id",
     parent="parent|parent id|parent task|parent item",
     blocked_by="blocked by|depends on|dependencies",
-)
+) | columns(**{name: name for name in DECLARED_FIELDS})
 _WRITTEN = (
     *("id", "title", "list", "completed", "completed_on", "due", "time", "timezone", "deadline", "start"),
     *("priority", "tags", "notes", "repeat", "repeat_from", "remind", "minutes", "parent", "assignee"),
-    *("section", "status", "blocked_by", "remind_at", "rotate", "streak", "comment_log"),
+    *("section", "status", "blocked_by", "remind_at", "rotate", "streak", "comment_log", *DECLARED_FIELDS),
 )
-DATES = ("due", "deadline", "start", "completed_on", "added", "completed")
+_NUMBERS = {"completed", "flagged", "streak", "minutes", "remind", "priority", "percent"}
 
 # Row numbers and the like are no lasting ids: two files would share them.
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -63,22 +63,19 @@ _NEXT_COMMENT = re.compile(r"\n(?! )")
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "title (or task, or name)")
-    dates = DateReader(context, lambda: table.texts(*DATES))
+    table = Table(text, COLUMNS, "title (or task, or name)", context)
     is_own = "repeat_from" in table.header.known
-    for row in table.rows(context):
-        entry = context.add(entry_of(row, context, dates))
+    for row in table.rows():
+        entry = context.add(entry_of(row, context))
         if entry.key and is_own and _OWN_ID.fullmatch(entry.key):
             entry.source_id = DUEBOOK_SOURCE + entry.key
         elif entry.key and _UUID.fullmatch(entry.key):
             entry.source_id = f"csv:{entry.key.lower()}"
 
 
-def entry_of(row: Row, context: ImportContext, dates: DateReader) -> Entry:
+def entry_of(row: Row, context: ImportContext) -> Entry:
     cells = {field: unescape_formula(cell) for field, cell in row.cells.items()}
-    cells |= {
-        field: row.code(field) for field in cells.keys() & {"completed", "flagged", "streak", "minutes", "remind"}
-    }
+    cells |= {field: row.code(field) for field in cells.keys() & _NUMBERS}
     title = cells.pop("title", "")
     entry = Entry(
         title=title,
@@ -87,12 +84,12 @@ def entry_of(row: Row, context: ImportContext, dates: DateReader) -> Entry:
         alias=title,
         parent_key=cells.pop("parent", None),
         tags=split_tags(cells.pop("tags", "")),
-        notes=[cells.pop("notes")] if "notes" in cells else [],
+        notes=[notes] if (notes := cells.pop("notes", "")) else [],
     )
     for comment in filter(None, _NEXT_COMMENT.split(cells.pop("comments", ""))):
-        read_field(entry, "comment", comment.replace("\n ", "\n"), context, dates, row.line)
+        read_field(entry, "comment", comment.replace("\n ", "\n"), context)
     for field, cell in cells.items():
-        read_field(entry, field, cell, context, dates, row.line)
+        read_field(entry, field, cell, context)
     if isinstance(entry.due, datetime) and entry.due.tzinfo is None:
         entry.due = day_if_midnight(entry.due, context.zone)  # spreadsheets write a day as 00:00
     row.note_unknown_columns(entry, context)
@@ -109,15 +106,13 @@ def write(context: ExportContext) -> Iterator[str]:
         cells["id"] = todo.id
         cells["title"] = todo.title
         cells["list"] = context.list_name(todo.list_id)
-        cells["section"] = todo.section or ""
         cells["completed"] = "true" if todo.completed_at else "false"
         cells["status"] = "cancelled" if todo.cancelled else ""
+        cells["section"] = todo.section or ""
         cells["tags"] = join_tags(todo.tags)
         cells["notes"] = todo.notes or ""
         cells["parent"] = todo.parent_id if todo.parent_id and depth else ""
         # A comment's further lines are indented, so none can pass for another comment.
         cells["comment_log"] = "\n".join(text.replace("\n", "\n ") for text in context.comment_texts(todo))
-        for field in ("title", "list", "section", "tags", "notes", "assignee", "rotate"):
-            cells[field] = escape_formula(cells.get(field, ""))
-        writer.writerow([cells.get(field, "") for field in _WRITTEN])
+        writer.writerow([escape_formula(cells.get(field, "")) for field in _WRITTEN])
     yield out.getvalue()

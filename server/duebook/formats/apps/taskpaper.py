@@ -3,9 +3,9 @@
 import re
 
 from duebook.domain.todo import Priority
-from duebook.formats.pipeline.date_parser import DateReader
+from duebook.formats.pipeline.date_parser import read_date
 from duebook.formats.pipeline.field_parser import read_field
-from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of, with_plain_spaces
+from duebook.formats.pipeline.import_context import Entry, ImportContext, with_plain_spaces
 from duebook.formats.pipeline.subtask_tree import Indentation, indent_of
 
 TASK = re.compile(r"^[ \t\xa0]*+([-*+☐✔✘])[ \t\xa0](?!\[.?\])(.*)", re.MULTILINE)
@@ -22,14 +22,12 @@ _SHORT_YEAR = re.compile(r"\d\d-\d\d-\d\d \d\d:\d\d")  # PlainTasks writes the y
 
 def read(text: str, context: ImportContext) -> None:
     text = with_plain_spaces(text)
-    dates = DateReader(context, lambda: (match[2] for match in _TAG.finditer(text) if match[2]))
+    context.date_texts = lambda: (match[2] for match in _TAG.finditer(text) if match[2])
     indentation = Indentation()
     # The projects around this line, each with its indent. A task need not be indented under its project.
     projects: list[tuple[int, Entry]] = []
     latest = None
-    for number, line in enumerate(lines_of(text), 1):
-        if line.isspace():
-            continue
+    for line in context.lines(text):
         indent, task = indent_of(line), TASK.match(line)
         above = indentation.parent_at(indent)
         title = _TAG.sub("", task[2] if task else line).strip()
@@ -37,21 +35,21 @@ def read(text: str, context: ImportContext) -> None:
         while projects and projects[-1][0] + is_project > indent:
             projects.pop()
         if task:
-            latest = context.add(_entry(title or task[2], line, context, dates, number))
+            latest = context.add(_entry(title or task[2], line, context))
             latest.done, latest.cancelled = latest.done or task[1] == "✔", latest.cancelled or task[1] == "✘"
             _place_under([project for _, project in projects], latest)
-            indentation.place(latest, indent, number)
+            indentation.place(latest, indent)
         elif is_project and not above:
             latest = None
-            projects.append((indent, _project(title[:-1], line, context, dates, number)))
+            projects.append((indent, _project(title[:-1], line, context)))
         elif owner := above or latest:
             owner.notes.append(line.strip())
         else:
             context.warn("Text outside the tasks is left out", line, "line")
 
 
-def _project(name: str, line: str, context: ImportContext, dates: DateReader, number: int) -> Entry:
-    project = _entry(name, line, context, dates, number)
+def _project(name: str, line: str, context: ImportContext) -> Entry:
+    project = _entry(name, line, context)
     if project.due or project.start or project.deadline or project.notes:
         context.warn("A project's own dates and values are left out", line, "project")
     return project
@@ -65,11 +63,10 @@ def _place_under(projects: list[Entry], entry: Entry) -> None:
     for project in projects[:4]:
         entry.tags += project.tags[:10]
         entry.priority = entry.priority or project.priority
-        if project.is_closed and not entry.is_closed:
-            entry.done, entry.cancelled, entry.done_at = True, project.cancelled, project.done_at
+        entry.close_with(project)
 
 
-def _entry(title: str, line: str, context: ImportContext, dates: DateReader, number: int) -> Entry:
+def _entry(title: str, line: str, context: ImportContext) -> Entry:
     entry = Entry(title=title, closes_subtasks=True)
     for name, value in _TAG.findall(line):
         key, value = name.lower(), re.sub(r"\\([()])", r"\1", value).strip()
@@ -77,14 +74,14 @@ def _entry(title: str, line: str, context: ImportContext, dates: DateReader, num
             value = f"20{value}"
         if key in ("done", "cancelled", "canceled", "dropped"):
             entry.done, entry.cancelled = True, key != "done"
-            entry.done_at = dates.read(entry, name.capitalize(), value, number, past=True)
+            entry.done_at = read_date(entry, name.capitalize(), value, context, past=True)
         elif key == "flagged" or (key == "priority" and value in _NUMBERED_PRIORITIES):
             entry.priority = _NUMBERED_PRIORITIES.get(value, "high")
         elif not value:
             entry.someday = entry.someday or key == "someday"
             entry.tags += [] if key == "someday" else [name]
         elif key in _FIELDS:
-            read_field(entry, _FIELDS[key], value, context, dates, number)
+            read_field(entry, _FIELDS[key], value, context)
         elif key in ("tags", "context"):
             entry.tags += value.split(",")
         elif key == "project":  # where an archived task came from

@@ -6,17 +6,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from duebook.formats.pipeline.date_parser import day_if_midnight, parse_iso
-from duebook.formats.pipeline.field_parser import PRIORITIES
+from duebook.formats.pipeline.date_parser import day_if_midnight, parse_iso, read_iso
+from duebook.formats.pipeline.field_parser import PRIORITIES, read_priority, schedule_for
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
-from duebook.formats.pipeline.json_decoding import convert, decode, note_unknown_keys
+from duebook.formats.pipeline.json_decoding import decode, note_unknown_keys
 from duebook.formats.pipeline.repeat_parser import interval_rule, parse_repeat
 
 _WHAT = "a Taskwarrior export"
 _IGNORED_METADATA = {"id", "urgency", "modified", "mask", "imask", "rtype"}
 _PERIOD = re.compile(r"p?(\d{0,3}) ?(d|days?|w|wks?|weeks?|mo|mths?|months?|q|qtrs?|quarters?|y|yrs?|years?|(?<=\d)m)")
 _SOMEDAY = ("9999", "20380117", "20380118")  # what `wait:someday` is stored as
-_UNITS = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
 _NAMED_PERIODS = {
     "sennight": "1w",
     "fortnight": "2w",
@@ -59,7 +58,7 @@ def read(text: str, context: ImportContext) -> None:
     if not text.lstrip().startswith("["):  # older versions write one object a line
         text = "[" + re.sub(r"\}[ ,]*\n\s*\{", "},{", text.strip().rstrip(",")) + "]"
     records = decode(text, list[dict[str, Any]], _WHAT)
-    tasks = convert(records, list[_Task], _WHAT)
+    tasks = decode(text, list[_Task], _WHAT)
     by_uuid = {task.uuid: task for task in tasks if task.uuid}
     # A repeat is a template and its instances. The earliest open instance stands for it, or else the template.
     current: dict[str | None, _Task] = {}
@@ -86,7 +85,6 @@ def _entry(task: _Task, by_uuid: dict[str, _Task], context: ImportContext) -> En
     entry = Entry(
         title=task.description,
         list_name=task.project,
-        priority=PRIORITIES.get(task.priority.lower()),
         tags=_items(task.tags),
         key=task.uuid,
         comments=[
@@ -97,13 +95,11 @@ def _entry(task: _Task, by_uuid: dict[str, _Task], context: ImportContext) -> En
         done_at=parse_iso(task.end),
         added_at=parse_iso(task.entry),
     )
-    if task.priority and not entry.priority:
-        context.note_unparsed(entry, "Priority", task.priority)
+    read_priority(entry, task.priority.lower(), PRIORITIES, context)
     entry.due = _moment(entry, "Due", task.due, context)
     entry.someday = task.wait.startswith(_SOMEDAY)
     entry.start = None if entry.someday else _moment(entry, "Wait", task.wait, context)
-    if (scheduled := _moment(entry, "Scheduled", task.scheduled, context)) and not entry.plan_for(scheduled):
-        context.add_note(entry, "Scheduled", scheduled)
+    schedule_for(entry, _moment(entry, "Scheduled", task.scheduled, context), context)
     until = _moment(entry, "Until", task.until, context)
     template = by_uuid.get(task.parent or "", task)
     # Another instance stands for the repeat in the next export.
@@ -131,16 +127,13 @@ def _items(value: list[str] | str) -> list[str]:
 
 
 def _moment(entry: Entry, label: str, text: str, context: ImportContext) -> date | None:
-    if moment := parse_iso(text):
-        return day_if_midnight(moment, context.zone)
-    if text:
-        context.note_unparsed(entry, label, text)
-    return None
+    moment = read_iso(entry, label, text, context)
+    return moment and day_if_midnight(moment, context.zone)
 
 
 def _rule(period: str) -> str | None:
     if match := _PERIOD.fullmatch(_NAMED_PERIODS.get(period, period)):
         is_minutes = match[2] == "m" and not period.startswith("p")
-        return None if is_minutes else interval_rule(int(match[1] or 1), _UNITS[match[2][0]])
+        return None if is_minutes else interval_rule(int(match[1] or 1), match[2])
     repeat = parse_repeat(period[:40])
     return repeat.rule if repeat else None

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from duebook.domain.todo import Priority
 from duebook.formats.pipeline.csv_table import Row, Table, columns, ignored
-from duebook.formats.pipeline.date_parser import DateReader, day_begun_at
-from duebook.formats.pipeline.field_parser import IS_DONE, read_alarm, zone_named
+from duebook.formats.pipeline.date_parser import day_begun_at, read_date
+from duebook.formats.pipeline.field_parser import IS_DONE, read_alarm, read_priority, zone_named
 from duebook.formats.pipeline.ical_syntax import duration_minutes
 from duebook.formats.pipeline.import_context import Entry, ImportContext
 
@@ -39,7 +39,7 @@ COLUMNS = columns(
 )
 SIGNATURES = tuple(map(set, combinations(("checklist", "floating", "all_day", "folder", "column"), 2)))
 
-_PRIORITIES: dict[str, Priority | None] = {"5": "high", "3": "medium", "1": "low", "0": None, "": None}
+_PRIORITIES: dict[str, Priority | None] = {"5": "high", "3": "medium", "1": "low", "0": None}
 # A backup numbers its rows afresh each time. Only TickTick's own long ids last.
 _LASTING_ID = re.compile("[0-9a-f]{24}")
 _WHOLE_NUMBER = re.compile(r"-?\d{1,20}")
@@ -49,12 +49,11 @@ _IGNORED_PARTS = re.compile(r";?TT_TIMES=1\b")
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "Title")
-    dates = DateReader(context, lambda: table.texts("start", "due", "added", "completed_on"))
+    table = Table(text, COLUMNS, "Title", context)
     folder_of: dict[str, str] = {}
     places: list[tuple[int, int, Entry]] = []
-    for row in table.rows(context):
-        entry = context.add(_task(row, context, dates))
+    for row in table.rows():
+        entry = context.add(_task(row, context))
         if _WHOLE_NUMBER.fullmatch(order := row.code("order")):
             column = row.code("column_order")
             places.append((int(column) if _WHOLE_NUMBER.fullmatch(column) else 0, int(order), entry))
@@ -68,14 +67,13 @@ def read(text: str, context: ImportContext) -> None:
         entry.order = place
 
 
-def _task(row: Row, context: ImportContext, dates: DateReader) -> Entry:
+def _task(row: Row, context: ImportContext) -> Entry:
     entry = Entry(
         title=row("title"),
         list_name=row("list"),
         key=row.code("id") or f"line {row.line}",
         parent_key=row.code("parent") or None,
         zone=zone_named(row("timezone")),
-        priority=_PRIORITIES.get(row.code("priority")),
         source_id=f"ticktick:{row('id')}" if _LASTING_ID.fullmatch(row("id")) else None,
         section="" if row("column").lower() == "not sectioned" else row("column"),
         tags=row("tags").split(","),
@@ -86,26 +84,25 @@ def _task(row: Row, context: ImportContext, dates: DateReader) -> Entry:
     )
     if notes := _CHECKLIST_ITEM.sub("", row("notes")).strip():
         entry.notes.append(notes)
-    if row.code("priority") not in _PRIORITIES:
-        context.note_unparsed(entry, "Priority", row.code("priority"))
+    read_priority(entry, row.code("priority"), _PRIORITIES, context)
     if row.code("status") == "-1":
         entry.cancelled = True
     elif row.code("status") not in ("", "0", "1", "2"):
         context.note_unparsed(entry, "Status", row.code("status"))
-    entry.done_at = dates.read(entry, "Completed", row("completed_on"), row.line, past=True)
-    entry.added_at = dates.read(entry, "Created", row("added"), row.line, past=True)
-    _read_dates(entry, row, context, dates)
+    entry.done_at = read_date(entry, "Completed", row("completed_on"), context, past=True)
+    entry.added_at = read_date(entry, "Created", row("added"), context, past=True)
+    _read_dates(entry, row, context)
     for trigger in filter(None, re.split(r"[,\s]+", row("reminder"))):
         read_alarm(entry, duration_minutes(trigger.removeprefix("TRIGGER:")), trigger, context)
     row.note_unknown_columns(entry, context)
     return entry
 
 
-def _read_dates(entry: Entry, row: Row, context: ImportContext, dates: DateReader) -> None:
+def _read_dates(entry: Entry, row: Row, context: ImportContext) -> None:
     floating = IS_DONE.get(row("floating").lower())
 
     def moment(field: str) -> date | None:
-        value = dates.read(entry, field.capitalize(), row(field), row.line)
+        value = read_date(entry, field.capitalize(), row(field), context)
         if value and IS_DONE.get(row("all_day").lower()):
             return day_begun_at(value, entry.zone, context.zone)
         if floating and isinstance(value, datetime) and value.tzinfo and entry.zone:

@@ -9,8 +9,15 @@ import msgspec
 from duebook.domain.text import fold
 from duebook.domain.todo import Priority
 from duebook.formats.pipeline.csv_table import Row, Table, columns, ignored
-from duebook.formats.pipeline.date_parser import DateReader, parse_iso
-from duebook.formats.pipeline.field_parser import SOMEDAY, read_assignee, read_field, read_reminder, zone_named
+from duebook.formats.pipeline.date_parser import parse_iso, read_date
+from duebook.formats.pipeline.field_parser import (
+    SOMEDAY,
+    read_assignee,
+    read_field,
+    read_priority,
+    read_reminder,
+    zone_named,
+)
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
 from duebook.formats.pipeline.repeat_parser import read_repeat
 from duebook.formats.pipeline.subtask_tree import Indentation
@@ -22,7 +29,7 @@ COLUMNS = columns(
     priority="priority",
     indent="indent",
     responsible="responsible",
-    date="date",
+    due="date",
     timezone="timezone",
     duration="duration",
     duration_unit="duration_unit",
@@ -37,7 +44,7 @@ COLUMNS = columns(
 )
 SIGNATURES = ({"kind", "indent"}, {"kind", "language"}, {"indent", "language"})
 
-_PRIORITIES: dict[str, Priority | None] = {"1": "high", "2": "medium", "3": "low", "4": None, "": None}
+_PRIORITIES: dict[str, Priority | None] = {"1": "high", "2": "medium", "3": "low", "4": None}
 _LABEL = re.compile(r"(?:^| )@(\S+)")
 _PROJECT_ID = re.compile(r" \[\w+\]$")  # a backup adds it to the file's name
 _ATTACHMENT = re.compile(r"\[\[file (\{.*)")
@@ -53,14 +60,13 @@ class _Attachment(msgspec.Struct):
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "CONTENT")
-    dates = DateReader(context, lambda: table.texts("date", "deadline"))
+    table = Table(text, COLUMNS, "CONTENT", context)
     project = _PROJECT_ID.sub("", context.file_stem)
     context.add_list(project)
     has_others = cache(lambda: len({*table.texts("author")}) > 1)
     indentation = Indentation()
     section, task = "", None
-    for row in table.rows(context):
+    for row in table.rows():
         kind = row("kind").lower()
         if kind == "section":
             section, task = row("title"), None
@@ -72,15 +78,15 @@ def read(text: str, context: ImportContext) -> None:
                 task = context.add(Entry(title="Comments on the project", list_name=project))
                 context.warn("A project's own comments are on a todo made for them", project, "project")
             by = _USER_ID.sub("", row("author")) if has_others() else ""
-            task.comments.append(ParsedComment(_ATTACHMENT.sub(_attachment, row("title")), parse_iso(row("date")), by))
+            task.comments.append(ParsedComment(_ATTACHMENT.sub(_attachment, row("title")), parse_iso(row("due")), by))
         elif kind == "reminder" and task:
-            _read_reminder(task, row, context, dates)
+            _read_reminder(task, row, context)
         elif not (kind or row("title")):
             context.warn("A row with no type and no content is left out", f"line {row.line}", "row")
         elif kind != "meta":
-            task = context.add(_task(row, context, dates))
+            task = context.add(_task(row, context))
             task.list_name, task.section = project, section
-            indentation.place(task, int(row.code("indent")[:4]) if row.code("indent").isdecimal() else 1, row.line)
+            indentation.place(task, int(row.code("indent")[:4]) if row.code("indent").isdecimal() else 1)
 
 
 def _attachment(match: re.Match[str]) -> str:
@@ -91,43 +97,41 @@ def _attachment(match: re.Match[str]) -> str:
     return match[0]
 
 
-def _set_language(dates: DateReader, language: str) -> None:
-    dates.language = language.lower() or "en"
-    dates.usual_order = "dmy" if dates.language[:2] in _DAY_FIRST else None
+def _set_language(context: ImportContext, language: str) -> None:
+    context.language = language.lower() or "en"
+    context.usual_order = "dmy" if context.language[:2] in _DAY_FIRST else None
 
 
-def _task(row: Row, context: ImportContext, dates: DateReader) -> Entry:
+def _task(row: Row, context: ImportContext) -> Entry:
     content = row("title")
     entry = Entry(title=_LABEL.sub("", content).strip() or content, tags=_LABEL.findall(content))
     if row("notes"):
         entry.notes.append(row("notes"))
     entry.zone = zone_named(row("timezone"))
-    entry.priority = _PRIORITIES.get(row.code("priority"))
-    if row.code("priority") not in _PRIORITIES:
-        context.note_unparsed(entry, "Priority", row.code("priority"))
-    _set_language(dates, row("language"))
-    if fold(row("date")) in SOMEDAY:
+    read_priority(entry, row.code("priority"), _PRIORITIES, context)
+    _set_language(context, row("language"))
+    if fold(row("due")) in SOMEDAY:
         entry.someday = True
-    elif row("date").lower() not in _NO_DATE and not read_repeat(entry, row("date"), dates, row.line):
-        entry.due = dates.read(entry, "Date", row("date"), row.line)
-    _set_language(dates, row("deadline_language") or row("language"))
-    entry.deadline = dates.read(entry, "Deadline", row("deadline"), row.line)
+    elif row("due").lower() not in _NO_DATE and not read_repeat(entry, row("due"), context):
+        entry.due = read_date(entry, "Date", row("due"), context)
+    _set_language(context, row("deadline_language") or row("language"))
+    entry.deadline = read_date(entry, "Deadline", row("deadline"), context)
     if row("duration"):
-        read_field(entry, "minutes", row("duration"), context, dates, row.line)
+        read_field(entry, "minutes", row("duration"), context)
         if entry.minutes and row("duration_unit").lower().startswith("day"):
             entry.minutes *= 24 * 60
     if row("responsible"):
         read_assignee(entry, row("responsible"), context)
-    _read_reminder(entry, row, context, dates)
+    _read_reminder(entry, row, context)
     row.note_unknown_columns(entry, context)
     return entry
 
 
-def _read_reminder(entry: Entry, row: Row, context: ImportContext, dates: DateReader) -> None:
+def _read_reminder(entry: Entry, row: Row, context: ImportContext) -> None:
     if row("reminder_offset") and entry.remind is None:
-        read_field(entry, "remind", row("reminder_offset"), context, dates, row.line)
+        read_field(entry, "remind", row("reminder_offset"), context)
     elif row("reminder_offset"):
         context.add_note(entry, "Another reminder", f"{row('reminder_offset')} minutes before")
     if row("reminder_date"):
-        _set_language(dates, row("reminder_language") or row("language"))
-        read_reminder(entry, row("reminder_date"), context, dates, row.line)
+        _set_language(context, row("reminder_language") or row("language"))
+        read_reminder(entry, row("reminder_date"), context)

@@ -6,10 +6,9 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from duebook.domain.todo import INBOX, Priority, Todo
-from duebook.formats.pipeline.date_parser import DateReader
 from duebook.formats.pipeline.export_context import ExportContext, percent_encoded
 from duebook.formats.pipeline.field_parser import read_field
-from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_of, with_plain_spaces
+from duebook.formats.pipeline.import_context import Entry, ImportContext, with_plain_spaces
 from duebook.formats.pipeline.repeat_parser import interval_rule
 
 _DAY = r"\d{4}-\d\d-\d\d"
@@ -30,22 +29,21 @@ _NEEDS_ESCAPE = re.compile(rf"(?:^|(?<= ))(?=\\*{_MARK})")
 _NOT_IN_WORD = re.compile(r"[%\s\x00-\x1f\x7f-\x9f]")
 _PERIOD = re.compile(r"(\+?)(\d{0,3})([dwmyb])")
 _SIMPLE_RULE = re.compile(r"FREQ=([DWMY])[A-Z]+(?:;INTERVAL=([2-9]|[1-9]\d\d?))?")
-_UNITS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _PRIORITIES: dict[str, Priority] = {"A": "high", "B": "medium"}
 _LETTERS = {"high": "A", "medium": "B", "low": "C"}
 _FIELD_OF_KEY = {"t": "start", "created": "added", "rrule": "repeat", "tz": "timezone"}
 _KEY_OF_FIELD = {field: key for key, field in _FIELD_OF_KEY.items()}
+_FIELD_OF_KEY["dep"] = "blocked_by"  # read, but never written
 
 
 def read(text: str, context: ImportContext) -> None:
     text = with_plain_spaces(text)
-    dates = DateReader(context, lambda: (match["value"] for match in _WORD.finditer(text) if match["value"]))
-    for number, line in enumerate(lines_of(text), 1):
-        if not line.isspace():
-            _read_line(context.add(Entry()), line.strip(), context, dates, number)
+    context.date_texts = lambda: (match["value"] for match in _WORD.finditer(text) if match["value"])
+    for line in context.lines(text):
+        _read_line(context.add(Entry()), line.strip(), context)
 
 
-def _read_line(entry: Entry, text: str, context: ImportContext, dates: DateReader, line: int) -> None:
+def _read_line(entry: Entry, text: str, context: ImportContext) -> None:
     lead = _LEAD.match(text)
     assert lead is not None  # each of its parts is optional
     entry.done = bool(lead["done"])
@@ -69,23 +67,19 @@ def _read_line(entry: Entry, text: str, context: ImportContext, dates: DateReade
             entry.priority = _PRIORITIES.get(value.upper(), "low")
         elif key == "rec":
             _read_period(entry, value, context)
-        elif key == "id":
-            entry.key = value
-        elif key == "dep":
-            entry.blocked_by.append(value)
         elif key == "p":
             entry.parent_key = value
         elif key == "note":
             entry.notes.append(unquote(value))
-        elif not read_field(entry, _FIELD_OF_KEY.get(key, key), unquote(value), context, dates, line):
-            context.add_note(entry, key, value)
+        else:
+            read_field(entry, _FIELD_OF_KEY.get(key, key), unquote(value), context)
 
 
 def _read_period(entry: Entry, text: str, context: ImportContext) -> None:
     match = _PERIOD.fullmatch(text)
     count = int(match[2] or 1) if match else 0
     if match and (match[3] != "b" or count == 1):
-        entry.repeat = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR" if match[3] == "b" else interval_rule(count, _UNITS[match[3]])
+        entry.repeat = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR" if match[3] == "b" else interval_rule(count, match[3])
         entry.from_completion = not match[1] and match[3] != "b"
     else:
         context.note_unparsed(entry, "Repeat", text)
@@ -109,17 +103,16 @@ def _line(todo: Todo, depth: int, is_named: bool, context: ExportContext) -> str
     if simple := _SIMPLE_RULE.fullmatch(fields.get("repeat", "")):
         del fields["repeat"]
         fields["rec"] = f"{'' if fields.pop('repeat_from', None) else '+'}{simple[2] or 1}{simple[1].lower()}"
-    fields |= {name: _word(fields[name], "/:") for name in ("assignee", "rotate") if name in fields}
     extras = {
         "pri": todo.completed_at and letter,
         "status": todo.cancelled and "cancelled",
-        "section": not depth and todo.section and _word(todo.section, "/:"),
+        "section": not depth and todo.section and todo.section,
         "id": is_named and todo.id,
         "p": depth and todo.parent_id,
-        "note": todo.notes and _word(todo.notes, "/:"),
+        "note": todo.notes,
     }
     fields |= {key: value for key, value in extras.items() if value}
-    words += [f"{_KEY_OF_FIELD.get(field, field)}:{value}" for field, value in fields.items()]
+    words += [f"{_KEY_OF_FIELD.get(field, field)}:{_word(value, '/:')}" for field, value in fields.items()]
     words += [f"comment:{_word(text, '/:')}" for text in context.comment_texts(todo)]
     return " ".join(words) + "\n"
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from duebook.domain.names import bare
-from duebook.formats.pipeline.date_parser import day_of, parse_iso
+from duebook.formats.pipeline.date_parser import day_of, parse_iso, read_iso
 from duebook.formats.pipeline.field_parser import IS_DONE, read_assignee
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
 from duebook.formats.pipeline.json_decoding import as_text, decode
@@ -126,12 +126,9 @@ def read(text: str, context: ImportContext) -> None:
             by = (action.member_creator and action.member_creator.full_name) or ""
             comments[action.data.card.id].append(ParsedComment(action.data.text, parse_iso(action.date), by))
 
-    nowhere = _Part()
-    cards = export.cards if is_board else [export]
-    for card in sorted(
-        cards, key=lambda card: (columns.get(card.id_list, nowhere).place(), card.id_list, card.place())
-    ):
-        entry = context.add(_card(card, columns.get(card.id_list, nowhere), context))
+    cards = [(columns.get(card.id_list, _Part()), card) for card in (export.cards if is_board else [export])]
+    for column, card in sorted(cards, key=lambda pair: (pair[0].place(), pair[1].id_list, pair[1].place())):
+        entry = context.add(_card(card, column, context))
         entry.list_name, entry.comments = board, comments[card.id]
         if is_board and card.id_list not in columns:
             context.warn("A card whose list is not in the file has no section", entry.title)
@@ -151,9 +148,7 @@ def read(text: str, context: ImportContext) -> None:
 
 def _entry(item: _Item, context: ImportContext) -> Entry:
     entry = Entry(title=item.name or "", key=item.id, source_id=item.id and f"trello:{item.id}", closes_subtasks=True)
-    entry.due = parse_iso(item.due or "")
-    if item.due and not entry.due:
-        context.note_unparsed(entry, "Due", item.due)
+    entry.due = read_iso(entry, "Due", item.due, context)
     entry.remind = max(item.due_reminder or 0, 0) if entry.due else None
     if len(item.id) == 24 and item.id.isascii() and not item.id[:8].strip("0123456789abcdef"):
         entry.added_at = datetime.fromtimestamp(int(item.id[:8], 16), UTC)  # an id starts with when it was made

@@ -1,34 +1,34 @@
 """A file's todos join an account: into the lists of their names, and without those that it already has."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
-from datetime import datetime
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 
 from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.scheduling import pin_to_zone
-from duebook.domain.import_types import DUEBOOK_SOURCE, ExistingTodo, ParsedFile
+from duebook.domain.import_types import DUEBOOK_SOURCE, ParsedFile
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
 
 class _Candidates:
-    """Stored todos by some key. Each can be taken once, from whichever pool."""
+    """Stored todos, each under several keys. Each can be taken once."""
 
-    def __init__(self, known: Iterable[ExistingTodo], key: Callable[[ExistingTodo], Hashable], taken: set[str]) -> None:
-        self._taken = taken
-        self._by_key: dict[Hashable, list[ExistingTodo]] = {}
-        for each in reversed(list(known)):
-            self._by_key.setdefault(key(each), []).append(each)
+    def __init__(self, stored: list[Todo], keys_of: Callable[[Todo], list[Hashable]]) -> None:
+        self._taken: set[str] = set()
+        self._by_key: defaultdict[Hashable, list[Todo]] = defaultdict(list)
+        for todo in reversed(stored):
+            for key in keys_of(todo):
+                self._by_key[key].append(todo)
 
-    def take(self, key: Hashable) -> ExistingTodo | None:
-        waiting = self._by_key.get(key)
-        while waiting:
-            if (found := waiting.pop()).id not in self._taken:
-                self._taken.add(found.id)
-                return found
+    def take(self, *keys: Hashable) -> Todo | None:
+        for waiting in filter(None, map(self._by_key.get, keys)):
+            while waiting:
+                if (found := waiting.pop()).id not in self._taken:
+                    self._taken.add(found.id)
+                    return found
         return None
 
 
@@ -37,51 +37,42 @@ class Merge:
         self._imported, self._workspace = imported, workspace
         self._target_lists = _target_lists(imported.lists, workspace)
         self.stored_list_ids = [home.id for home in self._target_lists.values() if home.id in workspace.lists]
-        self._same: dict[str, ExistingTodo] = {}  # by the id of the file's todo
+        self._same: dict[str, Todo] = {}  # by the id of the file's todo
         self._list_ids: dict[str, str] = {}  # where each of the file's todos is, or will be
         self.stored_parent_ids: tuple[str, ...] = ()  # of new subtasks: the draft must hold them
         self.already_there: list[Todo] = []
         self.new: list[Todo] = []
 
-    def compare(self, known: list[ExistingTodo]) -> None:
+    def compare(self, stored: list[Todo]) -> None:
         """The same id in the source; or else equal list, parent, title, due and completion. Each matches one."""
-        todos, taken = self._imported.todos, set[str]()
-        self._match_ids(known, taken)
-        equal = _Candidates(known, lambda each: (*_place(each), each.due_at or each.due_on), taken)
-        # A due such as "in 5 days" or "every Monday" falls on another day each time that it is read.
-        dated = (each for each in known if self._imported.due_from_today and (each.due_at or each.due_on))
-        on_any_day = _Candidates(dated, lambda each: (*_place(each), each.repeat, self._clock(each.due_at)), taken)
+        todos = self._imported.todos
+        candidates = _Candidates(stored, self._keys)
+        for todo in todos:
+            # What lies in the trash is no reason to leave out a todo that does not.
+            ids = ((todo.source_id, is_trashed) for is_trashed in (bool(todo.trashed_at), False))
+            if todo.source_id and (found := candidates.take(*ids)):
+                self._same[todo.id] = found
         for todo in todos:
             parent = self._same.get(todo.parent_id or "")
             list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._target_lists[todo.list_id].id
-            if known and todo.id not in self._same and (parent or not todo.parent_id):
-                place = (list_id, parent and parent.id, todo.title, bool(todo.completed_at), bool(todo.trashed_at))
-                found = equal.take((*place, todo.due_at or todo.due_on))
-                if not found and todo.id in self._imported.due_from_today:
-                    found = on_any_day.take((*place, todo.repeat, self._clock(todo.due_at)))
-                if found:
+            if stored and todo.id not in self._same and (parent or not todo.parent_id):
+                keys = self._content_keys(todo, list_id, parent and parent.id)
+                if found := candidates.take(*keys[: 2 if todo.id in self._imported.due_from_today else 1]):
                     self._same[todo.id] = found
             self._list_ids[todo.id] = self._same[todo.id].list_id if todo.id in self._same else list_id
         self.already_there = [todo for todo in todos if todo.id in self._same]
         parents = (self._same.get(todo.parent_id or "") for todo in todos if todo.id not in self._same)
         self.stored_parent_ids = tuple(sorted({parent.id for parent in parents if parent}))
 
-    def _match_ids(self, known: list[ExistingTodo], taken: set[str]) -> None:
-        """What lies in the trash is no reason to leave out a todo that does not."""
-        live = _Candidates((each for each in known if each.source_id and not each.is_trashed), _source, taken)
-        trashed = _Candidates((each for each in known if each.source_id and each.is_trashed), _source, taken)
-        by_id = {each.id: each for each in known}
-        for todo in self._imported.todos if known else ():
-            if source := todo.source_id:
-                own = by_id.get(source.removeprefix(DUEBOOK_SOURCE)) if source.startswith(DUEBOOK_SOURCE) else None
-                if own and own.id not in taken and (todo.trashed_at or not own.is_trashed):
-                    taken.add(own.id)
-                    self._same[todo.id] = own
-                elif found := (todo.trashed_at and trashed.take(source)) or live.take(source):
-                    self._same[todo.id] = found
+    def _keys(self, todo: Todo) -> list[Hashable]:
+        ids = [(source, bool(todo.trashed_at)) for source in (DUEBOOK_SOURCE + todo.id, todo.source_id) if source]
+        return [*ids, *self._content_keys(todo, todo.list_id, todo.parent_id)]
 
-    def _clock(self, moment: datetime | None) -> object:
-        return moment and moment.astimezone(self._workspace.zone).time()
+    def _content_keys(self, todo: Todo, list_id: str, parent_id: str | None) -> list[Hashable]:
+        """With its due, and on any day: "in 5 days" or "every Monday" falls on another day each time it is read."""
+        place = (list_id, parent_id, todo.title, bool(todo.completed_at), bool(todo.trashed_at))
+        due, clock = todo.due_at or todo.due_on, todo.due_at and todo.due_at.astimezone(self._workspace.zone).time()
+        return [(*place, due), (*place, bool(due), todo.repeat, clock)]
 
     def add_to(self, draft: Draft) -> None:
         workspace, imported = draft.workspace, self._imported
@@ -157,11 +148,3 @@ def _target_lists(lists: list[TodoList], workspace: Workspace) -> dict[str, Todo
             homes[each.id] = alike
             taken.add(alike.id)
     return {each.id: homes[each.id] or each for each in lists}
-
-
-def _place(known: ExistingTodo) -> tuple[object, ...]:
-    return known.list_id, known.parent_id, known.title, known.is_closed, known.is_trashed
-
-
-def _source(known: ExistingTodo) -> str | None:
-    return known.source_id

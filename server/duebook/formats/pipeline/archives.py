@@ -15,7 +15,7 @@ from duebook.domain.errors import Refused
 from duebook.domain.import_types import OLD_EXCEL_START, ZIP_START, file_too_large
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
 _MOST_FILES = 50_000
 # A cell takes some ten times its text as XML, and one of LibreOffice's more still.
@@ -35,12 +35,6 @@ class Member(NamedTuple):
 
     def start(self) -> bytes:
         return _read(self, 200)
-
-
-class Sheet(NamedTuple):
-    name: str
-    text: str  # as CSV
-    is_hidden: bool
 
 
 class ArchiveReader:
@@ -78,17 +72,14 @@ class ArchiveReader:
         self._take(member.record.file_size)
         return _read(member, member.record.file_size)  # no more than it declared, which is what was counted
 
-    def sheets(self, content: bytes) -> list[Sheet]:
+    def sheets(self, content: bytes) -> list[tuple[str, str, bool]]:
+        """Each with its name, its cells as CSV, and whether it is hidden."""
         from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
         try:
             with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
                 return [
-                    Sheet(
-                        each.name,
-                        self._as_csv(workbook.get_sheet_by_name(each.name, load_merged_cells=False)),
-                        each.visible != SheetVisibleEnum.Visible,
-                    )
+                    (each.name, self._as_csv(workbook, each.name), each.visible != SheetVisibleEnum.Visible)
                     for each in workbook.sheets_metadata
                     if each.typ == SheetTypeEnum.WorkSheet
                 ]
@@ -99,10 +90,10 @@ class ArchiveReader:
                 "The spreadsheet is damaged, or has a stray cell far from its table. Save it as CSV."
             ) from None
 
-    def _as_csv(self, sheet: "CalamineSheet") -> str:
+    def _as_csv(self, workbook: "CalamineWorkbook", name: str) -> str:
         out = io.StringIO()
         writer = csv.writer(out, lineterminator="\n")
-        for row in sheet.iter_rows(preserve_errors=True):
+        for row in workbook.get_sheet_by_name(name, load_merged_cells=False).iter_rows(preserve_errors=True):
             self._take(writer.writerow(map(_as_text, row)))
         return out.getvalue()
 

@@ -21,6 +21,7 @@ _IGNORED = "ignored"
 _HEAD_CHARACTERS = 32_768
 _HEAD_ROWS = 30
 _MOST_COLUMNS = 500
+_DATES = ("due", "deadline", "start", "scheduled", "completed_on", "added", "completed", "modified", "reminder_day")
 _RESPELLED = re.compile(r"-?\d{1,20}(?:[.,]\d{1,20})?(?:E[+-]\d\d)?")
 _TOTALS = {"Total", "TOTAL", "Total:", "Grand Total", "Summe", "Gesamt"}
 _NUMBER = re.compile(r"-?[\d.,]+ ?%?")
@@ -111,12 +112,12 @@ def _fields(cells: list[str], known: Columns) -> list[str | None]:
 
 
 class Table:
-    def __init__(self, text: str, known: Columns, title_column: str) -> None:
+    def __init__(self, text: str, known: Columns, title_column: str, context: ImportContext) -> None:
         header = find_header(text, known)
         if header is None:
             raise Refused(f"The file has no header row with a {title_column} column.")
-        self._text = text
-        self.header = header
+        self._text, self.header, self._context = text, header, context
+        context.date_texts = lambda: self.texts(*_DATES)
 
     def __iter__(self) -> Iterator[Row]:
         header = self.header
@@ -148,13 +149,14 @@ class Table:
                 "Mend it, or save the file as CSV again."
             ) from None
 
-    def rows(self, context: ImportContext) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         """The rows, but for a spreadsheet's line of totals: the word, then nothing but numbers."""
         for row in self:
+            self._context.line = row.line
             texts = [*row.cells.values(), *(text for _, text in row.others)]
             is_total = not _TOTALS.isdisjoint(texts) and sum(not _NUMBER.fullmatch(text) for text in texts) == 1
             if is_total and (len(texts) > 1 or not row("title")):
-                context.warn("A row of totals is left out", f"line {row.line}", "row")
+                self._context.warn("A row of totals is left out", f"line {row.line}", "row")
             elif not all(map(_RULE.fullmatch, texts)):
                 yield row
 

@@ -1,10 +1,8 @@
 """Dates as other apps and spreadsheets write them."""
 
 import re
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
-from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import FIRST_DAY, LAST_DAY
@@ -38,105 +36,102 @@ _SERIAL_EPOCH = datetime(1899, 12, 30)
 _OUTLOOK_NO_DATE = re.compile(r"4501[-/.]0?1[-/.]0?1\b|0?1[-/.]0?1[-/.]4501")
 
 
-class DateReader:
-    """Reads one file's dates. `all_dates` is asked only when a day could be read two ways."""
+def read_date(entry: Entry, label: str, text: str, context: ImportContext, *, past: bool = False) -> date | None:
+    """The day or time in `text`. What is not one goes to the entry's notes."""
+    if text in ("", "-", "–", "—") or _OUTLOOK_NO_DATE.match(text):
+        return None
+    moment = parse_date(entry, text, context, past=past)
+    if moment is None:
+        context.note_unparsed(entry, label, text)
+    return moment
 
-    def __init__(
-        self,
-        context: ImportContext,
-        all_dates: Callable[[], Iterable[str]] = tuple,
-        usual_order: DateOrder | None = None,
-    ) -> None:
-        self._reading = context
-        self._all_dates = all_dates
-        self.usual_order = usual_order
-        # Set for an app that keeps dates as they were typed, where "6pm" and "3/4" can only be dates.
-        self.language = ""
 
-    def read(self, entry: Entry, label: str, text: str, line: int, *, past: bool = False) -> date | None:
-        """The day or time in `text`. What is not one goes to the entry's notes."""
-        if text in ("", "-", "–", "—") or _OUTLOOK_NO_DATE.match(text):
-            return None
-        moment = self.parse(entry, text, line, past=past)
-        if moment is None:
-            self._reading.note_unparsed(entry, label, text)
+def parse_date(entry: Entry, text: str, context: ImportContext, *, past: bool = False) -> date | None:
+    if len(text) > _LONGEST:
+        return None
+    if moment := parse_iso(text):
         return moment
+    for words in translations(text, context.language):
+        with suppress(ValueError, OverflowError):
+            words, offset = _split_offset(words)
+            words, at = split_time(words)
+            if not words and at and context.language:
+                words = "today"
+            day = _in_numbers(words, context) or _in_words(entry, text, words, context, past)
+            if day and FIRST_DAY.year <= day.year <= LAST_DAY.year:
+                return datetime.combine(day, at, offset) if at else day
+    return None
 
-    def parse(self, entry: Entry, text: str, line: int, *, past: bool = False) -> date | None:
-        if len(text) > _LONGEST:
-            return None
-        if moment := parse_iso(text):
-            return moment
-        for words in translations(text, self.language):
-            with suppress(ValueError, OverflowError):
-                words, offset = _split_offset(words)
-                words, at = split_time(words)
-                if not words and at and self.language:
-                    words = "today"
-                day = self._in_numbers(words, line) or self._in_words(entry, text, words, line, past)
-                if day and FIRST_DAY.year <= day.year <= LAST_DAY.year:
-                    return datetime.combine(day, at, offset) if at else day
-        return None
 
-    def _in_numbers(self, words: str, line: int) -> date | None:
-        if match := _YEAR_FIRST.fullmatch(words):
-            return date(*map(int, match.groups()))
-        if match := _YEAR_LAST.fullmatch(words):
-            year = int(match[4])
-            if len(match[4]) == 2:
-                year += 2000 if year < 70 else 1900
-            return date(year, *self._month_and_day(match, line))
-        if _SERIAL.fullmatch(words):
-            moment = _SERIAL_EPOCH + timedelta(minutes=round(float(words.replace(",", ".")) * 1440))
-            return moment if moment.time() != time.min else moment.date()
-        return None
+def _in_numbers(words: str, context: ImportContext) -> date | None:
+    if match := _YEAR_FIRST.fullmatch(words):
+        return date(*map(int, match.groups()))
+    if match := _YEAR_LAST.fullmatch(words):
+        year = int(match[4])
+        if len(match[4]) == 2:
+            year += 2000 if year < 70 else 1900
+        return date(year, *_month_and_day(match, context))
+    if _SERIAL.fullmatch(words):
+        moment = _SERIAL_EPOCH + timedelta(minutes=round(float(words.replace(",", ".")) * 1440))
+        return moment if moment.time() != time.min else moment.date()
+    return None
 
-    def _in_words(self, entry: Entry, text: str, words: str, line: int, past: bool) -> date | None:
-        context = self._reading
-        if day := relative_date(context.workspace.now.astimezone(entry.zone or context.zone), words):
-            entry.due_from_today = entry.due_from_today or not past
-            context.warn(
-                "A relative date is counted from today", f"{quoted(entry.title, 30)}, {text} is {day:%Y-%m-%d}"
-            )
-            return day
-        if (match := _NO_YEAR.fullmatch(words)) and (self.language or match[4]):
-            year, (month, day_of_month) = None, self._month_and_day(match, line)
-        elif parts := with_month_name(words):
-            year, month, day_of_month = parts
-        else:
-            return None
-        if year:
-            return date(year, month, day_of_month)
-        day = with_likely_year(context.today, month, day_of_month, past=past)
-        context.warn("A date without a year is given one", f"{quoted(entry.title, 30)}, {day}")
+
+def _in_words(entry: Entry, text: str, words: str, context: ImportContext, past: bool) -> date | None:
+    if day := relative_date(context.workspace.now.astimezone(entry.zone or context.zone), words):
+        entry.due_from_today = entry.due_from_today or not past
+        context.warn("A relative date is counted from today", f"{quoted(entry.title, 30)}, {text} is {day:%Y-%m-%d}")
         return day
+    if (match := _NO_YEAR.fullmatch(words)) and (context.language or match[4]):
+        year, (month, day_of_month) = None, _month_and_day(match, context)
+    elif parts := with_month_name(words):
+        year, month, day_of_month = parts
+    else:
+        return None
+    if year:
+        return date(year, month, day_of_month)
+    day = with_likely_year(context.today, month, day_of_month, past=past)
+    context.warn("A date without a year is given one", f"{quoted(entry.title, 30)}, {day}")
+    return day
 
-    def _month_and_day(self, match: re.Match[str], line: int) -> tuple[int, int]:
-        first, second = int(match[1]), int(match[3])
-        if first == second or min(first, second) > 12:
-            return first, second
-        order = _only_order(first, second) or self._reading.stated_order or self._infer_order(match, line)
-        if self._reading.stated_order not in (None, order):
-            self._reading.warn("A date that cannot be in the stated order is read the other way", match[0], "date")
-        else:
-            self._reading.found_order = self._reading.found_order or order
-        return (second, first) if order == "dmy" else (first, second)
 
-    def _infer_order(self, match: re.Match[str], line: int) -> DateOrder:
-        orders = self._orders_in_file
-        if len(orders) == 1:
-            return next(iter(orders))
-        # No country writes the month first with dots.
-        usual = "dmy" if match[2] == "." else self.usual_order
-        if not orders and usual:
-            return usual
-        cause = "the file has dates in both orders" if orders else "no other date in the file settles it"
-        raise AmbiguousDates(f"Line {line}: {match[0]} could be day/month or month/day, and {cause}.")
+def _month_and_day(match: re.Match[str], context: ImportContext) -> tuple[int, int]:
+    first, second = int(match[1]), int(match[3])
+    if first == second or min(first, second) > 12:
+        return first, second
+    order = _only_order(first, second) or context.stated_order or _infer_order(match, context)
+    if context.stated_order not in (None, order):
+        context.warn("A date that cannot be in the stated order is read the other way", match[0], "date")
+    else:
+        context.found_order = context.found_order or order
+    return (second, first) if order == "dmy" else (first, second)
 
-    @cached_property
-    def _orders_in_file(self) -> set[DateOrder]:
-        matches = (_YEAR_LAST.search(text[:_LONGEST]) or _NO_YEAR.fullmatch(text) for text in self._all_dates())
-        return {order for match in matches if match and (order := _only_order(int(match[1]), int(match[3])))}
+
+def _infer_order(match: re.Match[str], context: ImportContext) -> DateOrder:
+    orders = _orders_in_file(context)
+    if len(orders) == 1:
+        return next(iter(orders))
+    # No country writes the month first with dots.
+    usual = "dmy" if match[2] == "." else context.usual_order
+    if not orders and usual:
+        return usual
+    cause = "the file has dates in both orders" if orders else "no other date in the file settles it"
+    raise AmbiguousDates(f"Line {context.line}: {match[0]} could be day/month or month/day, and {cause}.")
+
+
+def _orders_in_file(context: ImportContext) -> set[DateOrder]:
+    if context.orders_in_file is None:
+        found = (_YEAR_LAST.search(text[:_LONGEST]) or _NO_YEAR.fullmatch(text) for text in context.date_texts())
+        context.orders_in_file = {order for m in found if m and (order := _only_order(int(m[1]), int(m[3])))}
+    return context.orders_in_file
+
+
+def read_iso(entry: Entry, label: str, text: str | None, context: ImportContext) -> date | None:
+    """As `read_date`, for a format that allows only ISO 8601."""
+    moment = parse_iso(text or "")
+    if text and not moment:
+        context.note_unparsed(entry, label, text)
+    return moment
 
 
 def _only_order(first: int, second: int) -> DateOrder | None:
@@ -158,15 +153,12 @@ def parse_iso(text: str) -> date | None:
     """An ISO 8601 day or time, in the long or the compact form."""
     if not _ISO.match(text):
         return None
+    text = text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-")
     try:
-        moment = date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(_tight(text))
+        moment = date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text)
     except ValueError:
         return None
     return moment if FIRST_DAY.year <= moment.year <= LAST_DAY.year else None
-
-
-def _tight(text: str) -> str:
-    return text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-")
 
 
 def parse_time(text: str) -> time | None:

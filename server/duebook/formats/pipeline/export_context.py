@@ -1,16 +1,15 @@
-"""What every writer starts from."""
+"""The account that is being exported, with the look-ups that the formats' writers share."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from datetime import datetime
-from functools import cache, cached_property
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import ME, Workspace
-from duebook.formats.pipeline.field_parser import join_tags
+from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, join_tags
 from duebook.formats.pipeline.subtask_tree import outline
 
 _COUNT = re.compile(r"(?<=COUNT=)\d+")
@@ -30,25 +29,21 @@ class ExportContext:
         self.all_todos = todos  # in the lists' own order, the trash included
         self.next_changed = next_changed  # completed todos whose next occurrence has been changed since
         self.zone = workspace.zone
+        self._live = {todo.id: todo for todo in todos if todo.trashed_at is None}
+        self.blocking = {blocker for todo in self._live.values() for blocker in todo.blocked_by}
         self._comments: defaultdict[str, list[Comment]] = defaultdict(list)
         for comment in comments:
             self._comments[comment.todo_id].append(comment)
 
-    @cached_property
-    def _live_ids(self) -> set[str]:
-        return {todo.id for todo in self.all_todos if todo.trashed_at is None}
-
-    @cached_property
-    def blocking(self) -> set[str]:
-        """The todos that another one waits for."""
-        return {blocker for todo in self.all_todos if todo.trashed_at is None for blocker in todo.blocked_by}
-
     def blockers(self, todo: Todo) -> list[str]:
-        return [blocker for blocker in todo.blocked_by if blocker in self._live_ids]
+        return [blocker for blocker in todo.blocked_by if blocker in self._live]
 
     def todos(self) -> Iterator[tuple[Todo, int]]:
         """All outside the trash, each with its depth and followed by its subtasks."""
-        return outline([todo for todo in self.all_todos if todo.trashed_at is None])
+        below: defaultdict[str | None, list[Todo]] = defaultdict(list)
+        for todo in self._live.values():
+            below[todo.parent_id if todo.parent_id in self._live else None].append(todo)
+        return (each for top in below[None] for each in outline(top, below))
 
     def list_name(self, list_id: str) -> str:
         return self.workspace.lists[list_id].name
@@ -105,7 +100,7 @@ class ExportContext:
             "rotate": join_tags(self.rotation(todo)),
             "assignee": self.assignee(todo),
             "completed_on": todo.completed_at and todo.completed_at.astimezone(self.zone).date(),
-        }
+        } | {name: getattr(todo, name) for name in DECLARED_FIELDS}
         if local and local.fold:  # the second of two equal clock readings needs its offset
             values["due"] = local.isoformat(timespec="minutes")
         return {name: str(value) for name, value in values.items() if value}
@@ -125,9 +120,4 @@ def remaining_rule(todo: Todo) -> str | None:
 
 
 def percent_encoded(text: str, unsafe: re.Pattern[str]) -> str:
-    return unsafe.sub(lambda match: _encoded(match[0]), text)
-
-
-@cache
-def _encoded(character: str) -> str:
-    return quote(character, safe="")
+    return unsafe.sub(lambda match: quote(match[0], safe=""), text)

@@ -2,17 +2,18 @@
 
 import csv
 import re
-from collections.abc import Iterable
-from datetime import datetime, time, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from duebook.domain import limits
 from duebook.domain.dates import known_zone
+from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.names import bare
 from duebook.domain.text import fold
 from duebook.domain.todo import Priority
 from duebook.domain.workspace import ME
-from duebook.formats.pipeline.date_parser import DateReader, parse_iso, parse_time
+from duebook.formats.pipeline.date_parser import parse_date, parse_iso, parse_time, read_date
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
 from duebook.formats.pipeline.repeat_parser import read_repeat
 
@@ -26,7 +27,7 @@ PRIORITIES = {word: priority for priority, words in _PRIORITY_WORDS.items() for 
 _DONE = (
     "true|yes|y|x|1|done|completed|complete|finished|closed|checked|✓|✔|☑|✅|[x]|wahr|ja|erledigt|vrai|oui|termine|"
     "terminee|verdadero|si|completada|completado|vero|completata|sim|concluida|waar|voltooid|"
-    "fertig|abgeschlossen|fait|hecho|listo|是|完成|已完成"
+    "ein|fertig|abgeschlossen|fait|hecho|listo|是|完成|已完成"
 )
 _OPEN = (
     "false|no|n|0|-|open|todo|to do|to-do|pending|new|active|incomplete|not done|not started|needs action|☐|[ ]|"
@@ -35,17 +36,7 @@ _OPEN = (
 )
 IS_DONE = dict.fromkeys(_DONE.split("|"), True) | dict.fromkeys(_OPEN.split("|"), False)
 _CANCELLED = {"cancelled", "canceled", "won't do", "dropped", "abgebrochen", "annule", "cancelado", "已取消"}
-_UNDER_WAY = {
-    "in progress",
-    "in-progress",
-    "in-process",
-    "doing",
-    "started",
-    "in review",
-    "waiting",
-    "blocked",
-    "on hold",
-}
+_UNDER_WAY = re.compile("in[ -]progress|in-process|doing|started|in review|waiting|blocked|on hold")
 SOMEDAY = {"someday", "maybe", "someday/maybe", "irgendwann", "un jour", "algun dia"}
 _COMMENT = re.compile(r"(\d{4}-\d\d-\d\dT[\d:+-]+) (.*)", re.DOTALL)
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,17})?) ?(%?)")
@@ -55,18 +46,29 @@ _DURATION = re.compile(
     r"(?:(?P<minutes>\d{1,6})(?:[.,]0{1,2})? ?(?:m|mins?|minutes?)?)?"
 )
 _DATE_FIELDS = {"due": "due", "deadline": "deadline", "start": "start", "completed_on": "done_at", "added": "added_at"}
+# Texts and numbers of minutes that domain/fields.py declares, and what each takes. No format needs code for them.
+DECLARED_FIELDS = {
+    field.name: field.takes
+    for field in PLAIN_FIELDS
+    if field.name not in Entry.__struct_fields__ and field.takes in ("name", "title", "notes", "minutes")
+}
 
 
-def read_field(entry: Entry, name: str, text: str, context: ImportContext, dates: DateReader, line: int) -> bool:
-    """Set one field from its text, or keep the text in the notes. False if there is no such field."""
-    understood = True
-    if name in ("start", "due", "status") and fold(text) in SOMEDAY:
+def read_field(entry: Entry, name: str, text: str, context: ImportContext) -> None:
+    """Set one field from its text. An unknown field, or a text that is not understood, goes to the notes."""
+    understood, label = True, name.replace("_", " ").capitalize()
+    if name in DECLARED_FIELDS:
+        entry.extra_fields[name] = text
+    elif name in ("start", "due", "status") and fold(text) in SOMEDAY:
         entry.someday = True
     elif name == "due" and "→" in text:  # a span of days
         first, last = text.split("→", 1)
-        _read_span(entry, first.strip(), last.strip(), dates, line)
+        _read_span(entry, first.strip(), last.strip(), context)
     elif name in _DATE_FIELDS:
-        _read_date(entry, name, text, dates, line)
+        if moment := read_date(entry, label, text, context, past=name in ("completed_on", "added")):
+            setattr(entry, _DATE_FIELDS[name], moment)
+    elif name == "scheduled":
+        schedule_for(entry, read_date(entry, label, text, context), context)
     elif name == "time":
         entry.at = parse_time(text)
         understood = entry.at is not None
@@ -77,7 +79,7 @@ def read_field(entry: Entry, name: str, text: str, context: ImportContext, dates
         entry.priority = PRIORITIES.get(bare(text))
         understood = bare(text) in PRIORITIES
     elif name in ("completed", "status"):
-        understood = _read_state(entry, text, context, dates, line)
+        understood = _read_state(entry, text, context)
     elif name == "percent":
         match = _PERCENT.fullmatch(text)
         share = float(match[1].replace(",", ".")) if match else None
@@ -90,6 +92,10 @@ def read_field(entry: Entry, name: str, text: str, context: ImportContext, dates
         understood = fold(text) in IS_DONE
     elif name == "section":
         entry.section = text
+    elif name == "tag":
+        entry.tags.append(text)
+    elif name == "id":
+        entry.alias = text
     elif name == "blocked_by":
         entry.blocked_by.append(text)
     elif name == "streak":
@@ -97,50 +103,59 @@ def read_field(entry: Entry, name: str, text: str, context: ImportContext, dates
         entry.streak = int(text) if understood else 0
     elif name == "remind_at":
         for each in filter(None, map(str.strip, re.split(r"[;,] ?(?=\d{4}-)", text))):
-            read_reminder(entry, each, context, dates, line)
+            read_reminder(entry, each, context)
     elif name == "comment":
         match = _COMMENT.fullmatch(text)
         entry.comments.append(ParsedComment(match[2], parse_iso(match[1])) if match else ParsedComment(text))
     elif name == "rotate":
         read_rotation(entry, split_tags(text), context)
     elif name == "repeat":
-        understood = read_repeat(entry, text, dates, line)
+        understood = read_repeat(entry, text, context)
     elif name == "repeat_from":
         entry.from_completion = text.lower() == "completion"
         understood = text.lower() in ("completion", "due")
     elif name in ("remind", "minutes"):
-        minutes = _minutes(text)
+        minutes = parse_minutes(text)
         setattr(entry, name, minutes)
         understood = minutes is not None
     elif name == "assignee":
         read_assignee(entry, text, context)
     else:
-        return False
+        context.add_note(entry, name, text)
     if not understood:
-        context.note_unparsed(entry, name.replace("_", " ").capitalize(), text)
-    return True
+        context.note_unparsed(entry, label, text)
 
 
-def _read_date(entry: Entry, name: str, text: str, dates: DateReader, line: int) -> None:
-    label, past = name.replace("_", " ").capitalize(), name in ("completed_on", "added")
-    if moment := dates.read(entry, label, text, line, past=past):
-        setattr(entry, _DATE_FIELDS[name], moment)
+def schedule_for(entry: Entry, moment: date | None, context: ImportContext) -> None:
+    """Another app's "scheduled" date is the due, or else the start."""
+    if entry.due is None:
+        entry.due = moment
+    elif entry.start is None:
+        entry.start = moment
+    elif moment:
+        context.add_note(entry, "Scheduled", moment)
 
 
-def _read_span(entry: Entry, first: str, last: str, dates: DateReader, line: int) -> None:
+def read_priority(entry: Entry, code: str, by_code: Mapping[str, Priority | None], context: ImportContext) -> None:
+    entry.priority = by_code.get(code)
+    if code and code not in by_code:
+        context.note_unparsed(entry, "Priority", code)
+
+
+def _read_span(entry: Entry, first: str, last: str, context: ImportContext) -> None:
     """Within one day, as in "May 5, 2031 9:00 AM (GMT+1) → 10:00 AM", it is a time and a duration."""
-    begins, ends = dates.read(entry, "Start", first, line), parse_time(last)
+    begins, ends = read_date(entry, "Start", first, context), parse_time(last)
     if isinstance(begins, datetime) and ends and ends > begins.time():
         entry.due = begins
         entry.minutes = (datetime.combine(begins, ends, begins.tzinfo) - begins).seconds // 60
         return
-    entry.start, entry.due = begins, dates.read(entry, "Due", last, line)
+    entry.start, entry.due = begins, read_date(entry, "Due", last, context)
     if isinstance(begins, datetime) and isinstance(entry.due, datetime) and not entry.due.tzinfo:
         entry.due = entry.due.replace(tzinfo=begins.tzinfo)
 
 
-def read_reminder(entry: Entry, text: str, context: ImportContext, dates: DateReader, line: int) -> None:
-    moment = dates.parse(entry, text, line)
+def read_reminder(entry: Entry, text: str, context: ImportContext) -> None:
+    moment = parse_date(entry, text, context)
     if isinstance(moment, datetime):
         entry.remind_at.append(moment)
     else:
@@ -172,23 +187,23 @@ def read_rotation(entry: Entry, names: Iterable[str], context: ImportContext) ->
     context.add_note(entry, "Taking turns", ", ".join(map(str.strip, names)), "cannot be matched to people")
 
 
-def _read_state(entry: Entry, text: str, context: ImportContext, dates: DateReader, line: int) -> bool:
+def _read_state(entry: Entry, text: str, context: ImportContext) -> bool:
     word = bare(text)
     if word in _CANCELLED:
         entry.cancelled = True
     elif word in IS_DONE:
         entry.done, entry.explicitly_open = entry.done or IS_DONE[word], entry.explicitly_open or not IS_DONE[word]
-    elif word in _UNDER_WAY:
+    elif _UNDER_WAY.fullmatch(word):
         entry.explicitly_open = True
         context.add_note(entry, "Status", text)
-    elif _NUMBER.search(word) and (day := dates.parse(entry, text, line, past=True)):
+    elif _NUMBER.search(word) and (day := parse_date(entry, text, context, past=True)):
         entry.done, entry.done_at = True, day
     else:
         return False
     return True
 
 
-def _minutes(text: str) -> int | None:
+def parse_minutes(text: str) -> int | None:
     match = _DURATION.fullmatch(text.lower())
     if not match:
         return None

@@ -1,69 +1,26 @@
-"""The two ways in to this package: a file becomes todos, and an account becomes a file."""
+"""An uploaded file, ZIP or workbook is decoded, and each part goes to its format's reader."""
 
 import codecs
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.file_formats import ENCODING_TITLES, FORMAT_TITLES, ExportFormat, ImportFormat
+from duebook.domain.file_formats import ENCODING_TITLES, FORMAT_TITLES, ImportFormat
 from duebook.domain.import_types import ImportOptions, ParsedFile, check_size, is_archive, is_duebook_json
 from duebook.domain.text import quoted, storable
 from duebook.domain.workspace import Workspace
-from duebook.formats.apps import (
-    asana,
-    duebook_json,
-    google_tasks,
-    ical,
-    markdown,
-    notion,
-    omnifocus,
-    org_mode,
-    outlook,
-    spreadsheet,
-    taskpaper,
-    taskwarrior,
-    ticktick,
-    todoist,
-    todotxt,
-    trello,
-)
+from duebook.formats.apps import duebook_json, format_module, notion
 from duebook.formats.pipeline.archives import ArchiveReader, Member, is_workbook
-from duebook.formats.pipeline.export_context import ExportContext
 from duebook.formats.pipeline.format_detection import detect_format, detect_table_format, unrecognised
 from duebook.formats.pipeline.import_context import Entry, ImportContext, Progress
 from duebook.formats.pipeline.todo_builder import build_todos
 
 _FENCED = re.compile(r"```[\w.]*\n(.*\n)```", re.DOTALL)  # as an assistant pastes a file
-_READERS: dict[ImportFormat, Callable[[str, ImportContext], None]] = {
-    "todoist": todoist.read,
-    "ticktick": ticktick.read,
-    "google": google_tasks.read,
-    "taskwarrior": taskwarrior.read,
-    "todotxt": todotxt.read,
-    "ics": ical.read,
-    "outlook": outlook.read,
-    "markdown": markdown.read,
-    "csv": spreadsheet.read,
-    "json": duebook_json.read,
-    "trello": trello.read,
-    "asana": asana.read,
-    "notion": notion.read,
-    "omnifocus": omnifocus.read,
-    "taskpaper": taskpaper.read,
-    "org": org_mode.read,
-}
-_WRITERS: dict[ExportFormat, Callable[[ExportContext], Iterator[str]]] = {
-    "json": duebook_json.write,
-    "csv": spreadsheet.write,
-    "markdown": markdown.write,
-    "ics": ical.write,
-    "todotxt": todotxt.write,
-}
 _TEXT_ENDINGS = {".csv", ".tsv", ".json", ".ics", ".md", ".markdown", ".txt", ".taskpaper", ".org", ".org_archive"}
 _WORKBOOK_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods"}
 # Beside an app's own export, files of these formats are something else, such as an attachment or a list of contacts.
@@ -95,10 +52,6 @@ def read_file(
     return imported
 
 
-def write_file(context: ExportContext, name: ExportFormat) -> Iterator[bytes]:
-    return map(str.encode, _WRITERS[name](context))
-
-
 class _Upload:
     def __init__(self, source: ImportOptions, context: ImportContext) -> None:
         self._source, self._archives = source, ArchiveReader()
@@ -106,9 +59,10 @@ class _Upload:
         self.encoding: str | None = None
 
     def read(self, content: bytes) -> ImportFormat:
-        source, path = self._source, self.context.file_name
+        source, path = self._source, self._source.file_name or ""
         if is_duebook_json(content) and len(content) > limits.IMPORT_BYTES:
             self.encoding = "utf-8"
+            self.context.begin_file(path)
             duebook_json.read(content, self.context)
             return "json"
         if is_archive(content):
@@ -151,15 +105,16 @@ class _Upload:
 
     def _sheets(self, path: str, content: bytes) -> list[_Part]:
         parts = []
-        for sheet in self._archives.sheets(content):
-            if text := (self._text(sheet.text) or "") if sheet.text.strip(',"\n') else "":
-                parts.append(_Part(path, text, None if sheet.is_hidden else detect_table_format(text, ""), sheet.name))
+        for name, as_csv, is_hidden in self._archives.sheets(content):
+            if as_csv.strip(',"\n') and (text := self._text(as_csv)):
+                parts.append(_Part(path, text, None if is_hidden else detect_table_format(text, ""), name))
         is_alone = sum(bool(part.format) for part in parts) == 1
         return [part._replace(sheet="") if part.format and is_alone else part for part in parts]
 
     def _read_zip(self, members: list[Member]) -> ImportFormat:
         if any(member.path.startswith("Takeout/") for member in members):
-            members = _takeouts_tasks(members)
+            # It may hold all of somebody's Google, in folders that are named in their language.
+            members = [each for each in members if each.ending == ".json" and b'"tasks#' in each.start()]
         pages: defaultdict[str, list[Member]] = defaultdict(list)
         if databases := [each for each in members if each.ending == ".csv" and _notion_id(each)]:
             # The other CSVs are views of the same rows, and the pages that are no rows are documents.
@@ -220,8 +175,9 @@ class _Upload:
             context.warn(
                 f"It is read as {FORMAT_TITLES[name]}, but looks like {FORMAT_TITLES[part.format]}", "", "file"
             )
-        context.file, context.file_name, first = context.file + 1, part.path, len(context.entries)
-        _READERS[name](part.text, context)
+        context.begin_file(part.path)
+        first = len(context.entries)
+        format_module(name).read(part.text, context)
         for entry in context.entries[first:] if part.sheet else ():
             entry.list_name = entry.list_name or part.sheet
         return name
@@ -234,11 +190,6 @@ def _detected_encoding(content: bytes) -> str | None:
     return chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=False)["encoding"]
 
 
-def _takeouts_tasks(members: list[Member]) -> list[Member]:
-    """A Takeout may hold all of somebody's Google, in folders that are named in their language."""
-    return [each for each in members if each.ending == ".json" and b'"tasks#' in each.start()]
-
-
 def _notion_id(member: Member) -> str | None:
     found = notion.FILE_ID.search(PurePosixPath(member.path).stem)
     return found[1] if found else None
@@ -249,6 +200,4 @@ def _errors_prefixed_with(where: str) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        if where:
-            refusal.args = (f"In {quoted(where, 60)}: {refusal}",)
-        raise
+        raise type(refusal)(f"In {quoted(where, 60)}: {refusal}" if where else str(refusal)) from None

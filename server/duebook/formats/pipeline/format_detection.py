@@ -6,20 +6,8 @@ from pathlib import PurePosixPath
 
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import ImportFormat
-from duebook.formats.apps import (
-    asana,
-    markdown,
-    notion,
-    omnifocus,
-    org_mode,
-    outlook,
-    spreadsheet,
-    taskpaper,
-    ticktick,
-    todoist,
-    todotxt,
-)
-from duebook.formats.pipeline.csv_table import Columns, find_header
+from duebook.formats.apps import format_module, markdown, notion, org_mode, outlook, spreadsheet, taskpaper, todotxt
+from duebook.formats.pipeline.csv_table import find_header
 from duebook.formats.pipeline.import_context import lines_of, with_plain_spaces
 
 _JSON = re.compile(r'\s*(?://.*\s*)?(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$))')
@@ -35,13 +23,7 @@ _JSON_SIGNATURES: dict[ImportFormat, tuple[str, ...]] = {
     "taskwarrior": (r'"(?:uuid|entry|urgency)"\s*:|^\s*\[\s*\]\s*$', r'"description"\s*:|^\s*\[\s*\]\s*$'),
 }
 # A table is an app's if it has all the fields of one of its signatures.
-_APP_TABLES: dict[ImportFormat, tuple[Columns, tuple[set[str], ...]]] = {
-    "todoist": (todoist.COLUMNS, todoist.SIGNATURES),
-    "ticktick": (ticktick.COLUMNS, ticktick.SIGNATURES),
-    "outlook": (outlook.COLUMNS, outlook.SIGNATURES),
-    "omnifocus": (omnifocus.COLUMNS, omnifocus.SIGNATURES),
-    "asana": (asana.COLUMNS, asana.SIGNATURES),
-}
+_APP_TABLES = {name: format_module(name) for name in ("todoist", "ticktick", "outlook", "omnifocus", "asana")}
 _BY_ENDING: dict[str, ImportFormat] = {".taskpaper": "taskpaper", ".org": "org", ".org_archive": "org"}
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -73,9 +55,9 @@ def detect_format(text: str, file_name: str) -> ImportFormat | None:
 
 
 def detect_table_format(text: str, file_name: str) -> ImportFormat | None:
-    for name, (known, signatures) in _APP_TABLES.items():
-        header = find_header(text, known)
-        if header and any(fields <= header.known for fields in signatures):
+    for name, app in _APP_TABLES.items():
+        header = find_header(text, app.COLUMNS)
+        if header and any(fields <= header.known for fields in app.SIGNATURES):
             return name
     path = PurePosixPath(file_name)
     has_header = find_header(text, spreadsheet.COLUMNS)

@@ -5,7 +5,8 @@ The icalendar package takes 13 s to read 50,000 todos and 7 s to write them, so 
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from duebook.domain.errors import Refused
@@ -21,7 +22,6 @@ _ESCAPED = re.compile(r"\\([\\;,:nN])")
 _LIST_ITEM = re.compile(r"(?:\\.|[^,\\])+")
 _NEEDS_ESCAPE = re.compile(r"\r\n|[\\;,\x00-\x08\x0a-\x1f\x7f]")
 _ESCAPES = {"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n", "\r": "\\n", "\r\n": "\\n"}
-_DURATION = re.compile(r"([+-]?)P(?:(\d{1,5})W)?(?:(\d{1,5})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,7})M)?(?:(\d{1,9})S)?)?")
 
 
 class Property(NamedTuple):
@@ -98,12 +98,14 @@ def escape(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: _ESCAPES.get(match[0], " "), text)
 
 
+@lru_cache(maxsize=256)
 def duration_minutes(duration: str) -> int | None:
-    match = _DURATION.fullmatch(duration.strip().upper())
-    if not match:
+    from icalendar import vDuration
+
+    try:
+        return int(vDuration.from_ical(duration.strip().upper()) / timedelta(minutes=1))  # type: ignore[no-untyped-call]
+    except (ValueError, OverflowError):
         return None
-    weeks, days, hours, minutes, seconds = (int(part or 0) for part in match.groups()[1:])
-    return (-1 if match[1] == "-" else 1) * (((weeks * 7 + days) * 24 + hours) * 60 + minutes + seconds // 60)
 
 
 def compact(moment: date) -> str:
@@ -125,18 +127,13 @@ def alarms_at(moments: tuple[datetime, ...], title: str) -> list[str]:
 
 def join(lines: list[str]) -> str:
     """Lines as they go into a file: folded at 75 bytes, between characters."""
-    return "\r\n".join([line if len(line) <= _WIDTH and line.isascii() else _fold(line) for line in lines]) + "\r\n"
+    return "\r\n".join([line if len(line.encode()) <= _WIDTH else _fold(line) for line in lines]) + "\r\n"
 
 
 def _fold(line: str) -> str:
-    data, pieces, start = line.encode(), [], 0
-    while len(data) - start > _WIDTH - 1:
-        end = start + _WIDTH - 1
-        while data[end] & 0xC0 == 0x80:
-            end -= 1
-        pieces.append(data[start:end])
-        start = end
-    return b"\r\n ".join([*pieces, data[start:]]).decode()
+    from icalendar.parser import Contentline
+
+    return str(Contentline(line).to_ical().decode())  # type: ignore[no-untyped-call]
 
 
 def calendar(properties: list[str], body: list[str]) -> str:

@@ -1,8 +1,8 @@
-"""What every reader fills in: loose entries, and a report of all that did not carry over exactly."""
+"""The state of one import: the entries parsed so far, and warnings of all that did not carry over exactly."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -25,7 +25,7 @@ _KEPT_KINDS = 12
 _EXAMPLES = 3
 _MOST_EFFORT = 2 * limits.IMPORT_BYTES
 _PROGRESS_STEP = 1_000
-_COPY_NUMBER = re.compile(r" ?\([1-9]\)$")
+_COPY_NUMBER = re.compile(r" ?\([1-9]\)$")  # a browser adds it to a second download
 _LINE = re.compile(r".*\n|.+")
 
 
@@ -83,31 +83,16 @@ class Entry(Struct, gc=False):
     done_at: date | None = None  # may be a datetime, like `added_at`
     added_at: date | None = None
     trashed_at: datetime | None = None
-    due_shift: int = 0
-    start_shift: int = 0
-    as_stored: dict[str, object] | None = None  # further fields of Todo, which need no checking
+    extra_fields: dict[str, object] = {}  # fields of Todo that have no attribute here
 
     @property
     def is_closed(self) -> bool:
         """A completion date means done."""
         return self.done or self.cancelled or (self.done_at is not None and not self.explicitly_open)
 
-    def plan_for(self, moment: date) -> bool:
-        """Use another app's "scheduled" date as the due, or else as the start. False if both are taken."""
-        if self.due is None:
-            self.due = moment
-        elif self.start is None:
-            self.start = moment
-        else:
-            return False
-        return True
-
-
-@dataclass
-class _Warning:
-    noun: str
-    count: int = 0
-    examples: list[str] = field(default_factory=list)
+    def close_with(self, project: "Entry") -> None:
+        if project.is_closed and not self.is_closed:
+            self.done, self.cancelled, self.done_at = True, project.cancelled, project.done_at
 
 
 class ImportContext:
@@ -116,7 +101,6 @@ class ImportContext:
     def __init__(self, workspace: Workspace, source: ImportOptions, progress: Progress | None) -> None:
         self.workspace = workspace
         self.file = 0  # counts the files of a ZIP, and the sheets of a workbook
-        self.file_name = source.file_name or ""
         self.entries: list[Entry] = []
         self.lists: list[TodoList] = []  # those that the file describes itself, empty ones too
         self.timezone: str | None = None  # the user's setting, if the file carries it
@@ -127,13 +111,23 @@ class ImportContext:
         self.today = workspace.today
         self._progress = progress
         self._effort = 0
-        self._warnings: dict[str, _Warning] = {}
+        self._counts: Counter[str] = Counter()
+        self._examples: dict[str, tuple[str, list[str]]] = {}  # by problem: what is counted, and the first few
         self._kept_kinds: set[str] = set()
 
-    @property
-    def file_stem(self) -> str:
-        """Without the number that a browser adds to a second download."""
-        return _COPY_NUMBER.sub("", PurePosixPath(self.file_name).stem)
+    def begin_file(self, path: str) -> None:
+        self.file, self.line = self.file + 1, 0
+        self.file_stem = _COPY_NUMBER.sub("", PurePosixPath(path).stem)
+        self.date_texts: Callable[[], Iterable[str]] = tuple  # asked only when a day could be read two ways
+        self.orders_in_file: set[DateOrder] | None = None
+        self.usual_order: DateOrder | None = None
+        self.language = ""  # set for an app that keeps dates as typed, where "6pm" and "3/4" can only be dates
+
+    def lines(self, text: str) -> Iterator[str]:
+        """Those that are not blank. It keeps `line` up to date."""
+        for self.line, line in enumerate(lines_of(text), 1):
+            if not line.isspace():
+                yield line
 
     def add(self, entry: Entry) -> Entry:
         entry.file = self.file
@@ -158,10 +152,10 @@ class ImportContext:
             raise Refused("The file would grow too large when imported. Split it, or shorten its headers and names.")
 
     def warn(self, problem: str, example: str, noun: str = "todo") -> None:
-        warning = self._warnings.get(problem) or self._warnings.setdefault(problem, _Warning(noun))
-        warning.count += 1
-        if len(warning.examples) < _EXAMPLES and (shown := excerpt(example)) not in warning.examples:
-            warning.examples.append(shown)
+        self._counts[problem] += 1
+        _, examples = self._examples.setdefault(problem, (noun, []))
+        if len(examples) < _EXAMPLES and (shown := excerpt(example)) and shown not in examples:
+            examples.append(shown)
 
     def add_note(self, entry: Entry, label: str, value: object, problem: str = "has no field in Duebook") -> None:
         """Put what cannot be mapped into the todo's notes, and report it."""
@@ -174,9 +168,7 @@ class ImportContext:
         if problem in self._kept_kinds:
             self.warn(problem, f"{quoted(entry.title, 30)}, {value}")
         else:
-            self.warn(
-                "Other details did not carry over exactly, and are kept in the notes", f"{label}: {value}", "case"
-            )
+            self.warn("Other details did not carry over exactly, and are kept in the notes", entry.notes[-1], "case")
 
     def note_unparsed(self, entry: Entry, label: str, value: object) -> None:
         self.add_note(entry, label, value, "was not understood")
@@ -187,9 +179,9 @@ class ImportContext:
     def warnings(self) -> list[str]:
         """What was left out or assumed comes before what is merely in the notes."""
         lines = []
-        for problem, warning in sorted(self._warnings.items(), key=lambda item: item[0] in self._kept_kinds):
-            examples = "; ".join(example for example in warning.examples if example)
-            lines.append(f"{problem} ({count_of(warning.count, warning.noun)}{': ' if examples else ''}{examples}).")
+        for problem, (noun, examples) in sorted(self._examples.items(), key=lambda item: item[0] in self._kept_kinds):
+            count = count_of(self._counts[problem], noun)
+            lines.append(f"{problem} ({count}{': ' if examples else ''}{'; '.join(examples)}).")
         return lines
 
 
@@ -198,7 +190,11 @@ def too_many_todos(most: int) -> Refused:
 
 
 def excerpt(text: str) -> str:
-    return one_line(text if len(text) <= 70 else text[:69] + "…")
+    return one_line(truncate(text, 70))
+
+
+def truncate(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def with_plain_spaces(text: str) -> str:

@@ -1,23 +1,22 @@
-"""Whole jobs that take bytes and send bytes, so that a worker process can run them with nothing but this package."""
+"""Whole jobs that take bytes and send pieces, so that a worker process can run them with nothing but this package."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from io import BytesIO
 from itertools import islice
 from typing import TypeVar
 
-from msgspec import Struct, json
+from msgspec import json
 from msgspec.structs import replace
 
 from duebook.domain.file_formats import ExportFormat
-from duebook.domain.import_types import ImportOptions, ParsedFile
+from duebook.domain.import_types import ImportOptions
 from duebook.domain.repeats.hashing import tree_hash
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import Workspace
-from duebook.formats import calendar_feed
+from duebook.formats.apps import format_module
 from duebook.formats.pipeline.export_context import ExportContext
-from duebook.formats.pipeline.file_reader import read_file, write_file
+from duebook.formats.pipeline.file_reader import read_file
 from duebook.formats.pipeline.worker_process import Send
 
 T = TypeVar("T")
@@ -26,22 +25,12 @@ T = TypeVar("T")
 _ITEMS_IN_A_PIECE = 500
 
 
-class Step(Struct, tag=True):
-    doing: str
-    done: int
-    total: int | None
-
-
 def read_upload(source: ImportOptions, workspace: Workspace, content: bytes, send: Send) -> None:
-    """Sends steps, then the file without its todos and comments, then those, a few at a time."""
-    imported = read_file(
-        content, source, workspace, lambda doing, done, total: send(json.encode(Step(doing, done, total)))
-    )
-    send(json.encode(replace(imported, todos=[], comments=[])))
-    for todos in batched(imported.todos):
-        send(json.encode(ParsedFile(imported.format, [], todos)))
-    for comments in batched(imported.comments):
-        send(json.encode(ParsedFile(imported.format, [], [], comments)))
+    """Sends its progress, then the file without its todos and comments, then those, a few at a time."""
+    imported = read_file(content, source, workspace, lambda *step: send(step))
+    send(replace(imported, todos=[], comments=[]))
+    for items in (*batched(imported.todos), *batched(imported.comments)):
+        send(items)
 
 
 def write_account(workspace: Workspace, name: ExportFormat, pages: bytes, send: Send) -> None:
@@ -49,12 +38,8 @@ def write_account(workspace: Workspace, name: ExportFormat, pages: bytes, send: 
     rows = [row for page in BytesIO(pages) for row in decoder.decode(page)]
     todos, comments = [todo for todo, _ in rows], [comment for _, found in rows for comment in found or ()]
     context = ExportContext(workspace, todos, comments, _with_changed_successor(todos) if name == "json" else set())
-    for pieces in batched(write_file(context, name)):
-        send(b"".join(pieces))
-
-
-def write_feed(now: datetime, stored: bytes, send: Send) -> None:
-    send(calendar_feed.write(json.decode(stored, type=calendar_feed.Feed), now))
+    for pieces in batched(format_module(name).write(context)):
+        send("".join(pieces).encode())
 
 
 def _with_changed_successor(todos: list[Todo]) -> set[str]:

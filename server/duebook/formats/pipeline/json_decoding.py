@@ -25,16 +25,9 @@ def decode_any_size(text: str | bytes | msgspec.Raw, shape: type[Shape], what: s
     try:
         return msgspec.json.decode(text, type=shape, strict=False)
     except msgspec.ValidationError as error:
-        raise _not_a(what, error) from None
+        raise Refused(f"The file is not {what}: {str(error)[:200]}.") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refused(f"The file is not valid JSON ({excerpt(str(error))}). Export it again.") from None
-
-
-def convert(value: Any, shape: type[Shape], what: str) -> Shape:
-    try:
-        return msgspec.convert(value, shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise _not_a(what, error) from None
 
 
 def as_text(value: object) -> str:
@@ -45,7 +38,3 @@ def note_unknown_keys(entry: Entry, record: dict[str, Any], known: Set[str], con
     for name in sorted(record.keys() - known):
         if record[name] not in (None, "", [], {}):
             context.add_note(entry, name, as_text(record[name]))
-
-
-def _not_a(what: str, error: Exception) -> Refused:
-    return Refused(f"The file is not {what}: {str(error)[:200]}.")

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, time
+from datetime import time
 from functools import lru_cache
 from typing import NamedTuple
 
-from duebook.formats.pipeline.date_parser import DateReader, parse_time, split_time
+from duebook.formats.pipeline.date_parser import parse_date, parse_time, split_time
 from duebook.formats.pipeline.date_translations import MONTHS, WEEKDAYS, translations
-from duebook.formats.pipeline.import_context import Entry
+from duebook.formats.pipeline.import_context import Entry, ImportContext
 
 _LONGEST = 200
-_UNITS = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
+_FREQUENCIES = {"d": "DAILY", "w": "WEEKLY", "m": "MONTHLY", "y": "YEARLY"}
 _SYNONYMS = {
     "daily": "every day",
     "everyday": "every day",
@@ -53,20 +53,20 @@ class Repeat(NamedTuple):
     last: str | None = None
 
 
-def read_repeat(entry: Entry, text: str, dates: DateReader, line: int) -> bool:
+def read_repeat(entry: Entry, text: str, context: ImportContext) -> bool:
     """Set the entry's repeat from an RRULE or from words. False if the text is neither."""
     if "FREQ=" in text.upper():
         entry.repeat = text
         return True
     if len(text) > _LONGEST:
         return False
-    repeat = next(filter(None, map(parse_repeat, translations(text, dates.language))), None)
+    repeat = next(filter(None, map(parse_repeat, translations(text, context.language))), None)
     if repeat is None:
         return False
-    first, last = (dates.parse(entry, bound, line) if bound else None for bound in (repeat.first, repeat.last))
+    first, last = (parse_date(entry, bound, context) if bound else None for bound in (repeat.first, repeat.last))
     if (repeat.first and not first) or (repeat.last and not last):
         return False
-    entry.repeat = repeat.rule + _until(last)
+    entry.repeat = repeat.rule + (f";UNTIL={last:%Y%m%d}" if last else "")
     entry.from_completion = entry.from_completion or repeat.from_completion
     entry.at = entry.at or repeat.at
     entry.series_start = first
@@ -74,14 +74,10 @@ def read_repeat(entry: Entry, text: str, dates: DateReader, line: int) -> bool:
 
 
 def interval_rule(count: int, unit: str) -> str:
-    """The rule for a number of days, weeks, months, quarters or years."""
-    if unit == "quarter":
+    """The rule for a number of days, weeks, months, quarters or years. The unit's first letter is enough."""
+    if unit[0] == "q":
         count, unit = count * 3, "month"
-    return f"FREQ={_UNITS[unit]}" + (f";INTERVAL={count}" if count != 1 else "")
-
-
-def _until(last: date | None) -> str:
-    return f";UNTIL={last:%Y%m%d}" if last else ""
+    return f"FREQ={_FREQUENCIES[unit[0]]}" + (f";INTERVAL={count}" if count != 1 else "")
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,7 @@
 """Which todo is a subtask of which."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from duebook.domain import limits
 from duebook.domain.todo import Todo
@@ -21,9 +21,9 @@ class Indentation:
             self._above.pop()
         return self._above[-1][1] if self._above else None
 
-    def place(self, entry: Entry, indent: int, line: int) -> None:
+    def place(self, entry: Entry, indent: int) -> None:
         parent = self.parent_at(indent)
-        entry.key, entry.parent_key = f"line {line}", parent.key if parent else None
+        entry.key, entry.parent_key = f"entry {id(entry)}", parent.key if parent else None
         self._above.append((indent, entry))
 
     def reset(self) -> None:
@@ -79,15 +79,8 @@ def _parents(context: ImportContext, names: EntryIndex) -> tuple[list[int | None
     return parents, depths
 
 
-def outline(todos: list[Todo]) -> Iterator[tuple[Todo, int]]:
-    """Each todo with its depth, followed by its subtasks."""
-    present = {todo.id for todo in todos}
-    below: defaultdict[str | None, list[Todo]] = defaultdict(list)
-    for todo in todos:
-        below[todo.parent_id if todo.parent_id in present else None].append(todo)
-    waiting = [(todo, 0) for todo in reversed(below[None])]
-    while waiting:
-        todo, depth = waiting.pop()
-        yield todo, depth
-        if todo.id in below:
-            waiting += [(subtask, depth + 1) for subtask in reversed(below[todo.id])]
+def outline(top: Todo, subtasks: Mapping[str | None, list[Todo]], depth: int = 0) -> Iterator[tuple[Todo, int]]:
+    """The todo and all below it, each with its depth."""
+    yield top, depth
+    for subtask in subtasks.get(top.id, ()):
+        yield from outline(subtask, subtasks, depth + 1)

@@ -9,16 +9,16 @@ from duebook.domain.import_types import ParsedFile
 from duebook.domain.text import fold, fold_name, one_line
 from duebook.domain.todo import INBOX, Todo, TodoList, new_id
 from duebook.formats.pipeline.dependencies import EntryIndex, link_blockers, link_occurrences
-from duebook.formats.pipeline.import_context import Entry, ImportContext, too_many_todos
+from duebook.formats.pipeline.import_context import Entry, ImportContext, too_many_todos, truncate
 from duebook.formats.pipeline.subtask_tree import nest
-from duebook.formats.pipeline.truncation import build_comments, build_todo, set_notes, truncate
+from duebook.formats.pipeline.truncation import build_comments, build_todo, set_notes
 
 
 class _Lists:
     """The file's lists, with names that differ only in case or accents as one."""
 
     def __init__(self, context: ImportContext) -> None:
-        self._reading = context
+        self._context = context
         self._by_spelling: dict[str, TodoList] = {}
         self._sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._deleted = sum(each.deleted_at is not None for each in context.lists)  # those do not count
@@ -28,7 +28,7 @@ class _Lists:
         if spelling not in self._by_spelling:
             name = one_line(spelling) or INBOX
             if len(name) > limits.NAME_CHARACTERS:
-                self._reading.warn(f"A list's name is cut to {limits.NAME_CHARACTERS} characters", name, "list")
+                self._context.warn(f"A list's name is cut to {limits.NAME_CHARACTERS} characters", name, "list")
                 name = truncate(name, limits.NAME_CHARACTERS)
             self._by_spelling[spelling] = self.by_key.setdefault(fold(name), TodoList(new_id(), name))
             if len(self.by_key) > limits.LISTS_PER_USER + self._deleted:
@@ -40,22 +40,22 @@ class _Lists:
         if not (name := one_line(entry.section or "")):
             return None
         if len(name) > limits.NAME_CHARACTERS:
-            self._reading.add_note(entry, "Section", name, f"is cut to {limits.NAME_CHARACTERS} characters")
+            self._context.add_note(entry, "Section", name, f"is cut to {limits.NAME_CHARACTERS} characters")
             name = truncate(name, limits.NAME_CHARACTERS)
         known = self._sections[list_id]
         if fold_name(name) not in known and len(known) == limits.SECTIONS:
-            self._reading.add_note(entry, "Section", name, f"is one of over {limits.SECTIONS} in its list")
+            self._context.add_note(entry, "Section", name, f"is one of over {limits.SECTIONS} in its list")
             return None
         return known.setdefault(fold_name(name), name)
 
     def describe(self, described: list[TodoList]) -> None:
         """A deleted list comes along only for the sake of its todos in the trash, and yields to a live namesake."""
-        in_use = {entry.list_name for entry in self._reading.entries}
+        in_use = {entry.list_name for entry in self._context.entries}
         for each in sorted(described, key=lambda each: each.deleted_at is None):
             if each.deleted_at is None or each.name in in_use:
                 found = self.named(each.name)
                 found.archived = each.archived
-                found.deleted_at = each.deleted_at and self._reading.workspace.now
+                found.deleted_at = each.deleted_at and self._context.workspace.now
 
 
 def build_todos(context: ImportContext, name: ImportFormat, into_list: str | None) -> ParsedFile:
@@ -142,16 +142,14 @@ def _reopen_parents(context: ImportContext, made: dict[int, Todo], parents: dict
 def _drop_blanks(context: ImportContext) -> None:
     """Leave out the entries that say nothing, as apps keep the empty lines that people leave behind."""
     parents = {entry.parent_key for entry in context.entries} - {None}
-
-    def says_something(entry: Entry) -> bool:
-        if entry.title.strip() or entry.due or entry.deadline or entry.key in parents:
-            return True
-        if any(text.strip() for text in (*entry.notes, *entry.tags)) or entry.comments:
-            return True
-        context.warn("Empty todos are left out", "")
-        return False
-
-    context.entries = list(filter(says_something, context.entries))
+    kept = []
+    for entry in context.entries:
+        has_text = any(text.strip() for text in (entry.title, *entry.notes, *entry.tags))
+        if has_text or entry.due or entry.deadline or entry.comments or entry.key in parents:
+            kept.append(entry)
+        else:
+            context.warn("Empty todos are left out", "")
+    context.entries = kept
 
 
 def _move_to_one_list(context: ImportContext, into_list: str) -> None:

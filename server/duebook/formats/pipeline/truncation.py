@@ -4,10 +4,12 @@ from duebook.domain import limits
 from duebook.domain.text import distinct_tags, one_line, sha256_hex, storable
 from duebook.domain.todo import Comment, Todo, new_id
 from duebook.formats.pipeline.due_dates import past_instant, schedule
-from duebook.formats.pipeline.import_context import Entry, ImportContext
+from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, parse_minutes
+from duebook.formats.pipeline.import_context import Entry, ImportContext, truncate
 
 _UNTITLED = "(untitled)"
 _SOURCE_CHARACTERS = 200
+_TEXT_LIMITS = {"name": limits.NAME_CHARACTERS, "title": limits.TITLE_CHARACTERS, "notes": limits.NOTES_CHARACTERS}
 
 
 def build_todo(entry: Entry, list_id: str, context: ImportContext) -> Todo:
@@ -20,18 +22,28 @@ def build_todo(entry: Entry, list_id: str, context: ImportContext) -> Todo:
         remind=_minutes(entry, "Reminder", entry.remind, context),
         minutes=_minutes(entry, "Duration", entry.minutes, context),
         assignee_id=context.workspace.profile.user_id if entry.mine else None,
-        due_shift=entry.due_shift,
-        start_shift=entry.start_shift,
         added_by=context.workspace.profile.user_id,
         streak=entry.streak,
         source_id=entry.source_id and _source_id(entry.source_id),
     )
-    for field, value in (entry.as_stored or {}).items():
-        setattr(todo, field, value)
+    for name, value in entry.extra_fields.items():
+        setattr(todo, name, _within_limits(entry, name, value, context) if value and name in DECLARED_FIELDS else value)
     schedule(todo, entry, context)
     if len(entry.list_name) > limits.NAME_CHARACTERS:
         entry.notes.append(f"List: {entry.list_name[: limits.TITLE_CHARACTERS]}")
     return todo
+
+
+def _within_limits(entry: Entry, name: str, value: object, context: ImportContext) -> object:
+    takes, label = DECLARED_FIELDS[name], name.replace("_", " ").capitalize()
+    if takes == "minutes":
+        if (minutes := parse_minutes(str(value))) is None:
+            context.note_unparsed(entry, label, value)
+        return minutes or None
+    text, most = storable(str(value)) if takes == "notes" else one_line(str(value)), _TEXT_LIMITS[takes]
+    if len(text) > most:
+        context.add_note(entry, label, text, f"is cut to {most:,} characters")
+    return truncate(text, most) or None
 
 
 def _source_id(text: str) -> str:
@@ -111,7 +123,3 @@ def set_notes(todo: Todo, entry: Entry, depth: int, context: ImportContext) -> l
         )
         for part, start in enumerate(range(size, len(notes), size), 2)
     ]
-
-
-def truncate(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from io import BytesIO
 from typing import Annotated
 
@@ -40,27 +41,21 @@ class Arguments(Struct):
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    from duebook.services.file_jobs import upload_slot  # the formats are not worth loading at start-up
-
-    if arguments.text and not arguments.file:
-        return await _import(context, arguments, arguments.text.encode(), None, "utf-8")
-    if arguments.text or not arguments.file:
-        raise Refused("Send either `text` or `file`.")
-    with upload_slot((await context.repository.read_settings()).profile.user_id):
-        content = await _download(context, arguments.file)
-        return await _import(context, arguments, content, arguments.file.file_name, None)
-
-
-async def _import(
-    context: ToolContext, arguments: Arguments, content: bytes, name: str | None, encoding: str | None
-) -> Reply:
+    # The formats are not worth loading at start-up.
+    from duebook.services.file_jobs import upload_slot
     from duebook.services.import_file import import_todos
 
+    file, text = arguments.file, arguments.text or ""
+    if bool(file) == bool(text):
+        raise Refused("Send either `text` or `file`.")
+    name, encoding = (file.file_name, None) if file else (None, "utf-8")
     source = ImportOptions(name, arguments.format, arguments.list, arguments.date_order, encoding)
-    try:
-        report = await import_todos(context.repository, BytesIO(content), source, preview=arguments.preview)
-    except AmbiguousDates as doubt:
-        raise Refused(f"{doubt} Ask the user, then send date_order: dmy or mdy.") from None
+    with upload_slot((await context.repository.read_settings()).profile.user_id) if file else nullcontext():
+        content = BytesIO(await _download(context, file) if file else text.encode())
+        try:
+            report = await import_todos(context.repository, content, source, preview=arguments.preview)
+        except AmbiguousDates as doubt:
+            raise Refused(f"{doubt} Ask the user, then send date_order: dmy or mdy.") from None
     room = ROOM - sum(map(tokens_in, report.warnings))
     lines, data, for_app = write_parts(context, report.outcome, f"imported from {report.format_title}", room)
     data["warnings"] = report.warnings

@@ -173,7 +173,7 @@ async def _posted_upload(request: Request, files: AsyncExitStack) -> _Upload:
         raise Refused("Choose a file to import.")
     source = ImportOptions(
         file_name,
-        next((name for name in FORMAT_TITLES if name == form.get("format")), None),
+        _text(form, "format"),
         _text(form, "list"),
         next((name for name in DATE_ORDER_TITLES if name == form.get("date_order")), None),
         next((name for name in ENCODING_TITLES if name == form.get("encoding")), None),
