@@ -109,7 +109,7 @@ def test_uids_outlast_edits_and_the_etag_does_not(new_user, link_of, events, htt
     (task,) = user.call("add_todo", title="Call", due="2027-01-05").tasks
     link = link_of(user)
     (before,), etag = events(link), http.get(link).headers["etag"]
-    clock.report_progress(minutes=5)
+    clock.advance(minutes=5)
     unchanged = http.get(link, headers={"If-None-Match": f'"other", {etag}'})
     assert (unchanged.status_code, unchanged.content, unchanged.headers["etag"]) == (304, b"", etag)
     assert http.head(link).headers["etag"] == etag

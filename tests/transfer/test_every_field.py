@@ -90,7 +90,7 @@ def test_comments_keep_their_time_and_name_their_author(new_user, browser_of, cl
     (task,) = user.call("add_todo", title="Paint", list="Home").tasks
     for author, text in ((ben, "Blue?"), (user, "Green")):
         author.call("update_todos", changes=[{"id": task["id"], "comment": text}])
-        clock.report_progress(days=1)
+        clock.advance(days=1)
     (imported,) = new.call("import_todos", text=browser_of(user).get("/account/export").text).tasks
     was, now = (
         who.call("list_todos", ids=[t["id"]]).tasks[0]["comments"] for who, t in ((user, task), (new, imported))

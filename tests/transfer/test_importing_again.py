@@ -23,7 +23,7 @@ def added(user, text, **arguments):
 def test_the_same_file_adds_nothing_even_weeks_later(new_user, clock, name):
     user, text = new_user(BERLIN), samples.BY_FORMAT[name]
     count = user.call("import_todos", text=text).data["total"]
-    clock.report_progress(days=40)
+    clock.advance(days=40)
     again = user.call("import_todos", text=text)
     assert (again.data["total"], again.data["already_there"], again.data.get("change")) == (0, count, None)
 

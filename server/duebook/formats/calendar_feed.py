@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct, json
 
 from duebook.domain.dates import UTC_ZONE
+from duebook.domain.overdue import waits_until
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.repeats.series import later_occurrences
 from duebook.domain.todo import Todo
@@ -38,6 +39,7 @@ class Feed(Struct):
     timezone: str | None
     lists: dict[str, str]  # names by id
     todos: list[Todo]
+    parents: dict[str, Todo]  # only as much of them as says whether they are on hold
 
 
 def write(now: datetime, stored: bytes, send: Send) -> None:
@@ -48,7 +50,7 @@ def write(now: datetime, stored: bytes, send: Send) -> None:
     events = []
     for todo in feed.todos:
         details = _details(todo, feed.lists[todo.list_id])
-        if not todo.someday and (due := todo.due_at or todo.due_on):
+        if waits_until(todo, feed.parents) != date.max and (due := todo.due_at or todo.due_on):
             events.append(_event(todo, todo.id, due, details, todo.remind_at))
             # Each repeat is written out: an RRULE would put short months and missed dates elsewhere than Duebook does.
             for later in _repeats(todo, now, zone, repeats_each):
