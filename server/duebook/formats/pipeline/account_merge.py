@@ -56,7 +56,7 @@ class Merge:
             parent = self._same.get(todo.parent_id or "")
             list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._target_lists[todo.list_id].id
             if stored and todo.id not in self._same and (parent or not todo.parent_id):
-                keys = self._content_keys(todo, list_id, parent and parent.id)
+                keys = self._content_keys(todo, list_id, parent.id if parent else None)
                 if found := candidates.take(*keys[: 2 if todo.id in self._imported.due_from_today else 1]):
                     self._same[todo.id] = found
             self._list_ids[todo.id] = self._same[todo.id].list_id if todo.id in self._same else list_id
