@@ -1615,12 +1615,12 @@ begin
       where list_id = any (array(select duebook.my_list_ids('viewer'))) and (sources ? source_id or own_ids ? id));
   end if;
   return (
-    select coalesce(json_agg(json_build_array(
-      id, list_id, parent_id, title, due_on, due_at, repeat, completed_at is not null, trashed_at is not null, source_id)
-      order by position), '[]')
-    from duebook.todos
-    where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
-      and (titles is null or titles ? title or sources ? source_id or own_ids ? id));
+    select coalesce(json_strip_nulls(json_agg(t order by position)), '[]')
+    from (
+      select id, list_id, parent_id, position, title, due_on, due_at, repeat, completed_at, trashed_at, source_id
+      from duebook.todos
+      where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
+        and (titles is null or titles ? title or sources ? source_id or own_ids ? id)) t);
 end $$;
 
 grant execute on function duebook.find_import_matches to authenticated;
@@ -1980,25 +1980,19 @@ declare
   notes_length integer := request -> 'notes_length';
   most integer := request -> 'most';
 begin
-  select p.* into profile
-  from duebook.profiles p join auth.users u on u.id = p.user_id
-  where p.feed_hash = decode(request ->> 'secret_hash', 'hex')
-    and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+  select p.* into profile from duebook.profiles p
+  where p.feed_hash = decode(request ->> 'secret_hash', 'hex') and exists (select from duebook.active_user(p.user_id));
   if not found then
     return 'null';
   end if;
   return (
-    with recursive my_lists as (
+    with my_lists as (
       select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
-    ), for_someday as (  -- subtasks wait with their parent
-      select t.id from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity' and t.someday
-      union
-      select t.id from for_someday s join duebook.todos t on t.parent_id = s.id
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
         t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
-        t.id in (select id from for_someday) as someday
+        t.parent_id, t.start, t.someday
       from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
       where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
       order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
@@ -2008,6 +2002,11 @@ begin
     select json_build_object(
       'timezone', profile.timezone,
       'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'parents', (
+        select coalesce(json_object_agg(t.id, t order by t.id), '{}')
+        from (
+          select id, list_id, '' as title, parent_id, start, someday from duebook.todos
+          where id = any (duebook.with_parents(array(select parent_id from nearest where parent_id is not null)))) t),
       'todos', (select coalesce(json_agg(nearest order by position), '[]') from nearest)));
 end $$;
 
