@@ -29,7 +29,7 @@ def flattened(result):
 
 
 def labelled(phrase):
-    label = {name: value for name, value in phrase.items() if name not in OPTIONS}
+    label = {name: value for name, value in phrase.items() if name not in (*OPTIONS, "optional")}
     if "list" in label:
         label["list_id"] = f"id of {label.pop('list')}"
     if "assignee" in label:
@@ -39,12 +39,14 @@ def labelled(phrase):
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_phrases_are_read_as_labelled(parse_all, path):
+    """An `optional` phrase may be left alone instead, but never read in another way."""
     phrases = load(path, "phrases")
     results = parse_all([{name: phrase[name] for name in OPTIONS if name in phrase} for phrase in phrases])
     misread = [
         f"{phrase['text']}: {result['title']!r} {result['fields']}"
         for phrase, result in zip(phrases, results, strict=True)
-        if comparable(flattened(result)) != labelled(phrase)
+        if not (phrase.get("optional") and flattened(result) == {"title": phrase["text"]})
+        and comparable(flattened(result)) != labelled(phrase)
     ]
     assert not misread, "\n".join([f"{len(misread)} of {len(phrases)}", *misread])
 

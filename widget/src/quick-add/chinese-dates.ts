@@ -32,7 +32,7 @@ const DAYS_AHEAD = ["今", "明", "后", "大后"];
 /** Not the end of 一下 or 线下. */
 const NEXT = "(?<![一线以])(下下?)";
 /** 周六日 and 周二、四 name several days. */
-const NO_MORE_DAYS = `(?![、和/]?${WEEKDAY}(?![十\\d]?[一二]?[点:时个]))`;
+const NO_MORE_DAYS = `(?![、和/]?(?!\\d)${WEEKDAY}(?!十?[一二]?[点:时个]))`;
 /** 三点建议 counts things. */
 const COUNTED =
   "(?!建议|意见|要求|想法|原因|问题|内容|注意|说明|心得|体会|看法|共识|水|儿|点|式|一线|[零一二三四五六七八九](?![十刻分起]))";
@@ -74,6 +74,10 @@ export const chineseDay = longest(
   phrase(`(${NUMBER}|半(?=个月|年)) ?(${UNIT})[以之]?后`, ([count, unit], { today }) => ({
     day: addDuration(today, durationOf(count, unit)),
   })),
+  // In the middle of a sentence 5号 is as likely to be a size or a model.
+  phrase(`(?<=[\\u4e00-\\u9fff])(?<![月第我得在要])(${NUMBER}) ?号(?!之?前|${PART})${NUMBERED}`, ([date], { today }) =>
+    needing("end", nextDate(today, numberOf(date))),
+  ),
   phrase(`(?<![月第])(${NUMBER}) ?号${NUMBERED}`, ([date], { today }) => nextDate(today, numberOf(date))),
   calendarDate,
   sequence(

@@ -34,6 +34,8 @@ import type { Slots } from "./types";
 const YEAR = "(?:,? (\\d{4}))?";
 const NO_STREET = "(?! (?:[a-z]{1,20} ){1,2}(?:street|st|road|rd|avenue|ave|lane)\\b)";
 const FRACTION = /^(?:1\/[2348]|2\/3|3\/4)$/;
+/** Better known as names than as dates. */
+const NOT_A_NAME = "(?!(?:9/11|7/11|24/7)(?![/\\d]))";
 const AMOUNT = `${NUMBER}|an?|a couple(?: of)?`;
 
 const atEnd = (slots?: Slots) => needing("end", slots);
@@ -53,7 +55,7 @@ const calendarDate = longest(
       return day && hour ? { ...day, ...clock(hour, minute, true) } : day;
     },
   ),
-  phrase("(\\d\\d?)/(\\d\\d?)(?:/((?:20)?\\d\\d))?", ([first, second, year], { today, dayFirst }) => {
+  phrase(`${NOT_A_NAME}(\\d\\d?)/(\\d\\d?)(?:/((?:20)?\\d\\d))?`, ([first, second, year], { today, dayFirst }) => {
     const [date, month] = dayFirst ? [first, second] : [second, first];
     const mayBeAmount = !year && FRACTION.test(`${first}/${second}`);
     return needing(mayBeAmount ? "adjacent" : "end", nextDate(today, Number(date), Number(month), yearOf(year)));
@@ -76,12 +78,12 @@ export const englishDay = longest(
   })),
   phrase(`(${WEEKDAY}),? this week`, ([name], { today }) => inThisWeek(today, weekdayNamed(name))),
   phrase(
-    `next (?:(?:week|wk),? (?:on )?)?(${WEEKDAY})|(${WEEKDAY}),? (?:of )?next (?:week|wk)`,
+    `ne?xt (?:(?:week|wk),? (?:on )?)?(${WEEKDAY})|(${WEEKDAY}),? (?:of )?next (?:week|wk)`,
     ([name, other], { today }) => ({
       day: inWeek(today, 1, weekdayNamed(name || other)),
     }),
   ),
-  phrase("next (?:week|wk)", (_, { today }) => ({ day: inWeek(today, 1, 0) })),
+  phrase("ne?xt (?:week|wk)", (_, { today }) => ({ day: inWeek(today, 1, 0) })),
   phrase("next weekend", (_, { today }) => ({ day: inWeek(today, 1, 5) })),
   phrase("(?:this|(?:on|at|over) the) weekend", (_, { today }) => ({ day: restOfWeek(today, 5) })),
   phrase("next month", (_, { today }) => ({ day: inMonth(today, 1, 1) })),
@@ -123,7 +125,7 @@ function clock(hour = "", minute = "", exact = false): Slots | undefined {
   return { time: { minutes: hours * 60 + Number(minute), exact: exact || hours > 12 || hour.startsWith("0") } };
 }
 
-const MINUTES_FROM_HOUR: Record<string, number> = { "half past": 30, "quarter past": 15, "quarter to": -15 };
+const MINUTE_WORDS: Record<string, number> = { five: 5, ten: 10, quarter: 15, twenty: 20, half: 30 };
 
 function clockWithMeridiem(hour = "", minute = "", half = ""): Slots | undefined {
   if (!half) return clock(hour, minute);
@@ -147,7 +149,7 @@ const timeRange = longest(
   ),
   // Bare numbers are hours only after a day: "wed 4-5", but "pages 4-5".
   phrase(
-    `(?:from |at )?${RANGE_SIDE} ?(?:[-–~]|to) ?${RANGE_SIDE}(?<!(?<![:.\\d])(?:1[3-9]|[2-9]\\d))${CLAUSE_END}`,
+    `(?:from |at |between )?${RANGE_SIDE} ?(?:[-–~]|to|(?<=between.{2,12})and) ?${RANGE_SIDE}(?<!(?<![:.\\d])(?:1[3-9]|[2-9]\\d))${CLAUSE_END}`,
     (groups) => needing("preceded", range(groups)),
   ),
 );
@@ -163,11 +165,14 @@ const timeOfDay = longest(
   phrase(`(\\d\\d?)(?:[:.h]([0-5][05])([ap])?|([ap]))${CLAUSE_END}`, ([hour, minute, half, letter]) =>
     needing("preceded", clockWithMeridiem(hour, minute, half || letter)),
   ),
-  phrase(`half (${HOUR})${CLAUSE_END}`, ([hour]) => needing("preceded", clock(hour, "30"))),
+  phrase("(0\\d)([0-5]\\d)", ([hour, minute]) => needing("preceded", clock(hour, minute))),
+  phrase(`half (${HOUR})`, ([hour]) => needing("adjacent", clock(hour, "30"))),
   phrase(`(${HOUR}) o['’]?clock`, ([hour]) => atEnd(clock(hour))),
-  phrase(`(?:a )?(half|quarter) (past|to) (${HOUR})`, ([share, side, hour]) => {
-    const [time, offset] = [clock(hour)?.time, MINUTES_FROM_HOUR[`${share} ${side}`]];
-    return time?.minutes && offset ? atEnd({ time: { ...time, minutes: time.minutes + offset } }) : undefined;
+  phrase(`(?:a )?(${Object.keys(MINUTE_WORDS).join("|")}) (?:past|(to)) (${HOUR})`, ([word = "", to, hour]) => {
+    const [time, offset] = [clock(hour)?.time, (MINUTE_WORDS[word] ?? 0) * (to ? -1 : 1)];
+    // "Ten to five" may be a range.
+    if (!time?.minutes || (to && word !== "quarter")) return;
+    return atEnd({ time: { ...time, minutes: time.minutes + offset } });
   }),
   phrase("(?:12 )?(?:noon|midday|(midnight))", ([midnight]) =>
     atEnd({ time: { minutes: midnight ? 1440 : 720, exact: true } }),
@@ -180,7 +185,12 @@ const afterPreposition = (slots: Slots): Slots => ({ ...slots, needs: slots.need
 /** Not the "by" of "drop by". */
 const BY = "(?<!(?:stop|drop|swing|pop|come) )by";
 
+const END_OF_DAY = "(?:by |before )?(?:eod|cob|end of (?:the )?day)";
+
 const day = longest(
+  sequence([END_OF_DAY, englishDay]),
+  sequence(["(?:by|due)?", englishDay, END_OF_DAY]),
+  phrase(`(?=b)${END_OF_DAY}`, (_, { today }) => ({ day: today })),
   englishDay,
   sequence([`(?:due )?(?:on(?! to| tmr)|${BY})|due:?`, englishDay], afterPreposition),
   sequence(["later|some ?time|any ?time", englishDay]),
@@ -204,8 +214,8 @@ export const englishDates = longest(
   ),
   phrase(`(in the |at )?(${PART})`, ([led, part]) => ({ ...partOf(part), needs: led ? "adjacent" : "preceded" })),
   phrase("first thing(?: in the morning)?", { part: "morning", needs: "adjacent" }),
-  phrase(`am${CLAUSE_END}`, { part: "morning", needs: "preceded" }),
-  phrase(`(?:pm|arvo)${CLAUSE_END}`, { part: "afternoon", needs: "preceded" }),
+  phrase(`(?:am|morn)${CLAUSE_END}`, { part: "morning", needs: "preceded" }),
+  phrase(`(?:pm|aft|arvo)${CLAUSE_END}`, { part: "afternoon", needs: "preceded" }),
   phrase(`eve${CLAUSE_END}`, { part: "evening", needs: "preceded" }),
   phrase(`in (${AMOUNT}|\\d\\.5) ?(?:(hours?|hrs?|h)|minutes?|mins?)`, ([count = "", hours], line) =>
     atEnd(minutesFromNow(line, (Number(count) || numberOf(count)) * (hours ? 60 : 1))),

@@ -26,10 +26,10 @@ const EARLIEST_BARE_HOUR = 8;
 /** Words that move those twelve hours: "Dinner at 8", "Wake up at 6". */
 const HINTS: [RegExp, earliest: number][] = [
   [
-    /\b(?:dinner|supper|drinks|party|pub|movies?|cinema|concert|gig|bed(?:time)?|night|evening)\b|晚[饭餐宴会]|聚餐|电影|夜宵|睡/,
+    /\b(?:dinner|supper|table|restaurant|drinks|party|pub|bar|karaoke|theat(?:re|er)|movies?|cinema|concert|gig|bed(?:time)?|night|evening)\b|晚[饭餐宴会班课自]|聚餐|火锅|烧烤|电影|夜宵|睡/,
     12,
   ],
-  [/\b(?:breakfast|wake|get up|alarm|sunrise|morning)\b|早[饭餐起]|起床|晨/, 4],
+  [/\b(?:breakfast|wake|get up|alarm|sunrise|morning)\b|早[饭餐起班课读操自市]|起床|晨/, 4],
 ];
 const HALF_DAY = DAY_MINUTES / 2;
 const NIGHT_ENDS = 5 * 60;
