@@ -193,7 +193,7 @@ const day = longest(
   phrase(`(?=b)${END_OF_DAY}`, (_, { today }) => ({ day: today })),
   englishDay,
   sequence([`(?:due )?(?:on(?! to| tmr)|${BY})|due:?`, englishDay], afterPreposition),
-  sequence(["later|some ?time|any ?time", englishDay]),
+  sequence(["later(?= today| tonight| this)|some ?time|any ?time", englishDay]),
 );
 
 const time = longest(
