@@ -58,8 +58,9 @@ def test_all_that_the_app_may_show_has_both_languages():
 
 def test_no_wording_is_unused():
     literals = {node.value for tree in SOURCES.values() for node in ast.walk(tree) if isinstance(node, ast.Constant)}
-    made_of_parts = {"too_many_items"}
-    assert templates("model").keys() - literals - made_of_parts == set()
+    sql = "".join(path.read_text() for path in (REPOSITORY / "schema").rglob("*.sql"))
+    raised_in_sql, made_of_parts = set(re.findall(r"raise '(\w+)'", sql)), {"too_many_items"}
+    assert templates("model").keys() - literals - raised_in_sql - made_of_parts == set()
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

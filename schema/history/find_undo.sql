@@ -49,6 +49,8 @@ begin
       select id from duebook.lists l
       where id = any (list_ids) and exists (
         select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)),
+    'precedes_irreversible_step', (
+      select (irreversible_position > coalesce(change.position, 0)) is true from duebook.profiles where user_id = me),
     'claiming_agents', (
       select count(distinct claimed_by) from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('editor'))) and open_until = 'infinity'

@@ -6,6 +6,7 @@ create or replace function duebook.newest_changes(
   out list_ids text[], out positions bigint[], out oldest timestamptz)
 language plpgsql stable security definer set search_path = '' as $$
 declare
+  joined jsonb := duebook.my_joining_positions();
   depth integer;
 begin
   list_ids := array(select id from duebook.my_list_ids('viewer') id where only_lists is null or id = any (only_lists));
@@ -17,6 +18,7 @@ begin
       from unnest(list_ids) list(id), lateral (
         select list_id, made_at, position from duebook.recent_changes
         where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
+          and position > coalesce((joined -> list.id)::bigint, 0)
           and (todo is null or before ? todo or after ? todo
             or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
         order by made_at desc, position desc limit depth) top) tops

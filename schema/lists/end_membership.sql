@@ -1,5 +1,5 @@
--- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
--- link that they have opened. Returns how many unused links are left.
+-- The owner removes anyone else; anyone else removes themselves. A removal ends the list's unused links, as the
+-- member may hold any of them. Returns how many it ended.
 create or replace function duebook.end_membership(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -13,14 +13,9 @@ begin
   if not found then
     raise insufficient_privilege;
   end if;
-  insert into duebook.traces (user_id, list_id) values (member, list) on conflict do nothing;
-  delete from duebook.invitations where list_id = list and member = any (opened_by);
-  update duebook.todos set assignee_id = null where list_id = list and assignee_id = member;
-  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
-  where list_id = list and claimed_until is not null and claimed_user = member;
-  return case when member = duebook.me() then 'null' else to_json((
-    select count(*) from duebook.invitations
-    where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
+  insert into duebook.former_members values (member, list, true) on conflict (user_id, list_id) do update set is_named = true;
+  perform duebook.release_todos(list, member), duebook.mark_irreversible();
+  return duebook.cancel_invitations(jsonb_build_object('list_id', list));
 end $$;
 
 grant execute on function duebook.end_membership to authenticated;

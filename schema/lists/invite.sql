@@ -14,6 +14,7 @@ begin
   end if;
   insert into duebook.invitations (secret_hash, list_id, role, expires_at)
   values (decode(request ->> 'secret_hash', 'hex'), list, request ->> 'role', clock + interval '7 days');
+  perform duebook.mark_irreversible();
   return 'null';
 end $$;
 

@@ -25,24 +25,19 @@ begin
   end if;
   gives_more := usable and (membership.role is null or (membership.role, invitation.role) = ('viewer', 'editor'));
 
-  if usable and me <> all (invitation.opened_by) then
-    update duebook.invitations set opened_by = opened_by || me where secret_hash = hash;
-    insert into duebook.traces (user_id, list_id) values (me, list.id) on conflict do nothing;
-  end if;
   if request ? 'accept' and gives_more and (membership.role is not null or (request -> 'has_room')::boolean) then
     update duebook.invitations set used = true where secret_hash = hash;
-    insert into duebook.members (user_id, list_id, role, name, name_key)
-    select me, list.id, invitation.role, name, name_key from duebook.distinct_name(me, list)
+    insert into duebook.members (user_id, list_id, role, name, name_key, joined_position)
+    select me, list.id, invitation.role, name, name_key, nextval('duebook.positions') from duebook.distinct_name(me, list)
     on conflict (user_id, list_id) do update set role = excluded.role
     returning * into membership;
+    perform duebook.mark_irreversible();
   end if;
   return json_build_object(
     'list_name', coalesce(membership.name, list.name),
     'role', case when gives_more then invitation.role else membership.role end,
     'is_member', membership.role is not null,
-    'owner_name', (
-      select display_name from duebook.profiles join duebook.members using (user_id)
-      where list_id = list.id and role = 'owner'));
+    'owner_name', (select name from duebook.member_names(list.id) where role = 'owner'));
 end $$;
 
 grant execute on function duebook.open_invitation to authenticated;

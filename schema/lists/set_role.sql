@@ -1,23 +1,26 @@
--- The owner makes a member an editor or a viewer. A new viewer cannot use a link that they have opened to undo that.
+-- The owner makes a member an editor or a viewer. The latter ends the unused links that would make them an editor
+-- again. Returns how many it ended.
 create or replace function duebook.set_role(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   list text := request ->> 'list_id';
   member uuid := request ->> 'member_id';
+  wanted text := request ->> 'role';
 begin
   perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
-  update duebook.members set role = request ->> 'role'
-  where list_id = list and user_id = member and role <> 'owner' and request ->> 'role' <> 'owner'
-    and list in (select duebook.my_list_ids('owner'));
-  if not found then
+  if wanted = 'owner' or not exists (
+    select from duebook.members
+    where list_id = list and user_id = member and role <> 'owner' and list in (select duebook.my_list_ids('owner')))
+  then
     raise insufficient_privilege;
   end if;
-  delete from duebook.invitations
-  where list_id = list and member = any (opened_by) and not used and role = 'editor' and request ->> 'role' = 'viewer';
-  -- A viewer could neither finish nor release what their agents hold.
-  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
-  where list_id = list and claimed_until is not null and claimed_user = member and request ->> 'role' = 'viewer';
-  return 'null';
+  perform duebook.mark_irreversible();
+  update duebook.members set role = wanted where list_id = list and user_id = member and role <> wanted;
+  if not found or wanted = 'editor' then
+    return '0';
+  end if;
+  perform duebook.release_todos(list, member);
+  return duebook.cancel_invitations(jsonb_build_object('list_id', list, 'role', 'editor'));
 end $$;
 
 grant execute on function duebook.set_role to authenticated;

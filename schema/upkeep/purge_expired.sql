@@ -28,7 +28,7 @@ begin
     return 'true';
   end if;
   with forgotten as (
-    delete from duebook.departures where ctid = any (array(select ctid from duebook.departures where left_at < cutoff limit 5000))
+    delete from duebook.tombstones where ctid = any (array(select ctid from duebook.tombstones where left_at < cutoff limit 5000))
     returning list_id, revision
   )
   update duebook.lists l set forgotten_revision = greatest(l.forgotten_revision, latest.revision)

@@ -8,7 +8,7 @@ from psycopg.errors import InsufficientPrivilege
 
 from tests.tools.household import household
 
-TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "comments", "departures", "my_lists")
+TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "comments", "tombstones", "my_lists")
 
 
 @pytest.fixture(scope="module")

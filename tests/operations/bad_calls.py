@@ -49,7 +49,7 @@ _FORMS = {
     "/account/cancel-invitation": ("list_id", "link_id"),
     "/account/role": ("list_id", "member_id", "role"),
     "/account/leave": ("list_id",),
-    "/account/remove": ("list_id", "member_id", "cancel_links"),
+    "/account/remove": ("list_id", "member_id"),
     "/account/delete": ("confirmation",),
     "/account/import": ("carried", "name", "format", "list"),
     "/account/import/undo": ("change",),

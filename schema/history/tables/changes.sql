@@ -26,7 +26,8 @@ create index changes_by_request on duebook.changes (request_key) where request_k
 
 alter table duebook.changes enable row level security;
 create policy members_read on duebook.changes for select to authenticated
-  using (list_id = any (array(select duebook.my_list_ids('viewer'))));
+  using (list_id = any (array(select duebook.my_list_ids('viewer')))
+    and (position <= ((select duebook.my_joining_positions()) -> list_id)::bigint) is not true);
 create policy writers_insert on duebook.changes for insert to authenticated
   with check (author_id = (select duebook.me()) and list_id = any (array(select duebook.my_list_ids('editor'))));
 grant select, insert on duebook.changes to authenticated;

@@ -3,8 +3,7 @@ create table duebook.invitations (
   list_id text collate "C" not null references duebook.lists on delete cascade,
   role text not null check (role in ('editor', 'viewer')),
   expires_at timestamptz not null,
-  used boolean not null default false,
-  opened_by uuid[] not null default '{}'  -- removing one of them from the list ends the link
+  used boolean not null default false
 );
 create index invitations_by_list on duebook.invitations (list_id);
 

@@ -9,7 +9,7 @@ create table duebook.lists (
   -- Triggers keep these two, so that no writer can forget them.
   open_count integer not null default 0,
   revision bigint not null default 0,  -- rises with every change to the list, its todos, members or invitations
-  forgotten_revision bigint not null default 0,  -- departures up to this one have been purged
+  forgotten_revision bigint not null default 0,  -- tombstones up to this one have been purged
   constraint inbox_stays_private check (not (inbox and (shared or archived or deleted_at is not null)))
 );
 
@@ -19,6 +19,9 @@ for each row execute function duebook.raise_own_revision();
 create trigger rename_for_members after update on duebook.lists for each row
 when (new.name <> old.name or (old.deleted_at is not null and new.deleted_at is null))
 execute function duebook.rename_for_members();
+
+create trigger follow_deletion after update of deleted_at on duebook.lists for each row
+when ((old.deleted_at is null) <> (new.deleted_at is null)) execute function duebook.suspend_or_restore_members();
 
 alter table duebook.lists enable row level security;
 create policy members_read on duebook.lists for select to authenticated

@@ -6,6 +6,7 @@ create table duebook.members (
   name text not null,  -- the list's name, made distinct within this member's account
   name_key text collate "C" not null,
   joined_at timestamptz not null default clock_timestamp(),
+  joined_position bigint,  -- history and trash from before this are hidden from them; null for whoever made the list
   muted boolean not null default false,  -- stops the list's notices, but not reminders, assignments or mentions
   primary key (user_id, list_id)
 );

@@ -51,6 +51,7 @@ create table duebook.todos (
   claimed_user uuid,
   claimed_until timestamptz,
   comment_count integer not null default 0,
+  trashed_position bigint,  -- when it last went to the trash, in the order of all changes
   changed_at timestamptz,  -- null until it is first changed
   revision bigint default nextval('duebook.positions'),
   if_missed text,
@@ -69,7 +70,7 @@ create table duebook.todos (
 
 -- Each index costs every add, even one whose condition leaves the todo out.
 create index todos_by_list on duebook.todos (list_id, open_until)
-  include (position, id, due_on, due_at, priority, deadline, start);
+  include (position, id, due_on, due_at, priority, deadline, start, trashed_position);
 -- Two runs for each list, both in the order of a page: the instants, and then the days and the undated.
 create index todos_by_due on duebook.todos (list_id, due_at, due_on, priority, position) include (id)
   where open_until = 'infinity';
@@ -83,6 +84,11 @@ create index todos_with_plans on duebook.todos (list_id, open_until)
 create trigger raise_revision before update on duebook.todos
 for each row execute function duebook.raise_own_revision();
 
+create trigger set_trashed_position before insert or update of trashed_at on duebook.todos for each row
+when (new.trashed_at is not null) execute function duebook.set_trashed_position();
+create trigger detach_hidden_subtasks before update of list_id on duebook.todos for each row
+when (old.list_id <> new.list_id) execute function duebook.detach_hidden_subtasks();
+
 create trigger count_added after insert on duebook.todos referencing new table as new_todos
 for each statement execute function duebook.count_todos();
 create trigger count_changed after update on duebook.todos referencing old table as old_todos new table as new_todos
@@ -91,14 +97,15 @@ create trigger count_removed after delete on duebook.todos referencing old table
 for each statement execute function duebook.count_todos();
 
 create trigger note_move after update on duebook.todos for each row when (old.list_id <> new.list_id)
-execute function duebook.note_departure();
-create trigger note_removal after delete on duebook.todos for each row execute function duebook.note_departure();
+execute function duebook.add_tombstone();
+create trigger note_removal after delete on duebook.todos for each row execute function duebook.add_tombstone();
 
 -- Unlike `= any`, `in` here is a filter that no index can serve. So a statement finds todos only by its own conditions,
 -- and old statistics (as just after an import) cannot trick the planner into searching a whole list for each id.
 alter table duebook.todos enable row level security;
 create policy members_read on duebook.todos for select to authenticated
-  using (list_id in (select duebook.my_list_ids('viewer')));
+  using (list_id in (select duebook.my_list_ids('viewer'))
+    and (open_until > '-infinity' or (trashed_position <= ((select duebook.my_joining_positions()) -> list_id)::bigint) is not true));
 create policy writers_insert on duebook.todos for insert to authenticated
   with check (list_id in (select duebook.my_list_ids('editor')));
 create policy writers_update on duebook.todos for update to authenticated

@@ -2,6 +2,7 @@
 
 from duebook.domain import limits
 from duebook.domain.errors import DuebookError, Refused, SessionEnded, Unavailable
+from duebook.domain.messages import templates
 from duebook.logs import log
 
 _TRY_AGAIN = "Duebook is unavailable for a moment, and nothing was changed. Try again in a few seconds."
@@ -42,7 +43,7 @@ def refused_statement(sqlstate: str, message: str) -> DuebookError:
         case "DB409" | "40P01":
             return Conflict()
         case "DB422":
-            return Refused(message)
+            return Refused.of(message) if message in templates("en") else Refused(message)
         case "DB507" if message == "todos":
             return Refused.of("todo_quota", most=limits.TODOS_PER_USER)
         case "DB507":

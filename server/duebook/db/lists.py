@@ -42,7 +42,7 @@ class Overview:
     assigned_to_me: int
 
 
-class Departures(Struct):
+class Tombstones(Struct):
     todo_ids: list[str]
     forgotten_lists: list[str]  # whose revision is older than their tombstones
 
@@ -50,7 +50,7 @@ class Departures(Struct):
 _READ_LISTS = Function[list[TodoList]]("read_my_lists", list[TodoList])
 _READ_OVERVIEW = Function[_StoredOverview]("read_overview", _StoredOverview)
 _READ_STAMP = Function[str]("read_stamp", str)
-_READ_DEPARTURES = Function[Departures]("read_departures", Departures)
+_READ_DEPARTURES = Function[Tombstones]("read_tombstones", Tombstones)
 
 
 class Lists(BaseRepository):
@@ -72,7 +72,7 @@ class Lists(BaseRepository):
         profile, now, (stamp, overview) = await self._runner.run(_READ_STAMP({}), _READ_OVERVIEW({"tags": True}))
         return _stamp(profile, now, stamp), _overview(profile, now, overview)
 
-    async def read_departures(self, revisions: Mapping[str, int], limit: int) -> Departures:
+    async def read_tombstones(self, revisions: Mapping[str, int], limit: int) -> Tombstones:
         return await self._runner.call(_READ_DEPARTURES, {"since": revisions, "limit": limit})
 
 

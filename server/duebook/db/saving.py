@@ -24,6 +24,7 @@ _BEGIN_SAVE = Function[None]("begin_save")
 _INSERT_TODOS = Function[None]("insert_todos")
 _UPDATE_TODOS = Function[None]("update_todo_rows")
 _INSERT_COMMENTS = Function[None]("insert_comments")
+_COPY_COMMENTS = Function[None]("copy_comments")
 _FINISH_SAVE = Function[None]("finish_save")
 
 
@@ -75,6 +76,8 @@ class SaveStatements:
         yield _BEGIN_SAVE(self._begin())
         for todos in new_todos:
             yield _INSERT_TODOS([to_builtins(todo) | _derived_columns(todo) for todo in todos])
+        if originals := self._draft.trash_copies:
+            yield _COPY_COMMENTS(originals)
         for pairs in edited_todos:
             patches = {todo.id: _patch(stored, todo) for stored, todo in pairs}
             yield _UPDATE_TODOS({"patches": patches, "changed_at": self.now if self._record else None})

@@ -21,8 +21,8 @@ class Invitation(Struct):
 _INVITE = Function[None]("invite")
 _CANCEL_INVITATIONS = Function[int]("cancel_invitations", int)
 _OPEN_INVITATION = Function[Invitation | None]("open_invitation", Invitation | None)
-_REMOVE_MEMBER = Function[int | None]("end_membership", int | None)
-_SET_ROLE = Function[None]("set_role")
+_REMOVE_MEMBER = Function[int]("end_membership", int)
+_SET_ROLE = Function[int]("set_role", int)
 _DELETE_ACCOUNT = Function[None]("delete_account")
 
 
@@ -41,11 +41,13 @@ class Sharing(BaseRepository):
         return await self._runner.call(_OPEN_INVITATION, request, writes=True)
 
     async def remove_member(self, list_id: str, member_id: str) -> int:
-        """Returns how many unused links the list still has, if the caller is its owner."""
-        return await self._runner.call(_REMOVE_MEMBER, {"list_id": list_id, "member_id": member_id}, writes=True) or 0
+        """Returns how many unused links that ended."""
+        return await self._runner.call(_REMOVE_MEMBER, {"list_id": list_id, "member_id": member_id}, writes=True)
 
-    async def set_role(self, list_id: str, member_id: str, role: GuestRole) -> None:
-        await self._runner.call(_SET_ROLE, {"list_id": list_id, "member_id": member_id, "role": role}, writes=True)
+    async def set_role(self, list_id: str, member_id: str, role: GuestRole) -> int:
+        return await self._runner.call(
+            _SET_ROLE, {"list_id": list_id, "member_id": member_id, "role": role}, writes=True
+        )
 
     async def delete_account(self) -> None:
         async with self._runner.transaction() as runner:  # for its longer timeout

@@ -20,6 +20,7 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys("“”„‟«»", '"')
     | dict.fromkeys("‐‑‒–—―", "-")
 )
+_PLAIN_NAME = re.compile(r"\w+( \w+)?( \(\d+\))?")
 _HYPHENS = re.compile(r"[-\u00ad]")
 
 
@@ -64,6 +65,11 @@ def quoted(text: str, most: int = 100) -> str:
     """Users' text inside one of our sentences: shortened, and unable to close its own quotes."""
     literal = encode_basestring(text if len(text) <= most else f"{text[: most - 1]}…")
     return literal if literal.isascii() else literal.translate(_RAW_BREAKS)
+
+
+def person(name: str) -> str:
+    """A display name in a line of a reply: quoted, unless it is too plain to pass for more of that line."""
+    return name if _PLAIN_NAME.fullmatch(name) else quoted(name)
 
 
 def listed(names: Iterable[str], most: int = 10) -> str:

@@ -159,5 +159,6 @@ class TodoList(Struct, gc=False):
     archived: bool = False
     deleted_at: datetime | None = None
     members: tuple[Member, ...] = ()  # empty unless it is shared
+    former_members: dict[str, str] = {}  # their names, by user id
     open: int = 0  # its open todos, which the database counts
     revision: int = 0  # rises with every change to it, its todos or its members

@@ -50,7 +50,6 @@ class Workspace:
         self.profile = profile
         self.now = now
         self.lists = {todo_list.id: todo_list for todo_list in lists}
-        self._member_names: dict[str, dict[str, str]] = {}
 
     @property
     def zone_name(self) -> str | None:
@@ -113,22 +112,16 @@ class Workspace:
             raise Refused.of("too_many_lists", most=most)
 
     def member_names(self, list_id: str) -> dict[str, str]:
-        """Display names by user id. Namesakes are numbered in the order they joined, so each can be named."""
-        if list_id not in self._member_names:
-            names: dict[str, str] = {}
-            taken: set[str] = set()
-            for member in self.lists[list_id].members:
-                name, number = member.name, 1
-                while fold(name) in taken:
-                    number += 1
-                    name = f"{member.name} ({number})"
-                taken.add(fold(name))
-                names[member.user_id] = name
-            self._member_names[list_id] = names or {self.profile.user_id: self.profile.display_name}
-        return self._member_names[list_id]
+        """Display names by user id. The database numbers namesakes, so each can be named."""
+        names = {member.user_id: member.name for member in self.lists[list_id].members}
+        return names or {self.profile.user_id: self.profile.display_name}
+
+    def name_in(self, list_id: str, user_id: str | None) -> str | None:
+        """Of a member or a former one, until they delete their account."""
+        return self.member_names(list_id).get(user_id or "") or self.lists[list_id].former_members.get(user_id or "")
 
     def author_name(self, list_id: str, user_id: str | None) -> str:
-        return self.member_names(list_id).get(user_id or "", "A former member")
+        return self.name_in(list_id, user_id) or "A former member"
 
     def find_member(self, list_id: str, name: str) -> str | None:
         """By name, or as a page or the app names them. Those go first, as anybody can choose any name."""
@@ -136,7 +129,10 @@ class Workspace:
         if key == ME:
             return self.profile.user_id
         by_id = (user_id for user_id in names if key in (user_id, member_handle(user_id)))
-        return next(by_id, None) or next((user_id for user_id, known in names.items() if fold(known) == key), None)
+        alike = (
+            user_id for user_id, known in sorted(names.items(), key=lambda each: each[1] != name) if fold(known) == key
+        )
+        return next(by_id, None) or next(alike, None)
 
     def require_member(self, list_id: str, name: str) -> str:
         if user_id := self.find_member(list_id, name):

@@ -12,7 +12,7 @@ from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.overdue import is_overdue
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.domain.requests import SOMEDAY
-from duebook.domain.text import quoted
+from duebook.domain.text import person, quoted
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.budget import ROOM, tokens_in
@@ -138,12 +138,12 @@ class Presenter:
             task["blocked_by"] = blockers
             facts.append(f"blocked by {' '.join(blockers)}")
         members = self.workspace.member_names(todo.list_id)
-        if todo.assignee_id in members:
-            task["assignee"] = members[todo.assignee_id]
-            facts.append(f"assigned to {task['assignee']}")
+        if assignee := self.workspace.name_in(todo.list_id, todo.assignee_id):
+            task["assignee"] = assignee
+            facts.append(f"assigned to {person(assignee)}")
         if turns := [members[user_id] for user_id in todo.rotation if user_id in members]:
             task["rotate"] = turns
-            facts.append(f"in turn {' then '.join(turns)}")
+            facts.append(f"in turn {' then '.join(map(person, turns))}")
         if agent := todo.claim_at(self.workspace.now):
             task["claimed_by"] = agent
             facts.append(f"claimed by {quoted(agent)}")

@@ -12,8 +12,8 @@ from duebook.domain import limits
 from duebook.domain.caller import RequestContext
 from duebook.domain.dates import known_zone
 from duebook.domain.errors import Refused
-from duebook.domain.text import fold, one_line
-from duebook.domain.workspace import ME, Profile
+from duebook.domain.text import one_line
+from duebook.domain.workspace import Profile
 from duebook.services.write import ZONED_TODOS, Outcome, Write, store_first_zone, write
 
 
@@ -34,8 +34,6 @@ async def update_settings(
     name = one_line(display_name or "")
     if len(name) > (most := limits.NAME_CHARACTERS):
         raise Refused.of("too_many_characters", most=most)
-    if fold(name) == ME:
-        raise Refused.of("reserved_name", name=name)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
         profile = loaded.draft.workspace.profile

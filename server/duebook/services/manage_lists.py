@@ -80,5 +80,7 @@ async def delete_list(repository: Repository, wanted: ListRef) -> Outcome:
             for todo_id in (ids := loaded.found[everything].ids):
                 draft.todos[todo_id].trashed_at = workspace.now
             draft.warn("list_deleted_with_todos" if ids else "list_deleted", list=todo_list, count=len(ids))
+            if len(todo_list.members) > 1:
+                draft.warn("sharing_ended")
 
     return await write(repository, Write(Selection(searches=(everything,)), edit))

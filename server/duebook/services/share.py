@@ -30,7 +30,7 @@ class MemberSet(NamedTuple):
     todo_list: TodoList
     name: str
     is_self: bool
-    unused_links: int  # after a removal, the links that would still admit whoever holds them
+    links_ended: int
 
 
 async def invite(repository: Repository, wanted: ListRef, role: GuestRole, public_url: str) -> Invited:
@@ -52,7 +52,7 @@ async def cancel_invitations(repository: Repository, todo_list: TodoList, link_i
 
 
 async def read_invitation(repository: Repository, link: str) -> Invitation:
-    """What the link offers. It is not spent, but it ends if the caller is ever removed from the list."""
+    """What the link offers. That does not spend it."""
     return _usable(await repository.sharing.open_invitation(_secret_hash(link)))
 
 
@@ -74,16 +74,16 @@ async def set_member(
     workspace = await repository.lists.read_workspace()
     todo_list = workspace.require_list(wanted)
     member_id = workspace.require_member(todo_list.id, member)
-    is_self, unused_links = member_id == workspace.profile.user_id, 0
+    is_self = member_id == workspace.profile.user_id
     if is_self and todo_list.role == "owner":
         raise Refused.of("owner_stays", list=todo_list)
     if not (is_self and role == "none"):
         require_owner(todo_list)
     if role == "none":
-        unused_links = await retry_on_conflict(lambda: repository.sharing.remove_member(todo_list.id, member_id))
+        links_ended = await retry_on_conflict(lambda: repository.sharing.remove_member(todo_list.id, member_id))
     else:
-        await retry_on_conflict(partial(repository.sharing.set_role, todo_list.id, member_id, role))
-    return MemberSet(todo_list, workspace.member_names(todo_list.id)[member_id], is_self, unused_links)
+        links_ended = await retry_on_conflict(partial(repository.sharing.set_role, todo_list.id, member_id, role))
+    return MemberSet(todo_list, workspace.member_names(todo_list.id)[member_id], is_self, links_ended)
 
 
 def _secret_hash(link: str) -> str:

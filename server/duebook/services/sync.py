@@ -35,19 +35,19 @@ async def catch_up(repository: Repository, stamp: str | None, revisions: Mapping
         return news
 
     most = limits.APP_PAGE_ITEMS
-    departures = await repository.lists.read_departures(behind, most)
+    tombstones = await repository.lists.read_tombstones(behind, most)
     news.workspace, (changed,) = await read_pages(
         repository, [PageRequest(Filter(), most, count_subtasks=True, changed_since=behind)]
     )
-    if changed.has_more or len(departures.todo_ids) == most:
+    if changed.has_more or len(tombstones.todo_ids) == most:
         news.reset = list(behind)
         return news
     # A revision ahead of the list's own is from before a backup was restored.
     news.reset = list(
-        {*departures.forgotten_lists, *(each for each, known in behind.items() if known > lists[each].revision)}
+        {*tombstones.forgotten_lists, *(each for each, known in behind.items() if known > lists[each].revision)}
     )
     sent = {todo.id for todo in changed.todos}
-    news.pages, news.gone = [changed], [todo_id for todo_id in departures.todo_ids if todo_id not in sent]
+    news.pages, news.gone = [changed], [todo_id for todo_id in tombstones.todo_ids if todo_id not in sent]
     if parents := tuple({todo.parent_id for todo in changed.todos if todo.parent_id} - sent):
         news.pages += (await read_pages(repository, [PageRequest(Filter(ids=parents), most, count_subtasks=True)]))[1]
     return news

@@ -24,6 +24,8 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
 
     def edit(loaded: Loaded, record: ChangeRecord) -> None:
         draft, target = loaded.draft, loaded.undo
+        if target and target.precedes_irreversible_step and not change_id:
+            raise Refused.of("undo_irreversible")
         if not (target and target.parts):
             raise Refused.of("change_gone" if change_id else "nothing_to_undo", change=(change_id or "")[:20])
         first, description = target.parts[0], describe(draft.workspace, target.parts)

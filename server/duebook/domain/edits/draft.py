@@ -64,6 +64,8 @@ class Draft:
         self.noted_lists: list[str] = []
         # Next occurrences made here, whose hashes are taken once nothing else can alter them.
         self.new_occurrences: set[str] = set()
+        # The originals' ids, by those of the copies that moving them left in the trash.
+        self.trash_copies: dict[str, str] = {}
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
         for todo in self.stored_todos.values():
             self.add(replace(todo))

@@ -64,6 +64,8 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
         home = draft.workspace.lists[beside.list_id]
         if given.list and draft.list_named(given.list) is not home:
             raise Refused.of("parent_in_other_list" if given.parent else "after_in_other_list", todo=beside, list=home)
+        if isinstance(given, Edit) and home.id != todo.list_id and not (given.list or given.parent):
+            raise Refused.of("after_would_move", todo=todo, anchor=beside, list=home)
         placing.move(draft, todo, home.id)
     elif given.list:
         placing.move(draft, todo, draft.list_named(given.list).id)

@@ -4,6 +4,7 @@ from duebook.domain import limits
 from duebook.domain.edits import links
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.lifecycle import reopen_parents
+from duebook.domain.edits.moves import follow_moves
 from duebook.domain.edits.occurrences import hash_in
 from duebook.domain.edits.placing import fit_sections
 from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
@@ -32,6 +33,7 @@ def enforce(draft: Draft) -> None:
         _fit_to_list(draft, todo)
         if todo.claimed_until and not (todo.is_open and _holder_can_write(draft, todo)):
             blank(todo, CLAIM_COLUMNS)
+    follow_moves(draft, changed)
     for todo in changed:
         if todo.next_id in draft.new_occurrences and todo.next_id in draft.todos:
             todo.next_digest = hash_in(draft, draft.todos[todo.next_id])
@@ -58,7 +60,8 @@ def _fit_to_list(draft: Draft, todo: Todo) -> None:
     if not (todo.assignee_id or todo.rotation):
         return
     members = draft.workspace.member_names(todo.list_id)
-    if todo.assignee_id and todo.assignee_id not in members:
+    stays_as_finished = todo.completed_at and stored and stored.list_id == todo.list_id
+    if todo.assignee_id and todo.assignee_id not in members and not stays_as_finished:
         todo.assignee_id = None
         draft.warn("assignees_dropped", list=home)
     # Who leaves keeps their place in a rotation, in case they come back. Another list never knew them.

@@ -136,7 +136,7 @@ def _uncomplete(draft: Draft, todo: Todo) -> None:
 
 
 def _leave_trash(draft: Draft, todo: Todo) -> None:
-    """With the subtasks that went along with it, and with its list if that was deleted."""
+    """With the subtasks that went along with it. A deleted list comes back too, but private."""
     trashed_at, workspace = todo.trashed_at, draft.workspace
     for returning in (todo, *draft.descendants(todo)):
         if returning.trashed_at == trashed_at:
@@ -144,11 +144,11 @@ def _leave_trash(draft: Draft, todo: Todo) -> None:
     home = workspace.lists[todo.list_id]
     if not home.deleted_at:
         return
-    if home.role != "owner":
-        raise Refused.of("list_gone")
     if namesake := workspace.list_called(home.name):
-        move(draft, todo, namesake.id)
-    else:
-        home.deleted_at = None
-        workspace.lists_changed()
-        draft.warn("list_is_back", list=home)
+        move(draft, todo, workspace.inbox.id if len(namesake.members) > 1 else namesake.id)
+        return
+    draft.warn("list_is_back_private" if len(home.members) > 1 else "list_is_back", list=home)
+    home.deleted_at = None
+    # The database drops the others as it saves, so this is no part of the change.
+    home.members = draft.stored_lists[home.id].members = tuple(each for each in home.members if each.role == "owner")
+    workspace.lists_changed()

@@ -1,6 +1,7 @@
 """Todos that wait for others: links stay within a list, and never close into a circle."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
 from duebook.domain.edits.draft import Draft
@@ -32,23 +33,37 @@ def drop_broken_links(draft: Draft, changed: list[Todo]) -> None:
                 draft.warn("blocker_dropped", todo=todo, blocker=apart)
 
 
-def find_cycle(draft: Draft, changed: list[Todo]) -> list[Todo]:
-    """Todos that could never become ready, each needing the next closed. Empty if there are none."""
+def _needs(draft: Draft, changed: list[Todo]) -> dict[str, list[str]]:
+    """What must be closed before each todo can be, in the lists where these changes could have made a cycle."""
     lists = {todo.list_id for todo in changed if _may_close_a_cycle(draft, todo)}
-    if not lists:
-        return []
     draft.need("links", *lists)
-    graph: TopologicalSorter[str] = TopologicalSorter()
-    for todo in draft.todos.values():
-        if todo.list_id in lists:
-            # A parent needs its subtasks, and a subtask waits for whatever its parents wait for.
-            waited_for = (todo_id for each in (todo, *draft.ancestors(todo)) for todo_id in each.blocked_by)
-            graph.add(todo.id, *waited_for, *(subtask.id for subtask in draft.subtasks(todo)))
-    try:
-        graph.prepare()
-    except CycleError as error:
-        return [draft.todos[todo_id] for todo_id in reversed(error.args[1])]
-    return []
+    # A parent needs its subtasks, and a subtask waits for whatever its parents wait for.
+    return {
+        todo.id: [
+            *(todo_id for each in (todo, *draft.ancestors(todo)) for todo_id in each.blocked_by),
+            *(subtask.id for subtask in draft.subtasks(todo)),
+        ]
+        for todo in (draft.todos.values() if lists else ())
+        if todo.list_id in lists
+    }
+
+
+def in_cycles(draft: Draft, changed: list[Todo]) -> list[Todo]:
+    """All that lie in a cycle or between two, in linear time: those that can be ordered neither way."""
+    needs, forwards, backwards = _needs(draft, changed), TopologicalSorter[str](), TopologicalSorter[str]()
+    for todo_id, needed in needs.items():
+        forwards.add(todo_id, *needed)
+        backwards.add(todo_id)
+        for each in needed:
+            backwards.add(each, todo_id)
+    for graph in (forwards, backwards):
+        with suppress(CycleError):
+            graph.prepare()
+        while ready := graph.get_ready():
+            graph.done(*ready)
+            for todo_id in ready:
+                needs.pop(todo_id, None)
+    return [draft.todos[todo_id] for todo_id in needs]
 
 
 def _may_close_a_cycle(draft: Draft, todo: Todo) -> bool:
@@ -59,5 +74,8 @@ def _may_close_a_cycle(draft: Draft, todo: Todo) -> bool:
 
 
 def refuse_cycles(draft: Draft, changed: list[Todo]) -> None:
-    if cycle := find_cycle(draft, changed):
-        raise Refused.of("cycle", todos=cycle)
+    try:
+        if needs := _needs(draft, changed):
+            TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        raise Refused.of("cycle", todos=[draft.todos[todo_id] for todo_id in reversed(error.args[1])]) from None

@@ -18,11 +18,11 @@ _STEP = Decimal("0.000001")
 
 
 def move(draft: Draft, todo: Todo, list_id: str) -> None:
-    """Subtasks come along, except those that the same call has already sent elsewhere."""
+    """Subtasks come along, except those that the same call has already sent elsewhere, and those in the trash."""
     if todo.list_id == list_id:
         return
     for subtask in draft.subtasks(todo):
-        if subtask.list_id == todo.list_id:
+        if subtask.list_id == todo.list_id and not subtask.trashed_at:
             move(draft, subtask, list_id)
     todo.list_id, todo.section_rank = list_id, None
 

@@ -30,14 +30,15 @@ class Difference(Struct):
     settings: Changes[Profile]
     parts: list[Part]
     list_ids: set[str]  # all that it writes to, which a claim does without any history
+    trash_copies: dict[str, str]  # of `todos.new`, those that a reply neither shows nor counts
 
     def touched(self) -> Iterator[Todo]:
         yield from (todo for _, todo in self.todos.edited)
-        yield from self.todos.new
+        yield from (todo for todo in self.todos.new if todo.id not in self.trash_copies)
 
     @property
     def total(self) -> int:
-        return len(self.todos.new) + len(self.todos.edited) + len(self.todos.removed)
+        return len(self.todos.new) + len(self.todos.edited) + len(self.todos.removed) - len(self.trash_copies)
 
 
 def difference_of(draft: Draft) -> Difference:
@@ -47,7 +48,7 @@ def difference_of(draft: Draft) -> Difference:
     todos, comments = _compare(draft, TODOS, before, after), _compare(draft, COMMENTS, before, after)
     lists, settings = _compare(draft, LISTS, before, after), _compare(draft, SETTINGS, before, after)
     recorded = dict.fromkeys([*before, *after, *draft.noted_lists])
-    list_ids = {*recorded, *(todo.list_id for _, todo in todos.edited)}
+    list_ids = {*recorded, *(todo.list_id for pair in todos.edited for todo in pair)}
 
     for stored, _ in lists.edited:
         require_owner(stored)
@@ -56,7 +57,7 @@ def difference_of(draft: Draft) -> Difference:
     if lists.new or any(stored.deleted_at and not now.deleted_at for stored, now in lists.edited):
         draft.workspace.check_list_count()
     parts = [Part(list_id, before[list_id], after[list_id]) for list_id in recorded]
-    return Difference(todos, comments, lists, settings, parts, list_ids)
+    return Difference(todos, comments, lists, settings, parts, list_ids, draft.trash_copies)
 
 
 def rewrites_text(stored: Todo, todo: Todo) -> bool:
@@ -73,6 +74,11 @@ def check_text_volume(draft: Draft, difference: Difference) -> None:
 
 
 def _compare(draft: Draft, kind: Kind[Thing], before: _Side, after: _Side) -> Changes[Thing]:
+    def history_of(old: Thing, new: Thing) -> tuple[str, str]:
+        if kind.is_private(draft, old, new):
+            return draft.workspace.inbox.id, draft.workspace.inbox.id
+        return kind.list_id(draft, old), kind.list_id(draft, new)
+
     changes: Changes[Thing] = Changes()
     stored, current = kind.stored(draft), kind.current(draft)
     if stored == current:
@@ -86,10 +92,10 @@ def _compare(draft: Draft, kind: Kind[Thing], before: _Side, after: _Side) -> Ch
             changes.edited.append((old, thing))
             old_values, values = kind.when_changed(old, thing)
             if values:
-                before[kind.list_id(draft, old)][kind.prefix + own_id] = old_values
-                after[kind.list_id(draft, thing)][kind.prefix + own_id] = values
+                old_list, new_list = history_of(old, thing)
+                before[old_list][kind.prefix + own_id], after[new_list][kind.prefix + own_id] = old_values, values
     for own_id, old in stored.items():
         if own_id not in current:
             changes.removed.append(old)
-            before[kind.list_id(draft, old)][kind.prefix + own_id] = kind.when_removed(old)
+            before[history_of(old, old)[0]][kind.prefix + own_id] = kind.when_removed(old)
     return changes

@@ -38,6 +38,10 @@ class Kind(ABC, Generic[Thing]):
     def field_of(self, column: str) -> str:
         return column
 
+    def is_private(self, draft: Draft, old: Thing, new: Thing) -> bool:
+        """Whether this edit is kept in its author's own history instead."""
+        return False
+
     def when_new(self, draft: Draft, thing: Thing) -> Values | None:
         """What `after` holds for a new one; None if history need not name it."""
         return {}
@@ -73,6 +77,13 @@ class _Todos(Kind[Todo]):
     def field_of(self, column: str) -> str:
         return field.name if (field := FIELD_OF_COLUMN.get(column)) else column
 
+    def is_private(self, draft: Draft, old: Todo, new: Todo) -> bool:
+        # It may have gone to the trash before some member joined.
+        return bool(old.trashed_at and new.trashed_at) and len(draft.workspace.lists[new.list_id].members) > 1
+
+    def when_new(self, draft: Draft, thing: Todo) -> Values | None:
+        return {"copy_of": draft.trash_copies[thing.id]} if thing.id in draft.trash_copies else {}
+
     def when_changed(self, old: Todo, new: Todo) -> tuple[Values, Values]:
         fields = (FIELD_OF_COLUMN.get(column) for column in changed_columns(old, new))
         before, after = _values_of(old, new, [column for field in fields if field for column in field.columns])
@@ -85,6 +96,8 @@ class _Todos(Kind[Todo]):
         verb: Verb = "changed"
         if after is None:
             verb = "removed" if before and "id" in before else "moved_out"
+        elif "copy_of" in after:
+            return
         elif before is None:
             verb = (
                 "moved_in"

@@ -6,6 +6,7 @@ left, a todo that is out of reach) is left as it is and warned of, so that undo 
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import count
 from typing import TypeVar
 
 from msgspec import Struct, convert, to_builtins
@@ -25,6 +26,8 @@ from duebook.domain.permissions import require_writer
 from duebook.domain.todo import Comment, Todo
 
 StructT = TypeVar("StructT", bound=Struct)
+
+_MOST_ROUNDS = 3
 
 
 def revert(draft: Draft, target: UndoTarget, *, as_far_as_possible: bool = False) -> None:
@@ -111,7 +114,7 @@ class _Undo:
 
     def _revert_todos(self, todo_ids: list[str]) -> None:
         draft, is_add = self._draft, self._target.parts[0].action in ("add", "import")
-        made, removed = [], []
+        made, removed, copies = [], [], {}
         for todo_id in todo_ids:
             before, after = self._before.get(todo_id), self._after.get(todo_id)
             if before is not None and after is not None:
@@ -119,18 +122,30 @@ class _Undo:
                     self._revert_edit(todo)
             elif before and "id" in before:
                 removed.append(convert(before, Todo))
+            elif after and "copy_of" in after:
+                copies[todo_id] = after["copy_of"]
             elif after or before:  # it moved from or to a list that is out of reach
                 self._is_partial = True
             elif is_add and (todo := self._reachable(todo_id)):
                 todo.trashed_at = todo.trashed_at or draft.workspace.now
             elif not is_add and todo_id in draft.todos:
                 made.append(draft.todos[todo_id])
+        self._remove_trash_copies(copies)
         self._withdraw(made)
         self._bring_back(removed)
         reverted = {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos}
         for todo in reverted.values():
             _drop_links_out_of_reach(draft, todo)
         _mend_families(draft, reverted)
+
+    def _remove_trash_copies(self, originals: dict[str, str]) -> None:
+        """Those whose original is back, unless they have been restored and used."""
+        draft = self._draft
+        for copy_id, original_id in originals.items():
+            copy, original = draft.todos.get(copy_id), draft.todos.get(original_id)
+            is_unused = copy and copy.trashed_at and copy_id not in self._altered_later
+            if copy and original and is_unused and original.list_id == copy.list_id:
+                draft.remove(copy)
 
     def _revert_edit(self, todo: Todo) -> None:
         draft, before, after = self._draft, self._before[todo.id], self._after[todo.id]
@@ -143,7 +158,7 @@ class _Undo:
             pin_to_zone(pinned, draft.workspace)
             after = {column: to_builtins(getattr(pinned, column)) for column in after}
         if after.get("assignee_id") not in (None, *draft.workspace.member_names(todo.list_id)):
-            after = after | {"assignee_id": None}  # as their leaving made it
+            after = after | {"assignee_id": todo.assignee_id}  # as their leaving made it
         edited = replace(todo)
         self._put_back(TODOS, todo.id, todo, edited, after)
         draft.set_parent(todo, edited.parent_id)
@@ -228,16 +243,23 @@ def _drop_links_out_of_reach(draft: Draft, todo: Todo) -> None:
 
 def _mend_families(draft: Draft, reverted: dict[str, Todo]) -> None:
     """Subtasks that came later follow their parent, and what would now make a cycle stays as it is."""
-    while misfit := _first_misfit(draft, reverted):
-        parent_id, misfit.blocked_by = _stored_relations(draft, misfit)
-        draft.set_parent(misfit, parent_id)
-        draft.warn("stays_to_avoid_cycle", todo=misfit)
+    for round_number in count():
+        rearranged = [
+            todo for todo in reverted.values() if _stored_relations(draft, todo) != (todo.parent_id, todo.blocked_by)
+        ]
+        if not (misfits := _misfits(draft, rearranged)):
+            break
+        # Leaving some as they are can close other cycles. What is stored has none, so that ends a long chain of those.
+        for misfit in misfits if round_number < _MOST_ROUNDS else rearranged:
+            parent_id, misfit.blocked_by = _stored_relations(draft, misfit)
+            draft.set_parent(misfit, parent_id)
+            draft.warn("stays_to_avoid_cycle", todo=misfit)
     for todo in reverted.values():
         stored = draft.stored_todos.get(todo.id)
         if not stored or todo.id not in draft.todos:
             continue
         for subtask in draft.subtasks(todo):
-            if subtask.id not in reverted:
+            if subtask.id not in reverted and not subtask.trashed_at:
                 placing.move(draft, subtask, todo.list_id)
                 if todo.trashed_at and not stored.trashed_at:
                     lifecycle.trash(draft, subtask)
@@ -250,17 +272,17 @@ def _stored_relations(draft: Draft, todo: Todo) -> tuple[str | None, tuple[str, 
     return (stored.parent_id, stored.blocked_by) if stored else (None, ())
 
 
-def _first_misfit(draft: Draft, reverted: dict[str, Todo]) -> Todo | None:
-    def is_rearranged(todo: Todo) -> bool:
-        return _stored_relations(draft, todo) != (todo.parent_id, todo.blocked_by)
+def _misfits(draft: Draft, rearranged: list[Todo]) -> list[Todo]:
+    """Those of them that would nest too deep, or else those that would lie in a cycle."""
 
-    rearranged = list(filter(is_rearranged, reverted.values()))
-    for todo in rearranged:
+    def nests_too_deep(todo: Todo) -> bool:
         try:
             draft.check_nesting(todo)
         except Refused:
-            return todo
-    if cycle := links.find_cycle(draft, rearranged):
-        involved = (each for todo in cycle for each in (todo, *draft.ancestors(todo)))
-        return next(filter(is_rearranged, involved), None)
-    return None
+            return True
+        return False
+
+    if too_deep := list(filter(nests_too_deep, rearranged)):
+        return too_deep
+    involved = {each.id for todo in links.in_cycles(draft, rearranged) for each in (todo, *draft.ancestors(todo))}
+    return [todo for todo in rearranged if todo.id in involved]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from duebook.db.history import HistoryRequest
 from duebook.domain.dates import DaySpec
 from duebook.domain.requests import ListRef
-from duebook.domain.text import count_of, one_line
+from duebook.domain.text import count_of, one_line, person
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.arguments import Field, Record
 from duebook.mcp_server.budget import how_many_fit
@@ -45,7 +45,8 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         for entry in entries
     ]
     lines = [
-        f"{change['change']} {change['when']} by {entry.author}{' (the user)' if entry.is_own else ''}. {entry.summary}"
+        f"{change['change']} {change['when']} by {person(entry.author)}"
+        f"{' (the user)' if entry.is_own else ''}. {entry.summary}"
         for entry, change in zip(entries, changes, strict=True)
     ]
     fitting = how_many_fit(lines)

@@ -9,7 +9,7 @@ from duebook.mcp_server.arguments import Choice, Field, Record, Text
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, record
-from duebook.mcp_server.replies import add_note, reply
+from duebook.mcp_server.replies import add_note, reply, warnings_for_app
 from duebook.mcp_server.shared_arguments import LIST_ID, NAME
 from duebook.services.share import set_member
 
@@ -21,18 +21,18 @@ class Arguments(Struct):
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    todo_list, name, is_self, unused_links = await set_member(
+    todo_list, name, is_self, links_ended = await set_member(
         context.repository, arguments.list, arguments.member, arguments.role
     )
     where, data = quoted(todo_list.name), {"list": todo_list.name, "role": arguments.role}
+    warnings = [Message("links_ended", count=links_ended)] if links_ended else []
     if arguments.role != "none":
-        return reply([f"{quoted(name)} is now {arguments.role} of {where}."], data)
-    lines = [f"The user left {where}." if is_self else f"Removed {quoted(name)} from {where}."]
-    warnings = [Message("only_invitation_returns")]
-    if unused_links:
-        warnings.append(Message("links_ended", count=unused_links))
+        lines = [f"{quoted(name)} is now {arguments.role} of {where}."]
+    else:
+        lines = [f"The user left {where}." if is_self else f"Removed {quoted(name)} from {where}."]
+        warnings.append(Message("only_invitation_returns"))
     add_note(lines, data, warnings)
-    return reply(lines, data)
+    return reply(lines, data, {"warnings": warnings_for_app(warnings)} if context.is_app else None)
 
 
 TOOL = Tool(

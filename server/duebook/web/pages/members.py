@@ -112,7 +112,4 @@ async def leave(request: Request, user: SignedIn, form: CheckedForm) -> Response
 async def remove_member(request: Request, user: SignedIn, form: CheckedForm) -> Response:
     todo_list = await _own_list(user, form["list_id"], form["member_id"])
     await share.set_member(user.repository, ById(todo_list.id), form["member_id"], "none")
-    # The links that they opened have just ended. Nobody can tell whether they hold another.
-    if form["cancel_links"]:
-        await share.cancel_invitations(user.repository, todo_list)
     return redirect(request, "/account", "removed")
