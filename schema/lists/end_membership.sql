@@ -14,6 +14,8 @@ begin
     raise insufficient_privilege;
   end if;
   insert into duebook.former_members values (member, list, true) on conflict (user_id, list_id) do update set is_named = true;
+  update duebook.todos set notify = array_remove(notify, member), snoozes = nullif(snoozes - member::text, '{}')
+  where list_id = list and (member = any (notify) or snoozes ? member::text);
   perform duebook.release_todos(list, member), duebook.mark_irreversible();
   return duebook.cancel_invitations(jsonb_build_object('list_id', list));
 end $$;

@@ -7,7 +7,7 @@ begin
     select min(next.user_id::text)::uuid, coalesce(min(next.place) - 1, t.turn) from (
       select * from unnest(t.rotation) with ordinality turns(user_id, place)
       where user_id in (select user_id from duebook.members where list_id = list and role <> 'viewer')
-      order by place <= coalesce(array_position(t.rotation, member), t.turn + 1), place limit 1) next)
+      order by place <= t.turn + 1, place limit 1) next)
   where list_id = list and assignee_id = member and completed_at is null;
   update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
   where list_id = list and claimed_until is not null and claimed_user = member;

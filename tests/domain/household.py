@@ -74,7 +74,7 @@ class Household:
         difference = difference_of(draft)
         for todo in difference.todos.removed:
             del self.todos[todo.id]
-        for todo in difference.touched():
+        for todo in [*(todo for _, todo in difference.todos.edited), *difference.todos.new]:
             todo.position = todo.position or next(self._positions)
             self.todos[todo.id] = through_json(todo, Todo)
         for comment in difference.comments.removed:
@@ -127,7 +127,7 @@ class Household:
 
         def edit(draft):
             revert(draft, UndoTarget(parts, later, lists_in_use=in_use), as_far_as_possible=bare)
-            if bare:
-                draft.noted_lists.append(first.list_id)
+            if bare or draft.differs():
+                draft.noted_lists += (part.list_id for part in parts)
 
         return self.write(user, edit, "undo", first.undoes or first.id, not first.reverts)

@@ -197,12 +197,12 @@ def test_undo_is_never_stuck_on_a_change_that_nobody_can_undo(group):
                 return home.undo(user, change, bare=True)
             except Refused as refusal:
                 log.append(refusal)
-                if named := re.search(r'Undo change "(\w+)" first', str(refusal)):
+                if named := re.search(r'Undo change "(\w+)" first', refusal.for_model):
                     author = next(part.author_id for part in home.parts if part.id == named[1])
                     assert depth < 40
                     if get_past(home, author, named[1], log, depth + 1) == NEEDS_A_LIST:
                         return NEEDS_A_LIST
-                elif subtask := re.search(r"has a new subtask, .* \((\w+)\)\. Delete", str(refusal)):
+                elif subtask := re.search(r"has a new subtask, .* \((\w+)\)\. Delete", refusal.for_model):
                     edit = Edit(id=subtask[1], status="trashed")
                     home.write(user, lambda draft, edit=edit: apply_edit(draft, draft.todos[edit.id], edit))
                 elif refusal.code in ("list_gone", "belongs_in_deleted_list", "undo_name_taken"):

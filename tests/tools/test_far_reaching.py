@@ -46,7 +46,7 @@ def test_an_author_undoes_what_they_still_can_of_an_old_change_and_so_clears_the
     edit(user, dues, list="Inbox")
     other.call("set_member", list="Club", member="me", role="none")
     clock.advance(hours=2)
-    assert second.data["change"] in other.refused("undo")
+    assert "undo cannot revert that" in other.refused("undo")
     assert "no longer edit" in undo(other, second).data["note"]
     assert "priority" not in undo(user, first).tasks[0]
 

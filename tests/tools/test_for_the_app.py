@@ -96,7 +96,7 @@ def test_revisions_rise_with_every_writer_and_tombstones_say_what_left(user, oth
     assert (catch_up(since), catch_up(since)) == (([], []), {})
     edit(other, moved, list="Inbox")
     edit(other, kept, status="open")
-    assert catch_up(since) == (["Kept"], sorted([moved, following]))
+    assert catch_up(since) == (["Kept", "Moved"], sorted([moved, following]))  # its copy in the trash
     other.call("set_member", list="Home", member="me", role="none")
     assert catch_up(since) == (["Kept"], []) and "assignee" not in get(user, kept)
     user.call("claim_todo", agent="one")

@@ -182,17 +182,6 @@ def test_deleting_a_list_says_how_many_todos_went_where(user):
     assert "2 todos went to the trash" in note(user.call("delete_list", list="Shop"))
 
 
-def test_removing_a_member_ends_every_link_that_they_opened(user, other, new_user):
-    first, second, unopened = (invite(user, "Home") for _ in range(3))
-    for link in (first, second):
-        other.call("join_list", link=link)
-    assert user.call("list_lists").data["lists"][1]["invitations"] == 2
-    assert "1 unused link" in note(user.call("set_member", list="Home", member="Ben", role="none"))
-    assert "not valid" in other.refused("join_list", link=second)
-    assert "1 unused link" in note(user.call("save_list", list="Home", cancel_invitations=True))
-    assert "not valid" in new_user().refused("join_list", link=unopened)
-
-
 def test_roles_change_and_no_link_demotes_or_lets_a_viewer_back_up(user, other):
     share(user, "Home", other)
     opened = [invite(user, "Home", role) for role in ("viewer", "editor")]

@@ -96,11 +96,11 @@ def test_bins_every_tuesday_and_we_take_turns(user, other, new_user):
     assert (todo["due"], todo["assignee"], todo["rotate"]) == ("2027-01-05", "Ben", ["Ben", "Ana", "Cy"])
     turns = []
     for step in range(4):
-        if step == 2:  # while it is their turn
+        if step == 2:  # while it is their turn, which so passes to Ben
             third.call("set_member", list="Home", member="me", role="none")
         todo = complete(user, todo["id"])
         turns.append(todo["assignee"])
-    assert turns == ["Ana", "Cy", "Ben", "Ana"] and todo["rotate"] == ["Ben", "Ana"]
+    assert turns == ["Ana", "Cy", "Ana", "Ben"] and todo["rotate"] == ["Ben", "Ana"]
 
 
 def test_i_forgot_to_tick_yesterdays_run_and_how_long_is_my_streak(user, clock):

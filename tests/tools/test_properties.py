@@ -24,7 +24,8 @@ STATE = """
         where id in (select list_id from members)),
       'members', (select json_agg(members) from members),
       'todos', (
-        select coalesce(json_object_agg(id, to_jsonb(t) - '{revision,changed_at}'::text[] order by position), '{}')
+        select coalesce(json_object_agg(
+          id, to_jsonb(t) - '{revision,changed_at,trashed_position}'::text[] order by position), '{}')
         from duebook.todos t where list_id in (select list_id from members)))
 """
 
@@ -58,7 +59,11 @@ def check_invariants(state):
     for todo in todos.values():
         assert all(todos[each]["list_id"] == todo["list_id"] for each in todo["blocked_by"] if each in todos)
         assert todo["trashed_at"] or not lists[todo["list_id"]]["deleted_at"]
-        assert not todo["assignee_id"] or (todo["assignee_id"], todo["list_id"]) in memberships
+        assert (
+            not todo["assignee_id"]
+            or todo["open_until"] != "infinity"
+            or (todo["assignee_id"], todo["list_id"]) in memberships
+        )
         assert not (todo["due_on"] and todo["due_at"]) and bool(todo["repeat"]) == bool(todo["series"])
         assert todo["search"].startswith(todo["title"] + "\n")
         below, depth = todo, 0

@@ -70,7 +70,7 @@ def test_no_todo_is_lost_in_a_list_that_is_being_deleted(user, other):
     share(user, "Home", other)
     adds = [partial(add, other, f"Todo {n}", list="Home") for n in range(8)]
     race([*adds[:4], partial(user.call, "delete_list", list="Home"), *adds[4:]])
-    assert len(titles(other)) + len(titles(other, status="trashed")) == 8 and titles(user) == []
+    assert len(titles(other)) + len(titles(user, status="trashed")) == 8 and titles(user) == []
 
 
 @pytest.mark.parametrize("home", ["Inbox", "New"])

@@ -109,7 +109,7 @@ def test_who_removes_a_member(new_user, role):
 
 def test_an_editor_cannot_undo_what_only_the_owner_may_do(new_user):
     owner, editor = map(household(new_user).people.get, WRITERS)
-    for tool, arguments in [("save_list", {"name": "Flat"}), ("delete_list", {})]:
+    for tool, arguments, cause in [("save_list", {"name": "Flat"}, "owner"), ("delete_list", {}, "not found")]:
         made = owner.call(tool, list="Home", **arguments)
-        assert "owner" in editor.refused("undo", change=made.data["change"])
+        assert cause in editor.refused("undo", change=made.data["change"])
         undo(owner, made)

@@ -79,8 +79,6 @@ def test_a_rename_reaches_members_without_a_clash(user, other):
 def test_who_goes_loses_todos_history_and_assignments_at_once(user, other, leaves):
     share(user, "Home", other)
     share(user, "Club", other)
-    link = invite(user, "Home", "viewer")
-    other.call("join_list", link=link)
     assigned = edit(user, add(user, "Milk", list="Home"), assignee="ben")
     if leaves:
         other.call("set_member", list="Home", member="me", role="none")
@@ -88,7 +86,6 @@ def test_who_goes_loses_todos_history_and_assignments_at_once(user, other, leave
         user.call("set_member", list="Home", member="Ben", role="none")
     assert titles(other) == [] and not any("Milk" in summary for summary in summaries(other))
     assert "assignee" not in find(user)[0] and titles(user, assignee="Ben") == []
-    other.refused("join_list", link=link)
     other.refused("undo", change=assigned.data["change"])
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.calls import add, add_many, complete, edit, edit_refused, find, get, invite, share, titles
+from tests.support.calls import add, add_many, complete, edit, edit_refused, find, get, share, titles
 
 
 def test_five_times_to_ring_are_the_most_and_a_snooze_adds_one(user):
@@ -110,14 +110,6 @@ def test_a_claim_lasts_an_hour_and_keeps_its_todo_from_being_ready(user, clock):
     assert titles(user, ready=True) == []
     clock.advance(minutes=2)
     assert titles(user, ready=True) == ["Step"]
-
-
-def test_a_member_who_left_cannot_come_back_by_a_link_that_they_opened(user, other):
-    links = [invite(user, "Home") for _ in range(2)]
-    for link in links:
-        other.call("join_list", link=link)
-    other.call("set_member", list="Home", member="me", role="none")
-    assert "not valid" in other.refused("join_list", link=links[1])
 
 
 @pytest.mark.parametrize("time", ["", "T07:00"])

@@ -105,8 +105,8 @@ def test_whoever_opened_two_links_and_was_removed_cannot_come_back(member, owner
     guest.submit(used, display_name="Gus")
     member.submit("/account/remove", **ids_on(member.get("/account")))
     assert [guest.submit(link).status_code for link in (used, kept)] == [400, 400]
-    assert new_visitor().sign_in(new_address()).submit(anothers, display_name="Cy").status_code == 303
-    assert members(owner) == {"<b>Ann</b>": "owner", "Cy": "editor"}
+    assert new_visitor().sign_in(new_address()).submit(anothers, display_name="Cy").status_code == 400
+    assert members(owner) == {"<b>Ann</b>": "owner"}
 
 
 def test_roles_are_changed_links_cancelled_and_a_removal_ends_the_rest(any_stack, page, owner, guest):
@@ -158,7 +158,7 @@ def test_the_page_asks_for_a_name_before_it_invites_and_the_tool_does_not(member
     question = member.submit_and_follow(
         "/account/invite", list_id=field(member.get("/account"), "list_id"), role="viewer"
     )
-    assert "First, your name" in text_of(question) and "choose another" in text_of(
+    assert "First, your name" in text_of(question) and "Choose another" in text_of(
         member.press(question, display_name="me")
     )
     assert member.get("/account").text.count("Cancel link") == 1

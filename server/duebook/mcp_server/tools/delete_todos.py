@@ -1,11 +1,13 @@
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.requests import Edit, Filter
-from duebook.mcp_server.arguments import Field, Record
+from duebook.mcp_server.app_data import refuse_if_changed
+from duebook.mcp_server.arguments import Field, Record, Typed
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import CLOSING_OUTPUT
@@ -18,14 +20,18 @@ class Arguments(Struct):
     ids: Annotated[tuple[str, ...], Field(MANY_TODOS, "Ids or titles; or give where")] = ()
     where: Annotated[Filter | None, WHERE] = None
     preview: Annotated[bool, PREVIEW] = False
+    was: Annotated[dict[str, dict[str, Any]], Field(Typed(dict[str, dict[str, Any]]))] = {}  # by id, from the app
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     if bool(arguments.ids) == bool(arguments.where):
         raise Refused("Give either `ids` or a `where` with at least one condition.")
     where = Filter(ids=arguments.ids) if len(arguments.ids) > limits.BATCH_ITEMS else arguments.where
+    unchanged = {todo_id: partial(refuse_if_changed, was) for todo_id, was in arguments.was.items()}
     edits = (
-        [Edit(where=where, status="trashed")] if where else [Edit(id=each, status="trashed") for each in arguments.ids]
+        [Edit(where=where, status="trashed")]
+        if where
+        else [Edit(id=each, status="trashed", precondition=unchanged.get(each)) for each in arguments.ids]
     )
     outcome = await update_todos(context.repository, edits, preview=arguments.preview, batch="ids")
     return write_reply(context, outcome, "moved to the trash")
