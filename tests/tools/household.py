@@ -14,7 +14,6 @@ def household(new_user):
     owner = people["owner"]
     for role in ("editor", "viewer", "removed"):
         share(owner, "Home", people[role], "viewer" if role == "viewer" else "editor")
-    invite(owner, "Home")
     ids = ids_by_title(owner.call("add_todo", title="secret todo", list="Home", due="today", subtasks=["secret sub"]))
     edit(owner, ids["secret todo"], comment="secret comment")
     trashed = add(owner, "secret trash", list="Home")
@@ -22,6 +21,7 @@ def household(new_user):
     edit(owner, add(owner, "Moved out", list="Home"), list="Inbox")
     change = edit(people["removed"], ids["secret todo"], notes="secret notes").data["change"]
     owner.call("set_member", list="Home", member="removed", role="none")
+    invite(owner, "Home")
     return SimpleNamespace(
         people=people, todo=ids["secret todo"], subtask=ids["secret sub"], trashed=trashed, change=change
     )

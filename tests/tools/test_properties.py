@@ -18,14 +18,16 @@ chances = st.randoms(use_true_random=True)
 STATE = """
     with members as (select * from duebook.members where user_id = any (%(users)s::uuid[]))
     select json_build_object(
-      'profiles', (select json_object_agg(user_id, p) from duebook.profiles p where user_id = any (%(users)s::uuid[])),
+      'profiles', (
+        select json_object_agg(user_id, to_jsonb(p) - 'named_at') from duebook.profiles p
+        where user_id = any (%(users)s::uuid[])),
       'lists', (
         select json_object_agg(id, to_jsonb(l) - 'revision') from duebook.lists l
         where id in (select list_id from members)),
       'members', (select json_agg(members) from members),
       'todos', (
         select coalesce(json_object_agg(
-          id, to_jsonb(t) - '{revision,changed_at,trashed_position}'::text[] order by position), '{}')
+          id, to_jsonb(t) - '{revision,changed_at,trashed_position,charged_to}'::text[] order by position), '{}')
         from duebook.todos t where list_id in (select list_id from members)))
 """
 

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -27,13 +26,14 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     if bool(arguments.ids) == bool(arguments.where):
         raise Refused("Give either `ids` or a `where` with at least one condition.")
     where = Filter(ids=arguments.ids) if len(arguments.ids) > limits.BATCH_ITEMS else arguments.where
-    unchanged = {todo_id: partial(refuse_if_changed, was) for todo_id, was in arguments.was.items()}
     edits = (
         [Edit(where=where, status="trashed")]
         if where
-        else [Edit(id=each, status="trashed", precondition=unchanged.get(each)) for each in arguments.ids]
+        else [Edit(id=each, status="trashed", was=arguments.was.get(each)) for each in arguments.ids]
     )
-    outcome = await update_todos(context.repository, edits, preview=arguments.preview, batch="ids")
+    outcome = await update_todos(
+        context.repository, edits, preview=arguments.preview, batch="ids", precondition=refuse_if_changed
+    )
     return write_reply(context, outcome, "moved to the trash")
 
 
