@@ -1072,6 +1072,8 @@ begin
       select id from duebook.lists l
       where id = any (list_ids) and exists (
         select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)),
+    'precedes_irreversible_step', (
+      select (irreversible_position > coalesce(change.position, 0)) is true from duebook.profiles where user_id = me),
     'claiming_agents', (
       select count(distinct claimed_by) from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('editor'))) and open_until = 'infinity'
@@ -1099,6 +1101,12 @@ end $$;
 
 grant execute on function duebook.is_reverted_anywhere to authenticated;
 
+-- schema/history/mark_irreversible.sql
+-- For a step outside history. An undo without an id then says that it cannot undo that, and leaves earlier changes alone.
+create or replace function duebook.mark_irreversible() returns void language sql set search_path = '' as $$
+  update duebook.profiles set irreversible_position = nextval('duebook.positions') where user_id = duebook.me()
+$$;
+
 -- schema/history/newest_changes.sql
 -- The keys of the parts of the caller's newest changes, in one list or in all; with `todo`, of those about it.
 -- It has its owner's rights because the policy's array of lists would be sorted again for each list's look-up. It
@@ -1108,6 +1116,7 @@ create or replace function duebook.newest_changes(
   out list_ids text[], out positions bigint[], out oldest timestamptz)
 language plpgsql stable security definer set search_path = '' as $$
 declare
+  joined jsonb := duebook.my_joining_positions();
   depth integer;
 begin
   list_ids := array(select id from duebook.my_list_ids('viewer') id where only_lists is null or id = any (only_lists));
@@ -1119,6 +1128,7 @@ begin
       from unnest(list_ids) list(id), lateral (
         select list_id, made_at, position from duebook.recent_changes
         where list_id = list.id and made_at between since and before_time and (made_at, position) < (before_time, before_position)
+          and position > coalesce((joined -> list.id)::bigint, 0)
           and (todo is null or before ? todo or after ? todo
             or jsonb_path_exists(before || after, '$.*.todo_id ? (@ == $id)', jsonb_build_object('id', todo)))
         order by made_at desc, position desc limit depth) top) tops
@@ -1170,8 +1180,25 @@ end $$;
 
 grant execute on function duebook.read_history to authenticated;
 
+-- schema/lists/add_tombstone.sql
+-- Leaves a tombstone in the list that a todo left, and notes whom it names in the list that it came to.
+create or replace function duebook.add_tombstone() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- The list itself may be what is being deleted.
+  insert into duebook.tombstones (list_id, todo_id) select id, old.id from duebook.lists where id = old.list_id;
+  if tg_op = 'UPDATE' then
+    insert into duebook.former_members (user_id, list_id)
+    select distinct named, new.list_id
+    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
+    where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
+    on conflict do nothing;
+  end if;
+  return null;
+end $$;
+
 -- schema/lists/cancel_invitations.sql
--- Ends a list's unused links, or the one whose hash begins with `id`. Returns how many there were.
+-- Ends a list's unused links, those for one `role`, or the one whose hash begins with `id`. Returns how many there were.
 create or replace function duebook.cancel_invitations(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -1181,8 +1208,12 @@ begin
   delete from duebook.invitations
   where list_id = request ->> 'list_id' and list_id in (select duebook.my_list_ids('owner'))
     and not used and expires_at > current_setting('duebook.now')::timestamptz
+    and role = coalesce(request ->> 'role', role)
     and (request ->> 'id' is null or encode(substr(secret_hash, 1, 8), 'hex') = request ->> 'id');
   get diagnostics ended = row_count;
+  if ended > 0 then
+    perform duebook.mark_irreversible();
+  end if;
   return to_json(ended);
 end $$;
 
@@ -1223,8 +1254,8 @@ begin
 end $$;
 
 -- schema/lists/end_membership.sql
--- The owner removes anyone else; anyone else removes themselves. Their assignments and claims end, and so does every
--- link that they have opened. Returns how many unused links are left.
+-- The owner removes anyone else; anyone else removes themselves. A removal ends the list's unused links, as the
+-- member may hold any of them. Returns how many it ended.
 create or replace function duebook.end_membership(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -1238,14 +1269,11 @@ begin
   if not found then
     raise insufficient_privilege;
   end if;
-  insert into duebook.traces (user_id, list_id) values (member, list) on conflict do nothing;
-  delete from duebook.invitations where list_id = list and member = any (opened_by);
-  update duebook.todos set assignee_id = null where list_id = list and assignee_id = member;
-  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
-  where list_id = list and claimed_until is not null and claimed_user = member;
-  return case when member = duebook.me() then 'null' else to_json((
-    select count(*) from duebook.invitations
-    where list_id = list and not used and expires_at > current_setting('duebook.now')::timestamptz)) end;
+  insert into duebook.former_members values (member, list, true) on conflict (user_id, list_id) do update set is_named = true;
+  update duebook.todos set notify = array_remove(notify, member), snoozes = nullif(snoozes - member::text, '{}')
+  where list_id = list and (member = any (notify) or snoozes ? member::text);
+  perform duebook.release_todos(list, member), duebook.mark_irreversible();
+  return duebook.cancel_invitations(jsonb_build_object('list_id', list));
 end $$;
 
 grant execute on function duebook.end_membership to authenticated;
@@ -1267,23 +1295,55 @@ begin
   end if;
   insert into duebook.invitations (secret_hash, list_id, role, expires_at)
   values (decode(request ->> 'secret_hash', 'hex'), list, request ->> 'role', clock + interval '7 days');
+  perform duebook.mark_irreversible();
   return 'null';
 end $$;
 
 grant execute on function duebook.invite to authenticated;
 
 -- schema/lists/list_members.sql
--- Who else is in one of my lists. Their profiles and memberships are otherwise hidden.
-create or replace function duebook.list_members(list text) returns json
+-- The members of one of my lists, and its former ones. Their profiles and memberships are otherwise hidden.
+-- A deleted list's members are those whom undo would bring back.
+create or replace function duebook.list_members(list text, out members json, out former_members json)
 language plpgsql stable security definer set search_path = '' as $$
 begin
-  return (
-    select json_agg(json_build_object('user_id', m.user_id, 'name', p.display_name, 'role', m.role) order by m.joined_at)
-    from duebook.members m join duebook.profiles p using (user_id)
-    where m.list_id = list and exists (select from duebook.members where list_id = list and user_id = duebook.me()));
+  select json_agg(json_build_object('user_id', user_id, 'name', name, 'role', role) order by joined_at) filter (where role is not null),
+    json_object_agg(user_id, name) filter (where role is null)
+  into members, former_members
+  from duebook.member_names(list) where exists (select from duebook.members where list_id = list and user_id = duebook.me());
 end $$;
 
 grant execute on function duebook.list_members to authenticated;
+
+-- schema/lists/member_names.sql
+-- Everyone whom a list names, each under a name that nobody else there has. Of names that look alike, the one that
+-- was in the list first stays plain, and the others are numbered. A former member has no role.
+create or replace function duebook.member_names(list text)
+returns table (user_id uuid, name text, role text, joined_at timestamptz)
+language sql stable set search_path = '' as $$
+  select user_id, display_name || case when number > 1 then ' (' || number || ')' else '' end, role, joined_at
+  from (
+    select m.*, p.display_name, row_number() over (
+      partition by p.name_key order by m.role is null, greatest(m.joined_at, p.named_at), m.user_id) as number
+    from (
+      select user_id, role, joined_at from duebook.members where list_id = list
+      union all
+      select user_id, membership ->> 'role', (membership ->> 'joined_at')::timestamptz from duebook.former_members f
+      where list_id = list and is_named and not exists (select from duebook.members where (user_id, list_id) = (f.user_id, list))
+    ) m, lateral (select * from duebook.profiles where user_id = m.user_id offset 0) p) numbered
+$$;
+
+-- schema/lists/my_joining_positions.sql
+-- By list id, where the caller joined in the order of all changes. The policies hide history and trash up to there.
+create or replace function duebook.my_joining_positions() returns jsonb
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+begin
+  return (select jsonb_object_agg(list_id, joined_position) from duebook.members where user_id = me and joined_position is not null);
+end $$;
+
+grant execute on function duebook.my_joining_positions to authenticated;
 
 -- schema/lists/my_list_ids.sql
 -- The one membership function: the lists in which the caller has at least this role. Every policy on a list's data
@@ -1299,23 +1359,6 @@ begin
 end $$;
 
 grant execute on function duebook.my_list_ids to authenticated;
-
--- schema/lists/note_departure.sql
--- Leaves a tombstone in the list that a todo left, and notes whom it names in the list that it came to.
-create or replace function duebook.note_departure() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  -- The list itself may be what is being deleted.
-  insert into duebook.departures (list_id, todo_id) select id, old.id from duebook.lists where id = old.list_id;
-  if tg_op = 'UPDATE' then
-    insert into duebook.traces (user_id, list_id)
-    select distinct named, new.list_id
-    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
-    where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
-    on conflict do nothing;
-  end if;
-  return null;
-end $$;
 
 -- schema/lists/open_invitation.sql
 -- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up: by a newcomer who
@@ -1345,24 +1388,19 @@ begin
   end if;
   gives_more := usable and (membership.role is null or (membership.role, invitation.role) = ('viewer', 'editor'));
 
-  if usable and me <> all (invitation.opened_by) then
-    update duebook.invitations set opened_by = opened_by || me where secret_hash = hash;
-    insert into duebook.traces (user_id, list_id) values (me, list.id) on conflict do nothing;
-  end if;
   if request ? 'accept' and gives_more and (membership.role is not null or (request -> 'has_room')::boolean) then
     update duebook.invitations set used = true where secret_hash = hash;
-    insert into duebook.members (user_id, list_id, role, name, name_key)
-    select me, list.id, invitation.role, name, name_key from duebook.distinct_name(me, list)
+    insert into duebook.members (user_id, list_id, role, name, name_key, joined_position)
+    select me, list.id, invitation.role, name, name_key, nextval('duebook.positions') from duebook.distinct_name(me, list)
     on conflict (user_id, list_id) do update set role = excluded.role
     returning * into membership;
+    perform duebook.mark_irreversible();
   end if;
   return json_build_object(
     'list_name', coalesce(membership.name, list.name),
     'role', case when gives_more then invitation.role else membership.role end,
     'is_member', membership.role is not null,
-    'owner_name', (
-      select display_name from duebook.profiles join duebook.members using (user_id)
-      where list_id = list.id and role = 'owner'));
+    'owner_name', (select name from duebook.member_names(list.id) where role = 'owner'));
 end $$;
 
 grant execute on function duebook.open_invitation to authenticated;
@@ -1381,24 +1419,6 @@ begin
   new.revision := nextval('duebook.positions');
   return new;
 end $$;
-
--- schema/lists/read_departures.sql
--- The todos that left each list after the given revision, and the lists for which that is no longer known.
-create or replace function duebook.read_departures(request jsonb) returns json
-language plpgsql stable set search_path = '' as $$
-declare
-  most integer := request -> 'limit';
-begin
-  return json_build_object(
-    'todo_ids', array(
-      select d.todo_id from jsonb_each(request -> 'since') since, lateral (
-        select todo_id from duebook.departures where list_id = since.key and revision > since.value::bigint limit most) d
-      limit most),
-    'forgotten_lists', array(
-      select id from duebook.lists where forgotten_revision > (request -> 'since' -> id)::bigint));
-end $$;
-
-grant execute on function duebook.read_departures to authenticated;
 
 -- schema/lists/read_my_lists.sql
 create or replace function duebook.read_my_lists(request jsonb) returns json language plpgsql stable set search_path = '' as $$
@@ -1446,6 +1466,40 @@ end $$;
 
 grant execute on function duebook.read_stamp to authenticated;
 
+-- schema/lists/read_tombstones.sql
+-- The todos that left each list after the given revision, and the lists for which that is no longer known.
+create or replace function duebook.read_tombstones(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  most integer := request -> 'limit';
+begin
+  return json_build_object(
+    'todo_ids', array(
+      select d.todo_id from jsonb_each(request -> 'since') since, lateral (
+        select todo_id from duebook.tombstones where list_id = since.key and revision > since.value::bigint limit most) d
+      limit most),
+    'forgotten_lists', array(
+      select id from duebook.lists where forgotten_revision > (request -> 'since' -> id)::bigint));
+end $$;
+
+grant execute on function duebook.read_tombstones to authenticated;
+
+-- schema/lists/release_todos.sql
+-- For someone who can no longer edit a list: their claims end, and each open todo of theirs goes to whoever is next
+-- in its rotation, or to nobody. What they finished keeps their name.
+create or replace function duebook.release_todos(list text, member uuid) returns void
+language plpgsql set search_path = '' as $$
+begin
+  update duebook.todos t set (assignee_id, turn) = (
+    select min(next.user_id::text)::uuid, coalesce(min(next.place) - 1, t.turn) from (
+      select * from unnest(t.rotation) with ordinality turns(user_id, place)
+      where user_id in (select user_id from duebook.members where list_id = list and role <> 'viewer')
+      order by place <= t.turn + 1, place limit 1) next)
+  where list_id = list and assignee_id = member and completed_at is null;
+  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
+  where list_id = list and claimed_until is not null and claimed_user = member;
+end $$;
+
 -- schema/lists/rename_for_members.sql
 create or replace function duebook.rename_for_members() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -1469,29 +1523,54 @@ end $$;
 grant execute on function duebook.sections_of to authenticated;
 
 -- schema/lists/set_role.sql
--- The owner makes a member an editor or a viewer. A new viewer cannot use a link that they have opened to undo that.
+-- The owner makes a member an editor or a viewer. The latter ends the unused links that would make them an editor
+-- again. Returns how many it ended.
 create or replace function duebook.set_role(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   list text := request ->> 'list_id';
   member uuid := request ->> 'member_id';
+  wanted text := request ->> 'role';
 begin
   perform duebook.lock_lists(jsonb_build_object('list_ids', array[list]));
-  update duebook.members set role = request ->> 'role'
-  where list_id = list and user_id = member and role <> 'owner' and request ->> 'role' <> 'owner'
-    and list in (select duebook.my_list_ids('owner'));
-  if not found then
+  if wanted = 'owner' or not exists (
+    select from duebook.members
+    where list_id = list and user_id = member and role <> 'owner' and list in (select duebook.my_list_ids('owner')))
+  then
     raise insufficient_privilege;
   end if;
-  delete from duebook.invitations
-  where list_id = list and member = any (opened_by) and not used and role = 'editor' and request ->> 'role' = 'viewer';
-  -- A viewer could neither finish nor release what their agents hold.
-  update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
-  where list_id = list and claimed_until is not null and claimed_user = member and request ->> 'role' = 'viewer';
-  return 'null';
+  perform duebook.mark_irreversible();
+  update duebook.members set role = wanted where list_id = list and user_id = member and role <> wanted;
+  if not found or wanted = 'editor' then
+    return '0';
+  end if;
+  perform duebook.release_todos(list, member);
+  return duebook.cancel_invitations(jsonb_build_object('list_id', list, 'role', 'editor'));
 end $$;
 
 grant execute on function duebook.set_role to authenticated;
+
+-- schema/lists/suspend_or_restore_members.sql
+-- Deleting a list ends its sharing. Only undo brings the members back: by any other way, the list returns private.
+create or replace function duebook.suspend_or_restore_members() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.deleted_at is not null then
+    delete from duebook.invitations where list_id = new.id;
+    with suspended as (delete from duebook.members m where list_id = new.id and role <> 'owner' returning m.*)
+    insert into duebook.former_members select user_id, list_id, true, to_jsonb(suspended) from suspended
+    on conflict (user_id, list_id) do update set is_named = true, membership = excluded.membership;
+    return null;
+  end if;
+  if current_setting('duebook.action', true) = 'undo' then
+    -- The trigger rename_for_members comes next, and keeps each member's list names distinct.
+    insert into duebook.members
+    select m.* from duebook.former_members f, jsonb_populate_record(null::duebook.members, f.membership) m
+    where f.list_id = new.id and f.membership is not null;
+  end if;
+  update duebook.former_members set membership = null where list_id = new.id;
+  return null;
+end $$;
 
 -- schema/reading/agenda_todos.sql
 -- The open todos on the agenda from today to `last_day`, overdue ones included. With `last_day` today, this is Today.
@@ -2321,6 +2400,25 @@ end $$;
 
 grant execute on function duebook.become_user to duebook_server;
 
+-- schema/sessions/check_display_name.sql
+-- Gives a display name its key, which names that look alike share, and refuses one that poses as Duebook's own words.
+create or replace function duebook.check_display_name() returns trigger language plpgsql set search_path = '' as $$
+declare
+  name text := translate(
+    lower(normalize(new.display_name, nfkd) collate "und-x-icu"),
+    U&'авеіјкмнорсѕтухαβεζηικμνορτυχıi01\115F\1160', 'abeljkmhopcstyxabezhlkmnoptyxllol');
+  letters text := regexp_replace(name collate "und-x-icu", '[^[:alnum:]]', '', 'g');
+begin
+  if letters ~ 'theuser|formermember|^(me|you|everyone)$' or new.display_name ~ '[(（]\s*\d+\s*[)）]\s*$' then
+    raise 'reserved_name' using errcode = 'DB422';
+  end if;
+  new.name_key := letters;
+  if new.name_key is distinct from old.name_key then
+    new.named_at := clock_timestamp();
+  end if;
+  return new;
+end $$;
+
 -- schema/sessions/knows_zone.sql
 -- The server's zone rules may be newer than the database's.
 create or replace function duebook.knows_zone(zone text) returns boolean language plpgsql stable set search_path = '' as $$
@@ -2446,13 +2544,13 @@ create or replace function duebook.forget_user() returns trigger language plpgsq
 declare
   gone uuid := old.user_id;
   owned text[] := array(select list_id from duebook.members where user_id = gone and role = 'owner');
-  traced text[] := array(
-    select list_id from duebook.members where user_id = gone union select list_id from duebook.traces where user_id = gone
+  naming_lists text[] := array(
+    select list_id from duebook.members where user_id = gone union select list_id from duebook.former_members where user_id = gone
     order by 1);
   handed_over text[];
   nobody text := '00000000-0000-0000-0000-000000000000';
 begin
-  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0)) from unnest(traced) id;
+  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0)) from unnest(naming_lists) id;
 
   with heirs as (
     update duebook.members heir set role = 'owner'
@@ -2473,21 +2571,20 @@ begin
 
   delete from duebook.invitations where list_id = any (owned);
   delete from duebook.lists where id = any (owned) and id <> all (handed_over);
-  delete from duebook.traces where user_id = gone;
+  delete from duebook.former_members where user_id = gone;
 
-  update duebook.invitations set opened_by = array_remove(opened_by, gone) where list_id = any (traced) and gone = any (opened_by);
-  delete from duebook.changes where list_id = any (traced) and author_id = gone;
+  delete from duebook.changes where list_id = any (naming_lists) and author_id = gone;
   update duebook.changes
   set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb
-  where list_id = any (traced) and strpos(before::text || after::text, gone::text) > 0;
+  where list_id = any (naming_lists) and strpos(before::text || after::text, gone::text) > 0;
   update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
-  where list_id = any (traced) and claimed_until is not null and claimed_user = gone;
+  where list_id = any (naming_lists) and claimed_until is not null and claimed_user = gone;
   update duebook.todos set assignee_id = nullif(assignee_id, gone), added_by = nullif(added_by, gone),
     began_by = nullif(began_by, gone), floating_for = nullif(floating_for, gone),
     remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
-  where list_id = any (traced) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
+  where list_id = any (naming_lists) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
   update duebook.todos set notify = array_remove(notify, gone), snoozes = nullif(snoozes - gone::text, '{}')
-  where list_id = any (traced) and (gone = any (notify) or snoozes ? gone::text);
+  where list_id = any (naming_lists) and (gone = any (notify) or snoozes ? gone::text);
   update duebook.todos set charged_to = null
   where list_id = any (array(select list_id from duebook.usage where user_id = gone)) and charged_to = gone;
   delete from duebook.usage where user_id = gone;
@@ -2525,7 +2622,7 @@ begin
     return 'true';
   end if;
   with forgotten as (
-    delete from duebook.departures where ctid = any (array(select ctid from duebook.departures where left_at < cutoff limit 5000))
+    delete from duebook.tombstones where ctid = any (array(select ctid from duebook.tombstones where left_at < cutoff limit 5000))
     returning list_id, revision
   )
   update duebook.lists l set forgotten_revision = greatest(l.forgotten_revision, latest.revision)
@@ -2634,6 +2731,24 @@ end $$;
 
 grant execute on function duebook.check_quota to authenticated;
 
+-- schema/writing/copy_comments.sql
+-- Gives each new copy in the trash the comments of its original, whoever wrote them. `originals` has ids by copy.
+create or replace function duebook.copy_comments(originals jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into duebook.comments
+  select copied.*
+  from jsonb_each_text(originals) pair
+  join duebook.todos copy on copy.id = pair.key and copy.trashed_at is not null and copy.comment_count = 0
+  join duebook.todos original on original.id = pair.value and original.list_id = copy.list_id and original.trashed_at is null
+  join duebook.comments c on c.todo_id = original.id,
+    jsonb_populate_record(c, jsonb_build_object('id', gen_random_uuid(), 'todo_id', copy.id)) copied
+  where copy.list_id in (select duebook.my_list_ids('editor'));
+  return 'null';
+end $$;
+
+grant execute on function duebook.copy_comments to authenticated;
+
 -- schema/writing/count_comments.sql
 create or replace function duebook.count_comments() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -2691,6 +2806,17 @@ begin
     on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
   end if;
   return null;
+end $$;
+
+-- schema/writing/detach_hidden_subtasks.sql
+-- Trashed subtasks stay behind when their parent moves. This does it for those from before the caller joined.
+create or replace function duebook.detach_hidden_subtasks() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.todos set parent_id = null
+  where parent_id = old.id and trashed_at is not null
+    and trashed_position <= (select joined_position from duebook.members where (user_id, list_id) = (duebook.me(), old.list_id));
+  return new;
 end $$;
 
 -- schema/writing/empty_trash.sql
@@ -3064,6 +3190,13 @@ end $$;
 
 grant execute on function duebook.run_searches to authenticated;
 
+-- schema/writing/set_trashed_position.sql
+create or replace function duebook.set_trashed_position() returns trigger language plpgsql set search_path = '' as $$
+begin
+  new.trashed_position := case when old.trashed_at is null then nextval('duebook.positions') else old.trashed_position end;
+  return new;
+end $$;
+
 -- schema/writing/update_todo_rows.sql
 -- Saving, step three: `patches` holds the changed columns by id. A large change calls it several times.
 create or replace function duebook.update_todo_rows(request jsonb) returns json language plpgsql set search_path = '' as $$
@@ -3146,8 +3279,10 @@ grant select on duebook.recent_changes to authenticated;
 -- The caller's lists, each under the name that they know it by.
 create or replace view duebook.my_lists with (security_invoker) as
 select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at,
-  case when l.shared then duebook.list_members(l.id) else '[]' end as members, l.open_count as open, l.revision
+  coalesce(people.members, '[]') as members, coalesce(people.former_members, '{}') as former_members,
+  l.open_count as open, l.revision
 from duebook.members m join duebook.lists l on l.id = m.list_id
+  left join lateral (select * from duebook.list_members(l.id) where l.shared offset 0) people on true
 where m.user_id = (select duebook.me());
 
 grant select on duebook.my_lists to authenticated;
