@@ -13,3 +13,36 @@ from duebook.todos t where t.id = r.todo_id and r.set_by is null and r.ring_at i
 
 create or replace trigger note_push_keys after insert or update or delete on duebook.devices for each row
   execute function duebook.note_push_keys();
+
+alter table duebook.allowances rename to rate_limits;
+alter index duebook.allowances_pkey rename to rate_limits_pkey;
+alter index duebook.allowances_by_user rename to rate_limits_by_user;
+alter table duebook.rate_limits rename constraint allowances_user_id_fkey to rate_limits_user_id_fkey;
+
+alter table duebook.digests rename to daily_summaries;
+alter index duebook.digests_pkey rename to daily_summaries_pkey;
+alter index duebook.digests_waiting rename to daily_summaries_waiting;
+alter table duebook.daily_summaries rename constraint digests_user_id_fkey to daily_summaries_user_id_fkey;
+
+alter table duebook.notices rename to notifications;
+alter index duebook.notices_waiting rename to notifications_waiting;
+alter index duebook.notices_by_sender rename to notifications_by_sender;
+alter table duebook.notifications rename constraint notices_user_id_fkey to notifications_user_id_fkey;
+alter table duebook.notifications drop constraint notices_pkey, drop constraint notices_sender_id_fkey,
+  alter comment_id set default '', add column kind text, add column moment timestamptz;
+update duebook.notifications set kind = case comment_id when '' then 'assigned' else 'comment' end;
+alter table duebook.notifications add primary key (user_id, todo_id, kind, comment_id);
+alter trigger notices_follow_insert on duebook.todos rename to notifications_follow_insert;
+alter trigger notices_follow_update on duebook.todos rename to notifications_follow_update;
+alter trigger notices_follow_comments on duebook.comments rename to notifications_follow_comments;
+
+alter table duebook.reminders drop column person;
+create index reminders_waiting on duebook.reminders (ring_at) where ring_at is not null;
+
+alter trigger note_push_keys on duebook.devices rename to refresh_push_keys;
+alter function duebook.note_push_keys rename to refresh_push_keys;
+alter function duebook.schedule_for_profile rename to reschedule_for_profile;
+alter function duebook.notice_assignment rename to notify_of_assignment;
+alter function duebook.notice_comment rename to notify_of_comment;
+alter function duebook.forget_reminder_setter rename to anonymize_reminder_setter;
+alter function duebook.moments_of rename to reminder_times;

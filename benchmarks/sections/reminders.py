@@ -39,6 +39,7 @@ _ADD_DEVICES = """
 """
 _IS_SENDING = """
     select (select min(ring_at) from duebook.reminders) < now() + interval '1 hour'
+      or (select min(ring_at) from duebook.notifications) is not null
       or (select min(id) from duebook.deliveries) is not null
 """
 _MAKE_DUE = """

@@ -1,18 +1,18 @@
--- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `room`.
+-- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `capacity`.
 create or replace function duebook.exchange_deliveries(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
   clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   leased_until timestamptz := clock + (request ->> 'lease')::interval;
   report record;
-  room record;
+  capacity record;
   delivery duebook.deliveries;
   composed jsonb;
   leased jsonb[] := '{}';
   dropped_some boolean := false;
 begin
   if request -> 'reports' = '[]' and not exists (
-    select from jsonb_to_recordset(request -> 'room') r (route text, push_key text)
+    select from jsonb_to_recordset(request -> 'capacity') r (route text, push_key text)
     where (select min(try_at) from duebook.deliveries d where d.route = r.route and d.push_key = r.push_key) <= clock)
   then
     return '{}';
@@ -29,14 +29,14 @@ begin
     end if;
   end loop;
 
-  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
+  for capacity in select * from jsonb_to_recordset(request -> 'capacity') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
     for delivery in
       select * from duebook.deliveries d
-      where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
+      where d.route = capacity.route and d.push_key = capacity.push_key and d.try_at <= clock and (
         select count(*) = 0 from duebook.deliveries other
         where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
           and other.in_flight and other.try_at > clock)
-      order by d.try_at limit least(room.free, duebook.emails_left(room.per_day, clock)) for update skip locked
+      order by d.try_at limit least(capacity.free, duebook.emails_left(capacity.per_day, clock)) for update skip locked
     loop
       composed := duebook.compose_delivery(delivery, clock);
       if composed is null then

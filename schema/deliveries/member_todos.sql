@@ -1,12 +1,14 @@
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
 create or replace view duebook.member_todos with (security_invoker = true) as
 select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
-  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.start, t.priority, t.position, t.assignee_id,
-  t.open_until, t.cancelled,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.open_until, t.cancelled,
   (t.series ->> 'scheduled')::date as occurrence,
-  duebook.moments_of(t.due_at, t.remind, t.remind_at) as moments,
-  -- A todo whose author is unknown rings for the list's owner.
-  coalesce(coalesce(t.assignee_id, t.added_by, t.began_by) = m.user_id, m.role = 'owner') as is_recipient
+  duebook.reminder_times(t.due_at, t.remind, t.remind_at) as moments,
+  -- The one rule for who is reminded. `recipients_of` in domain/reminders.py is its twin.
+  t.notify_everyone or m.user_id = any (t.notify) or coalesce(m.user_id = coalesce(
+    (select user_id from duebook.members where (user_id, list_id) = (t.assignee_id, t.list_id)),
+    (select user_id from duebook.members where (user_id, list_id) = (coalesce(t.added_by, t.began_by), t.list_id))
+  ), m.role = 'owner') as is_recipient
 from duebook.todos t, lateral (
   -- `offset 0` makes the planner start from the todo, and never search a member's lists for it.
   select m.user_id, m.role, case when not l.inbox then m.name end as list_name

@@ -1,11 +1,11 @@
 -- Queues one message for each of a user's devices, and as an email that waits a minute for one of them to take it.
--- It keeps the first twenty `items`; `total` counts all that it stands for.
-create or replace function duebook.queue_message(recipient uuid, items jsonb, total bigint, rings_at timestamptz, clock timestamptz)
+-- It keeps the first twenty `items`, and counts the rest.
+create or replace function duebook.queue_message(recipient uuid, items jsonb, rings_at timestamptz, clock timestamptz)
 returns uuid language plpgsql set search_path = '' as $$
 declare
   message uuid := gen_random_uuid();
   shown jsonb := jsonb_path_query_array(items, '$[0 to 19]');
-  more integer := total - jsonb_array_length(shown);
+  more integer := jsonb_array_length(items) - jsonb_array_length(shown);
   email_at timestamptz;
 begin
   insert into duebook.deliveries (message_id, user_id, device_id, route, push_key, items, more, rings_at, try_at)

@@ -4,7 +4,7 @@ begin
   return (
     select coalesce(json_agg(json_build_object(
       'id', id, 'session_id', session_id, 'name', name, 'service', service, 'push_key', push_key, 'added_at', added_at,
-      'endpoint_digest', encode(sha256(convert_to(endpoint, 'UTF8')), 'hex')) order by added_at), '[]')
+      'endpoint_hash', encode(sha256(convert_to(endpoint, 'UTF8')), 'hex')) order by added_at), '[]')
     from duebook.devices);
 end $$;
 

@@ -4,7 +4,7 @@ language plpgsql security definer set search_path = '' as $$
 declare
   device duebook.devices := jsonb_populate_record(null::duebook.devices, request);
 begin
-  if not exists (select from auth.sessions where id = device.session_id and user_id = duebook.me() and oauth_client_id is null) then
+  if not duebook.is_browser_session(device.session_id, duebook.me()) then
     raise insufficient_privilege;
   end if;
   device.id := gen_random_uuid();

@@ -18,7 +18,7 @@ from duebook.domain.dates import Clock, system_clock
 from duebook.mcp_server.endpoint import PATHS, McpEndpoint
 from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
-from duebook.reminders.channels import Channels, ShowLetter
+from duebook.reminders.channels import Channels, ShowEmail
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.reminders.sender import Sender
 from duebook.settings import Settings
@@ -42,12 +42,12 @@ def create_app(
     clock: Clock = system_clock,
     guarded: GuardedClient | None = None,
     reminders: ReminderSettings | None = None,
-    show_letter: ShowLetter | None = None,
+    show_email: ShowEmail | None = None,
 ) -> ASGIApp:
     """Without `reminders`, it sends none."""
     http = httpx.AsyncClient(timeout=_AUTH_TIMEOUT)
     guarded = guarded or GuardedClient()
-    channels = Channels(reminders, settings.public_url, guarded, show_letter)
+    channels = Channels(reminders, settings.public_url, guarded, show_email)
     url = settings.database_url.get_secret_value()
     database = Database(url, pool_size=settings.duebook_pool_size, clock=clock, channels=channels.available)
     sender = Sender(ReminderQueue(database), channels.all)

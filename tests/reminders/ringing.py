@@ -19,8 +19,8 @@ PUSH_KEY = VapidKey(VAPID_KEY).public
 _NEXT_WORK = """
     select min(ring_at) from (
       select ring_at from duebook.reminders
-      union all select ring_at from duebook.notices
-      union all select ring_at from duebook.digests
+      union all select ring_at from duebook.notifications
+      union all select ring_at from duebook.daily_summaries
       union all select case when in_flight then 'epoch' else try_at end from duebook.deliveries
         where push_key in ('', %s)
     ) work

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from duebook.domain.errors import SetupError
 from duebook.domain.reminders import Delivery, Item
 from duebook.reminders import sender
+from duebook.reminders.message_text import message_of
 from duebook.reminders.smtp import MailServer
 from duebook.reminders.web_push import payload_of
-from duebook.reminders.wording import message_of
 from tests.reminders.outside import LARGEST_BODY, mail_server, push_service
 from tests.reminders.ringing import VAPID_KEY, reminder_settings, ringing_stack
-from tests.reminders.test_following import add
+from tests.reminders.test_scheduling import add
 from tests.support import run_async, wait_until
 from tests.support.clock import Clock
 from tests.support.https import authority

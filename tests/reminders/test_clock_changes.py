@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from duebook.domain.daily_summary import Digest, next_step
+from duebook.domain.daily_summary import DailySummary, next_step
 from duebook.domain.dates import zone_names
 
 ZONES = sorted(set(zone_names().values()))
@@ -65,11 +65,11 @@ def database(run_stack):
 def test_the_digest_comes_once_a_day_by_the_clock_in_every_zone(minutes):
     for zone, change in ((each, change) for each in ZONES for change in changes_of(each)):
         first = near(change, zone, minutes) - DAY
-        digest, sent = Digest("user", first.time(), zone, None, right_instant(first, zone) - MINUTE), []
+        digest, sent = DailySummary("user", first.time(), zone, None, right_instant(first, zone) - MINUTE), []
         for _ in range(4):
             step = next_step(digest, digest.ring_at)
             sent += [(step.day, digest.ring_at)] if step.day else []
-            digest = Digest("user", digest.at, zone, step.next_day, step.next_at)
+            digest = DailySummary("user", digest.at, zone, step.next_day, step.next_at)
         readings = [first + day * DAY for day in range(3)]
         assert sent == [(each.date(), right_instant(each, zone)) for each in readings], zone
 

@@ -12,7 +12,7 @@ from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.web.pages.reminder_devices import device_name
 from tests.reminders.outside import Phone
 from tests.reminders.ringing import PUSH_KEY, VAPID_KEY, call_device
-from tests.reminders.test_following import add
+from tests.reminders.test_scheduling import add
 from tests.web.visitor import text_of
 
 
@@ -73,7 +73,8 @@ def test_a_device_is_seen_and_removed_only_by_its_owner(ringing, ann, ben, phone
 
 
 @pytest.mark.parametrize(
-    "table", ["reminders", "notices", "digests", "deliveries", "allowances", "reminder_links", "member_todos"]
+    "table",
+    ["reminders", "notifications", "daily_summaries", "deliveries", "rate_limits", "reminder_links", "member_todos"],
 )
 def test_no_user_reads_the_senders_tables(ann, table):
     with pytest.raises(psycopg.errors.InsufficientPrivilege):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.reminders.ringing import PUSH_KEY
-from tests.reminders.test_following import add
 from tests.reminders.test_links import is_open
+from tests.reminders.test_scheduling import add
 
 SCOPE = "/static/reminders/"
 

@@ -28,7 +28,10 @@ _ADD_DEVICE = """
       (user_id, session_id, name, service, endpoint, public_key, auth_secret, push_key, added_at)
     values (%(user)s, %(session)s, 'Phone', 'push.test', %(endpoint)s, %(public_key)s, %(auth_secret)s, %(key)s, now())
 """
-_UNSENT = "select from duebook.reminders where ring_at is not null union all select from duebook.deliveries"
+_UNSENT = """
+    select from duebook.reminders where ring_at is not null
+    union all select from duebook.notifications union all select from duebook.deliveries
+"""
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.reminders.test_following import add, change
+from tests.reminders.test_scheduling import add, change
 from tests.web.visitor import Visitor, text_of
 
 

@@ -10,7 +10,7 @@ from tests.support.calls import add
 
 def test_it_rings_and_deletes_nothing_early_and_still_sends_what_is_due(run_stack, clock, monkeypatch):
     monkeypatch.setattr(postgres, "CLOCK_TOLERANCE", "")
-    monkeypatch.setattr(sender, "_SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(sender, "_PURGE_SECONDS", 0.02)
     clock.set(datetime.now(UTC))
     with ringing_stack(run_stack) as ringing:
         ann = ringing.user()

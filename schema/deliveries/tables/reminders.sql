@@ -5,11 +5,10 @@ create table duebook.reminders (
   moment timestamptz,
   -- Usually the moment. Null once it has rung: the row then stays for a while, so that it cannot ring again.
   ring_at timestamptz,
-  person integer not null,  -- a hash of whom it rings for, by which one person's reminders are gathered together
   set_by uuid,  -- whose rate limit it counts against; all zeros if that account is gone
   primary key (todo_id, moment)
 );
-create index reminders_waiting on duebook.reminders (ring_at, person) where ring_at is not null;
+create index reminders_waiting on duebook.reminders (ring_at) where ring_at is not null;
 create index reminders_rung on duebook.reminders (moment) where ring_at is null;
 create index reminders_by_setter on duebook.reminders (set_by) where set_by is not null;
 
@@ -28,4 +27,4 @@ create trigger reminders_follow_delete after delete on duebook.todos for each ro
   when (old.open_until = 'infinity' and coalesce(old.due_at, old.remind_at[1]) is not null)
   execute function duebook.schedule_reminders();
 create trigger reminders_forget_user before delete on duebook.profiles for each row
-  execute function duebook.forget_reminder_setter();
+  execute function duebook.anonymize_reminder_setter();

@@ -8,7 +8,7 @@ create table duebook.profiles (
   feed_hash bytea unique,
   digest time,
   email_reminders boolean not null default true,
-  push_keys text[] not null default '{}'  -- one for each device: see note_push_keys
+  push_keys text[] not null default '{}'  -- one for each device: see refresh_push_keys
 );
 
 create trigger check_display_name before insert or update of display_name on duebook.profiles

@@ -13,7 +13,7 @@ from duebook.local import LOCAL_USER
 
 if TYPE_CHECKING:
     from duebook.local.auth.call import Mail
-    from duebook.reminders.letter import Letter
+    from duebook.reminders.email import Email
 
 _WELCOME = """
 Duebook is running at {url}
@@ -83,7 +83,7 @@ def command(
             public_url=public_url,
             send_mail=_print_mail,
             reminders=local_reminder_settings(folder),
-            show_letter=_print_letter,
+            show_email=_print_email,
         )
         with connect_as_auth(postgres) as auth:
             link = sign_in_link(auth, LOCAL_USER)
@@ -109,5 +109,5 @@ def _print_mail(mail: "Mail") -> None:
     print(f"\nEmail to {mail.to}: {mail.subject}\n  Type the code {mail.code}, or open {mail.link}\n", flush=True)
 
 
-def _print_letter(letter: "Letter") -> None:
-    print(f"\nEmail to {letter.to}: {letter.subject}\n{textwrap.indent(letter.text, '  ')}\n", flush=True)
+def _print_email(email: "Email") -> None:
+    print(f"\nEmail to {email.to}: {email.subject}\n{textwrap.indent(email.text, '  ')}\n", flush=True)

@@ -11,14 +11,14 @@ from msgspec.structs import asdict
 
 from duebook.db.calls import Function
 from duebook.db.runner import BaseRepository
-from duebook.domain.daily_summary import Digest, DigestStep
+from duebook.domain.daily_summary import DailySummary, SummaryStep
 from duebook.domain.reminders import DEVICES_PER_USER, Delivery, Device, LinkedTodo, Outcome, Subscription
 
 if TYPE_CHECKING:
     from duebook.db.database import Database
 
 
-class Room(Struct):
+class Capacity(Struct):
     """How many more deliveries a sender can take on one route."""
 
     route: str
@@ -39,16 +39,16 @@ class Leased(Struct):
     dropped_some: bool = False  # they had nothing left to say, so more may be waiting than were leased
 
 
-class Gathered(Struct):
+class Queued(Struct):
     now: datetime  # the sender's clock, unless that is ahead of the database's
     found_some: bool
-    digests: list[Digest]
+    summaries: list[DailySummary]
 
 
-_GATHER = Function[Gathered]("gather_messages", Gathered)
-_ADVANCE_DIGESTS = Function[None]("advance_digests")
+_QUEUE_DUE = Function[Queued]("queue_due_messages", Queued)
+_ADVANCE_SUMMARIES = Function[None]("advance_daily_summaries")
 _EXCHANGE = Function[Leased]("exchange_deliveries", Leased)
-_SWEEP = Function[bool]("sweep_reminders", bool)
+_PURGE = Function[bool]("purge_reminders", bool)
 _READ_LINKS = Function[list[LinkedTodo | None]]("read_reminder_links", list[LinkedTodo | None])
 _UNSUBSCRIBE = Function[bool | None]("unsubscribe", bool | None)
 _READ_DEVICES = Function[list[Device]]("read_devices", list[Device])
@@ -61,19 +61,19 @@ class ReminderQueue:
     def __init__(self, database: Database) -> None:
         self._call, self.clock = database.call_without_user, database.clock
 
-    async def gather(self, batch: int) -> Gathered:
-        return await self._call(_GATHER, {"now": self.clock(), "batch": batch}, queue="gather")
+    async def queue_due(self, batch: int) -> Queued:
+        return await self._call(_QUEUE_DUE, {"now": self.clock(), "batch": batch}, queue="gather")
 
-    async def advance_digests(self, steps: Sequence[DigestStep]) -> None:
-        await self._call(_ADVANCE_DIGESTS, {"now": self.clock(), "steps": steps}, queue="gather")
+    async def advance_daily_summaries(self, steps: Sequence[SummaryStep]) -> None:
+        await self._call(_ADVANCE_SUMMARIES, {"now": self.clock(), "steps": steps}, queue="gather")
 
-    async def exchange(self, reports: Sequence[Report], room: Sequence[Room], lease: timedelta) -> Leased:
-        request = {"now": self.clock(), "lease": lease, "reports": reports, "room": room}
+    async def exchange(self, reports: Sequence[Report], capacity: Sequence[Capacity], lease: timedelta) -> Leased:
+        request = {"now": self.clock(), "lease": lease, "reports": reports, "capacity": capacity}
         return await self._call(_EXCHANGE, request, queue="deliver")
 
-    async def sweep(self) -> bool:
+    async def purge(self) -> bool:
         """Whether there may be more."""
-        return await self._call(_SWEEP, {"now": self.clock()}, queue="purge")
+        return await self._call(_PURGE, {"now": self.clock()}, queue="purge")
 
 
 class ReminderLinks:
@@ -94,7 +94,7 @@ class Devices(BaseRepository):
 
     async def save_this_one(self, subscription: Subscription, name: str, service: str, push_key: str) -> bool:
         """False if the user has as many as they may."""
-        device = {"session_id": self._runner.caller.session_id, "name": name, "service": service, "push_key": push_key}
+        device = {"session_id": self._runner.session_id, "name": name, "service": service, "push_key": push_key}
         return await self._runner.call(
             _SAVE_DEVICE, device | asdict(subscription) | {"most": DEVICES_PER_USER}, writes=True
         )

@@ -1,4 +1,4 @@
-"""When a digest rings. It is worked out here, as the zone rules of a Postgres can be years older than ours."""
+"""When a daily summary rings. It is worked out here, as the zone rules of a Postgres can be years older than ours."""
 
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -11,7 +11,7 @@ _DAY = timedelta(days=1)
 _GRACE = timedelta(hours=1)  # for one that a short outage, or a gap in the clocks, takes past midnight
 
 
-class Digest(Struct, gc=False):
+class DailySummary(Struct, gc=False):
     user_id: str
     at: time
     timezone: str | None
@@ -19,7 +19,7 @@ class Digest(Struct, gc=False):
     ring_at: datetime
 
 
-class DigestStep(Struct, gc=False):
+class SummaryStep(Struct, gc=False):
     user_id: str
     was_at: datetime
     next_day: date
@@ -30,18 +30,18 @@ class DigestStep(Struct, gc=False):
     day_ends: datetime | None = None
 
 
-def next_step(digest: Digest, now: datetime) -> DigestStep:
-    zone = ZoneInfo(digest.timezone or "UTC")
+def next_step(summary: DailySummary, now: datetime) -> SummaryStep:
+    zone = ZoneInfo(summary.timezone or "UTC")
 
     def ring_at(day: date) -> datetime:
-        return instant(day, digest.at, zone)
+        return instant(day, summary.at, zone)
 
-    day = digest.day or digest.ring_at.astimezone(zone).date()
-    if not digest.day and ring_at(day) <= digest.ring_at:
+    day = summary.day or summary.ring_at.astimezone(zone).date()
+    if not summary.day and ring_at(day) <= summary.ring_at:
         day += _DAY
-    if ring_at(day) < now - _GRACE:  # once its day is over, the new day's digest stands in for it
+    if ring_at(day) < now - _GRACE:  # once its day is over, the new day's summary stands in for it
         day = max(day, now.astimezone(zone).date())
     if ring_at(day) > now:
-        return DigestStep(digest.user_id, digest.ring_at, day, ring_at(day))
+        return SummaryStep(summary.user_id, summary.ring_at, day, ring_at(day))
     starts, ends = (instant(each, time(), zone) for each in (day, day + _DAY))
-    return DigestStep(digest.user_id, digest.ring_at, day + _DAY, ring_at(day + _DAY), day, starts, ends)
+    return SummaryStep(summary.user_id, summary.ring_at, day + _DAY, ring_at(day + _DAY), day, starts, ends)

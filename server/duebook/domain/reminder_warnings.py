@@ -7,26 +7,28 @@ from datetime import datetime
 from duebook.domain.history.difference import Difference
 from duebook.domain.history.record import Action
 from duebook.domain.messages import Message
-from duebook.domain.reminders import AvailableChannels, moments_of
-from duebook.domain.todo import Todo
+from duebook.domain.reminders import AvailableChannels, recipients_of, reminder_times
 from duebook.domain.workspace import Workspace
 
 
 def reminder_warnings(
     workspace: Workspace, difference: Difference, action: Action, channels: AvailableChannels
 ) -> Iterator[Message]:
-    ringing: Counter[tuple[str, str | None]] = Counter()  # by list and recipient
+    ringing: Counter[tuple[str, str]] = Counter()  # by list and recipient
     past: set[datetime] = set()
     lacks_time = False
     for stored, todo in (*((None, todo) for todo in difference.todos.new), *difference.todos.edited):
         if not (todo.due_at or todo.remind_at or todo.remind) or not todo.is_open:
             continue
-        moments = moments_of(todo)
-        entered = moments - moments_of(stored) if stored else moments
+        moments = reminder_times(todo)
+        entered = moments - reminder_times(stored) if stored else moments
         past.update(moment for moment in entered if moment <= workspace.now and (stored or todo.added_by))
-        rings_anew = moments if stored and _rings_otherwise(stored, todo) else entered
-        if any(moment > workspace.now for moment in rings_anew):
-            ringing[_group(todo, workspace)] += 1
+        recipients, home = recipients_of(todo, workspace), workspace.lists[todo.list_id]
+        rings_as_before = stored and stored.is_open and recipients_of(stored, workspace) == recipients
+        if any(moment > workspace.now for moment in (entered if rings_as_before else moments)):
+            for recipient in recipients:  # The user's own todos are counted together, whatever their lists.
+                is_own = recipient == workspace.profile.user_id and not home.archived
+                ringing[workspace.inbox.id if is_own else home.id, recipient] += 1
         is_new_alarm = todo.remind != stored.remind if stored else todo.added_by
         lacks_time |= bool(todo.remind and not todo.due_at and is_new_alarm)
 
@@ -51,23 +53,8 @@ def reminder_warnings(
         yield Message("remind_needs_time")
 
 
-def _recipient(todo: Todo) -> str | None:
-    return todo.assignee_id or todo.owner_id
-
-
-def _rings_otherwise(stored: Todo, todo: Todo) -> bool:
-    return not stored.is_open or _recipient(stored) != _recipient(todo)
-
-
-def _group(todo: Todo, workspace: Workspace) -> tuple[str, str | None]:
-    """The user's own todos are counted together, whatever their lists."""
-    home, user_id = workspace.lists[todo.list_id], workspace.profile.user_id
-    recipient = _recipient(todo) or next((each.user_id for each in home.members if each.role == "owner"), user_id)
-    return workspace.inbox.id if recipient == user_id and not home.archived else home.id, recipient
-
-
 def _where_it_rings(
-    subject: Message, workspace: Workspace, list_id: str, recipient: str | None, channels: AvailableChannels
+    subject: Message, workspace: Workspace, list_id: str, recipient: str, channels: AvailableChannels
 ) -> Iterator[Message]:
     home, profile = workspace.lists[list_id], workspace.profile
     allow = Message("allow_notifications_in_dev" if channels.is_local else "allow_notifications", site=channels.site)
@@ -76,8 +63,7 @@ def _where_it_rings(
     elif home.archived:
         yield Message("silent_in_archive", subject=subject, list=home)
     elif recipient != profile.user_id:
-        name = workspace.member_names(home.id).get(recipient or "")
-        yield Message("rings_for_member" if name else "silent_without_recipient", subject=subject, name=name)
+        yield Message("rings_for_member", subject=subject, name=workspace.member_names(home.id)[recipient])
     elif devices := channels.devices_of(profile):
         yield Message(
             "rings_on_devices_locally" if channels.is_local else "rings_on_devices", subject=subject, count=devices

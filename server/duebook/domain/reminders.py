@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from duebook.domain.todo import Todo
-from duebook.domain.workspace import Profile
+from duebook.domain.workspace import Profile, Workspace
 
-LATEST = timedelta(days=1)  # how late a message may still be sent
+MAX_LATENESS = timedelta(days=1)  # how late a message may still be sent
 DEVICES_PER_USER = 20
 EMAIL = "email"  # the route of a delivery that goes to no device
 
@@ -33,15 +33,25 @@ class AvailableChannels:
         return bool(self.email and profile.email_reminders and profile.email_confirmed)
 
 
-def moments_of(todo: Todo) -> set[datetime]:
-    """As schema/deliveries/moments_of.sql, by which the database schedules those of an open todo."""
+def reminder_times(todo: Todo) -> set[datetime]:
+    """As schema/deliveries/reminder_times.sql, by which the database schedules those of an open todo."""
     moments = set(todo.remind_at)
     if todo.due_at:
         moments |= {todo.due_at, todo.due_at - timedelta(minutes=todo.remind or 0)}
     return moments
 
 
-class Mention(Struct, kw_only=True, gc=False):
+def recipients_of(todo: Todo, workspace: Workspace) -> list[str]:
+    """Who is reminded, in the order they joined. schema/deliveries/member_todos.sql has the same rule."""
+    roles = {each.user_id: each.role for each in workspace.lists[todo.list_id].members} or {
+        workspace.profile.user_id: "owner"
+    }
+    owners = (user_id for user_id in roles if roles[user_id] == "owner")
+    usual = next((user_id for user_id in (todo.assignee_id, todo.owner_id, *owners) if user_id in roles), None)
+    return [user_id for user_id in roles if todo.notify_everyone or user_id in (usual, *todo.notify)]
+
+
+class TodoSummary(Struct, kw_only=True, gc=False):
     """A todo, as far as a message or a link shows it."""
 
     title: str
@@ -52,7 +62,7 @@ class Mention(Struct, kw_only=True, gc=False):
     is_recipient: bool  # otherwise a snooze would wake somebody else
 
 
-class Item(Mention):
+class Item(TodoSummary):
     kind: Literal["reminder", "assigned", "comment", "today"]
     by: str | None
     comment: str | None
@@ -60,7 +70,7 @@ class Item(Mention):
     secret: str
 
 
-class LinkedTodo(Mention):
+class LinkedTodo(TodoSummary):
     user_id: str
     todo_id: str
     timezone: str
@@ -104,5 +114,5 @@ class Device(Struct, gc=False):
     name: str
     service: str
     push_key: str
-    endpoint_digest: str
+    endpoint_hash: str
     added_at: datetime

@@ -15,7 +15,7 @@ from duebook.local.auth.routes import with_auth
 from duebook.local.postgres import AUTH_ROLE, DATABASE, LocalPostgres
 from duebook.local.setup import bring_up_to_date
 from duebook.network.guarded_client import GuardedClient
-from duebook.reminders.channels import ShowLetter
+from duebook.reminders.channels import ShowEmail
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.settings import Settings
 
@@ -34,7 +34,7 @@ def build_stack(
     token_seconds: int = 3600,
     guarded: GuardedClient | None = None,
     reminders: ReminderSettings | None = None,
-    show_letter: ShowLetter | None = None,
+    show_email: ShowEmail | None = None,
     **overrides: Any,
 ) -> tuple[ASGIApp, Settings]:
     """Migrates the database and records the token audience. Other settings come from `overrides` or the environment."""
@@ -57,7 +57,7 @@ def build_stack(
     settings = Settings.load(**services | overrides)
     bring_up_to_date(postgres, settings.mcp_url, database)
     app = with_auth(
-        create_app(settings, clock, guarded, reminders, show_letter),
+        create_app(settings, clock, guarded, reminders, show_email),
         database_url=postgres.url(AUTH_ROLE, database),
         data_folder=data_folder,
         public_url=settings.public_url,

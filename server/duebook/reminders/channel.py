@@ -31,5 +31,5 @@ class Channel(Protocol):
     async def send(self, delivery: Delivery, now: datetime) -> Result:
         """Must end well within the sender's lease."""
 
-    async def rest(self) -> None:
+    async def close_idle(self) -> None:
         """There is nothing to send for now, so it may close its connections."""

@@ -11,30 +11,30 @@ from duebook.reminders.vapid import VapidKey
 from duebook.reminders.web_push import PushChannel
 
 if TYPE_CHECKING:
-    from duebook.reminders.letter import Letter
+    from duebook.reminders.email import Email
 
-ShowLetter = Callable[["Letter"], None]
+ShowEmail = Callable[["Email"], None]
 
 
 class Channels:
-    """With `show_letter`, emails go there and are not sent. What sends mail is imported only where it is set up."""
+    """With `show_email`, emails go there and are not sent. What sends mail is imported only where it is set up."""
 
     def __init__(
         self,
         settings: ReminderSettings | None,
         public_url: str,
         guarded: GuardedClient,
-        show_letter: ShowLetter | None = None,
+        show_email: ShowEmail | None = None,
     ) -> None:
         self.push: PushChannel | None = None
         self.email: Channel | None = None
         if settings and (key := settings.duebook_vapid_key):
             hosts = settings.duebook_push_hosts.split(",")
             self.push = PushChannel(VapidKey(key.get_secret_value()), hosts, public_url, guarded)
-        if show_letter:
-            from duebook.reminders.printing import PrintingChannel
+        if show_email:
+            from duebook.reminders.console_email import ConsoleEmailChannel
 
-            self.email = PrintingChannel(show_letter, public_url)
+            self.email = ConsoleEmailChannel(show_email, public_url)
         elif settings and settings.duebook_smtp_url and settings.duebook_mail_from:
             from duebook.reminders.smtp import SmtpChannel
 
@@ -43,5 +43,5 @@ class Channels:
         self.all: list[Channel] = [channel for channel in (self.push, self.email) if channel]
         push_key = self.push.push_key if self.push else None
         self.available = AvailableChannels(
-            public_url, push_key, "printed" if show_letter else "sent" if self.email else None
+            public_url, push_key, "printed" if show_email else "sent" if self.email else None
         )

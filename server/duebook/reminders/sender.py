@@ -14,10 +14,10 @@ from datetime import datetime, timedelta
 
 from prometheus_client import Counter, Histogram
 
-from duebook.db.reminders import ReminderQueue, Report, Room
+from duebook.db.reminders import Capacity, ReminderQueue, Report
 from duebook.domain.daily_summary import next_step
 from duebook.domain.errors import DuebookError
-from duebook.domain.reminders import LATEST, Delivery
+from duebook.domain.reminders import MAX_LATENESS, Delivery
 from duebook.logs import log
 from duebook.network.metrics import SECONDS_BUCKETS
 from duebook.reminders.channel import Channel, Result
@@ -29,10 +29,10 @@ LEASE = timedelta(seconds=60)
 IN_FLIGHT_PER_ROUTE = 24
 
 _BATCH = 100
-_SWEEP_SECONDS = 3600
-_FAREWELL_SECONDS = 5
+_PURGE_SECONDS = 3600
+_SHUTDOWN_SECONDS = 5
 # Under a backlog: between two questions to the database, and between two sends, so that users' calls get their turn.
-_BREATH_SECONDS = 0.01
+_PAUSE_SECONDS = 0.01
 _SEND_GAP_SECONDS = 0.0018
 
 _ATTEMPTS = Counter("duebook_reminder_attempts", "Attempts to deliver a message", ["route", "outcome"])
@@ -45,7 +45,7 @@ _LATE = Histogram(
 def back_off(attempt: int, asked_seconds: float = 0) -> timedelta:
     """About 5 s, 20 s, 80 s and so on up to an hour, and never less than the other side asked for."""
     seconds = min(5 * 4 ** min(attempt - 1, 5), 3600) * random.uniform(0.8, 1)
-    return timedelta(seconds=max(seconds, min(asked_seconds, LATEST.total_seconds())))
+    return timedelta(seconds=max(seconds, min(asked_seconds, MAX_LATENESS.total_seconds())))
 
 
 class Sender:
@@ -61,10 +61,10 @@ class Sender:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """With no channel it only sweeps, and leaves what is due to a process that has one."""
-        chores = [asyncio.create_task(_repeat(self._queue.sweep, _SWEEP_SECONDS))]
+        """With no channel it only purges, and leaves what is due to a process that has one."""
+        chores = [asyncio.create_task(_repeat(self._queue.purge, _PURGE_SECONDS))]
         if self._channels:
-            chores.append(asyncio.create_task(_repeat(self._gather, POLL_SECONDS)))
+            chores.append(asyncio.create_task(_repeat(self._queue_due, POLL_SECONDS)))
         delivering = [asyncio.create_task(self._keep_delivering())] if self._channels else []
         try:
             yield
@@ -72,47 +72,47 @@ class Sender:
             self._stopping = True
             self._has_work.set()
             if delivering:  # what is in flight gets a moment to end, so that a deploy sends nothing twice
-                await asyncio.wait(delivering, timeout=_FAREWELL_SECONDS)
+                await asyncio.wait(delivering, timeout=_SHUTDOWN_SECONDS)
             tasks = [*chores, *delivering, *self._sending]
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            await self._rest()
+            await self._close_idle()
 
-    async def _gather(self) -> bool:
-        gathered = await self._queue.gather(_BATCH)
-        if gathered.digests:
-            await self._queue.advance_digests([next_step(digest, gathered.now) for digest in gathered.digests])
-        if found_some := gathered.found_some or bool(gathered.digests):
+    async def _queue_due(self) -> bool:
+        queued = await self._queue.queue_due(_BATCH)
+        if queued.summaries:
+            await self._queue.advance_daily_summaries([next_step(each, queued.now) for each in queued.summaries])
+        if found_some := queued.found_some or bool(queued.summaries):
             self._has_work.set()
         return found_some
 
     async def _keep_delivering(self) -> None:
         while not self._stopping or self._sending or self._reports:
             self._has_work.clear()
-            if not await _survived(self._exchange):
+            if not await _run_safely(self._exchange):
                 await asyncio.sleep(POLL_SECONDS)
             if self._stopping and not (self._sending or self._reports):
                 return
             try:
                 await asyncio.wait_for(self._has_work.wait(), POLL_SECONDS)
-                await asyncio.sleep(_BREATH_SECONDS)
+                await asyncio.sleep(_PAUSE_SECONDS)
             except TimeoutError:
                 if not self._sending:
-                    await self._rest()
+                    await self._close_idle()
 
     async def _exchange(self) -> bool:
         busy, now = Tally(self._sending.values()), self._clock()
         free = {
             route: pace.most_in_flight(now, IN_FLIGHT_PER_ROUTE) - busy[route] for route, pace in self._paces.items()
         }
-        room = [
-            Room(route, channel.push_key, free[route], channel.per_day)
+        capacity = [
+            Capacity(route, channel.push_key, free[route], channel.per_day)
             for route, channel in self._by_route.items()
             if free[route] > 0 and not self._stopping
         ]
         reports = self._reports.copy()
-        leased = await self._queue.exchange(reports, room, LEASE)
+        leased = await self._queue.exchange(reports, capacity, LEASE)
         del self._reports[: len(reports)]  # only now: had the database not answered, they would go again
         for delivery in leased.deliveries:
             task = asyncio.create_task(self._deliver(delivery, now))
@@ -148,12 +148,12 @@ class Sender:
                 "reminder_not_sent", route=route, outcome=result.outcome, cause=result.cause, attempt=delivery.attempt
             )
 
-    async def _rest(self) -> None:
+    async def _close_idle(self) -> None:
         for channel in self._channels:
-            await channel.rest()
+            await channel.close_idle()
 
 
-async def _survived(step: Callable[[], Awaitable[bool]]) -> bool:
+async def _run_safely(step: Callable[[], Awaitable[bool]]) -> bool:
     """The step's answer, or False if it failed. Nothing may end the sender's loops."""
     try:
         with suppress(DuebookError):  # logged already
@@ -165,4 +165,4 @@ async def _survived(step: Callable[[], Awaitable[bool]]) -> bool:
 
 async def _repeat(step: Callable[[], Awaitable[bool]], idle_seconds: float) -> None:
     while True:
-        await asyncio.sleep(_BREATH_SECONDS if await _survived(step) else idle_seconds)
+        await asyncio.sleep(_PAUSE_SECONDS if await _run_safely(step) else idle_seconds)

@@ -13,7 +13,7 @@ import aiosmtplib
 
 from duebook.domain.reminders import EMAIL, Delivery
 from duebook.reminders.channel import SENT, Result
-from duebook.reminders.letter import as_mime, letter_of
+from duebook.reminders.email import as_mime, email_of
 from duebook.reminders.reminder_settings import SMTP_PORTS
 
 _CONNECTIONS = 8
@@ -69,12 +69,12 @@ class SmtpChannel:
         self._idle: list[aiosmtplib.SMTP] = []
 
     async def send(self, delivery: Delivery, now: datetime) -> Result:
-        letter = letter_of(delivery, now, self._public_url)
-        mime = as_mime(letter, self._sender, now)
+        email = email_of(delivery, now, self._public_url)
+        mime = as_mime(email, self._sender, now)
         try:
             async with asyncio.timeout(_WAIT_SECONDS) as limit, self._turns:
                 limit.reschedule(asyncio.get_running_loop().time() + _SEND_SECONDS)
-                await self._hand_over(letter.to, mime)
+                await self._hand_over(email.to, mime)
         except aiosmtplib.SMTPRecipientsRefused as refusal:
             return _refused(refusal.recipients[0])
         except aiosmtplib.SMTPResponseException as refusal:
@@ -94,7 +94,7 @@ class SmtpChannel:
             raise
         self._idle.append(connection)
 
-    async def rest(self) -> None:
+    async def close_idle(self) -> None:
         while self._idle:
             connection = self._idle.pop()
             with suppress(aiosmtplib.SMTPException):  # says goodbye, but waits for no answer

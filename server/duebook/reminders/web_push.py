@@ -12,15 +12,15 @@ from urllib.parse import urlsplit
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 from msgspec import json
 
 from duebook.domain.errors import Refused
-from duebook.domain.reminders import LATEST, Delivery, Subscription
+from duebook.domain.reminders import MAX_LATENESS, Delivery, Subscription
 from duebook.network.guarded_client import AddressRefused, FetchError, GuardedClient, https_url
 from duebook.reminders.channel import SENT, Result
+from duebook.reminders.message_text import Message, link_path, message_of, truncated
 from duebook.reminders.vapid import VapidKey, from_base64url
-from duebook.reminders.wording import Message, clipped, link_path, message_of
 from duebook.settings import LOOPBACK_HOSTS
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _SECONDS = 10
 _ANSWER_BYTES = 16 * 1024
 _ENDPOINT_CHARACTERS = 2000
 _AUTH_SECRET_BYTES = 16
-_LINES = 6  # with every text clipped, a payload stays under the 2,600 bytes that Firefox for Android takes
+_LINES = 6  # with every text truncated, a payload stays under the 2,600 bytes that Firefox for Android takes
 
 
 class PushChannel:
@@ -66,7 +66,7 @@ class PushChannel:
             "Authorization": self._authorization(f"https://{endpoint.netloc}", int(time.time() // 3600)),
             "Content-Encoding": "aes128gcm",
             "Content-Type": "application/octet-stream",
-            "TTL": str(max(0, int((delivery.rings_at + LATEST - now).total_seconds()))),
+            "TTL": str(max(0, int((delivery.rings_at + MAX_LATENESS - now).total_seconds()))),
             "Urgency": "high",
         }
         body = self._encrypt(payload_of(message_of(delivery, now), delivery.message_id), delivery.device)
@@ -89,7 +89,7 @@ class PushChannel:
             return Result("failed", str(answer.status), _seconds_to_wait(answer.headers.get("Retry-After", "")))
         return Result("rejected", str(answer.status))
 
-    async def rest(self) -> None:
+    async def close_idle(self) -> None:
         """The guarded client ends its own idle connections."""
 
     def _sign(self, origin: str, hour: int) -> str:
@@ -100,16 +100,17 @@ class PushChannel:
     def _library(self) -> "WebPush":
         from webpush import WebPush
 
-        public = self._key.private.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
-        return WebPush(private_key=b"", public_key=public)
+        key = self._key.private
+        public = key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+        return WebPush(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()), public, self._contact)
 
     def _encrypt(self, payload: bytes, device: Subscription) -> bytes:
         from webpush.types import WebPushSubscription  # type: ignore[import-untyped]
 
         keys = {"p256dh": device.public_key, "auth": device.auth_secret}
         subscription = WebPushSubscription.model_validate({"endpoint": device.endpoint, "keys": keys})
-        # Its public `get` also signs every message anew, and leaves the port out of the audience.
-        return bytes(self._library._encrypt(payload, subscription))
+        # Its headers are not used: it signs every message anew, and leaves the port out of the audience.
+        return bytes(self._library.get(payload, subscription).encrypted)
 
 
 def payload_of(message: Message, tag: str) -> bytes:
@@ -121,14 +122,14 @@ def payload_of(message: Message, tag: str) -> bytes:
         actions = [name for name, offered in (("done", only.can_finish), ("snooze", only.can_snooze)) if offered]
     else:
         left_out = len(entries[_LINES:]) + message.more
-        lines = [clipped(entry.title, 60) for entry in entries[:_LINES]] + (
+        lines = [truncated(entry.title, 60) for entry in entries[:_LINES]] + (
             [f"and {left_out:,} more"] if left_out else []
         )
         actions = []
     path = link_path(*(entry.secret for entry in entries)) if entries else "/account#reminders"
     shown = {
         "title": message.heading,
-        "body": "\n".join(lines) or message.remark,
+        "body": "\n".join(lines) or message.note,
         "path": path,
         "actions": actions,
         "tag": tag,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from duebook.db.database import Database
 from duebook.db.reminders import ReminderLinks
-from duebook.domain.caller import Caller, RequestContext
+from duebook.domain.caller import LinkCaller, RequestContext
 from duebook.domain.dates import parse_due
 from duebook.domain.errors import Refused, SessionEnded
 from duebook.domain.reminders import LinkedTodo
@@ -30,7 +30,7 @@ async def snooze(database: Database, secret: str, todo: LinkedTodo, until: str) 
 
 
 async def _change(database: Database, secret: str, todo: LinkedTodo, edit: Edit) -> None:
-    repository = database.repository(Caller(todo.user_id, session_id="", link_hash=sha256_hex(secret)))
+    repository = database.repository(LinkCaller(todo.user_id, sha256_hex(secret)))
     try:
         await update_todos(repository.using(RequestContext(from_app=True)), [edit])
     except SessionEnded:  # the link has; a browser's session has nothing to do with it

@@ -12,7 +12,7 @@ from duebook.domain.errors import Refused
 from duebook.domain.reminders import Subscription
 from duebook.domain.workspace import Workspace
 from duebook.network.bodies import BodyTooLarge, read_body
-from duebook.reminders.wording import when
+from duebook.reminders.message_text import when
 from duebook.services import manage_devices
 from duebook.services.change_settings import update_settings
 from duebook.state import CurrentState
@@ -67,7 +67,7 @@ async def show_this_device(user: SignedInApi, state: CurrentState) -> Response:
     if delay := await state.limiter.call_delay(user.caller.user_id):
         raise TooManyAttempts(delay)
     known = [
-        {"push_key": device.push_key, "endpoint_digest": device.endpoint_digest}
+        {"push_key": device.push_key, "endpoint_hash": device.endpoint_hash}
         for device in await manage_devices.read_devices(user.repository)
         if device.session_id == user.caller.session_id
     ]

@@ -15,7 +15,7 @@ from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.errors import Refused
 from duebook.domain.reminders import LinkedTodo
 from duebook.domain.text import sha256_hex
-from duebook.reminders.wording import link_path, particulars, when
+from duebook.reminders.message_text import details, link_path, when
 from duebook.services import answer_reminder
 from duebook.state import AppState, CurrentState
 from duebook.web.rendering import redirect, render
@@ -61,7 +61,7 @@ def _shown(secret: str, todo: LinkedTodo, now: datetime) -> dict[str, Any]:
         "id": todo.todo_id,
         "title": todo.title,
         "state": todo.state,
-        "particulars": particulars(todo, now, ZoneInfo(todo.timezone)),
+        "details": details(todo, now, ZoneInfo(todo.timezone)),
         "status": _status(todo, now),
         "can_finish": can_finish,
         "can_snooze": can_finish and todo.is_recipient,

@@ -57,7 +57,7 @@
     const subscription = await (await pushManager()).getSubscription();
     if (!subscription || device.push_key !== key) return false;
     const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(subscription.endpoint));
-    return Array.from(new Uint8Array(hash), (byte) => byte.toString(16).padStart(2, "0")).join("") === device.endpoint_digest;
+    return Array.from(new Uint8Array(hash), (byte) => byte.toString(16).padStart(2, "0")).join("") === device.endpoint_hash;
   }
 
   let server;

@@ -119,6 +119,15 @@ def test_nothing_rings_for_someone_who_has_left_or_is_banned(ringing, ann, ben, 
     assert phone.take() + ringing.mail.take(ann) + ringing.mail.take(ben) == []
 
 
+def test_it_falls_to_the_owner_when_its_author_is_not_in_the_list(ringing, ann, ben, phone):
+    add(ben, "Left behind", list="Home", due="todayT13:00")
+    change(ann, add(ben, "Moved", list="Home", due="todayT14:00"), list="Inbox")
+    ben.call("set_member", list="Home", member="me", role="none")
+    ringing.at("13:00")
+    ringing.at("14:00")
+    assert (phone.titles(), ringing.mail.take(ben)) == (["Left behind", "Moved"], [])
+
+
 def test_a_deleted_account_leaves_no_trace_and_what_it_set_for_others_rings(ringing, ann, ben, phone):
     add(ben, list="Home", due="todayT17:00", assignee="Ann")
     add(ben, "His own", due="todayT17:00")
@@ -126,7 +135,15 @@ def test_a_deleted_account_leaves_no_trace_and_what_it_set_for_others_rings(ring
     ringing.settle()
     phone.take()
     ringing.sql("delete from auth.users where id = %s", [ben.id])
-    for table in ("reminders", "notices", "digests", "devices", "deliveries", "allowances", "reminder_links"):
+    for table in (
+        "reminders",
+        "notifications",
+        "daily_summaries",
+        "devices",
+        "deliveries",
+        "rate_limits",
+        "reminder_links",
+    ):
         assert ringing.sql(f"select from duebook.{table} t where strpos(t::text, %s) > 0", [ben.id]).rowcount == 0
     ringing.at("17:00")
     assert phone.titles() == ["Call Mum"]

@@ -1,6 +1,6 @@
 """Notices, the digest, and the caps on what one person can send another."""
 
-from tests.reminders.test_following import add, change
+from tests.reminders.test_scheduling import add, change
 
 
 def heard(ringing, phone):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import jinja2
 
 from duebook.domain.reminders import Delivery
-from duebook.reminders.wording import link_path, message_of
+from duebook.reminders.message_text import link_path, message_of
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -22,7 +22,7 @@ _templates = jinja2.Environment(
 )
 
 
-class Letter(NamedTuple):
+class Email(NamedTuple):
     id: str  # the same on every attempt, so a mailbox can drop a second copy
     to: str
     subject: str
@@ -31,28 +31,28 @@ class Letter(NamedTuple):
     unsubscribe_url: str
 
 
-def letter_of(delivery: Delivery, now: datetime, public_url: str) -> Letter:
+def email_of(delivery: Delivery, now: datetime, public_url: str) -> Email:
     assert delivery.mailbox
     message = message_of(delivery, now)
     unsubscribe_url = f"{public_url}/unsubscribe/{delivery.mailbox.unsubscribe_secret}"
     context = {"message": message, "site": public_url, "link_path": link_path, "unsubscribe_url": unsubscribe_url}
-    text, html = (_templates.get_template(name).render(context) for name in ("letter.txt", "letter.html"))
-    return Letter(delivery.message_id, delivery.mailbox.address, message.subject, text, html, unsubscribe_url)
+    text, html = (_templates.get_template(name).render(context) for name in ("email.txt", "email.html"))
+    return Email(delivery.message_id, delivery.mailbox.address, message.subject, text, html, unsubscribe_url)
 
 
-def as_mime(letter: Letter, sender: str, now: datetime) -> bytes:
+def as_mime(email: Email, sender: str, now: datetime) -> bytes:
     """Not an EmailMessage, which would decode a title that looks like an encoded word into the header."""
     name, address = parseaddr(sender)
     mime = MIMEMultipart("alternative", boundary="=_duebook")  # base64 cannot hold it
     mime["From"] = formataddr((name or "Duebook", address))
-    mime["To"] = letter.to
-    mime["Subject"] = Header(letter.subject, "utf-8", header_name="Subject").encode()
+    mime["To"] = email.to
+    mime["Subject"] = Header(email.subject, "utf-8", header_name="Subject").encode()
     mime["Date"] = format_datetime(now)
-    mime["Message-ID"] = f"<{letter.id}@{address.partition('@')[2]}>"
+    mime["Message-ID"] = f"<{email.id}@{address.partition('@')[2]}>"
     mime["Auto-Submitted"] = "auto-generated"
-    mime["List-Unsubscribe"] = f"<{letter.unsubscribe_url}>"
+    mime["List-Unsubscribe"] = f"<{email.unsubscribe_url}>"
     mime["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    mime.attach(MIMEText(letter.text, "plain", "utf-8"))
-    mime.attach(MIMEText(letter.html, "html", "utf-8"))
+    mime.attach(MIMEText(email.text, "plain", "utf-8"))
+    mime.attach(MIMEText(email.html, "html", "utf-8"))
     # Unfolded: mail providers do not read an unsubscribe address that is split over lines.
     return mime.as_string(maxheaderlen=0).replace("\n", "\r\n").encode()

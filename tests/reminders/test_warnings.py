@@ -1,6 +1,6 @@
 """A write says where its times will ring, or that they will not and what to do."""
 
-from tests.reminders.test_following import add, change
+from tests.reminders.test_scheduling import add, change
 
 
 def note(user, title="Call Mum", **fields):
@@ -49,7 +49,7 @@ def test_it_names_whom_it_rings_for(ann, ben):
     hers, his = add(ann, list="Home", due="todayT17:00"), add(ben, "His", list="Home", due="todayT17:00")
     assert 'will ring for "Ben"' in change(ann, hers, assignee="Ben").data["note"]
     ben.call("set_member", list="Home", member="me", role="none")
-    assert "will not ring until it is assigned" in change(ann, his, due="todayT18:00").data["note"]
+    assert "will ring by email" in change(ann, his, due="todayT18:00").data["note"]
 
 
 def test_the_import_page_says_how_many_will_ring(ringing, ann):

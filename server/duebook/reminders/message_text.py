@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from duebook.domain.reminders import Delivery, Item, Mention
+from duebook.domain.reminders import Delivery, Item, TodoSummary
 from duebook.domain.text import count_of, one_line
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
@@ -26,7 +26,7 @@ class Message(NamedTuple):
     entries: list[Entry]
     more: int
     is_about_one: bool = False  # the heading is then its title
-    remark: str = ""
+    note: str = ""
 
 
 def link_path(*secrets: str) -> str:
@@ -34,7 +34,7 @@ def link_path(*secrets: str) -> str:
     return f"/reminder/{'.'.join(secrets)}"
 
 
-def clipped(text: str, most: int) -> str:
+def truncated(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
@@ -48,7 +48,7 @@ def when(moment: date | datetime, now: datetime, zone: ZoneInfo) -> str:
     return _NEAR_DAYS.get((moment - today).days) or f"{moment:%a} {moment.day} {moment:%b}{year}"
 
 
-def particulars(todo: Mention, now: datetime, zone: ZoneInfo) -> str:
+def details(todo: TodoSummary, now: datetime, zone: ZoneInfo) -> str:
     """Like "Due today at 17:00 · Work"."""
     due = todo.due_at or todo.due_on
     parts = [
@@ -62,10 +62,10 @@ def particulars(todo: Mention, now: datetime, zone: ZoneInfo) -> str:
 def message_of(delivery: Delivery, now: datetime) -> Message:
     items, zone = delivery.items, ZoneInfo(delivery.timezone)
     if not items:
-        return Message("Reminders work", "A test from Duebook", [], 0, remark="This is the test that you asked for.")
+        return Message("Reminders work", "A test from Duebook", [], 0, note="This is the test that you asked for.")
     entries = [_entry(item, now, zone) for item in items]
     kinds, total = {item.kind for item in items}, len(items) + delivery.more
-    first = clipped(entries[0].title, _HEADING_CHARACTERS)
+    first = truncated(entries[0].title, _HEADING_CHARACTERS)
     if kinds == {"today"}:
         heading = subject = f"{count_of(total, 'todo')} for today"
     elif total > 1:
@@ -79,9 +79,9 @@ def message_of(delivery: Delivery, now: datetime) -> Message:
 
 
 def _entry(item: Item, now: datetime, zone: ZoneInfo) -> Entry:
-    detail, by = particulars(item, now, zone), one_line(item.by or "Someone")
+    detail, by = details(item, now, zone), one_line(item.by or "Someone")
     if item.kind == "assigned":
         detail = f"{by} assigned this to you · {detail}".removesuffix(" · ")
     elif item.kind == "comment":
-        detail = f"{by} commented: {clipped(one_line(item.comment or ''), _COMMENT_CHARACTERS)}"
+        detail = f"{by} commented: {truncated(one_line(item.comment or ''), _COMMENT_CHARACTERS)}"
     return Entry(one_line(item.title), detail, item.secret, item.can_finish, item.can_finish and item.is_recipient)

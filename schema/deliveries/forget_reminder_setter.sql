@@ -1,8 +1,0 @@
--- What a deleted account set for others still rings. It must not become theirs, or it would use up their allowance.
-create or replace function duebook.forget_reminder_setter() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  update duebook.reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
-  delete from duebook.allowances where sender_id = old.user_id;
-  return old;
-end $$;

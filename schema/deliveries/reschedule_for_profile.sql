@@ -1,0 +1,17 @@
+-- Follows a change of zone, or of the daily summary's time, by having a sender look at the summary anew.
+create or replace function duebook.reschedule_for_profile() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.timezone is distinct from old.timezone then
+    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
+  end if;
+
+  if new.digest is null then
+    delete from duebook.daily_summaries where user_id = new.user_id;
+  else
+    -- In a new zone it stays the summary of the same day, so no day gets two.
+    insert into duebook.daily_summaries as d values (new.user_id, null, duebook.reminder_clock(duebook.writer_clock()))
+    on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
+  end if;
+  return new;
+end $$;
