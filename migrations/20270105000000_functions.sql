@@ -395,45 +395,52 @@ begin
   return null;
 end $$;
 
--- schema/deliveries/advance_digests.sql
--- Schedules each of these digests as a sender has worked out, and first queues it if it has a `day` to tell of.
+-- schema/deliveries/advance_daily_summaries.sql
+-- Schedules each of these summaries as a sender has worked out, and first queues it if it has a `day` to tell of.
 -- One that another sender or its user has changed meanwhile is left alone. A day with nothing to do has no message.
-create or replace function duebook.advance_digests(request jsonb) returns json
+create or replace function duebook.advance_daily_summaries(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
   clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   step record;
   list_ids text[];
-  waiting text[];
-  items jsonb;
 begin
   for step in
     select * from jsonb_to_recordset(request -> 'steps') as (
       user_id uuid, was_at timestamptz, next_day date, next_at timestamptz,
       day date, day_starts timestamptz, day_ends timestamptz)
   loop
-    update duebook.digests set day = step.next_day, ring_at = step.next_at where user_id = (
-      select user_id from duebook.digests where user_id = step.user_id and ring_at = step.was_at for update skip locked);
+    update duebook.daily_summaries set day = step.next_day, ring_at = step.next_at where user_id = (
+      select user_id from duebook.daily_summaries where user_id = step.user_id and ring_at = step.was_at for update skip locked);
     continue when not found or step.day is null;
 
-    list_ids := array(select list_id from duebook.members where user_id = step.user_id);
-    waiting := duebook.waiting_todos(list_ids, step.day);
-    select jsonb_agg(jsonb_build_object('kind', 'today', 'todo_id', t.id) order by
-      (least(t.due_on, t.deadline) < step.day or t.due_at < step.day_starts) is true, t.due_at, t.priority, t.position)
-    into items
-    from duebook.member_todos t
-    where t.list_id = any (list_ids) and t.open_until = 'infinity'
-      and t.user_id = step.user_id and coalesce(t.assignee_id, step.user_id) = step.user_id
-      and (t.deadline < step.day or t.id not in (select unnest(waiting))
-        and (t.due_on <= step.day or t.due_at < step.day_ends or step.day in (t.deadline, t.start)));
-    if items is not null then
-      perform duebook.queue_message(step.user_id, items, jsonb_array_length(items), greatest(step.was_at, step.day_starts), clock);
-    end if;
+    list_ids := array(
+      select id from duebook.members join duebook.lists on id = list_id where user_id = step.user_id and not archived);
+    perform duebook.queue_message(
+      step.user_id, jsonb_agg(jsonb_build_object('kind', 'today', 'todo_id', id) order by
+        id in (select unnest(duebook.overdue_todos(list_ids, step.day, step.day_starts))), due_at, priority, position),
+      greatest(step.was_at, step.day_starts), clock)
+    from duebook.todos
+    where id = any (array(select unnest(duebook.agenda_todos(list_ids, step.day, step.day, step.day_ends))))
+      and coalesce(assignee_id, step.user_id) = step.user_id
+    having count(*) > 0;
   end loop;
   return 'null';
 end $$;
 
-grant execute on function duebook.advance_digests to duebook_server;
+grant execute on function duebook.advance_daily_summaries to duebook_server;
+
+-- schema/deliveries/anonymize_reminder_setter.sql
+-- What a deleted account set for others still rings. It must not become theirs, or it would use up their rate limit.
+create or replace function duebook.anonymize_reminder_setter() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
+  delete from duebook.notifications where sender_id = old.user_id and moment is null;
+  update duebook.notifications set sender_id = '00000000-0000-0000-0000-000000000000' where sender_id = old.user_id;
+  delete from duebook.rate_limits where sender_id = old.user_id;
+  return old;
+end $$;
 
 -- schema/deliveries/compose_delivery.sql
 -- All that is needed to send a delivery, as things stand now. Null if it has nothing left to say, or nowhere to go.
@@ -442,56 +449,38 @@ language plpgsql set search_path = '' as $$
 declare
   recipient record;
   device jsonb;
-  item record;
-  told jsonb;
-  items jsonb := '[]';
-  is_test boolean := delivery.items = '[]';
+  items jsonb;
 begin
-  select coalesce(p.timezone, 'UTC') as zone, case when p.email_reminders and u.email_confirmed_at is not null then u.email end as email
-  into recipient
-  from duebook.profiles p join auth.users u on u.id = p.user_id
-  where p.user_id = delivery.user_id and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
+  select coalesce(p.timezone, 'UTC') as zone, case when p.email_reminders then nullif(u.confirmed_email, '') end as email
+  into recipient from duebook.profiles p, duebook.active_user(delivery.user_id) u where p.user_id = delivery.user_id;
   if not found or delivery.rings_at <= clock - interval '24 hours' then
     return null;
-  elsif delivery.device_id is not null then
-    select jsonb_build_object('endpoint', d.endpoint, 'public_key', d.public_key, 'auth_secret', d.auth_secret) into device
-    from duebook.devices d join auth.sessions s on s.id = d.session_id
-    where d.id = delivery.device_id and (s.not_after is null or s.not_after > now());
-    if not found then
-      return null;
-    end if;
-  elsif coalesce(recipient.email, '') = '' then
+  end if;
+  select jsonb_build_object('endpoint', endpoint, 'public_key', public_key, 'auth_secret', auth_secret) into device
+  from duebook.devices where id = delivery.device_id and duebook.is_browser_session(session_id, user_id);
+  if device is null and (delivery.device_id is not null or recipient.email is null) then
     return null;
   end if;
 
-  for item in select * from jsonb_to_recordset(delivery.items) as (kind text, todo_id text, moment timestamptz, comment_id text, assigner text) loop
-    select jsonb_build_object(
-      'kind', item.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at,
-      'deadline', t.deadline, 'by', coalesce(c.author, item.assigner), 'comment', c.text,
-      'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
-      'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock))
-    into told
-    from duebook.member_todos t left join lateral (
-      select left(c.text, 1000) as text, (select display_name from duebook.profiles where user_id = c.author_id) as author
-      from duebook.comments c where item.kind = 'comment' and c.todo_id = item.todo_id and c.id = item.comment_id) c on true
-    where t.id = item.todo_id and t.user_id = delivery.user_id and case item.kind
-      when 'reminder' then t.open_until = 'infinity' and t.is_recipient and item.moment = any (t.moments)
-      when 'assigned' then t.open_until = 'infinity' and t.assignee_id = t.user_id
-      when 'comment' then c.text is not null and t.assignee_id = t.user_id
-      when 'today' then t.open_until = 'infinity'
-    end;
-    if found then
-      items := items || told;
-    end if;
-  end loop;
-  if items = '[]' and not is_test then
+  select jsonb_agg(jsonb_build_object(
+    'kind', n.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
+    'by', (select display_name from duebook.profiles where user_id = n.sender_id),
+    'comment', (select left(text, 1000) from duebook.comments where id = n.comment_id),
+    'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
+    'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock)) order by place)
+  into items
+  from jsonb_array_elements(delivery.items) with ordinality stored (item, place),
+    jsonb_populate_record(null::duebook.notifications, item || jsonb_build_object('user_id', delivery.user_id)) n,
+    lateral (select * from duebook.member_todos where id = n.todo_id and user_id = n.user_id offset 0) t
+  where duebook.notification_applies(n);
+  if items is null and delivery.items <> '[]' then  -- only a test has none
     return null;
   end if;
 
   return jsonb_build_object(
     'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
-    'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', items, 'more', delivery.more, 'device', device,
-    'mailbox', case when device is null then jsonb_build_object(
+    'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', coalesce(items, '[]'),
+    'more', delivery.more, 'device', device, 'mailbox', case when device is null then jsonb_build_object(
       'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
 end $$;
 
@@ -530,21 +519,21 @@ begin
 end $$;
 
 -- schema/deliveries/exchange_deliveries.sql
--- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `room`.
+-- Takes a sender's `reports` on what it has tried, and leases it new deliveries on each route where it has `capacity`.
 create or replace function duebook.exchange_deliveries(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
 declare
   clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
   leased_until timestamptz := clock + (request ->> 'lease')::interval;
   report record;
-  room record;
+  capacity record;
   delivery duebook.deliveries;
   composed jsonb;
   leased jsonb[] := '{}';
   dropped_some boolean := false;
 begin
   if request -> 'reports' = '[]' and not exists (
-    select from jsonb_to_recordset(request -> 'room') r (route text, push_key text)
+    select from jsonb_to_recordset(request -> 'capacity') r (route text, push_key text)
     where (select min(try_at) from duebook.deliveries d where d.route = r.route and d.push_key = r.push_key) <= clock)
   then
     return '{}';
@@ -561,14 +550,14 @@ begin
     end if;
   end loop;
 
-  for room in select * from jsonb_to_recordset(request -> 'room') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
+  for capacity in select * from jsonb_to_recordset(request -> 'capacity') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
     for delivery in
       select * from duebook.deliveries d
-      where d.route = room.route and d.push_key = room.push_key and d.try_at <= clock and (
+      where d.route = capacity.route and d.push_key = capacity.push_key and d.try_at <= clock and (
         select count(*) = 0 from duebook.deliveries other
         where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
           and other.in_flight and other.try_at > clock)
-      order by d.try_at limit least(room.free, duebook.emails_left(room.per_day, clock)) for update skip locked
+      order by d.try_at limit least(capacity.free, duebook.emails_left(capacity.per_day, clock)) for update skip locked
     loop
       composed := duebook.compose_delivery(delivery, clock);
       if composed is null then
@@ -585,123 +574,33 @@ end $$;
 
 grant execute on function duebook.exchange_deliveries to duebook_server;
 
--- schema/deliveries/forget_reminder_setter.sql
--- What a deleted account set for others still rings. It must not become theirs, or it would use up their allowance.
-create or replace function duebook.forget_reminder_setter() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  update duebook.reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
-  delete from duebook.allowances where sender_id = old.user_id;
-  return old;
-end $$;
-
--- schema/deliveries/gather_messages.sql
--- Makes messages of one batch of the reminders and notices that are due, for all users, and says whether there were
--- any. It also gives a batch of the digests that are due, for advance_digests.
--- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
-create or replace function duebook.gather_messages(request jsonb) returns json
-language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
-declare
-  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
-  batch integer := request -> 'batch';
-  gathers boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notices)) <= clock;
-begin
-  -- One replica at a time, or two could split one person's message between them.
-  gathers := gathers is true and pg_try_advisory_xact_lock(hashtextextended('duebook gather', 0));
-  if gathers then
-    perform duebook.gather_reminders(clock, batch);
-  end if;
-  return json_build_object('now', clock, 'found_some', gathers, 'digests', array(
-    select (
-      select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
-      from duebook.profiles where user_id = d.user_id)
-    from duebook.digests d where ring_at <= clock order by ring_at limit batch));
-end $$;
-
-grant execute on function duebook.gather_messages to duebook_server;
-
--- schema/deliveries/gather_reminders.sql
--- Turns the reminders and notices that are due, of a batch of people, into one message each.
-create or replace function duebook.gather_reminders(clock timestamptz, batch integer) returns void
-language plpgsql set search_path = '' set plan_cache_mode = force_custom_plan as $$
-declare
-  most_rows constant integer := 10000;  -- so that one person's flood cannot outlast the statement's time
-  people integer[] := array(select person from duebook.reminders where ring_at <= clock order by ring_at, person limit batch);
-  noticed uuid[] := array(select user_id from duebook.notices where ring_at <= clock order by ring_at, user_id limit batch);
-  message record;
-begin
-  for message in
-    with due_reminders as materialized (
-      select * from duebook.reminders where ring_at <= clock and person = any (people)
-      order by ring_at, person limit most_rows for update skip locked
-    ), due_notices as materialized (
-      select * from duebook.notices where ring_at <= clock and user_id = any (noticed)
-      order by ring_at, user_id limit most_rows for update skip locked
-    ), due as (
-      -- Here and below, `limit` keeps a subquery a look-up for each row. With no recipient, the row is dropped.
-      select false as is_notice, r.todo_id, r.moment, null as comment_id, r.ring_at, t.user_id,
-        coalesce(r.set_by, t.user_id) as sender_id, t.position
-      from due_reminders r left join lateral (
-        select user_id, position from duebook.member_todos where id = r.todo_id and is_recipient limit 1) t on true
-      union all
-      select true, n.todo_id, null, n.comment_id, n.ring_at, n.user_id, n.sender_id, (
-        select position from duebook.member_todos where id = n.todo_id and user_id = n.user_id and assignee_id = n.user_id)
-      from due_notices n
-    ), judged as materialized (
-      select due.*, cap.refill, due.position is not null and due.ring_at > clock - interval '24 hours' as is_wanted,
-        greatest(clock, (
-          select a.full_at - (cap.burst - 1) * cap.refill from duebook.allowances a
-          where (a.sender_id, a.user_id, a.for_notices) = (due.sender_id, due.user_id, due.is_notice))) as allowed_at
-      from due, lateral (
-        select case when sender_id = user_id then 60 else 12 end as burst,
-          case when sender_id = user_id then interval '5 minutes' else interval '1 hour' end as refill) cap
-    ), ringing as materialized (
-      select * from judged where is_wanted and allowed_at = clock
-    ), reminders_rung_or_held as (
-      -- What is over a cap waits, and then goes with all else that has waited.
-      update duebook.reminders r set ring_at = case when j.is_wanted and j.allowed_at > clock then j.allowed_at end
-      from judged j where not j.is_notice and (r.todo_id, r.moment) = (j.todo_id, j.moment)
-    ), notices_held as (
-      update duebook.notices n set ring_at = j.allowed_at from judged j
-      where j.is_wanted and j.allowed_at > clock and (n.user_id, n.todo_id, n.comment_id) = (j.user_id, j.todo_id, j.comment_id)
-    ), notices_rung as (
-      delete from duebook.notices n using judged j
-      where not (j.is_wanted and j.allowed_at > clock) and (n.user_id, n.todo_id, n.comment_id) = (j.user_id, j.todo_id, j.comment_id)
-    ), spent as (
-      insert into duebook.allowances as a select distinct sender_id, user_id, is_notice, clock + refill from ringing
-      on conflict (sender_id, user_id, for_notices) do update set full_at = greatest(a.full_at, clock) + (excluded.full_at - clock)
-    ), latest as (
-      -- Several moments of one todo, as after downtime, ring as one.
-      select distinct on (user_id, todo_id, comment_id) * from ringing order by user_id, todo_id, comment_id, moment desc
-    )
-    select user_id, count(*) as total, max(ring_at) as rings_at,
-      jsonb_agg(jsonb_build_object(
-        'kind', case when not is_notice then 'reminder' when comment_id = '' then 'assigned' else 'comment' end,
-        'todo_id', todo_id, 'moment', moment, 'comment_id', comment_id,
-        'assigner', case when comment_id = '' then (select display_name from duebook.profiles p where p.user_id = sender_id) end
-      ) order by sender_id <> user_id, is_notice, ring_at, position) as items
-    from latest group by user_id
-  loop
-    perform duebook.queue_message(message.user_id, message.items, message.total, message.rings_at, clock);
-  end loop;
-end $$;
+-- schema/deliveries/fan_out_reminders.sql
+-- Marks up to `most` due reminders as rung, and makes each a notification for its recipients. Returns how many it took.
+create or replace function duebook.fan_out_reminders(clock timestamptz, most integer) returns integer
+language sql set search_path = '' as $$
+  with due as (
+    select * from duebook.reminders where ring_at <= clock order by ring_at limit most for update skip locked
+  ), notified as (
+    -- Several times of one todo, as after downtime, ring as one.
+    insert into duebook.notifications (user_id, todo_id, kind, moment, sender_id, ring_at)
+    select distinct on (t.user_id, r.todo_id) t.user_id, r.todo_id, 'reminder', r.moment, coalesce(r.set_by, t.user_id), r.ring_at
+    from due r, lateral (select user_id from duebook.member_todos where id = r.todo_id and is_recipient offset 0) t
+    order by t.user_id, r.todo_id, r.moment desc
+    on conflict (user_id, todo_id, kind, comment_id)
+      do update set (moment, sender_id, ring_at) = (excluded.moment, excluded.sender_id, excluded.ring_at)
+  ), rung as (
+    update duebook.reminders r set ring_at = null from due where (r.todo_id, r.moment) = (due.todo_id, due.moment)
+  )
+  select count(*) from due
+$$;
 
 -- schema/deliveries/live_reminder_link.sql
 -- The link with this secret, unless it has expired or its user is banned or deleted.
 create or replace function duebook.live_reminder_link(hash text, clock timestamptz) returns setof duebook.reminder_links
 language sql stable rows 1 set search_path = '' as $$
-  select k.* from duebook.reminder_links k join auth.users u on u.id = k.user_id
+  select k.* from duebook.reminder_links k, duebook.active_user(k.user_id)
   where k.secret_hash = decode(hash, 'hex') and k.expires_at > duebook.reminder_clock(clock)
-    and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null
 $$;
-
--- schema/deliveries/moments_of.sql
--- When a todo rings. Nulls keep their places, so that the moments before and after a change can be paired.
-create or replace function duebook.moments_of(due_at timestamptz, remind integer, remind_at timestamptz[])
-returns timestamptz[] language plpgsql stable set search_path = '' as $$
-begin
-  return array[due_at, due_at - make_interval(mins => remind)] || remind_at;
-end $$;
 
 -- schema/deliveries/new_reminder_link.sql
 -- A new secret, of which only the hash is kept. One that unsubscribes, and so has no todo, lasts longer.
@@ -717,55 +616,110 @@ begin
   return secret;
 end $$;
 
--- schema/deliveries/note_push_keys.sql
--- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
-create or replace function duebook.note_push_keys() returns trigger language plpgsql security definer set search_path = '' as $$
-declare
-  owner_id uuid := coalesce(new.user_id, old.user_id);
+-- schema/deliveries/notification_applies.sql
+-- Whether a notification is still true, and its user may still see the todo. Asked when it is due, and at each attempt.
+create or replace function duebook.notification_applies(n duebook.notifications) returns boolean
+language plpgsql stable set search_path = '' as $$
 begin
-  perform from duebook.profiles where user_id = owner_id for no key update;  -- so that two at once see each other
-  update duebook.profiles set push_keys = array(select push_key from duebook.devices where user_id = owner_id)
-  where user_id = owner_id;
-  return null;
+  return exists (
+    select from duebook.member_todos t where t.id = n.todo_id and t.user_id = n.user_id and case n.kind
+      when 'reminder' then t.open_until = 'infinity' and t.is_recipient and n.moment = any (t.moments)
+      when 'assigned' then t.open_until = 'infinity' and t.assignee_id = t.user_id
+      when 'comment' then exists (select from duebook.comments where id = n.comment_id)
+      when 'today' then t.open_until = 'infinity'
+    end);
 end $$;
 
--- schema/deliveries/notice_assignment.sql
+-- schema/deliveries/notify_of_assignment.sql
 -- Tells the assignee, unless they did it themselves, or it is an import, an undo or just a repeat's next occurrence.
-create or replace function duebook.notice_assignment() returns trigger
+create or replace function duebook.notify_of_assignment() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   if current_setting('duebook.action', true) in ('add', 'edit') and new.assignee_id <> duebook.me()
     and new.open_until = 'infinity' and (tg_op = 'UPDATE' or new.added_by is not null or new.rotation <> '{}')
   then
-    insert into duebook.notices values (new.assignee_id, new.id, '', duebook.me(), duebook.reminder_clock(duebook.writer_clock()))
-    on conflict do nothing;
+    insert into duebook.notifications (user_id, todo_id, kind, sender_id, ring_at)
+    values (new.assignee_id, new.id, 'assigned', duebook.me(), duebook.reminder_clock(duebook.writer_clock())) on conflict do nothing;
   end if;
   return null;
 end $$;
 
--- schema/deliveries/notice_comment.sql
+-- schema/deliveries/notify_of_comment.sql
 -- Tells a todo's assignee of someone else's comment, unless an undo only brought it back.
-create or replace function duebook.notice_comment() returns trigger
+create or replace function duebook.notify_of_comment() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   if current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() then
-    insert into duebook.notices
-    select assignee_id, id, new.id, new.author_id, duebook.reminder_clock(duebook.writer_clock())
+    insert into duebook.notifications (user_id, todo_id, kind, comment_id, sender_id, ring_at)
+    select assignee_id, id, 'comment', new.id, new.author_id, duebook.reminder_clock(duebook.writer_clock())
     from duebook.todos where id = new.todo_id and assignee_id <> new.author_id
     on conflict do nothing;
   end if;
   return null;
 end $$;
 
+-- schema/deliveries/purge_reminders.sql
+-- Deletes one batch of what is too old to ring or to matter, for all users. Returns whether there may be more.
+create or replace function duebook.purge_reminders(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  expired record;
+  deleted integer;
+begin
+  for expired in values
+    ('reminders', 'ring_at < $1 - interval ''24 hours'''),
+    ('reminders', 'ring_at is null and moment < $1 - interval ''48 hours'''),  -- a change of zone moves one by 26 at most
+    ('notifications', 'ring_at < $1 - interval ''24 hours'''),
+    ('deliveries', 'rings_at < $1 - interval ''24 hours'''),
+    ('email_counts', 'hour < $1 - interval ''48 hours'''),
+    ('reminder_links', 'expires_at < $1'),
+    ('rate_limits', 'full_at < $1')
+  loop
+    execute format('delete from duebook.%1$I where ctid = any (array(
+      select ctid from duebook.%1$I where %2$s limit 5000 for update skip locked))', expired.column1, expired.column2)
+    using duebook.reminder_clock((request ->> 'now')::timestamptz);
+    get diagnostics deleted = row_count;
+    exit when deleted = 5000;
+  end loop;
+  return to_json(deleted = 5000);
+end $$;
+
+grant execute on function duebook.purge_reminders to duebook_server;
+
+-- schema/deliveries/queue_due_messages.sql
+-- Makes messages of what is due for a batch of users, and gives a batch of the daily summaries that are due.
+-- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
+create or replace function duebook.queue_due_messages(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
+  batch integer := request -> 'batch';
+  is_due boolean := least((select min(ring_at) from duebook.reminders), (select min(ring_at) from duebook.notifications)) <= clock;
+  -- One replica at a time, and only once all reminders are fanned out, or a person's message could be split.
+  has_work boolean := is_due is true and pg_try_advisory_xact_lock(hashtextextended('duebook gather', 0));
+begin
+  if (case when has_work then duebook.fan_out_reminders(clock, 5000) < 5000 end) then
+    perform duebook.queue_notifications(user_id, clock) from (select distinct user_id from (
+      select user_id from duebook.notifications where ring_at <= clock order by ring_at, user_id limit batch) due) users;
+  end if;
+  return json_build_object('now', clock, 'found_some', has_work, 'summaries', array(
+    select (
+      select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
+      from duebook.profiles where user_id = d.user_id)
+    from duebook.daily_summaries d where ring_at <= clock order by ring_at limit batch));
+end $$;
+
+grant execute on function duebook.queue_due_messages to duebook_server;
+
 -- schema/deliveries/queue_message.sql
 -- Queues one message for each of a user's devices, and as an email that waits a minute for one of them to take it.
--- It keeps the first twenty `items`; `total` counts all that it stands for.
-create or replace function duebook.queue_message(recipient uuid, items jsonb, total bigint, rings_at timestamptz, clock timestamptz)
+-- It keeps the first twenty `items`, and counts the rest.
+create or replace function duebook.queue_message(recipient uuid, items jsonb, rings_at timestamptz, clock timestamptz)
 returns uuid language plpgsql set search_path = '' as $$
 declare
   message uuid := gen_random_uuid();
   shown jsonb := jsonb_path_query_array(items, '$[0 to 19]');
-  more integer := total - jsonb_array_length(shown);
+  more integer := jsonb_array_length(items) - jsonb_array_length(shown);
   email_at timestamptz;
 begin
   insert into duebook.deliveries (message_id, user_id, device_id, route, push_key, items, more, rings_at, try_at)
@@ -779,19 +733,53 @@ begin
   return message;
 end $$;
 
+-- schema/deliveries/queue_notifications.sql
+-- Makes one message of a user's due notifications. What is over a rate limit waits, and then goes together.
+create or replace function duebook.queue_notifications(recipient uuid, clock timestamptz) returns void
+language plpgsql set search_path = '' as $$
+declare
+  taken duebook.notifications[];
+begin
+  with allowed as (
+    delete from duebook.notifications n where user_id = recipient and ring_at <= clock
+      and not exists (select from duebook.rate_limit_of(n) where allows_at > clock) returning n, ring_at)
+  select array_agg(n) into taken from allowed where ring_at > clock - interval '24 hours' and duebook.notification_applies(n);
+  update duebook.notifications n set ring_at = greatest(ring_at, (select allows_at from duebook.rate_limit_of(n)))
+  where user_id = recipient and ring_at <= clock;
+
+  insert into duebook.rate_limits as l
+  select distinct n.sender_id, recipient, for_notices, clock + refill from unnest(taken) n, duebook.rate_limit_of(n)
+  on conflict (sender_id, user_id, for_notices) do update set full_at = greatest(l.full_at, clock) + (excluded.full_at - clock);
+
+  perform duebook.queue_message(recipient, jsonb_agg(to_jsonb(n) order by
+    n.sender_id <> recipient, n.moment is null, n.ring_at, (select position from duebook.todos where id = n.todo_id)), max(n.ring_at), clock)
+  from unnest(taken) n having count(*) > 0;
+end $$;
+
 -- schema/deliveries/queue_test_message.sql
 -- A message with no items is a test. Its email is a message of its own, so that it goes whatever the devices do.
 create or replace function duebook.queue_test_message(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
-  message uuid := duebook.queue_message(duebook.me(), '[]', 0, clock, clock);
+  message uuid := duebook.queue_message(duebook.me(), '[]', clock, clock);
 begin
   update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;
   return 'null';
 end $$;
 
 grant execute on function duebook.queue_test_message to authenticated;
+
+-- schema/deliveries/rate_limit_of.sql
+-- The token bucket that a notification draws on, and when that next has a token (null for a full one).
+create or replace function duebook.rate_limit_of(n duebook.notifications)
+returns table (for_notices boolean, refill interval, allows_at timestamptz) language sql stable as $$
+  select n.moment is null, refill, (
+    select full_at - (burst - 1) * refill from duebook.rate_limits l
+    where (l.sender_id, l.user_id, l.for_notices) = (n.sender_id, n.user_id, n.moment is null))
+  from (values (true, 60, interval '5 minutes'), (false, 12, interval '1 hour')) bucket (is_own, burst, refill)
+  where is_own = (n.sender_id = n.user_id)
+$$;
 
 -- schema/deliveries/read_devices.sql
 -- The caller's devices, without what it takes to reach them.
@@ -800,7 +788,7 @@ begin
   return (
     select coalesce(json_agg(json_build_object(
       'id', id, 'session_id', session_id, 'name', name, 'service', service, 'push_key', push_key, 'added_at', added_at,
-      'endpoint_digest', encode(sha256(convert_to(endpoint, 'UTF8')), 'hex')) order by added_at), '[]')
+      'endpoint_hash', encode(sha256(convert_to(endpoint, 'UTF8')), 'hex')) order by added_at), '[]')
     from duebook.devices);
 end $$;
 
@@ -832,6 +820,18 @@ end $$;
 
 grant execute on function duebook.read_reminder_links to duebook_server;
 
+-- schema/deliveries/refresh_push_keys.sql
+-- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
+create or replace function duebook.refresh_push_keys() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  owner_id uuid := coalesce(new.user_id, old.user_id);
+begin
+  perform from duebook.profiles where user_id = owner_id for no key update;  -- so that two at once see each other
+  update duebook.profiles set push_keys = array(select push_key from duebook.devices where user_id = owner_id)
+  where user_id = owner_id;
+  return null;
+end $$;
+
 -- schema/deliveries/reminder_clock.sql
 -- A server's clock, but never much ahead of the database's. So a replica with a wrong clock rings, drops and deletes
 -- nothing early. Tests, which travel in time, widen the tolerance on their own databases.
@@ -839,6 +839,14 @@ create or replace function duebook.reminder_clock(claimed timestamptz) returns t
 language plpgsql stable set search_path = '' as $$
 begin
   return least(claimed, now() + coalesce(nullif(current_setting('duebook_clock.tolerance', true), ''), '10 seconds')::interval);
+end $$;
+
+-- schema/deliveries/reminder_times.sql
+-- When a todo rings. Nulls keep their places, so that the moments before and after a change can be paired.
+create or replace function duebook.reminder_times(due_at timestamptz, remind integer, remind_at timestamptz[])
+returns timestamptz[] language plpgsql stable set search_path = '' as $$
+begin
+  return array[due_at, due_at - make_interval(mins => remind)] || remind_at;
 end $$;
 
 -- schema/deliveries/remove_device.sql
@@ -851,6 +859,25 @@ end $$;
 
 grant execute on function duebook.remove_device to authenticated;
 
+-- schema/deliveries/reschedule_for_profile.sql
+-- Follows a change of zone, or of the daily summary's time, by having a sender look at the summary anew.
+create or replace function duebook.reschedule_for_profile() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.timezone is distinct from old.timezone then
+    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
+  end if;
+
+  if new.digest is null then
+    delete from duebook.daily_summaries where user_id = new.user_id;
+  else
+    -- In a new zone it stays the summary of the same day, so no day gets two.
+    insert into duebook.daily_summaries as d values (new.user_id, null, duebook.reminder_clock(duebook.writer_clock()))
+    on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
+  end if;
+  return new;
+end $$;
+
 -- schema/deliveries/save_device.sql
 -- Makes one of the caller's browser sessions a device. Whoever had that browser's endpoint before no longer does.
 create or replace function duebook.save_device(request jsonb) returns json
@@ -858,7 +885,7 @@ language plpgsql security definer set search_path = '' as $$
 declare
   device duebook.devices := jsonb_populate_record(null::duebook.devices, request);
 begin
-  if not exists (select from auth.sessions where id = device.session_id and user_id = duebook.me() and oauth_client_id is null) then
+  if not duebook.is_browser_session(device.session_id, duebook.me()) then
     raise insufficient_privilege;
   end if;
   device.id := gen_random_uuid();
@@ -874,114 +901,40 @@ end $$;
 
 grant execute on function duebook.save_device to authenticated;
 
--- schema/deliveries/schedule_for_profile.sql
--- Follows a change of zone, or of the digest's time, by having a sender look at the digest anew.
-create or replace function duebook.schedule_for_profile() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  if new.timezone is distinct from old.timezone then
-    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
-  end if;
-
-  if new.digest is null then
-    delete from duebook.digests where user_id = new.user_id;
-  else
-    -- In a new zone it stays the digest of the same day, so no day gets two.
-    insert into duebook.digests as d values (new.user_id, null, duebook.reminder_clock(duebook.writer_clock()))
-    on conflict (user_id) do update set ring_at = excluded.ring_at, day = case when new.digest = old.digest then d.day end;
-  end if;
-  return new;
-end $$;
-
 -- schema/deliveries/schedule_reminders.sql
 -- Brings a todo's reminders in line with its new state. A moment that is already past is never added.
 create or replace function duebook.schedule_reminders() returns trigger
 language plpgsql security definer set search_path = '' as $$
 declare
-  had timestamptz[] := case when old.open_until = 'infinity' then duebook.moments_of(old.due_at, old.remind, old.remind_at) end;
-  wanted timestamptz[] := case when new.open_until = 'infinity' then duebook.moments_of(new.due_at, new.remind, new.remind_at) end;
-  recipient uuid := coalesce(new.assignee_id, new.added_by, new.began_by);
-  changes_hands boolean := recipient is distinct from coalesce(old.assignee_id, old.added_by, old.began_by);
-  clock timestamptz;
-  setter uuid;
-  recipient_hash integer;
+  had timestamptz[] := case when old.open_until = 'infinity' then duebook.reminder_times(old.due_at, old.remind, old.remind_at) end;
+  wanted timestamptz[] := case when new.open_until = 'infinity' then duebook.reminder_times(new.due_at, new.remind, new.remind_at) end;
+  clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
   moved duebook.reminders[];
 begin
-  if had is not distinct from wanted and (wanted is null or not changes_hands) then
-    return null;
-  elsif wanted is null then
-    delete from duebook.reminders where todo_id = old.id and ring_at is not null;
+  -- Whoever hands a todo to another answers for its times. Those that merely fall to someone keep their setter.
+  if tg_op = 'UPDATE' and new.assignee_id <> duebook.me() and new.assignee_id is distinct from old.assignee_id then
+    update duebook.reminders set set_by = duebook.me() where todo_id = new.id and ring_at is not null;
+  end if;
+  if had is not distinct from wanted then
     return null;
   end if;
-  clock := duebook.reminder_clock(duebook.writer_clock());
-  setter := duebook.me();
-  recipient_hash := coalesce(uuid_hash(recipient), hashtext(new.list_id));
 
-  if had is not null then
-    if current_setting('duebook.zone_changed', true) = 'on' then
-      -- The same moments at other instants: one that has rung stays rung, and one that is now past rings at once.
-      with taken as (delete from duebook.reminders r where todo_id = new.id and moment = any (had) returning r)
-      select array_agg(r) into moved from taken;
-      insert into duebook.reminders
-      select new.id, pair.becomes, case when r.ring_at is not null then greatest(pair.becomes, clock) end, r.person, r.set_by
-      from unnest(moved) r join unnest(had, wanted) pair (was, becomes) on pair.was = r.moment
-      where pair.becomes is not null
-      on conflict do nothing;
-    end if;
-    delete from duebook.reminders where todo_id = new.id and ring_at is not null and array_position(wanted, moment) is null;
-    if changes_hands then
-      update duebook.reminders set person = recipient_hash,
-        -- Whoever hands a todo to another answers for its times. Those that merely fall to someone keep their setter.
-        set_by = case when new.assignee_id <> setter then setter else set_by end
-      where todo_id = new.id and ring_at is not null;
-    end if;
+  if had is not null and wanted is not null and current_setting('duebook.zone_changed', true) = 'on' then
+    -- The same moments at other instants: one that has rung stays rung, and one that is now past rings at once.
+    with taken as (delete from duebook.reminders r where todo_id = new.id and moment = any (had) returning r)
+    select array_agg(r) into moved from taken;
+    insert into duebook.reminders
+    select new.id, pair.becomes, case when r.ring_at is not null then greatest(pair.becomes, clock) end, r.set_by
+    from unnest(moved) r join unnest(had, wanted) pair (was, becomes) on pair.was = r.moment
+    where pair.becomes is not null
+    on conflict do nothing;
+  elsif had is not null then
+    delete from duebook.reminders where todo_id = old.id and ring_at is not null and array_position(wanted, moment) is null;
   end if;
-
-  insert into duebook.reminders
-  select new.id, moment, moment, recipient_hash, setter from unnest(wanted) moment where moment > clock
+  insert into duebook.reminders select new.id, moment, moment, duebook.me() from unnest(wanted) moment where moment > clock
   on conflict do nothing;
   return null;
 end $$;
-
--- schema/deliveries/sweep_reminders.sql
--- Deletes one batch of what is too old to ring or to matter, for all users. Returns whether there may be more.
-create or replace function duebook.sweep_reminders(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
-declare
-  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
-  too_late timestamptz := clock - interval '24 hours';
-  batch constant integer := 5000;
-  deleted integer;
-begin
-  delete from duebook.email_counts where hour < clock - interval '48 hours';
-  with missed as (
-    delete from duebook.reminders where ctid = any (array(
-      select ctid from duebook.reminders where ring_at < too_late limit batch for update skip locked)) returning 1
-  ), rung as (
-    -- No change of zone moves a moment by more than 26 hours.
-    delete from duebook.reminders where ctid = any (array(
-      select ctid from duebook.reminders where ring_at is null and moment < clock - interval '48 hours'
-      limit batch for update skip locked)) returning 1
-  ), notices as (
-    delete from duebook.notices where ctid = any (array(
-      select ctid from duebook.notices where ring_at < too_late limit batch for update skip locked)) returning 1
-  ), deliveries as (
-    delete from duebook.deliveries where ctid = any (array(
-      select ctid from duebook.deliveries where rings_at < too_late limit batch for update skip locked)) returning 1
-  ), links as (
-    delete from duebook.reminder_links where ctid = any (array(
-      select ctid from duebook.reminder_links where expires_at < clock limit batch for update skip locked)) returning 1
-  ), allowances as (
-    delete from duebook.allowances where ctid = any (array(
-      select ctid from duebook.allowances where full_at < clock limit batch for update skip locked)) returning 1
-  )
-  select count(*) into deleted from (
-    table missed union all table rung union all table notices union all table deliveries union all table links
-    union all table allowances) gone;
-  return to_json(deleted >= batch);
-end $$;
-
-grant execute on function duebook.sweep_reminders to duebook_server;
 
 -- schema/deliveries/unsubscribe.sql
 -- Whether the user of an unsubscribe link gets email, after turning it off if `stop`. Null for any other secret.
@@ -2322,18 +2275,6 @@ end $$;
 
 grant execute on function duebook.unready_todos to authenticated;
 
--- schema/reading/waiting_todos.sql
--- The open todos whose start has not come, and their subtasks, which wait with them.
-create or replace function duebook.waiting_todos(list_ids text[], today date) returns text[]
-language plpgsql stable set search_path = '' as $$
-begin
-  return duebook.with_subtasks(array(
-    select id from duebook.todos
-    where list_id = any (list_ids) and open_until = 'infinity' and (start > today or someday)));
-end $$;
-
-grant execute on function duebook.waiting_todos to authenticated;
-
 -- schema/reading/with_parents.sql
 -- These todos and all above them.
 create or replace function duebook.with_parents(ids text[]) returns text[] language plpgsql stable set search_path = '' as $$
@@ -3255,12 +3196,14 @@ do $$ begin lock table duebook.profiles; end $$;
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
 create or replace view duebook.member_todos with (security_invoker = true) as
 select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
-  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.start, t.priority, t.position, t.assignee_id,
-  t.open_until, t.cancelled,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.open_until, t.cancelled,
   (t.series ->> 'scheduled')::date as occurrence,
-  duebook.moments_of(t.due_at, t.remind, t.remind_at) as moments,
-  -- A todo whose author is unknown rings for the list's owner.
-  coalesce(coalesce(t.assignee_id, t.added_by, t.began_by) = m.user_id, m.role = 'owner') as is_recipient
+  duebook.reminder_times(t.due_at, t.remind, t.remind_at) as moments,
+  -- The one rule for who is reminded. `recipients_of` in domain/reminders.py is its twin.
+  t.notify_everyone or m.user_id = any (t.notify) or coalesce(m.user_id = coalesce(
+    (select user_id from duebook.members where (user_id, list_id) = (t.assignee_id, t.list_id)),
+    (select user_id from duebook.members where (user_id, list_id) = (coalesce(t.added_by, t.began_by), t.list_id))
+  ), m.role = 'owner') as is_recipient
 from duebook.todos t, lateral (
   -- `offset 0` makes the planner start from the todo, and never search a member's lists for it.
   select m.user_id, m.role, case when not l.inbox then m.name end as list_name
