@@ -13,7 +13,7 @@ from benchmarks.load import CALLS, Load
 from benchmarks.results import Findings, within
 from benchmarks.seed import USUAL_CROWD, Crowd, user_id
 from duebook.db.database import Database
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from duebook.domain.errors import SessionEnded
 from duebook.services.delete_account import delete_account
 from harness.checks import WrongReply
@@ -46,7 +46,7 @@ async def _deleting(database_url: str) -> float:
     times = []
     async with Database(database_url, pool_size=1) as database:
         for user in map(user_id, _LEAVERS.numbers):
-            caller, started = Caller(user, user), time.perf_counter()
+            caller, started = AssistantCaller(user, user), time.perf_counter()
             await delete_account(database.repository(caller))
             times.append(time.perf_counter() - started)
             try:

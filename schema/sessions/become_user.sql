@@ -4,7 +4,6 @@ declare
   session record;
   profile duebook.profiles;
   hinted_zone text;
-  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
   if caller ? 'link_hash' then
     session := duebook.link_holder(caller);
@@ -15,11 +14,14 @@ begin
   if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
     hinted_zone := caller ->> 'zone_hint';
   end if;
-  ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
-  ignored := set_config('duebook.now', caller ->> 'now', true);
-  ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
-  ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
-  ignored := set_config('role', 'authenticated', true);
+  -- The whole request context, so that nothing passes from one request of a batch to the next.
+  perform set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true),
+    set_config('duebook.now', caller ->> 'now', true),
+    set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
+    set_config('duebook.assistant', coalesce(session.assistant, ''), true),
+    set_config('duebook.action', '', true),
+    set_config('duebook.zone_changed', 'off', true),
+    set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,

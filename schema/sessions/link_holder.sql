@@ -15,7 +15,7 @@ begin
     raise 'That link no longer works.' using errcode = 'DB401';
   end if;
   select * into profile from duebook.profiles where user_id = link.user_id;
-  select email_confirmed_at is not null into email_confirmed from auth.users where id = link.user_id;
+  select confirmed_email is not null into email_confirmed from duebook.active_user(link.user_id);
 end $$;
 
 grant execute on function duebook.link_holder to duebook_server;

@@ -6,7 +6,6 @@ language plpgsql set search_path = '' as $$
 declare
   result json := duebook.become_user(request -> 'caller');
   call jsonb;
-  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
   return next result;
   for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
@@ -23,7 +22,7 @@ begin
     return next result;
   end loop;
   -- The transaction may go on, with this user or another, and what comes next enters here too.
-  ignored := set_config('role', 'none', true) || set_config('request.jwt.claims', '', true);
+  perform set_config('role', 'none', true), set_config('request.jwt.claims', '', true);
 end $$;
 
 grant execute on function duebook.run_as_user to duebook_server;

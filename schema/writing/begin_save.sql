@@ -4,19 +4,15 @@ create or replace function duebook.begin_save(plan jsonb) returns json language 
 declare
   revisions jsonb := plan -> 'revisions';
   settings jsonb := plan -> 'settings';
-  ignored text := duebook.lock_lists(plan -> 'locks');
   me uuid := duebook.me();
-  stored duebook.profiles;
   lists bigint;
   as_loaded bigint;
   written bigint;
 begin
-  -- Triggers read these. Another user's save may have set them earlier in the transaction.
-  ignored := set_config('duebook.action', plan ->> 'action', true) || set_config('duebook.zone_changed', 'off', true);
+  perform duebook.lock_lists(plan -> 'locks'), set_config('duebook.action', plan ->> 'action', true);  -- triggers read the action
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
-  select * into stored from duebook.profiles where user_id = me;
-  if as_loaded is distinct from (plan -> 'revision_count')::bigint or (plan ? 'all_lists' and as_loaded <> lists)
-    or stored.timezone is distinct from plan ->> 'timezone'
+  if as_loaded is distinct from (select count(*) from jsonb_object_keys(revisions)) or (plan ? 'all_lists' and as_loaded <> lists)
+    or plan ->> 'timezone' is distinct from (select timezone from duebook.profiles where user_id = me)
   then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;

@@ -7,19 +7,16 @@ create or replace function duebook.lock_lists(request jsonb) returns json
 language plpgsql set search_path = '' set lock_timeout = '50ms' as $$
 declare
   own_lock bigint := hashtextextended('duebook user ' || duebook.me()::text, 0);
-  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
   if request ? 'at_once' then
-    ignored := set_config('lock_timeout', '1ms', true);
+    perform set_config('lock_timeout', '1ms', true);
   end if;
   if request ? 'alone' then
-    ignored := pg_advisory_xact_lock(own_lock);
+    perform pg_advisory_xact_lock(own_lock);
   else
-    ignored := pg_advisory_xact_lock_shared(own_lock);
+    perform pg_advisory_xact_lock_shared(own_lock);
   end if;
-  for place in 0 .. jsonb_array_length(request -> 'list_ids') - 1 loop
-    ignored := pg_advisory_xact_lock(hashtextextended('duebook list ' || (request -> 'list_ids' ->> place), 0));
-  end loop;
+  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0)) from jsonb_array_elements_text(request -> 'list_ids') id;
   return 'null';
 exception when lock_not_available then
   raise 'Another change holds a list.' using errcode = 'DB409';

@@ -1,4 +1,4 @@
-"""Requests that travel together get what each would have got alone."""
+"""Requests of one batch get what each would have got alone."""
 
 import asyncio
 import math
@@ -10,7 +10,7 @@ import pytest
 
 from duebook.db import batching
 from duebook.db.database import Database
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from duebook.domain.errors import SessionEnded
 from duebook.mcp_server.catalogue import call_tool
 from duebook.mcp_server.context import ToolContext
@@ -34,8 +34,8 @@ def busy(monkeypatch):
 
 @pytest.fixture
 def unhurried(monkeypatch):
-    """So that a slow machine does not split the trips."""
-    monkeypatch.setattr(batching, "_TIME_LIMIT", "10s")
+    """So that a slow machine does not split the batches."""
+    monkeypatch.setattr(batching, "_TIMEOUT", "10s")
 
 
 @asynccontextmanager
@@ -45,7 +45,9 @@ async def worker(url, clock):
         await database.purge()
 
         async def answer(user, tool, arguments):
-            context = ToolContext(database.repository(Caller(user.id, user.session_id)), "https://todo.example.test")
+            context = ToolContext(
+                database.repository(AssistantCaller(user.id, user.session_id)), "https://todo.example.test"
+            )
             result = await call_tool(tool, arguments, context)
             return result.get("structuredContent") or result["content"][0]["text"]
 
@@ -91,6 +93,18 @@ def test_each_is_answered_as_if_alone(stack, clock, users, unhurried, tmp_path, 
             assert user.sql("select distinct author_id::text from duebook.changes") == [(user.id,)]
         calls = [(dice.choice(users), *dice.choice(reads)) for _ in range(24)]
         assert together(url, clock, calls) == [user.call(tool, **arguments).data for user, tool, arguments in calls]
+
+
+def test_a_failed_batch_puts_no_text_in_the_log_of_postgres(postgres, stack, clock, users, unhurried):
+    with psycopg.connect(stack.superuser_url) as admin:
+        admin.execute("delete from auth.sessions where user_id = %s", [users[1].id])
+    title = "It's \\ $1 %s {} unlogged"
+    first, *_ = together(stack.server_url, clock, adds(users, title=title))
+    log = (postgres.cluster.folder / "postgres.log").read_text()
+    assert first["tasks"][0]["title"] == title and "session has ended" in log and "unlogged" not in log
+    assert [
+        reply["tasks"][0]["title"] for reply in together(stack.server_url, clock, adds(users[2:], title=title * 2))
+    ] == [title * 2] * 2
 
 
 def test_a_newcomer_inherits_nothing_from_the_user_before(stack, clock, users, new_user, unhurried):
@@ -145,7 +159,7 @@ def test_one_who_is_held_up_holds_up_nobody_else(stack, clock, users):
 
     async def run(blocker):
         async with worker(stack.server_url, clock) as start:
-            # Loading is quick, so the saves leave together too.
+            # Loading is quick, so the saves are batched too.
             stuck, *others = (start(user, "add_todo", title="Milk") for user in users)
             await asyncio.gather(*others)
             assert not stuck.done()
@@ -174,7 +188,9 @@ def test_a_lost_connection_leaves_only_the_writers_in_doubt(stack, clock, users,
 
     async def run(until_stuck):
         async with Database(stack.server_url, clock=clock) as database:
-            runners = [database.repository(Caller(user.id, user.session_id))._runner for user in (writer, reader)]
+            runners = [
+                database.repository(AssistantCaller(user.id, user.session_id))._runner for user in (writer, reader)
+            ]
             both = asyncio.gather(runners[0].run(writes=True), runners[1].run(), return_exceptions=True)
             await asyncio.to_thread(until_stuck, 1)
             with psycopg.connect(stack.superuser_url) as admin:

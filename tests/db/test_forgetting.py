@@ -7,7 +7,7 @@ import pytest
 
 from duebook.db import database as database_module
 from duebook.db.database import Database
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from duebook.services.delete_account import delete_account
 from tests.db.upkeep import age_rows, rows_with, with_database
 from tests.support import wait_until
@@ -34,7 +34,9 @@ def stack(run_stack):
 
 
 def delete(stack, clock, user):
-    with_database(stack, clock, lambda database: delete_account(database.repository(Caller(user.id, user.session_id))))
+    with_database(
+        stack, clock, lambda database: delete_account(database.repository(AssistantCaller(user.id, user.session_id)))
+    )
 
 
 def test_trash_and_history_last_thirty_days_whether_purged_or_not(stack, clock):

@@ -1,11 +1,13 @@
 """What each database role may do before any policy has a say."""
 
 import json
+import re
 
 import psycopg
 import pytest
 from psycopg.errors import InsufficientPrivilege
 
+from tests.support import REPOSITORY
 from tests.tools.household import household
 
 TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "comments", "tombstones", "my_lists")
@@ -52,12 +54,11 @@ def test_public_and_anonymous_callers_get_nothing(names):
 
 
 def test_only_the_login_role_runs_what_takes_claims_or_has_no_user(names):
-    entrance = {"run_as_user", "become_user", "live_session"}
-    retired = {"enter", "session_profile"}
+    entrance = {"run_batch", "run_as_user", "become_user", "live_session"}
     its_own = executable_by(names, "duebook_server") - {"knows_zone"}
     assert entrance <= its_own and not executable_by(names, "authenticated") & {*its_own, "access_token_hook"}
     # The rest work without a user, so each checks a secret or a ban itself, with its owner's rights.
-    assert its_own - entrance - retired <= functions(names, "prosecdef")
+    assert its_own - entrance <= functions(names, "prosecdef")
 
 
 def test_every_function_pins_its_search_path(names):
@@ -95,6 +96,27 @@ def test_entering_lasts_for_one_transaction(login, home):
         assert login.execute("select count(*) from duebook.todos").fetchone() == (4,)
     login.execute("set role authenticated")
     assert login.execute("select count(*) from duebook.todos").fetchone() == (0,)
+
+
+def test_entering_writes_every_setting_anew(login, home, names):
+    sources = names("select prosrc from pg_proc where pronamespace = 'duebook'::regnamespace")
+    sources |= names("select definition from pg_views where schemaname = 'duebook'")
+    sources |= names("select concat(qual, with_check) from pg_policies where schemaname = 'duebook'")
+    settings = set(re.findall(r"(?:current_setting|set_config)\(\s*'(duebook\.\w+)'", "".join(sources)))
+    assert {"duebook.now", "duebook.action"} <= settings
+    owner = home.people["owner"]
+    with login.transaction():
+        for name in settings:
+            login.execute("select set_config(%s, 'left over', true)", [name])
+        enter(login, owner.id, owner.session_id)
+        values = {name: login.execute("select current_setting(%s)", [name]).fetchone()[0] for name in settings}
+    assert [name for name, value in values.items() if value == "left over"] == []
+
+
+def test_only_the_auth_folder_reads_auths_tables():
+    """Tables may refer to them, by foreign keys."""
+    functions = [path for path in (REPOSITORY / "schema").glob("*/*.sql") if path.parent.name != "auth"]
+    assert [path.name for path in functions if re.search(r"(from|join|update) auth\.", path.read_text())] == []
 
 
 def test_entering_takes_the_users_own_session_and_the_login_role(login, home):

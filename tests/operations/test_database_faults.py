@@ -8,7 +8,7 @@ import psycopg
 import pytest
 
 from duebook.db import batching, connection, database, runner
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from tests.mcp.wire import ERAS, http, post, request
 from tests.operations.services import frozen, holding_up, pgbouncer
 from tests.support import run_async
@@ -69,6 +69,7 @@ def test_postgres_frozen(own_postgres, own_stack, user, monkeypatch):
 
     with monkeypatch.context() as shorter, frozen(own_postgres.processes):
         shorter.setattr(runner, "ANSWER_SECONDS", 0.2)
+        shorter.setattr(database, "ANSWER_SECONDS", 0.2)
         shorter.setattr(connection, "_CONNECT_SECONDS", 0.1)
         shorter.setattr(database, "_PING_SECONDS", 0.1)
         assert "nothing was changed" in user.refused("list_todos")
@@ -110,8 +111,8 @@ def test_through_a_pooler_the_timeouts_hold_and_no_user_lingers(own_stack, user,
 
     async def visit(url):
         async with database.Database(url) as pooled:
-            for callers in ([user], [user, another]):  # alone, and on a shared trip
-                repositories = (pooled.repository(Caller(each.id, each.session_id)) for each in callers)
+            for callers in ([user], [user, another]):  # alone, and on a batch
+                repositories = (pooled.repository(AssistantCaller(each.id, each.session_id)) for each in callers)
                 await asyncio.gather(*(repository.confirm_session() for repository in repositories))
 
     with pgbouncer(tmp_path, own_stack.server_url) as url:

@@ -67,7 +67,7 @@ def test_those_who_wait_for_a_list_hold_up_nobody_else(small):
 @pytest.fixture
 def short_queue(run_stack, monkeypatch):
     monkeypatch.setattr(pool, "_MOST_WAITING", 3)
-    monkeypatch.setattr(batching, "_MOST_REQUESTS", 1)  # a shared trip waits as one call
+    monkeypatch.setattr(batching, "_MOST_ITEMS", 1)  # a batch waits as one call
     with run_stack(duebook_pool_size=6) as running:
         yield running
 

@@ -3,15 +3,20 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import httpx
 import psycopg
 import pytest
 
 from duebook.db import migrations
-from duebook.db.migrations import LOGIN_ROLE, Migration, all_migrations, migrate, refuse_schema_behind
+from duebook.db.database import Database
+from duebook.db.failures import SchemaMismatch
+from duebook.db.migrations import LOGIN_ROLE, Migration, all_migrations, migrate
+from duebook.domain.dates import system_clock
 from duebook.domain.errors import SetupError
+from tests.db.upkeep import rows_with, with_database
 from tests.operations.services import production
 from tests.support import wait_until
-from tests.upgrade.last_release import EitherUser
+from tests.support.calls import add
 
 NEXT = Migration("99990101000000", "colours", "alter table duebook.todos add colour text")
 LEDGER = "supabase_migrations.schema_migrations"
@@ -54,27 +59,41 @@ def test_migrate_lets_reads_by_and_gives_up_behind_a_long_transaction(postgres, 
         assert run.result() == [NEXT]
 
 
-def test_the_ledger_alone_says_whether_the_schema_is_behind(postgres, project, monkeypatch):
-    login = postgres.as_role(project, LOGIN_ROLE)
-    refuse_schema_behind(login)
-    monkeypatch.setattr(migrations, "all_migrations", lambda: [*all_migrations(), NEXT])
-    with pytest.raises(SetupError, match="behind"):
-        refuse_schema_behind(login)
-    with psycopg.connect(project, autocommit=True) as admin:
-        admin.execute(f"insert into {LEDGER} (version) values (%s)", [NEXT.version])  # as `supabase db push` does
-        refuse_schema_behind(login)
-        admin.execute(f"delete from {LEDGER} where version = %s", [all_migrations()[-1].version])
-    for lacking in (login, postgres.as_role(postgres.new_database(), LOGIN_ROLE)):
-        with pytest.raises(SetupError, match="behind"):
-            refuse_schema_behind(lacking)
+OTHER_VERSIONS = {
+    "ahead": f"insert into {LEDGER} (version) values ('{NEXT.version}')",
+    "behind": f"delete from {LEDGER} where version = '{all_migrations()[-1].version}'",
+    "before it could be asked": "drop function duebook.require_schema",
+}
+
+
+@pytest.mark.parametrize("other_version", OTHER_VERSIONS.values(), ids=OTHER_VERSIONS)
+def test_on_another_schema_a_server_writes_nothing_and_is_not_ready(run_stack, other_version):
+    with run_stack() as stack, psycopg.connect(stack.admin_url, autocommit=True) as admin:
+        user = stack.new_user("UTC")
+        add(user, "Before")
+        admin.execute(other_version)
+        before = rows_with(stack, "")
+        for tool, arguments in [("add_todo", {"title": "After"}), ("share_list", {"list": "Home"}), ("list_todos", {})]:
+            assert "Try again" in user.refused(tool, **arguments)
+        with pytest.raises(SchemaMismatch):
+            with_database(stack, system_clock, Database.purge)
+        assert sorted(rows_with(stack, "")) == sorted(before)
+        assert [httpx.get(f"{stack.url}/{page}").status_code for page in ("readyz", "healthz")] == [503, 200]
+
+
+def test_a_write_that_waited_for_a_migration_is_refused(run_stack):
+    with run_stack() as stack, ThreadPoolExecutor(1) as thread:
+        user = stack.new_user("UTC")
+        with psycopg.connect(stack.admin_url) as migration:
+            migration.execute(f"lock table duebook.profiles; {OTHER_VERSIONS['ahead']}")
+            adding = thread.submit(user.refused, "add_todo", title="Meanwhile")
+            wait_until(lambda: migration.execute("select from pg_locks where not granted").rowcount)
+        assert "being upgraded" in adding.result()
 
 
 @pytest.mark.slow
-def test_serve_runs_on_a_schema_that_is_ahead_and_refuses_one_behind(run_stack, cli):
+def test_serve_does_not_start_on_another_schema(run_stack, cli):
     with run_stack() as stack, psycopg.connect(stack.admin_url, autocommit=True) as admin:
-        admin.execute(NEXT.sql)
-        admin.execute(f"insert into {LEDGER} (version) values (%s)", [NEXT.version])
-        with cli.serving("serve", **production(stack)) as server:
-            assert EitherUser(server, stack.token("ann@example.com")).call("add_todo", title="Ahead").tasks
-        admin.execute(f"delete from {LEDGER} where version >= %s", [all_migrations()[-1].version])
-        assert "Run `duebook migrate`" in cli.refused("serve", **production(stack))
+        admin.execute(OTHER_VERSIONS["behind"])
+        done = cli.run("serve", check=False, **production(stack))
+        assert done.returncode == 1 and "Run `duebook migrate`" in done.stderr.splitlines()[-1]

@@ -96,6 +96,13 @@ for each statement execute function duebook.count_todos();
 create trigger count_removed after delete on duebook.todos referencing old table as old_todos
 for each statement execute function duebook.count_todos();
 
+-- A foreign key on both columns would need one more index.
+create constraint trigger parent_in_list after insert on duebook.todos initially deferred
+for each row when (new.parent_id is not null) execute function duebook.check_parent_list();
+create constraint trigger parent_stays_in_list after update on duebook.todos initially deferred
+for each row when (new.list_id <> old.list_id or new.parent_id is distinct from old.parent_id)
+execute function duebook.check_parent_list();
+
 create trigger note_move after update on duebook.todos for each row when (old.list_id <> new.list_id)
 execute function duebook.add_tombstone();
 create trigger note_removal after delete on duebook.todos for each row execute function duebook.add_tombstone();

@@ -13,6 +13,9 @@ from duebook.domain.errors import DuebookError
 _LOCAL_COMMANDS = ("dev", "sample", "token", "stdio", "import_", "export", "backup", "restore")
 _PRODUCTION_COMMANDS = ("serve", "migrate", "doctor", "vapid_key", "package")
 
+# Importing and serving make many objects and little garbage: collecting took a sixth of a start.
+gc.set_threshold(20_000)
+
 # Rich help would take longer to import than all the rest, and rich tracebacks can show passwords and todos.
 app = typer.Typer(
     add_completion=False,
@@ -43,7 +46,6 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # importing makes many objects and no garbage: collecting took a sixth of a start
     try:
         app(prog_name="duebook")
     except DuebookError as error:

@@ -50,15 +50,16 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
 
 async def _check_database(settings: "Settings") -> None:
     from duebook.db.database import Database
-    from duebook.db.migrations import refuse_schema_behind
+    from duebook.db.failures import SchemaMismatch
 
-    url = settings.database_url.get_secret_value()
-    async with Database(url, pool_size=2) as database:
+    async with Database(settings.database_url.get_secret_value(), pool_size=2) as database:
         try:
             await database.refuse_unsafe_role()
+            await database.ping()
+        except SchemaMismatch:
+            raise SetupError("The database is of another version. Run `duebook migrate`, or a newer Duebook.") from None
         except Unavailable:
             raise SetupError("Cannot log in to the database in DATABASE_URL. The line above says why.") from None
-    refuse_schema_behind(url)
 
 
 def worker_app() -> "ASGIApp":
@@ -71,10 +72,9 @@ def worker_app() -> "ASGIApp":
 
     configure_logging()
     app = create_app(Settings.load(), reminders=ReminderSettings.load())
-    # What is loaded by now stays for good, and a call's objects die by reference count: the collector can rest.
+    # What is loaded by now stays for good, so the collector need not look at it again.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000)
     # A large change works in a thread. Each other call would wait 5 ms for the interpreter at every step.
     sys.setswitchinterval(0.0002)
     return app

@@ -1,7 +1,7 @@
-"""A call of one SQL function in `schema/functions/`: JSON in, typed JSON out."""
+"""A call of one SQL function in `schema/`: JSON in, typed JSON out."""
 
 from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, json
 
@@ -10,15 +10,10 @@ Result = TypeVar("Result")
 Call = tuple[str, Raw]
 Rows = list[bytes | None]
 
+# A little over the statement's timeout, so that Postgres gives up first when it can.
+ANSWER_SECONDS = 11
+
 encode = json.Encoder().encode
-
-
-class Request(NamedTuple):
-    """What `run_as_user` takes: a caller and their calls."""
-
-    json: bytes
-    rows: int  # of its answer
-    writes: bool
 
 
 @cache

@@ -4,11 +4,12 @@ import asyncio
 from contextlib import suppress
 from typing import Self
 
-from duebook.db import runner
 from duebook.db.batching import Batcher
-from duebook.db.calls import Function, Result, encode
+from duebook.db.calls import ANSWER_SECONDS, Function, Result, encode
 from duebook.db.pool import Pool
 from duebook.db.repository import Repository
+from duebook.db.runner import Runner
+from duebook.db.schema_version import ON_OUR_SCHEMA
 from duebook.domain.caller import Caller
 from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
@@ -34,7 +35,7 @@ class Database:
     ) -> None:
         self.clock, self.channels = clock, channels or AvailableChannels()
         self._pool = Pool(url, pool_size)
-        self._batcher = Batcher(self._pool, runner.ANSWER_SECONDS)
+        self._batcher = Batcher(self._pool)
 
     async def __aenter__(self) -> Self:
         await self._pool.open()
@@ -49,17 +50,19 @@ class Database:
         await self._pool.close()
 
     def repository(self, caller: Caller) -> Repository:
-        return Repository(runner.Runner(self._pool, self._batcher, self.clock, caller, self.channels))
+        return Repository(Runner(self._pool, self._batcher, self.clock, caller, self.channels))
 
     async def call_without_user(self, function: Function[Result], argument: object, *, queue: str = "") -> Result:
         """For the narrow functions that the login role may run. Each `queue` gets a user's share of the pool."""
-        return function.result(await self._ask(f"select duebook.{function.name}($1)", encode(argument), queue))
+        return function.result(
+            await self._query(f"select duebook.{function.name}($1) {ON_OUR_SCHEMA}", encode(argument), queue)
+        )
 
     async def ping(self) -> None:
-        await self._ask("select 1", None, "ping", _PING_SECONDS)
+        await self._query(f"select 1 {ON_OUR_SCHEMA}", None, "ping", _PING_SECONDS)
 
     async def refuse_unsafe_role(self) -> None:
-        if await self._ask(BYPASSES_POLICIES, None, "") != b"f":
+        if await self._query(BYPASSES_POLICIES, None, "") != b"f":
             raise SetupError(
                 "The role in DATABASE_URL bypasses row-level security. "
                 "Log in as duebook_server, which `duebook migrate` sets up."
@@ -76,5 +79,6 @@ class Database:
                 await self.purge()
             await asyncio.sleep(_PURGE_EVERY_SECONDS)
 
-    async def _ask(self, statement: str, parameter: bytes | None, queue: str, seconds: float = 0) -> bytes | None:
-        return (await self._pool.ask(queue, statement, parameter, seconds or runner.ANSWER_SECONDS))[0]
+    async def _query(self, statement: str, parameter: bytes | None, queue: str, seconds: float = 0) -> bytes | None:
+        async with self._pool.connection(queue) as connection:
+            return (await connection.query(statement, parameter, seconds or ANSWER_SECONDS))[0]

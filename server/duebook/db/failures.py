@@ -30,9 +30,13 @@ def busy(cause: str) -> Unavailable:
     return Unavailable(_TRY_AGAIN)
 
 
-def connection_lost(sqlstate: str | None, *, committing: bool) -> Unavailable:
-    log.warning("database_failed", kind="connection lost", cause=sqlstate or "no answer")
-    return Unavailable(_OUTCOME_UNKNOWN, "outcome_unknown") if committing else Unavailable(_TRY_AGAIN)
+class ConnectionLost(Unavailable):
+    def __init__(self, *, committing: bool) -> None:
+        super().__init__(*((_OUTCOME_UNKNOWN, "outcome_unknown") if committing else (_TRY_AGAIN,)))
+
+
+class SchemaMismatch(Unavailable):
+    """The database's schema is ahead of this server's, or behind it."""
 
 
 def refused_statement(sqlstate: str, message: str) -> DuebookError:
@@ -50,6 +54,8 @@ def refused_statement(sqlstate: str, message: str) -> DuebookError:
             return Refused.of("storage_quota", megabytes=limits.BYTES_PER_USER // 10**6)
     # Postgres's own messages can quote users' text, so only their code is logged.
     log.warning("database_failed", kind="statement refused", cause=sqlstate)
+    if sqlstate in ("DB503", "42883", "3F000"):  # an earlier schema lacks the function that checks
+        return SchemaMismatch("Duebook is being upgraded, and nothing was changed. Try again in a few seconds.")
     if sqlstate == "42501":
         return Refused("You do not have the right to do that, and nothing was changed.")
     if sqlstate == "53100":

@@ -4,20 +4,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import psycopg
 from psycopg.rows import tuple_row
 
-import duebook
 from duebook.db.login_password import set_login_password
+from duebook.db.schema_version import MIGRATIONS
 from duebook.domain.errors import SetupError
 
 LOGIN_ROLE = "duebook_server"
-
-_PACKAGE = Path(duebook.__file__).parent
-# A wheel carries the migrations inside the package; a checkout has them at its top.
-_FOLDER = _PACKAGE / "migrations" if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parents[1] / "migrations"
 
 # Reads queue behind a migration that waits for a table, so it waits only a moment, and then lets them by.
 _LOCK_TIMEOUT = "200ms"
@@ -43,11 +38,11 @@ class Migration:
 
 def all_migrations() -> list[Migration]:
     migrations = []
-    for path in sorted(_FOLDER.glob("[0-9]*_*.sql")):
+    for path in sorted(MIGRATIONS.glob("[0-9]*_*.sql")):
         version, name = path.stem.split("_", 1)
         migrations.append(Migration(version, name, path.read_text(encoding="utf-8")))
     if not migrations:
-        raise SetupError(f"There are no migrations in {_FOLDER}. Install Duebook again.")
+        raise SetupError(f"There are no migrations in {MIGRATIONS}. Install Duebook again.")
     return migrations
 
 
@@ -57,33 +52,20 @@ def pending_migrations(connection: psycopg.Connection[object]) -> list[Migration
     return [migration for migration in all_migrations() if migration.version not in applied]
 
 
-def refuse_schema_behind(login_url: str) -> None:
-    """One that is ahead is fine: a release runs on the next one's schema."""
-    try:
-        with psycopg.connect(login_url, prepare_threshold=None, connect_timeout=10) as connection:
-            applied = {version for (version,) in connection.execute("select duebook.applied_migrations()")}
-    except (psycopg.errors.UndefinedFunction, psycopg.errors.InvalidSchemaName, psycopg.errors.UndefinedTable):
-        applied = set()
-    except psycopg.Error as error:
-        raise SetupError(f"Could not ask the database for its migrations: {_first_line(error)}") from error
-    if any(migration.version not in applied for migration in all_migrations()):
-        raise SetupError("The database is behind this version of Duebook. Run `duebook migrate`, then start again.")
-
-
 def migrate(admin_url: str, login_password: str, audience: str | None = None) -> list[Migration]:
     """Brings the database up to date, and returns what that applied.
 
-    Each migration is a transaction of its own, so that its locks are short. The last release runs on every step.
+    Each migration is a transaction of its own, so that its locks are short.
     `audience` is the /mcp URL that tokens are issued for; None leaves the recorded one.
     """
     try:
         # Locks end with their transaction and nothing is prepared, so this works through a transaction pooler too.
         with psycopg.connect(admin_url, autocommit=True, prepare_threshold=None, connect_timeout=10) as connection:
-            with _alone(connection):
+            with _migration_lock(connection):
                 connection.execute(_CREATE_LEDGER)
                 pending = pending_migrations(connection)
-            applied = [migration for migration in pending if _apply_patiently(connection, migration)]
-            with _alone(connection):
+            applied = [migration for migration in pending if _apply_with_retries(connection, migration)]
+            with _migration_lock(connection):
                 set_login_password(connection, admin_url, LOGIN_ROLE, login_password)
                 if audience is not None:
                     connection.execute("delete from duebook.deployment where true")
@@ -94,7 +76,7 @@ def migrate(admin_url: str, login_password: str, audience: str | None = None) ->
 
 
 @contextmanager
-def _alone(connection: psycopg.Connection[object]) -> Iterator[None]:
+def _migration_lock(connection: psycopg.Connection[object]) -> Iterator[None]:
     with connection.transaction():
         connection.execute("select pg_advisory_xact_lock(hashtext('duebook migrate'))")
         yield
@@ -107,7 +89,7 @@ def _applied_versions(connection: psycopg.Connection[object]) -> set[str]:
     return {version for (version,) in cursor.execute("select version from supabase_migrations.schema_migrations")}
 
 
-def _apply_patiently(connection: psycopg.Connection[object], migration: Migration) -> bool:
+def _apply_with_retries(connection: psycopg.Connection[object], migration: Migration) -> bool:
     """False if another `migrate` got there first."""
     for _ in range(_ATTEMPTS):
         try:
@@ -123,7 +105,7 @@ def _apply_patiently(connection: psycopg.Connection[object], migration: Migratio
 
 
 def _apply(connection: psycopg.Connection[object], migration: Migration) -> bool:
-    with _alone(connection):
+    with _migration_lock(connection):
         if migration.version in _applied_versions(connection):
             return False
         connection.execute("select set_config('lock_timeout', %s, true)", [_LOCK_TIMEOUT])

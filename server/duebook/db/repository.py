@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import datetime
 
 from duebook.db.assistants import Connections
 from duebook.db.drafts import Drafts
@@ -16,59 +15,25 @@ from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.transfer import Transfer
 from duebook.domain.caller import RequestContext
-from duebook.domain.reminders import AvailableChannels
 from duebook.domain.workspace import Workspace, member_handle
 
 
 class Repository:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-
-    @property
-    def pages(self) -> Pages:
-        return Pages(self._runner)
-
-    @property
-    def drafts(self) -> Drafts:
-        return Drafts(self._runner)
-
-    @property
-    def lists(self) -> Lists:
-        return Lists(self._runner)
-
-    @property
-    def sharing(self) -> Sharing:
-        return Sharing(self._runner)
-
-    @property
-    def history(self) -> History:
-        return History(self._runner)
-
-    @property
-    def transfer(self) -> Transfer:
-        return Transfer(self._runner)
-
-    @property
-    def connections(self) -> Connections:
-        return Connections(self._runner)
-
-    @property
-    def devices(self) -> Devices:
-        return Devices(self._runner)
-
-    @property
-    def channels(self) -> AvailableChannels:
-        return self._runner.channels
-
-    @property
-    def request_context(self) -> RequestContext:
-        return self._runner.request_context
+        self.clock, self.channels, self.request_context = runner.clock, runner.channels, runner.request_context
+        self.confirm_session = runner.confirm_session
+        self.pages = Pages(runner)
+        self.drafts = Drafts(runner)
+        self.lists = Lists(runner)
+        self.sharing = Sharing(runner)
+        self.history = History(runner)
+        self.transfer = Transfer(runner)
+        self.connections = Connections(runner)
+        self.devices = Devices(runner)
 
     def using(self, request_context: RequestContext) -> Repository:
         return Repository(self._runner.using(request_context))
-
-    def clock(self) -> datetime:
-        return self._runner.clock()
 
     def belongs_to(self, account: str) -> bool:
         """`account` is as a page or the app names a user."""
@@ -79,9 +44,6 @@ class Repository:
         """The caller's profile and clock, without their lists."""
         profile, now, _ = await self._runner.run()
         return Workspace(profile, now, [])
-
-    async def confirm_session(self) -> None:
-        await self._runner.confirm_session()
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Repository]:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
-from duebook.db.calls import Call, Function, Request, Result, Rows, encode
+from duebook.db.calls import ANSWER_SECONDS, Call, Function, Result, Rows, encode
+from duebook.db.schema_version import ON_OUR_SCHEMA
 from duebook.domain.caller import Caller, RequestContext
 from duebook.domain.dates import Clock
 from duebook.domain.errors import SessionEnded, Unavailable
@@ -22,11 +23,9 @@ if TYPE_CHECKING:  # stdio lists its tools before it loads the database driver
     from duebook.db.connection import Connection
     from duebook.db.pool import Pool
 
-# A little over the statement's timeout, so that Postgres gives up first when it can.
-ANSWER_SECONDS = 11
 _LONG_ANSWER_SECONDS = 61
 
-_RUN = "select duebook.run_as_user($1)"
+_RUN = f"select duebook.run_as_user($1) {ON_OUR_SCHEMA}"
 _BEGIN = "begin; set local statement_timeout = '60s'; set constraints all deferred"
 _PROFILE = Function[Profile]("become_user", Profile)
 
@@ -59,19 +58,18 @@ class Runner:
         return runner
 
     async def run(
-        self, *calls: Call, writes: bool = False, own_trip: bool = False, now: datetime | None = None
+        self, *calls: Call, writes: bool = False, unbatched: bool = False, now: datetime | None = None
     ) -> Answer:
-        """All or nothing, in one round trip. Other users may share that, unless it needs its `own_trip`."""
+        """All or nothing, in one round trip. That may be a batch with other users' requests, unless `unbatched`."""
         now, user = now or self.clock(), self.caller.user_id
-        request = Request(encode({"caller": self._identity(now), "calls": calls}), 1 + len(calls), writes)
+        request = encode({"caller": self._identity(now), "calls": calls})
         self._session.was_checked = True
         try:
             if self._transaction:
-                rows = await self._transaction.ask(_RUN, request.json, _LONG_ANSWER_SECONDS)
-            elif not own_trip and (shared := await self._batcher.join(user, request)):
-                rows = shared
-            else:
-                rows = await self._pool.ask(user, _RUN, request.json, ANSWER_SECONDS, committing=writes)
+                rows = await self._transaction.query(_RUN, request, _LONG_ANSWER_SECONDS)
+            elif unbatched or not (rows := await self._batcher.submit(user, request, writes=writes) or []):
+                async with self._pool.connection(user) as connection:
+                    rows = await connection.query(_RUN, request, ANSWER_SECONDS, committing=writes)
         except SessionEnded:
             self._session.has_ended = True
             raise
@@ -79,7 +77,7 @@ class Runner:
 
     async def call(self, function: Function[Result], argument: object, *, writes: bool = False) -> Result:
         # Writes outside history are rare, and may wait for locks.
-        return function.result((await self.run(function(argument), writes=writes, own_trip=writes)).values[0])
+        return function.result((await self.run(function(argument), writes=writes, unbatched=writes)).values[0])
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Runner]:
@@ -88,19 +86,18 @@ class Runner:
             yield self
             return
         self._session.was_checked = True
-        runner, connection = copy(self), await self._pool.acquire(self.caller.user_id)
-        runner._transaction = connection
-        try:
-            await connection.ask(_BEGIN, None, ANSWER_SECONDS)
-            yield runner
-            await connection.ask("commit", None, _LONG_ANSWER_SECONDS, committing=True)
-        except Exception:
-            if not connection.closed:
-                with suppress(Unavailable):
-                    await connection.ask("rollback", None, ANSWER_SECONDS)
-            raise
-        finally:
-            await self._pool.release(self.caller.user_id, connection)
+        async with self._pool.connection(self.caller.user_id) as connection:
+            runner = copy(self)
+            runner._transaction = connection
+            try:
+                await connection.query(_BEGIN, None, ANSWER_SECONDS)
+                yield runner
+                await connection.query("commit", None, _LONG_ANSWER_SECONDS, committing=True)
+            except Exception:
+                if not connection.closed:
+                    with suppress(Unavailable):
+                        await connection.query("rollback", None, ANSWER_SECONDS)
+                raise
 
     async def confirm_session(self) -> None:
         """Raise if the session is over. Asks the database only if nothing else has."""

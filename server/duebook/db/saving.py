@@ -102,7 +102,6 @@ class SaveStatements:
             "action": self._record.action if self._record else "edit",
             "locks": lock_argument(self.locks) | {"at_once": True},
             "revisions": {list_id: draft.stored_lists[list_id].revision for list_id in checked},
-            "revision_count": len(checked),
             "timezone": draft.stored_profile.timezone,
         }
         if self._checks_all_lists:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Header, HTTPException, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from duebook.db.failures import SchemaMismatch
 from duebook.domain.errors import Unavailable
 from duebook.network.metrics import metrics_text
 from duebook.state import CurrentState
@@ -23,8 +24,9 @@ async def alive() -> Response:
 async def ready(state: CurrentState) -> Response:
     try:
         await state.database.ping()
-    except Unavailable:
-        return JSONResponse({"status": "database unavailable"}, 503)
+    except Unavailable as error:
+        status = "schema of another version" if isinstance(error, SchemaMismatch) else "database unavailable"
+        return JSONResponse({"status": status}, 503)
     return JSONResponse({"status": "ok"})
 
 
