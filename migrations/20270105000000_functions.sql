@@ -69,6 +69,20 @@ begin
   where u.id = user_id and (u.banned_until is null or u.banned_until <= now()) and u.deleted_at is null;
 end $$;
 
+-- schema/auth/begin_restore.sql
+-- For restoring a dump, as in docs/operations.md. It holds what the triggers keep, so they must not count it again.
+create or replace procedure duebook.begin_restore() language plpgsql set search_path = '' as $$
+declare
+  name text;
+begin
+  if exists (select from auth.users) then
+    raise 'This database has accounts already. Restore into a new project.';
+  end if;
+  for name in select tablename from pg_tables where schemaname = 'duebook' loop
+    execute format('alter table duebook.%I disable trigger user', name);
+  end loop;
+end $$;
+
 -- schema/auth/connect_session.sql
 -- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
 create or replace function duebook.connect_session(request jsonb) returns json
@@ -169,6 +183,20 @@ language sql stable security definer set search_path = '' as $$
 $$;
 
 grant execute on function duebook.find_client_document to duebook_server;
+
+-- schema/auth/finish_restore.sql
+-- Ends what begin_restore began, in the same transaction.
+create or replace procedure duebook.finish_restore() language plpgsql set search_path = '' as $$
+declare
+  name text;
+begin
+  -- A dump leaves devices out, so none rings until it is allowed again.
+  update duebook.profiles set push_keys = '{}' where push_keys <> '{}';
+  for name in select tablename from pg_tables where schemaname = 'duebook' loop
+    execute format('alter table duebook.%I enable trigger user', name);
+    execute format('analyze duebook.%I', name);
+  end loop;
+end $$;
 
 -- schema/auth/forget_sign_ins.sql
 -- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
@@ -2316,7 +2344,6 @@ declare
   session record;
   profile duebook.profiles;
   hinted_zone text;
-  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
   if caller ? 'link_hash' then
     session := duebook.link_holder(caller);
@@ -2327,11 +2354,14 @@ begin
   if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
     hinted_zone := caller ->> 'zone_hint';
   end if;
-  ignored := set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true);
-  ignored := set_config('duebook.now', caller ->> 'now', true);
-  ignored := set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true);
-  ignored := set_config('duebook.assistant', coalesce(session.assistant, ''), true);
-  ignored := set_config('role', 'authenticated', true);
+  -- The whole request context, so that nothing passes from one request of a batch to the next.
+  perform set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true),
+    set_config('duebook.now', caller ->> 'now', true),
+    set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
+    set_config('duebook.assistant', coalesce(session.assistant, ''), true),
+    set_config('duebook.action', '', true),
+    set_config('duebook.zone_changed', 'off', true),
+    set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
@@ -2389,7 +2419,7 @@ begin
     raise 'That link no longer works.' using errcode = 'DB401';
   end if;
   select * into profile from duebook.profiles where user_id = link.user_id;
-  select email_confirmed_at is not null into email_confirmed from auth.users where id = link.user_id;
+  select confirmed_email is not null into email_confirmed from duebook.active_user(link.user_id);
 end $$;
 
 grant execute on function duebook.link_holder to duebook_server;
@@ -2412,7 +2442,6 @@ language plpgsql set search_path = '' as $$
 declare
   result json := duebook.become_user(request -> 'caller');
   call jsonb;
-  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
   return next result;
   for place in 0 .. jsonb_array_length(request -> 'calls') - 1 loop
@@ -2429,54 +2458,36 @@ begin
     return next result;
   end loop;
   -- The transaction may go on, with this user or another, and what comes next enters here too.
-  ignored := set_config('role', 'none', true) || set_config('request.jwt.claims', '', true);
+  perform set_config('role', 'none', true), set_config('request.jwt.claims', '', true);
 end $$;
 
 grant execute on function duebook.run_as_user to duebook_server;
+
+-- schema/sessions/run_batch.sql
+-- Runs several users' requests in turn. The answer is one text, as Postgres sends many rows in small pieces: chr(29)
+-- parts the requests and chr(30) their results, and no JSON holds either. If one fails, none counts, and the answer is
+-- "!" and the SQLSTATE. An error would put the statement, which holds users' text, into Postgres's log.
+create or replace function duebook.run_batch(requests jsonb) returns text language plpgsql set search_path = '' as $$
+declare
+  answers text;
+begin
+  select string_agg((
+    select string_agg(coalesce(result::text, 'null'), chr(30) order by call)
+    from duebook.run_as_user(request) with ordinality results(result, call)), chr(29) order by item)
+  into answers from jsonb_array_elements(requests) with ordinality items(request, item);
+  set constraints all immediate;
+  return answers;
+exception when others or query_canceled then
+  return '!' || sqlstate;
+end $$;
+
+grant execute on function duebook.run_batch to duebook_server;
 
 -- schema/sessions/writer_clock.sql
 -- The server's clock, or the database's for a writer that is not the server.
 create or replace function duebook.writer_clock() returns timestamptz language plpgsql stable set search_path = '' as $$
 begin
   return coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now());
-end $$;
-
--- schema/upkeep/applied_migrations.sql
--- For `serve` to check. The ledger is kept by `duebook migrate` and by the Supabase CLI, and the login role may not read it.
-create or replace function duebook.applied_migrations() returns setof text
-language plpgsql stable security definer set search_path = '' as $$
-begin
-  return query select version from supabase_migrations.schema_migrations;
-end $$;
-
-grant execute on function duebook.applied_migrations to duebook_server;
-
--- schema/upkeep/begin_restore.sql
--- For restoring a dump, as in docs/operations.md. It holds what the triggers keep, so they must not count it again.
-create or replace procedure duebook.begin_restore() language plpgsql set search_path = '' as $$
-declare
-  name text;
-begin
-  if exists (select from auth.users) then
-    raise 'This database has accounts already. Restore into a new project.';
-  end if;
-  for name in select tablename from pg_tables where schemaname = 'duebook' loop
-    execute format('alter table duebook.%I disable trigger user', name);
-  end loop;
-end $$;
-
--- schema/upkeep/finish_restore.sql
--- Ends what begin_restore began, in the same transaction.
-create or replace procedure duebook.finish_restore() language plpgsql set search_path = '' as $$
-declare
-  name text;
-begin
-  -- A dump leaves devices out, so none rings until it is allowed again.
-  update duebook.profiles set push_keys = '{}' where push_keys <> '{}';
-  for name in select tablename from pg_tables where schemaname = 'duebook' loop
-    execute format('alter table duebook.%I enable trigger user', name);
-    execute format('analyze duebook.%I', name);
-  end loop;
 end $$;
 
 -- schema/upkeep/forget_user.sql
@@ -2579,6 +2590,20 @@ end $$;
 
 grant execute on function duebook.purge_expired to duebook_server;
 
+-- schema/upkeep/require_schema.sql
+-- Fails unless the last migration applied is the server's last. The login role may not read the ledger itself.
+create or replace function duebook.require_schema(wanted text) returns void
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- A migration starts by locking this table, so none can commit between this check and the statement's work.
+  lock table duebook.profiles in access share mode;
+  if wanted is distinct from (select max(version) from supabase_migrations.schema_migrations) then
+    raise 'The schema is of another version.' using errcode = 'DB503';
+  end if;
+end $$;
+
+grant execute on function duebook.require_schema to duebook_server;
+
 -- schema/writing/begin_save.sql
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
 -- settings and lists. db/saving.py builds the argument of each step.
@@ -2586,19 +2611,15 @@ create or replace function duebook.begin_save(plan jsonb) returns json language 
 declare
   revisions jsonb := plan -> 'revisions';
   settings jsonb := plan -> 'settings';
-  ignored text := duebook.lock_lists(plan -> 'locks');
   me uuid := duebook.me();
-  stored duebook.profiles;
   lists bigint;
   as_loaded bigint;
   written bigint;
 begin
-  -- Triggers read these. Another user's save may have set them earlier in the transaction.
-  ignored := set_config('duebook.action', plan ->> 'action', true) || set_config('duebook.zone_changed', 'off', true);
+  perform duebook.lock_lists(plan -> 'locks'), set_config('duebook.action', plan ->> 'action', true);  -- triggers read the action
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
-  select * into stored from duebook.profiles where user_id = me;
-  if as_loaded is distinct from (plan -> 'revision_count')::bigint or (plan ? 'all_lists' and as_loaded <> lists)
-    or stored.timezone is distinct from plan ->> 'timezone'
+  if as_loaded is distinct from (select count(*) from jsonb_object_keys(revisions)) or (plan ? 'all_lists' and as_loaded <> lists)
+    or plan ->> 'timezone' is distinct from (select timezone from duebook.profiles where user_id = me)
   then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
@@ -2653,6 +2674,26 @@ begin
   return new;
 end $$;
 
+-- schema/writing/check_parent_list.sql
+-- A subtask is in its parent's list. This runs at commit, as a change may move a family in several statements.
+create or replace function duebook.check_parent_list() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  todo record;
+begin
+  select list_id, parent_id into todo from duebook.todos where id = new.id;
+  if tg_op = 'UPDATE' then
+    -- Trash that the mover could not see stays behind.
+    update duebook.todos set parent_id = null where parent_id = new.id and list_id <> todo.list_id and (trashed_at is not null) is true;
+  end if;
+  if todo.list_id <> (select list_id from duebook.todos where id = todo.parent_id)
+    or todo.list_id <> any (array(select list_id from duebook.todos where parent_id = new.id))
+  then
+    raise check_violation using message = 'A subtask must be in the list of its parent.';
+  end if;
+  return null;
+end $$;
+
 -- schema/writing/check_quota.sql
 -- Refuses the change if it leaves the caller with more `todos` or `bytes` than the quota. A missing one is not checked.
 -- What they stored in a list that they have left does not count, as they cannot delete it.
@@ -2695,8 +2736,7 @@ create or replace function duebook.count_comments() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   update duebook.todos t
-  set comment_count = (select count(*) from duebook.comments c where c.todo_id = t.id),
-    changed_at = coalesce(nullif(current_setting('duebook.now', true), '')::timestamptz, now())
+  set comment_count = (select count(*) from duebook.comments c where c.todo_id = t.id), changed_at = duebook.writer_clock()
   where t.id = any (array(select distinct todo_id from comments));
   return null;
 end $$;
@@ -3053,19 +3093,16 @@ create or replace function duebook.lock_lists(request jsonb) returns json
 language plpgsql set search_path = '' set lock_timeout = '50ms' as $$
 declare
   own_lock bigint := hashtextextended('duebook user ' || duebook.me()::text, 0);
-  ignored text;  -- assignment runs without the executor, unlike `perform`
 begin
   if request ? 'at_once' then
-    ignored := set_config('lock_timeout', '1ms', true);
+    perform set_config('lock_timeout', '1ms', true);
   end if;
   if request ? 'alone' then
-    ignored := pg_advisory_xact_lock(own_lock);
+    perform pg_advisory_xact_lock(own_lock);
   else
-    ignored := pg_advisory_xact_lock_shared(own_lock);
+    perform pg_advisory_xact_lock_shared(own_lock);
   end if;
-  for place in 0 .. jsonb_array_length(request -> 'list_ids') - 1 loop
-    ignored := pg_advisory_xact_lock(hashtextextended('duebook list ' || (request -> 'list_ids' ->> place), 0));
-  end loop;
+  perform pg_advisory_xact_lock(hashtextextended('duebook list ' || id, 0)) from jsonb_array_elements_text(request -> 'list_ids') id;
   return 'null';
 exception when lock_not_available then
   raise 'Another change holds a list.' using errcode = 'DB409';
