@@ -6,6 +6,7 @@ from typing import Annotated
 import httpx
 from fastapi import Depends, Request
 
+from duebook.auth.supabase.connection import AuthConnection
 from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
 from duebook.network.guarded_client import GuardedClient
@@ -23,6 +24,10 @@ class AppState:
     limiter: RateLimiter
     guarded: GuardedClient  # for addresses that someone else chose; `http` is for the operator's own services
     channels: Channels
+
+    def auth_connection(self, request: Request) -> AuthConnection:
+        client_ip = request.client.host if request.client else ""
+        return AuthConnection(self.settings, self.http, client_ip, request.headers.get("user-agent", ""))
 
 
 async def _state(request: Request) -> AppState:

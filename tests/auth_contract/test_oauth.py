@@ -11,29 +11,17 @@ def published_key(auth, token):
     return jwt.PyJWKSet.from_dict(ok(auth.get("/.well-known/jwks.json")))[jwt.get_unverified_header(token)["kid"]]
 
 
-def test_metadata_is_where_clients_look(any_stack, auth):
+def test_metadata_is_where_the_doctor_looks(any_stack, auth):
     issuer = any_stack.settings.issuer
     parts = urlsplit(issuer)
     metadata = ok(auth.get(f"http://{parts.netloc}/.well-known/oauth-authorization-server{parts.path}"))
-    assert metadata == ok(auth.get("/.well-known/openid-configuration"))
     assert metadata["issuer"] == issuer
-    assert metadata["authorization_endpoint"] == f"{issuer}/oauth/authorize"
-    assert metadata["token_endpoint"] == f"{issuer}/oauth/token"
     assert metadata["registration_endpoint"] == f"{issuer}/oauth/clients/register"
-    assert "S256" in metadata["code_challenge_methods_supported"]
-    assert set(metadata["scopes_supported"]) == {"openid", "profile", "email", "phone", "offline_access"}
 
 
 def test_only_the_public_half_of_the_key_is_published(auth):
     (key,) = ok(auth.get("/.well-known/jwks.json"))["keys"]
     assert (key["alg"], "d" in key) == ("ES256", False)
-
-
-@pytest.mark.parametrize("path", ["/oauth/token", "/oauth/clients/register"])
-def test_a_client_in_a_browser_may_call(auth, path):
-    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
-    preflight = auth.options(path, headers={"Origin": "http://localhost:6274"} | asking)
-    assert preflight.headers["access-control-allow-origin"] == "*"
 
 
 @pytest.mark.parametrize("method", ["none", "client_secret_post", "client_secret_basic", None])

@@ -227,9 +227,18 @@ def test_a_wrong_project_address_or_key(own_stack, status, fault):
         assert fault in findings(own_stack, supabase_auth_url=url)
 
 
+def postgrest_error(code):
+    return {"code": code, "message": "Refused", "details": None, "hint": None}
+
+
 @pytest.mark.parametrize(
     ("answer", "exposed"),
-    [((200, []), True), ((401, {"code": "42501"}), True), ((406, {"code": "PGRST106"}), False), ((503, {}), None)],
+    [
+        ((200, []), True),
+        ((401, postgrest_error("42501")), True),
+        ((406, postgrest_error("PGRST106")), False),
+        ((503, {}), None),
+    ],
 )
 def test_a_schema_that_the_data_api_exposes(own_stack, answer, exposed):
     with answering(lambda url: {"/rest/v1/deployment": answer}) as url:

@@ -17,13 +17,13 @@ SETTINGS = {name.upper(): field for name, field in DoctorSettings.model_fields.i
 
 def test_the_example_explains_every_setting_and_no_other():
     source = "".join(path.read_text() for path in (REPOSITORY / "server").rglob("*.py"))
-    read_directly = set(re.findall(r'"(DUEBOOK_[A-Z_]+)"', source))
-    explained = set(re.findall(r"^# .* .*\n(?:# )?([A-Z_]+)=", EXAMPLE, re.MULTILINE))
+    read_directly = set(re.findall(r'"(DUEBOOK_[A-Z0-9_]+)"', source))
+    explained = set(re.findall(r"^# .* .*\n(?:# )?([A-Z0-9_]+)=", EXAMPLE, re.MULTILINE))
     assert explained == SETTINGS.keys() | read_directly
 
 
 def test_the_example_shows_the_real_defaults():
-    shown = dict(re.findall(r"^# ([A-Z_]+)=(.+)", EXAMPLE, re.MULTILINE))
+    shown = dict(re.findall(r"^# ([A-Z0-9_]+)=(.+)", EXAMPLE, re.MULTILINE))
     defaults = {
         name: field.get_default(call_default_factory=True)
         for name, field in SETTINGS.items()

@@ -24,12 +24,12 @@ def calls_at_auth(any_stack, auth, client):
         ("PUT", "/user", {"password": PASSWORD}),
         ("PUT", "/user", {"email": new_address()}),
         ("GET", "/user", None),
-        ("GET", "/oauth/userinfo", None),
         ("GET", "/user/oauth/grants", None),
         ("DELETE", f"/user/oauth/grants?client_id={client.id}", None),
         ("POST", "/logout?scope=global", None),
     ]
     only_in_real_auth = [
+        ("GET", "/oauth/userinfo", None),
         ("POST", "/factors", {"factor_type": "totp"}),
         ("POST", f"/factors/{NO_SUCH_ID}/challenge", {}),
         ("GET", "/reauthenticate", None),

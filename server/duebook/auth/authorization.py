@@ -18,7 +18,6 @@ from duebook.auth.metadata import granted_scope, is_our_resource
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import check_redirect, is_listed
 from duebook.auth.registration import shared_client
-from duebook.auth.supabase.grants import Grants
 from duebook.auth.supabase.oauth_server import OAuthServer
 from duebook.db.assistants import Connections, ConsentAnswer
 from duebook.db.oauth import OAuthRecords, RegisteredClient
@@ -98,7 +97,8 @@ async def asking_client(state: AppState, asked: AuthorizationRequest) -> AskingC
 
 async def allow(
     state: AppState,
-    grants: Grants,
+    auth: OAuthServer,
+    access_token: str,
     connections: Connections,
     request_id: UUID,
     asked: AuthorizationRequest,
@@ -108,13 +108,12 @@ async def allow(
 
     Auth's own code stays in its table. The client gets one of ours, so it can only come back through /oauth/token.
     """
-    settings, auth = state.settings, OAuthServer(grants.connection)
     # Auth needs a redirect URI, but nobody is sent there. So a document may change its own.
     registered = client.registered or await shared_client(
-        OAuthRecords(state.database), auth, asked.client_id, client.name, [settings.public_url + CONSENT_PATH]
+        OAuthRecords(state.database), auth, asked.client_id, client.name, [state.settings.public_url + CONSENT_PATH]
     )
     authorization_id = await auth.authorize(registered, granted_scope(asked.scope), asked.code_challenge)
-    await grants.approve(authorization_id)
+    await auth.approve(authorization_id, access_token)
     code = secrets.token_urlsafe(32)
     approval = ConsentAnswer(request_id, authorization_id, sha256_hex(code), asked.redirect_uri, client.name)
     return code if await connections.record(approval) else None

@@ -11,12 +11,11 @@ from duebook.auth.exchange import exchange
 from duebook.auth.metadata import RESOURCE_METADATA_PATH, resource_metadata, server_metadata
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.registration import register
-from duebook.auth.supabase.connection import AuthConnection
 from duebook.auth.supabase.oauth_server import OAuthServer
 from duebook.db.oauth import OAuthRecords
 from duebook.domain.errors import Refused, Unavailable
 from duebook.network.bodies import read_body
-from duebook.state import AppState, CurrentState
+from duebook.state import CurrentState
 
 router = APIRouter()
 
@@ -45,19 +44,14 @@ async def preflight() -> Response:
 
 @router.post("/oauth/register")
 async def register_client(request: Request, state: CurrentState) -> Response:
-    records, auth = OAuthRecords(state.database), _auth(request, state)
+    records, auth = OAuthRecords(state.database), OAuthServer(state.auth_connection(request))
     return await _answer(request, 201, lambda body: register(records, auth, read_metadata(body)))
 
 
 @router.post("/oauth/token")
 async def token(request: Request, state: CurrentState) -> Response:
-    authorization = request.headers.get("authorization", "")
-    return await _answer(request, 200, lambda body: exchange(state, _auth(request, state), body, authorization))
-
-
-def _auth(request: Request, state: AppState) -> OAuthServer:
-    address, agent = request.client.host if request.client else "", request.headers.get("user-agent", "")
-    return OAuthServer(AuthConnection(state.settings, state.http, address, agent))
+    auth, authorization = OAuthServer(state.auth_connection(request)), request.headers.get("authorization", "")
+    return await _answer(request, 200, lambda body: exchange(state, auth, body, authorization))
 
 
 async def _answer(request: Request, status: int, work: Callable[[bytes], Awaitable[dict[str, Any]]]) -> Response:

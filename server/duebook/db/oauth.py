@@ -1,4 +1,4 @@
-"""What the OAuth endpoints look up before there is a user: clients, and the codes that they were given."""
+"""What OAuth and sign-in look up before there is a user: clients, their codes, and a password's version."""
 
 from uuid import UUID
 
@@ -33,6 +33,7 @@ _FIND_CLIENT = Function[RegisteredClient | None]("find_client", RegisteredClient
 _SHARE_CLIENT = Function[RegisteredClient]("share_client", RegisteredClient)
 _FIND_APPROVED_CODE = Function[ApprovedCode | None]("find_approved_code", ApprovedCode | None)
 _CONNECT_SESSION = Function[bool]("connect_session", bool)
+_PASSWORD_VERSION = Function[str]("password_version", str)
 _QUEUE = "oauth"
 
 
@@ -60,6 +61,10 @@ class OAuthRecords:
     async def cache_document(self, url: str, body: str | None) -> None:
         """None forgets it."""
         await self._call(_SAVE_DOCUMENT, {"url": url, "body": body}, queue=_QUEUE)
+
+    async def password_version(self, email: str) -> str:
+        """Text that changes whenever this address's password does."""
+        return await self._call(_PASSWORD_VERSION, {"email": email}, queue="sign-in")
 
     async def approved_code(self, code_hash: str) -> ApprovedCode | None:
         return await self._call(_FIND_APPROVED_CODE, {"code_hash": code_hash}, queue=_QUEUE)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import httpx
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
@@ -18,8 +19,6 @@ from duebook.doctor.findings import (
     Passed,
     Skipped,
     connect,
-    described,
-    json_of,
 )
 from duebook.settings import LOOPBACK_HOSTS
 
@@ -83,20 +82,28 @@ def check_data_api(deployment: Deployment) -> Findings:
     settings = deployment.settings
     if settings.supabase_url is None:
         return  # Standalone Auth has no Data API beside it.
-    response = deployment.http.get(
-        f"{settings.supabase_url}/rest/v1/deployment",
-        headers={"apikey": settings.supabase_publishable_key, "Accept-Profile": "duebook"},
-    )
-    code = json_of(response).get("code")
-    if response.is_success or code in _INSIDE_THE_SCHEMA:
+    code = _data_api_error(settings.supabase_url, settings.supabase_publishable_key, deployment.http)
+    if code is None or code in _INSIDE_THE_SCHEMA:
         yield Fault(
             "The Data API exposes the duebook schema, which lets a token get past the server's checks.",
             "In Project Settings > Data API, remove duebook from the exposed schemas.",
         )
-    elif code == "PGRST106" or response.status_code == 404:
+    elif code in ("PGRST106", "404"):
         yield Passed("The Data API does not expose the duebook schema.")
     else:
-        yield Skipped(f"The Data API did not say which schemas it exposes. {described(response)}")
+        yield Skipped(f"The Data API did not say which schemas it exposes. It answered {code}.")
+
+
+def _data_api_error(url: str, publishable_key: str, http: httpx.Client) -> str | None:
+    """The error's code when an outsider asks for one of our tables, or None if they are answered."""
+    from supabase import ClientOptions, PostgrestAPIError, create_client  # slow to import
+
+    outsider = create_client(url, publishable_key or "none", ClientOptions(schema="duebook", httpx_client=http))
+    try:
+        outsider.table("deployment").select("*").limit(0).retry(False).execute()
+    except PostgrestAPIError as error:
+        return str(error.code)
+    return None
 
 
 def check_migrations(deployment: Deployment) -> Findings:
@@ -125,7 +132,7 @@ def _check_triggers(db: psycopg.Connection[Any]) -> Findings:
     for name in missing:
         yield Fault(
             f"The trigger {name} on auth.users is missing or off, so {_TRIGGERS[name]}.",
-            "As postgres, run its `create trigger` statement from migrations/ again, with `or replace`.",
+            "As postgres, run its statement in schema/auth/tables/auth_triggers.sql, as `create or replace trigger`.",
         )
     if not missing:
         yield Passed("Duebook's triggers on Auth's users are in place.")

@@ -15,7 +15,6 @@ from supabase_auth import Session
 
 from duebook.auth.supabase.accounts import SignIn
 from duebook.auth.supabase.connection import AuthConnection, TooManyAttempts
-from duebook.auth.supabase.grants import Grants
 from duebook.db.repository import Repository
 from duebook.domain.caller import BrowserCaller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
@@ -37,18 +36,8 @@ class BrowserUser:
     caller: BrowserCaller
     repository: Repository
     email: str
-    csrf_token: str
     access_token: str
     auth: AuthConnection
-
-    @property
-    def grants(self) -> Grants:
-        return Grants(self.auth, self.access_token)
-
-
-def auth_connection(request: Request, state: AppState) -> AuthConnection:
-    client_ip = request.client.host if request.client else ""
-    return AuthConnection(state.settings, state.http, client_ip, request.headers.get("user-agent", ""))
 
 
 def _keep(cookies: Cookies, session: Session) -> None:
@@ -82,7 +71,7 @@ def forget_session(request: Request) -> None:
     Cookies(request).delete(Cookie.ACCESS, Cookie.REFRESH, Cookie.ACCOUNT)
 
 
-async def sign_out(request: Request, _user: BrowserUser | None = None) -> None:
+async def sign_out(request: Request) -> None:
     """Of this browser only, and even while Auth is down."""
     cookies = Cookies(request)
     await _end_at_auth(request)
@@ -98,7 +87,7 @@ def _leave_no_trace(cookies: Cookies) -> None:
 
 async def _end_at_auth(request: Request) -> None:
     cookies, state = Cookies(request), request.app.state.duebook
-    auth = auth_connection(request, state)
+    auth = state.auth_connection(request)
     with suppress(Unavailable, Refused, SessionEnded):
         await _verified_caller(cookies, state, auth)  # renews the access token, which Auth asks for
         await SignIn(auth).sign_out(cookies.get(Cookie.ACCESS))
@@ -115,12 +104,12 @@ async def _verified_caller(cookies: Cookies, state: AppState, auth: AuthConnecti
 
 
 async def browser_user(request: Request, state: AppState) -> BrowserUser:
-    cookies, auth = Cookies(request), auth_connection(request, state)
+    cookies, auth = Cookies(request), state.auth_connection(request)
     caller = await _verified_caller(cookies, state, auth)
     if cookies.get(Cookie.ACCOUNT) != (account := member_handle(caller.user_id)):
         cookies.set(Cookie.ACCOUNT, account, STAY_SIGNED_IN_SECONDS)
     repository = state.database.repository(caller)
-    return BrowserUser(caller, repository, caller.email, cookies.csrf_token(), cookies.get(Cookie.ACCESS), auth)
+    return BrowserUser(caller, repository, caller.email, cookies.get(Cookie.ACCESS), auth)
 
 
 def _check_browser(request: Request, sent: str) -> None:

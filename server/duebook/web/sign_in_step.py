@@ -13,7 +13,7 @@ from duebook.domain.dates import known_zone
 from duebook.domain.errors import Refused, Unavailable
 from duebook.services.change_settings import adopt_zone
 from duebook.state import AppState
-from duebook.web.browser_session import auth_connection, begin_session, browser_user
+from duebook.web.browser_session import begin_session, browser_user
 from duebook.web.middleware.cookies import Cookie, Cookies
 from duebook.web.rendering import HOME_PAGE, own_path, redirect, render, render_refusal, with_next
 from duebook.web.sign_in_attempts import Allowance, Attempt
@@ -61,7 +61,7 @@ class SignInStep:
 
     def __init__(self, request: Request, state: AppState, fields: dict[str, str]) -> None:
         self._request, self._state = request, state
-        self._connection = auth_connection(request, state)
+        self._connection = state.auth_connection(request)
         self.auth = SignIn(self._connection)
         self.email = fields.get("email", "").strip()
         self.next_path = own_path(fields.get("next", ""))

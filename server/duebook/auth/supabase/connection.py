@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import httpx
 
@@ -47,15 +48,10 @@ class AuthConnection:
     def headers(self) -> dict[str, str]:
         return auth_headers(self.settings, self.client_ip, self.user_agent)
 
-    async def request(
-        self, method: str, path: str, access_token: str | None = None, json: dict[str, str] | None = None
-    ) -> httpx.Response:
+    async def request(self, method: str, path: str, access_token: str = "", **options: Any) -> httpx.Response:
         """For the calls that the `supabase` client lacks."""
         headers = self.headers | ({"Authorization": f"Bearer {access_token}"} if access_token else {})
         try:
-            response = await self.http.request(method, self.settings.auth_url + path, headers=headers, json=json)
+            return await self.http.request(method, self.settings.auth_url + path, headers=headers, **options)
         except httpx.HTTPError as error:
             raise AuthUnavailable from error
-        if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-            raise AuthUnavailable
-        return response

@@ -11,7 +11,7 @@ from duebook.auth.metadata import GRANT_TYPES
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.supabase.connection import AuthConnection, AuthUnavailable
 from duebook.db.oauth import RegisteredClient
-from duebook.domain.errors import Unavailable
+from duebook.domain.errors import SessionEnded, Unavailable
 from duebook.logs import log
 
 
@@ -61,6 +61,15 @@ class OAuthServer:
             return str(authorization_id)
         raise _badly_set_up("/oauth/authorize", response)
 
+    async def approve(self, authorization_id: str, access_token: str) -> None:
+        """As the user, and only after they pressed Allow: for a client that they allowed before, the GET approves."""
+        request, path = self._connection.request, f"/oauth/authorizations/{authorization_id}"
+        response = await request("GET", path, access_token)
+        if response.is_success and "redirect_url" not in response.json():
+            response = await request("POST", f"{path}/consent", access_token, json={"action": "approve"})
+        if not response.is_success:
+            raise SessionEnded("Sign in again.") if response.status_code in (401, 403) else AuthUnavailable()
+
     async def token(self, client: RegisteredClient, secret: str, grant: dict[str, str]) -> Tokens:
         # Auth takes a secret only the way that was registered there, and a stored client may have Basic.
         if client.auth_method == "client_secret_basic":
@@ -77,12 +86,7 @@ class OAuthServer:
 
     async def _call(self, method: str, path: str, **request: Any) -> httpx.Response:
         """An error that this returns is a 400 of Auth's own: the client's doing."""
-        connection = self._connection
-        try:
-            url = connection.settings.auth_url + path
-            response = await connection.http.request(method, url, headers=connection.headers, **request)
-        except httpx.HTTPError as error:
-            raise AuthUnavailable from error
+        response = await self._connection.request(method, path, **request)
         if response.status_code in (409, 429) or response.is_server_error:
             # Passed through, as the client must keep its tokens and try again.
             wait = {"Retry-After": response.headers.get("retry-after", "5")}

@@ -9,8 +9,9 @@ from urllib.parse import urlencode
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
+from duebook.domain.text import sha256_hex
 from duebook.local.auth.call import Call, Email, Mail, find_user, refuse_banned, user_by_id
-from duebook.local.auth.issuing import link_digest, new_link_secret
+from duebook.local.auth.issuing import new_link_secret
 from duebook.local.auth.refusals import AuthError, invalid
 from duebook.local.auth.rows import Row, find_row, one_row
 from duebook.local.auth.sessions import browser_session
@@ -81,7 +82,7 @@ def send_link(call: Call, user: Row, kind: str) -> None:
     token_type, code = _TOKEN_TYPES[kind][0], f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
     secret = new_link_secret(call.db, user["id"], token_type)
     # Auth derives the link from the code. Here the link is a secret apart, as guesses at it name no address to limit.
-    call.db.execute(f"update auth.users set {token_type} = %s where id = %s", [link_digest(code), user["id"]])
+    call.db.execute(f"update auth.users set {token_type} = %s where id = %s", [sha256_hex(code), user["id"]])
     call.db.commit()
     query = urlencode({"token_hash": secret, "type": kind, "email": user["email"]})
     call.auth.send_mail(Mail(user["email"], _SUBJECTS[kind], f"{call.auth.site_url}/auth/confirm?{query}", code))
@@ -104,9 +105,9 @@ def verify(call: Call) -> Row:
         """,
         _TOKEN_TYPES[form.type],
         LINK_LIFETIME,
-        link_digest(form.token_hash),
+        sha256_hex(form.token_hash),
         form.email,
-        link_digest(form.token),
+        sha256_hex(form.token),
     )
     if used is None:
         raise AuthError(403, "otp_expired", "Email link is invalid or has expired")

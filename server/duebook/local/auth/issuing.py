@@ -1,6 +1,5 @@
 """Access tokens and the secrets of sign-in links."""
 
-import hashlib
 import secrets
 import time
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 
 from duebook.domain.errors import SetupError
+from duebook.domain.text import sha256_hex
 from duebook.local.auth.keys import SigningKey, signing_key
 from duebook.local.auth.local_accounts import ensure_account
 from duebook.local.auth.refusals import AuthError
@@ -132,22 +132,18 @@ def sign_in_link(db: Connection, email: str) -> str:
         return f"{_public_url(db)}/auth/confirm?{query}"
 
 
-def new_link_secret(db: Connection, user_id: UUID | str, token_type: str, prefix: str = "") -> str:
-    secret = prefix + secrets.token_hex(28)
+def new_link_secret(db: Connection, user_id: UUID | str, token_type: str) -> str:
+    secret = secrets.token_hex(28)
     db.execute(
         """
         insert into auth.one_time_tokens (user_id, token_type, token_hash) values (%s, %s, %s)
         on conflict (user_id, token_type) do update set token_hash = excluded.token_hash, created_at = default
         """,
-        [user_id, token_type, link_digest(secret)],
+        [user_id, token_type, sha256_hex(secret)],
     )
     # Auth keeps a copy in the column of the same name, which our trigger on unconfirmed accounts watches.
-    db.execute(f"update auth.users set {token_type} = %s where id = %s", [link_digest(secret), user_id])
+    db.execute(f"update auth.users set {token_type} = %s where id = %s", [sha256_hex(secret), user_id])
     return secret
-
-
-def link_digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def _public_url(db: Connection) -> str:

@@ -1,136 +1,90 @@
-"""/oauth/authorize and /oauth/token: the MCP SDK's handlers, over the `auth` tables.
+"""/oauth/authorize and /oauth/token. It makes no ID tokens: the hook refuses `openid` before Auth would."""
 
-It makes no ID tokens: the hook refuses `openid` before Auth would.
-"""
-
-import json
+import base64
+import hashlib
+import hmac
 import secrets
-from typing import cast
-from uuid import UUID
+from contextlib import suppress
+from urllib.parse import parse_qsl
 
-from mcp.server.auth.handlers.authorize import AuthorizationHandler
-from mcp.server.auth.handlers.token import TokenHandler
-from mcp.server.auth.middleware.client_auth import ClientAuthenticator
-from mcp.server.auth.provider import (
-    AccessToken,
-    AuthorizationCode,
-    AuthorizationParams,
-    AuthorizeError,
-    OAuthAuthorizationServerProvider,
-    RefreshToken,
-)
-from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
-from starlette.requests import Request
-from starlette.responses import Response
+from mcp.server.auth.provider import construct_redirect_uri
+from starlette.responses import RedirectResponse
 
-from duebook.local.auth.call import StandIn, user_by_id
-from duebook.local.auth.clients import find_client
+from duebook.local.auth.call import Call, user_by_id
+from duebook.local.auth.clients import client_secret, find_client
 from duebook.local.auth.issuing import CODE_GRANT, new_session
 from duebook.local.auth.refusals import AuthError, OAuthError, invalid
-from duebook.local.auth.rows import Connection, find_row
+from duebook.local.auth.rows import Row, find_row
 from duebook.local.auth.sessions import first_tokens, next_tokens, session_of
 
-Client = OAuthClientInformationFull
-SdkProvider = OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken, AccessToken]
+_SCOPES = {"openid", "profile", "email", "phone", "offline_access"}
 
 
-async def authorize(auth: StandIn, request: Request) -> Response:
-    provider = Provider(auth)
-    if await provider.get_client(request.query_params.get("client_id", "")) is None:
+def authorize(call: Call) -> RedirectResponse:
+    client = find_client(call.db, call.query("client_id"))
+    if client is None:
         raise AuthError(400, "oauth_client_not_found", "invalid client_id")
-    response = await AuthorizationHandler(cast(SdkProvider, provider)).handle(request)
-    if response.status_code == 400:
-        raise invalid(_description(response))
-    return response
+    if (redirect_uri := call.query("redirect_uri")) not in client["redirect_uris"].split(","):
+        raise invalid("invalid redirect_uri")
+    scope, state, challenge = call.query("scope") or "email", call.query("state") or None, call.query("code_challenge")
+    has_pkce = call.query("code_challenge_method") == "S256" and 43 <= len(challenge) <= 128
+    if not (has_pkce and call.query("response_type") == "code" and set(scope.split()) <= _SCOPES):
+        error = {"error": "invalid_request", "error_description": "Needs response_type code, PKCE and known scopes"}
+        return RedirectResponse(construct_redirect_uri(redirect_uri, **error, state=state), 302)
+    authorization_id = secrets.token_hex(16)
+    call.db.execute("delete from auth.oauth_authorizations where expires_at < now() - interval '1 day'")
+    call.db.execute(
+        """
+        insert into auth.oauth_authorizations
+            (authorization_id, client_id, redirect_uri, scope, state, resource, code_challenge)
+        values (%s, %s, %s, %s, %s, %s, %s)
+        """,
+        [authorization_id, client["id"], redirect_uri, scope, state, call.query("resource") or None, challenge],
+    )
+    return RedirectResponse(f"{call.auth.site_url}/oauth/consent?authorization_id={authorization_id}", 302)
 
 
-async def token(auth: StandIn, request: Request) -> Response:
-    provider = cast(SdkProvider, Provider(auth))
-    response: Response = await TokenHandler(provider, ClientAuthenticator(provider)).handle(request)
-    if response.status_code == 401:
-        raise AuthError(400, "invalid_credentials", _description(response))
-    return response
+def token(call: Call) -> Row:
+    form = dict(parse_qsl(call.content.decode(errors="replace")))
+    client = _authenticated_client(call, form)
+    if form.get("grant_type") == "authorization_code":
+        return _redeem_code(call, client, form)
+    if form.get("grant_type") != "refresh_token":
+        raise OAuthError("unsupported_grant_type", "Unsupported grant type")
+    session = session_of(call.db, form.get("refresh_token", ""), client["id"])
+    return next_tokens(call.db, call.auth.issuer, session["id"], form["refresh_token"])
 
 
-def _description(response: Response) -> str:
-    return str(json.loads(bytes(response.body))["error_description"])
+def _authenticated_client(call: Call, form: dict[str, str]) -> Row:
+    client_id, secret = form.get("client_id", ""), form.get("client_secret", "")
+    if (header := call.request.headers.get("authorization", "")).startswith("Basic "):
+        with suppress(ValueError):
+            client_id, secret = base64.b64decode(header.removeprefix("Basic ")).decode().split(":", 1)
+    client = find_client(call.db, client_id)
+    if client is None or not hmac.compare_digest(secret.encode(), client_secret(call.auth, client).encode()):
+        raise AuthError(400, "invalid_credentials", "Invalid client credentials")
+    return client
 
 
-class Provider:
-    """The part of the SDK's provider that those two handlers call."""
-
-    def __init__(self, auth: StandIn) -> None:
-        self.auth = auth
-
-    async def get_client(self, client_id: str) -> Client | None:
-        return await self.auth.transact(lambda db: find_client(self.auth, db, client_id))
-
-    async def authorize(self, client: Client, params: AuthorizationParams) -> str:
-        if not 43 <= len(params.code_challenge) <= 128:
-            raise AuthorizeError("invalid_request", "code_challenge must be between 43 and 128 characters")
-        authorization_id = secrets.token_hex(16)
-
-        def store(db: Connection) -> None:
-            db.execute("delete from auth.oauth_authorizations where expires_at < now() - interval '1 day'")
-            db.execute(
-                """
-                insert into auth.oauth_authorizations
-                    (authorization_id, client_id, redirect_uri, scope, state, resource, code_challenge)
-                values (%s, %s, %s, %s, %s, %s, %s)
-                """,
-                [
-                    authorization_id,
-                    client.client_id,
-                    str(params.redirect_uri),
-                    " ".join(params.scopes or ["email"]),
-                    params.state,
-                    params.resource or None,
-                    params.code_challenge,
-                ],
-            )
-
-        await self.auth.transact(store)
-        return f"{self.auth.site_url}/oauth/consent?authorization_id={authorization_id}"
-
-    async def load_authorization_code(self, client: Client, code: str) -> AuthorizationCode | None:
-        query = "select * from auth.oauth_authorizations where authorization_code = %s"
-        request = await self.auth.transact(lambda db: find_row(db, query, code))
-        if request is None:
-            return None
-        return AuthorizationCode(
-            code=code,
-            scopes=request["scope"].split(),
-            expires_at=request["expires_at"].timestamp(),
-            client_id=str(request["client_id"]),
-            code_challenge=request["code_challenge"],
-            redirect_uri=request["redirect_uri"],
-            redirect_uri_provided_explicitly=True,
-        )
-
-    async def exchange_authorization_code(self, client: Client, code: AuthorizationCode) -> OAuthToken:
-        return await self.auth.transact(lambda db: self._exchange(db, code.code))
-
-    def _exchange(self, db: Connection, code: str) -> OAuthToken:
-        issuer = self.auth.issuer
-        request = find_row(db, "select * from auth.oauth_authorizations where authorization_code = %s for update", code)
-        if request is None:
-            raise OAuthError("invalid_grant", "Invalid authorization code")
-        user = user_by_id(db, request["user_id"])
-        if user["banned"]:
-            raise OAuthError("access_denied", "User is banned")
-        session_id = new_session(db, user["id"], CODE_GRANT, request["client_id"], request["scope"])
-        tokens = OAuthToken(**first_tokens(db, issuer, session_id, CODE_GRANT))
-        # Only now: the hook has read the request.
-        db.execute("delete from auth.oauth_authorizations where id = %s", [request["id"]])
-        return tokens
-
-    async def load_refresh_token(self, client: Client, token: str) -> RefreshToken:
-        session = await self.auth.transact(lambda db: session_of(db, token, UUID(client.client_id)))
-        return RefreshToken(token=token, client_id=client.client_id, scopes=session["scopes"].split())
-
-    async def exchange_refresh_token(self, client: Client, refresh: RefreshToken, scopes: list[str]) -> OAuthToken:
-        def exchange(db: Connection) -> OAuthToken:
-            session = session_of(db, refresh.token, UUID(client.client_id))
-            return OAuthToken(**next_tokens(db, self.auth.issuer, session["id"], refresh.token))
-
-        return await self.auth.transact(exchange)
+def _redeem_code(call: Call, client: Row, form: dict[str, str]) -> Row:
+    verifier_hash = hashlib.sha256(form.get("code_verifier", "").encode()).digest()
+    request = find_row(
+        call.db,
+        """
+        select * from auth.oauth_authorizations where authorization_code = %s and client_id = %s and redirect_uri = %s
+          and code_challenge = %s and expires_at > now() for update
+        """,
+        form.get("code"),
+        client["id"],
+        form.get("redirect_uri"),
+        base64.urlsafe_b64encode(verifier_hash).decode().rstrip("="),
+    )
+    if request is None:
+        raise OAuthError("invalid_grant", "Invalid authorization code")
+    if user_by_id(call.db, request["user_id"])["banned"]:
+        raise OAuthError("access_denied", "User is banned")
+    session_id = new_session(call.db, request["user_id"], CODE_GRANT, client["id"], request["scope"])
+    tokens = first_tokens(call.db, call.auth.issuer, session_id, CODE_GRANT)
+    # Only now: the hook has read the request.
+    call.db.execute("delete from auth.oauth_authorizations where id = %s", [request["id"]])
+    return tokens

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import cast, get_args
+from typing import cast
 from urllib.parse import urlsplit
 
 from mcp.server.transport_security import RequestBodyLimitMiddleware
 from pydantic_core import to_json
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
-from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -24,19 +23,7 @@ from duebook.local.auth.keys import signing_key
 from duebook.local.auth.refusals import AuthError
 from duebook.settings import LOOPBACK_HOSTS
 
-_METADATA_PATHS = [
-    f"/.well-known/oauth-authorization-server{AUTH_PATH}",
-    f"{AUTH_PATH}/.well-known/oauth-authorization-server",
-    f"{AUTH_PATH}/.well-known/openid-configuration",
-]
-# What an OAuth client that runs in a browser must reach. Other sites' pages are kept from the rest.
-_CROSS_ORIGIN_PATHS = {
-    *_METADATA_PATHS,
-    *(
-        AUTH_PATH + path
-        for path in ("/.well-known/jwks.json", "/oauth/clients/register", "/oauth/token", "/oauth/userinfo")
-    ),
-}
+_METADATA_PATH = f"/.well-known/oauth-authorization-server{AUTH_PATH}"
 _MAX_BODY_BYTES = 64 * 1024
 
 Handler = Callable[[Call], object]
@@ -51,7 +38,8 @@ _HANDLERS: list[tuple[str, str, Handler]] = [
     ("POST", "/logout", user.log_out),
     ("GET", "/user/oauth/grants", authorizations.list_grants),
     ("DELETE", "/user/oauth/grants", authorizations.revoke_grant),
-    ("GET", "/oauth/userinfo", user.user_info),
+    ("GET", "/oauth/authorize", oauth.authorize),
+    ("POST", "/oauth/token", oauth.token),
     ("POST", "/oauth/clients/register", clients.register),
     ("GET", "/oauth/authorizations/{authorization_id}", authorizations.get_authorization),
     ("POST", "/oauth/authorizations/{authorization_id}/consent", authorizations.decide),
@@ -78,12 +66,10 @@ def with_auth(
         ],
         exception_handlers={AuthError: _refusal},
     )
-    cross_origin = CORSMiddleware(stand_in, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
-        target = cross_origin if path in _CROSS_ORIGIN_PATHS else stand_in if path.startswith(f"{AUTH_PATH}/") else app
-        await target(scope, receive, send)
+        await (stand_in if path == _METADATA_PATH or path.startswith(f"{AUTH_PATH}/") else app)(scope, receive, send)
 
     return dispatch
 
@@ -92,7 +78,10 @@ def _routes(auth: StandIn) -> list[Route]:
     # Always confirmed, as a tunnel can make a stranger look like this machine. Only the terminal sees the emails.
     settings = {"external": {"email": True}, "disable_signup": False, "mailer_autoconfirm": False}
     documents: dict[str, object] = {
-        **dict.fromkeys(_METADATA_PATHS, _metadata(auth.issuer.url)),
+        _METADATA_PATH: {
+            "issuer": auth.issuer.url,
+            "registration_endpoint": f"{auth.issuer.url}/oauth/clients/register",
+        },
         f"{AUTH_PATH}/.well-known/jwks.json": {"keys": [auth.issuer.key.public_jwk]},
         f"{AUTH_PATH}/settings": settings,
         f"{AUTH_PATH}/health": {"name": "Duebook's stand-in for Supabase Auth"},
@@ -103,28 +92,7 @@ def _routes(auth: StandIn) -> list[Route]:
             Route(AUTH_PATH + path, partial(_answer, auth, handler), methods=[verb])
             for verb, path, handler in _HANDLERS
         ),
-        Route(f"{AUTH_PATH}/oauth/authorize", partial(oauth.authorize, auth)),
-        Route(f"{AUTH_PATH}/oauth/token", partial(oauth.token, auth), methods=["POST"]),
     ]
-
-
-def _metadata(issuer: str) -> dict[str, object]:
-    return {
-        "issuer": issuer,
-        "authorization_endpoint": f"{issuer}/oauth/authorize",
-        "token_endpoint": f"{issuer}/oauth/token",
-        "registration_endpoint": f"{issuer}/oauth/clients/register",
-        "userinfo_endpoint": f"{issuer}/oauth/userinfo",
-        "jwks_uri": f"{issuer}/.well-known/jwks.json",
-        "scopes_supported": clients.SCOPES,
-        "response_types_supported": ["code"],
-        "response_modes_supported": ["query"],
-        "grant_types_supported": get_args(clients.GrantType),
-        "subject_types_supported": ["public"],
-        "id_token_signing_alg_values_supported": ["ES256"],
-        "token_endpoint_auth_methods_supported": get_args(clients.AuthMethod),
-        "code_challenge_methods_supported": ["S256"],
-    }
 
 
 async def _document(document: object, request: Request) -> Response:

@@ -30,16 +30,6 @@ def get_user(call: Call) -> Row:
     return user_json(user)
 
 
-def user_info(call: Call) -> Row:
-    user, session_id = call.signed_in()
-    scopes = one_row(call.db, "select scopes from auth.sessions where id = %s", session_id)["scopes"]
-    return {"sub": user["id"]} | identity_claims(user, scopes or "")
-
-
-def identity_claims(user: Row, scopes: str) -> Row:
-    return {"email": user["email"], "email_verified": True} if "email" in scopes.split() else {}
-
-
 def update_user(call: Call) -> Row:
     user, session_id = call.signed_in()
     changes = call.body(UserChanges)

@@ -20,25 +20,26 @@ class ObservePages:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] in PATHS:
             return await self._app(scope, receive, send)
-        return await _observe(self._app, scope, receive, send)
+        started, status = time.perf_counter(), 500
 
+        async def note_status(message: Message) -> None:
+            nonlocal status
+            status = message.get("status", status)
+            await send(message)
 
-async def _observe(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    started, status = time.perf_counter(), 500
-
-    async def note_status(message: Message) -> None:
-        nonlocal status
-        status = message.get("status", status)
-        await send(message)
-
-    try:
-        await app(scope, receive, note_status)
-    finally:
-        # The route's template, as paths and queries hold secrets.
-        route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
-        _PAGES.labels(route, status).observe(seconds)
-        if route not in _PROBES or status >= 400:
-            client = scope["client"][0] if scope.get("client") else None
-            log.info(
-                "http", method=scope["method"], route=route, status=status, client=client, ms=round(seconds * 1000, 1)
-            )
+        try:
+            await self._app(scope, receive, note_status)
+        finally:
+            # The route's template, as paths and queries hold secrets.
+            route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
+            _PAGES.labels(route, status).observe(seconds)
+            if route not in _PROBES or status >= 400:
+                client = scope["client"][0] if scope.get("client") else None
+                log.info(
+                    "http",
+                    method=scope["method"],
+                    route=route,
+                    status=status,
+                    client=client,
+                    ms=round(seconds * 1000, 1),
+                )

@@ -1,16 +1,17 @@
 """/account: a person's settings, assistants, shared lists and data."""
 
 from typing import Any
+from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
 
+from duebook.auth.redirects import destination_of
 from duebook.domain.dates import zone_names
 from duebook.domain.errors import Refused
 from duebook.domain.limits import NAME_CHARACTERS
 from duebook.services.change_settings import update_settings
 from duebook.services.delete_account import delete_account
 from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn, sign_out
-from duebook.web.pages.assistants import assistants_section
 from duebook.web.pages.members import members_section
 from duebook.web.pages.reminder_devices import reminders_section
 from duebook.web.rendering import redirect, render, render_refusal
@@ -28,7 +29,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
     return {
         "workspace": workspace,
         "email": user.email,
-        **await assistants_section(user),
+        "assistants": [(each, destination_of(each.redirect_uri)) for each in await user.repository.connections.read()],
         **members_section(overview),
         **await reminders_section(user, workspace),
         "zones": sorted(zones | {"UTC", workspace.zone.key}),
@@ -48,6 +49,16 @@ async def save_profile(request: Request, user: SignedIn, form: CheckedForm) -> R
     except Refused as refusal:
         return render_refusal(request, "account.html", refusal, **await _overview(user), typed=form)
     return redirect(request, "/account", "saved")
+
+
+@router.post("/disconnect")
+async def disconnect_assistant(request: Request, user: SignedIn, form: CheckedForm) -> Response:
+    try:
+        connection_id = UUID(form["id"])
+    except ValueError:
+        raise Refused("That is not one of your assistants. Reload the page and try again.") from None
+    await user.repository.connections.disconnect(connection_id)
+    return redirect(request, "/account", "disconnected")
 
 
 @router.post("/sign-out")

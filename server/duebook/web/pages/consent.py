@@ -10,6 +10,7 @@ from duebook.auth.client_documents import is_document_url
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import destination_of, is_loopback
 from duebook.auth.supabase.connection import TooManyAttempts
+from duebook.auth.supabase.oauth_server import OAuthServer
 from duebook.db.assistants import ConsentAnswer
 from duebook.state import AppState, CurrentState
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, sign_out
@@ -66,7 +67,7 @@ async def ask(request: Request, state: CurrentState, user: SignedIn) -> Response
 @router.post(CONSENT_PATH)
 async def answer(request: Request, state: CurrentState, user: SignedIn, form: CheckedForm) -> Response:
     if form["action"] == "switch":
-        await sign_out(request, user)
+        await sign_out(request)
         return redirect(request, with_next("/sign-in", f"{CONSENT_PATH}?{request.url.query}"))
     question = await _question(request, state, user)
     if isinstance(question, Response):
@@ -74,7 +75,7 @@ async def answer(request: Request, state: CurrentState, user: SignedIn, form: Ch
     if form["action"] != "approve":
         await user.repository.connections.record(ConsentAnswer(question.id))
         return _hand_back(request, question.asked.answer_url(state.settings, _DENIED.fields))
-    if code := await allow(state, user.grants, user.repository.connections, *question):
+    if code := await allow(state, OAuthServer(user.auth), user.access_token, user.repository.connections, *question):
         return _hand_back(request, question.asked.answer_url(state.settings, {"code": code}))
     return _ended(request, user)
 

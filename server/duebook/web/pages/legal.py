@@ -1,4 +1,8 @@
-"""The pages and the proof of domain that the assistants' directories ask for."""
+"""What anybody can read: the home, privacy, terms and support pages, and OpenAI's proof of domain."""
+
+import base64
+import json
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
@@ -9,6 +13,19 @@ from duebook.state import CurrentState
 from duebook.web.rendering import render
 
 router = APIRouter(include_in_schema=False)
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def home(request: Request, state: CurrentState) -> Response:
+    url = state.settings.mcp_url
+    cursor = urlencode({"name": "duebook", "config": base64.b64encode(json.dumps({"url": url}).encode())})
+    vscode = quote(json.dumps({"name": "duebook", "type": "http", "url": url}), safe="")
+    return render(
+        request,
+        "home.html",
+        cursor_link=f"cursor://anysphere.cursor-deeplink/mcp/install?{cursor}",
+        vscode_link=f"vscode:mcp/install?{vscode}",
+    )
 
 
 @router.api_route("/privacy", methods=["GET", "HEAD"])

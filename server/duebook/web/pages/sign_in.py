@@ -6,7 +6,7 @@ import jwt
 from fastapi import APIRouter, Request, Response
 
 from duebook.auth.supabase.accounts import NEEDS_RESET_LINK
-from duebook.db.sign_ins import password_version
+from duebook.db.oauth import OAuthRecords
 from duebook.domain.errors import Refused
 from duebook.state import CurrentState
 from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn
@@ -36,7 +36,7 @@ async def sign_in(request: Request, state: CurrentState, form: BrowserForm) -> R
         if not form["password"]:
             raise Refused("Enter your password.")
         # Guesses count against one password, so a new one ends the lock-out on every replica at once.
-        attempt = await step.count(PASSWORDS, f"{email} {await password_version(state.database, email)}")
+        attempt = await step.count(PASSWORDS, f"{email} {await OAuthRecords(state.database).password_version(email)}")
         async with attempt.only_if_refused():
             session = await step.auth.with_password(email, form["password"])
     except Refused as refusal:
