@@ -16,7 +16,7 @@ import psycopg
 from benchmarks import seed
 from benchmarks.client import Account
 from benchmarks.processes import DUEBOOK, Finished, Server, free_port, output_file, run, running
-from duebook.auth.tokens import ASSISTANT_SESSION_MARK
+from duebook.auth.tokens import ASSISTANT_SESSION_PREFIX
 from duebook.db.migrations import LOGIN_ROLE
 from duebook.local.auth.issuing import AUTH_PATH
 from duebook.local.auth.keys import signing_key
@@ -73,7 +73,7 @@ class Bench:
             "iss": self.issuer,
             "aud": ["authenticated", f"{self.url}/mcp"],
             "sub": seed.user_id(number),
-            "session_id": ASSISTANT_SESSION_MARK + seed.user_id(number),
+            "session_id": ASSISTANT_SESSION_PREFIX + seed.user_id(number),
             "client_id": str(uuid4()),
             "email": seed.email(number),
             "role": "authenticated",

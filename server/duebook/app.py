@@ -24,8 +24,8 @@ from duebook.reminders.sender import Sender
 from duebook.settings import Settings
 from duebook.state import AppState
 from duebook.web import pages, rendering
+from duebook.web.middleware.access_log import AccessLog
 from duebook.web.middleware.client_address import ClientAddressFromHeader
-from duebook.web.middleware.observing import ObservePages
 from duebook.web.middleware.outage_status import SendOutagesAs429
 
 _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
@@ -67,7 +67,7 @@ def create_app(
         app.include_router(router)
     rendering.install(app)
 
-    wrapped: ASGIApp = ObservePages(app)
+    wrapped: ASGIApp = AccessLog(app)
     if settings.duebook_proxy_replaces_503:
         wrapped = SendOutagesAs429(wrapped)
     if header := settings.duebook_client_ip_header:

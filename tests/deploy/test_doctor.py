@@ -1,22 +1,18 @@
 """Each of the doctor's findings, provoked."""
 
 import json
-import socket
 from contextlib import contextmanager
 from zoneinfo import ZoneInfo
 
 import httpx
 import psycopg
 import pytest
-from starlette.applications import Starlette
-from starlette.responses import JSONResponse
-from starlette.routing import Route
 
-from duebook.doctor import containment, database_checks, examine, rehearsal
+from duebook.doctor import database_checks, run_checks, smoke_test, token_scope_checks
 from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Passed, Skipped
-from duebook.doctor.trial import running_trial
+from duebook.doctor.throwaway_account import throwaway_account
 from tests.support import REPOSITORY, free_port
-from tests.support.stack import serving
+from tests.web.mocks import serving
 
 pytestmark = pytest.mark.slow  # most start a server of their own
 
@@ -29,8 +25,8 @@ def settings_of(stack, **changes):
 
 def findings(stack, kind=Fault, **changes):
     """One line a finding."""
-    found = [each for each in examine(settings_of(stack, **changes)) if isinstance(each, kind)]
-    assert all(each.mend for each in found if kind is Fault)
+    found = [each for each in run_checks(settings_of(stack, **changes)) if isinstance(each, kind)]
+    assert all(each.fix for each in found if kind is Fault)
     return "\n".join(each.text for each in found)
 
 
@@ -57,15 +53,8 @@ def changed(url, change, undo):
 @contextmanager
 def answering(answers):
     """The address of a mock that answers each path with its (status, body)."""
-
-    def route(path, status, body):
-        return Route(path, lambda request: JSONResponse(body, status), methods=["GET", "POST", "PUT"])
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        routes = [route(path, *answer) for path, answer in answers(url).items()]
-        with serving(Starlette(routes=routes), listener, log_config=None):
-            yield url
+    with serving(lambda request: (*answers(url).get(request.path.partition("?")[0], (404, {})), {})) as url:
+        yield url
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +63,7 @@ def own_stack(run_stack):
         yield stack
 
 
-def test_a_sound_deployment_passes_and_keeps_nothing_of_the_trial(any_stack, cli):
+def test_a_sound_deployment_passes_and_keeps_nothing_of_the_smoke_test(any_stack, cli):
     before = count_rows(any_stack)
     done = cli.run(
         "doctor",
@@ -149,7 +138,7 @@ def test_a_project_without_passwords_has_its_hook_left_unchecked(real_stack):
 def test_a_busy_auth_is_not_blamed_for_the_password_rule(stack):
     with answering(lambda url: {"/user": (429, {"msg": "Slow down"})}) as url, httpx.Client() as http:
         deployment = Deployment(settings_of(stack, supabase_auth_url=url), http)
-        (finding,) = rehearsal._check_password_rule(deployment, "token", "password")
+        (finding,) = smoke_test._check_password_rule(deployment, "token", "password")
     assert isinstance(finding, Skipped) and "429 (Slow down)" in finding.text
 
 
@@ -169,8 +158,10 @@ def test_a_hook_that_was_loosened(any_stack, old, new, fault):
 
 
 def test_a_token_that_auth_and_the_pages_do_take_is_found_out(real_stack):
-    with httpx.Client() as http, running_trial(Deployment(settings_of(real_stack), http)) as trial:
-        faults = [each.text for each in containment.check(trial, trial.browser_token) if isinstance(each, Fault)]
+    with httpx.Client() as http, throwaway_account(Deployment(settings_of(real_stack), http)) as account:
+        faults = [
+            each.text for each in token_scope_checks.check(account, account.browser_token) if isinstance(each, Fault)
+        ]
     assert faults[0] == "An assistant's token opens /account."
     assert faults[-1] == (
         "At Auth, an assistant's token can read the account, change the account, list other clients, "
@@ -179,7 +170,7 @@ def test_a_token_that_auth_and_the_pages_do_take_is_found_out(real_stack):
 
 
 def test_a_server_whose_own_endpoints_fail(own_stack):
-    grant = "{} execute on function duebook.find_client {} duebook_server".format
+    grant = "{} execute on function duebook.find_oauth_client {} duebook_server".format
     with changed(own_stack.admin_url, grant("revoke", "from"), grant("grant", "to")):
         assert findings(own_stack).startswith("A client cannot sign in through the server.")
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from duebook.doctor import examine
+from duebook.doctor import run_checks
 from duebook.doctor.findings import DoctorSettings, Fault, Passed
 from tests.support import run_async, wait_until
 from tests.support.auth_api import new_address, ok
@@ -58,7 +58,7 @@ def new_visitor(hosted):
 def findings(stack, kind=Fault, **changes):
     variables = stack.environment("server") | {"DUEBOOK_ADMIN_DATABASE_URL": stack.admin_url} | changes
     settings = DoctorSettings(_env_file=None, **{name.lower(): value for name, value in variables.items() if value})
-    found = run_async(asyncio.to_thread(list, examine(settings)))
+    found = run_async(asyncio.to_thread(list, run_checks(settings)))
     return "\n".join(each.text for each in found if isinstance(each, kind))
 
 

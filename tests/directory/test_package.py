@@ -8,13 +8,13 @@ import zipfile
 import pytest
 from PIL import Image
 
-from duebook.directory import package_rules, tool_rules
+from duebook.directory import manifest_checks, tool_checks
 from duebook.directory.submission import ListingSettings, build, earlier_mcp_url
 from duebook.domain import limits
 from duebook.domain.errors import SetupError
 from duebook.mcp_server.catalogue import TOOLS
 from duebook.mcp_server.widget import widget_meta
-from tests.directory.reviewing import DEMO, ENVIRONMENT, OPERATOR
+from tests.directory.review_setup import DEMO, ENVIRONMENT, OPERATOR
 
 GONE = object()
 OPENAI = "extensions/com.openai"
@@ -29,7 +29,7 @@ def submission():
 
 
 def faults_of(submission):
-    return list(package_rules.check(submission, set(TOOLS), None))
+    return list(manifest_checks.check(submission, set(TOOLS), None))
 
 
 def change(document, path, value):
@@ -174,13 +174,13 @@ def test_the_sizes_of_pictures(submission, name, good, bad):
 
 @pytest.fixture
 def served():
-    tools = {tool["name"]: tool for tool in copy.deepcopy(tool_rules.installed_tools())}
+    tools = {tool["name"]: tool for tool in copy.deepcopy(tool_checks.installed_tools())}
     return tools | {"widget": widget_meta(OPERATOR["public_url"])}
 
 
 def tool_faults(served):
     widget = served.pop("widget")
-    return list(tool_rules.check(list(served.values()), widget, tool_rules.installed_privacy_policy()))
+    return list(tool_checks.check(list(served.values()), widget, tool_checks.installed_privacy_policy()))
 
 
 @pytest.mark.parametrize(

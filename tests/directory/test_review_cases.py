@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from duebook.directory.listing import POSITIVE_CASES
-from tests.directory.reviewing import fill
+from tests.directory.review_setup import fill
 
 
 def titles(reply):

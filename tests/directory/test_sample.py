@@ -5,7 +5,7 @@ import json
 import psycopg
 
 from duebook.directory.samples import SAMPLE_TODOS
-from tests.directory.reviewing import fill, run_with_password, sign_up
+from tests.directory.review_setup import fill, run_with_password, sign_up
 from tests.mcp.wire import http
 from tests.support import free_port
 from tests.support.user import User

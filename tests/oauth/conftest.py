@@ -8,11 +8,10 @@ import pytest
 
 from duebook.app import create_app
 from duebook.network.listening import listen, uvicorn_options
-from tests.auth_contract.conftest import auth_sql  # noqa: F401
 from tests.support.https import LOOPBACK, https_site, loopback_client
 from tests.support.oauth_client import OAuthClient
 from tests.support.stack import serving
-from tests.web.conftest import assistant_with, auth, member, new_page, new_visitor, page, visitor  # noqa: F401
+from tests.web.conftest import assistant_with, member, new_page, new_visitor, page, visitor  # noqa: F401
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ DEVICE_CODE = "urn:ietf:params:oauth:grant-type:device_code"
 
 
 @dataclass
-class Habits:
+class ClientProfile:
     name: str
     registers: list[str]
     returns_to: tuple[str, str]  # at the first connection, and at the second
@@ -32,23 +32,23 @@ CURSOR = [
 ]
 VS_CODE = ["https://insiders.vscode.dev/redirect", "https://vscode.dev/redirect", "http://127.0.0.1/"]
 CLIENTS = [
-    Habits("ChatGPT", [CHATGPT], (CHATGPT, CHATGPT), "openid email offline_access"),
-    Habits("claude.ai", [CLAUDE], (CLAUDE, CLAUDE), "email offline_access", "client_secret_post"),
-    Habits(
+    ClientProfile("ChatGPT", [CHATGPT], (CHATGPT, CHATGPT), "openid email offline_access"),
+    ClientProfile("claude.ai", [CLAUDE], (CLAUDE, CLAUDE), "email offline_access", "client_secret_post"),
+    ClientProfile(
         "Claude Code",
         ["http://localhost:51234/callback"],
         ("http://localhost:51234/callback", "http://localhost:60001/callback"),
         "email",
     ),
-    Habits("Cursor", CURSOR, (CURSOR[0], CURSOR[2]), None),
-    Habits(
+    ClientProfile("Cursor", CURSOR, (CURSOR[0], CURSOR[2]), None),
+    ClientProfile(
         "VS Code",
         [*VS_CODE, "http://127.0.0.1:33418/"],
         ("http://127.0.0.1:33418/", "http://127.0.0.1:49152/"),
         "email",
         grant_types=("authorization_code", "refresh_token", DEVICE_CODE),
     ),
-    Habits(
+    ClientProfile(
         "Codex",
         ["http://127.0.0.1:40123/callback"],
         ("http://127.0.0.1:40123/callback", "http://127.0.0.1:40999/callback"),
@@ -64,10 +64,10 @@ def discover(mcp_url):
     return ok(http.get(f"{resource['authorization_servers'][0]}/.well-known/oauth-authorization-server"))
 
 
-def authorize(client, habits, person, issuer):
+def authorize(client, profile, person, issuer):
     pkce, state = PKCEParameters.generate(), secrets.token_urlsafe()
-    path = client.consent_path(scope=habits.scope, state=state, code_challenge=pkce.code_challenge)
-    assert f"Connect <bdi>{habits.name}</bdi>" in person.get(path).text
+    path = client.consent_path(scope=profile.scope, state=state, code_challenge=pkce.code_challenge)
+    assert f"Connect <bdi>{profile.name}</bdi>" in person.get(path).text
     url = person.submit(path, action="approve").headers["location"]
     if client.redirect_uri.startswith("cursor:"):
         url = re.search(r'href="(cursor:.+?)"', person.get(url).text)[1].replace("&amp;", "&")
@@ -77,26 +77,26 @@ def authorize(client, habits, person, issuer):
 
 
 @pytest.mark.parametrize("way", ["registration", "document"])
-@pytest.mark.parametrize("habits", CLIENTS, ids=lambda habits: habits.name)
+@pytest.mark.parametrize("profile", CLIENTS, ids=lambda profile: profile.name)
 def test_it_connects_refreshes_twice_and_recovers_from_a_dead_refresh(
-    any_stack, replica, member_at_replica, publish, assistant_with, auth_sql, habits, way
+    any_stack, replica, member_at_replica, publish, assistant_with, auth_sql, profile, way
 ):
     server = discover(any_stack.settings.mcp_url)
     for name, path in {"registration": "register", "authorization": "authorize", "token": "token"}.items():
         assert server[f"{name}_endpoint"] == f"{any_stack.url}/oauth/{path}"  # where OAuthClient calls
-    metadata = {"client_name": habits.name, "redirect_uris": habits.registers, "grant_types": habits.grant_types}
+    metadata = {"client_name": profile.name, "redirect_uris": profile.registers, "grant_types": profile.grant_types}
     if way == "document":
         client = OAuthClient(replica, publish(**metadata).client_id)
     else:
-        client = OAuthClient(replica).register(**metadata, token_endpoint_auth_method=habits.auth_method)
+        client = OAuthClient(replica).register(**metadata, token_endpoint_auth_method=profile.auth_method)
 
-    client.redirect_uri = habits.returns_to[0]
-    first = authorize(client, habits, member_at_replica, server["issuer"])
+    client.redirect_uri = profile.returns_to[0]
+    first = authorize(client, profile, member_at_replica, server["issuer"])
     assistant = assistant_with(first["access_token"])
     assistant.call("add_todo", title="Kept")
     second, from_a_parallel_process = (ok(client.refresh(first, resource=client.resource)) for _ in range(2))
     assert second["refresh_token"] == from_a_parallel_process["refresh_token"]
-    third = ok(client.refresh(second, scope=habits.scope))
+    third = ok(client.refresh(second, scope=profile.scope))
     assert assistant_with(third["access_token"]).call("list_todos").tasks
 
     # A process that lay idle wakes with the first refresh token, which ends them all.
@@ -105,6 +105,6 @@ def test_it_connects_refreshes_twice_and_recovers_from_a_dead_refresh(
         auth_sql(age, [assistant.session_id])
         assert oauth_error(client.refresh(dead)) == (400, "invalid_grant")
 
-    client.redirect_uri = habits.returns_to[1]
-    again = authorize(client, habits, member_at_replica, server["issuer"])
+    client.redirect_uri = profile.returns_to[1]
+    again = authorize(client, profile, member_at_replica, server["issuer"])
     assert [todo["title"] for todo in assistant_with(again["access_token"]).call("list_todos").tasks] == ["Kept"]

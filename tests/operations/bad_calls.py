@@ -29,9 +29,9 @@ _HEADERS = ("authorization", "accept", "content-type", "mcp-protocol-version", "
 _FORMS = {
     "/sign-in": ("email", "password", "next", "timezone"),
     "/sign-up": ("email", "next", "timezone"),
-    "/check-email": ("email", "code", "form", "next", "outcome"),
+    "/check-email": ("email", "code", "form", "next", "flash"),
     "/signed-in": ("next", "elsewhere"),
-    "/account/calendar/link": ("outcome",),
+    "/account/calendar/link": ("flash",),
     "/sign-in/link": ("email", "next"),
     "/sign-in/provider": ("provider", "next"),
     "/forgot-password": ("email", "next"),

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.directory.reviewing import PASSWORD, fill, sign_up
+from tests.directory.review_setup import PASSWORD, fill, sign_up
 from tests.mcp.wire import http
 from tests.support import REPOSITORY
 from tests.support.oauth_client import OAuthClient

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from aiosmtpd.controller import Controller
 
-from duebook.local.auth.call import Mail
+from duebook.local.auth.request import Mail
 
 
 class Mailbox:

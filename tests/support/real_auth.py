@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from urllib.parse import urlencode
 
 import httpx
+import psycopg
 import pytest
 import yaml
 
@@ -18,7 +19,7 @@ from duebook.local.auth.keys import signing_key
 from duebook.local.postgres import AUTH_ROLE
 from duebook.settings import Settings
 from tests.support import REPOSITORY, free_port, wait_until
-from tests.support.auth_api import AuthApi, new_address, ok
+from tests.support.auth_api import AuthApi, bearer, new_address, ok
 from tests.support.cli import Cli
 from tests.support.mailbox import Mailbox
 from tests.support.user import User
@@ -94,8 +95,11 @@ class RealStack:
             self.stop_auth()
             self.start_auth()
 
+    def admin_headers(self):
+        return bearer({"access_token": self.key.sign({"role": "service_role", "exp": int(time.time()) + 60})})
+
     def sign_in_link(self, email):
-        service = {"Authorization": f"Bearer {self.key.sign({'role': 'service_role', 'exp': int(time.time()) + 60})}"}
+        service = self.admin_headers()
         made = self.auth.post("/admin/users", json={"email": email, "email_confirm": True}, headers=service)
         assert made.is_success or made.json()["error_code"] == "email_exists", made.text
         link = ok(self.auth.post("/admin/generate_link", json={"type": "magiclink", "email": email}, headers=service))
@@ -142,3 +146,16 @@ def real_stack(postgres, tmp_path_factory):
 @pytest.fixture(scope="session", params=["stack", "real_stack"], ids=["stand-in", "real-auth"])
 def any_stack(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def auth(any_stack):
+    with AuthApi(any_stack.settings.issuer) as api:
+        yield api
+
+
+@pytest.fixture
+def auth_sql(any_stack, postgres):
+    """Runs a statement as Auth's own role, to bring about what only time or an administrator could."""
+    with psycopg.connect(postgres.as_role(any_stack.admin_url, AUTH_ROLE), autocommit=True) as connection:
+        yield connection.execute

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.auth_api import AuthApi, new_address
+from tests.support.auth_api import new_address
 from tests.support.user import User
 from tests.web.journey import PASSWORD
 from tests.web.sharing import LIST
@@ -30,12 +30,6 @@ def member(new_visitor):
 def address(new_visitor):
     """Of a confirmed account whose password is PASSWORD."""
     return new_visitor().sign_up(new_address(), PASSWORD).email
-
-
-@pytest.fixture(scope="session")
-def auth(any_stack):
-    with AuthApi(any_stack.settings.issuer) as api:
-        yield api
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import jwt
 from mcp import Client
 from mcp.client.oauth import BrowserAuth
 
-from duebook.local.auth.call import Mail
+from duebook.local.auth.request import Mail
 from tests.support import run_async, wait_until
 
 PASSWORD = "correct horse battery"

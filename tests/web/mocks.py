@@ -24,7 +24,7 @@ def serving(answer):
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())
 
-        do_POST = do_GET
+        do_POST = do_PUT = do_GET
 
         def log_message(self, *_):
             pass

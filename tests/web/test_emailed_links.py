@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from duebook.web.sign_in_step import is_address
+from duebook.web.sign_in_flow import is_address
 from tests.support.auth_api import new_address, ok, query_of
 from tests.web.journey import PASSWORD, Assistant, ask_for_account, choose_password, press, type_code
 from tests.web.visitor import sign_in_resumes_at, text_of

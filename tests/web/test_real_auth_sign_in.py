@@ -1,7 +1,5 @@
 """Signing in where only real Supabase Auth can be made to differ: its mail, its outages and what it records."""
 
-import time
-
 import httpx
 import psycopg
 import pytest
@@ -29,10 +27,6 @@ def person(own_stack):
     with Visitor(own_stack) as visitor:
         visitor.headers.update({b"User-Agent": b"Firefox/150 \xff"})
         yield visitor.sign_up(new_address(), PASSWORD)
-
-
-def as_administrator(stack):
-    return bearer({"access_token": stack.key.sign({"role": "service_role", "exp": int(time.time()) + 60})})
 
 
 @pytest.mark.parametrize(
@@ -112,7 +106,7 @@ def test_a_deleted_account_leaves_neither_address_nor_id(own_stack, person, by):
     if by == "the person":
         person.submit("/account/delete", confirmation="delete")
     else:
-        ok(own_stack.auth.delete(f"/admin/users/{user_id}", headers=as_administrator(own_stack)))
+        ok(own_stack.auth.delete(f"/admin/users/{user_id}", headers=own_stack.admin_headers()))
     assert tables_that_mention(own_stack, person.email, user_id) == set()
     assert "audit_log_entries" in tables_that_mention(own_stack, bystander.email)
 
@@ -144,7 +138,7 @@ def test_a_stranger_cannot_move_an_account_to_somebodys_address(own_stack, perso
 
 
 def test_an_administrator_can_make_an_account_with_a_password_and_change_its_address(own_stack):
-    account, headers = {"email": new_address(), "password": PASSWORD}, as_administrator(own_stack)
+    account, headers = {"email": new_address(), "password": PASSWORD}, own_stack.admin_headers()
     made = ok(own_stack.auth.post("/admin/users", json=account | {"email_confirm": True}, headers=headers))
     moved = {"email": new_address()}
     ok(own_stack.auth.put(f"/admin/users/{made['id']}", json=moved, headers=headers))

@@ -8,7 +8,7 @@ from pydantic import SecretStr
 
 from duebook.local.postgres import AUTH_ROLE
 from duebook.network.rate_limit import RateLimiter
-from duebook.web.sign_in_attempts import network_of
+from duebook.web.sign_in_limits import network_of
 from tests.operations.services import redis
 from tests.support import free_port, run_async
 from tests.support.auth_api import claims_of, new_address
@@ -106,7 +106,7 @@ def test_an_attempt_that_is_taken_back_frees_its_place_on_every_replica(stack):
         settings = stack.settings.model_copy(update={"duebook_redis_url": SecretStr(url)})
         async with aclosing(RateLimiter(settings)) as one, aclosing(RateLimiter(settings)) as other:
             await one.attempt_delay("key", "1/hour")
-            await one.take_back("key")
+            await one.refund("key")
             return [await each.attempt_delay("key", "1/hour") > 0 for each in (other, one)]
 
     with redis(port := free_port()):

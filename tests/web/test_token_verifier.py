@@ -211,7 +211,7 @@ def test_a_short_outage_goes_unnoticed_and_a_long_one_signs_nobody_out(project):
 
 
 def test_memory_stays_flat_however_many_tokens_come(project, monkeypatch):
-    monkeypatch.setattr(tokens, "REMEMBERED_TOKENS", 50)
+    monkeypatch.setattr(tokens, "CACHED_TOKENS", 50)
 
     async def memory_after(verifier, count):
         for _ in range(count):

@@ -1,5 +1,5 @@
 -- The one client at Auth that serves all public clients which say the same of themselves.
--- It belongs to no user: only `find_client` and `share_client` reach it.
+-- It belongs to no user: only `find_oauth_client` and `save_shared_oauth_client` reach it.
 create table duebook.shared_clients (
   key text primary key,  -- a metadata document's URL, or the digest of a registration
   client_id uuid not null unique references auth.oauth_clients on delete cascade

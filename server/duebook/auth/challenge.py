@@ -1,6 +1,6 @@
 """The 401 of /mcp, which tells a client where to start signing in."""
 
-from duebook.auth.metadata import RESOURCE_METADATA_PATH
+from duebook.auth.discovery import RESOURCE_METADATA_PATH
 from duebook.settings import Settings
 
 

@@ -3,7 +3,7 @@
 from duebook.auth.client_metadata import ClientMetadata, invalid_metadata, read_metadata
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import is_listed
-from duebook.db.oauth import OAuthRecords
+from duebook.db.oauth import AuthRecords
 from duebook.domain.errors import Unavailable
 from duebook.network.guarded_client import FetchError, GuardedClient, Unreachable, https_url
 
@@ -25,7 +25,7 @@ def is_document_url(client_id: str) -> bool:
     return client_id.startswith("https://")
 
 
-async def load_document(records: OAuthRecords, guarded: GuardedClient, url: str, redirect_uri: str) -> ClientMetadata:
+async def load_document(records: AuthRecords, guarded: GuardedClient, url: str, redirect_uri: str) -> ClientMetadata:
     """From the cache if that is fresh and lists `redirect_uri`. While the site fails, the last good copy serves."""
     try:
         _check_document_url(url)

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from duebook.auth.client_metadata import read_metadata
-from duebook.auth.exchange import exchange
-from duebook.auth.metadata import RESOURCE_METADATA_PATH, resource_metadata, server_metadata
+from duebook.auth.discovery import RESOURCE_METADATA_PATH, resource_metadata, server_metadata
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.registration import register
 from duebook.auth.supabase.oauth_server import OAuthServer
-from duebook.db.oauth import OAuthRecords
+from duebook.auth.token_exchange import exchange
+from duebook.db.oauth import AuthRecords
 from duebook.domain.errors import Refused, Unavailable
 from duebook.network.bodies import read_body
 from duebook.state import CurrentState
@@ -44,17 +44,17 @@ async def preflight() -> Response:
 
 @router.post("/oauth/register")
 async def register_client(request: Request, state: CurrentState) -> Response:
-    records, auth = OAuthRecords(state.database), OAuthServer(state.auth_connection(request))
-    return await _answer(request, 201, lambda body: register(records, auth, read_metadata(body)))
+    records, auth = AuthRecords(state.database), OAuthServer(state.auth_connection(request))
+    return await _json_response(request, 201, lambda body: register(records, auth, read_metadata(body)))
 
 
 @router.post("/oauth/token")
 async def token(request: Request, state: CurrentState) -> Response:
     auth, authorization = OAuthServer(state.auth_connection(request)), request.headers.get("authorization", "")
-    return await _answer(request, 200, lambda body: exchange(state, auth, body, authorization))
+    return await _json_response(request, 200, lambda body: exchange(state, auth, body, authorization))
 
 
-async def _answer(request: Request, status: int, work: Callable[[bytes], Awaitable[dict[str, Any]]]) -> Response:
+async def _json_response(request: Request, status: int, work: Callable[[bytes], Awaitable[dict[str, Any]]]) -> Response:
     headers = _ANY_ORIGIN | {"Cache-Control": "no-store"}
     try:
         body = await read_body(request.receive, request.headers.get("content-length"), _MOST_BYTES)

@@ -9,15 +9,15 @@ import time
 from typing import Any
 
 from duebook.auth.client_metadata import ClientMetadata
-from duebook.auth.metadata import AUTH_METHODS, GRANT_TYPES, SCOPES
+from duebook.auth.discovery import AUTH_METHODS, GRANT_TYPES, SCOPES
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import check_redirect, without_loopback_port
 from duebook.auth.supabase.oauth_server import OAuthServer
-from duebook.db.oauth import OAuthRecords, RegisteredClient
+from duebook.db.oauth import AuthRecords, RegisteredClient
 from duebook.domain.text import sha256_hex
 
 
-async def register(records: OAuthRecords, auth: OAuthServer, metadata: ClientMetadata) -> dict[str, Any]:
+async def register(records: AuthRecords, auth: OAuthServer, metadata: ClientMetadata) -> dict[str, Any]:
     """RFC 7591's answer."""
     for uri in metadata.redirect_uris:
         check_redirect(uri)
@@ -46,9 +46,9 @@ async def register(records: OAuthRecords, auth: OAuthServer, metadata: ClientMet
 
 
 async def shared_client(
-    records: OAuthRecords, auth: OAuthServer, key: str, name: str, redirect_uris: list[str]
+    records: AuthRecords, auth: OAuthServer, key: str, name: str, redirect_uris: list[str]
 ) -> RegisteredClient:
     if client := await records.shared_client(key):
         return client
     client_id, _ = await auth.register(name, redirect_uris, "none")
-    return await records.share_client(key, client_id)
+    return await records.save_shared_client(key, client_id)

@@ -19,13 +19,13 @@ CallerT = TypeVar("CallerT", bound=Caller)
 
 BROWSER_AUDIENCE = "authenticated"
 # The access token hook puts this before the id of an assistant's session, so that Auth cannot read it.
-ASSISTANT_SESSION_MARK = "uuid:"
-REMEMBERED_TOKENS = 4_000
+ASSISTANT_SESSION_PREFIX = "uuid:"
+CACHED_TOKENS = 4_000
 _BAD_TOKEN = "The access token is not valid for this server."
 
 
 def session_id_of(claims: dict[str, Any]) -> UUID:
-    return UUID(str(claims["session_id"]).removeprefix(ASSISTANT_SESSION_MARK))
+    return UUID(str(claims["session_id"]).removeprefix(ASSISTANT_SESSION_PREFIX))
 
 
 class TokenVerifier:
@@ -62,7 +62,7 @@ class TokenVerifier:
         claims = await self._claims(token, audience)
         caller = caller_of(claims)
         self._verified[key] = caller, min(float(claims["exp"]), self._keys.fresh_until)
-        if len(self._verified) > REMEMBERED_TOKENS:
+        if len(self._verified) > CACHED_TOKENS:
             self._verified.popitem(last=False)
         return caller
 

@@ -12,7 +12,7 @@ import typer
 from duebook.local import LOCAL_USER
 
 if TYPE_CHECKING:
-    from duebook.local.auth.call import Mail
+    from duebook.local.auth.request import Mail
     from duebook.reminders.email import Email
 
 _WELCOME = """

@@ -12,17 +12,17 @@ def command() -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from duebook.doctor import examine
+    from duebook.doctor import run_checks
     from duebook.doctor.findings import DoctorSettings, Fault, Passed, Skipped
 
     marks = {Passed: ("ok    ", "green"), Fault: ("FAULT ", "bold red"), Skipped: ("skip  ", "yellow")}
     console = Console(highlight=False)
     kinds = []
-    for finding in examine(DoctorSettings.load()):
+    for finding in run_checks(DoctorSettings.load()):
         kinds.append(type(finding))
         console.print(Text.assemble(marks[type(finding)], finding.text), soft_wrap=True)
         if isinstance(finding, Fault):
-            console.print(Text(f"      To mend: {finding.mend}"), soft_wrap=True)
+            console.print(Text(f"      To mend: {finding.fix}"), soft_wrap=True)
     console.print(
         "\nAuth does not show its email templates: sign up once, and open the email on another device.", soft_wrap=True
     )

@@ -21,21 +21,21 @@ def command(
     """
     import asyncio
 
-    from duebook.directory import live_rules, package_rules, submission, tool_rules
-    from duebook.directory.reviewer import ask_password
+    from duebook.directory import deployment_checks, manifest_checks, submission, tool_checks
+    from duebook.directory.review_client import ask_password
     from duebook.domain.errors import SetupError
     from duebook.mcp_server.widget import widget_meta
 
     if offline == bool(review_account):
         raise SetupError("Give --review-account EMAIL to check the deployment too, or --offline to go without.")
     settings = submission.ListingSettings.load()
-    built, tools = submission.build(settings, demo, release_notes), tool_rules.installed_tools()
+    built, tools = submission.build(settings, demo, release_notes), tool_checks.installed_tools()
     faults = [
-        *package_rules.check(built, {tool["name"] for tool in tools}, submission.earlier_mcp_url(output)),
-        *tool_rules.check(tools, widget_meta(settings.public_url), tool_rules.installed_privacy_policy()),
+        *manifest_checks.check(built, {tool["name"] for tool in tools}, submission.earlier_mcp_url(output)),
+        *tool_checks.check(tools, widget_meta(settings.public_url), tool_checks.installed_privacy_policy()),
     ]
     if review_account:
-        faults += asyncio.run(live_rules.check(settings, tools, review_account, ask_password(review_account)))
+        faults += asyncio.run(deployment_checks.check(settings, tools, review_account, ask_password(review_account)))
     if faults:
         raise SetupError("\n  ".join(["Nothing was written, because the directory would refuse this:", *faults]))
     built.write(output)

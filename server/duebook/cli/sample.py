@@ -17,14 +17,17 @@ def command(review_account: ReviewAccountOption = None, user: UserOption = LOCAL
 
 
 async def _on_deployment(email: str) -> str:
-    from duebook.directory.reviewer import ask_password, visiting
+    from duebook.directory.review_client import ask_password, open_review_client
     from duebook.directory.samples import add_samples
     from duebook.settings import EnvironmentSettings, PublicUrl
 
     class SampleSettings(EnvironmentSettings):
         public_url: PublicUrl
 
-    async with visiting(SampleSettings.load().public_url) as reviewer, reviewer.signed_in(email, ask_password(email)):
+    async with (
+        open_review_client(SampleSettings.load().public_url) as reviewer,
+        reviewer.signed_in(email, ask_password(email)),
+    ):
         return await add_samples(reviewer.call_tool)
 
 

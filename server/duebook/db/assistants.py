@@ -31,8 +31,8 @@ class Connection(Struct, frozen=True):
 
 _IS_ANSWERED = Function[bool]("is_consent_answered", bool)
 _RECORD_ANSWER = Function[bool]("record_consent_answer", bool)
-_READ_CONNECTIONS = Function[list[Connection]]("read_connections", list[Connection])
-_DISCONNECT = Function[None]("disconnect", None)
+_READ_CONNECTIONS = Function[list[Connection]]("list_assistant_connections", list[Connection])
+_DISCONNECT = Function[None]("disconnect_assistant", None)
 
 
 class Connections(BaseRepository):

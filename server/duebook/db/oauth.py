@@ -29,15 +29,15 @@ class CachedDocument(Struct, frozen=True):
 
 _FIND_DOCUMENT = Function[CachedDocument | None]("find_client_document", CachedDocument | None)
 _SAVE_DOCUMENT = Function[None]("save_client_document", None)
-_FIND_CLIENT = Function[RegisteredClient | None]("find_client", RegisteredClient | None)
-_SHARE_CLIENT = Function[RegisteredClient]("share_client", RegisteredClient)
+_FIND_CLIENT = Function[RegisteredClient | None]("find_oauth_client", RegisteredClient | None)
+_SHARE_CLIENT = Function[RegisteredClient]("save_shared_oauth_client", RegisteredClient)
 _FIND_APPROVED_CODE = Function[ApprovedCode | None]("find_approved_code", ApprovedCode | None)
-_CONNECT_SESSION = Function[bool]("connect_session", bool)
+_CONNECT_SESSION = Function[bool]("link_assistant_session", bool)
 _PASSWORD_VERSION = Function[str]("password_version", str)
 _QUEUE = "oauth"
 
 
-class OAuthRecords:
+class AuthRecords:
     def __init__(self, database: Database) -> None:
         self._call = database.call_without_user
 
@@ -51,7 +51,7 @@ class OAuthRecords:
     async def shared_client(self, key: str) -> RegisteredClient | None:
         return await self._call(_FIND_CLIENT, {"key": key}, queue=_QUEUE)
 
-    async def share_client(self, key: str, client_id: UUID) -> RegisteredClient:
+    async def save_shared_client(self, key: str, client_id: UUID) -> RegisteredClient:
         """The client that is now kept under `key`: this one, unless another replica was first."""
         return await self._call(_SHARE_CLIENT, {"key": key, "client_id": client_id}, queue=_QUEUE)
 

@@ -3,7 +3,7 @@
 import httpx
 import psycopg
 
-from duebook.doctor import auth_checks, database_checks, rehearsal, reminder_checks, server_checks
+from duebook.doctor import auth_checks, database_checks, reminder_checks, server_checks, smoke_test
 from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Findings, Skipped
 
 _FIND_AUTH = "Check SUPABASE_URL (or SUPABASE_ISSUER and SUPABASE_AUTH_URL), and that the project is not paused."
@@ -23,20 +23,20 @@ _CHECKS = [
 ]
 _ADMIN_CHECKS = [
     (database_checks.check_migrations, f"DUEBOOK_ADMIN_DATABASE_URL must log in as postgres. {_USE_POOLER}"),
-    (rehearsal.check, "Mend the faults above. The trial sign-in needs the postgres role, Auth and the server."),
+    (smoke_test.check, "Mend the faults above. The test sign-in needs the postgres role, Auth and the server."),
 ]
 
 
-def examine(settings: DoctorSettings) -> Findings:
+def run_checks(settings: DoctorSettings) -> Findings:
     has_admin = settings.duebook_admin_database_url is not None
     yield from database_checks.check_encryption(settings)
     with httpx.Client(timeout=15) as http:
-        for check, mend in _CHECKS + _ADMIN_CHECKS if has_admin else _CHECKS:
+        for check, fix in _CHECKS + _ADMIN_CHECKS if has_admin else _CHECKS:
             try:
                 yield from check(Deployment(settings, http))
             except httpx.RequestError as error:
-                yield Fault(f"{error.request.url.copy_with(query=None)} did not answer: {error}", mend)
+                yield Fault(f"{error.request.url.copy_with(query=None)} did not answer: {error}", fix)
             except psycopg.Error as error:
-                yield Fault(f"Postgres: {str(error).splitlines()[0]}", mend)
+                yield Fault(f"Postgres: {str(error).splitlines()[0]}", fix)
     if not has_admin:
         yield Skipped("Set DUEBOOK_ADMIN_DATABASE_URL to check the migrations, the access token hook and a sign-in.")

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from duebook.doctor.findings import Deployment, Fault, Findings, Passed, described, json_of, visitor_headers
+from duebook.doctor.findings import Deployment, Fault, Findings, Passed, describe_response, json_of, visitor_headers
 from duebook.settings import LOOPBACK_HOSTS
 
 USE_ASYMMETRIC_KEY = "In Project Settings > JWT Keys, create an ES256 signing key and rotate to it (GOTRUE_JWT_KEYS)."
@@ -18,7 +18,7 @@ def check(deployment: Deployment) -> Findings:
         return
     if "mailer_autoconfirm" not in json_of(response):
         yield Fault(
-            f"Supabase Auth is not there. {described(response)}",
+            f"Supabase Auth is not there. {describe_response(response)}",
             "Set SUPABASE_URL to https://<project ref>.supabase.co, with no path.",
         )
         return
@@ -37,14 +37,16 @@ def check(deployment: Deployment) -> Findings:
 
 def _check_secret_key(deployment: Deployment) -> Findings:
     settings = deployment.settings
-    mend = "Set SUPABASE_SECRET_KEY to an sb_secret_ key from Project Settings > API Keys."
+    fix = "Set SUPABASE_SECRET_KEY to an sb_secret_ key from Project Settings > API Keys."
     if not settings.supabase_secret_key:
         if settings.supabase_publishable_key:  # a standalone Auth has no keys, and by default no limit
-            yield Fault("Without a secret key, all visitors share one limit on signing in.", mend)
+            yield Fault("Without a secret key, all visitors share one limit on signing in.", fix)
     elif (response := deployment.call_auth("GET", "/settings", headers=visitor_headers(settings))).is_success:
         yield Passed("Supabase accepts SUPABASE_SECRET_KEY.")
     else:
-        yield Fault(f"Supabase does not accept SUPABASE_SECRET_KEY, so nobody can sign in. {described(response)}", mend)
+        yield Fault(
+            f"Supabase does not accept SUPABASE_SECRET_KEY, so nobody can sign in. {describe_response(response)}", fix
+        )
 
 
 def _check_oauth_server(deployment: Deployment) -> Findings:
@@ -57,7 +59,7 @@ def _check_oauth_server(deployment: Deployment) -> Findings:
     metadata = json_of(response)
     if "issuer" not in metadata:
         yield Fault(
-            f"The OAuth server is off. {described(response)}",
+            f"The OAuth server is off. {describe_response(response)}",
             "In Authentication > OAuth Server, enable it (GOTRUE_OAUTH_SERVER_ENABLED=true).",
         )
         return
@@ -95,6 +97,8 @@ def _check_site_url(deployment: Deployment) -> Findings:
         yield Passed("Auth's site URL is the server's.")
     else:
         yield Fault(
-            f"Auth's site URL is {site_url}." if site_url else f"Auth's site URL is unknown. {described(response)}",
+            f"Auth's site URL is {site_url}."
+            if site_url
+            else f"Auth's site URL is unknown. {describe_response(response)}",
             f"In Authentication > URL Configuration, set it to {deployment.settings.public_url} (GOTRUE_SITE_URL).",
         )

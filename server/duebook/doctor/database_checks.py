@@ -39,7 +39,7 @@ def check_encryption(settings: DoctorSettings) -> Findings:
             parts = conninfo_to_dict(url.get_secret_value()) if url else {}
         except psycopg.ProgrammingError:
             continue  # the check that connects says what is wrong with it
-        if all(map(_is_nearby, str(parts.get("host", "")).split(","))):
+        if all(map(_is_local_host, str(parts.get("host", "")).split(","))):
             continue
         if (mode := parts.get("sslmode", "prefer")) == "verify-full":
             yield Passed(f"{name} verifies the database's certificate.")
@@ -50,7 +50,7 @@ def check_encryption(settings: DoctorSettings) -> Findings:
             )
 
 
-def _is_nearby(host: str) -> bool:
+def _is_local_host(host: str) -> bool:
     """This machine, a socket, or the bare name of a container beside ours."""
     return host in LOOPBACK_HOSTS or host.startswith("/") or not {".", ":"} & set(host)
 

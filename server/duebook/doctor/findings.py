@@ -32,7 +32,7 @@ class Skipped:
 @dataclass(frozen=True)
 class Fault:
     text: str
-    mend: str
+    fix: str
 
 
 Findings = Iterator[Passed | Skipped | Fault]
@@ -82,6 +82,6 @@ def json_of(response: httpx.Response) -> dict[str, Any]:
     return body if isinstance(body, dict) else {}
 
 
-def described(response: httpx.Response) -> str:
+def describe_response(response: httpx.Response) -> str:
     reason = json_of(response).get("msg") or json_of(response).get("error_description")
     return f"{response.url.copy_with(query=None)} answered {response.status_code}{f' ({reason})' if reason else ''}."

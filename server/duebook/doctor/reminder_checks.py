@@ -25,7 +25,7 @@ def check_mail(deployment: Deployment) -> Findings:
     server = MailServer(settings.duebook_smtp_url.get_secret_value(), urlsplit(settings.public_url).hostname)
     sender = parseaddr(settings.duebook_mail_from)[1]
     try:
-        asyncio.run(asyncio.wait_for(_offer_mail(server, sender), _SECONDS))
+        asyncio.run(asyncio.wait_for(_try_sender(server, sender), _SECONDS))
     except (aiosmtplib.SMTPException, OSError) as error:
         yield Fault(f"The mail server would not take mail from {sender}: {str(error) or 'no answer'}", _MEND_MAIL)
     else:
@@ -33,7 +33,7 @@ def check_mail(deployment: Deployment) -> Findings:
         yield Passed(f"The mail server takes mail from {sender}. Reminders a day: {most}.")
 
 
-async def _offer_mail(server: MailServer, sender: str) -> None:
+async def _try_sender(server: MailServer, sender: str) -> None:
     connection = await server.connect()
     try:
         await connection.mail(sender)

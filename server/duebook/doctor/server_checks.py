@@ -1,6 +1,6 @@
 """The server, as a client first meets it."""
 
-from duebook.doctor.findings import Deployment, Fault, Findings, Passed, described, json_of
+from duebook.doctor.findings import Deployment, Fault, Findings, Passed, describe_response, json_of
 
 
 def check(deployment: Deployment) -> Findings:
@@ -9,7 +9,9 @@ def check(deployment: Deployment) -> Findings:
     metadata = json_of(response)
     if metadata.get("resource") != settings.mcp_url:
         found = (
-            f"The server there calls itself {metadata['resource']}." if "resource" in metadata else described(response)
+            f"The server there calls itself {metadata['resource']}."
+            if "resource" in metadata
+            else describe_response(response)
         )
         yield Fault(
             f"PUBLIC_URL is wrong. {found}",
@@ -23,7 +25,7 @@ def check(deployment: Deployment) -> Findings:
         yield Passed("Clients are sent to the server's own OAuth endpoints.")
     else:
         yield Fault(
-            f"Clients do not find the server's own OAuth endpoints. {described(response)}",
+            f"Clients do not find the server's own OAuth endpoints. {describe_response(response)}",
             "Deploy this version, and let the proxy pass /.well-known/ and /oauth/ to it.",
         )
 
@@ -32,14 +34,14 @@ def check(deployment: Deployment) -> Findings:
         yield Passed("/mcp asks a client without a token to sign in.")
     else:
         yield Fault(
-            f"A client without a token is not asked to sign in. {described(challenge)}",
+            f"A client without a token is not asked to sign in. {describe_response(challenge)}",
             "Let the proxy pass POST /mcp, the Host header and the WWW-Authenticate header unchanged.",
         )
 
     if (ready := http.get(f"{settings.public_url}/readyz")).is_success:
         yield Passed("The server is ready.")
     else:
-        yield Fault(f"The server is not ready. {described(ready)}", "Read its log, and check its DATABASE_URL.")
+        yield Fault(f"The server is not ready. {describe_response(ready)}", "Read its log, and check its DATABASE_URL.")
     yield from _check_proxy(deployment)
 
 

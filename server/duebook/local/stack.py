@@ -9,8 +9,8 @@ from starlette.types import ASGIApp
 from duebook.app import create_app
 from duebook.db.migrations import LOGIN_ROLE
 from duebook.domain.dates import Clock, system_clock
-from duebook.local.auth.call import Mail
 from duebook.local.auth.issuing import AUTH_PATH
+from duebook.local.auth.request import Mail
 from duebook.local.auth.routes import with_auth
 from duebook.local.postgres import AUTH_ROLE, DATABASE, LocalPostgres
 from duebook.local.setup import bring_up_to_date

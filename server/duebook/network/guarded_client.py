@@ -80,7 +80,7 @@ class GuardedClient:
         self, *, resolver: Resolver = system_resolver, ca: str | None = None, address_rule: AddressRule = is_public
     ) -> None:
         self._sockets, self._ca = _CheckedSockets(resolver, address_rule), ca
-        self._turns = asyncio.Semaphore(_CONNECTIONS)
+        self._semaphore = asyncio.Semaphore(_CONNECTIONS)
         self._idle: list[_Transport] = []  # the latest last
 
     async def request(
@@ -101,7 +101,7 @@ class GuardedClient:
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._turns,
+                self._semaphore,
                 self._connection_to(target.netloc) as transport,
                 aclosing(await transport.handle_async_request(request)) as response,
             ):
@@ -121,11 +121,11 @@ class GuardedClient:
         return ssl.create_default_context(cadata=self._ca) if self._ca else httpx.create_ssl_context()
 
     @asynccontextmanager
-    async def _connection_to(self, place: bytes) -> AsyncIterator["_Transport"]:
+    async def _connection_to(self, netloc: bytes) -> AsyncIterator["_Transport"]:
         """Not one pool of httpcore's, which polls all its sockets twice a request: that tripled the cost of a push."""
-        if transport := next((each for each in reversed(self._idle) if each.place == place), None):
+        if transport := next((each for each in reversed(self._idle) if each.netloc == netloc), None):
             self._idle.remove(transport)
-        transport = transport or _Transport(place, self._sockets, self._tls)
+        transport = transport or _Transport(netloc, self._sockets, self._tls)
         try:
             yield transport
         finally:
@@ -172,6 +172,6 @@ class _CheckedSockets(httpcore.AsyncNetworkBackend):
 class _Transport(httpx.AsyncHTTPTransport):
     """One connection of httpx's own transport, which has no argument for how sockets are opened."""
 
-    def __init__(self, place: bytes, sockets: _CheckedSockets, tls: ssl.SSLContext) -> None:
-        self.place = place
+    def __init__(self, netloc: bytes, sockets: _CheckedSockets, tls: ssl.SSLContext) -> None:
+        self.netloc = netloc
         self._pool = httpcore.AsyncConnectionPool(tls, max_connections=1, keepalive_expiry=30, network_backend=sockets)

@@ -27,7 +27,7 @@ class HitCounter:
         self._windows[key] = ends, hits + 1
         return hits + 1, ends - now
 
-    def take_back(self, key: str) -> None:
+    def refund(self, key: str) -> None:
         if window := self._windows.get(key):
             self._windows[key] = window[0], max(window[1] - 1, 0)
 
@@ -59,8 +59,8 @@ class RateLimiter:
             hits, remaining = shared
         return max(1, math.ceil(remaining)) if hits > allowed else 0
 
-    async def take_back(self, key: str) -> None:
+    async def refund(self, key: str) -> None:
         """One hit that turned out not to count."""
-        self._here.take_back(key)
+        self._here.refund(key)
         if self._redis:
-            await self._redis.take_back(key)
+            await self._redis.refund(key)

@@ -32,7 +32,7 @@ class RedisCounter:
         answers = await self._run(commands)
         return (answers[1], answers[2] / 1000) if answers else None
 
-    async def take_back(self, key: str) -> None:
+    async def refund(self, key: str) -> None:
         name, commands = _name(key), self._redis.pipeline()
         commands.set(name, 1, ex=1, nx=True)  # if the window has just ended, the new key must not stay for ever
         commands.decr(name)

@@ -13,7 +13,7 @@ from starlette.datastructures import FormData
 from starlette.types import Message
 from supabase_auth import Session
 
-from duebook.auth.supabase.accounts import SignIn
+from duebook.auth.supabase.accounts import AccountsApi
 from duebook.auth.supabase.connection import AuthConnection, TooManyAttempts
 from duebook.db.repository import Repository
 from duebook.domain.caller import BrowserCaller
@@ -25,7 +25,7 @@ from duebook.web.middleware.cookies import STAY_SIGNED_IN_SECONDS, Cookie, Cooki
 
 FORM_BYTES = 16 * 1024
 FORM_FIELDS = 20
-SILENCE_SECONDS = 30
+READ_TIMEOUT_SECONDS = 30
 # The access cookie lapses before its token does, so no token expires half-way through a request.
 EARLY_REFRESH_SECONDS = 60
 _OTHER_ACCOUNT = "Nothing was done: this browser has signed in anew since that page was opened. Go back and reload it."
@@ -40,7 +40,7 @@ class BrowserUser:
     auth: AuthConnection
 
 
-def _keep(cookies: Cookies, session: Session) -> None:
+def _set_session_cookies(cookies: Cookies, session: Session) -> None:
     cookies.set(Cookie.ACCESS, session.access_token, max(session.expires_in - EARLY_REFRESH_SECONDS, 1))
     cookies.set(Cookie.REFRESH, session.refresh_token, STAY_SIGNED_IN_SECONDS)
     cookies.set(Cookie.ACCOUNT, member_handle(session.user.id), STAY_SIGNED_IN_SECONDS)
@@ -57,16 +57,16 @@ async def begin_session(request: Request, session: Session) -> bool:
     """Whether another account was the last to use this browser, and did not sign out."""
     cookies = Cookies(request)
     earlier = cookies.csrf_token()
-    await _end_at_auth(request)
+    await _revoke_session_at_auth(request)
     cookies.delete(Cookie.PENDING_SIGN_IN)
-    _keep(cookies, session)
+    _set_session_cookies(cookies, session)
     displaces = earlier not in (_secret_of(earlier), cookies.csrf_token())
     if displaces:
-        _leave_no_trace(cookies)
+        _clear_browser_data(cookies)
     return displaces
 
 
-def forget_session(request: Request) -> None:
+def clear_session_cookies(request: Request) -> None:
     """For a session that has lapsed. What the device holds may wait for the same person to sign in again."""
     Cookies(request).delete(Cookie.ACCESS, Cookie.REFRESH, Cookie.ACCOUNT)
 
@@ -74,23 +74,23 @@ def forget_session(request: Request) -> None:
 async def sign_out(request: Request) -> None:
     """Of this browser only, and even while Auth is down."""
     cookies = Cookies(request)
-    await _end_at_auth(request)
-    forget_session(request)
+    await _revoke_session_at_auth(request)
+    clear_session_cookies(request)
     cookies.set(Cookie.CSRF, _secret_of(cookies.csrf_token()), STAY_SIGNED_IN_SECONDS)
-    _leave_no_trace(cookies)
+    _clear_browser_data(cookies)
 
 
-def _leave_no_trace(cookies: Cookies) -> None:
-    cookies.delete(Cookie.OUTCOMES)
+def _clear_browser_data(cookies: Cookies) -> None:
+    cookies.delete(Cookie.FLASH)
     cookies.set(Cookie.SIGNED_OUT, "yes", seconds=60)  # the next page tells the other tabs
 
 
-async def _end_at_auth(request: Request) -> None:
+async def _revoke_session_at_auth(request: Request) -> None:
     cookies, state = Cookies(request), request.app.state.duebook
     auth = state.auth_connection(request)
     with suppress(Unavailable, Refused, SessionEnded):
         await _verified_caller(cookies, state, auth)  # renews the access token, which Auth asks for
-        await SignIn(auth).sign_out(cookies.get(Cookie.ACCESS))
+        await AccountsApi(auth).sign_out(cookies.get(Cookie.ACCESS))
 
 
 async def _verified_caller(cookies: Cookies, state: AppState, auth: AuthConnection) -> BrowserCaller:
@@ -99,7 +99,7 @@ async def _verified_caller(cookies: Cookies, state: AppState, auth: AuthConnecti
     if not cookies.get(Cookie.REFRESH):
         raise SessionEnded("Sign in to go on.")
     # Parallel requests may each get here, on any replica: Auth gives them all the same successor token.
-    _keep(cookies, await SignIn(auth).refresh(cookies.get(Cookie.REFRESH)))
+    _set_session_cookies(cookies, await AccountsApi(auth).refresh(cookies.get(Cookie.REFRESH)))
     return await state.tokens.verify_browser(cookies.get(Cookie.ACCESS))
 
 
@@ -112,7 +112,7 @@ async def browser_user(request: Request, state: AppState) -> BrowserUser:
     return BrowserUser(caller, repository, caller.email, cookies.get(Cookie.ACCESS), auth)
 
 
-def _check_browser(request: Request, sent: str) -> None:
+def _check_csrf_token(request: Request, sent: str) -> None:
     expected = _secret_of(Cookies(request).get(Cookie.CSRF))
     # Another port of this host can plant a cookie, but cannot make the browser call the request same-origin.
     from_our_page = request.headers.get("sec-fetch-site", "same-origin") in ("same-origin", "none")
@@ -140,12 +140,12 @@ async def _page_user(request: Request, state: CurrentState) -> BrowserUser:
 async def _api_user(request: Request, state: CurrentState) -> BrowserUser:
     request.state.wants_json = True
     user, sent = await browser_user(request, state), request.headers.get("x-csrf-token", "")
-    _check_browser(request, sent)
+    _check_csrf_token(request, sent)
     _check_account(request, sent, 401)
     return user
 
 
-def _bounded(request: Request, max_bytes: int) -> Request:
+def _with_body_limit(request: Request, max_bytes: int) -> Request:
     """The same request, whose body is refused as soon as it passes `max_bytes` or stalls."""
     too_large = HTTPException(413, "That is more than this form takes.")
     if int(request.headers.get("content-length") or 0) > max_bytes:
@@ -155,10 +155,10 @@ def _bounded(request: Request, max_bytes: int) -> Request:
     async def receive() -> Message:
         nonlocal size
         try:
-            async with asyncio.timeout(SILENCE_SECONDS):
+            async with asyncio.timeout(READ_TIMEOUT_SECONDS):
                 message = await request.receive()
         except TimeoutError:
-            raise Refused(f"Nothing arrived for {SILENCE_SECONDS} seconds. Send it again.") from None
+            raise Refused(f"Nothing arrived for {READ_TIMEOUT_SECONDS} seconds. Send it again.") from None
         size += len(message.get("body", b""))
         if size > max_bytes:
             raise too_large
@@ -177,11 +177,11 @@ async def checked_upload(
     any_account: bool = False,
 ) -> AsyncIterator[FormData]:
     """A posted form with a good `csrf_token`. A large file goes to disk as it arrives."""
-    async with _bounded(request, max_bytes).form(
+    async with _with_body_limit(request, max_bytes).form(
         max_files=max_files, max_fields=FORM_FIELDS, max_part_size=max_field_bytes or max_bytes
     ) as form:
         sent = str(form.get("csrf_token", ""))
-        _check_browser(request, sent)
+        _check_csrf_token(request, sent)
         if not any_account:
             _check_account(request, sent, 403)
         yield form

@@ -17,7 +17,7 @@ from starlette.routing import Match
 from duebook.auth.supabase.accounts import EmailNotSent
 from duebook.auth.supabase.connection import TooManyAttempts
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
-from duebook.web.browser_session import forget_session
+from duebook.web.browser_session import clear_session_cookies
 from duebook.web.middleware.cookies import Cookie, Cookies, SendQueuedCookies
 
 HOME_PAGE = "/app"
@@ -45,7 +45,7 @@ _templates = jinja2.Environment(
 )
 
 
-def own_path(wanted: str) -> str:
+def safe_next_path(wanted: str) -> str:
     """Where to go next, if that is on this site."""
     return wanted if _OWN_PATH.fullmatch(wanted) else HOME_PAGE
 
@@ -122,7 +122,7 @@ def _error(request: Request, status: int, message: str, headers: dict[str, str] 
 
 
 def _here(request: Request) -> str:
-    return own_path(f"{request.url.path}?{request.url.query}".removesuffix("?"))
+    return safe_next_path(f"{request.url.path}?{request.url.query}".removesuffix("?"))
 
 
 def _page_of_form(request: Request) -> str:
@@ -141,7 +141,7 @@ def _to_sign_in(request: Request) -> Response:
 async def _error_response(request: Request, error: Exception) -> Response:
     match error:
         case SessionEnded():
-            forget_session(request)
+            clear_session_cookies(request)
             return _error(request, 401, str(error)) if _wants_json(request) else _to_sign_in(request)
         case Refused():
             status, headers = _refusal_status(error)

@@ -34,7 +34,7 @@ _MESSAGES = {
     "reauthentication_needed": NEEDS_RESET_LINK,
 }
 # Whether Auth gives these depends on whether the address has an account.
-_TELLING_CODES = ("otp_disabled", "signup_disabled", "user_banned")
+_ACCOUNT_REVEALING_CODES = ("otp_disabled", "signup_disabled", "user_banned")
 # Auth has one code for its wait between two emails to an address and for the whole project's quota.
 _EMAIL_LIMIT = "over_email_send_rate_limit"
 _WAIT = re.compile(r"after (\d+) seconds")
@@ -66,7 +66,7 @@ class SignInMethods:
 
 
 @contextmanager
-def _our_errors() -> Iterator[None]:
+def _translate_errors() -> Iterator[None]:
     try:
         yield
     except AuthWeakPasswordError as error:
@@ -87,7 +87,7 @@ def _our_errors() -> Iterator[None]:
 
 
 async def _session_from(call: Awaitable[AuthResponse]) -> Session:
-    with _our_errors():
+    with _translate_errors():
         session = (await call).session
     if session is None:
         raise Refused("That step is done. Sign in to go on.")
@@ -97,7 +97,7 @@ async def _session_from(call: Awaitable[AuthResponse]) -> Session:
 async def _send(call: Awaitable[object]) -> int | None:
     """The seconds to wait, if an email has only just gone to that address."""
     try:
-        with _our_errors():
+        with _translate_errors():
             await call
     except AuthRefused as refusal:
         log.warning("email_not_sent", code=refusal.code)
@@ -107,12 +107,12 @@ async def _send(call: Awaitable[object]) -> int | None:
             raise EmailNotSent(_QUOTA_SPENT) from None
         if refusal.code in ("email_failed", "email_address_not_authorized"):
             raise EmailNotSent(_NOT_SENT) from None
-        if refusal.code not in _TELLING_CODES:
+        if refusal.code not in _ACCOUNT_REVEALING_CODES:
             raise
     return None
 
 
-class SignIn:
+class AccountsApi:
     """For one request only: the `supabase` client remembers the last user that it saw."""
 
     def __init__(self, connection: AuthConnection) -> None:
@@ -200,11 +200,11 @@ class SignIn:
         raise AuthUnavailable
 
     async def set_password(self, access_token: str, password: str) -> None:
-        with _our_errors():
+        with _translate_errors():
             await self._client.set_session(access_token, refresh_token="")
             await self._client.update_user({"password": password})
 
     async def sign_out(self, access_token: str) -> None:
         # Auth's default scope is global, which would disconnect every assistant too.
-        with suppress(AuthRefused), _our_errors():
+        with suppress(AuthRefused), _translate_errors():
             await self._client.admin.sign_out(access_token, "local")

@@ -7,7 +7,7 @@ from uuid import UUID
 import httpx
 from pydantic import BaseModel
 
-from duebook.auth.metadata import GRANT_TYPES
+from duebook.auth.discovery import GRANT_TYPES
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.supabase.connection import AuthConnection, AuthUnavailable
 from duebook.db.oauth import RegisteredClient
@@ -59,7 +59,7 @@ class OAuthServer:
         response = await self._call("GET", "/oauth/authorize", params=query)
         if authorization_id := httpx.URL(response.headers.get("location", "")).params.get("authorization_id"):
             return str(authorization_id)
-        raise _badly_set_up("/oauth/authorize", response)
+        raise _misconfigured("/oauth/authorize", response)
 
     async def approve(self, authorization_id: str, access_token: str) -> None:
         """As the user, and only after they pressed Allow: for a client that they allowed before, the GET approves."""
@@ -79,7 +79,7 @@ class OAuthServer:
             response = await self._call("POST", "/oauth/token", data=grant | credentials)
         if response.is_success:
             return Tokens.model_validate_json(response.content)
-        if _refusal(response).get("error_code") == "invalid_credentials":
+        if _error_body(response).get("error_code") == "invalid_credentials":
             raise unknown_client()
         # Auth has a dozen names for a grant that is dead, and clients know only this one.
         raise OAuthError("invalid_grant", _reason(response))
@@ -92,23 +92,23 @@ class OAuthServer:
             wait = {"Retry-After": response.headers.get("retry-after", "5")}
             busy = "The sign-in service is busy. Try again in a moment."
             raise OAuthError("temporarily_unavailable", busy, response.status_code, wait)
-        if response.is_error and not (response.status_code == 400 and _refusal(response)):
-            raise _badly_set_up(path, response)
+        if response.is_error and not (response.status_code == 400 and _error_body(response)):
+            raise _misconfigured(path, response)
         return response
 
 
-def _refusal(response: httpx.Response) -> dict[str, Any]:
+def _error_body(response: httpx.Response) -> dict[str, Any]:
     with suppress(ValueError, TypeError):
         return dict(response.json())
     return {}
 
 
 def _reason(response: httpx.Response) -> str:
-    refusal = _refusal(response)
+    refusal = _error_body(response)
     return str(refusal.get("error_description") or refusal.get("msg") or "The sign-in service refused this.")
 
 
-def _badly_set_up(path: str, response: httpx.Response) -> Unavailable:
+def _misconfigured(path: str, response: httpx.Response) -> Unavailable:
     """A wrong key or a setting that is off: no fault of the client's, which must not lose its connection to it."""
     log.error("auth_refused_the_server", path=path, status=response.status_code)
     return Unavailable("Sign-in is not set up right here: `duebook doctor` says how.")

@@ -5,10 +5,10 @@ from typing import Literal
 from mcp.server.auth.provider import construct_redirect_uri
 from pydantic import BaseModel
 
-from duebook.local.auth.call import Call
 from duebook.local.auth.clients import client_json
+from duebook.local.auth.errors import AuthError, invalid
 from duebook.local.auth.issuing import record_consent
-from duebook.local.auth.refusals import AuthError, invalid
+from duebook.local.auth.request import AuthRequest
 from duebook.local.auth.rows import Row, all_rows, find_row, one_row
 
 
@@ -16,7 +16,7 @@ class Decision(BaseModel):
     action: Literal["approve", "deny"]
 
 
-def get_authorization(call: Call) -> Row:
+def get_authorization(call: AuthRequest) -> Row:
     """Binds the request to the user, and approves it at once if they have already allowed as much."""
     user, _ = call.signed_in()
     request = _pending_request(call, owners=(user["id"], None))
@@ -39,7 +39,7 @@ def get_authorization(call: Call) -> Row:
     }
 
 
-def decide(call: Call) -> Row:
+def decide(call: AuthRequest) -> Row:
     user, _ = call.signed_in()
     decision = call.body(Decision)
     request = _pending_request(call, owners=(user["id"],))
@@ -47,10 +47,10 @@ def decide(call: Call) -> Row:
         record_consent(call.db, user["id"], request["client_id"], request["scope"])
         return _approve(call, request)
     call.db.execute("update auth.oauth_authorizations set status = 'denied' where id = %s", [request["id"]])
-    return _back_to_client(request, error="access_denied", error_description="User denied the request")
+    return _redirect_to_client(request, error="access_denied", error_description="User denied the request")
 
 
-def list_grants(call: Call) -> list[Row]:
+def list_grants(call: AuthRequest) -> list[Row]:
     user, _ = call.signed_in()
     consents = all_rows(
         call.db,
@@ -70,7 +70,7 @@ def list_grants(call: Call) -> list[Row]:
     ]
 
 
-def revoke_grant(call: Call) -> None:
+def revoke_grant(call: AuthRequest) -> None:
     user, _ = call.signed_in()
     grant = [user["id"], call.query("client_id")]
     revoked = call.db.execute(
@@ -85,7 +85,7 @@ def revoke_grant(call: Call) -> None:
     call.db.execute("delete from auth.sessions where user_id = %s and oauth_client_id = %s", grant)
 
 
-def _pending_request(call: Call, owners: tuple[object, ...]) -> Row:
+def _pending_request(call: AuthRequest, owners: tuple[object, ...]) -> Row:
     request = find_row(
         call.db,
         "select * from auth.oauth_authorizations where authorization_id = %s and expires_at > now() for update",
@@ -98,7 +98,7 @@ def _pending_request(call: Call, owners: tuple[object, ...]) -> Row:
     return request
 
 
-def _approve(call: Call, request: Row) -> Row:
+def _approve(call: AuthRequest, request: Row) -> Row:
     approved = one_row(
         call.db,
         """
@@ -108,8 +108,8 @@ def _approve(call: Call, request: Row) -> Row:
         """,
         request["id"],
     )
-    return _back_to_client(request, code=approved["authorization_code"])
+    return _redirect_to_client(request, code=approved["authorization_code"])
 
 
-def _back_to_client(request: Row, **outcome: str) -> Row:
+def _redirect_to_client(request: Row, **outcome: str) -> Row:
     return {"redirect_url": construct_redirect_uri(request["redirect_uri"], **outcome, state=request["state"])}

@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse
 
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.redirects import check_redirect
-from duebook.local.auth.call import Call, StandIn
-from duebook.local.auth.refusals import invalid
+from duebook.local.auth.errors import invalid
+from duebook.local.auth.request import AuthRequest, StandIn
 from duebook.local.auth.rows import Connection, Row, find_row, one_row
 
 
@@ -20,7 +20,7 @@ class Registration(BaseModel):
     client_name: str | None = Field(None, max_length=1024)
 
 
-def register(call: Call) -> JSONResponse:
+def register(call: AuthRequest) -> JSONResponse:
     form = call.body(Registration)
     form.token_endpoint_auth_method = form.token_endpoint_auth_method or "client_secret_basic"
     try:

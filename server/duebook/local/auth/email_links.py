@@ -10,9 +10,9 @@ from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
 from duebook.domain.text import sha256_hex
-from duebook.local.auth.call import Call, Email, Mail, find_user, refuse_banned, user_by_id
+from duebook.local.auth.errors import AuthError, invalid
 from duebook.local.auth.issuing import new_link_secret
-from duebook.local.auth.refusals import AuthError, invalid
+from duebook.local.auth.request import AuthRequest, Email, Mail, find_user, refuse_banned, user_by_id
 from duebook.local.auth.rows import Row, find_row, one_row
 from duebook.local.auth.sessions import browser_session
 
@@ -43,7 +43,7 @@ class Verification(BaseModel):
     token: str = ""
 
 
-def new_user(call: Call, form: LinkRequest, password_hash: str | None) -> tuple[Row, bool]:
+def new_user(call: AuthRequest, form: LinkRequest, password_hash: str | None) -> tuple[Row, bool]:
     """The account with this address, and whether it had to be made. An existing one is left as it is."""
     user = one_row(
         call.db,
@@ -59,7 +59,7 @@ def new_user(call: Call, form: LinkRequest, password_hash: str | None) -> tuple[
     return user, user["id"] == new_id
 
 
-def ask_for_sign_in_link(call: Call) -> Row:
+def ask_for_sign_in_link(call: AuthRequest) -> Row:
     form = call.body(SignInLinkRequest)
     if not form.create_user and find_user(call.db, "email", form.email) is None:
         raise AuthError(422, "otp_disabled", "Signups not allowed for otp")
@@ -68,14 +68,14 @@ def ask_for_sign_in_link(call: Call) -> Row:
     return {}
 
 
-def ask_for_recovery_link(call: Call) -> Row:
+def ask_for_recovery_link(call: AuthRequest) -> Row:
     form = call.body(LinkRequest)
     if user := find_user(call.db, "email", form.email):
         send_link(call, user, "recovery")
     return {}
 
 
-def send_link(call: Call, user: Row, kind: str) -> None:
+def send_link(call: AuthRequest, user: Row, kind: str) -> None:
     """What Auth sends with the templates in web/static/emails."""
     if not call.auth.allows_attempt("mail", user["email"]):
         raise AuthError(429, "over_email_send_rate_limit", "Too many emails were sent to this address")
@@ -88,7 +88,7 @@ def send_link(call: Call, user: Row, kind: str) -> None:
     call.auth.send_mail(Mail(user["email"], _SUBJECTS[kind], f"{call.auth.site_url}/auth/confirm?{query}", code))
 
 
-def verify(call: Call) -> Row:
+def verify(call: AuthRequest) -> Row:
     form = call.body(Verification)
     if form.type not in _TOKEN_TYPES:
         raise invalid("Invalid email verification type")

@@ -11,9 +11,9 @@ from psycopg.types.json import Jsonb
 
 from duebook.domain.errors import SetupError
 from duebook.domain.text import sha256_hex
+from duebook.local.auth.errors import AuthError
 from duebook.local.auth.keys import SigningKey, signing_key
 from duebook.local.auth.local_accounts import ensure_account
-from duebook.local.auth.refusals import AuthError
 from duebook.local.auth.rows import Connection, find_row, one_row
 
 AUTH_PATH = "/auth/v1"

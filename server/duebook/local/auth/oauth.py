@@ -10,17 +10,17 @@ from urllib.parse import parse_qsl
 from mcp.server.auth.provider import construct_redirect_uri
 from starlette.responses import RedirectResponse
 
-from duebook.local.auth.call import Call, user_by_id
 from duebook.local.auth.clients import client_secret, find_client
+from duebook.local.auth.errors import AuthError, OAuthError, invalid
 from duebook.local.auth.issuing import CODE_GRANT, new_session
-from duebook.local.auth.refusals import AuthError, OAuthError, invalid
+from duebook.local.auth.request import AuthRequest, user_by_id
 from duebook.local.auth.rows import Row, find_row
 from duebook.local.auth.sessions import first_tokens, next_tokens, session_of
 
 _SCOPES = {"openid", "profile", "email", "phone", "offline_access"}
 
 
-def authorize(call: Call) -> RedirectResponse:
+def authorize(call: AuthRequest) -> RedirectResponse:
     client = find_client(call.db, call.query("client_id"))
     if client is None:
         raise AuthError(400, "oauth_client_not_found", "invalid client_id")
@@ -44,7 +44,7 @@ def authorize(call: Call) -> RedirectResponse:
     return RedirectResponse(f"{call.auth.site_url}/oauth/consent?authorization_id={authorization_id}", 302)
 
 
-def token(call: Call) -> Row:
+def token(call: AuthRequest) -> Row:
     form = dict(parse_qsl(call.content.decode(errors="replace")))
     client = _authenticated_client(call, form)
     if form.get("grant_type") == "authorization_code":
@@ -55,7 +55,7 @@ def token(call: Call) -> Row:
     return next_tokens(call.db, call.auth.issuer, session["id"], form["refresh_token"])
 
 
-def _authenticated_client(call: Call, form: dict[str, str]) -> Row:
+def _authenticated_client(call: AuthRequest, form: dict[str, str]) -> Row:
     client_id, secret = form.get("client_id", ""), form.get("client_secret", "")
     if (header := call.request.headers.get("authorization", "")).startswith("Basic "):
         with suppress(ValueError):
@@ -66,7 +66,7 @@ def _authenticated_client(call: Call, form: dict[str, str]) -> Row:
     return client
 
 
-def _redeem_code(call: Call, client: Row, form: dict[str, str]) -> Row:
+def _redeem_code(call: AuthRequest, client: Row, form: dict[str, str]) -> Row:
     verifier_hash = hashlib.sha256(form.get("code_verifier", "").encode()).digest()
     request = find_row(
         call.db,

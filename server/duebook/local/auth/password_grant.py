@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
-from duebook.local.auth.call import Call, find_user, refuse_banned, user_by_id
 from duebook.local.auth.email_links import LinkRequest, new_user, send_link
+from duebook.local.auth.errors import AuthError
 from duebook.local.auth.passwords import hash_new_password, is_password_of
-from duebook.local.auth.refusals import AuthError
+from duebook.local.auth.request import AuthRequest, find_user, refuse_banned, user_by_id
 from duebook.local.auth.rows import Row
 from duebook.local.auth.sessions import browser_session, next_tokens, session_of, user_json
 
@@ -26,23 +26,23 @@ class RefreshGrant(BaseModel):
     refresh_token: str
 
 
-def sign_up(call: Call) -> Row:
+def sign_up(call: AuthRequest) -> Row:
     form = call.body(SignUp)
     password_hash = hash_new_password(form.password)
     user, is_new = new_user(call, form, password_hash)
     if not user["email_confirmed_at"]:
         send_link(call, user, "signup")
-    return user_json(user if is_new else user | _as_if_new(form))
+    return user_json(user if is_new else user | _decoy_user(form))
 
 
-def _as_if_new(form: SignUp) -> Row:
+def _decoy_user(form: SignUp) -> Row:
     """Keeps the answer from telling a stranger anything about the account."""
     now = datetime.now(UTC)
     never = {"email_confirmed_at": None, "last_sign_in_at": None}
     return never | {"id": uuid.uuid4(), "created_at": now, "updated_at": now, "raw_user_meta_data": form.data or {}}
 
 
-def token(call: Call) -> Row:
+def token(call: AuthRequest) -> Row:
     match call.query("grant_type"):
         case "password":
             return _password_grant(call, call.body(PasswordGrant))
@@ -51,7 +51,7 @@ def token(call: Call) -> Row:
     raise AuthError(400, "invalid_credentials", "unsupported_grant_type")
 
 
-def _password_grant(call: Call, grant: PasswordGrant) -> Row:
+def _password_grant(call: AuthRequest, grant: PasswordGrant) -> Row:
     user = find_user(call.db, "email", grant.email.lower())
     if user is None or not is_password_of(call.auth, user, grant.password):
         raise AuthError(400, "invalid_credentials", "Invalid login credentials")
@@ -61,7 +61,7 @@ def _password_grant(call: Call, grant: PasswordGrant) -> Row:
     return browser_session(call, user["id"], "password")
 
 
-def _refresh_grant(call: Call, grant: RefreshGrant) -> Row:
+def _refresh_grant(call: AuthRequest, grant: RefreshGrant) -> Row:
     session = session_of(call.db, grant.refresh_token, client_id=None)
     tokens = next_tokens(call.db, call.auth.issuer, session["id"], grant.refresh_token)
     return tokens | {"user": user_json(user_by_id(call.db, session["user_id"]))}

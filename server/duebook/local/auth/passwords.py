@@ -3,8 +3,8 @@
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
-from duebook.local.auth.call import StandIn
-from duebook.local.auth.refusals import AuthError, invalid
+from duebook.local.auth.errors import AuthError, invalid
+from duebook.local.auth.request import StandIn
 from duebook.local.auth.rows import Row
 
 MIN_BYTES = 8

@@ -17,16 +17,16 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from duebook.local.auth import authorizations, clients, email_links, oauth, password_grant, user
-from duebook.local.auth.call import Call, Mail, StandIn
+from duebook.local.auth.errors import AuthError
 from duebook.local.auth.issuing import AUTH_PATH, Issuer
 from duebook.local.auth.keys import signing_key
-from duebook.local.auth.refusals import AuthError
+from duebook.local.auth.request import AuthRequest, Mail, StandIn
 from duebook.settings import LOOPBACK_HOSTS
 
 _METADATA_PATH = f"/.well-known/oauth-authorization-server{AUTH_PATH}"
 _MAX_BODY_BYTES = 64 * 1024
 
-Handler = Callable[[Call], object]
+Handler = Callable[[AuthRequest], object]
 _HANDLERS: list[tuple[str, str, Handler]] = [
     ("POST", "/signup", password_grant.sign_up),
     ("POST", "/token", password_grant.token),
@@ -64,7 +64,7 @@ def with_auth(
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
             Middleware(RequestBodyLimitMiddleware, _MAX_BODY_BYTES),
         ],
-        exception_handlers={AuthError: _refusal},
+        exception_handlers={AuthError: _error_response},
     )
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
@@ -89,7 +89,7 @@ def _routes(auth: StandIn) -> list[Route]:
     return [
         *(Route(path, partial(_document, document)) for path, document in documents.items()),
         *(
-            Route(AUTH_PATH + path, partial(_answer, auth, handler), methods=[verb])
+            Route(AUTH_PATH + path, partial(_handle, auth, handler), methods=[verb])
             for verb, path, handler in _HANDLERS
         ),
     ]
@@ -99,9 +99,9 @@ async def _document(document: object, request: Request) -> Response:
     return JSONResponse(document)
 
 
-async def _answer(auth: StandIn, handler: Handler, request: Request) -> Response:
+async def _handle(auth: StandIn, handler: Handler, request: Request) -> Response:
     content = await request.body()
-    result = await auth.transact(lambda db: handler(Call(auth, db, request, content)))
+    result = await auth.transact(lambda db: handler(AuthRequest(auth, db, request, content)))
     if isinstance(result, Response):
         return result
     if result is None:
@@ -109,5 +109,5 @@ async def _answer(auth: StandIn, handler: Handler, request: Request) -> Response
     return Response(to_json(result), media_type="application/json", headers={"Cache-Control": "no-store"})
 
 
-async def _refusal(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     return cast(AuthError, error).response(request)

@@ -5,16 +5,16 @@ import time
 from datetime import timedelta
 from uuid import UUID
 
-from duebook.local.auth.call import Call, refuse_banned, user_by_id
+from duebook.local.auth.errors import AuthError, OAuthError
 from duebook.local.auth.issuing import Issuer, new_session
-from duebook.local.auth.refusals import AuthError, OAuthError
+from duebook.local.auth.request import AuthRequest, refuse_banned, user_by_id
 from duebook.local.auth.rows import Connection, Row, find_row, one_row
 
 # Clients may refresh twice within seconds.
 REUSE_INTERVAL = timedelta(seconds=10)
 
 
-def browser_session(call: Call, user_id: UUID, method: str) -> Row:
+def browser_session(call: AuthRequest, user_id: UUID, method: str) -> Row:
     tokens = first_tokens(call.db, call.auth.issuer, new_session(call.db, user_id, method), method)
     return tokens | {"user": user_json(user_by_id(call.db, user_id))}
 

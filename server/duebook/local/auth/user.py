@@ -6,9 +6,9 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
-from duebook.local.auth.call import Call, user_by_id
+from duebook.local.auth.errors import AuthError, invalid
 from duebook.local.auth.passwords import hash_new_password, is_password_of
-from duebook.local.auth.refusals import AuthError, invalid
+from duebook.local.auth.request import AuthRequest, user_by_id
 from duebook.local.auth.rows import Row, one_row
 from duebook.local.auth.sessions import user_json
 
@@ -25,12 +25,12 @@ class UserChanges(BaseModel):
     email: None = None
 
 
-def get_user(call: Call) -> Row:
+def get_user(call: AuthRequest) -> Row:
     user, _ = call.signed_in()
     return user_json(user)
 
 
-def update_user(call: Call) -> Row:
+def update_user(call: AuthRequest) -> Row:
     user, session_id = call.signed_in()
     changes = call.body(UserChanges)
     if changes.password is not None:
@@ -42,7 +42,7 @@ def update_user(call: Call) -> Row:
     return user_json(user_by_id(call.db, user["id"]))
 
 
-def _change_password(call: Call, user: Row, session_id: UUID, password: str, current: str | None) -> None:
+def _change_password(call: AuthRequest, user: Row, session_id: UUID, password: str, current: str | None) -> None:
     password_hash = hash_new_password(password)
     sign_in = one_row(call.db, "select * from auth.mfa_amr_claims where session_id = %s", session_id)
     if user["encrypted_password"] and sign_in["authentication_method"] not in _BY_EMAIL:
@@ -58,7 +58,7 @@ def _change_password(call: Call, user: Row, session_id: UUID, password: str, cur
     _end_sessions(call, user, session_id, "others")
 
 
-def log_out(call: Call) -> None:
+def log_out(call: AuthRequest) -> None:
     user, session_id = call.signed_in()
     scope = call.query("scope") or "global"
     if scope not in _SESSIONS_IN_SCOPE:
@@ -66,7 +66,7 @@ def log_out(call: Call) -> None:
     _end_sessions(call, user, session_id, scope)
 
 
-def _end_sessions(call: Call, user: Row, session_id: UUID, scope: str) -> None:
+def _end_sessions(call: AuthRequest, user: Row, session_id: UUID, scope: str) -> None:
     # The session of stdio and the command line rests on the data folder, not on any sign-in.
     call.db.execute(
         f"delete from auth.sessions where user_id = %s and tag is null and {_SESSIONS_IN_SCOPE[scope]}",

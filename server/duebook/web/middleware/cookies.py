@@ -20,7 +20,7 @@ class Cookie(StrEnum):
     CSRF = "duebook-csrf"
     PENDING_SIGN_IN = "duebook-sign-in"
     NOTICE = "duebook-notice"
-    OUTCOMES = "duebook-outcomes"
+    FLASH = "duebook-flash"
     SIGNED_OUT = "duebook-signed-out"
 
 

@@ -10,7 +10,7 @@ from duebook.services import publish_calendar
 from duebook.services.change_settings import read_profile
 from duebook.state import CurrentState
 from duebook.web.browser_session import CheckedForm, SignedIn
-from duebook.web.outcomes import read_outcome, show_outcome
+from duebook.web.flash import read_flash, redirect_with_flash
 from duebook.web.rendering import redirect, render
 
 router = APIRouter()
@@ -48,7 +48,7 @@ async def new_link(request: Request, user: SignedIn, form: CheckedForm) -> Respo
     if not form["replace"] and (await read_profile(user.repository)).has_feed:
         return redirect(request, "/account/calendar/replace")
     made = NewCalendarLink(await publish_calendar.replace_secret(user.repository))
-    return show_outcome(request, "/account/calendar/link", made)
+    return redirect_with_flash(request, "/account/calendar/link", made)
 
 
 @router.get("/account/calendar/replace")
@@ -58,7 +58,7 @@ async def ask_before_replacing(request: Request, _: SignedIn) -> Response:
 
 @router.get("/account/calendar/link")
 async def show_link(request: Request, _: SignedIn, state: CurrentState) -> Response:
-    made = read_outcome(request, NewCalendarLink)
+    made = read_flash(request, NewCalendarLink)
     if made is None:
         return redirect(request, "/account", "link_not_shown")
     if await publish_calendar.find_feed(state.database, made.secret) is None:

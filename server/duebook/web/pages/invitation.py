@@ -10,7 +10,7 @@ from duebook.domain.limits import NAME_CHARACTERS
 from duebook.services import share
 from duebook.services.change_settings import update_settings
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, sign_out
-from duebook.web.rendering import own_path, redirect, render, render_refusal, with_next
+from duebook.web.rendering import redirect, render, render_refusal, safe_next_path, with_next
 
 router = APIRouter(include_in_schema=False)
 
@@ -37,7 +37,7 @@ async def show_invitation(request: Request, user: SignedIn, secret: str) -> Resp
 
 @router.post("/join/{secret}")
 async def accept_invitation(request: Request, user: SignedIn, form: CheckedForm, secret: str) -> Response:
-    here = own_path(request.url.path)
+    here = safe_next_path(request.url.path)
     if form["action"] == "switch":
         await sign_out(request)
         return redirect(request, with_next("/sign-in", here))

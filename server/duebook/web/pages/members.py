@@ -18,7 +18,7 @@ from duebook.services import share
 from duebook.services.change_settings import read_profile, update_settings
 from duebook.state import CurrentState
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn
-from duebook.web.outcomes import read_outcome, show_outcome
+from duebook.web.flash import read_flash, redirect_with_flash
 from duebook.web.rendering import redirect, render, render_refusal
 
 router = APIRouter(prefix="/account", include_in_schema=False)
@@ -72,12 +72,12 @@ async def invite(request: Request, state: CurrentState, user: SignedIn, form: Ch
     if not (await read_profile(user.repository)).has_name:
         return redirect(request, f"/account/invite?{urlencode({'list_id': todo_list.id, 'role': role})}")
     invited = await share.invite(user.repository, ById(todo_list.id), role, state.settings.public_url)
-    return show_outcome(request, "/account/invited", NewInvitation(invited.link))
+    return redirect_with_flash(request, "/account/invited", NewInvitation(invited.link))
 
 
 @router.get("/invited")
 async def show_link(request: Request, user: SignedIn) -> Response:
-    made = read_outcome(request, NewInvitation)
+    made = read_flash(request, NewInvitation)
     if made is None:
         return redirect(request, "/account", "link_not_shown")
     overview, secret_hash = await user.repository.lists.read_overview(), sha256_hex(made.link.rpartition("/")[2])

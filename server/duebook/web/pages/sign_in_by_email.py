@@ -15,10 +15,10 @@ from duebook.auth.supabase.accounts import AuthRefused, EmailAlreadySent, EmailK
 from duebook.domain.errors import Refused
 from duebook.state import CurrentState
 from duebook.web.browser_session import BrowserForm
-from duebook.web.outcomes import read_outcome, show_outcome
-from duebook.web.rendering import own_path, redirect, render, render_refusal, with_next
-from duebook.web.sign_in_attempts import CODES, EMAILS, LINKS
-from duebook.web.sign_in_step import SIGNED_IN_PAGE, Pending, SignInStep, is_address
+from duebook.web.flash import read_flash, redirect_with_flash
+from duebook.web.rendering import redirect, render, render_refusal, safe_next_path, with_next
+from duebook.web.sign_in_flow import SIGNED_IN_PAGE, PendingSignIn, SignInFlow, is_address
+from duebook.web.sign_in_limits import CODES, EMAILS, LINKS
 
 router = APIRouter(include_in_schema=False)
 
@@ -34,51 +34,51 @@ class EmailSent(NamedTuple):
     error: str = ""  # why no new email went out
 
 
-async def ask_address(request: Request, state: CurrentState, next: str = "") -> Response:
-    return await SignInStep(request, state, {"next": next}).page(_FORMS[request.url.path])
+async def show_email_form(request: Request, state: CurrentState, next: str = "") -> Response:
+    return await SignInFlow(request, state, {"next": next}).page(_FORMS[request.url.path])
 
 
 async def send_email(request: Request, state: CurrentState, form: BrowserForm) -> Response:
-    step, path = SignInStep(request, state, form), request.url.path
+    flow, path = SignInFlow(request, state, form), request.url.path
     try:
-        email = step.checked_email()
-        async with (await step.count(EMAILS, email)).only_if_done():
-            await (step.auth.send_reset_email if path == "/forgot-password" else step.auth.send_sign_in_email)(email)
+        email = flow.checked_email()
+        async with (await flow.count(EMAILS, email)).refund_on_failure():
+            await (flow.auth.send_reset_email if path == "/forgot-password" else flow.auth.send_sign_in_email)(email)
     except Refused as refusal:
         if not (form["resend"] or isinstance(refusal, EmailAlreadySent)):
-            return await step.page(_FORMS[path], refusal)
-        sent = EmailSent(step.email, path, str(refusal))  # the last email's code still needs its field
+            return await flow.page(_FORMS[path], refusal)
+        sent = EmailSent(flow.email, path, str(refusal))  # the last email's code still needs its field
     else:
-        await step.remember()
+        await flow.save_pending()
         sent = EmailSent(email, path)
-    return show_outcome(request, with_next("/check-email", step.next_path), sent)
+    return redirect_with_flash(request, with_next("/check-email", flow.next_path), sent)
 
 
 for _path in _FORMS:
-    router.add_api_route(_path, ask_address)
+    router.add_api_route(_path, show_email_form)
     router.add_api_route(_path, send_email, methods=["POST"])
 
 
 @router.get("/check-email")
-async def wait_for_code(request: Request, next: str = "") -> Response:
-    if sent := read_outcome(request, EmailSent):
-        return render(request, "check_email.html", forms_may_leave=True, next=own_path(next), **sent._asdict())
-    return redirect(request, with_next("/sign-in", own_path(next)))
+async def show_code_form(request: Request, next: str = "") -> Response:
+    if sent := read_flash(request, EmailSent):
+        return render(request, "check_email.html", forms_may_leave=True, next=safe_next_path(next), **sent._asdict())
+    return redirect(request, with_next("/sign-in", safe_next_path(next)))
 
 
 @router.post("/check-email")
-async def use_code(request: Request, state: CurrentState, form: BrowserForm) -> Response:
-    step = SignInStep(request, state, form)
+async def redeem_code(request: Request, state: CurrentState, form: BrowserForm) -> Response:
+    flow = SignInFlow(request, state, form)
     asked_at = form["form"] if form["form"] in _FORMS else "/sign-in/link"
     # Which email went out depends on whether the address had an account, and only its owner may learn that.
     kinds: dict[str, list[EmailKind]] = {"/forgot-password": ["recovery"], "/sign-up": ["signup", "magiclink"]}
     try:
-        email, code = step.checked_email(), _digits(form["code"])
-        async with (await step.count(CODES, email)).only_if_refused():
-            session, kind = await step.auth.with_emailed_code(email, code, kinds.get(asked_at, ["magiclink", "signup"]))
+        email, code = flow.checked_email(), _digits(form["code"])
+        async with (await flow.count(CODES, email)).refund_unless_refused():
+            session, kind = await flow.auth.with_emailed_code(email, code, kinds.get(asked_at, ["magiclink", "signup"]))
     except Refused as refusal:
-        return await step.page("check_email.html", refusal, form=asked_at)
-    return await step.finish(session, _PAGE_AFTER.get(kind))
+        return await flow.page("check_email.html", refusal, form=asked_at)
+    return await flow.finish(session, _PAGE_AFTER.get(kind))
 
 
 def _digits(typed: str) -> str:
@@ -90,9 +90,11 @@ def _digits(typed: str) -> str:
 
 
 @router.get("/auth/confirm")
-async def offer_link(request: Request, token_hash: str, type: _LinkKind, email: str = "", next: str = "") -> Response:
+async def show_link_confirmation(
+    request: Request, token_hash: str, type: _LinkKind, email: str = "", next: str = ""
+) -> Response:
     """Mail scanners and link previews open links too, so only the button on this page spends one."""
-    pending = Pending.read(request)
+    pending = PendingSignIn.read(request)
     next_path = next or (pending.next_path if pending else f"{SIGNED_IN_PAGE}?elsewhere=1")
     return render(
         request,
@@ -101,31 +103,31 @@ async def offer_link(request: Request, token_hash: str, type: _LinkKind, email: 
         kind=type,
         email=email if is_address(email) else "",
         elsewhere=not (next or pending),
-        next=own_path(next_path),
+        next=safe_next_path(next_path),
     )
 
 
 @router.post("/auth/confirm")
-async def spend_link(
+async def redeem_link(
     request: Request, state: CurrentState, form: BrowserForm, token_hash: str, type: _LinkKind
 ) -> Response:
-    step = SignInStep(request, state, {**request.query_params, **form})
+    flow = SignInFlow(request, state, {**request.query_params, **form})
     try:
-        email = step.checked_email()
+        email = flow.checked_email()
     except Refused as refusal:
-        return render_refusal(request, "one_time_link.html", refusal, kind=type, next=step.next_path)
+        return render_refusal(request, "one_time_link.html", refusal, kind=type, next=flow.next_path)
     try:
-        async with (await step.count(LINKS)).only_if_refused():
-            session = await step.auth.with_token_hash(token_hash, type)
+        async with (await flow.count(LINKS)).refund_unless_refused():
+            session = await flow.auth.with_token_hash(token_hash, type)
     except AuthRefused:
-        return _to_sign_in(request, step, "link_expired")
+        return _to_sign_in(request, flow, "link_expired")
     # Anybody can put another's address in a link of their own.
     if (session.user.email or "").lower() != email:
-        await step.auth.sign_out(session.access_token)
-        return _to_sign_in(request, step, "link_of_another")
-    return await step.finish(session, _PAGE_AFTER.get(type))
+        await flow.auth.sign_out(session.access_token)
+        return _to_sign_in(request, flow, "link_of_another")
+    return await flow.finish(session, _PAGE_AFTER.get(type))
 
 
-def _to_sign_in(request: Request, step: SignInStep, notice: str) -> Response:
-    next_path = "" if step.next_path.startswith(SIGNED_IN_PAGE) else step.next_path
-    return redirect(request, with_next("/sign-in", own_path(next_path)), notice)
+def _to_sign_in(request: Request, flow: SignInFlow, notice: str) -> Response:
+    next_path = "" if flow.next_path.startswith(SIGNED_IN_PAGE) else flow.next_path
+    return redirect(request, with_next("/sign-in", safe_next_path(next_path)), notice)

@@ -28,7 +28,7 @@ from duebook.services.file_jobs import upload_slot
 from duebook.services.import_file import import_todos
 from duebook.services.undo import undo
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, checked_upload
-from duebook.web.outcomes import read_outcome, show_outcome
+from duebook.web.flash import read_flash, redirect_with_flash
 from duebook.web.progress import wants_progress, with_progress
 from duebook.web.rendering import redirect, render, render_refusal
 
@@ -110,7 +110,7 @@ async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress
     return (
         render(request, "imported.html", done=done)
         if progress
-        else show_outcome(request, f"{_PAGE}/done", _fit_in_cookie(done))
+        else redirect_with_flash(request, f"{_PAGE}/done", _fit_in_cookie(done))
     )
 
 
@@ -124,7 +124,7 @@ def _fit_in_cookie(done: ImportDone) -> ImportDone:
 
 @router.get(f"{_PAGE}/done")
 async def imported(request: Request, _: SignedIn) -> Response:
-    done = read_outcome(request, ImportDone)
+    done = read_flash(request, ImportDone)
     return render(request, "imported.html", done=done) if done else redirect(request, _PAGE)
 
 

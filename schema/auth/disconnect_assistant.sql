@@ -1,5 +1,5 @@
 -- Ends one of the caller's connections, named by its own id or its session's, whether or not its code was exchanged.
-create or replace function duebook.disconnect(request jsonb) returns json
+create or replace function duebook.disconnect_assistant(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   wanted uuid := request ->> 'id';
@@ -7,7 +7,7 @@ declare
   waiting_client uuid;
   connected_client uuid;
 begin
-  -- An exchange that is under way now finds no code in `connect_session`, and ends its own session.
+  -- An exchange that is under way now finds no code in `link_assistant_session`, and ends its own session.
   update duebook.connections set code_hash = null where id = wanted and user_id = duebook.me() returning * into ended;
   delete from auth.oauth_authorizations where authorization_id = ended.authorization_id and user_id = duebook.me()
   returning client_id into waiting_client;
@@ -25,4 +25,4 @@ begin
   return 'null';
 end $$;
 
-grant execute on function duebook.disconnect to authenticated;
+grant execute on function duebook.disconnect_assistant to authenticated;

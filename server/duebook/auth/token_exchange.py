@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl, unquote_plus
 import jwt
 
 from duebook.auth.client_documents import is_document_url
-from duebook.auth.metadata import GRANT_TYPES, is_our_resource
+from duebook.auth.discovery import GRANT_TYPES, is_our_resource
 from duebook.auth.oauth_error import OAuthError
 from duebook.auth.supabase.oauth_server import OAuthServer, Tokens, unknown_client
-from duebook.db.oauth import OAuthRecords, RegisteredClient
+from duebook.db.oauth import AuthRecords, RegisteredClient
 from duebook.domain.errors import SessionEnded
 from duebook.domain.text import sha256_hex
 from duebook.logs import log
@@ -25,7 +25,7 @@ async def exchange(state: AppState, auth: OAuthServer, body: bytes, authorizatio
         raise OAuthError("unsupported_grant_type", f"The grant_type must be {' or '.join(GRANT_TYPES)}.")
     if not is_our_resource(state.settings, form.get("resource", "")):
         raise OAuthError("invalid_target", f"This server grants access only to {state.settings.mcp_url}.")
-    client = await _client(OAuthRecords(state.database), form.get("client_id", ""))
+    client = await _client(AuthRecords(state.database), form.get("client_id", ""))
     trade = _refresh if form["grant_type"] == "refresh_token" else _redeem_code
     tokens = await trade(state, auth, client, form)
     scope = jwt.decode(tokens.access_token, options={"verify_signature": False}).get("scope", "")
@@ -33,7 +33,7 @@ async def exchange(state: AppState, auth: OAuthServer, body: bytes, authorizatio
 
 
 async def _redeem_code(state: AppState, auth: OAuthServer, client: RegisteredClient, form: dict[str, str]) -> Tokens:
-    records, code_hash = OAuthRecords(state.database), sha256_hex(_required(form, "code"))
+    records, code_hash = AuthRecords(state.database), sha256_hex(_required(form, "code"))
     approved = await records.approved_code(code_hash)
     if approved is None or approved.client_id != client.id:
         raise OAuthError("invalid_grant", "The code is unknown, used, expired or withdrawn.")
@@ -69,7 +69,7 @@ async def _refresh(state: AppState, auth: OAuthServer, client: RegisteredClient,
     return tokens
 
 
-async def _client(records: OAuthRecords, client_id: str) -> RegisteredClient:
+async def _client(records: AuthRecords, client_id: str) -> RegisteredClient:
     if not is_document_url(client_id):
         if client := await records.client(client_id):
             return client

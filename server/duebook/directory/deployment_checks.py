@@ -10,7 +10,7 @@ import jwt
 from mcp.client.auth import PKCEParameters
 
 from duebook.auth.tokens import session_id_of
-from duebook.directory.reviewer import Reviewer, visiting
+from duebook.directory.review_client import ReviewClient, open_review_client
 from duebook.directory.samples import Json, missing_samples
 from duebook.directory.submission import ListingSettings
 from duebook.doctor.findings import json_of
@@ -21,13 +21,13 @@ _FAR_AWAY = {"openai/userLocation": {"timezone": "Pacific/Chatham"}}
 
 async def check(settings: ListingSettings, tools: list[Json], email: str, password: str) -> list[str]:
     """Each broken rule, in a line."""
-    async with visiting(settings.public_url) as reviewer:
+    async with open_review_client(settings.public_url) as reviewer:
         faults = [fault async for fault in check_site(reviewer, settings)]
         async with reviewer.signed_in(email, password):
             return faults + [fault async for fault in check_account(reviewer, f"{settings.public_url}/mcp", tools)]
 
 
-async def check_site(reviewer: Reviewer, settings: ListingSettings) -> AsyncIterator[str]:
+async def check_site(reviewer: ReviewClient, settings: ListingSettings) -> AsyncIterator[str]:
     for path in ("/", "/support", "/privacy", "/terms"):
         page = await reviewer.get(path)
         if page.status_code != 200:
@@ -39,7 +39,7 @@ async def check_site(reviewer: Reviewer, settings: ListingSettings) -> AsyncIter
         yield f"{challenge.url} must give the bare verification token. Set DUEBOOK_OPENAI_CHALLENGE here and there."
 
 
-async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> AsyncIterator[str]:
+async def check_account(reviewer: ReviewClient, mcp_url: str, tools: list[Json]) -> AsyncIterator[str]:
     """Connects to the signed-in account as an assistant would, and disconnects again."""
     if missing := await missing_samples(reviewer.call_tool):
         yield f"The review account lacks {len(missing)} of the sample todos. Run `duebook sample --review-account`."
@@ -73,10 +73,10 @@ async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> 
         request_of = partial(_mcp_result, reviewer, mcp_url, tokens["access_token"])
         if (await request_of("tools/list", {})).get("tools") != tools:
             yield "The server lists other tools than this version has, and the directory scans the server. Deploy it."
-        before = await _stored(reviewer)
+        before = await _export_account(reviewer)
         for name in (tool["name"] for tool in tools if tool["annotations"]["readOnlyHint"]):
             await request_of("tools/call", {"name": name, "arguments": {}, "_meta": _FAR_AWAY})
-        if await _stored(reviewer) != before:
+        if await _export_account(reviewer) != before:
             yield "Calling the read-only tools changed the review account, and they must change nothing."
         refresh = {"grant_type": "refresh_token", "client_id": client_id, "refresh_token": tokens["refresh_token"]}
         if not all([(await reviewer.post(auth["token_endpoint"], data=refresh)).is_success for _ in range(2)]):
@@ -87,14 +87,14 @@ async def check_account(reviewer: Reviewer, mcp_url: str, tools: list[Json]) -> 
                 await reviewer.submit("/account/disconnect", id=str(session_id))
 
 
-async def _mcp_result(reviewer: Reviewer, mcp_url: str, token: str, method: str, params: Json) -> Json:
+async def _mcp_result(reviewer: ReviewClient, mcp_url: str, token: str, method: str, params: Json) -> Json:
     headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
     request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
     result: Json = _json(await reviewer.post(mcp_url, headers=headers, json=request)).get("result", {})
     return result
 
 
-async def _stored(reviewer: Reviewer) -> Json:
+async def _export_account(reviewer: ReviewClient) -> Json:
     """The whole account, settings included."""
     return _json(await reviewer.get("/account/export")) | {"exported_at": None}
 

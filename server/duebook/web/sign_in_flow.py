@@ -8,15 +8,15 @@ from typing import Any, NamedTuple, Self
 from fastapi import Request, Response
 from supabase_auth import Session
 
-from duebook.auth.supabase.accounts import SignIn
+from duebook.auth.supabase.accounts import AccountsApi
 from duebook.domain.dates import known_zone
 from duebook.domain.errors import Refused, Unavailable
 from duebook.services.change_settings import adopt_zone
 from duebook.state import AppState
 from duebook.web.browser_session import begin_session, browser_user
 from duebook.web.middleware.cookies import Cookie, Cookies
-from duebook.web.rendering import HOME_PAGE, own_path, redirect, render, render_refusal, with_next
-from duebook.web.sign_in_attempts import Allowance, Attempt
+from duebook.web.rendering import HOME_PAGE, redirect, render, render_refusal, safe_next_path, with_next
+from duebook.web.sign_in_limits import Attempt, RateLimit
 
 SIGNED_IN_PAGE = "/signed-in"
 PENDING_SECONDS = 24 * 3600
@@ -32,8 +32,8 @@ def is_address(text: str) -> bool:
     return bool(_EMAIL.fullmatch(text))
 
 
-class Pending(NamedTuple):
-    """What this browser must remember while its user is away at their inbox or a provider.
+class PendingSignIn(NamedTuple):
+    """What this browser must save_pending while its user is away at their inbox or a provider.
 
     It stays in a cookie, so neither Auth nor an email ever holds `next_path`, which may be an invitation.
     """
@@ -49,22 +49,22 @@ class Pending(NamedTuple):
             next_path, timezone, *verifiers = stored.split(" ")
         except ValueError:
             return None
-        return cls(own_path(next_path), timezone, verifiers[:PENDING_VERIFIERS])
+        return cls(safe_next_path(next_path), timezone, verifiers[:PENDING_VERIFIERS])
 
     def write(self, request: Request) -> None:
         stored = base64.urlsafe_b64encode(" ".join([self.next_path, self.timezone, *self.verifiers]).encode())
         Cookies(request).set(Cookie.PENDING_SIGN_IN, stored.decode().rstrip("="), PENDING_SECONDS)
 
 
-class SignInStep:
+class SignInFlow:
     """One request to a sign-in page. `fields` are its form's, or its query's."""
 
     def __init__(self, request: Request, state: AppState, fields: dict[str, str]) -> None:
         self._request, self._state = request, state
         self._connection = state.auth_connection(request)
-        self.auth = SignIn(self._connection)
+        self.auth = AccountsApi(self._connection)
         self.email = fields.get("email", "").strip()
-        self.next_path = own_path(fields.get("next", ""))
+        self.next_path = safe_next_path(fields.get("next", ""))
         self.timezone = known_zone(fields.get("timezone")) or ""
 
     def checked_email(self) -> str:
@@ -72,8 +72,8 @@ class SignInStep:
             raise Refused("Enter a valid email address.")
         return self.email.lower()
 
-    async def count(self, allowance: Allowance, target: str = "") -> Attempt:
-        attempt = Attempt(self._state.limiter, allowance, self._connection.client_ip, target)
+    async def count(self, limit: RateLimit, target: str = "") -> Attempt:
+        attempt = Attempt(self._state.limiter, limit, self._connection.client_ip, target)
         await attempt.count()
         return attempt
 
@@ -88,23 +88,23 @@ class SignInStep:
             return render_refusal(self._request, template, refusal, **context)
         return render(self._request, template, **context)
 
-    async def remember(self) -> None:
-        earlier = Pending.read(self._request)
+    async def save_pending(self) -> None:
+        earlier = PendingSignIn.read(self._request)
         verifiers = [await self.auth.code_verifier(), *(earlier.verifiers if earlier else [])]
-        Pending(self.next_path, self.timezone, verifiers[:PENDING_VERIFIERS]).write(self._request)
+        PendingSignIn(self.next_path, self.timezone, verifiers[:PENDING_VERIFIERS]).write(self._request)
 
-    async def finish(self, session: Session, by_way_of: str | None = None) -> Response:
-        """`by_way_of` is a page to show before `next_path`."""
+    async def finish(self, session: Session, via: str | None = None) -> Response:
+        """`via` is a page to show before `next_path`."""
         displaced_another = await begin_session(self._request, session)
         # The link or password has been spent by now, so a hiccup here must not cost the sign-in.
         with suppress(Unavailable):
             user = await browser_user(self._request, self._state)
             if self.timezone:
                 await adopt_zone(user.repository, self.timezone)
-        if by_way_of:
-            return redirect(self._request, with_next(by_way_of, self.next_path))
-        return redirect(self._request, self.page_that_tells() if displaced_another else self.next_path)
+        if via:
+            return redirect(self._request, with_next(via, self.next_path))
+        return redirect(self._request, self.next_path_with_notice() if displaced_another else self.next_path)
 
-    def page_that_tells(self) -> str:
+    def next_path_with_notice(self) -> str:
         """`next_path`, by way of one of our pages if that is the app, which shows no notice and tells no other tab."""
         return with_next(SIGNED_IN_PAGE, self.next_path) if self.next_path.startswith(HOME_PAGE) else self.next_path

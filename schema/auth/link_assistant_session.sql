@@ -1,5 +1,5 @@
 -- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
-create or replace function duebook.connect_session(request jsonb) returns json
+create or replace function duebook.link_assistant_session(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   session uuid := request ->> 'session_id';
@@ -12,4 +12,4 @@ begin
   return 'false';
 end $$;
 
-grant execute on function duebook.connect_session to duebook_server;
+grant execute on function duebook.link_assistant_session to duebook_server;

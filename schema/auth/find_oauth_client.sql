@@ -1,5 +1,5 @@
 -- A live OAuth client, by its `id` or by the `key` that it is shared under. Null if there is none.
-create or replace function duebook.find_client(request jsonb) returns json
+create or replace function duebook.find_oauth_client(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   wanted uuid := coalesce(
@@ -12,4 +12,4 @@ begin
     from auth.oauth_clients where id = wanted and deleted_at is null), 'null');
 end $$;
 
-grant execute on function duebook.find_client to duebook_server;
+grant execute on function duebook.find_oauth_client to duebook_server;

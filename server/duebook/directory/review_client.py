@@ -17,7 +17,7 @@ def ask_password(email: str) -> str:
     return getpass(f"Password of {email}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
 
 
-class Reviewer(httpx.AsyncClient):
+class ReviewClient(httpx.AsyncClient):
     def __init__(self, public_url: str) -> None:
         super().__init__(base_url=public_url, timeout=30)
 
@@ -50,9 +50,9 @@ class Reviewer(httpx.AsyncClient):
 
 
 @asynccontextmanager
-async def visiting(public_url: str) -> AsyncIterator[Reviewer]:
+async def open_review_client(public_url: str) -> AsyncIterator[ReviewClient]:
     try:
-        async with Reviewer(public_url) as reviewer:
+        async with ReviewClient(public_url) as reviewer:
             yield reviewer
     except httpx.HTTPError as error:
         how = f"answered {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else "did not answer"

@@ -1,6 +1,6 @@
 -- The caller's assistants: each live OAuth session, and each Allow whose code could still become one.
 -- Auth's list of grants would not do: it outlives sessions, and has one entry for all connections of a client.
-create or replace function duebook.read_connections(request jsonb) returns json
+create or replace function duebook.list_assistant_connections(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 begin
   return (
@@ -31,4 +31,4 @@ begin
     ) assistant);
 end $$;
 
-grant execute on function duebook.read_connections to authenticated;
+grant execute on function duebook.list_assistant_connections to authenticated;

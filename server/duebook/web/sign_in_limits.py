@@ -10,17 +10,17 @@ from duebook.domain.errors import Refused, Unavailable
 from duebook.network.rate_limit import RateLimiter
 
 
-class Allowance(NamedTuple):
+class RateLimit(NamedTuple):
     name: str
     per_network: str
-    per_address: str
+    per_email: str
 
 
 # Counted apart, so that whoever uses up a stranger's password attempts does not lock them out of email links.
-PASSWORDS = Allowance("password", per_network="50 per 5 minutes", per_address="10 per 15 minutes")
-EMAILS = Allowance("email", per_network="50 per 15 minutes", per_address="5 per 15 minutes")
-CODES = Allowance("code", per_network="50 per 5 minutes", per_address="10 per 15 minutes")
-LINKS = Allowance("link", per_network="50 per 5 minutes", per_address="")
+PASSWORDS = RateLimit("password", per_network="50 per 5 minutes", per_email="10 per 15 minutes")
+EMAILS = RateLimit("email", per_network="50 per 15 minutes", per_email="5 per 15 minutes")
+CODES = RateLimit("code", per_network="50 per 5 minutes", per_email="10 per 15 minutes")
+LINKS = RateLimit("link", per_network="50 per 5 minutes", per_email="")
 
 
 def network_of(client_ip: str) -> str:
@@ -34,11 +34,11 @@ def network_of(client_ip: str) -> str:
 class Attempt:
     """Counted before it is made, so that attempts sent all at once cannot slip past the limit."""
 
-    def __init__(self, limiter: RateLimiter, allowance: Allowance, client_ip: str, target: str) -> None:
+    def __init__(self, limiter: RateLimiter, limit: RateLimit, client_ip: str, target: str) -> None:
         self._limiter = limiter
-        self._rates = {f"{allowance.name}:from:{network_of(client_ip)}": allowance.per_network}
+        self._rates = {f"{limit.name}:from:{network_of(client_ip)}": limit.per_network}
         if target:
-            self._rates[f"{allowance.name}:for:{target}"] = allowance.per_address
+            self._rates[f"{limit.name}:for:{target}"] = limit.per_email
 
     async def count(self) -> None:
         for key, rate in self._rates.items():
@@ -46,24 +46,24 @@ class Attempt:
                 raise TooManyAttempts(delay)
 
     @asynccontextmanager
-    async def only_if_refused(self) -> AsyncIterator[None]:
+    async def refund_unless_refused(self) -> AsyncIterator[None]:
         """For guesses: a right one, or one that Auth never judged, locks nobody out."""
         try:
             yield
         except (Unavailable, TooManyAttempts):
-            await self._take_back()
+            await self._refund()
             raise
-        await self._take_back()
+        await self._refund()
 
     @asynccontextmanager
-    async def only_if_done(self) -> AsyncIterator[None]:
+    async def refund_on_failure(self) -> AsyncIterator[None]:
         """For emails: one that was not sent floods no inbox. It still counts against the network that asked."""
         try:
             yield
         except (Unavailable, Refused):
-            await self._limiter.take_back(list(self._rates)[-1])
+            await self._limiter.refund(list(self._rates)[-1])
             raise
 
-    async def _take_back(self) -> None:
+    async def _refund(self) -> None:
         for key in self._rates:
-            await self._limiter.take_back(key)
+            await self._limiter.refund(key)

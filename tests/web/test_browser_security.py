@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import AnyUrl
 
-from duebook.web.rendering import own_path
+from duebook.web.rendering import safe_next_path
 from tests.support.auth_api import new_address
 from tests.web.visitor import Visitor, own_network, sign_in_resumes_at, text_of
 
@@ -76,7 +76,7 @@ def test_signing_in_never_leads_off_the_site(any_stack, visitor, wanted):
 
 @given(st.lists(st.sampled_from([*"/\\.\t\n\r :@?#%", "%2f", "evil.example", "https:"])).map("".join) | st.text())
 def test_whatever_next_holds_a_browser_stays_on_our_host(wanted):
-    path = own_path(wanted)
+    path = safe_next_path(wanted)
     assert urlsplit(urljoin("https://todo.example/sign-in", path)).netloc == "todo.example"
     assert AnyUrl(f"https://todo.example{path}").host == "todo.example" and not re.search(r"^.[/\\]|\s", path)
 
@@ -119,10 +119,10 @@ def test_a_refresh_reaches_a_page_a_download_and_an_error(member, path):
 @pytest.mark.parametrize("junk", ["x", "abcdefghijkl", '"\\000"', "a.b.c"])
 def test_junk_in_the_cookies_means_signed_out(visitor, junk):
     cookies = "; ".join(
-        f"duebook-{name}={junk}" for name in ("access", "refresh", "sign-in", "notice", "outcomes", "csrf")
+        f"duebook-{name}={junk}" for name in ("access", "refresh", "sign-in", "notice", "flash", "csrf")
     )
     assert sign_in_resumes_at(visitor.get("/account", headers={"Cookie": cookies})) == "/account"
-    assert sign_in_resumes_at(visitor.get("/check-email?outcome=x", headers={"Cookie": cookies})) == "/app"
+    assert sign_in_resumes_at(visitor.get("/check-email?flash=x", headers={"Cookie": cookies})) == "/app"
     assert sign_in_resumes_at(visitor.get("/auth/callback?code=x", headers={"Cookie": cookies})) == "/app"
 
 

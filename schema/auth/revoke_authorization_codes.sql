@@ -1,5 +1,5 @@
 -- A new password ends every other session. Auth leaves the codes that could still become one.
-create or replace function duebook.withdraw_codes() returns trigger
+create or replace function duebook.revoke_authorization_codes() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   if new.encrypted_password is distinct from old.encrypted_password then

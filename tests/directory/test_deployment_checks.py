@@ -6,12 +6,12 @@ import httpx
 import psycopg
 import pytest
 
-from duebook.directory import live_rules
-from duebook.directory.reviewer import Reviewer
+from duebook.directory import deployment_checks
+from duebook.directory.review_client import ReviewClient
 from duebook.directory.samples import add_samples
 from duebook.directory.submission import ListingSettings
-from duebook.directory.tool_rules import installed_tools
-from tests.directory.reviewing import DEMO, ENVIRONMENT, OPERATOR, PASSWORD, fill, run_with_password, sign_up
+from duebook.directory.tool_checks import installed_tools
+from tests.directory.review_setup import DEMO, ENVIRONMENT, OPERATOR, PASSWORD, fill, run_with_password, sign_up
 from tests.mcp.wire import http
 from tests.support import run_async
 from tests.support.user import User
@@ -34,7 +34,7 @@ def faults_of(check, stack, path=None, tamper=None):
             response.stream = httpx.ByteStream(tamper(response, body))
 
     async def visit():
-        async with Reviewer(stack.url) as reviewer:
+        async with ReviewClient(stack.url) as reviewer:
             reviewer.headers.update(own_network())
             reviewer.event_hooks["response"].append(on_response)
             return [fault async for fault in check(reviewer)]
@@ -44,7 +44,7 @@ def faults_of(check, stack, path=None, tamper=None):
 
 def site(**changes):
     settings = ListingSettings(_env_file=None, **OPERATOR | changes)
-    return lambda reviewer: live_rules.check_site(reviewer, settings)
+    return lambda reviewer: deployment_checks.check_site(reviewer, settings)
 
 
 def account(stack, *, samples=True):
@@ -54,7 +54,7 @@ def account(stack, *, samples=True):
         async with reviewer.signed_in(email, PASSWORD):
             if samples:
                 await add_samples(reviewer.call_tool)
-            async for fault in live_rules.check_account(reviewer, f"{stack.url}/mcp", installed_tools()):
+            async for fault in deployment_checks.check_account(reviewer, f"{stack.url}/mcp", installed_tools()):
                 yield fault
 
     return check

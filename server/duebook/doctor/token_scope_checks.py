@@ -2,33 +2,33 @@
 
 import jwt
 
-from duebook.doctor.findings import Fault, Findings, Passed, Skipped, described, json_of
-from duebook.doctor.trial import Trial
+from duebook.doctor.findings import Fault, Findings, Passed, Skipped, describe_response, json_of
+from duebook.doctor.throwaway_account import ThrowawayAccount
 
 _RESTORE_HOOK = "Run `duebook migrate`, and check that Auth's hook is duebook.access_token_hook, unedited."
 _NOT_CONTAINED = f"{_RESTORE_HOOK} If it is, this Auth reads tokens differently: turn its OAuth server off."
 
 
-def check(trial: Trial, token: str) -> Findings:
-    yield from _check_pages(trial, token)
-    yield from _check_role(trial, token)
-    yield from _check_openid(trial)
-    yield from _check_auths_api(trial, token)  # last, as it would end the session if it could
+def check(account: ThrowawayAccount, token: str) -> Findings:
+    yield from _check_pages(account, token)
+    yield from _check_role(account, token)
+    yield from _check_openid(account)
+    yield from _check_auths_api(account, token)  # last, as it would end the session if it could
 
 
-def _check_pages(trial: Trial, token: str) -> Findings:
-    response = trial.visit("GET", "/account", token)
+def _check_pages(account: ThrowawayAccount, token: str) -> Findings:
+    response = account.request_page("GET", "/account", token)
     if response.headers.get("location", "").startswith("/sign-in"):
         yield Passed("An assistant's token opens no page.")
     elif response.is_success:
         yield Fault("An assistant's token opens /account.", "Deploy this version of the server.")
     else:
-        yield Skipped(f"The server did not say whether an assistant's token opens pages. {described(response)}")
+        yield Skipped(f"The server did not say whether an assistant's token opens pages. {describe_response(response)}")
 
 
-def _check_role(trial: Trial, token: str) -> Findings:
+def _check_role(account: ThrowawayAccount, token: str) -> Findings:
     role = jwt.decode(token, options={"verify_signature": False})["role"]
-    if trial.db.execute("select from pg_roles where rolname = %s", [role]).rowcount:
+    if account.db.execute("select from pg_roles where rolname = %s", [role]).rowcount:
         yield Fault(
             f"An assistant's token names the role {role}, which exists, so the Data API may take it.",
             f"{_RESTORE_HOOK} No role may be called duebook_assistant.",
@@ -37,32 +37,32 @@ def _check_role(trial: Trial, token: str) -> Findings:
         yield Passed("An assistant's token names no role that the Data API could take.")
 
 
-def _check_openid(trial: Trial) -> Findings:
-    response = trial.connect_at_auth("openid")
+def _check_openid(account: ThrowawayAccount) -> Findings:
+    response = account.connect_at_auth("openid")
     if response.is_success:
         yield Fault("Auth grants the scope openid, whose ID token acts as the user there.", _NOT_CONTAINED)
     elif "openid" in json_of(response).get("msg", ""):
         yield Passed("Auth gives an assistant no ID token.")
     else:
-        yield Skipped(f"Auth did not say whether it grants the scope openid. {described(response)}")
+        yield Skipped(f"Auth did not say whether it grants the scope openid. {describe_response(response)}")
 
 
-def _check_auths_api(trial: Trial, token: str) -> Findings:
+def _check_auths_api(account: ThrowawayAccount, token: str) -> Findings:
     attempts: dict[str, tuple[str, str, object]] = {
         "read the account": ("GET", "/user", None),
         "change the account": ("PUT", "/user", {"data": {}}),
         "list other clients": ("GET", "/user/oauth/grants", None),
-        "approve a client": ("GET", trial.request_path(), None),
+        "approve a client": ("GET", account.request_path(), None),
         "enrol a second factor": ("POST", "/factors", {"factor_type": "totp"}),
         "sign its user out": ("POST", "/logout?scope=local", None),
     }
     answers = {
-        deed: trial.deployment.call_auth(method, path, token, json=body)
-        for deed, (method, path, body) in attempts.items()
+        action: account.deployment.call_auth(method, path, token, json=body)
+        for action, (method, path, body) in attempts.items()
     }
-    if allowed := [deed for deed, response in answers.items() if response.is_success]:
+    if allowed := [action for action, response in answers.items() if response.is_success]:
         yield Fault(f"At Auth, an assistant's token can {', '.join(allowed)}.", _NOT_CONTAINED)
     elif unclear := [response for response in answers.values() if response.status_code not in (401, 403, 404)]:
-        yield Skipped(f"Auth did not say whether it takes an assistant's token. {described(unclear[0])}")
+        yield Skipped(f"Auth did not say whether it takes an assistant's token. {describe_response(unclear[0])}")
     else:
         yield Passed("Auth's own API refuses an assistant's token.")

@@ -49,12 +49,12 @@ def test_a_secret_is_shown_to_no_other_browser_and_no_later_user(member, new_vis
     elsewhere = new_visitor().sign_in(member.email)
     assert "can no longer be shown" in text_of(elsewhere.get(page, follow_redirects=True))
     assert "/calendar/" not in text_of(member.sign_in(new_address()).get(page, follow_redirects=True))
-    assert "duebook-outcomes" not in member.cookies
+    assert "duebook-flash" not in member.cookies
 
 
-def test_many_outcomes_never_overfill_the_cookie(member):
+def test_many_flashes_never_overfill_the_cookie(member):
     links = [member.calendar_link() for _ in range(70)]
-    assert len(set(links)) == 70 and 2000 < len(member.cookies["duebook-outcomes"]) <= 3000
+    assert len(set(links)) == 70 and 2000 < len(member.cookies["duebook-flash"]) <= 3000
 
 
 def test_reloading_a_refused_form_sends_nothing(any_stack, page):

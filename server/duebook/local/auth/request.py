@@ -13,9 +13,9 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 from starlette.requests import Request
 
 from duebook.domain.errors import Refused
+from duebook.local.auth.errors import AuthError, invalid
 from duebook.local.auth.issuing import Issuer
 from duebook.local.auth.local_accounts import checked_email
-from duebook.local.auth.refusals import AuthError, invalid
 from duebook.local.auth.rows import Connection, Row, find_row
 from duebook.network.rate_limit import HitCounter
 
@@ -67,7 +67,7 @@ class StandIn:
 
 
 @dataclass(frozen=True)
-class Call:
+class AuthRequest:
     auth: StandIn
     db: Connection
     request: Request

@@ -28,18 +28,18 @@ _ADD_USER = """
 """
 
 
-class Stopped(Exception):
+class StepFailed(Exception):
     def __init__(self, response: httpx.Response) -> None:
         self.response = response
 
 
-def answer_of(response: httpx.Response) -> dict[str, Any]:
+def json_or_fail(response: httpx.Response) -> dict[str, Any]:
     if not (response.is_success and json_of(response)):
-        raise Stopped(response)
+        raise StepFailed(response)
     return json_of(response)
 
 
-class Trial:
+class ThrowawayAccount:
     def __init__(self, deployment: Deployment, db: psycopg.Connection[Any]) -> None:
         self.deployment, self.db = deployment, db
         self.user_id = uuid.uuid4()
@@ -54,7 +54,7 @@ class Trial:
         response = self.deployment.call_auth(
             "POST", "/token?grant_type=password", json=credentials, headers=visitor_headers(self.deployment.settings)
         )
-        return str(answer_of(response)["access_token"])
+        return str(json_or_fail(response)["access_token"])
 
     def request(self, scope: str = "email") -> dict[str, str | None]:
         # No resource is named, so that a wrongly recorded audience does not look like a missing hook.
@@ -65,23 +65,23 @@ class Trial:
         code = {"code": httpx.URL(answered_at).params.get("code"), "code_verifier": self._pkce.code_verifier}
         return self._client() | code | {"grant_type": "authorization_code"}
 
-    def ask_at_auth(self, scope: str = "email") -> httpx.URL:
+    def authorize_at_auth(self, scope: str = "email") -> httpx.URL:
         """The page that Auth sends a browser to."""
         response = self.deployment.call_auth("GET", "/oauth/authorize", params=self.request(scope))
         return httpx.URL(response.headers.get("location", ""))
 
     def request_path(self, scope: str = "email") -> str:
-        return f"/oauth/authorizations/{self.ask_at_auth(scope).params.get('authorization_id')}"
+        return f"/oauth/authorizations/{self.authorize_at_auth(scope).params.get('authorization_id')}"
 
     def connect_at_auth(self, scope: str = "email") -> httpx.Response:
         """Auth's answer to the exchange, for a client that goes round the server's endpoints."""
         call, path = self.deployment.call_auth, self.request_path(scope)
-        approval = answer_of(call("GET", path, self.browser_token))
+        approval = json_or_fail(call("GET", path, self.browser_token))
         if "redirect_url" not in approval:
-            approval = answer_of(call("POST", f"{path}/consent", self.browser_token, json={"action": "approve"}))
+            approval = json_or_fail(call("POST", f"{path}/consent", self.browser_token, json={"action": "approve"}))
         return call("POST", "/oauth/token", data=self.grant(approval["redirect_url"]))
 
-    def visit(self, method: str, path: str, token: str, **form: str) -> httpx.Response:
+    def request_page(self, method: str, path: str, token: str, **form: str) -> httpx.Response:
         """A page of the server, as a browser that holds this token."""
         settings = self.deployment.settings
         prefix, csrf = "__Host-" if settings.public_url.startswith("https:") else "", secrets.token_hex()
@@ -94,16 +94,16 @@ class Trial:
 
 
 @contextmanager
-def running_trial(deployment: Deployment) -> Iterator[Trial]:
+def throwaway_account(deployment: Deployment) -> Iterator[ThrowawayAccount]:
     client = {"client_name": "duebook doctor", "redirect_uris": [_REDIRECT_URI], "token_endpoint_auth_method": "none"}
     with deployment.connect_as_admin() as db:
-        trial = Trial(deployment, db)
+        account = ThrowawayAccount(deployment, db)
         # First, so that no client is registered by a role that could not delete it.
-        db.execute(_ADD_USER, [trial.user_id, trial.email, PasswordHasher().hash(trial.password)])
+        db.execute(_ADD_USER, [account.user_id, account.email, PasswordHasher().hash(account.password)])
         try:
             registered = deployment.call_auth("POST", "/oauth/clients/register", json=client)
-            trial.client_id = answer_of(registered)["client_id"]
-            yield trial
+            account.client_id = json_or_fail(registered)["client_id"]
+            yield account
         finally:
-            db.execute("delete from auth.users where id = %s", [trial.user_id])
-            db.execute("delete from auth.oauth_clients where id = %s", [trial.client_id])
+            db.execute("delete from auth.users where id = %s", [account.user_id])
+            db.execute("delete from auth.oauth_clients where id = %s", [account.client_id])

@@ -1,5 +1,5 @@
 -- An entry is about whoever acted, or about the user on whom an administrator acted.
-create or replace function duebook.note_audit_entry() returns trigger
+create or replace function duebook.index_audit_entry() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   insert into duebook.audit_entries (user_id, entry_id)

@@ -1,5 +1,5 @@
 -- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
-create or replace function duebook.forget_sign_ins() returns trigger
+create or replace function duebook.delete_sign_in_records() returns trigger
 language plpgsql security definer set search_path = '' as $$
 declare
   entries uuid[];

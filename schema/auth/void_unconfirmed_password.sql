@@ -1,6 +1,6 @@
 -- A stranger can sign up with somebody's address, straight at Auth, and wait. When the owner confirms it, Auth keeps
 -- the stranger's password. So the first confirmation voids whatever password came before it.
-create or replace function duebook.void_password() returns trigger
+create or replace function duebook.void_unconfirmed_password() returns trigger
 language plpgsql set search_path = '' as $$
 begin
   -- An account that an administrator makes already confirmed was sent no token, and keeps its password.

@@ -13,7 +13,7 @@ _PAGES = Histogram("duebook_http_seconds", "All other requests", ["route", "stat
 _PROBES = ("/healthz", "/readyz", "/metrics")
 
 
-class ObservePages:
+class AccessLog:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

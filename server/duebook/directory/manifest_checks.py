@@ -43,11 +43,11 @@ Category = Literal[
 ]  # fmt: skip
 
 
-class _Closed(BaseModel):
+class _StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Interface(_Closed):
+class Interface(_StrictModel):
     model_config = ConfigDict(alias_generator=lambda name: to_camel(name).replace("Url", "URL"))
 
     display_name: Annotated[Line, Field(max_length=30)]
@@ -68,7 +68,7 @@ class Interface(_Closed):
     terms_of_service_url: Url
 
 
-class NegativeCase(_Closed):
+class NegativeCase(_StrictModel):
     description: Text
     prompt: Text
 
@@ -78,34 +78,34 @@ class PositiveCase(NegativeCase):
     expected_behavior: Text
 
 
-class Cases(_Closed):
+class Cases(_StrictModel):
     positive: Annotated[list[PositiveCase], Field(min_length=5, max_length=5)]
     negative: Annotated[list[NegativeCase], Field(min_length=3, max_length=3)]
 
 
-class Review(_Closed):
+class Review(_StrictModel):
     test_cases: Cases
     demo_recording_url: Url
     commerce: bool
 
 
-class Publication(_Closed):
+class Publication(_StrictModel):
     release_notes: Text
 
 
-class ForOpenAi(_Closed):
+class ForOpenAi(_StrictModel):
     interface: Interface
     review: Review
     publication: Publication
 
 
-class Author(_Closed):
+class Author(_StrictModel):
     name: Line
     email: Annotated[str, Field(pattern=r"^[^@\s]+@[^@\s]+$")]
     url: Url
 
 
-class Plugin(_Closed):
+class Plugin(_StrictModel):
     schema_url: Annotated[str, Field(alias="$schema", pattern=f"^{PLUGIN_SCHEMA}$")]
     name: Annotated[str, Field(max_length=64, pattern=r"^[a-z0-9]+([.-][a-z0-9]+)*$")]
     version: Annotated[str, Field(pattern=r"^\d+\.\d+\.\d+([-+][\w.-]+)?$")]
@@ -121,26 +121,29 @@ def _oauth_by_registration(extensions: dict[str, Any]) -> dict[str, Any]:
     return extensions
 
 
-class Server(_Closed):
+class Server(_StrictModel):
     type: Literal["streamable-http"]
     url: Url
     # OpenAI's own addition: the 1.0.0 schema has no such member.
     extensions: Annotated[dict[str, Any], AfterValidator(_oauth_by_registration)]
 
 
-class Servers(_Closed):
+class Servers(_StrictModel):
     schema_url: Annotated[str, Field(alias="$schema", pattern=f"^{MCP_SCHEMA}$")]
     servers: Annotated[dict[str, Server], Field(alias="mcpServers", min_length=1, max_length=1)]
 
 
 def check(submission: Submission, tool_names: set[str], earlier_mcp_url: str | None) -> Iterator[str]:
     """Each broken rule, in a line."""
-    faults = [*_shape("plugin.json", Plugin, submission.plugin), *_shape("mcp.json", Servers, submission.mcp)]
+    faults = [
+        *_schema_faults("plugin.json", Plugin, submission.plugin),
+        *_schema_faults("mcp.json", Servers, submission.mcp),
+    ]
     if faults:
         yield from faults
         return
     listed = ForOpenAi.model_validate(submission.plugin["extensions"][OPENAI])
-    yield from _pictures(listed.interface, submission.assets)
+    yield from _image_faults(listed.interface, submission.assets)
     for case in listed.review.test_cases.positive:
         for name in {name.strip() for name in case.tools_triggered.split(",")} - tool_names:
             yield f"A review case names {name}, which is not a tool."
@@ -151,7 +154,7 @@ def check(submission: Submission, tool_names: set[str], earlier_mcp_url: str | N
         )
 
 
-def _shape(file: str, shape: type[BaseModel], manifest: dict[str, Any]) -> Iterator[str]:
+def _schema_faults(file: str, shape: type[BaseModel], manifest: dict[str, Any]) -> Iterator[str]:
     try:
         shape.model_validate(manifest)
     except ValidationError as error:
@@ -160,7 +163,7 @@ def _shape(file: str, shape: type[BaseModel], manifest: dict[str, Any]) -> Itera
             yield f"{file}, {place}: {fault['msg'].removeprefix('Value error, ')}."
 
 
-def _pictures(interface: Interface, assets: dict[str, bytes]) -> Iterator[str]:
+def _image_faults(interface: Interface, assets: dict[str, bytes]) -> Iterator[str]:
     if len(interface.screenshots) != len(interface.default_prompt):
         yield "There must be one screenshot for each starter prompt."
     for path in sorted({interface.logo, interface.composer_icon, *interface.screenshots}):
