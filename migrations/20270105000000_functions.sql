@@ -83,23 +83,6 @@ begin
   end loop;
 end $$;
 
--- schema/auth/connect_session.sql
--- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
-create or replace function duebook.connect_session(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
-declare
-  session uuid := request ->> 'session_id';
-begin
-  update duebook.connections set session_id = session, code_hash = null where code_hash = request ->> 'code_hash';
-  if found then
-    return 'true';
-  end if;
-  delete from auth.sessions where id = session and oauth_client_id is not null;
-  return 'false';
-end $$;
-
-grant execute on function duebook.connect_session to duebook_server;
-
 -- schema/auth/delete_account.sql
 -- Deleting the Auth user ends their sessions and grants, and takes their profile along.
 create or replace function duebook.delete_account(request jsonb) returns json
@@ -111,9 +94,25 @@ end $$;
 
 grant execute on function duebook.delete_account to authenticated;
 
--- schema/auth/disconnect.sql
+-- schema/auth/delete_sign_in_records.sql
+-- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
+create or replace function duebook.delete_sign_in_records() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  entries uuid[];
+begin
+  with noted as (delete from duebook.audit_entries where user_id = old.id::text returning entry_id)
+  select array_agg(entry_id) into entries from noted;
+  if entries is not null then
+    delete from auth.audit_log_entries where id = any (entries);
+  end if;
+  delete from auth.flow_state where user_id = old.id;
+  return null;
+end $$;
+
+-- schema/auth/disconnect_assistant.sql
 -- Ends one of the caller's connections, named by its own id or its session's, whether or not its code was exchanged.
-create or replace function duebook.disconnect(request jsonb) returns json
+create or replace function duebook.disconnect_assistant(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   wanted uuid := request ->> 'id';
@@ -121,7 +120,7 @@ declare
   waiting_client uuid;
   connected_client uuid;
 begin
-  -- An exchange that is under way now finds no code in `connect_session`, and ends its own session.
+  -- An exchange that is under way now finds no code in `link_assistant_session`, and ends its own session.
   update duebook.connections set code_hash = null where id = wanted and user_id = duebook.me() returning * into ended;
   delete from auth.oauth_authorizations where authorization_id = ended.authorization_id and user_id = duebook.me()
   returning client_id into waiting_client;
@@ -139,7 +138,7 @@ begin
   return 'null';
 end $$;
 
-grant execute on function duebook.disconnect to authenticated;
+grant execute on function duebook.disconnect_assistant to authenticated;
 
 -- schema/auth/find_approved_code.sql
 -- What Auth needs to hear in exchange for the code that a client was given. Null if that is spent or withdrawn.
@@ -157,9 +156,19 @@ end $$;
 
 grant execute on function duebook.find_approved_code to duebook_server;
 
--- schema/auth/find_client.sql
+-- schema/auth/find_client_document.sql
+-- The cached copy of the metadata document at `url`, or null. It is fresh for five minutes, and a fallback for 30 days.
+create or replace function duebook.find_client_document(request jsonb) returns json
+language sql stable security definer set search_path = '' as $$
+  select json_build_object('body', body, 'is_fresh', fetched_at > now() - interval '5 minutes')
+  from duebook.client_documents where url = request ->> 'url' and fetched_at > now() - interval '30 days'
+$$;
+
+grant execute on function duebook.find_client_document to duebook_server;
+
+-- schema/auth/find_oauth_client.sql
 -- A live OAuth client, by its `id` or by the `key` that it is shared under. Null if there is none.
-create or replace function duebook.find_client(request jsonb) returns json
+create or replace function duebook.find_oauth_client(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   wanted uuid := coalesce(
@@ -172,17 +181,7 @@ begin
     from auth.oauth_clients where id = wanted and deleted_at is null), 'null');
 end $$;
 
-grant execute on function duebook.find_client to duebook_server;
-
--- schema/auth/find_client_document.sql
--- The cached copy of the metadata document at `url`, or null. It is fresh for five minutes, and a fallback for 30 days.
-create or replace function duebook.find_client_document(request jsonb) returns json
-language sql stable security definer set search_path = '' as $$
-  select json_build_object('body', body, 'is_fresh', fetched_at > now() - interval '5 minutes')
-  from duebook.client_documents where url = request ->> 'url' and fetched_at > now() - interval '30 days'
-$$;
-
-grant execute on function duebook.find_client_document to duebook_server;
+grant execute on function duebook.find_oauth_client to duebook_server;
 
 -- schema/auth/finish_restore.sql
 -- Ends what begin_restore began, in the same transaction.
@@ -198,19 +197,16 @@ begin
   end loop;
 end $$;
 
--- schema/auth/forget_sign_ins.sql
--- What Auth keeps of a deleted user: its audit log, with their address, and sign-ins that they never finished.
-create or replace function duebook.forget_sign_ins() returns trigger
+-- schema/auth/index_audit_entry.sql
+-- An entry is about whoever acted, or about the user on whom an administrator acted.
+create or replace function duebook.index_audit_entry() returns trigger
 language plpgsql security definer set search_path = '' as $$
-declare
-  entries uuid[];
 begin
-  with noted as (delete from duebook.audit_entries where user_id = old.id::text returning entry_id)
-  select array_agg(entry_id) into entries from noted;
-  if entries is not null then
-    delete from auth.audit_log_entries where id = any (entries);
-  end if;
-  delete from auth.flow_state where user_id = old.id;
+  insert into duebook.audit_entries (user_id, entry_id)
+  select distinct user_id, new.id
+  from unnest(array[new.payload ->> 'actor_id', new.payload -> 'traits' ->> 'user_id']) user_id
+  where user_id is not null
+  on conflict do nothing;
   return null;
 end $$;
 
@@ -234,6 +230,59 @@ begin
 end $$;
 
 grant execute on function duebook.is_consent_answered to authenticated;
+
+-- schema/auth/link_assistant_session.sql
+-- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
+create or replace function duebook.link_assistant_session(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  session uuid := request ->> 'session_id';
+begin
+  update duebook.connections set session_id = session, code_hash = null where code_hash = request ->> 'code_hash';
+  if found then
+    return 'true';
+  end if;
+  delete from auth.sessions where id = session and oauth_client_id is not null;
+  return 'false';
+end $$;
+
+grant execute on function duebook.link_assistant_session to duebook_server;
+
+-- schema/auth/list_assistant_connections.sql
+-- The caller's assistants: each live OAuth session, and each Allow whose code could still become one.
+-- Auth's list of grants would not do: it outlives sessions, and has one entry for all connections of a client.
+create or replace function duebook.list_assistant_connections(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(assistant order by allowed_at desc), '[]') from (
+      -- A session that did not come through our consent page, like that of `duebook token`, has no row of ours.
+      select coalesce(c.id, s.id) as id,
+             coalesce(c.client_name, client.client_name, '') as name,
+             coalesce(c.redirect_uri, split_part(client.redirect_uris, ',', 1)) as redirect_uri,
+             coalesce(c.allowed_at, s.created_at) as allowed_at,
+             granted.last_used_at,
+             case
+               when granted.audience is distinct from (select audience from duebook.deployment) then 'cut_off'
+               -- A replayed refresh token revokes the whole family. Auth's newer kind is a counter on the session.
+               when (select bool_and(revoked) from auth.refresh_tokens where session_id = s.id)
+                and to_jsonb(s) ->> 'refresh_token_counter' is null then 'cut_off'
+               else 'connected'
+             end as state
+      from auth.sessions s
+      join auth.oauth_clients client on client.id = s.oauth_client_id and client.deleted_at is null
+      left join duebook.connections c on c.session_id = s.id
+      left join duebook.session_audiences granted on granted.session_id = s.id
+      where s.user_id = duebook.me() and (s.not_after is null or s.not_after > now())
+      union all
+      select c.id, c.client_name, c.redirect_uri, c.allowed_at, null, 'waiting'
+      from duebook.connections c
+      join auth.oauth_authorizations approved using (authorization_id, user_id)
+      where c.user_id = duebook.me() and approved.expires_at > now()
+    ) assistant);
+end $$;
+
+grant execute on function duebook.list_assistant_connections to authenticated;
 
 -- schema/auth/live_session.sql
 -- The profile behind a live Auth session, and the name of the assistant whose session it is, if any.
@@ -287,19 +336,6 @@ end $$;
 
 grant execute on function duebook.live_session to duebook_server;
 
--- schema/auth/note_audit_entry.sql
--- An entry is about whoever acted, or about the user on whom an administrator acted.
-create or replace function duebook.note_audit_entry() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  insert into duebook.audit_entries (user_id, entry_id)
-  select distinct user_id, new.id
-  from unnest(array[new.payload ->> 'actor_id', new.payload -> 'traits' ->> 'user_id']) user_id
-  where user_id is not null
-  on conflict do nothing;
-  return null;
-end $$;
-
 -- schema/auth/password_version.sql
 -- Changes when the password does, and tells nothing of it: the hash that it digests holds a salt.
 create or replace function duebook.password_version(request jsonb) returns json
@@ -310,42 +346,6 @@ language sql stable security definer set search_path = '' as $$
 $$;
 
 grant execute on function duebook.password_version to duebook_server;
-
--- schema/auth/read_connections.sql
--- The caller's assistants: each live OAuth session, and each Allow whose code could still become one.
--- Auth's list of grants would not do: it outlives sessions, and has one entry for all connections of a client.
-create or replace function duebook.read_connections(request jsonb) returns json
-language plpgsql security definer set search_path = '' as $$
-begin
-  return (
-    select coalesce(json_agg(assistant order by allowed_at desc), '[]') from (
-      -- A session that did not come through our consent page, like that of `duebook token`, has no row of ours.
-      select coalesce(c.id, s.id) as id,
-             coalesce(c.client_name, client.client_name, '') as name,
-             coalesce(c.redirect_uri, split_part(client.redirect_uris, ',', 1)) as redirect_uri,
-             coalesce(c.allowed_at, s.created_at) as allowed_at,
-             granted.last_used_at,
-             case
-               when granted.audience is distinct from (select audience from duebook.deployment) then 'cut_off'
-               -- A replayed refresh token revokes the whole family. Auth's newer kind is a counter on the session.
-               when (select bool_and(revoked) from auth.refresh_tokens where session_id = s.id)
-                and to_jsonb(s) ->> 'refresh_token_counter' is null then 'cut_off'
-               else 'connected'
-             end as state
-      from auth.sessions s
-      join auth.oauth_clients client on client.id = s.oauth_client_id and client.deleted_at is null
-      left join duebook.connections c on c.session_id = s.id
-      left join duebook.session_audiences granted on granted.session_id = s.id
-      where s.user_id = duebook.me() and (s.not_after is null or s.not_after > now())
-      union all
-      select c.id, c.client_name, c.redirect_uri, c.allowed_at, null, 'waiting'
-      from duebook.connections c
-      join auth.oauth_authorizations approved using (authorization_id, user_id)
-      where c.user_id = duebook.me() and approved.expires_at > now()
-    ) assistant);
-end $$;
-
-grant execute on function duebook.read_connections to authenticated;
 
 -- schema/auth/record_consent_answer.sql
 -- False if the caller has answered this request before. A denial has no code, and names no client.
@@ -366,6 +366,17 @@ end $$;
 
 grant execute on function duebook.record_consent_answer to authenticated;
 
+-- schema/auth/revoke_authorization_codes.sql
+-- A new password ends every other session. Auth leaves the codes that could still become one.
+create or replace function duebook.revoke_authorization_codes() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.encrypted_password is distinct from old.encrypted_password then
+    delete from auth.oauth_authorizations where user_id = new.id;
+  end if;
+  return null;
+end $$;
+
 -- schema/auth/save_client_document.sql
 -- Caches the metadata document at `url`, or forgets it if `body` is null. Only the latest 1,000 are kept.
 create or replace function duebook.save_client_document(request jsonb) returns json
@@ -379,23 +390,23 @@ $$;
 
 grant execute on function duebook.save_client_document to duebook_server;
 
--- schema/auth/share_client.sql
+-- schema/auth/save_shared_oauth_client.sql
 -- Keeps a new client under `key`, unless another replica was first. Returns the one that is kept.
-create or replace function duebook.share_client(request jsonb) returns json
+create or replace function duebook.save_shared_oauth_client(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 begin
   insert into duebook.shared_clients as shared (key, client_id) values (request ->> 'key', (request ->> 'client_id')::uuid)
   on conflict (key) do update set client_id = excluded.client_id
   where exists (select from auth.oauth_clients where id = shared.client_id and deleted_at is not null);
-  return duebook.find_client(request);
+  return duebook.find_oauth_client(request);
 end $$;
 
-grant execute on function duebook.share_client to duebook_server;
+grant execute on function duebook.save_shared_oauth_client to duebook_server;
 
--- schema/auth/void_password.sql
+-- schema/auth/void_unconfirmed_password.sql
 -- A stranger can sign up with somebody's address, straight at Auth, and wait. When the owner confirms it, Auth keeps
 -- the stranger's password. So the first confirmation voids whatever password came before it.
-create or replace function duebook.void_password() returns trigger
+create or replace function duebook.void_unconfirmed_password() returns trigger
 language plpgsql set search_path = '' as $$
 begin
   -- An account that an administrator makes already confirmed was sent no token, and keeps its password.
@@ -411,17 +422,6 @@ begin
   return new;
 end
 $$;
-
--- schema/auth/withdraw_codes.sql
--- A new password ends every other session. Auth leaves the codes that could still become one.
-create or replace function duebook.withdraw_codes() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  if new.encrypted_password is distinct from old.encrypted_password then
-    delete from auth.oauth_authorizations where user_id = new.id;
-  end if;
-  return null;
-end $$;
 
 -- schema/deliveries/advance_daily_summaries.sql
 -- Schedules each of these summaries as a sender has worked out, and first queues it if it has a `day` to tell of.
