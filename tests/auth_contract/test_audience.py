@@ -48,8 +48,8 @@ def test_a_token_asked_for_another_is_never_ours(any_stack, auth, client, signed
 
 def test_a_foreign_code_gains_nothing_from_an_outstanding_one_of_ours(auth, client, signed_in, has_our_audience):
     ours, foreign = auth.approved_code(client, signed_in), auth.approved_code(client, signed_in, resource=FOREIGN)
-    assert not has_our_audience(ok(auth.token_exchange(client, foreign)))
-    assert has_our_audience(ok(auth.token_exchange(client, ours)))
+    assert not has_our_audience(ok(auth.exchange(client, foreign)))
+    assert has_our_audience(ok(auth.exchange(client, ours)))
 
 
 def test_an_outstanding_foreign_code_blocks_ours_until_it_expires(auth, client, signed_in, has_our_audience, auth_sql):
@@ -66,7 +66,7 @@ def test_an_outstanding_foreign_code_blocks_ours_until_it_expires(auth, client, 
         [foreign],
     )
     assert has_our_audience(auth.connect(client, signed_in))
-    assert auth.token_exchange(client, foreign).json()["error"] == "invalid_grant"
+    assert auth.exchange(client, foreign).json()["error"] == "invalid_grant"
 
 
 def test_nobody_elses_foreign_request_blocks_ours(any_stack, auth, client, signed_in, has_our_audience):

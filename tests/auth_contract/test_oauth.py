@@ -49,7 +49,7 @@ def test_unsafe_redirects_cannot_be_registered(auth, uri):
 def test_the_redirects_that_editors_register_work(auth, signed_in, uri):
     client = ok(auth.register(redirect_uris=[uri]))
     code = auth.approved_code(client, signed_in, redirect_uri=uri)
-    assert auth.token_exchange(client, code, redirect_uri=uri).is_success
+    assert auth.exchange(client, code, redirect_uri=uri).is_success
 
 
 def test_a_bad_client_or_redirect_is_refused_without_redirecting(auth, client):
@@ -102,17 +102,17 @@ def test_a_request_belongs_to_whoever_saw_it_first(any_stack, auth, client, sign
 
 def test_a_code_needs_its_client_and_verifier_and_works_once(auth, client, signed_in):
     code = auth.approved_code(client, signed_in)
-    assert auth.token_exchange(client, code, code_verifier="w" * 64).json()["error"] == "invalid_grant"
-    assert auth.token_exchange(ok(auth.register()), code).json()["error"] == "invalid_grant"
+    assert auth.exchange(client, code, code_verifier="w" * 64).json()["error"] == "invalid_grant"
+    assert auth.exchange(ok(auth.register()), code).json()["error"] == "invalid_grant"
     with ThreadPoolExecutor(4) as pool:
-        statuses = sorted(pool.map(lambda _: auth.token_exchange(client, code).status_code, range(4)))
+        statuses = sorted(pool.map(lambda _: auth.exchange(client, code).status_code, range(4)))
     assert statuses == [200, 400, 400, 400]
 
 
 def test_a_wrong_secret_is_refused(auth, signed_in):
     client = ok(auth.register(token_endpoint_auth_method="client_secret_post"))
     code = auth.approved_code(client, signed_in)
-    assert refusal(auth.token_exchange(client | {"client_secret": "wrong"}, code)) == (400, "invalid_credentials")
+    assert refusal(auth.exchange(client | {"client_secret": "wrong"}, code)) == (400, "invalid_credentials")
 
 
 def test_refreshing_several_times_at_once_signs_nobody_out(auth, client, signed_in):

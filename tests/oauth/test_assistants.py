@@ -90,7 +90,7 @@ def test_a_code_dies_with_a_grant_that_is_revoked_at_auth(auth, member):
     client = ok(auth.register())
     code = auth.approved_code(client, member.tokens)
     auth.delete("/user/oauth/grants", params={"client_id": client["client_id"]}, headers=bearer(member.tokens))
-    assert auth.token_exchange(client, code).status_code == 400
+    assert auth.exchange(client, code).status_code == 400
 
 
 def test_what_a_new_password_cut_off_is_not_listed(auth, client, member, opens_mcp):

@@ -28,7 +28,7 @@ def test_a_code_needs_its_client_verifier_redirect_and_resource_and_works_once(a
     assert oauth_error(OAuthClient(any_stack).register(client_name="Other").exchange(code)) == DEAD
     for also_registered in ("http://127.0.0.1:7778/callback", "http://127.0.0.1/callback"):
         assert oauth_error(client.exchange(code, redirect_uri=also_registered)) == DEAD
-        assert auth.token_exchange(client.registration, code, redirect_uri=also_registered).status_code == 400
+        assert auth.exchange(client.registration, code, redirect_uri=also_registered).status_code == 400
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(lambda _: client.exchange(code).status_code, range(4))) == [200, 400, 400, 400]
 

@@ -51,7 +51,7 @@ def test_every_token_is_refused_everywhere_else_before_and_after_disconnect(
     if way in STRAIGHT_AT_AUTH:
         at_auth = {"redirect_uri": "http://127.0.0.1/callback"}
         code = auth.approved_code(client.registration, member.tokens, **at_auth, **STRAIGHT_AT_AUTH[way])
-        first = ok(auth.token_exchange(client.registration, code, **at_auth))
+        first = ok(auth.exchange(client.registration, code, **at_auth))
         second = ok(auth.refresh(client.registration, first))
     else:
         first = client.connect(member, scope="openid profile email offline_access", nonce="n")
@@ -84,7 +84,7 @@ def test_every_token_is_refused_everywhere_else_before_and_after_disconnect(
 @pytest.mark.parametrize("scope", ["openid", "email openid", "openid profile email offline_access"])
 def test_auth_issues_no_id_token_even_when_asked_itself(auth, member, scope):
     client = ok(auth.register())
-    response = auth.token_exchange(client, auth.approved_code(client, member.tokens, scope=scope))
+    response = auth.exchange(client, auth.approved_code(client, member.tokens, scope=scope))
     assert response.status_code == 400 and "openid" in response.json()["msg"]
 
 
