@@ -21,7 +21,7 @@ CAPABILITIES = [
     "Add, change, complete and delete todos",
     "Remind you by notification or email",
     "Plan a day or review a week",
-    "Undo changes for 30 days",
+    "Undo changes to todos for 30 days",
     "Share lists and assign todos",
     "Import todos from other apps",
 ]
