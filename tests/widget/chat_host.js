@@ -32,7 +32,8 @@ host.start = async ({ html, policy, context }) => {
     return { mode };
   };
   bridge.onupdatemodelcontext = async ({ content }) => {
-    host.told.push(content[0].text);
+    // ChatGPT shows the user any block that is not for the assistant alone.
+    if (`${content[0].annotations?.audience}` === "assistant") host.told.push(content[0].text);
     return {};
   };
   bridge.oncalltool = async ({ name, arguments: input }) => {

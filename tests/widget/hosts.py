@@ -8,6 +8,7 @@ import sys
 from contextlib import contextmanager
 from functools import cache
 
+import psycopg
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import REPOSITORY, wait_until
@@ -257,6 +258,11 @@ _NEVER_ANSWER = """([tool, reachesServer]) => {
 
 def share(owner, member, name, role="editor"):
     member.call("join_list", link=owner.call("share_list", list=name, role=role).data["link"])
+
+
+def end_sessions(stack, user):
+    with psycopg.connect(stack.auth_admin_url) as auth:
+        auth.execute("delete from auth.sessions where user_id = %s and id <> %s", [user.id, user.session_id])
 
 
 def change(user, title, **fields):

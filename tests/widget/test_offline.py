@@ -1,9 +1,8 @@
 """/app with the network cut and restored, and what it keeps on the device."""
 
-import psycopg
 from playwright.sync_api import expect
 
-from tests.widget.hosts import WebApp, change, share, stored
+from tests.widget.hosts import WebApp, change, end_sessions, share, stored
 
 LONG_NOTES = "Aisle nine. " * 40 + "The end."
 
@@ -134,11 +133,6 @@ def test_signing_out_warns_of_what_is_unsent_then_blanks_every_tab_and_wipes_the
     assert widget.page.evaluate("caches.keys()") == []
     assert widget.page.evaluate("localStorage.length") == 0
     assert list(stored(user)) == ["Secret"]
-
-
-def end_sessions(stack, user):
-    with psycopg.connect(stack.auth_admin_url) as auth:
-        auth.execute("delete from auth.sessions where user_id = %s and id <> %s", [user.id, user.session_id])
 
 
 def test_an_ended_session_wipes_the_todos_and_unsent_changes_wait_for_that_person_only(web_app, user, ben, stack):

@@ -139,3 +139,47 @@ def test_on_a_slow_line_each_choice_of_role_counts_and_a_double_click_makes_one_
     expect(widget.field("Invitation link")).to_be_visible()
     assert [member["role"] for member in members_of(user, "Shop")] == ["owner", "viewer", "viewer"]
     assert len(widget.sent("share_list")) == 1
+
+
+def test_a_drag_whose_neighbour_has_moved_to_a_shared_list_stays_private(web_app, user, ben):
+    user.call("add_todos", todos=[{"title": title} for title in ("Gift", "Hoover")])
+    user.call("save_list", list="Home")
+    share(user, ben, "Home")
+    widget = web_app()
+    widget.go("Inbox")
+    widget.cut_off()
+    widget.drag("Gift", widget.row("Hoover"))
+    change(user, "Hoover", list="Home")
+    widget.reconnect()
+    expect(widget.refusals).to_contain_text("Gift")
+    assert list(stored(ben)) == ["Hoover"]
+
+
+def test_removing_a_member_says_that_unused_links_ended(web_app, user, ben):
+    user.call("save_list", list="Home")
+    share(user, ben, "Home")
+    link = user.call("share_list", list="Home").data["link"]
+    widget = web_app()
+    widget.go("Home")
+    widget.button("Share").click()
+    widget.button("Remove Ben").click()
+    expect(widget.sheet).to_contain_text("its unused links end")
+    widget.button("Remove Ben").click(delay=50)
+    expect(widget.toast).to_contain_text("Removed Ben. 1 unused link ended")
+    assert ben.refused("join_list", link=link)
+
+
+def test_the_trash_of_ones_own_lists_is_emptied_after_a_question(web_app, user, ben):
+    ben.call("add_todo", title="Of Ben", list="Shop")
+    share(ben, user, "Shop")
+    user.call("add_todos", todos=[{"title": "Mine"}, {"title": "Tent", "list": "Trip"}])
+    user.call("delete_todos", ids=["Mine", "Of Ben"])
+    user.call("delete_list", list="Trip")
+    widget = web_app()
+    widget.go("Trash")
+    expect(widget.titles).to_have_count(3)
+    widget.button("Empty trash").click()
+    widget.button("Delete", widget.sheet).click()
+    expect(widget.titles).to_have_text(["Of Ben"])
+    expect(widget.button("Empty trash")).to_have_count(0)
+    assert list(stored(user, status="trashed")) == ["Of Ben"]

@@ -35,8 +35,11 @@ setHost({
     if (app.getHostContext()?.availableDisplayModes?.includes("fullscreen") === false) return false;
     return (await app.requestDisplayMode({ mode: "fullscreen" }).catch(() => undefined))?.mode === "fullscreen";
   },
-  // A host without a model declines.
-  tellModel: (text) => void app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {}),
+  tellModel(text) {
+    // Without the audience, ChatGPT shows the text to the user. A host without a model declines.
+    const annotations = { audience: ["assistant" as const] };
+    app.updateModelContext({ content: [{ type: "text", text, annotations }] }).catch(() => {});
+  },
 });
 
 function takeContext({ theme, styles, locale, safeAreaInsets, displayMode, containerDimensions }: McpUiHostContext) {

@@ -1,11 +1,13 @@
 /** What a user can do to lists and their members. These need the server's answer, so they do not wait offline. */
-import type { List, Reply, Role } from "../model/types";
+import type { List, Member, Reply, Role } from "../model/types";
 import { folded } from "../model/views";
 import { t } from "../text/language";
 import { reasonFor } from "../text/reasons";
 import { tellModel } from "./model-context";
-import { openView } from "./reading";
+import { loadMore, openView } from "./reading";
+import { takeTodos } from "./replica";
 import { call, Failed, failureOf } from "./server";
+import { listOf } from "./shown";
 import { closeSheet, state, update } from "./store";
 import { sync } from "./syncing";
 
@@ -59,6 +61,23 @@ export async function leaveList({ id, name }: List) {
   await write("set_member", { list_id: id, member: "me", role: "none" });
   announce(t.didLeave(name), {});
   openView({});
+}
+
+export async function removeMember(list: List, { id, name }: Member) {
+  await setRole(list, id, "none");
+  update({ notice: { text: t.didRemoveMember(name, list.invitations?.length ?? 0) } });
+}
+
+/** Only a list's owner may empty its trash. A deleted list is read by its owner alone. */
+export const ownTrash = () =>
+  [...state.todos.values()].filter((todo) => todo.trashed && (listOf(todo.list_id)?.role ?? "owner") === "owner");
+
+export async function emptyTrash() {
+  await loadMore(Infinity);
+  const todos = ownTrash();
+  for (const list_id of new Set(todos.map((todo) => todo.list_id))) await write("empty_trash", { list_id });
+  takeTodos({ gone: todos.map((todo) => todo.id) }, {});
+  announce(t.didEmptyTrash, {});
 }
 
 export const setRole = ({ id }: List, member: string, role: Role | "none") =>

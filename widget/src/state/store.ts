@@ -32,6 +32,7 @@ export type Sheet =
   | { kind: "series"; change: Change; editor: EditorSheet }
   | { kind: "options"; listId: string; anchor: DOMRect }
   | { kind: "list"; listId?: string }
+  | { kind: "emptyTrash" }
   | { kind: "share" | "delete"; listId: string }
   | { kind: "section"; listId: string; name?: string };
 

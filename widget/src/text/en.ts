@@ -284,7 +284,7 @@ export const en = {
   deleteHint: (open: number) =>
     `Its ${open ? `${counted(open, "open todo")} and any completed ones` : "todos"} go to the trash for 30 days.`,
   othersLoseIt: "Its other members lose it too.",
-  askRemove: (name: string) => `Remove ${name}? They lose this list at once.`,
+  askRemove: (name: string) => `Remove ${name}? They lose this list at once, and its unused links end.`,
   askLeave: "Leave? You would need a new link to come back.",
   roleOf: (name: string) => `Role of ${name}`,
   expires: (day: string) => `until ${day}`,
@@ -300,6 +300,12 @@ export const en = {
   didPutFirst: (todo: Todo, section: string) => `Moved ${named([todo])} to the top${section && ` of ${section}`}`,
   didRemoveSection: (name: string) => `Removed the heading ${quoted(name)}`,
   didRename: (name: string) => `Renamed to ${quoted(name)}`,
+  emptyTrash: "Empty trash",
+  askEmptyTrash: "Empty the trash?",
+  emptyTrashHint: "The deleted todos of the lists that you own are erased for every member. This cannot be undone.",
+  didEmptyTrash: "Emptied the trash of your lists",
+  didRemoveMember: (name: string, links: number) =>
+    `Removed ${name}${links ? `. ${counted(links, "unused link")} ended` : ""}`,
   didLeave: (name: string) => `Left ${quoted(name)}`,
   didDeleteList: (name: string, todos: number) =>
     `Deleted ${quoted(name)}${todos ? `. ${counted(todos, "todo")} went to the trash` : ""}`,

@@ -1,5 +1,6 @@
 /** The whole app: lists on one side, todos on the other. A narrow screen shows one at a time, above tabs. */
 import { isWholeList, viewKey } from "../model/views";
+import { ownTrash } from "../state/list-actions";
 import { openView } from "../state/reading";
 import { selectAll, selectedTodos, stopSelecting } from "../state/selection";
 import { canWrite, listOf, shownGroups } from "../state/shown";
@@ -17,7 +18,7 @@ import { Search } from "./Search";
 import { SelectionBar } from "./SelectionBar";
 import { Sidebar, Tabs } from "./Sidebar";
 import { ChangeMenu } from "./sheets/ChangeMenu";
-import { DeleteList, ListName, ListOptions, SectionName } from "./sheets/ListSheets";
+import { DeleteList, EmptyTrash, ListName, ListOptions, SectionName } from "./sheets/ListSheets";
 import { SeriesQuestion } from "./sheets/SeriesQuestion";
 import { Sharing } from "./sheets/Sharing";
 import { TodoList } from "./TodoList";
@@ -27,6 +28,7 @@ const EXPANDED_HEIGHT = 640;
 function OpenSheet({ sheet }: { sheet: Sheet }) {
   if (sheet.kind === "editor") return <Editor key={sheet.id} sheet={sheet} />;
   if (sheet.kind === "series") return <SeriesQuestion {...sheet} />;
+  if (sheet.kind === "emptyTrash") return <EmptyTrash />;
   if ("todos" in sheet) return <ChangeMenu {...sheet} />;
   const list = listOf(sheet.listId);
   if (sheet.kind === "list") return <ListName list={list} />;
@@ -67,6 +69,9 @@ function Header() {
           onClick={() => update({ sheet: { kind: "share", listId: list.id } })}
         />
       )}
+      {feed.view.status === "trashed" && ownTrash().length > 0 && (
+        <Button kind="danger" label={t.emptyTrash} onClick={() => update({ sheet: { kind: "emptyTrash" } })} />
+      )}
       {selectable && (
         <Button kind="bare" icon="select" label={t.select} onClick={() => update({ selected: new Set() })} />
       )}
@@ -101,7 +106,7 @@ export function FullApp() {
         {!editing && <Refusals />}
         {selected ? <SelectionBar /> : takesNewTodos() && <QuickAdd />}
         {feed.view.view === "activity" ? <Activity /> : <TodoList key={viewKey(feed.view)} />}
-        {!editing && <Toast />}
+        {!editing && sheet?.kind !== "share" && <Toast />}
       </main>
       <Tabs />
       {sheet && <OpenSheet sheet={sheet} />}

@@ -12,15 +12,14 @@ import { followAddress } from "./address";
 import { openDevice } from "./device";
 
 const TIMEOUT_MS = 30_000;
+const SESSION_CHECK_MS = 1_000;
 /** Too many calls, or a server that is restarting: the same call will work later. */
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
 
 const { csrfToken = "", account = "" } = document.body.dataset;
+const ACCOUNT_COOKIE = `duebook-account=${account}`;
 const device = openDevice(account);
-const loading = device.load();
-// The first use of Intl loads its data, which takes about as long as the device does: so both at once.
 const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
-localMoment(0, timezone);
 let leaving = false;
 
 /** Blanks the page and wipes the device. After a lapsed session, unsent actions wait for the same person. */
@@ -32,6 +31,10 @@ async function leave({ keepUnsent }: { keepUnsent: boolean }) {
   await device.wipe(keepUnsent);
   if (first) location.reload();
 }
+
+/** This cookie ends with the session, so even offline the page knows whether its todos may be shown. */
+const isSignedIn = () => document.cookie.split("; ").some((each) => each.replace("__Host-", "") === ACCOUNT_COOKIE);
+const checkSession = () => leaving || isSignedIn() || leave({ keepUnsent: true });
 
 const never = () => new Promise<never>(() => {});
 
@@ -73,6 +76,13 @@ setLocale(navigator.language);
 new BroadcastChannel("duebook").onmessage = ({ data }) => data === "signed-out" && leave({ keepUnsent: false });
 addEventListener("beforeunload", warnOfUnsaved);
 
+if (!isSignedIn()) await leave({ keepUnsent: true }).then(never);
+for (const event of ["pageshow", "visibilitychange"]) addEventListener(event, checkSession, true);
+setInterval(checkSession, SESSION_CHECK_MS);
+
+const loading = device.load();
+// The first use of Intl loads its data, which takes about as long as the device does: so both at once.
+localMoment(0, timezone);
 const saved = await loading;
 update({ fullscreen: true, me: { ...state.me, id: account } });
 if (saved.snapshot) takeSnapshot(saved.snapshot);

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { List } from "../../model/types";
-import { archiveList, createList, deleteList, renameList, showFailure } from "../../state/list-actions";
+import { archiveList, createList, deleteList, emptyTrash, renameList, showFailure } from "../../state/list-actions";
 import { addSection, renameSection } from "../../state/ordering";
 import { openView } from "../../state/reading";
 import { counts, isShared } from "../../state/shown";
@@ -108,19 +108,38 @@ export function SectionName({ name }: { name?: string }) {
   );
 }
 
-export function DeleteList({ list }: { list: List }) {
+function Confirmation({
+  label,
+  question,
+  hint,
+  act,
+}: {
+  label: string;
+  question: string;
+  hint: string;
+  act: () => unknown;
+}) {
   const { attempt, problem } = useAttempt();
   return (
-    <Dialog kind="prompt" label={t.deleteList}>
+    <Dialog kind="prompt" label={label}>
       <div class="question">
-        <h2>{t.askDelete(list.name)}</h2>
-        <p>
-          {t.deleteHint(counts().inList.get(list.id) ?? 0)} {isShared(list) && t.othersLoseIt}
-        </p>
+        <h2>{question}</h2>
+        <p>{hint}</p>
         {problem}
-        <Button kind="danger" label={t.delete} onClick={() => attempt(() => deleteList(list))} />
+        <Button kind="danger" label={t.delete} onClick={() => attempt(act)} />
         <Button kind="plain" label={t.cancel} onClick={closeSheet} />
       </div>
     </Dialog>
   );
 }
+
+export function DeleteList({ list }: { list: List }) {
+  const hint = `${t.deleteHint(counts().inList.get(list.id) ?? 0)} ${isShared(list) ? t.othersLoseIt : ""}`;
+  return (
+    <Confirmation label={t.deleteList} question={t.askDelete(list.name)} hint={hint} act={() => deleteList(list)} />
+  );
+}
+
+export const EmptyTrash = () => (
+  <Confirmation label={t.emptyTrash} question={t.askEmptyTrash} hint={t.emptyTrashHint} act={emptyTrash} />
+);

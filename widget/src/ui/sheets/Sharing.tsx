@@ -2,12 +2,13 @@
 import { useRef, useState } from "preact/hooks";
 import { dayOf } from "../../model/dates";
 import type { List, Member, Role } from "../../model/types";
-import { cancelInvitation, invite, leaveList, setOwnName, setRole } from "../../state/list-actions";
+import { cancelInvitation, invite, leaveList, removeMember, setOwnName, setRole } from "../../state/list-actions";
 import { closeSheet, state } from "../../state/store";
 import { t } from "../../text/language";
 import { calendarDay } from "../../text/words";
 import { Button, Icon } from "../Icon";
 import { onEnter } from "../keyboard";
+import { Toast } from "../Notices";
 import { useAttempt } from "./attempt";
 import { Bar, Dialog } from "./Dialog";
 
@@ -49,7 +50,7 @@ function AskingButton({
 
 function MemberRow({ list, member, attempt }: { list: List; member: Member; attempt: Attempt }) {
   const { id, name, role } = member;
-  const change = (to: Role | "none") => attempt(() => setRole(list, id, to), `${id} ${to}`);
+  const change = (to: Role) => attempt(() => setRole(list, id, to), `${id} ${to}`);
   return (
     <li class="member">
       <span class="avatar" aria-hidden>
@@ -63,7 +64,7 @@ function MemberRow({ list, member, attempt }: { list: List; member: Member; atte
             icon="close"
             label={`${t.remove} ${name}`}
             question={t.askRemove(name)}
-            act={() => change("none")}
+            act={() => attempt(() => removeMember(list, member), id)}
           />
         </>
       ) : (
@@ -189,6 +190,7 @@ export function Sharing({ list }: { list: List }) {
           <AskingButton icon="leave" label={t.leave} question={t.askLeave} act={() => attempt(() => leaveList(list))} />
         )}
       </div>
+      <Toast />
     </Dialog>
   );
 }
