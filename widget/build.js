@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const WIDGET_BYTES = 400_000;
+const WIDGET_BYTES = 500_000;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const bundledPackages = new Set();
 

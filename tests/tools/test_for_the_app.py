@@ -25,7 +25,8 @@ def test_an_add_by_id_follows_a_rename(user, other):
     share(user, "Home", other)
     home = list_id(other, "Home")
     user.call("save_list", list="Home", name="Flat")
-    assert app_call(other, "add_todo", title="Milk", list_id=home)["tasks"][0]["list"] == "Flat"
+    assert app_call(other, "add_todo", title="Milk", list_id=home)["tasks"][0]["list_id"] == home
+    assert titles(user, list="Flat") == ["Milk"]
 
 
 @pytest.mark.parametrize("loss", [("delete_list", {}), ("set_member", {"member": "Ben", "role": "none"})])
@@ -58,7 +59,7 @@ def test_a_late_tick_counts_for_the_day_on_which_it_was_made(user, clock):
     done, following = app_call(
         user, "update_todos", app={"day": "2027-01-02"}, changes=[{"id": run, "status": "completed"}]
     )["tasks"]
-    assert (done["completed_on"], following["due"]) == ("2027-01-02", "2027-01-03")
+    assert (done["completed_at"][:10], following["due"]) == ("2027-01-02", "2027-01-03")
 
 
 def test_an_edit_of_a_field_that_was_changed_since_is_refused(user):
@@ -85,22 +86,22 @@ def test_revisions_rise_with_every_writer_and_tombstones_say_what_left(user, oth
     kept, moved = add(user, "Kept", list="Home", assignee="Ben", repeat="FREQ=DAILY"), add(user, "Moved", list="Home")
     following = complete(user, kept)["id"]
 
-    def catch_up(since):
-        reply = user.call("sync_todos", stamp=since["stamp"], revisions=since["revisions"])
-        news = reply.meta.get("duebook", {})
-        revisions = {each["id"]: each["revision"] for each in news.get("lists", ()) if each["name"] == "Home"}
-        since |= {"stamp": reply.data["stamp"], "revisions": revisions or since["revisions"]}
-        return news and (sorted(todo["title"] for todo in news["tasks"]), sorted(news["gone"]))
+    def delta_sync(since):
+        reply = user.call("sync_todos", etag=since["etag"], revisions=since["revisions"])
+        delta = reply.meta.get("duebook", {})
+        revisions = {each["id"]: each["revision"] for each in delta.get("lists", ()) if each["name"] == "Home"}
+        since |= {"etag": reply.data["etag"], "revisions": revisions or since["revisions"]}
+        return delta and (sorted(todo["title"] for todo in delta["tasks"]), sorted(delta["gone"]))
 
-    since = {"stamp": None, "revisions": {}}
-    assert (catch_up(since), catch_up(since)) == (([], []), {})
+    since = {"etag": None, "revisions": {}}
+    assert (delta_sync(since), delta_sync(since)) == (([], []), {})
     edit(other, moved, list="Inbox")
     edit(other, kept, status="open")
-    assert catch_up(since) == (["Kept", "Moved"], sorted([moved, following]))  # its copy in the trash
+    assert delta_sync(since) == (["Kept", "Moved"], sorted([moved, following]))  # its copy in the trash
     other.call("set_member", list="Home", member="me", role="none")
-    assert catch_up(since) == (["Kept"], []) and "assignee" not in get(user, kept)
+    assert delta_sync(since) == (["Kept"], []) and "assignee" not in get(user, kept)
     user.call("claim_todo", agent="one")
-    assert catch_up(since) == (["Kept"], []) and catch_up(since) == {}
+    assert delta_sync(since) == (["Kept"], []) and delta_sync(since) == {}
 
 
 def test_activity_tells_the_users_own_doing_from_their_assistants(user):

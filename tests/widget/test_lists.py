@@ -30,7 +30,7 @@ def test_a_long_history_begins_with_the_newest(fullscreen, user, clock):
     user.call("complete_todo", title="Newest")
     widget = fullscreen()
     # The first sync reads the open view again, from its start.
-    widget.until(lambda: any(call.get("stamp") for call in widget.sent("sync_todos")))
+    widget.until(lambda: any(call.get("etag") for call in widget.sent("sync_todos")))
     widget.go("Completed")
     expect(widget.titles.nth(1)).to_contain_text("Item")  # "Newest" shows before the server has answered
     expect(widget.titles.first).to_have_text("Newest")

@@ -159,7 +159,7 @@ def test_a_move_that_is_yet_to_be_sent_stays_put_when_an_earlier_one_is_confirme
 
     def hold_the_sync_after_a_write(route):
         sent = route.request.post_data_json
-        is_held = sent["name"] == "sync_todos" and "stamp" not in sent["arguments"] and not syncs
+        is_held = sent["name"] == "sync_todos" and "etag" not in sent["arguments"] and not syncs
         syncs.append(route) if is_held else route.continue_()
 
     def move_up(title, times):

@@ -58,7 +58,7 @@ def test_others_changes_come_with_the_next_poll(chat, user, ben):
     user.call("add_todos", todos=[{"title": title, "list": "Shop"} for title in ("Milk", "Tea")])
     share(user, ben, "Shop")
     widget = chat(displayMode="fullscreen").show(list="Shop")
-    widget.until(lambda: any(call.get("stamp") for call in widget.sent("sync_todos")))
+    widget.until(lambda: any(call.get("etag") for call in widget.sent("sync_todos")))
     reads = len(widget.sent("show_todos"))
     ben.call("add_todo", title="Jam", list="Shop")
     ben.call("complete_todo", title="Milk")

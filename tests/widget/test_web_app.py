@@ -6,6 +6,7 @@ import httpx
 from playwright.sync_api import expect
 
 from duebook.domain.limits import REQUEST_BYTES
+from duebook.web.pages.web_app import PROTOCOL
 from tests.widget.hosts import WebApp, stored
 
 ADD = {"name": "add_todo", "arguments": {"title": "Milk"}}
@@ -14,7 +15,9 @@ ADD = {"name": "add_todo", "arguments": {"title": "Milk"}}
 def post(widget, body, **headers):
     token = widget.page.locator("body").get_attribute("data-csrf-token")
     data = body if isinstance(body, bytes) else json.dumps(body)
-    return widget.page.request.post(f"{widget.url}/call", data=data, headers={"X-CSRF-Token": token} | headers)
+    return widget.page.request.post(
+        f"{widget.url}/call", data=data, headers={"X-CSRF-Token": token, "X-App-Protocol": str(PROTOCOL)} | headers
+    )
 
 
 def test_it_needs_a_browser_session(stack, user):

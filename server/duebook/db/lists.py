@@ -49,8 +49,8 @@ class Tombstones(Struct):
 
 _READ_LISTS = Function[list[TodoList]]("read_my_lists", list[TodoList])
 _READ_OVERVIEW = Function[_StoredOverview]("read_overview", _StoredOverview)
-_READ_STAMP = Function[str]("read_stamp", str)
-_READ_DEPARTURES = Function[Tombstones]("read_tombstones", Tombstones)
+_READ_ETAG = Function[str]("read_stamp", str)
+_READ_TOMBSTONES = Function[Tombstones]("read_tombstones", Tombstones)
 
 
 class Lists(BaseRepository):
@@ -62,18 +62,18 @@ class Lists(BaseRepository):
         profile, now, (value,) = await self._runner.run(_READ_OVERVIEW({"tags": True} if with_tags else {}))
         return _overview(profile, now, value)
 
-    async def read_stamp(self) -> str:
+    async def read_etag(self) -> str:
         """Differs whenever what the caller would be shown does: their lists, their day or their zone."""
-        profile, now, (value,) = await self._runner.run(_READ_STAMP({}))
-        return _stamp(profile, now, value)
+        profile, now, (value,) = await self._runner.run(_READ_ETAG({}))
+        return _etag(profile, now, value)
 
-    async def read_stamped_overview(self) -> tuple[str, Overview]:
-        """With tags. The stamp is no newer than the overview."""
-        profile, now, (stamp, overview) = await self._runner.run(_READ_STAMP({}), _READ_OVERVIEW({"tags": True}))
-        return _stamp(profile, now, stamp), _overview(profile, now, overview)
+    async def read_overview_with_etag(self) -> tuple[str, Overview]:
+        """With tags. The ETag is no newer than the overview."""
+        profile, now, (etag, overview) = await self._runner.run(_READ_ETAG({}), _READ_OVERVIEW({"tags": True}))
+        return _etag(profile, now, etag), _overview(profile, now, overview)
 
     async def read_tombstones(self, revisions: Mapping[str, int], limit: int) -> Tombstones:
-        return await self._runner.call(_READ_DEPARTURES, {"since": revisions, "limit": limit})
+        return await self._runner.call(_READ_TOMBSTONES, {"since": revisions, "limit": limit})
 
 
 def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
@@ -83,6 +83,6 @@ def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
     return Overview(workspace, sections, stored.invitations, stored.tags, stored.assigned_to_me)
 
 
-def _stamp(profile: Profile, now: datetime, value: bytes | None) -> str:
+def _etag(profile: Profile, now: datetime, value: bytes | None) -> str:
     workspace = Workspace(profile, now, [])
-    return f"{_READ_STAMP.result(value)} {workspace.today} {workspace.zone.key}"
+    return f"{_READ_ETAG.result(value)} {workspace.today} {workspace.zone.key}"

@@ -1,13 +1,16 @@
-"""What only the app is told, in a result's `_meta`, which does not reach the model. It names everything by id."""
+"""What only the app is told, in a result's `_meta`, which does not reach the model.
+
+It holds facts alone: instants, days and ids. The app derives what it displays, so a new zone or name outdates nothing.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from duebook.db.lists import Overview
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
-from duebook.domain.overdue import overdue_from, waits_until
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace, member_handle
 from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, WHOLE_TASK, array, record
@@ -15,48 +18,55 @@ from duebook.mcp_server.todo_lines import Presenter, Task
 
 Json = dict[str, Any]
 
+# What a model is told in names, or as it stands at this moment.
+_DERIVED = {"list", "assignee", "rotate", "blocked_by", "completed_on", "added_on", "already_added", "more_comments"}
+
 # scripts/widget_types.py writes the app's type from this.
 APP_TASK = record(
-    {name: WHOLE_TASK["properties"][name] for name in WHOLE_TASK["required"]} | {"list_id": STRING, "order": STRING},
+    {"id": STRING, "title": STRING, "completed": BOOLEAN, "list_id": STRING, "order": STRING},
     **{
-        name: schema
-        for name, schema in WHOLE_TASK["properties"].items()
-        if name not in (*WHOLE_TASK["required"], "comments")
-    },
-    **dict.fromkeys(("assignee_id", "parent_title", "overdue_at", "section_order", "claimed_until"), STRING),
-    **dict.fromkeys(("rotate_ids", "blocker_ids"), array(STRING)),
-    **dict.fromkeys(("waiting", "overdue"), BOOLEAN),
-    comment_count=INTEGER,
-    comments=array(record(dict.fromkeys(("id", "by", "when", "text"), STRING), own=BOOLEAN)),
+        name: kind
+        for name, kind in WHOLE_TASK["properties"].items()
+        if name not in {*_DERIVED, *WHOLE_TASK["required"]}
+    }
+    | dict.fromkeys(("assignee_id", "completed_at", "claimed_until"), STRING)
+    | dict.fromkeys(("rotate_ids", "blocker_ids"), array(STRING))
+    | {"comment_count": INTEGER, "comments": array(record(dict.fromkeys(("id", "author_id", "when", "text"), STRING)))},
 )
+
+
+def _instant(moment: datetime | None) -> str | None:
+    return moment and moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
 
 
 def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
     """`task` is the todo as the model is shown it."""
-    workspace, known = presenter.workspace, presenter.known
-    members, parent = workspace.member_names(todo.list_id), known.get(todo.parent_id or "")
-    overdue_at = overdue_from(todo, known, presenter.zone)
+    shown = task.get("comments", ())
     facts = {
-        "assignee_id": todo.assignee_id in members and member_handle(todo.assignee_id or ""),
-        "rotate_ids": [member_handle(user_id) for user_id in todo.rotation if user_id in members],
+        "list_id": todo.list_id,
+        # One that was only just added has no position yet, and comes last.
+        "order": "999999999999999" if todo.order is None else f"{todo.order:f}",
+        "due": _instant(todo.due_at),
+        "remind_at": [_instant(moment) for moment in todo.remind_at],
+        "completed_at": _instant(todo.completed_at),
+        "assignee_id": todo.assignee_id and member_handle(todo.assignee_id),
+        "rotate_ids": [member_handle(user_id) for user_id in todo.rotation],
         "blocker_ids": list(todo.blocked_by),
-        "parent_title": parent and parent.title,
-        "waiting": (todo.start or todo.someday or parent) and waits_until(todo, known) > presenter.today,
-        "overdue": overdue_at and overdue_at <= workspace.now,
-        "overdue_at": overdue_at and overdue_at.isoformat(),
-        "section_order": todo.section and f"{todo.section_rank:f}",
-        "claimed_until": "claimed_by" in task and todo.claimed_until and todo.claimed_until.isoformat(),
+        "claimed_by": todo.claimed_by,
+        "claimed_until": _instant(todo.claimed_until),
         "comment_count": todo.comment_count,
+        "comments": [
+            {
+                "id": each.id,
+                "author_id": member_handle(each.author_id or ""),
+                "when": _instant(each.made_at),
+                "text": cut["text"],
+            }
+            for each, cut in zip(presenter.comments.get(todo.id, [])[-len(shown) :], shown, strict=False)
+        ],
     }
-    if shown := task.get("comments"):
-        comments = zip(presenter.comments[todo.id][-len(shown) :], shown, strict=True)
-        facts["comments"] = [
-            each | {"id": comment.id, "own": comment.author_id == workspace.profile.user_id}
-            for comment, each in comments
-        ]
-    # One that was only just added has no position yet, and comes last.
-    order = "999999999999999" if todo.order is None else f"{todo.order:f}"
-    return {**task, "list_id": todo.list_id, "order": order, **{name: value for name, value in facts.items() if value}}
+    plain = {name: value for name, value in task.items() if name not in _DERIVED}
+    return plain | {name: value for name, value in facts.items() if value}
 
 
 def app_context(workspace: Workspace) -> Json:
@@ -69,24 +79,14 @@ def app_context(workspace: Workspace) -> Json:
             for user_id, name in workspace.member_names(each.id).items()
         ]
         flags = {name: True for name in ("inbox", "archived") if getattr(each, name)}
-        lists.append(
-            {
-                "id": each.id,
-                "name": each.name,
-                "open": each.open,
-                "role": each.role,
-                "revision": each.revision,
-                "members": members,
-                **flags,
-            }
-        )
+        facts = {name: getattr(each, name) for name in ("id", "name", "open", "role", "revision")}
+        lists.append(facts | flags | {"members": members})
     return {
         "lists": lists,
+        "deleted_lists": {each.id: each.name for each in workspace.lists.values() if each.deleted_at},
         "me": {"id": member_handle(profile.user_id), "name": profile.display_name, "has_name": profile.has_name},
         "now": workspace.now.isoformat(),
-        "today": workspace.today.isoformat(),
         "timezone": workspace.zone.key,
-        "has_feed": profile.has_feed,
     }
 
 
@@ -110,8 +110,9 @@ def refuse_if_changed(was: Mapping[str, Any], draft: Draft, todo: Todo) -> None:
     if "notes" in was:
         draft.need_notes(todo)
     presenter = Presenter(draft.workspace, draft.todos, in_full=True)
-    now = app_task(presenter, todo, presenter.show(todo)[0])
-    if fields := [name for name, value in was.items() if (now.get(name) or None) != (value or None)]:
-        raise Refused(
-            f"Todo {todo.id} was changed since, so this edit was not applied.", "changed_since", fields=fields
-        )
+    shown = presenter.show(todo)[0]
+    facts = app_task(presenter, todo, shown)
+    # A time that the app has not had back from the server yet is still on the user's clock.
+    forms = (facts, facts | shown)
+    if fields := [name for name in was if all((form.get(name) or None) != (was[name] or None) for form in forms)]:
+        raise Refused(f"Todo {todo.id} was changed since, so nothing was done.", "changed_since", fields=fields)

@@ -10,9 +10,9 @@ import { localMoment } from "../model/dates";
 import { viewKey } from "../model/views";
 import { setHost } from "../state/host";
 import { sendWaiting } from "../state/outbox";
-import { openView, takeResult } from "../state/reading";
+import { applyToolResult, openView } from "../state/queries";
 import { isFull, onUpdate, state, update } from "../state/store";
-import { keepCurrent, refresh, sync } from "../state/syncing";
+import { refresh, startPolling, sync } from "../state/sync";
 import { setLocale } from "../text/language";
 import { show } from "../ui/show";
 
@@ -23,14 +23,14 @@ const app = new App(
   { availableDisplayModes: ["inline", "fullscreen"] },
   { autoResize: true, webMcpBridge: false },
 );
-let inSight = false;
+let isVisible = false;
 /** A host replays the same result whenever its chat is opened, however old it is. */
 let resultUnchecked = false;
 
 setHost({
   call: (name, input) =>
     app.callServerTool({ name, arguments: JSON.parse(JSON.stringify(input)) }, { timeout: TIMEOUT_MS }),
-  inSight: () => inSight,
+  isVisible: () => isVisible,
   async goFullscreen() {
     if (app.getHostContext()?.availableDisplayModes?.includes("fullscreen") === false) return false;
     return (await app.requestDisplayMode({ mode: "fullscreen" }).catch(() => undefined))?.mode === "fullscreen";
@@ -42,7 +42,14 @@ setHost({
   },
 });
 
-function takeContext({ theme, styles, locale, safeAreaInsets, displayMode, containerDimensions }: McpUiHostContext) {
+function applyHostContext({
+  theme,
+  styles,
+  locale,
+  safeAreaInsets,
+  displayMode,
+  containerDimensions,
+}: McpUiHostContext) {
   const { style } = document.documentElement;
   if (theme) applyDocumentTheme(theme);
   if (styles?.variables) applyHostStyleVariables(styles.variables);
@@ -53,12 +60,12 @@ function takeContext({ theme, styles, locale, safeAreaInsets, displayMode, conta
   const fullscreen = displayMode ? displayMode === "fullscreen" : state.fullscreen;
   const modeChanged = fullscreen !== state.fullscreen;
   update({ fullscreen, room: room ? (room.height ?? room.maxHeight ?? Infinity) : state.room });
-  if (!fullscreen && state.feed.view.view === "activity" && !isFull()) openView({});
+  if (!fullscreen && state.listing.view.view === "activity" && !isFull()) openView({});
   if (modeChanged && state.today) refresh();
 }
 
 function checkResult() {
-  if (!inSight || !resultUnchecked) return;
+  if (!isVisible || !resultUnchecked) return;
   resultUnchecked = false;
   refresh();
 }
@@ -66,7 +73,7 @@ function checkResult() {
 function rememberViews() {
   let remembered: string | undefined;
   onUpdate(() => {
-    const { view, ready } = state.feed;
+    const { view, ready } = state.listing;
     if (!ready || !state.fullscreen || view.query || viewKey(view) === remembered) return;
     remembered = viewKey(view);
     // A host that cannot keep it simply opens the first view again.
@@ -76,21 +83,21 @@ function rememberViews() {
 
 async function connect() {
   app.ontoolresult = (result) => {
-    takeResult(result);
+    applyToolResult(result);
     resultUnchecked = !result.isError;
     setTimeout(checkResult);
   };
   app.ontoolcancelled = () => update({ failure: { code: "failed" } });
-  app.onhostcontextchanged = takeContext;
+  app.onhostcontextchanged = applyHostContext;
   app.onteardown = () => sendWaiting().then(() => ({}));
   await app.connect();
-  takeContext(app.getHostContext() ?? {});
+  applyHostContext(app.getHostContext() ?? {});
   new IntersectionObserver((entries) => {
-    inSight = !!entries.at(-1)?.isIntersecting;
+    isVisible = !!entries.at(-1)?.isIntersecting;
     if (resultUnchecked) checkResult();
-    else if (inSight && state.today) sync();
+    else if (isVisible && state.today) sync();
   }).observe(document.body);
-  keepCurrent();
+  startPolling();
   rememberViews();
   // The first use of Intl loads its data, which is half the work of the first paint: do it while the server works.
   localMoment(0, state.timezone);

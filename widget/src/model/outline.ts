@@ -1,7 +1,7 @@
 /** The order of a view on screen: in groups, with subtasks under their parents. */
-import { daysOf, isWaiting, SOMEDAY } from "./standing";
+import { daysOf, isForToday, isOnHold, SOMEDAY } from "./status";
 import { PRIORITIES, type Todo } from "./types";
-import { type Feed, isForToday, isLocal, type World } from "./views";
+import { isLocal, type Listing, type ViewContext } from "./views";
 
 const PERIODS = ["overdue", "today", "upcoming", "undated", "someday", "completed"] as const;
 export type Period = (typeof PERIODS)[number];
@@ -30,41 +30,43 @@ const byDue = (a: Todo, b: Todo) =>
 
 /** A group's key is its kind's first letter and its name. */
 const KINDS = { s: "section", d: "day", p: "period" } as const;
-const SUNK = "pcompleted";
+const COMPLETED_GROUP = "pcompleted";
 
-function groupKey(todo: Todo, { view, ticked }: Feed, world: World, planned: boolean): string {
-  const { today, todos } = world;
+function groupKey(todo: Todo, { view, ticked }: Listing, viewContext: ViewContext, inManualOrder: boolean): string {
+  const { today, todos } = viewContext;
   if (view.status === "trashed" || view.ids || view.sort === "newest") return "p";
   if (view.status === "completed") return `d${todo.completed_on ?? today}`;
-  if (todo.completed && !ticked.has(todo.id)) return SUNK;
-  if (planned) return `s${todo.section ?? ""}`;
+  if (todo.completed && !ticked.has(todo.id)) return COMPLETED_GROUP;
+  if (inManualOrder) return `s${todo.section ?? ""}`;
   if (view.query) return "p";
   const days = daysOf(todo);
   if (view.view === "upcoming") return `d${days.find((day) => day > today) ?? today}`;
-  if (isForToday(todo, world)) return (days[0] ?? today) < today ? "poverdue" : "ptoday";
+  if (isForToday(todo, todos, today)) return (days[0] ?? today) < today ? "poverdue" : "ptoday";
   if (todo.start === SOMEDAY) return "psomeday";
-  return days[0] || (todo.start && isWaiting(todo, todos, today)) ? "pupcoming" : "pundated";
+  return days[0] || (todo.start && isOnHold(todo, todos, today)) ? "pupcoming" : "pundated";
 }
 
-function sorted(todos: Todo[], { view, found }: Feed, planned: boolean): Todo[] {
-  if (planned) return todos.sort(byOrder);
+function sorted(todos: Todo[], { view, found }: Listing, inManualOrder: boolean): Todo[] {
+  if (inManualOrder) return todos.sort(byOrder);
   if (isLocal(view) || (view.query && view.sort !== "newest")) return todos.sort(byDue);
   // What the server has not listed yet happened since, and these views begin with the newest.
   return todos.sort((a, b) => (found.get(a.id) ?? -1) - (found.get(b.id) ?? -1));
 }
 
-/** With `planned`, in the list's own order and sections; else by date. */
-export function outline(held: Todo[], feed: Feed, world: World, planned: boolean): Group[] {
-  const todos = sorted(held, feed, planned);
+/** With `inManualOrder`, in the list's own order and sections; else by date. */
+export function outline(held: Todo[], listing: Listing, viewContext: ViewContext, inManualOrder: boolean): Group[] {
+  const todos = sorted(held, listing, inManualOrder);
   const keys = new Map<string, string>();
-  for (const todo of todos) keys.set(todo.id, groupKey(todo, feed, world, planned));
+  for (const todo of todos) keys.set(todo.id, groupKey(todo, listing, viewContext, inManualOrder));
   const children = new Map<string, Todo[]>();
-  const roots = new Map<string, Todo[]>(planned ? ["", ...feed.newSections].map((name) => [`s${name}`, []]) : []);
+  const roots = new Map<string, Todo[]>(
+    inManualOrder ? ["", ...listing.newSections].map((name) => [`s${name}`, []]) : [],
+  );
   for (const todo of todos) {
     const key = keys.get(todo.id) ?? "";
     const parents = todo.parent && keys.get(todo.parent);
     // By date, a subtask with a day of its own is listed on that day.
-    const nested = parents === key || (parents && parents !== SUNK && (planned || !todo.due));
+    const nested = parents === key || (parents && parents !== COMPLETED_GROUP && (inManualOrder || !todo.due));
     const groups = nested ? children : roots;
     const under = nested ? (todo.parent ?? "") : key;
     if (!groups.get(under)?.push(todo)) groups.set(under, [todo]);
@@ -79,12 +81,13 @@ export function outline(held: Todo[], feed: Feed, world: World, planned: boolean
     return lines;
   }
 
-  function rank([key, [first]]: [string, Todo[]]): number {
-    if (key[0] === "s") return key === "s" ? -Infinity : +(first?.section_order ?? 2 * LAST);
-    return key === SUNK ? Infinity : PERIODS.indexOf(key.slice(1) as Period);
+  const sections = ["", ...(viewContext.lists.get(listing.view.list_id ?? "")?.sections ?? [])];
+  function rank([key]: [string, Todo[]]): number {
+    if (key[0] === "s") return sections.includes(key.slice(1)) ? sections.indexOf(key.slice(1)) : LAST;
+    return key === COMPLETED_GROUP ? Infinity : PERIODS.indexOf(key.slice(1) as Period);
   }
 
-  const direction = feed.view.status === "completed" ? -1 : 1;
+  const direction = listing.view.status === "completed" ? -1 : 1;
   return [...roots]
     .sort((a, b) => compare(rank(a), rank(b)) || (a[0][0] === "d" ? direction * compare(a[0], b[0]) : 0))
     .map(([key, group]) => ({ kind: KINDS[key[0] as "s"], name: key.slice(1), lines: addLines([], group, 0) }));

@@ -1,5 +1,5 @@
 /** What the tools send and take. Field names are the tools' own. */
-import type { AppTask, ErrorCode, LimitName, Task, Verb } from "./todo.generated";
+import type { AppTask, Verb } from "./todo.generated";
 
 export const PRIORITIES = ["high", "medium", "low"] as const;
 /** The most todos that one call adds. */
@@ -7,7 +7,11 @@ export const MOST_ADDED = 200;
 /** The most todos that one change names. */
 export const MOST_CHANGED = 5000;
 
+/** The replica holds times as instants. On their way to the screen, `localTodo` puts them on the user's clock. */
 export interface Todo extends AppTask {
+  /** Derived: the instant of a timed due, and the day of `completed_at`. */
+  due_at?: string;
+  completed_on?: string;
   /** Set by the widget while it may lack some of the notes or comments. */
   partial?: boolean;
 }
@@ -30,6 +34,7 @@ export interface List {
   inbox?: boolean;
   archived?: boolean;
   members: Member[];
+  sections?: string[];
   invitations?: { id: string; role: Role; expires: string }[];
 }
 
@@ -46,7 +51,7 @@ export interface View {
   sort?: "due" | "plan" | "newest";
 }
 
-export interface Deed {
+export interface HistoryEvent {
   verb: Verb;
   count: number;
   titles: string[];
@@ -64,22 +69,21 @@ export interface Entry {
   undone?: boolean;
   can_undo?: boolean;
   summary: string;
-  parts: { list?: string; list_id?: string; did?: Deed[] }[];
+  parts: { list?: string; list_id?: string; did?: HistoryEvent[] }[];
 }
 
-/** Why something was not done. The last three codes are the widget's own. */
-export interface Failure {
-  code: ErrorCode | "offline" | "failed" | "too_old";
-  name?: string;
-  title?: string;
+/** An error or a warning. The server words its own, and the widget the few that it raises itself. */
+export interface Message {
+  code: string;
+  text?: { en: string; zh: string };
   fields?: string[];
-  limit?: LimitName;
-  most?: number;
 }
 
 /** What `sync_todos` knows of the account besides its todos. */
 export interface Overview {
   lists: List[];
+  /** Their names by id, for the trash. */
+  deleted_lists: Record<string, string>;
   tags: { name: string; open: number }[];
   assigned_to_me: number;
   me: { id: string; name: string; has_name: boolean };
@@ -95,18 +99,17 @@ export interface Reply extends Partial<Overview> {
   next_cursor?: string;
   now?: string;
   change?: string;
-  replayed?: boolean;
+  warnings?: Message[];
   link?: string;
   arguments?: View;
   changes?: Entry[];
-  stamp?: string;
+  etag?: string;
   gone?: string[];
   reset?: string[];
 }
 
 /** An item of `update_todos`, without the todos that it names. */
-export type Change = Partial<Omit<Task, "comments">> & {
-  list_id?: string;
+export type Change = Partial<Omit<AppTask, "comments">> & {
   status?: "open" | "completed" | "cancelled" | "skipped" | "restored";
   add_tags?: string[];
   remove_tags?: string[];

@@ -1,9 +1,10 @@
 /** Which todos a view holds. Most views are worked out on the device, so they open at once and offline. */
-import { daysOf, isOpen, isWaiting } from "./standing";
+import { daysOf, isForToday, isOpen } from "./status";
+import { TEXT_FIELDS } from "./todo.generated";
 import type { List, Todo, Todos, View } from "./types";
 
 /** One opening of a view. */
-export interface Feed {
+export interface Listing {
   view: View;
   /** False until there is something to show, even if that is nothing. */
   ready: boolean;
@@ -20,7 +21,7 @@ export interface Feed {
   newSections: string[];
 }
 
-export const newFeed = (view: View, ready = false): Feed => ({
+export const newListing = (view: View, ready = false): Listing => ({
   view,
   ready,
   found: new Map(),
@@ -31,14 +32,14 @@ export const newFeed = (view: View, ready = false): Feed => ({
 });
 
 /** Without the arguments that say nothing, which models pad their calls with. */
-export const tidied = (view: View): View =>
+export const normalizedView = (view: View): View =>
   Object.fromEntries(
     Object.entries(view)
       .filter(([name, value]) => value && value.length !== 0 && !(name === "view" && value === "all"))
       .sort(([a], [b]) => (a < b ? -1 : 1)),
   );
 
-export const viewKey = ({ sort, ...view }: View) => JSON.stringify(tidied(view));
+export const viewKey = ({ sort, ...view }: View) => JSON.stringify(normalizedView(view));
 
 /** The server alone can tell what is in the others. */
 export function isLocal({ view, list_id, tags, assignee, sort, ...others }: View): boolean {
@@ -54,29 +55,23 @@ export const tagKey = (tag: string) => folded(bareTag(tag));
 /** Rows show a tag with its #, so people search for it with one. */
 export const searchWords = (query: string) => query.trim().split(/\s+/).map(bareTag);
 
-export interface World {
+export interface ViewContext {
   todos: Todos;
   lists: ReadonlyMap<string, List>;
   today: string;
   myId: string;
 }
 
-export function isForToday(todo: Todo, { todos, today }: World): boolean {
-  // A missed deadline is overdue whatever the start says.
-  if (todo.deadline && todo.deadline < today) return true;
-  return (todo.start === today || (daysOf(todo)[0] ?? "~") <= today) && !isWaiting(todo, todos, today);
-}
-
 function searchTest(query: string) {
   const words = searchWords(query).map(folded);
-  return ({ title, notes = "", tags = [] }: Todo) => {
-    const text = folded(`${title} ${notes} ${tags.join(" ")}`);
+  return (todo: Todo) => {
+    const text = folded([todo.title, todo.notes, todo.tags, ...TEXT_FIELDS.map((name) => todo[name])].flat().join(" "));
     return words.every((word) => text.includes(word));
   };
 }
 
-export function todosIn({ view, found, ticked }: Feed, world: World): Todo[] {
-  const { lists, today, myId } = world;
+export function todosIn({ view, found, ticked }: Listing, viewContext: ViewContext): Todo[] {
+  const { lists, today, myId } = viewContext;
   const key = viewKey(view);
   const local = isLocal(view);
   const history = key === viewKey({ status: "completed" });
@@ -97,11 +92,11 @@ export function todosIn({ view, found, ticked }: Feed, world: World): Todo[] {
     if (!isOpen(todo) && !ticked.has(todo.id) && (view.view || todo.completed_on !== today)) return false;
     if (view.assignee && todo.assignee_id !== myId) return false;
     if (tags && !tags.every((tag) => todo.tags?.some((own) => tagKey(own) === tag))) return false;
-    if (view.view === "today") return isForToday(todo, world);
+    if (view.view === "today") return isForToday(todo, viewContext.todos, today);
     return view.view !== "upcoming" || (daysOf(todo).at(-1) ?? "") > today;
   }
 
   const held: Todo[] = [];
-  for (const todo of world.todos.values()) if (holds(todo)) held.push(todo);
+  for (const todo of viewContext.todos.values()) if (holds(todo)) held.push(todo);
   return held;
 }

@@ -1,14 +1,14 @@
 /** From typed lines to new todos. */
 import { addDays } from "../model/dates";
-import { type Patches, sectionOrder, withProgress } from "../model/guess";
+import { type Patches, withProgress } from "../model/optimistic";
 import { LAST } from "../model/outline";
 import type { Todo } from "../model/types";
 import { todosIn } from "../model/views";
 import { type Parsed, parse } from "../quick-add/parse";
+import { dueInWords, isDayFirst, listLabel } from "../text/format";
 import { t } from "../text/language";
-import { dueInWords, isDayFirst, listLabel } from "../text/words";
 import { perform, randomId } from "./outbox";
-import { inbox, listOf, shownTodos, world, writableLists } from "./shown";
+import { inbox, listOf, shownTodos, viewContext, writableLists } from "./selectors";
 import { state, update } from "./store";
 
 const ID_LETTERS = 10;
@@ -28,7 +28,7 @@ export function readLine(line: string, ignored: string[], parent?: Todo): Readin
   const lists = parent ? [] : writableLists().map((list) => ({ id: list.id, name: listLabel(list) }));
   const readFor = (listId?: string) =>
     parse(line, { now: state.now, lists, members: listOf(listId)?.members ?? [], ignored, dayFirst: isDayFirst() });
-  const reading = readFor(parent?.list_id ?? state.feed.view.list_id);
+  const reading = readFor(parent?.list_id ?? state.listing.view.list_id);
   // Who can be assigned depends on the list, which the line itself may name.
   return { line, ...(reading.fields.list_id ? readFor(reading.fields.list_id) : reading) };
 }
@@ -36,7 +36,7 @@ export function readLine(line: string, ignored: string[], parent?: Todo): Readin
 /** What a todo needs in order to show in the open view. */
 function defaults({ fields }: Reading, parent?: Todo) {
   if (parent) return { list_id: parent.list_id, parent: parent.id, tags: fields.tags };
-  const { view, list_id = inbox()?.id, tags = [], assignee } = state.feed.view;
+  const { view, list_id = inbox()?.id, tags = [], assignee } = state.listing.view;
   const days = view === "today" ? 0 : view === "upcoming" ? 1 : undefined;
   const elsewhere = fields.list_id && fields.list_id !== list_id;
   const allTags = [...new Set([...tags, ...(fields.tags ?? [])])];
@@ -59,19 +59,17 @@ export function add(readings: Reading[], parent?: Todo) {
       ...fields,
       id: new_id,
       list_id,
-      list: listOf(list_id)?.name ?? "",
       completed: false,
       assignee_id: assignee,
       order: `${LAST + addedSoFar++}`,
       section: section ?? parent?.section,
-      section_order: section && sectionOrder(list_id, section, shownTodos()),
     }),
   );
   const patches: Patches = Object.fromEntries(todos.map((todo) => [todo.id, todo]));
   const text = readings.map((reading) => reading.line).join("\n");
   const [first] = todos;
-  const alone = { ...world(), todos: new Map(todos.map((todo) => [todo.id, todo])) };
-  const elsewhere = first && !parent && todos.length === 1 && !todosIn(state.feed, alone).length;
+  const alone = { ...viewContext(), todos: new Map(todos.map((todo) => [todo.id, todo])) };
+  const elsewhere = first && !parent && todos.length === 1 && !todosIn(state.listing, alone).length;
   const place =
     elsewhere && [listLabel(listOf(first.list_id)), first.due && dueInWords(first.due)].filter(Boolean).join(" · ");
   perform({
@@ -84,5 +82,8 @@ export function add(readings: Reading[], parent?: Todo) {
   });
   const ids = todos.map((todo) => todo.id);
   if (!parent)
-    update({ feed: { ...state.feed, added: [...state.feed.added, ...ids] }, reveal: { id: ids.at(-1) ?? "" } });
+    update({
+      listing: { ...state.listing, added: [...state.listing.added, ...ids] },
+      reveal: { id: ids.at(-1) ?? "" },
+    });
 }

@@ -1,14 +1,15 @@
 /** The editor's edits stay apart from the stored todo, and only the difference is sent. */
 import { changeOf } from "../model/change";
 import { type Change, MOST_ADDED, type Todo } from "../model/types";
+import { editsInWords } from "../text/format";
 import { t } from "../text/language";
-import { editsInWords } from "../text/words";
 import { add, linesOf, readLine } from "./adding";
 import { host } from "./host";
-import { shownTodos } from "./shown";
-import { type EditorSheet, isFull, state, update } from "./store";
-import { refresh } from "./syncing";
+import { shownTodos } from "./selectors";
+import { isFull, state, update } from "./store";
+import { refresh } from "./sync";
 import { changeTodos, comment, setStatus } from "./todo-actions";
+import type { EditorSheet } from "./types";
 
 /** The todos that have been open in the editor. One may leave the device while the user is still typing. */
 const lastSeen = new Map<string, Todo>();

@@ -1,6 +1,5 @@
 /** What the widget needs of the place where it runs: a chat (hosts/chat.ts), or the page at /app (hosts/page/). */
-import type { Action } from "./outbox";
-import type { Snapshot } from "./replica";
+import type { Action, Snapshot } from "./types";
 
 export interface Result {
   isError?: boolean;
@@ -17,14 +16,14 @@ export interface Device {
   /** The snapshot holds the effect of these actions, so they go in the same step. */
   saveSnapshot(snapshot: Snapshot, settled: string[]): Promise<void>;
   /** Runs this while no other tab does. */
-  alone(work: () => Promise<void>): Promise<void>;
+  withLock(work: () => Promise<void>): Promise<void>;
 }
 
 export interface Host {
   /** Rejects if no answer came. */
   call(name: string, input: object): Promise<Result>;
   /** Whether the user can see the widget. */
-  inSight(): boolean;
+  isVisible(): boolean;
   /** False if the host has no fullscreen. */
   goFullscreen?(): Promise<boolean>;
   tellModel?(text: string): void;

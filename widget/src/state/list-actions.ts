@@ -2,25 +2,26 @@
 import type { List, Member, Reply, Role } from "../model/types";
 import { folded } from "../model/views";
 import { t } from "../text/language";
-import { reasonFor } from "../text/reasons";
+import { messageText } from "../text/messages";
 import { tellModel } from "./model-context";
-import { loadMore, openView } from "./reading";
-import { takeTodos } from "./replica";
-import { call, Failed, failureOf } from "./server";
-import { listOf } from "./shown";
-import { closeSheet, state, update } from "./store";
-import { sync } from "./syncing";
+import { loadMore, openView } from "./queries";
+import { mergeTodos } from "./replica";
+import { listOf } from "./selectors";
+import { CallFailed, call, failureOf } from "./server";
+import { closeSheet, state, update, warn } from "./store";
+import { sync } from "./sync";
 
 async function write(tool: string, input: object): Promise<Reply> {
   // What waits was made on the lists as they were, so it goes first.
   await sync();
   const reply = await call(tool, input);
+  warn(reply.warnings);
   if (reply.change) tellModel(tool, {}, reply);
   await sync();
   return reply;
 }
 
-export const showFailure = (error: unknown) => update({ notice: { text: reasonFor(failureOf(error)), error: true } });
+export const showFailure = (error: unknown) => update({ notice: { text: messageText(failureOf(error)), error: true } });
 
 function announce(text: string, { change }: Reply, listId?: string) {
   async function undo() {
@@ -36,7 +37,7 @@ function announce(text: string, { change }: Reply, listId?: string) {
 export async function createList(name: string) {
   const known = new Set(state.lists.map((list) => list.id));
   const reply = await write("save_list", { list: name });
-  if (!reply.change) throw new Failed({ code: "list_name_taken", name });
+  if (!reply.change) throw new CallFailed({ code: "list_name_taken" });
   const made = state.lists.filter((list) => !known.has(list.id));
   announce(t.didCreateList(name), reply);
   openView({ list_id: (made.find((list) => folded(list.name) === folded(name)) ?? made[0])?.id });
@@ -76,7 +77,7 @@ export async function emptyTrash() {
   await loadMore(Infinity);
   const todos = ownTrash();
   for (const list_id of new Set(todos.map((todo) => todo.list_id))) await write("empty_trash", { list_id });
-  takeTodos({ gone: todos.map((todo) => todo.id) }, {});
+  mergeTodos({ gone: todos.map((todo) => todo.id) }, {});
   announce(t.didEmptyTrash, {});
 }
 

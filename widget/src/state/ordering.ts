@@ -1,8 +1,8 @@
 /** A list's own order, and its sections. */
 import type { Todo } from "../model/types";
 import { t } from "../text/language";
-import { loadMore } from "./reading";
-import { shownGroups, todosOnScreen } from "./shown";
+import { loadMore } from "./queries";
+import { shownGroups, todosOnScreen } from "./selectors";
 import { state, update } from "./store";
 import { changeTodos } from "./todo-actions";
 
@@ -49,17 +49,16 @@ export function moveBy(todo: Todo, step: number) {
 }
 
 export function addSection(name: string) {
-  update({ feed: { ...state.feed, newSections: [...new Set([...state.feed.newSections, name])] } });
+  update({ listing: { ...state.listing, newSections: [...new Set([...state.listing.newSections, name])] } });
 }
 
 /** Without a new name, its todos stay in the list under no heading. */
 export async function renameSection(name: string, newName: string) {
   await loadMore(Infinity);
   const todos = todosOnScreen().filter((todo) => todo.section === name);
-  const newSections = state.feed.newSections.flatMap((each) => (each === name ? newName || [] : each));
-  update({ feed: { ...state.feed, newSections }, addingTo: state.addingTo === name ? newName : state.addingTo });
+  const newSections = state.listing.newSections.flatMap((each) => (each === name ? newName || [] : each));
+  update({ listing: { ...state.listing, newSections }, addingTo: state.addingTo === name ? newName : state.addingTo });
   if (!todos.length) return;
   if (!newName) return changeTodos(todos, { clear: ["section"] }, t.didRemoveSection(name));
-  const patches = Object.fromEntries(todos.map(({ id, section_order }) => [id, { section_order }]));
-  changeTodos(todos, { section: newName }, t.didRename(newName), { patches, typed: { text: newName } });
+  changeTodos(todos, { section: newName }, t.didRename(newName), { typed: { text: newName } });
 }

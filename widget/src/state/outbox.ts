@@ -2,44 +2,19 @@
  * Every change to todos is an action. It shows at once, waits on the device, and is sent in its turn.
  * Its key lets it be sent again after any failure, as the server applies a key once.
  */
-import { type Patches, reversed } from "../model/guess";
-import type { Change, Failure, Reply } from "../model/types";
+import { reversed } from "../model/optimistic";
+import type { Message, Reply } from "../model/types";
 import { t } from "../text/language";
 import { host } from "./host";
 import { tellModel } from "./model-context";
-import { snapshot, takeTodos } from "./replica";
-import { call, failureOf, isPassing } from "./server";
-import { shownTodos } from "./shown";
-import { type EditorSheet, type Notice, readClock, state, update } from "./store";
-import { sync } from "./syncing";
+import { mergeTodos, snapshot } from "./replica";
+import { shownTodos } from "./selectors";
+import { call, failureOf, isTransient } from "./server";
+import { readClock, state, update, warn } from "./store";
+import type { Action, Intent, Notice } from "./types";
 
 /** The server forgets a key after 30 days. */
 const KEY_LIFE_MS = 30 * 86_400_000;
-
-export interface Intent {
-  tool: string;
-  input: { changes?: (Change & { id?: string; where?: object })[]; change?: string; [name: string]: unknown };
-  patches: Patches;
-  /** What it is about, and what to say once it is saved. */
-  subject: string;
-  done: string;
-  /** What the user typed, to give back if it is refused. */
-  typed?: { text: string; editor?: EditorSheet };
-  /** The key of the action that this takes back. */
-  undoes?: string;
-}
-
-export interface Action extends Intent {
-  key: string;
-  account: string;
-  day: string;
-  madeAt: number;
-  /** A sent action's patches stand until the next sync has brought all that followed from it. */
-  status: "waiting" | "sent" | "refused";
-  /** On the device, so that closing the page cannot lose it. */
-  stored?: boolean;
-  failure?: Failure;
-}
 
 /** What the server answered to the actions of this page: the change that each made, if any. */
 const changes = new Map<string, string | undefined>();
@@ -47,6 +22,11 @@ const rewordings = new Map<string, (reply: Reply) => string | undefined>();
 let writes = 0;
 let lastMadeAt = 0;
 let sending: Promise<void> | undefined;
+let afterSending = () => {};
+
+export function onSent(listener: () => void) {
+  afterSending = listener;
+}
 
 export const randomId = (length: number) =>
   String.fromCharCode(...crypto.getRandomValues(new Uint8Array(length)).map((byte) => 97 + (byte % 26)));
@@ -54,7 +34,7 @@ export const randomId = (length: number) =>
 export const actionOf = (key?: string) => state.actions.find((action) => action.key === key);
 export const unsent = () => state.actions.filter((action) => action.status === "waiting");
 /** Changes whenever a write is sent or answered. */
-export const writesSoFar = () => writes;
+export const writeCount = () => writes;
 
 function revise(key: string, more: Partial<Action>) {
   update({ actions: state.actions.map((action) => (action.key === key ? { ...action, ...more } : action)) });
@@ -106,21 +86,21 @@ export function perform(intent: Intent, reword?: (reply: Reply) => string | unde
     });
   if (reword) rewordings.set(key, reword);
   const notice: Notice = { text: intent.done, about: key, undo: intent.undoes ? undefined : undo };
-  update({ actions: [...state.actions, action], notice });
+  update({ actions: [...state.actions, action], notice, warnings: [] });
   store(key);
-  sendWaiting().then(sync);
+  sendWaiting().then(afterSending);
 }
 
-/** Later actions were made on a guess at this one's outcome. They now learn the real one. */
-function informLater({ key, patches }: Action, { change, tasks = [] }: Reply) {
+/** Later actions were made on this one's optimistic update. They now learn the real one. */
+function rebaseLaterActions({ key, patches }: Action, { change, tasks = [] }: Reply) {
   for (const later of unsent()) {
     const [edit] = later.input.changes ?? [];
     const [patch, saved] = [patches[edit?.id ?? ""], tasks.find((todo) => todo.id === edit?.id)];
     if (later.undoes === key) revise(later.key, { input: { change } });
     else if (edit?.was && patch && saved) {
-      const guessed = (field: string) => (patch.id || field in patch) && !(field === "notes" && saved.more_notes);
+      const predicted = (field: string) => (patch.id || field in patch) && !(field === "notes" && saved.more_notes);
       const real = Object.keys(edit.was)
-        .filter(guessed)
+        .filter(predicted)
         .map((field) => [field, saved[field as "title"] ?? null]);
       revise(later.key, { input: { changes: [{ ...edit, was: { ...edit.was, ...Object.fromEntries(real) } }] } });
     } else continue;
@@ -131,10 +111,11 @@ function informLater({ key, patches }: Action, { change, tasks = [] }: Reply) {
 function confirm(action: Action, reply: Reply) {
   const { key } = action;
   changes.set(key, reply.change);
-  takeTodos(reply, { written: true });
+  mergeTodos(reply, { written: true });
   revise(key, { status: "sent" });
-  informLater(action, reply);
+  rebaseLaterActions(action, reply);
   store(key);
+  warn(reply.warnings);
   if (reply.change) tellModel(action.tool, action.input, reply);
   const { notice } = state;
   if (notice?.about === key) {
@@ -145,7 +126,7 @@ function confirm(action: Action, reply: Reply) {
   rewordings.delete(key);
 }
 
-function refuse({ key }: Action, failure: Failure) {
+function refuse({ key }: Action, failure: Message) {
   revise(key, { status: "refused", failure });
   store(key);
   if (state.notice?.about === key) update({ notice: undefined });
@@ -154,7 +135,7 @@ function refuse({ key }: Action, failure: Failure) {
 export function retry({ key }: Action) {
   revise(key, { status: "waiting", failure: undefined, madeAt: Date.now() });
   store(key);
-  sendWaiting().then(sync);
+  sendWaiting().then(afterSending);
 }
 
 /** False if it has to wait. */
@@ -171,7 +152,7 @@ async function send(action: Action): Promise<boolean> {
       confirm(action, await call(tool, input, { account, key, day }));
     } catch (error) {
       const failure = failureOf(error);
-      if (isPassing(failure)) return false;
+      if (isTransient(failure)) return false;
       refuse(action, failure);
     } finally {
       writes++;
@@ -181,19 +162,19 @@ async function send(action: Action): Promise<boolean> {
 }
 
 /** Takes up what another tab, or an earlier visit, left on the device. */
-export function adopt(found: Action[]) {
+export function restoreActions(found: Action[]) {
   const others = found.filter(({ key }) => !actionOf(key) && !changes.has(key));
   if (others.length) update({ actions: [...state.actions, ...others].sort((a, b) => a.madeAt - b.madeAt) });
 }
 
 async function sendInOrder() {
   const left = (await host.device?.readActions().catch(() => [])) ?? [];
-  adopt(left.filter((action) => action.status === "waiting"));
+  restoreActions(left.filter((action) => action.status === "waiting"));
   for (let [action] = unsent(); action && (await send(action)); ) [action] = unsent();
 }
 
 export function sendWaiting(): Promise<void> {
-  sending ??= (host.device?.alone(sendInOrder) ?? sendInOrder()).finally(() => {
+  sending ??= (host.device?.withLock(sendInOrder) ?? sendInOrder()).finally(() => {
     sending = undefined;
   });
   return sending;

@@ -5,22 +5,16 @@
 import { addDays } from "../model/dates";
 import type { Overview, Reply, Todo } from "../model/types";
 import { readClock, state, update } from "./store";
+import type { Snapshot } from "./types";
 
 /** How long a completed todo stays on the device. */
 const KEPT_DAYS = 7;
-
-export interface Snapshot extends Overview {
-  todos: Todo[];
-  copied: string[];
-  revisions: Record<string, number>;
-  skew: number;
-}
 
 export const revisions: Record<string, number> = {};
 
 let steps = 0;
 /** The step at which each todo was last taken or dropped. */
-const heardAt = new Map<string, number>();
+const updatedAtStep = new Map<string, number>();
 
 /** Taken before a read is sent, to tell later which todos have been heard of since. */
 export const nextStep = () => ++steps;
@@ -48,36 +42,39 @@ interface Source {
   written?: boolean;
 }
 
-export function takeTodos({ tasks = [], gone = [], lists = [] }: Reply, { sentAt = Infinity, whole, written }: Source) {
+export function mergeTodos(
+  { tasks = [], gone = [], lists = [] }: Reply,
+  { sentAt = Infinity, whole, written }: Source,
+) {
   for (const list of lists) revisions[list.id] ??= list.revision;
   if (!tasks.length && !gone.length) return;
   const todos = new Map(state.todos);
   const step = nextStep();
   for (const id of gone) {
-    if ((heardAt.get(id) ?? 0) > sentAt) continue;
+    if ((updatedAtStep.get(id) ?? 0) > sentAt) continue;
     todos.delete(id);
-    heardAt.set(id, step);
+    updatedAtStep.set(id, step);
   }
   for (const fresh of tasks) {
-    if ((heardAt.get(fresh.id) ?? 0) > sentAt) continue;
+    if ((updatedAtStep.get(fresh.id) ?? 0) > sentAt) continue;
     const old = todos.get(fresh.id);
     todos.set(fresh.id, whole ? fresh : merged(written ? old : old && { ...old, subtasks_total: 0 }, fresh));
-    heardAt.set(fresh.id, step);
+    updatedAtStep.set(fresh.id, step);
   }
   update({ todos });
 }
 
 /** Drops the todos of these lists that have not been heard of since `step`. */
-export function dropUnheard(listIds: string[], step: number) {
-  const unheard = (todo: Todo) => listIds.includes(todo.list_id) && (heardAt.get(todo.id) ?? 0) < step;
-  if (listIds.length) takeTodos({ gone: [...state.todos.values()].filter(unheard).map((todo) => todo.id) }, {});
+export function dropStale(listIds: string[], step: number) {
+  const isStale = (todo: Todo) => listIds.includes(todo.list_id) && (updatedAtStep.get(todo.id) ?? 0) < step;
+  if (listIds.length) mergeTodos({ gone: [...state.todos.values()].filter(isStale).map((todo) => todo.id) }, {});
 }
 
-const OVERVIEW = ["lists", "tags", "assigned_to_me", "me", "timezone", "can_ring"] as const;
+const OVERVIEW = ["lists", "deleted_lists", "tags", "assigned_to_me", "me", "timezone", "can_ring"] as const;
 const overviewIn = (source: Partial<Overview>) =>
   Object.fromEntries(OVERVIEW.map((name) => [name, source[name] ?? state[name]])) as unknown as Overview;
 
-export function takeOverview(reply: Partial<Overview> & { now?: string }) {
+export function applyOverview(reply: Partial<Overview> & { now?: string }) {
   update({ ...overviewIn(reply), skew: reply.now ? Date.parse(reply.now) - Date.now() : state.skew });
   readClock();
 }
@@ -85,16 +82,16 @@ export function takeOverview(reply: Partial<Overview> & { now?: string }) {
 export function snapshot(): Snapshot {
   const { skew, today } = state;
   const oldest = addDays(today, -KEPT_DAYS);
-  const todos = [...state.todos.values()].filter((todo) => !todo.trashed && (todo.completed_on ?? today) >= oldest);
-  return { ...overviewIn(state), skew, todos, revisions, copied: [...state.copied] };
+  const todos = [...state.todos.values()].filter((todo) => !todo.trashed && (todo.completed_at ?? today) >= oldest);
+  return { ...overviewIn(state), skew, todos, revisions, cachedLists: [...state.cachedLists] };
 }
 
-export function takeSnapshot(saved: Snapshot) {
+export function restoreSnapshot(saved: Snapshot) {
   Object.assign(revisions, saved.revisions);
   update({
     todos: new Map(saved.todos.map((todo) => [todo.id, todo])),
-    copied: new Set(saved.copied),
+    cachedLists: new Set(saved.cachedLists),
     skew: saved.skew,
   });
-  takeOverview(saved);
+  applyOverview(saved);
 }

@@ -1,9 +1,9 @@
 /** Choosing several todos to change together. */
 import { MOST_CHANGED, type Todo } from "../model/types";
+import { formatCount } from "../text/format";
 import { t } from "../text/language";
-import { formatCount } from "../text/words";
-import { loadMore } from "./reading";
-import { canWrite, todosOnScreen } from "./shown";
+import { loadMore } from "./queries";
+import { canWrite, todosOnScreen } from "./selectors";
 import { state, update } from "./store";
 
 let anchor = "";
@@ -30,6 +30,6 @@ export async function selectAll() {
   if (!state.selected) return;
   const ids = selectableIds();
   update({ selected: new Set(ids.slice(0, MOST_CHANGED)) });
-  if (ids.length + state.feed.unloaded > MOST_CHANGED)
+  if (ids.length + state.listing.unloaded > MOST_CHANGED)
     update({ notice: { text: t.atOnce(formatCount(MOST_CHANGED)) } });
 }

@@ -1,29 +1,29 @@
 /** Tool calls, through the host. */
-import type { Failure, Reply } from "../model/types";
+import type { Message, Reply } from "../model/types";
 import { host, type Result } from "./host";
 import { state, update } from "./store";
 
 const SIGNED_OUT = /\b401\b|unauthori[sz]ed|invalid_token/i;
-const PASSING: Failure["code"][] = ["offline", "unavailable", "outcome_unknown"];
+const TRANSIENT = ["offline", "unavailable", "outcome_unknown"];
 
-export class Failed extends Error {
-  constructor(readonly failure: Failure) {
+export class CallFailed extends Error {
+  constructor(readonly failure: Message) {
     super(failure.code);
   }
 }
 
 /** The same call may work later. */
-export const isPassing = ({ code }: Failure) => PASSING.includes(code);
+export const isTransient = ({ code }: Message) => TRANSIENT.includes(code);
 
 /** For a `catch`. A fault of the widget's own goes on up. */
-export function failureOf(error: unknown): Failure {
-  if (error instanceof Failed) return error.failure;
+export function failureOf(error: unknown): Message {
+  if (error instanceof CallFailed) return error.failure;
   throw error;
 }
 
 export function replyOf({ isError, structuredContent, _meta }: Result): Reply {
-  const meta = _meta?.duebook as (Reply & { error?: Failure }) | undefined;
-  if (isError) throw new Failed(meta?.error ?? { code: "refused" });
+  const meta = _meta?.duebook as (Reply & { error?: Message }) | undefined;
+  if (isError) throw new CallFailed(meta?.error ?? { code: "refused" });
   return { ...(structuredContent as Reply), ...meta };
 }
 
@@ -36,7 +36,7 @@ export async function call(name: string, input: object, app: object = {}): Promi
   const result = await host.call(name, marked).catch((error) => {
     // A chat's host passes on no status, only its own words for one.
     setConnection(SIGNED_OUT.test(`${error.code} ${error.message}`) ? "signedOut" : "offline");
-    throw new Failed({ code: "offline" });
+    throw new CallFailed({ code: "offline" });
   });
   try {
     const reply = replyOf(result);
@@ -44,7 +44,7 @@ export async function call(name: string, input: object, app: object = {}): Promi
     return reply;
   } catch (error) {
     const failure = failureOf(error);
-    setConnection(failure.code === "other_account" ? "signedOut" : isPassing(failure) ? "offline" : "online");
+    setConnection(failure.code === "other_account" ? "signedOut" : isTransient(failure) ? "offline" : "online");
     throw error;
   }
 }

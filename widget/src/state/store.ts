@@ -1,43 +1,12 @@
 /** All that the screen shows. What the server has confirmed stays apart from the actions that are on their way. */
 import { dayOf, localMoment } from "../model/dates";
-import type { Change, Entry, Failure, Overview, Todo, Todos } from "../model/types";
-import { newFeed } from "../model/views";
-import type { Action } from "./outbox";
-
-export interface Notice {
-  text: string;
-  error?: boolean;
-  undo?: () => void;
-  /** The key of the action that it speaks of. */
-  about?: string;
-}
-
-export interface EditorSheet {
-  kind: "editor";
-  id: string;
-  edits?: Partial<Todo>;
-  /** Each edited field as it was when the user began on it. */
-  base?: Partial<Todo>;
-  /** Typed, and not yet entered. */
-  comment?: string;
-  subtask?: string;
-  /** The words of the chips that were taken back from the subtask. */
-  ignored?: string[];
-  back?: Sheet;
-}
-
-export type Sheet =
-  | EditorSheet
-  | { kind: "schedule" | "move" | "priority"; todos: Todo[]; anchor?: DOMRect; hint?: string }
-  | { kind: "series"; change: Change; editor: EditorSheet }
-  | { kind: "options"; listId: string; anchor: DOMRect }
-  | { kind: "list"; listId?: string }
-  | { kind: "emptyTrash" }
-  | { kind: "share" | "delete"; listId: string }
-  | { kind: "section"; listId: string; name?: string };
+import type { Entry, Message, Overview, Todos } from "../model/types";
+import { newListing } from "../model/views";
+import type { Action, Notice, Sheet } from "./types";
 
 const overview: Overview = {
   lists: [],
+  deleted_lists: {},
   tags: [],
   assigned_to_me: 0,
   me: { id: "", name: "", has_name: false },
@@ -55,9 +24,9 @@ export const state = {
   /** As the server last gave them. `shownTodos` has the actions on top. */
   todos: new Map() as Todos,
   /** The lists of which `todos` has every open todo. */
-  copied: new Set<string>() as ReadonlySet<string>,
+  cachedLists: new Set<string>() as ReadonlySet<string>,
   actions: [] as Action[],
-  feed: newFeed({}),
+  listing: newListing({}),
   history: undefined as { entries: Entry[]; cursor?: string } | undefined,
   /** How far the server's clock is ahead of this device's. */
   skew: 0,
@@ -67,8 +36,10 @@ export const state = {
   today: "",
   connection: "online" as "online" | "offline" | "signedOut",
   /** Why the view could not be read. */
-  failure: undefined as Failure | undefined,
+  failure: undefined as Message | undefined,
   notice: undefined as Notice | undefined,
+  /** They stay until they are dismissed, or the user does something else. */
+  warnings: [] as Message[],
   sheet: undefined as Sheet | undefined,
   /** What stands in the add field, and the section that it adds to. */
   draft: "",
@@ -101,6 +72,7 @@ export function update(changes: Partial<typeof state>) {
 }
 
 export const isFull = () => state.fullscreen || state.expanded;
+export const warn = (more: Message[] = []) => more.length && update({ warnings: [...state.warnings, ...more] });
 export const closeSheet = () => update({ sheet: undefined });
 
 export function readClock() {

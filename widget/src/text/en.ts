@@ -1,4 +1,4 @@
-import type { LimitName, PlainField, Verb } from "../model/todo.generated";
+import type { PlainField, Verb } from "../model/todo.generated";
 import type { Todo } from "../model/types";
 
 const quoted = (name = "") => `“\u2068${name}\u2069”`;
@@ -140,7 +140,7 @@ export const en = {
   offlineHint: "Check your connection.",
   offlineKept: "Changes are kept on this device.",
   moveHint: "Drag a todo, or press Alt with an arrow key, to move it.",
-  anotherList: "another list",
+  formerMember: "A former member",
   add: "Add",
   field: {
     title: "Title",
@@ -170,40 +170,12 @@ export const en = {
   reasons: {
     list_gone: "That list has been deleted, or is no longer shared with you.",
     todo_gone: "That todo is gone, or is no longer shared with you.",
-    in_trash: "That todo is in the trash. Restore it first.",
-    parent_completed: "A completed todo can’t get new subtasks. Reopen it first.",
-    view_only: "You can only view that list.",
-    owner_only: "Only the list’s owner can do that.",
-    not_member: "That person is not a member of the list.",
-    cycle: "A todo can’t wait for itself, or lie under itself.",
-    too_deep: "Subtasks can’t be nested that deep.",
-    bad_repeat: "That repeat would never come round.",
-    bad_date: "That date can’t be used.",
-    undo_out_of_reach: "That change touched a list that you can’t edit.",
-    undo_not_author: "Only its author can undo that.",
-    change_gone: "That change is too old to undo.",
-    other_account: "Someone else is signed in now.",
-    invitation_unusable: "That link has been used, or has expired.",
-    unavailable: "Duebook is busy. Try again in a moment.",
-    outcome_unknown: "The connection broke. Check Activity to see whether it was saved.",
+    list_name_taken: "You already have a list of that name.",
     refused: "Duebook could not accept this.",
     offline: "This needs a connection.",
     failed: "That did not go through.",
     too_old: "It waited over 30 days, and may already have been saved.",
   },
-  limits: {
-    characters: "characters",
-    items: "items at once",
-    matches: "todos at once",
-    notes: "characters of notes at once",
-    tags: "tags",
-    reminders: "reminders",
-    comments: "comments",
-    sections: "sections",
-    lists: "lists",
-    todos: "todos in an account",
-    bytes: "bytes in an account",
-  } as Partial<Record<LimitName, string>>,
   verbs: {
     added: "added",
     imported: "imported",
@@ -276,10 +248,7 @@ export const en = {
   waitingCount: (count: number) => `${count} ${count === 1 ? "change" : "changes"} waiting.`,
   keepOpen: "Keep this open until they are sent.",
   notSaved: (subject: string) => `Not saved: ${subject}`,
-  nameTaken: (name?: string) => `You already have a list named ${quoted(name)}.`,
-  undoConflict: (title?: string) => `${quoted(title)} has been changed since. Undo that change first.`,
   changedSince: (fields: string) => `This was changed elsewhere in the meantime: ${fields}.`,
-  overLimit: (most: string, unit: string) => `That is over the limit: the most is ${most} ${unit}.`,
   askDelete: (name: string) => `Delete ${quoted(name)}?`,
   deleteHint: (open: number) =>
     `Its ${open ? `${counted(open, "open todo")} and any completed ones` : "todos"} go to the trash for 30 days.`,
@@ -290,7 +259,7 @@ export const en = {
   expires: (day: string) => `until ${day}`,
   viaAssistant: (assistant: string) => `${assistant}, for you`,
   undid: "as an undo",
-  deed: (verb: string, what: string) => `${verb} ${what}`,
+  event: (verb: string, what: string) => `${verb} ${what}`,
   andMore: (titles: string, count: string) => `${titles} and ${count} more`,
   didAddTo: (todos: Todo[], place: string) => `Added ${named(todos)} to ${place}`,
   didCancel: (todos: Todo[]) => `Won’t do ${named(todos)}`,

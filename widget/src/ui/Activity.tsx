@@ -1,30 +1,30 @@
 /** What the user, their assistants and fellow members changed, each with Undo. */
 import { Fragment } from "preact";
 import { dayOf } from "../model/dates";
-import type { Deed, Entry } from "../model/types";
-import { listOf } from "../state/shown";
+import type { Entry, HistoryEvent } from "../model/types";
+import { listOf } from "../state/selectors";
 import { state } from "../state/store";
 import { undoChange } from "../state/todo-actions";
+import { fieldLabel, formatCount, listLabel, timeInWords } from "../text/format";
 import { t } from "../text/language";
-import { fieldLabel, formatCount, listLabel, timeInWords } from "../text/words";
 import { DayTitle } from "./GroupTitle";
 import { Button, Icon } from "./Icon";
 import { Placeholder } from "./Notices";
 import { NextPage } from "./TodoList";
 
-function deedInWords({ verb, count, titles, fields = [] }: Deed, list = ""): string {
+function eventInWords({ verb, count, titles, fields = [] }: HistoryEvent, list = ""): string {
   const aboutList = verb.endsWith("_list");
   const names = t.joined((aboutList ? [list] : titles).map((title) => t.quoted(title)));
   const what =
     !aboutList && titles.length && count > titles.length ? t.andMore(names, formatCount(count - titles.length)) : names;
-  const words = t.deed(t.verbs[verb] ?? t.verbs.changed, what).trim();
+  const words = t.event(t.verbs[verb] ?? t.verbs.changed, what).trim();
   const labels = verb === "changed" ? [...new Set(fields.map(fieldLabel))] : [];
   return (labels.length ? t.labelled(words, t.joined(labels)) : words).replace(/^./, (first) => first.toUpperCase());
 }
 
 function Change({ entry }: { entry: Entry }) {
   const { change, when, by, own, assistant, is_undo, undone, can_undo, summary, parts } = entry;
-  const deeds = parts.flatMap(({ list, did = [] }) => did.map((deed) => deedInWords(deed, list)));
+  const events = parts.flatMap(({ list, did = [] }) => did.map((event) => eventInWords(event, list)));
   const lists = parts.flatMap(({ list, list_id }) => listLabel(listOf(list_id)) || list || []);
   const who = assistant ? t.viaAssistant(assistant) : own ? t.you : by;
   const about = [who, timeInWords(when), t.joined([...new Set(lists)]), is_undo && t.undid].filter(Boolean);
@@ -35,7 +35,7 @@ function Change({ entry }: { entry: Entry }) {
         {assistant ? <Icon name="assistant" /> : [...by][0]?.toUpperCase()}
       </span>
       <div id={`change-${change}`}>
-        {(deeds.length ? deeds : [summary]).map((words) => (
+        {(events.length ? events : [summary]).map((words) => (
           <p key={words}>{words}</p>
         ))}
         <small>{about.join(" · ")}</small>

@@ -2,13 +2,13 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Todo } from "../model/types";
 import { expand } from "../state/editing";
-import { shownGroups } from "../state/shown";
+import { shownGroups } from "../state/selectors";
 import { state } from "../state/store";
+import { formatCount } from "../text/format";
 import { t } from "../text/language";
-import { formatCount } from "../text/words";
 import { countInView, Heading, takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
-import { Banner, Placeholder, Toast } from "./Notices";
+import { Banner, Placeholder, Toast, Warnings } from "./Notices";
 import { QuickAdd } from "./QuickAdd";
 import { Refusals } from "./Refusals";
 import { Row } from "./Row";
@@ -19,7 +19,7 @@ const ROW_HEIGHT = 54;
 const FRAME_HEIGHT = 160;
 
 export function Card() {
-  const { view, added, unloaded, ready } = state.feed;
+  const { view, added, unloaded, ready } = state.listing;
   const searching = view.query || view.ids;
   const lines = state.failure || !ready ? [] : shownGroups().flatMap((group) => group.lines);
   // A parent's progress stands for its subtasks.
@@ -57,6 +57,7 @@ export function Card() {
         <Placeholder />
       )}
       {takesNewTodos() && <QuickAdd />}
+      <Warnings />
       {ready && (
         <footer>
           <Toast />

@@ -1,12 +1,13 @@
 /** The whole app: lists on one side, todos on the other. A narrow screen shows one at a time, above tabs. */
 import { isWholeList, viewKey } from "../model/views";
 import { ownTrash } from "../state/list-actions";
-import { openView } from "../state/reading";
+import { openView } from "../state/queries";
 import { selectAll, selectedTodos, stopSelecting } from "../state/selection";
-import { canWrite, listOf, shownGroups } from "../state/shown";
-import { type Sheet, state, update } from "../state/store";
+import { canWrite, listOf, shownGroups } from "../state/selectors";
+import { state, update } from "../state/store";
+import type { Sheet } from "../state/types";
+import { formatCount } from "../text/format";
 import { t } from "../text/language";
-import { formatCount } from "../text/words";
 import { Activity } from "./Activity";
 import { Editor } from "./editor/Editor";
 import { Heading, takesNewTodos } from "./Heading";
@@ -40,13 +41,13 @@ function OpenSheet({ sheet }: { sheet: Sheet }) {
 
 function shrink() {
   update({ expanded: false });
-  if (state.feed.view.view === "activity") openView({});
+  if (state.listing.view.view === "activity") openView({});
 }
 
 function Header() {
-  const { selected, expanded, feed } = state;
-  const list = isWholeList(feed.view) ? listOf(feed.view.list_id) : undefined;
-  const selectable = canWrite(feed.view.list_id) && shownGroups().some((group) => group.lines.length);
+  const { selected, expanded, listing } = state;
+  const list = isWholeList(listing.view) ? listOf(listing.view.list_id) : undefined;
+  const selectable = canWrite(listing.view.list_id) && shownGroups().some((group) => group.lines.length);
   if (selected) {
     return (
       <header>
@@ -69,7 +70,7 @@ function Header() {
           onClick={() => update({ sheet: { kind: "share", listId: list.id } })}
         />
       )}
-      {feed.view.status === "trashed" && ownTrash().length > 0 && (
+      {listing.view.status === "trashed" && ownTrash().length > 0 && (
         <Button kind="danger" label={t.emptyTrash} onClick={() => update({ sheet: { kind: "emptyTrash" } })} />
       )}
       {selectable && (
@@ -91,7 +92,7 @@ function Header() {
 }
 
 export function FullApp() {
-  const { sheet, selected, expanded, browsing, searching, feed } = state;
+  const { sheet, selected, expanded, browsing, searching, listing } = state;
   const editing = sheet?.kind === "editor";
   return (
     <div
@@ -105,7 +106,7 @@ export function FullApp() {
         <Banner />
         {!editing && <Refusals />}
         {selected ? <SelectionBar /> : takesNewTodos() && <QuickAdd />}
-        {feed.view.view === "activity" ? <Activity /> : <TodoList key={viewKey(feed.view)} />}
+        {listing.view.view === "activity" ? <Activity /> : <TodoList key={viewKey(listing.view)} />}
         {!editing && sheet?.kind !== "share" && <Toast />}
       </main>
       <Tabs />

@@ -1,12 +1,12 @@
 /** The heading above a group of rows. */
 import type { Group, Period } from "../model/outline";
-import { isOpen } from "../model/standing";
+import { isOpen } from "../model/status";
 import { MOST_CHANGED } from "../model/types";
-import { loadMore } from "../state/reading";
-import { canWrite, shownGroups } from "../state/shown";
+import { loadMore } from "../state/queries";
+import { canWrite, shownGroups } from "../state/selectors";
 import { state, update } from "../state/store";
+import { calendarDay, dayInWords, formatCount, formatDate } from "../text/format";
 import { t } from "../text/language";
-import { calendarDay, dayInWords, formatCount, formatDate } from "../text/words";
 import { Button } from "./Icon";
 import { focusAddField } from "./keyboard";
 
@@ -22,7 +22,7 @@ export function DayTitle({ day }: { day: string }) {
 }
 
 function SectionTitle({ name }: { name: string }) {
-  const listId = state.feed.view.list_id ?? "";
+  const listId = state.listing.view.list_id ?? "";
   if (!name) return <div data-section="" />;
   function addHere() {
     update({ addingTo: name });

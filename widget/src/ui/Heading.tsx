@@ -1,10 +1,10 @@
-import { isOpen } from "../model/standing";
+import { isOpen } from "../model/status";
 import type { View } from "../model/types";
 import { isLocal } from "../model/views";
-import { canWrite, isShared, listOf, shownGroups } from "../state/shown";
+import { canWrite, isShared, listOf, shownGroups } from "../state/selectors";
 import { state } from "../state/store";
+import { formatCount, viewTitle } from "../text/format";
 import { t } from "../text/language";
-import { formatCount, viewTitle } from "../text/words";
 import { Icon, type IconName } from "./Icon";
 
 export function viewIcon({ view, list_id, tags, assignee, query, status }: View): IconName {
@@ -19,12 +19,12 @@ export function viewIcon({ view, list_id, tags, assignee, query, status }: View)
 
 /** A new todo would show in this view. A draft keeps its field even when its list has gone. */
 export function takesNewTodos() {
-  const { feed, failure, draft } = state;
-  return !!draft || (!!state.today && !failure && isLocal(feed.view) && canWrite(feed.view.list_id));
+  const { listing, failure, draft } = state;
+  return !!draft || (!!state.today && !failure && isLocal(listing.view) && canWrite(listing.view.list_id));
 }
 
 export function countInView(): number {
-  const { view, unloaded } = state.feed;
+  const { view, unloaded } = state.listing;
   const openOnly = isLocal(view);
   let count = unloaded;
   for (const { lines } of shownGroups()) for (const { todo } of lines) if (!openOnly || isOpen(todo)) count++;
@@ -32,7 +32,7 @@ export function countInView(): number {
 }
 
 export function Heading() {
-  const { view, ready } = state.feed;
+  const { view, ready } = state.listing;
   const count = state.failure || !ready || view.status === "completed" ? 0 : countInView();
   return (
     <div class="heading">

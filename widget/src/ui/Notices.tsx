@@ -2,10 +2,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { host } from "../state/host";
 import { actionOf, unsent } from "../state/outbox";
-import { type Notice, state, update } from "../state/store";
-import { refresh } from "../state/syncing";
+import { isFull, state, update } from "../state/store";
+import { refresh } from "../state/sync";
+import type { Notice } from "../state/types";
 import { t } from "../text/language";
-import { reasonFor } from "../text/reasons";
+import { messageText } from "../text/messages";
 import { Button, Icon, type IconName } from "./Icon";
 
 const NOTICE_MS = 10_000;
@@ -17,6 +18,17 @@ function wordsOf({ text, about }: Notice): string {
   const action = actionOf(about);
   if (action?.status !== "waiting") return text;
   return state.connection === "online" ? t.saving : action.stored ? t.keptOnDevice : t.notSentYet;
+}
+
+export function Warnings() {
+  const sentences = new Set(state.warnings.map(messageText));
+  if (!sentences.size) return null;
+  return (
+    <div class="warning">
+      <span>{[...sentences].join(" ")}</span>
+      <Button kind="bare" icon="close" label={t.dismiss} onClick={() => update({ warnings: [] })} />
+    </div>
+  );
 }
 
 /** The last action with its Undo, or why it failed. An error stays until it is dismissed. */
@@ -40,6 +52,7 @@ export function Toast() {
       onFocusIn={hold}
       onFocusOut={release}
     >
+      {isFull() && <Warnings />}
       {notice && (
         <div class={notice.error ? "toast error" : "toast"}>
           <span role={notice.error ? "alert" : undefined}>{wordsOf(notice)}</span>
@@ -71,7 +84,7 @@ export function Banner() {
   );
 }
 
-export const Message = ({ icon, words, canRetry }: { icon: IconName; words: string[]; canRetry?: boolean }) => (
+export const EmptyState = ({ icon, words, canRetry }: { icon: IconName; words: string[]; canRetry?: boolean }) => (
   <div class="empty">
     <Icon name={icon} />
     <strong>{words[0]}</strong>
@@ -90,16 +103,16 @@ export const Skeleton = () => (
 
 /** In place of todos: refused, unreachable, loading, or simply none. */
 export function Placeholder() {
-  const { connection, failure, feed, today } = state;
-  const { query, status, view = "all" } = feed.view;
-  if (failure) return <Message icon="deadline" words={[t.cannotShow, reasonFor(failure)]} />;
-  if (feed.ready || (query && connection !== "online")) {
+  const { connection, failure, listing, today } = state;
+  const { query, status, view = "all" } = listing.view;
+  if (failure) return <EmptyState icon="deadline" words={[t.cannotShow, messageText(failure)]} />;
+  if (listing.ready || (query && connection !== "online")) {
     const name = query ? "search" : status === "completed" || status === "trashed" ? status : view;
-    return <Message icon={name === "all" ? "completed" : name} words={t.empty[name]} />;
+    return <EmptyState icon={name === "all" ? "completed" : name} words={t.empty[name]} />;
   }
   if (connection === "offline")
-    return <Message icon="offline" words={[t.reasons.offline, t.offlineHint]} canRetry={!today} />;
+    return <EmptyState icon="offline" words={[t.reasons.offline, t.offlineHint]} canRetry={!today} />;
   if (connection === "signedOut")
-    return <Message icon="assignee" words={[t.signedOut, t.signedOutHint]} canRetry={!today} />;
+    return <EmptyState icon="assignee" words={[t.signedOut, t.signedOutHint]} canRetry={!today} />;
   return <Skeleton />;
 }

@@ -4,16 +4,16 @@ import { MOST_ADDED, type Todo } from "../model/types";
 import { bareTag } from "../model/views";
 import type { Chip } from "../quick-add/parse";
 import { add, linesOf, type Reading, readLine } from "../state/adding";
-import { inbox, listOf, memberName } from "../state/shown";
+import { inbox, listOf, memberName } from "../state/selectors";
 import { state, update } from "../state/store";
+import { dayPhrase, dueInWords, listLabel, repeatInWords, timeInWords } from "../text/format";
 import { t } from "../text/language";
-import { dayPhrase, dueInWords, listLabel, repeatInWords, timeInWords } from "../text/words";
 import { Button, Icon, type IconName, keepFocus } from "./Icon";
 import { onEnter } from "./keyboard";
 
 function meaningOf({ kind, text }: Chip, { fields }: Reading, parent?: Todo): [IconName, string | undefined] {
   const { due = "", deadline = "", repeat = "", priority = "low", assignee } = fields;
-  const listId = fields.list_id ?? parent?.list_id ?? state.feed.view.list_id ?? inbox()?.id ?? "";
+  const listId = fields.list_id ?? parent?.list_id ?? state.listing.view.list_id ?? inbox()?.id ?? "";
   if (kind === "due") return ["upcoming", dueInWords(due)];
   if (kind === "repeat") return ["repeat", `${repeatInWords(repeat)} ${timeInWords(due)}`.trim()];
   if (kind === "deadline") return ["deadline", t.deadlineOn(dayPhrase(deadline))];

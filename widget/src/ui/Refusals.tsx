@@ -1,12 +1,13 @@
 /** Actions that the server refused. Each stays, with what was typed, until the user has dealt with it. */
 import { openEditor } from "../state/editing";
-import { type Action, discard, retry } from "../state/outbox";
-import { openView } from "../state/reading";
-import { shownTodos } from "../state/shown";
+import { discard, retry } from "../state/outbox";
+import { openView } from "../state/queries";
+import { shownTodos } from "../state/selectors";
 import { state, update } from "../state/store";
+import type { Action } from "../state/types";
+import { editsInWords } from "../text/format";
 import { t } from "../text/language";
-import { reasonFor } from "../text/reasons";
-import { editsInWords } from "../text/words";
+import { messageText } from "../text/messages";
 import { takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
 import { focusAddField } from "./keyboard";
@@ -39,7 +40,7 @@ function Refusal({ action }: { action: Action }) {
     <li class="refusal">
       <div role="alert">
         <strong>{t.notSaved(subject)}</strong>
-        <p>{reasonFor(failure)}</p>
+        <p>{messageText(failure)}</p>
       </div>
       {theirs && quote(theirs, t.theirs)}
       {typed && subject !== t.quoted(typed.text) && quote(typed.text, theirs && t.yours)}

@@ -3,13 +3,13 @@ import type { Todo, View } from "../model/types";
 import { openEditor } from "../state/editing";
 import { moveBy } from "../state/ordering";
 import { select } from "../state/selection";
-import { canWrite, isPlanned, shownTodos } from "../state/shown";
+import { canWrite, isInManualOrder, shownTodos } from "../state/selectors";
 import { isFull, state, update } from "../state/store";
 import { restore, tick, trash } from "../state/todo-actions";
 import { t } from "../text/language";
 import { dragByMouse, dragByTouch } from "./dragging";
-import { Facts } from "./Facts";
 import { Button, Icon } from "./Icon";
+import { RowDetails } from "./RowDetails";
 
 const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
@@ -56,7 +56,7 @@ function drawRow({ todo, view, depth = 0, knownDay }: Props) {
   const selecting = inList && !!state.selected;
   const selected = selecting && !!state.selected?.has(id);
   const schedulable = inList && writable && !selecting && !completed && !trashed;
-  const movable = schedulable && isPlanned(view);
+  const movable = schedulable && isInManualOrder(view);
   const schedule = (anchor: Element) =>
     update({ sheet: { kind: "schedule", todos: [todo], anchor: anchor.getBoundingClientRect() } });
 
@@ -119,7 +119,7 @@ function drawRow({ todo, view, depth = 0, knownDay }: Props) {
             </span>
           )}
         </span>
-        <Facts todo={todo} view={view} knownDay={knownDay} nested={depth > 0 || !!view.parent} />
+        <RowDetails todo={todo} view={view} knownDay={knownDay} nested={depth > 0 || !!view.parent} />
       </button>
       {schedulable && (
         <Button

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { View } from "../model/types";
-import { openView } from "../state/reading";
+import { openView } from "../state/queries";
 import { state, update } from "../state/store";
 import { t } from "../text/language";
 import { Icon } from "./Icon";
@@ -9,7 +9,7 @@ const PAUSE_MS = 200;
 
 /** Searches open and completed todos as the user types. Emptying it goes back to where they were. */
 export function Search() {
-  const { view } = state.feed;
+  const { view } = state.listing;
   const [text, setText] = useState(view.query ?? "");
   const asked = useRef("");
   const timer = useRef(0);
@@ -27,7 +27,7 @@ export function Search() {
     const query = event.currentTarget.value.trim();
     setText(event.currentTarget.value);
     clearTimeout(timer.current);
-    if (event.isComposing || query === (state.feed.view.query ?? "")) return;
+    if (event.isComposing || query === (state.listing.view.query ?? "")) return;
     timer.current = setTimeout(() => {
       asked.current = query;
       openView(query ? { query, status: "all" } : origin.current);

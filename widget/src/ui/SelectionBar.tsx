@@ -1,4 +1,4 @@
-import { isOpen } from "../model/standing";
+import { isOpen } from "../model/status";
 import type { Todo } from "../model/types";
 import { selectedTodos, stopSelecting } from "../state/selection";
 import { state, update } from "../state/store";
@@ -28,7 +28,7 @@ export function SelectionBar() {
       onClick={(event) => update({ sheet: { kind, todos, anchor: event.currentTarget.getBoundingClientRect() } })}
     />
   );
-  const { status } = state.feed.view;
+  const { status } = state.listing.view;
   if (status === "trashed") return <div class="bulk">{action("restore", t.restore, restore)}</div>;
   const reopens = disabled ? status === "completed" : !todos.some(isOpen);
   return (

@@ -2,11 +2,11 @@
 import type { List, View } from "../model/types";
 import { bareTag, viewKey } from "../model/views";
 import { host } from "../state/host";
-import { openView } from "../state/reading";
-import { counts, isShared } from "../state/shown";
+import { openView } from "../state/queries";
+import { counts, isShared } from "../state/selectors";
 import { state, update } from "../state/store";
+import { formatCount, viewTitle } from "../text/format";
 import { t } from "../text/language";
-import { formatCount, viewTitle } from "../text/words";
 import { viewIcon } from "./Heading";
 import { Button, Icon } from "./Icon";
 import { focusSoon, startSearch } from "./keyboard";
@@ -14,7 +14,7 @@ import { focusSoon, startSearch } from "./keyboard";
 /** More start folded away, so that what lies below them can be found. */
 const FEW_TAGS = 8;
 
-const isCurrent = (view: View) => viewKey(view) === viewKey(state.feed.view);
+const isCurrent = (view: View) => viewKey(view) === viewKey(state.listing.view);
 
 function go(view: View) {
   // The sidebar is about to be hidden, and the focus with it.
@@ -31,7 +31,7 @@ const entry = (view: View, count = 0, name = viewTitle(view)) => (
 );
 
 const entries = (lists: List[]) => lists.map(({ id }) => entry({ list_id: id }, counts().inList.get(id)));
-const takeInExtras = (element: HTMLElement | null) => void (host.account && element?.append(host.account.extras));
+const appendExtras = (element: HTMLElement | null) => void (host.account && element?.append(host.account.extras));
 
 export function Sidebar() {
   const { lists } = state;
@@ -70,7 +70,7 @@ export function Sidebar() {
               <Icon name="account" />
               <span>{t.account}</span>
             </a>
-            <div ref={takeInExtras} />
+            <div ref={appendExtras} />
           </>
         )}
       </div>

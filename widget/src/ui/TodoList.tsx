@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Group } from "../model/outline";
-import { loadMore } from "../state/reading";
-import { isPlanned, shownGroups } from "../state/shown";
+import { loadMore } from "../state/queries";
+import { isInManualOrder, shownGroups } from "../state/selectors";
 import { state } from "../state/store";
 import { t } from "../text/language";
 import { GroupTitle } from "./GroupTitle";
@@ -14,7 +14,7 @@ const BLOCK_ROWS = 20;
 const USUAL_ROW_HEIGHT = 50;
 
 /** Calls back whenever the element comes near the scrolled area, or leaves it. */
-function useNearness(onChange: (near: boolean, height: number) => void, key?: unknown) {
+function useIntersection(onChange: (near: boolean, height: number) => void, key?: unknown) {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const target = element.current;
@@ -40,7 +40,7 @@ interface BlockProps {
 /** Far from the screen, an empty box of the height that its rows had. */
 function Block({ first, needed, rows, draw }: BlockProps) {
   const [height, setHeight] = useState(first ? undefined : rows * USUAL_ROW_HEIGHT);
-  const element = useNearness((near, measured) => setHeight(near ? undefined : measured));
+  const element = useIntersection((near, measured) => setHeight(near ? undefined : measured));
   const drawn = needed || height === undefined;
   return (
     <div ref={element} style={drawn ? "" : `height: ${height}px`}>
@@ -51,7 +51,7 @@ function Block({ first, needed, rows, draw }: BlockProps) {
 
 export function NextPage({ after }: { after: unknown }) {
   // Asks again after any refresh, which may have overtaken the last request.
-  const element = useNearness((near) => near && loadMore(), after);
+  const element = useIntersection((near) => near && loadMore(), after);
   return (
     <div ref={element} class="skeleton" role="progressbar" aria-label={t.loading}>
       <i />
@@ -63,8 +63,8 @@ export function NextPage({ after }: { after: unknown }) {
 const mayCancelTouches = () => {};
 
 function blocksOf(groups: Group[]) {
-  const { feed, reveal, today } = state;
-  const { view } = feed;
+  const { listing, reveal, today } = state;
+  const { view } = listing;
   const obvious = groups.length === 1 ? (view.view === "today" ? "today" : "undated") : "";
   const blocks = [];
   let rowsAbove = 0;
@@ -101,7 +101,7 @@ function blocksOf(groups: Group[]) {
 }
 
 export function TodoList() {
-  const { feed, failure, reveal, connection } = state;
+  const { listing, failure, reveal, connection } = state;
   const scroller = useRef<HTMLDivElement>(null);
   // What the device has shows at once, while the server is asked for the rest.
   const groups = failure ? [] : shownGroups();
@@ -115,10 +115,10 @@ export function TodoList() {
     return () => clearTimeout(timer);
   }, [reveal]);
   return (
-    <div ref={scroller} class="scroller" onTouchMove={isPlanned() ? mayCancelTouches : undefined}>
+    <div ref={scroller} class="scroller" onTouchMove={isInManualOrder() ? mayCancelTouches : undefined}>
       {filled && blocksOf(groups)}
-      {feed.cursor && !failure && connection === "online" ? (
-        <NextPage after={feed.found} />
+      {listing.cursor && !failure && connection === "online" ? (
+        <NextPage after={listing.found} />
       ) : (
         !filled && <Placeholder />
       )}

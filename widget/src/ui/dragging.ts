@@ -1,7 +1,7 @@
 /** Moving a row with a mouse, or with a finger after a long press. It moves elements by hand, so no frame is lost. */
 import type { Todo } from "../model/types";
 import { moveTo, type Place, placesFor } from "../state/ordering";
-import { shownTodos } from "../state/shown";
+import { shownTodos } from "../state/selectors";
 
 const LONG_PRESS_MS = 350;
 /** A press that moves less is a click, or a finger at rest. */

@@ -11,30 +11,30 @@ from duebook.mcp_server.outputs import STRING, record
 from duebook.mcp_server.replies import reply
 from duebook.mcp_server.shared_arguments import NAME
 from duebook.mcp_server.todo_lines import Presenter
-from duebook.services.sync import catch_up
+from duebook.services.sync import read_delta
 
 _Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=2 * limits.LISTS_PER_USER)]
 
 
 class Arguments(Struct):
-    stamp: Annotated[str | None, Field(NAME, "The last one")] = None
+    etag: Annotated[str | None, Field(NAME, "The last one")] = None
     revisions: Annotated[dict[str, int], Field(Typed(_Revisions))] = {}
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    news = await catch_up(context.repository, arguments.stamp, arguments.revisions)
-    if not news.overview:
-        return reply(["Nothing has changed."], {"stamp": news.stamp})
-    presenter = Presenter.of_pages(news.workspace or news.overview.workspace, news.pages)
+    delta = await read_delta(context.repository, arguments.etag, arguments.revisions)
+    if not delta.overview:
+        return reply(["Nothing has changed."], {"etag": delta.etag})
+    presenter = Presenter.of_pages(delta.workspace or delta.overview.workspace, delta.pages)
     tasks = [
         app_task(presenter, todo, presenter.show(todo, page.progress.get(todo.id))[0])
-        for page in news.pages
+        for page in delta.pages
         for todo in page.todos
     ]
-    for_app = overview_data(news.overview) | {"tasks": tasks, "gone": news.gone, "reset": news.reset}
-    channels, profile = context.repository.channels, news.overview.workspace.profile
+    for_app = overview_data(delta.overview) | {"tasks": tasks, "gone": delta.gone, "reset": delta.reset}
+    channels, profile = context.repository.channels, delta.overview.workspace.profile
     for_app["can_ring"] = bool(channels.devices_of(profile) or channels.emails(profile))
-    return reply(["Something has changed."], {"stamp": news.stamp}, for_app)
+    return reply(["Something has changed."], {"etag": delta.etag}, for_app)
 
 
 TOOL = Tool(
@@ -42,7 +42,7 @@ TOOL = Tool(
     title="Refresh the app",
     description="For Duebook's own app only.",
     arguments=Record.of(Arguments),
-    output=record({"stamp": STRING}),
+    output=record({"etag": STRING}),
     effect="reads",
     running="Refreshing",
     finished="Refreshed",

@@ -23,8 +23,10 @@ from duebook.web.rendering import render
 router = APIRouter(prefix="/app")
 
 _FILES = {path.name: path for path in (Path(__file__).parents[2] / "widget/app").iterdir()}
-# The build's digest is in every file's address, so browsers may keep them.
+# The build's hash is in every file's address, so browsers may keep them.
 _VERSION = hashlib.sha256(b"".join(path.read_bytes() for _, path in sorted(_FILES.items()))).hexdigest()[:12]
+# Raised, here and in widget/src/hosts/page/page.ts, when an older page could misread a reply.
+PROTOCOL = 2
 
 
 class _Call(BaseModel):
@@ -65,21 +67,25 @@ async def _read_call(request: Request) -> _Call:
         raise Refused("Send a JSON object with a tool's `name` and its `arguments`.") from None
 
 
-async def _count_call(user: BrowserUser, state: AppState) -> None:
+async def _admit(request: Request, user: BrowserUser, state: AppState) -> None:
+    if request.headers.get("x-app-protocol") != str(PROTOCOL):
+        # On a 403, every release of the page drops its cached copy and reloads, and keeps its unsent changes.
+        raise HTTPException(403, "This copy of the app is out of date. Reload it.")
     if delay := await state.limiter.call_delay(user.caller.user_id):
         raise TooManyAttempts(delay)
 
 
 @router.post("/call")
 async def call(request: Request, user: SignedInApi, state: CurrentState) -> JSONResponse:
-    await _count_call(user, state)
+    await _admit(request, user, state)
     wanted = await _read_call(request)
     context = ToolContext(user.repository, state.settings.public_url, wanted.timezone)
     return JSONResponse(await call_tool(wanted.name, wanted.arguments, context), headers={"Cache-Control": "no-store"})
 
 
-@router.get("/stamp")
-async def send_stamp(user: SignedInApi, state: CurrentState) -> JSONResponse:
-    """What the page polls. Only when this differs from `sync_todos`' last stamp does it call that."""
-    await _count_call(user, state)
-    return JSONResponse(await user.repository.lists.read_stamp(), headers={"Cache-Control": "no-store"})
+@router.get("/etag")
+@router.get("/stamp")  # where an outdated page polls, and learns that it is
+async def send_etag(request: Request, user: SignedInApi, state: CurrentState) -> JSONResponse:
+    """What the page polls. Only when this differs from `sync_todos`' last ETag does it call that."""
+    await _admit(request, user, state)
+    return JSONResponse(await user.repository.lists.read_etag(), headers={"Cache-Control": "no-store"})

@@ -2,23 +2,25 @@
 import { localMoment } from "../../model/dates";
 import { hasEdits } from "../../state/editing";
 import { type Result, setHost } from "../../state/host";
-import { adopt, unsent } from "../../state/outbox";
-import { takeSnapshot } from "../../state/replica";
+import { restoreActions, unsent } from "../../state/outbox";
+import { restoreSnapshot } from "../../state/replica";
 import { state, update } from "../../state/store";
-import { keepCurrent, sync } from "../../state/syncing";
+import { startPolling, sync } from "../../state/sync";
 import { setLocale } from "../../text/language";
 import { show } from "../../ui/show";
-import { followAddress } from "./address";
-import { openDevice } from "./device";
+import { startRouter } from "./router";
+import { openStorage } from "./storage";
 
+/** As in server/duebook/web/pages/web_app.py. */
+const PROTOCOL = "2";
 const TIMEOUT_MS = 30_000;
 const SESSION_CHECK_MS = 1_000;
 /** Too many calls, or a server that is restarting: the same call will work later. */
-const PASSING_STATUSES = [408, 429, 502, 503, 504];
+const TRANSIENT_STATUSES = [408, 429, 502, 503, 504];
 
 const { csrfToken = "", account = "" } = document.body.dataset;
 const ACCOUNT_COOKIE = `duebook-account=${account}`;
-const device = openDevice(account);
+const device = openStorage(account);
 const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
 let leaving = false;
 
@@ -42,22 +44,23 @@ async function ask(path: string, body?: object): Promise<Response> {
   if (leaving) return never();
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
-    headers: { "Content-Type": "application/json", "X-CSRF-Token": csrfToken },
+    headers: { "Content-Type": "application/json", "X-CSRF-Token": csrfToken, "X-App-Protocol": PROTOCOL },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const { status, headers } = response;
   // Anything but JSON comes from something in between, such as a hotel's sign-in page.
-  if (PASSING_STATUSES.includes(status) || !headers.get("Content-Type")?.includes("json")) throw new Error("No answer");
-  // 403: the page came from the cache, with a token that has since been replaced.
+  if (TRANSIENT_STATUSES.includes(status) || !headers.get("Content-Type")?.includes("json"))
+    throw new Error("No answer");
+  // 403: the page came from the cache, and its token or its protocol has since been replaced.
   return status === 401 || status === 403 ? leave({ keepUnsent: true }).then(never) : response;
 }
 
-async function call(name: string, input: { stamp?: string }): Promise<Result> {
-  const { stamp } = input;
+async function call(name: string, input: { etag?: string }): Promise<Result> {
+  const { etag } = input;
   // Nearly every poll finds nothing new, which the server can say for far less than a tool's call.
-  if (name === "sync_todos" && stamp && (await (await ask("/app/stamp")).json()) === stamp) {
-    return { structuredContent: { stamp } };
+  if (name === "sync_todos" && etag && (await (await ask("/app/etag")).json()) === etag) {
+    return { structuredContent: { etag } };
   }
   const response = await ask("/app/call", { name, arguments: input, timezone });
   if (response.ok) return response.json();
@@ -71,7 +74,7 @@ function warnOfUnsaved(event: Event) {
 }
 
 const extras = document.querySelector("#extras") as HTMLElement;
-setHost({ call, inSight: () => true, device, account: { url: "/account", extras } });
+setHost({ call, isVisible: () => true, device, account: { url: "/account", extras } });
 setLocale(navigator.language);
 new BroadcastChannel("duebook").onmessage = ({ data }) => data === "signed-out" && leave({ keepUnsent: false });
 addEventListener("beforeunload", warnOfUnsaved);
@@ -85,11 +88,11 @@ const loading = device.load();
 localMoment(0, timezone);
 const saved = await loading;
 update({ fullscreen: true, me: { ...state.me, id: account } });
-if (saved.snapshot) takeSnapshot(saved.snapshot);
-adopt(saved.actions);
-followAddress();
+if (saved.snapshot) restoreSnapshot(saved.snapshot);
+restoreActions(saved.actions);
+startRouter();
 show(document.querySelector("#app") as HTMLElement);
-keepCurrent();
+startPolling();
 // The first paint comes before any of this.
 requestAnimationFrame(() =>
   setTimeout(() => {

@@ -1,8 +1,10 @@
 import type { Todo } from "../../model/types";
 import { amendEditor } from "../../state/editing";
+import { memberName } from "../../state/selectors";
+import { state } from "../../state/store";
 import { comment } from "../../state/todo-actions";
+import { dueInWords } from "../../text/format";
 import { t } from "../../text/language";
-import { dueInWords } from "../../text/words";
 import { Button, Icon } from "../Icon";
 import { onEnter } from "../keyboard";
 
@@ -17,9 +19,12 @@ export function Comments({ todo, typed, writable }: { todo: Todo; typed: string;
   return (
     <div class="group comments">
       <ul aria-label={t.comments}>
-        {comments.map(({ id, by, own, when, text }, place) => (
+        {comments.map(({ id, author_id, when, text }, place) => (
           <li key={id || place}>
-            <strong>{own ? t.you : by}</strong> <small>{when ? dueInWords(when) : t.saving}</small>
+            <strong>
+              {author_id === state.me.id ? t.you : (memberName(todo.list_id, author_id) ?? t.formerMember)}
+            </strong>{" "}
+            <small>{when ? dueInWords(when) : t.saving}</small>
             <p dir="auto">{text}</p>
           </li>
         ))}

@@ -1,19 +1,20 @@
 /** One todo's sheet. The page behind it is inert, so it carries the notices while it is open. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { byOrder } from "../../model/outline";
-import { isOpen } from "../../model/standing";
-import type { Failure, Todo } from "../../model/types";
+import { isOpen } from "../../model/status";
+import type { Message, Todo } from "../../model/types";
 import { amendEditor, cancelEditor, edit, editedTodo, giveUp, saveEditor } from "../../state/editing";
-import { readSubtasks, readWhole } from "../../state/reading";
+import { readSubtasks, readWhole } from "../../state/queries";
+import { canWrite, shownTodos } from "../../state/selectors";
 import { failureOf } from "../../state/server";
-import { canWrite, shownTodos } from "../../state/shown";
-import { type EditorSheet, state, update } from "../../state/store";
+import { state, update } from "../../state/store";
 import { restore, trash } from "../../state/todo-actions";
+import type { EditorSheet } from "../../state/types";
 import { t } from "../../text/language";
-import { reasonFor } from "../../text/reasons";
+import { messageText } from "../../text/messages";
 import { Button } from "../Icon";
 import { onEnter } from "../keyboard";
-import { Message, Skeleton, Toast } from "../Notices";
+import { EmptyState, Skeleton, Toast } from "../Notices";
 import { AddField } from "../QuickAdd";
 import { Refusals } from "../Refusals";
 import { Row, TickBox } from "../Row";
@@ -24,8 +25,8 @@ import { Snooze } from "./Reminders";
 import { TodoFields } from "./TodoFields";
 
 /** Reads what the device lacks of a todo. Until then, notes that were cut short stay locked. */
-function useWhole(id: string): Failure | undefined {
-  const [failure, setFailure] = useState<Failure>();
+function useWhole(id: string): Message | undefined {
+  const [failure, setFailure] = useState<Message>();
   const { connection } = state;
   const [confirmed, shown] = [state.todos.get(id), shownTodos().get(id)];
   useEffect(() => {
@@ -140,7 +141,7 @@ export function Editor({ sheet }: { sheet: EditorSheet }) {
       {stored ? (
         fields(stored)
       ) : failure ? (
-        <Message icon="deadline" words={[t.cannotShow, reasonFor(failure)]} />
+        <EmptyState icon="deadline" words={[t.cannotShow, messageText(failure)]} />
       ) : (
         <Skeleton />
       )}

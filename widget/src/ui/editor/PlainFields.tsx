@@ -1,12 +1,12 @@
-/** The controls of the fields that are stored and shown as given. A new one needs a line in CONTROLS. */
+/** The controls of the fields that are stored and shown as given. One that is not in CONTROLS gets a line of text. */
 import type { ComponentChildren } from "preact";
 import { timeOf } from "../../model/dates";
 import type { PlainField } from "../../model/todo.generated";
 import { PRIORITIES, type Todo } from "../../model/types";
 import { edit } from "../../state/editing";
+import { durationInWords } from "../../text/format";
 import { t } from "../../text/language";
-import { durationInWords } from "../../text/words";
-import { Choice, type FieldProps, type Option } from "./fields";
+import { Choice, Field, type FieldProps, type Option } from "./fields";
 
 const REMINDERS = [5, 10, 15, 30, 60, 120, 1440, 2880, 10080];
 const ESTIMATES = [5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480];
@@ -26,7 +26,13 @@ const priorities = (): Option[] => PRIORITIES.map((each) => [each, t[each]]);
 const leads = ({ remind }: Todo) => durations(REMINDERS, remind, t.before);
 const noLead = ({ due }: Todo) => (timeOf(due) ? t.whenDue : t.none);
 
-const CONTROLS: Record<PlainField, Control> = {
+const textLine: Control = ({ label, value, onChange }) => (
+  <Field label={label}>
+    <input dir="auto" aria-label={label} value={value} onInput={(event) => onChange(event.currentTarget.value)} />
+  </Field>
+);
+
+const CONTROLS: Partial<Record<PlainField, Control>> = {
   priority: (field) => <Choice {...field} icon="priority" none={t.none} options={priorities()} />,
   remind: (field, todo) =>
     todo.due && <Choice {...asNumber(field)} icon="remind" none={noLead(todo)} options={leads(todo)} />,
@@ -36,11 +42,11 @@ const CONTROLS: Record<PlainField, Control> = {
 };
 
 export const plainControl = (name: PlainField, todo: Todo) =>
-  CONTROLS[name](
+  (CONTROLS[name] ?? textLine)(
     { label: t.plain[name], value: `${todo[name] ?? ""}`, onChange: (value) => edit({ [name]: value }) },
     todo,
   );
 
 /** Those that have no other place in the editor. */
 export const otherPlainControls = (placed: PlainField[], todo: Todo) =>
-  (Object.keys(CONTROLS) as PlainField[]).map((name) => !placed.includes(name) && plainControl(name, todo));
+  (Object.keys(t.plain) as PlainField[]).map((name) => !placed.includes(name) && plainControl(name, todo));

@@ -4,8 +4,8 @@ import type { Todo } from "../../model/types";
 import { amendEditor, edit } from "../../state/editing";
 import { state } from "../../state/store";
 import { snooze } from "../../state/todo-actions";
+import { dueInWords, durationInWords } from "../../text/format";
 import { t } from "../../text/language";
-import { dueInWords, durationInWords } from "../../text/words";
 import { Icon } from "../Icon";
 import { When } from "./fields";
 

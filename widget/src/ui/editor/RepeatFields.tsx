@@ -2,8 +2,8 @@
 import { addDays, weekdayOf } from "../../model/dates";
 import { FREQUENCIES, parseRepeat, type Repeat, WEEKDAYS, writeRepeat } from "../../model/repeat";
 import type { Todo } from "../../model/types";
+import { monthDayInWords, weekdayName } from "../../text/format";
 import { t } from "../../text/language";
-import { monthDayInWords, weekdayName } from "../../text/words";
 import { Choice, Count, Field, type Option } from "./fields";
 
 const EVERY_WEEKDAY = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR";

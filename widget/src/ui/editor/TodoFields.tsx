@@ -1,13 +1,13 @@
 /** Every field of a todo but its text. */
 import { useRef } from "preact/hooks";
 import { dayOf, joinDue, timeOf } from "../../model/dates";
-import { descendants, isOpen, SOMEDAY } from "../../model/standing";
+import { descendants, isOpen, SOMEDAY } from "../../model/status";
 import type { Todo } from "../../model/types";
 import { edit } from "../../state/editing";
-import { isShared, listOf, memberName, sectionsOf, shownTodos, writableLists } from "../../state/shown";
+import { isShared, listName, listOf, memberName, sectionsOf, shownTodos, writableLists } from "../../state/selectors";
 import { state } from "../../state/store";
+import { listLabel } from "../../text/format";
 import { t } from "../../text/language";
-import { listLabel } from "../../text/words";
 import { RemovableChip } from "../QuickAdd";
 import { Choice, Field, type Option, When } from "./fields";
 import { otherPlainControls, plainControl } from "./PlainFields";
@@ -67,8 +67,7 @@ function People({ todo }: Props) {
   const list = listOf(list_id);
   if (!isShared(list) && !assignee_id) return null;
   const members = list?.members.map(({ id }) => id) ?? [];
-  const nameOf = (id: string) => memberName(list_id, id) ?? todo.assignee ?? "";
-  const people = [...new Set([...members, ...(assignee_id ? [assignee_id] : [])])];
+  const nameOf = (id: string) => memberName(list_id, id) ?? "";
   const toggle = (id: string) =>
     rotate_ids.includes(id) ? rotate_ids.filter((other) => other !== id) : [...rotate_ids, id];
   return (
@@ -78,7 +77,7 @@ function People({ todo }: Props) {
         label={t.field.assignee}
         value={assignee_id}
         none={t.nobody}
-        options={people.map((id) => [id, nameOf(id)])}
+        options={members.map((id) => [id, nameOf(id)])}
         onChange={(assignee_id) => edit({ assignee_id })}
       />
       {todo.repeat && isShared(list) && (
@@ -117,7 +116,7 @@ function Place({ stored, todo }: Props) {
     });
   }
   const lists = new Map(writableLists().map((list) => [list.id, listLabel(list)]));
-  if (!lists.has(stored.list_id)) lists.set(stored.list_id, stored.list);
+  if (!lists.has(stored.list_id)) lists.set(stored.list_id, listName(stored.list_id));
   const sections = new Set([...sectionsOf(todo.list_id), ...(todo.section ? [todo.section] : [])]);
   return (
     <>
@@ -157,9 +156,7 @@ function Start({ todo }: Props) {
 function Links({ stored, todo }: Props) {
   const { parent, blocker_ids = [] } = todo;
   const others = todo.list_id === stored.list_id ? neighbours(stored) : [];
-  const parents = new Map(
-    parent ? [...others, [parent, shownTodos().get(parent)?.title ?? todo.parent_title ?? t.anotherTodo]] : others,
-  );
+  const parents = new Map(parent ? [...others, [parent, titleOf(parent)]] : others);
   const unblock = (id: string) => edit({ blocker_ids: blocker_ids.filter((other) => other !== id) });
   return (
     <>

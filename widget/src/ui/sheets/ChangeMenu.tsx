@@ -1,13 +1,13 @@
 /** One quick change to one todo or many: its day, its list or its priority. */
 import { useState } from "preact/hooks";
 import { addDays, weekdayOf } from "../../model/dates";
-import { SOMEDAY } from "../../model/standing";
+import { SOMEDAY } from "../../model/status";
 import { type Change, PRIORITIES, type Todo } from "../../model/types";
-import { writableLists } from "../../state/shown";
+import { writableLists } from "../../state/selectors";
 import { state, update } from "../../state/store";
 import { changeTodos } from "../../state/todo-actions";
+import { calendarDay, dayInWords, listLabel } from "../../text/format";
 import { t } from "../../text/language";
-import { calendarDay, dayInWords, listLabel } from "../../text/words";
 import { viewIcon } from "../Heading";
 import { Button, type IconName } from "../Icon";
 import { onEnter } from "../keyboard";

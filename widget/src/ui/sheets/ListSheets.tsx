@@ -4,15 +4,16 @@ import { useState } from "preact/hooks";
 import type { List } from "../../model/types";
 import { archiveList, createList, deleteList, emptyTrash, renameList, showFailure } from "../../state/list-actions";
 import { addSection, renameSection } from "../../state/ordering";
-import { openView } from "../../state/reading";
-import { counts, isShared } from "../../state/shown";
-import { closeSheet, type Sheet, update } from "../../state/store";
+import { openView } from "../../state/queries";
+import { counts, isShared } from "../../state/selectors";
+import { closeSheet, update } from "../../state/store";
+import type { Sheet } from "../../state/types";
+import { listLabel } from "../../text/format";
 import { t } from "../../text/language";
-import { listLabel } from "../../text/words";
 import { Button } from "../Icon";
 import { focusAddField, onEnter } from "../keyboard";
-import { useAttempt } from "./attempt";
 import { Bar, Dialog } from "./Dialog";
+import { useRequest } from "./use-request";
 
 const NAME_CHARACTERS = 100;
 
@@ -58,7 +59,7 @@ interface NameProps {
 
 function NamePrompt({ label, old = "", onSave, children }: NameProps) {
   const [text, setText] = useState(old);
-  const { attempt, busy, problem } = useAttempt();
+  const { attempt, busy, problem } = useRequest();
   const name = text.trim();
   const save = () => name && (name === old ? closeSheet() : attempt(() => onSave(name)));
   return (
@@ -119,7 +120,7 @@ function Confirmation({
   hint: string;
   act: () => unknown;
 }) {
-  const { attempt, problem } = useAttempt();
+  const { attempt, problem } = useRequest();
   return (
     <Dialog kind="prompt" label={label}>
       <div class="question">

@@ -1,6 +1,7 @@
 import type { Change } from "../../model/types";
 import { sendEdits } from "../../state/editing";
-import { type EditorSheet, update } from "../../state/store";
+import { update } from "../../state/store";
+import type { EditorSheet } from "../../state/types";
 import { t } from "../../text/language";
 import { Button } from "../Icon";
 import { Dialog } from "./Dialog";

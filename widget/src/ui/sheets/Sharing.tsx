@@ -4,15 +4,15 @@ import { dayOf } from "../../model/dates";
 import type { List, Member, Role } from "../../model/types";
 import { cancelInvitation, invite, leaveList, removeMember, setOwnName, setRole } from "../../state/list-actions";
 import { closeSheet, state } from "../../state/store";
+import { calendarDay } from "../../text/format";
 import { t } from "../../text/language";
-import { calendarDay } from "../../text/words";
 import { Button, Icon } from "../Icon";
 import { onEnter } from "../keyboard";
 import { Toast } from "../Notices";
-import { useAttempt } from "./attempt";
 import { Bar, Dialog } from "./Dialog";
+import { useRequest } from "./use-request";
 
-type Attempt = ReturnType<typeof useAttempt>["attempt"];
+type Attempt = ReturnType<typeof useRequest>["attempt"];
 
 const RoleChoice = ({ label, role, onChange }: { label: string; role: Role; onChange: (role: Role) => void }) => (
   <select aria-label={label} value={role} onChange={(event) => onChange(event.currentTarget.value as Role)}>
@@ -168,7 +168,7 @@ function Inviting({ list, attempt }: { list: List; attempt: Attempt }) {
 }
 
 export function Sharing({ list }: { list: List }) {
-  const { attempt, problem } = useAttempt();
+  const { attempt, problem } = useRequest();
   const members: Member[] = list.members.length ? list.members : [{ ...state.me, role: list.role }];
   return (
     <Dialog kind="panel" label={t.share}>

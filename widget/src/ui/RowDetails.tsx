@@ -1,12 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { dayOf } from "../model/dates";
-import { claimOn, isOpen, isOverdue, openBlockers, SOMEDAY } from "../model/standing";
+import { claimOn, isBlocked, isOpen, isPastDeadline, isPastDue, SOMEDAY } from "../model/status";
 import type { Todo, View } from "../model/types";
 import { bareTag } from "../model/views";
-import { listOf, memberName, shownTodos } from "../state/shown";
+import { listName, listOf, memberName, shownTodos } from "../state/selectors";
 import { state } from "../state/store";
+import { dayPhrase, dueInWords, durationInWords, repeatInWords, startInWords, timeInWords } from "../text/format";
 import { t } from "../text/language";
-import { dayPhrase, dueInWords, durationInWords, repeatInWords, startInWords, timeInWords } from "../text/words";
 import { Icon, type IconName } from "./Icon";
 
 /** More than fits on a line. */
@@ -30,10 +30,9 @@ interface Props {
 
 function dates(todo: Todo, knownDay?: string) {
   const { due, deadline, start, remind_at } = todo;
-  const { today, now, instant } = state;
-  const overdue = isOverdue(todo, instant);
-  const missed = overdue && deadline && deadline < today;
-  const late = overdue && due && (!missed || due < now);
+  const { today, now } = state;
+  const missed = isOpen(todo) && isPastDeadline(todo, today);
+  const late = isOpen(todo) && isPastDue(todo, shownTodos(), state);
   const when = due && (dayOf(due) === knownDay ? timeInWords(due) : dueInWords(due));
   const soon = due && isOpen(todo) && dayOf(due) === today;
   const rings = isOpen(todo) && remind_at?.filter((moment) => moment >= now).sort()[0];
@@ -49,18 +48,17 @@ function dates(todo: Todo, knownDay?: string) {
 }
 
 /** The small line under a title. */
-export function Facts({ todo, view, knownDay, nested }: Props) {
+export function RowDetails({ todo, view, knownDay, nested }: Props) {
   const { repeat, subtasks_total, subtasks_done = 0, minutes, streak, comment_count, list_id } = todo;
   const todos = shownTodos();
-  const list = listOf(list_id);
-  const parent = todo.parent && !nested && (todos.get(todo.parent)?.title ?? todo.parent_title);
-  const assignee = todo.assignee_id && (memberName(list_id, todo.assignee_id) ?? todo.assignee);
+  const parent = todo.parent && !nested && todos.get(todo.parent)?.title;
+  const assignee = todo.assignee_id && memberName(list_id, todo.assignee_id);
   const claim = claimOn(todo, state.instant);
   return (
     <span class="facts">
       {todo.cancelled && fact("close", undefined, t.wontBeDone)}
       {parent && fact("up", t.field.parent, parent)}
-      {isOpen(todo) && openBlockers(todo, todos).length > 0 && fact("blocked", undefined, t.blocked, "marked")}
+      {isOpen(todo) && isBlocked(todo, todos) && fact("blocked", undefined, t.blocked, "marked")}
       {claim && fact("assistant", undefined, t.claimedBy(claim), "soon")}
       {dates(todo, knownDay)}
       {!!subtasks_total && fact("subtasks", t.subtasks, `${subtasks_done}/${subtasks_total}`)}
@@ -70,7 +68,7 @@ export function Facts({ todo, view, knownDay, nested }: Props) {
         (todo.rotate_ids ? fact("rotate", t.field.rotate, assignee) : fact("assignee", t.field.assignee, assignee))}
       {minutes && fact("minutes", t.plain.minutes, durationInWords(minutes))}
       {!!comment_count && fact("comment", t.comments, `${comment_count}`)}
-      {!view.list_id && !nested && !list?.inbox && fact("list", t.list, list?.name ?? todo.list)}
+      {!view.list_id && !nested && !listOf(list_id)?.inbox && fact("list", t.list, listName(list_id))}
       {todo.tags?.map((tag) => (
         <bdi key={tag}>#{bareTag(tag)}</bdi>
       ))}

@@ -2,9 +2,10 @@
 import type { View } from "../../model/types";
 import { viewKey } from "../../model/views";
 import { saveEditor } from "../../state/editing";
-import { openView } from "../../state/reading";
-import { type EditorSheet, onUpdate, state, update } from "../../state/store";
-import { viewTitle } from "../../text/words";
+import { openView } from "../../state/queries";
+import { onUpdate, state, update } from "../../state/store";
+import type { EditorSheet } from "../../state/types";
+import { viewTitle } from "../../text/format";
 
 const LISTS = "#lists";
 const SHEET = "#sheet";
@@ -19,8 +20,8 @@ const NAMED_VIEWS: Record<string, View> = {
 };
 
 function addressOfState(): string {
-  const { feed, sheet, browsing } = state;
-  const { list_id, tags, query, ...rest } = feed.view;
+  const { listing, sheet, browsing } = state;
+  const { list_id, tags, query, ...rest } = listing.view;
   const parts = {
     view: Object.entries(NAMED_VIEWS).find(([, view]) => viewKey(view) === viewKey(rest))?.[0],
     list: list_id,
@@ -50,21 +51,21 @@ function goToAddress(first = false) {
   // Leaving the editor this way keeps its edits, as a click beside it does.
   while (state.sheet?.kind === "editor" && state.sheet.id !== id) saveEditor(state.sheet);
   const { sheet } = state;
-  if (first || viewKey(view) !== viewKey(state.feed.view)) openView(view);
+  if (first || viewKey(view) !== viewKey(state.listing.view)) openView(view);
   const editor: EditorSheet | undefined = id ? { kind: "editor", id } : undefined;
   const stays = sheet?.kind === "editor" || sheet?.kind === "series";
   update({ browsing: location.hash === LISTS, sheet: stays ? sheet : editor });
 }
 
-export function followAddress() {
+export function startRouter() {
   /** Our own step back is under way. */
   let returning = false;
 
   function writeAddress() {
-    document.title = state.today ? `${viewTitle(state.feed.view)} · Duebook` : "Duebook";
+    document.title = state.today ? `${viewTitle(state.listing.view)} · Duebook` : "Duebook";
     const address = addressOfState();
     if (returning || address === here()) return;
-    const typing = state.feed.view.query && !state.sheet && !state.browsing && /search=[^&#]*$/.test(here());
+    const typing = state.listing.view.query && !state.sheet && !state.browsing && /search=[^&#]*$/.test(here());
     const closes = /todo=|#sheet/.test(here());
     if (closes && history.state?.from === address) {
       returning = true;

@@ -1,9 +1,9 @@
 import { useRef, useState } from "preact/hooks";
 import { failureOf } from "../../state/server";
-import { reasonFor } from "../../text/reasons";
+import { messageText } from "../../text/messages";
 
 /** For a sheet that waits for the server: one try after the other, and the reason in place if one fails. */
-export function useAttempt() {
+export function useRequest() {
   const [reason, setReason] = useState("");
   const [busy, setBusy] = useState(false);
   const latest = useRef<{ what: string; over: Promise<void> } | null>(null);
@@ -14,7 +14,7 @@ export function useAttempt() {
     setReason("");
     const over: Promise<void> = (latest.current?.over ?? Promise.resolve())
       .then(work)
-      .catch((error) => setReason(reasonFor(failureOf(error))))
+      .catch((error) => setReason(messageText(failureOf(error))))
       .then(() => {
         if (latest.current?.over !== over) return;
         latest.current = null;

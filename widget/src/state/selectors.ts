@@ -1,12 +1,14 @@
 /** What follows from the store. Each is worked out again only when what it rests on has changed. */
-import { patched } from "../model/guess";
+
+import { localTodo } from "../model/local-todo";
+import { patched } from "../model/optimistic";
 import { outline } from "../model/outline";
-import { isOpen } from "../model/standing";
+import { isForToday, isOpen } from "../model/status";
 import type { List, Todo, Todos, View } from "../model/types";
-import { isForToday, isLocal, isWholeList, tagKey, todosIn, type World } from "../model/views";
+import { isLocal, isWholeList, tagKey, todosIn, type ViewContext } from "../model/views";
 import { isFull, state } from "./store";
 
-function derived<T>(inputs: () => unknown[], work: () => T): () => T {
+function memoized<T>(inputs: () => unknown[], work: () => T): () => T {
   let last: unknown[] = [];
   let value: T;
   return () => {
@@ -17,13 +19,37 @@ function derived<T>(inputs: () => unknown[], work: () => T): () => T {
   };
 }
 
-export const shownTodos = derived(
-  () => [state.todos, state.actions],
+const memberships = memoized(
+  () => [state.lists],
+  () => state.lists.map((list) => list.id + list.members.map(({ id }) => id)).join(),
+);
+
+/** A todo that has not changed keeps its object, so its row is not drawn again. */
+const localCache = memoized(
+  () => [state.timezone, memberships()],
+  () => new WeakMap<Todo, Todo>(),
+);
+
+export const localTodos = memoized(
+  () => [state.todos, localCache()],
   (): Todos => {
-    const standing = state.actions.filter((action) => action.status !== "refused");
-    if (!standing.length) return state.todos;
-    const todos = new Map(state.todos);
-    for (const { patches } of standing) {
+    const [cache, todos] = [localCache(), new Map<string, Todo>()];
+    for (const stored of state.todos.values()) {
+      const todo = cache.get(stored) ?? localTodo(stored, state.timezone, listOf(stored.list_id)?.members);
+      cache.set(stored, todo);
+      todos.set(todo.id, todo);
+    }
+    return todos;
+  },
+);
+
+export const shownTodos = memoized(
+  () => [localTodos(), state.actions],
+  (): Todos => {
+    const pending = state.actions.filter((action) => action.status !== "refused");
+    if (!pending.length) return localTodos();
+    const todos = new Map(localTodos());
+    for (const { patches } of pending) {
       for (const [id, patch] of Object.entries(patches)) {
         // A new todo gives way to the server's; a patch of one that has gone is void.
         if (!!patch.id !== todos.has(id)) todos.set(id, patched(todos.get(id), patch));
@@ -33,17 +59,18 @@ export const shownTodos = derived(
   },
 );
 
-const listsById = derived(
+const listsById = memoized(
   () => [state.lists],
   () => new Map(state.lists.map((list) => [list.id, list])),
 );
 
-export const world = derived(
+export const viewContext = memoized(
   () => [shownTodos(), listsById(), state.today, state.me.id],
-  (): World => ({ todos: shownTodos(), lists: listsById(), today: state.today, myId: state.me.id }),
+  (): ViewContext => ({ todos: shownTodos(), lists: listsById(), today: state.today, myId: state.me.id }),
 );
 
 export const listOf = (id = "") => listsById().get(id);
+export const listName = (id: string) => listOf(id)?.name ?? state.deleted_lists[id] ?? "";
 export const inbox = () => state.lists.find((list) => list.inbox);
 export const canWrite = (listId?: string) => listOf(listId)?.role !== "viewer";
 export const isShared = (list?: List) => (list?.members.length ?? 0) > 1;
@@ -51,27 +78,25 @@ export const writableLists = () => state.lists.filter((list) => list.role !== "v
 export const memberName = (listId: string, id?: string) =>
   listOf(listId)?.members.find((member) => member.id === id)?.name ?? (id === state.me.id ? state.me.name : undefined);
 
-const hasEveryList = () => state.lists.every((list) => list.archived || state.copied.has(list.id));
+const hasEveryList = () => state.lists.every((list) => list.archived || state.cachedLists.has(list.id));
 
 /** Whether the device has all of a view, and need not ask the server. */
 export const hasAllOf = (view: View) =>
-  isLocal(view) && !!state.today && (view.list_id ? state.copied.has(view.list_id) : hasEveryList());
+  isLocal(view) && !!state.today && (view.list_id ? state.cachedLists.has(view.list_id) : hasEveryList());
 
 /** A list opens in its own order. A card keeps to the order that the model asked for. */
-export const isPlanned = (view = state.feed.view) => isWholeList(view) && (isFull() || view.sort === "plan");
+export const isInManualOrder = (view = state.listing.view) => isWholeList(view) && (isFull() || view.sort === "plan");
 
-export const shownGroups = derived(
-  () => [world(), state.feed, isFull()],
-  () => outline(todosIn(state.feed, world()), state.feed, world(), isPlanned()),
+export const shownGroups = memoized(
+  () => [viewContext(), state.listing, isFull()],
+  () => outline(todosIn(state.listing, viewContext()), state.listing, viewContext(), isInManualOrder()),
 );
 
 export const todosOnScreen = () => shownGroups().flatMap((group) => group.lines.map((line) => line.todo));
 
 export const sectionsOf = (listId: string) => {
-  const todos = [...shownTodos().values()].filter((todo) => todo.list_id === listId && todo.section && isOpen(todo));
-  todos.sort((a, b) => +(a.section_order ?? 0) - +(b.section_order ?? 0));
-  const made = state.feed.view.list_id === listId ? state.feed.newSections : [];
-  return [...new Set([...todos.map((todo) => todo.section ?? ""), ...made])];
+  const made = state.listing.view.list_id === listId ? state.listing.newSections : [];
+  return [...new Set([...(listOf(listId)?.sections ?? []), ...made])];
 };
 
 function countTags(todos: Todo[]) {
@@ -86,21 +111,21 @@ function countTags(todos: Todo[]) {
 }
 
 /** The sidebar's numbers. Counted here where the device has all, so that they follow a tick at once, and offline. */
-export const counts = derived(
-  () => [world(), state.copied, state.tags],
+export const counts = memoized(
+  () => [viewContext(), state.cachedLists, state.tags],
   () => {
-    const all = world();
+    const all = viewContext();
     const inList = new Map<string, number>();
     const tagged: Todo[] = [];
     let [today, assigned] = [0, 0];
     for (const todo of all.todos.values()) {
-      if (!isOpen(todo) || !state.copied.has(todo.list_id)) continue;
+      if (!isOpen(todo) || !state.cachedLists.has(todo.list_id)) continue;
       inList.set(todo.list_id, (inList.get(todo.list_id) ?? 0) + 1);
-      if (isForToday(todo, all)) today++;
+      if (isForToday(todo, all.todos, all.today)) today++;
       if (todo.assignee_id === all.myId) assigned++;
       if (todo.tags) tagged.push(todo);
     }
-    for (const list of state.lists) if (!state.copied.has(list.id)) inList.set(list.id, list.open);
+    for (const list of state.lists) if (!state.cachedLists.has(list.id)) inList.set(list.id, list.open);
     const open = state.lists.reduce((sum, list) => sum + (list.archived ? 0 : (inList.get(list.id) ?? 0)), 0);
     return hasEveryList()
       ? { inList, open, today, assigned, tags: countTags(tagged) }

@@ -1,12 +1,12 @@
 /** What /app keeps in the browser: the last data, and the actions that the server has yet to confirm. */
 import type { Device } from "../../state/host";
-import type { Action } from "../../state/outbox";
-import type { Snapshot } from "../../state/replica";
+import type { Action, Snapshot } from "../../state/types";
 import { PAGE_CACHE } from "./page-cache";
 
 /** The account page reads this, to warn before signing out. */
 const UNSENT_COUNT = "duebook-unsent";
-const LATEST = "latest";
+/** Another key for each shape of snapshot, so that none is misread. */
+const LATEST = "v2";
 
 interface Stores {
   actions: IDBObjectStore;
@@ -28,7 +28,7 @@ async function openDatabase(): Promise<IDBDatabase> {
   return resultOf(request);
 }
 
-export function openDevice(account: string) {
+export function openStorage(account: string) {
   let database: Promise<IDBDatabase> | undefined;
   let wiped = false;
 
@@ -98,11 +98,12 @@ export function openDevice(account: string) {
     dropAction: (key) => write(({ actions }) => actions.delete(key)),
     saveSnapshot: (latest, settled) =>
       write(({ snapshot, actions }) => {
+        snapshot.clear();
         // As one text, which reads back several times faster than thousands of objects.
         snapshot.put(JSON.stringify(latest), LATEST);
         for (const key of settled) actions.delete(key);
       }),
-    alone: async (work) => (navigator.locks ? navigator.locks.request("duebook-outbox", work) : work()),
+    withLock: async (work) => (navigator.locks ? navigator.locks.request("duebook-outbox", work) : work()),
   };
   // A browser that forbids storage starts empty each time.
   const loadOrNothing = (): ReturnType<typeof load> => load().catch(() => ({ actions: [] }));

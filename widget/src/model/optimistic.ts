@@ -1,10 +1,9 @@
-/** What a change should lead to, shown until the server has said what it did lead to. */
+/** Optimistic updates: what a change should lead to, shown until the server has answered. */
 import { ARGUMENTS } from "./change";
 import { joinDue, timeOf } from "./dates";
-import { LAST } from "./outline";
-import { ancestors, descendants, isOpen } from "./standing";
+import { ancestors, descendants, isOpen } from "./status";
 import type { Change, Todo, Todos } from "./types";
-import type { World } from "./views";
+import type { ViewContext } from "./views";
 
 /** New values of some fields, where null erases. With an `id`, a whole new todo. Applying it twice changes nothing. */
 export type Patch = { [Field in keyof Todo]?: Todo[Field] | null };
@@ -27,13 +26,6 @@ export function reversed(patches: Patches, todos: Todos): Patches {
   return Object.fromEntries(Object.entries(patches).map(([id, patch]) => [id, back(id, patch)]));
 }
 
-export function sectionOrder(listId: string, section: string, todos: Todos): string {
-  for (const todo of todos.values()) {
-    if (todo.list_id === listId && todo.section === section && todo.section_order) return todo.section_order;
-  }
-  return `${LAST}`;
-}
-
 function statusPatch(status: Change["status"], today: string): Patch {
   if (status === "completed") return { completed: true, completed_on: today };
   if (status === "cancelled") return { completed: true, completed_on: today, cancelled: true };
@@ -41,7 +33,7 @@ function statusPatch(status: Change["status"], today: string): Patch {
   return status === "restored" ? { trashed: null } : {};
 }
 
-function ownPatch(todo: Todo, change: Change, { today, todos }: World): Patch {
+function ownPatch(todo: Todo, change: Change, { today, myId }: ViewContext): Patch {
   const { status, add_tags, remove_tags, clear = [], due, snooze, comment, after, series, was, ...fields } = change;
   const patch: Record<string, unknown> = statusPatch(status, today);
   for (const [argument, value] of Object.entries(fields)) patch[FIELDS[argument] ?? argument] = value;
@@ -52,14 +44,13 @@ function ownPatch(todo: Todo, change: Change, { today, todos }: World): Patch {
   if (due) patch.due = timeOf(due) || clear.includes("time") ? due : joinDue(due, timeOf(todo.due));
   if (snooze) patch.remind_at = [...(todo.remind_at ?? []), snooze];
   if (comment) {
-    patch.comments = [...(todo.comments ?? []), { id: "", by: "", when: "", text: comment, own: true }];
+    patch.comments = [...(todo.comments ?? []), { id: "", author_id: myId, when: "", text: comment }];
     patch.comment_count = (todo.comment_count ?? 0) + 1;
   }
-  if ("due" in patch || "deadline" in patch) patch.overdue_at = null;
+  if ("due" in patch) patch.due_at = null;
   if ("notes" in patch) patch.more_notes = null;
   if (change.list_id && change.list_id !== todo.list_id)
     Object.assign(patch, { parent: null, section: change.section ?? null });
-  if (change.section) patch.section_order = sectionOrder(change.list_id ?? todo.list_id, change.section, todos);
   return patch;
 }
 
@@ -82,9 +73,9 @@ export function withProgress(patches: Patches, todos: Todos): Patches {
 }
 
 /** With what follows for subtasks and parents. */
-export function guess(named: Todo[], change: Change, world: World): Patches {
+export function optimisticPatches(named: Todo[], change: Change, viewContext: ViewContext): Patches {
   const { status, list_id, section, clear } = change;
-  const { todos, today } = world;
+  const { todos, today } = viewContext;
   const patches: Patches = {};
   const put = (todo: Todo, patch: Patch) => {
     patches[todo.id] = { ...patches[todo.id], ...patch };
@@ -97,7 +88,7 @@ export function guess(named: Todo[], change: Change, world: World): Patches {
   }
   for (const todo of named) {
     if (status === "open") for (const parent of ancestors(todo, todos)) put(parent, statusPatch(status, today));
-    put(todo, ownPatch(todo, change, world));
+    put(todo, ownPatch(todo, change, viewContext));
   }
   const all = withProgress(patches, todos);
   // Closing a parent closes the subtasks that are not on this device too.

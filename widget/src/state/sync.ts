@@ -1,20 +1,20 @@
 /** Keeps the device's copy current, by asking every few seconds what has changed. */
-import { isOpen } from "../model/standing";
+import { isOpen } from "../model/status";
 import type { Reply } from "../model/types";
 import { isLocal } from "../model/views";
 import { t } from "../text/language";
 import { host } from "./host";
-import { sendWaiting, settle, unsent, writesSoFar } from "./outbox";
-import { isViewOwed, openView, readEveryPage, readView, readWhole } from "./reading";
-import { dropUnheard, nextStep, revisions, takeOverview, takeTodos } from "./replica";
+import { onSent, sendWaiting, settle, unsent, writeCount } from "./outbox";
+import { isViewPending, openView, readEveryPage, readRelatives, readView, readWhole } from "./queries";
+import { applyOverview, dropStale, mergeTodos, nextStep, revisions } from "./replica";
+import { hasAllOf, listOf } from "./selectors";
 import { call, failureOf } from "./server";
-import { hasAllOf, listOf } from "./shown";
 import { isFull, readClock, state, update } from "./store";
 
 const POLL_MS = 2_000;
 const CARD_POLL_MS = 30_000;
 /** An account with more open todos is read view by view. */
-const MOST_COPIED = 20_000;
+const MOST_CACHED = 20_000;
 /** Up to so many lists are read one by one, and more in one go. */
 const FEW_LISTS = 3;
 /** How many todos' long notes and comments are kept for reading offline, and how many one call reads. */
@@ -23,16 +23,16 @@ const DETAILED_AT_ONCE = 50;
 /** Lists of todos give only so many characters of notes. */
 const SHOWN_NOTES = 200;
 
-let stamp: string | undefined;
-let lastAsked = 0;
+let etag: string | undefined;
+let lastSyncAt = 0;
 
 function forgetLostLists() {
   const lost = Object.keys(revisions).filter((id) => !listOf(id));
-  dropUnheard(lost, Infinity);
+  dropStale(lost, Infinity);
   for (const id of lost) delete revisions[id];
-  const kept = [...state.copied].filter((id) => listOf(id) && !listOf(id)?.archived);
-  if (kept.length < state.copied.size) update({ copied: new Set(kept) });
-  const { list_id } = state.feed.view;
+  const kept = [...state.cachedLists].filter((id) => listOf(id) && !listOf(id)?.archived);
+  if (kept.length < state.cachedLists.size) update({ cachedLists: new Set(kept) });
+  const { list_id } = state.listing.view;
   if (!list_id || !lost.includes(list_id)) return;
   // What is typed for that list must not go to another unnoticed, so with a draft the view stays, and says why.
   if (state.draft || !isFull()) return update({ failure: { code: "list_gone" } });
@@ -41,24 +41,24 @@ function forgetLostLists() {
 }
 
 /** Reads afresh the lists that are new to the device, or that changed too much to be told in part. */
-async function copyLists(reset: string[]) {
+async function cacheLists(reset: string[]) {
   const live = state.lists.filter((list) => !list.archived);
-  const copies = isFull() && live.reduce((sum, list) => sum + list.open, 0) <= MOST_COPIED;
-  const wanted = copies ? live.filter(({ id }) => !state.copied.has(id) || reset.includes(id)) : [];
+  const copies = isFull() && live.reduce((sum, list) => sum + list.open, 0) <= MOST_CACHED;
+  const wanted = copies ? live.filter(({ id }) => !state.cachedLists.has(id) || reset.includes(id)) : [];
   if (!wanted.length && !reset.length) return;
   const [step, lists] = [nextStep(), state.lists];
   for (const view of wanted.length > FEW_LISTS ? [{}] : wanted.map(({ id }) => ({ list_id: id })))
     await readEveryPage(view);
   const ids = wanted.map((list) => list.id);
-  update({ copied: new Set([...[...state.copied].filter((id) => !reset.includes(id)), ...ids]) });
+  update({ cachedLists: new Set([...[...state.cachedLists].filter((id) => !reset.includes(id)), ...ids]) });
   await readView();
-  dropUnheard(reset, step);
+  dropStale(reset, step);
   for (const { id, revision } of lists) if (reset.includes(id)) revisions[id] = revision;
 }
 
-function takeChanges(reply: Reply) {
-  takeOverview(reply);
-  takeTodos(reply, {});
+function applyDelta(reply: Reply) {
+  applyOverview(reply);
+  mergeTodos(reply, {});
   for (const { id, revision } of state.lists) if (!reply.reset?.includes(id)) revisions[id] = revision;
   forgetLostLists();
 }
@@ -74,25 +74,26 @@ async function fillInDetails() {
   return ids.length > DETAILED_AT_ONCE;
 }
 
-let detailsOwed = true;
+let detailsArePending = true;
 
-async function askOnce() {
+async function syncOnce() {
   await sendWaiting();
   if (unsent().length && state.connection !== "online") return;
-  const writes = writesSoFar();
+  const writes = writeCount();
   const sent = state.actions.filter((action) => action.status === "sent");
-  lastAsked = Date.now();
-  const reply = await call("sync_todos", { stamp: sent.length ? undefined : stamp, revisions });
+  lastSyncAt = Date.now();
+  const reply = await call("sync_todos", { etag: sent.length ? undefined : etag, revisions });
   // It may be older than a write's own reply. That write asks again.
-  if (writes !== writesSoFar()) return;
-  const { view } = state.feed;
-  if (reply.lists) takeChanges(reply);
-  await copyLists(reply.reset ?? []);
-  stamp = reply.stamp;
-  // What waits was placed among the guesses of earlier actions, so those stand until it has been sent too.
+  if (writes !== writeCount()) return;
+  const { view } = state.listing;
+  if (reply.lists) applyDelta(reply);
+  await cacheLists(reply.reset ?? []);
+  etag = reply.etag;
+  // What waits was placed among the optimistic updates of earlier actions, so those stand until it has been sent too.
   if (reply.lists || sent.length) settle(unsent().length ? [] : sent);
-  if (isViewOwed() || (reply.lists && (!isLocal(view) || state.failure))) await readView();
-  if (host.device && (reply.lists || detailsOwed)) detailsOwed = await fillInDetails();
+  if (isViewPending() || (reply.lists && (!isLocal(view) || state.failure))) await readView();
+  if (reply.lists) await readRelatives();
+  if (host.device && (reply.lists || detailsArePending)) detailsArePending = await fillInDetails();
 }
 
 let running: Promise<void> = Promise.resolve();
@@ -102,7 +103,7 @@ let next: Promise<void> | undefined;
 export function sync(): Promise<void> {
   next ??= running.then(() => {
     next = undefined;
-    running = askOnce().catch((error) => void failureOf(error));
+    running = syncOnce().catch((error) => void failureOf(error));
     return running;
   });
   return next;
@@ -114,13 +115,14 @@ export function refresh() {
   return sync();
 }
 
-export function keepCurrent() {
+export function startPolling() {
+  onSent(sync);
   function check(age: number) {
-    if (!host.inSight() || document.hidden || (!state.today && !isViewOwed())) return;
+    if (!host.isVisible() || document.hidden || (!state.today && !isViewPending())) return;
     const { today } = state;
     if (today) readClock();
-    if (today !== state.today && !hasAllOf(state.feed.view)) readView();
-    if (Date.now() - lastAsked >= age) sync();
+    if (today !== state.today && !hasAllOf(state.listing.view)) readView();
+    if (Date.now() - lastSyncAt >= age) sync();
   }
   const wake = () => check(0);
   setInterval(() => check(isFull() ? POLL_MS / 2 : CARD_POLL_MS), POLL_MS);

@@ -1,10 +1,10 @@
 /** Dates, repeats and names as people say them. */
 import { addDays, asUtc, dayOf, daysBetween, timeOf } from "../model/dates";
 import { parseRepeat, type Repeat, WEEKDAYS } from "../model/repeat";
-import { SOMEDAY } from "../model/standing";
+import { SOMEDAY } from "../model/status";
 import type { Change, List, Todo, View } from "../model/types";
 import { bareTag } from "../model/views";
-import { listOf, memberName } from "../state/shown";
+import { listOf, memberName } from "../state/selectors";
 import { state } from "../state/store";
 import { locale, t } from "./language";
 
