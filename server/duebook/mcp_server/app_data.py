@@ -11,6 +11,7 @@ from typing import Any
 from duebook.db.lists import Overview
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
+from duebook.domain.requests import EVERYONE
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace, member_handle
 from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, WHOLE_TASK, array, record
@@ -19,7 +20,17 @@ from duebook.mcp_server.todo_lines import Presenter, Task
 Json = dict[str, Any]
 
 # What a model is told in names, or as it stands at this moment.
-_DERIVED = {"list", "assignee", "rotate", "blocked_by", "completed_on", "added_on", "already_added", "more_comments"}
+_DERIVED = {
+    "list",
+    "assignee",
+    "rotate",
+    "notify",
+    "blocked_by",
+    "completed_on",
+    "added_on",
+    "already_added",
+    "more_comments",
+}
 
 # scripts/widget_types.py writes the app's type from this.
 APP_TASK = record(
@@ -30,7 +41,7 @@ APP_TASK = record(
         if name not in {*_DERIVED, *WHOLE_TASK["required"]}
     }
     | dict.fromkeys(("assignee_id", "completed_at", "claimed_until"), STRING)
-    | dict.fromkeys(("rotate_ids", "blocker_ids"), array(STRING))
+    | dict.fromkeys(("rotate_ids", "notify_ids", "blocker_ids"), array(STRING))
     | {"comment_count": INTEGER, "comments": array(record(dict.fromkeys(("id", "author_id", "when", "text"), STRING)))},
 )
 
@@ -51,6 +62,8 @@ def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
         "completed_at": _instant(todo.completed_at),
         "assignee_id": todo.assignee_id and member_handle(todo.assignee_id),
         "rotate_ids": [member_handle(user_id) for user_id in todo.rotation],
+        "notify_ids": [EVERYONE] if todo.notify_everyone else [member_handle(user_id) for user_id in todo.notify],
+        "snoozed_until": _instant((todo.snoozes or {}).get(presenter.workspace.profile.user_id)),
         "blocker_ids": list(todo.blocked_by),
         "claimed_by": todo.claimed_by,
         "claimed_until": _instant(todo.claimed_until),

@@ -22,29 +22,39 @@ class Delta:
     reset: list[str] = field(default_factory=list)  # lists to read afresh
 
 
-async def read_delta(repository: Repository, etag: str | None, revisions: Mapping[str, int]) -> Delta:
+def day_and_zone(workspace: Workspace) -> str:
+    """A repeat's `missed` and `streak` depend on these, and only the server can work them out."""
+    return f"{workspace.today} {workspace.zone.key}"
+
+
+async def read_delta(
+    repository: Repository, etag: str | None, revisions: Mapping[str, int], as_of: str | None
+) -> Delta:
+    """`as_of` is what `day_and_zone` gave when the app last synced."""
     if etag and etag == await repository.lists.read_etag():
         return Delta(etag)
     # Read in this order, a change that comes between two reads is sent again next time, and never missed.
     etag, overview = await repository.lists.read_overview_with_etag()
     delta, lists = Delta(etag, overview), overview.workspace.lists
     behind = {each: known for each, known in revisions.items() if each in lists and lists[each].revision != known}
-    if not behind:
+    most = limits.APP_PAGE_ITEMS
+    wanted = [PageRequest(Filter(), most, count_subtasks=True, changed_since=behind)] if behind else []
+    if as_of not in (None, day_and_zone(overview.workspace)):
+        # A change of zone can turn the calendar back by two days.
+        wanted.append(PageRequest(Filter(repeating=True, due_to=2, with_archived=True), most, count_subtasks=True))
+    if not wanted:
         return delta
 
-    most = limits.APP_PAGE_ITEMS
     tombstones = await repository.lists.read_tombstones(behind, most)
-    delta.workspace, (changed,) = await read_pages(
-        repository, [PageRequest(Filter(), most, count_subtasks=True, changed_since=behind)]
-    )
-    if changed.has_more or len(tombstones.todo_ids) == most:
-        delta.reset = list(behind)
+    delta.workspace, pages = await read_pages(repository, wanted)
+    if any(page.has_more for page in pages) or len(tombstones.todo_ids) == most:
+        delta.reset = list(lists if pages[-1].has_more and wanted[-1].filter.repeating else behind)
         return delta
     # A revision ahead of the list's own is from before a backup was restored.
     restored = (each for each, known in behind.items() if known > lists[each].revision)
     delta.reset = list({*tombstones.forgotten_lists, *restored})
-    sent = {todo.id for todo in changed.todos}
-    delta.pages, delta.gone = [changed], [todo_id for todo_id in tombstones.todo_ids if todo_id not in sent]
-    if parents := tuple({todo.parent_id for todo in changed.todos if todo.parent_id} - sent):
+    sent = {todo.id: todo for page in pages for todo in page.todos}
+    delta.pages, delta.gone = pages, [todo_id for todo_id in tombstones.todo_ids if todo_id not in sent]
+    if parents := tuple({todo.parent_id for todo in sent.values() if todo.parent_id} - sent.keys()):
         delta.pages += (await read_pages(repository, [PageRequest(Filter(ids=parents), most, count_subtasks=True)]))[1]
     return delta

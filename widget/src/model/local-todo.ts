@@ -1,13 +1,13 @@
 /** From a todo's stored facts to what the user sees, in their zone and among today's members. */
 import { dayOf, localMoment } from "./dates";
-import type { Member, Todo } from "./types";
+import { EVERYONE, type Member, type Todo } from "./types";
 
 const isInstant = (moment = "") => moment.endsWith("Z");
 
 export function localTodo(stored: Todo, zone: string, members: Member[] = []): Todo {
   const local = (moment: string) => (isInstant(moment) ? localMoment(Date.parse(moment), zone) : moment);
   const isMember = (id: string) => members.some((member) => member.id === id);
-  const { due, remind_at, completed_at, comments, assignee_id, rotate_ids } = stored;
+  const { due, remind_at, completed_at, comments, assignee_id, rotate_ids, notify_ids, snoozed_until } = stored;
   const todo = { ...stored };
   if (due && isInstant(due)) [todo.due, todo.due_at] = [local(due), due];
   if (remind_at) todo.remind_at = remind_at.map(local);
@@ -15,5 +15,7 @@ export function localTodo(stored: Todo, zone: string, members: Member[] = []): T
   if (comments) todo.comments = comments.map((comment) => ({ ...comment, when: local(comment.when) }));
   if (assignee_id && !isMember(assignee_id)) todo.assignee_id = undefined;
   if (rotate_ids) todo.rotate_ids = rotate_ids.filter(isMember);
+  if (notify_ids) todo.notify_ids = notify_ids.filter((id) => id === EVERYONE || isMember(id));
+  if (snoozed_until) todo.snoozed_until = local(snoozed_until);
   return todo;
 }

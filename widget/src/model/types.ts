@@ -2,6 +2,8 @@
 import type { AppTask, Verb } from "./todo.generated";
 
 export const PRIORITIES = ["high", "medium", "low"] as const;
+/** In `notify_ids`, in place of the members. */
+export const EVERYONE = "everyone";
 /** The most todos that one call adds. */
 export const MOST_ADDED = 200;
 /** The most todos that one change names. */
@@ -90,6 +92,8 @@ export interface Overview {
   timezone: string;
   /** Whether a reminder has a device or an email address to go to. */
   can_ring: boolean;
+  /** The day and zone for which the server last counted missed dates and streaks. */
+  as_of?: string;
 }
 
 /** A result's `structuredContent` and `_meta.duebook`, as one. */

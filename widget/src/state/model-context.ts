@@ -1,6 +1,7 @@
 /** Tells the model what the user did here, so that the chat goes on from the truth. */
 import type { Change, Reply } from "../model/types";
 import { host } from "./host";
+import { listName, localTodos } from "./selectors";
 
 const KEPT_ACTIONS = 20;
 const NAMED_TODOS = 5;
@@ -15,7 +16,14 @@ export function tellModel(did: string, input: { changes?: Change[] }, { change, 
   const fields = Object.keys(edit).filter((field) => !["id", "where", "was"].includes(field));
   const todos = tasks
     ?.slice(0, NAMED_TODOS)
-    .map(({ id, title, list, due, completed, trashed }) => ({ id, title, list, due, completed, trashed }));
+    .map(({ id, title, list_id, completed, trashed }) => ({
+      id,
+      title,
+      list: listName(list_id),
+      due: localTodos().get(id)?.due,
+      completed,
+      trashed,
+    }));
   lines.push(JSON.stringify({ did, status, fields: fields.length ? fields : undefined, change, total, todos }));
   // Each update replaces the one before, so it repeats the recent past.
   host.tellModel?.([PREFACE, ...lines.slice(-KEPT_ACTIONS)].join("\n"));

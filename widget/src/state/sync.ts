@@ -11,6 +11,8 @@ import { hasAllOf, listOf } from "./selectors";
 import { call, failureOf } from "./server";
 import { isFull, readClock, state, update } from "./store";
 
+/** A chat's stored result may be from any day. */
+const STALE = "unknown";
 const POLL_MS = 2_000;
 const CARD_POLL_MS = 30_000;
 /** An account with more open todos is read view by view. */
@@ -82,7 +84,11 @@ async function syncOnce() {
   const writes = writeCount();
   const sent = state.actions.filter((action) => action.status === "sent");
   lastSyncAt = Date.now();
-  const reply = await call("sync_todos", { etag: sent.length ? undefined : etag, revisions });
+  const reply = await call("sync_todos", {
+    etag: sent.length ? undefined : etag,
+    revisions,
+    as_of: state.as_of ?? STALE,
+  });
   // It may be older than a write's own reply. That write asks again.
   if (writes !== writeCount()) return;
   const { view } = state.listing;

@@ -11,7 +11,7 @@ from duebook.mcp_server.outputs import STRING, record
 from duebook.mcp_server.replies import reply
 from duebook.mcp_server.shared_arguments import NAME
 from duebook.mcp_server.todo_lines import Presenter
-from duebook.services.sync import read_delta
+from duebook.services.sync import day_and_zone, read_delta
 
 _Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=2 * limits.LISTS_PER_USER)]
 
@@ -19,10 +19,11 @@ _Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max
 class Arguments(Struct):
     etag: Annotated[str | None, Field(NAME, "The last one")] = None
     revisions: Annotated[dict[str, int], Field(Typed(_Revisions))] = {}
+    as_of: Annotated[str | None, Field(NAME, "The last one")] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    delta = await read_delta(context.repository, arguments.etag, arguments.revisions)
+    delta = await read_delta(context.repository, arguments.etag, arguments.revisions, arguments.as_of)
     if not delta.overview:
         return reply(["Nothing has changed."], {"etag": delta.etag})
     presenter = Presenter.of_pages(delta.workspace or delta.overview.workspace, delta.pages)
@@ -34,6 +35,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     for_app = overview_data(delta.overview) | {"tasks": tasks, "gone": delta.gone, "reset": delta.reset}
     channels, profile = context.repository.channels, delta.overview.workspace.profile
     for_app["can_ring"] = bool(channels.devices_of(profile) or channels.emails(profile))
+    for_app["as_of"] = day_and_zone(delta.overview.workspace)
     return reply(["Something has changed."], {"etag": delta.etag}, for_app)
 
 

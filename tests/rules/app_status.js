@@ -1,0 +1,18 @@
+// Prints the app's own verdicts on the todos of a reply, which it reads from standard input.
+import { readFileSync } from "node:fs";
+import { dayOf, localMoment } from "../../widget/src/model/dates";
+import { localTodo } from "../../widget/src/model/local-todo";
+import { isForToday, isOnHold, isOverdue } from "../../widget/src/model/status";
+
+const reply = JSON.parse(readFileSync(0, "utf8"));
+const instant = Date.parse(reply.now);
+const now = localMoment(instant, reply.timezone);
+const today = dayOf(now);
+const todos = new Map(reply.tasks.map((todo) => [todo.id, localTodo(todo, reply.timezone)]));
+const titles = (rule) => [...todos.values()].filter(rule).map((todo) => todo.title);
+const verdicts = {
+  overdue: titles((todo) => isOverdue(todo, todos, { instant, now, today })),
+  today: titles((todo) => isForToday(todo, todos, today)),
+  "on hold": titles((todo) => isOnHold(todo, todos, today)),
+};
+process.stdout.write(JSON.stringify(verdicts));
