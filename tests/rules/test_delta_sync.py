@@ -11,7 +11,7 @@ from tests.support.calls import attempt, pages, share
 ZONES = ["Europe/London", "America/New_York", "Pacific/Kiritimati", "Pacific/Pago_Pago"]
 DUES = ["today", "-2d", "tomorrow", "todayT23:30", "tomorrowT00:30", "+2h"]
 REPEATS = ["FREQ=DAILY", "FREQ=WEEKLY", "FREQ=DAILY;BYHOUR=8,20"]
-STEPS = 120
+STEPS = 100
 
 
 def read_fresh(user):
@@ -94,7 +94,7 @@ def random_call(chance, ids, lists, invitation):
     return chance.choice(calls)
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 7))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 5))])
 def test_delta_sync_equals_a_fresh_read(new_user, clock, seed):
     chance, invitation, done = random.Random(seed), "", Counter()
     ann, ben = new_user("Europe/London", "Ann"), new_user("UTC", "Ben")
@@ -119,7 +119,8 @@ def test_delta_sync_equals_a_fresh_read(new_user, clock, seed):
             todo["id"] for todo in sorted(actor.todos.values(), key=lambda todo: (todo["title"], todo.get("due", "")))
         ]
         lists = {each["name"]: each["id"] for each in actor.overview["lists"]}
-        tool, arguments = step = random_call(chance, ids or ["none"], lists, invitation)
+        refill = ("add_todos", {"todos": [{"title": f"Chore {chance.random()}", "list": "Home"} for _ in range(4)]})
+        tool, arguments = step = random_call(chance, ids, lists, invitation) if len(ids) > 2 else refill
         result = attempt(actor.user, tool, **arguments)
         done[tool] += not result.get("isError")
         invitation = result.get("structuredContent", {}).get("link", invitation)

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from duebook.db.calls import Function
 from duebook.db.runner import BaseRepository
+from duebook.domain.text import sha256_hex
 from duebook.domain.todo import Section, TodoList
 from duebook.domain.workspace import Profile, Workspace
 
@@ -63,7 +64,7 @@ class Lists(BaseRepository):
         return _overview(profile, now, value)
 
     async def read_etag(self) -> str:
-        """Differs whenever what the caller would be shown does: their lists, their day or their zone."""
+        """Differs whenever what the caller would be shown does: their lists, their day or their settings."""
         profile, now, (value,) = await self._runner.run(_READ_ETAG({}))
         return _etag(profile, now, value)
 
@@ -85,4 +86,4 @@ def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
 
 def _etag(profile: Profile, now: datetime, value: bytes | None) -> str:
     workspace = Workspace(profile, now, [])
-    return f"{_READ_ETAG.result(value)} {workspace.today} {workspace.zone.key}"
+    return f"{_READ_ETAG.result(value)} {workspace.today} {sha256_hex(repr(profile))[:12]}"

@@ -92,8 +92,9 @@ def app_context(workspace: Workspace) -> Json:
             for user_id, name in workspace.member_names(each.id).items()
         ]
         flags = {name: True for name in ("inbox", "archived") if getattr(each, name)}
+        former = {member_handle(user_id): name for user_id, name in each.former_members.items()}
         facts = {name: getattr(each, name) for name in ("id", "name", "open", "role", "revision")}
-        lists.append(facts | flags | {"members": members})
+        lists.append(facts | flags | {"members": members, "former_members": former})
     return {
         "lists": lists,
         "deleted_lists": {each.id: each.name for each in workspace.lists.values() if each.deleted_at},

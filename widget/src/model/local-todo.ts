@@ -13,7 +13,7 @@ export function localTodo(stored: Todo, zone: string, members: Member[] = []): T
   if (remind_at) todo.remind_at = remind_at.map(local);
   if (completed_at) todo.completed_on = dayOf(local(completed_at));
   if (comments) todo.comments = comments.map((comment) => ({ ...comment, when: local(comment.when) }));
-  if (assignee_id && !isMember(assignee_id)) todo.assignee_id = undefined;
+  if (assignee_id && !stored.completed && !isMember(assignee_id)) todo.assignee_id = undefined;
   if (rotate_ids) todo.rotate_ids = rotate_ids.filter(isMember);
   if (notify_ids) todo.notify_ids = notify_ids.filter((id) => id === EVERYONE || isMember(id));
   if (snoozed_until) todo.snoozed_until = local(snoozed_until);

@@ -36,6 +36,8 @@ export interface List {
   inbox?: boolean;
   archived?: boolean;
   members: Member[];
+  /** Their names by id, for what they did. */
+  former_members?: Record<string, string>;
   sections?: string[];
   invitations?: { id: string; role: Role; expires: string }[];
 }

@@ -14,16 +14,14 @@ const lines: string[] = [];
 export function tellModel(did: string, input: { changes?: Change[] }, { change, total, tasks }: Reply) {
   const { status, ...edit } = input.changes?.[0] ?? {};
   const fields = Object.keys(edit).filter((field) => !["id", "where", "was"].includes(field));
-  const todos = tasks
-    ?.slice(0, NAMED_TODOS)
-    .map(({ id, title, list_id, completed, trashed }) => ({
-      id,
-      title,
-      list: listName(list_id),
-      due: localTodos().get(id)?.due,
-      completed,
-      trashed,
-    }));
+  const todos = tasks?.slice(0, NAMED_TODOS).map(({ id, title, list_id, completed, trashed }) => ({
+    id,
+    title,
+    list: listName(list_id),
+    due: localTodos().get(id)?.due,
+    completed,
+    trashed,
+  }));
   lines.push(JSON.stringify({ did, status, fields: fields.length ? fields : undefined, change, total, todos }));
   // Each update replaces the one before, so it repeats the recent past.
   host.tellModel?.([PREFACE, ...lines.slice(-KEPT_ACTIONS)].join("\n"));

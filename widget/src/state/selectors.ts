@@ -76,7 +76,9 @@ export const canWrite = (listId?: string) => listOf(listId)?.role !== "viewer";
 export const isShared = (list?: List) => (list?.members.length ?? 0) > 1;
 export const writableLists = () => state.lists.filter((list) => list.role !== "viewer" && !list.archived);
 export const memberName = (listId: string, id?: string) =>
-  listOf(listId)?.members.find((member) => member.id === id)?.name ?? (id === state.me.id ? state.me.name : undefined);
+  listOf(listId)?.members.find((member) => member.id === id)?.name ??
+  listOf(listId)?.former_members?.[id ?? ""] ??
+  (id === state.me.id ? state.me.name : undefined);
 
 const hasEveryList = () => state.lists.every((list) => list.archived || state.cachedLists.has(list.id));
 

@@ -77,7 +77,7 @@ function People({ todo }: Props) {
         label={t.field.assignee}
         value={assignee_id}
         none={t.nobody}
-        options={members.map((id) => [id, nameOf(id)])}
+        options={[...new Set(members.concat(assignee_id || []))].map((id) => [id, nameOf(id)])}
         onChange={(assignee_id) => edit({ assignee_id })}
       />
       {todo.repeat && isShared(list) && (
