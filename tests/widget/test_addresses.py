@@ -31,7 +31,7 @@ def test_each_view_has_an_address_that_survives_a_reload_and_back(app, user):
     page.go_back()
     expect(widget.heading).to_have_text("Today")
     page.goto(f"{widget.url}?list=nonsense")
-    expect(widget.ui.locator(".empty")).to_contain_text("no longer shared")
+    expect(widget.ui.locator(".empty")).to_contain_text("no longer one of its members")
 
 
 def test_back_closes_the_editor_and_keeps_the_note(app, user):

@@ -29,11 +29,11 @@ def test_once_the_session_is_over_nothing_is_painted_and_unsent_changes_wait(web
     browser.expose_function("painted", painted.append)
     browser.add_init_script(RECORD_TEXT)
     page = browser.new_page()
-    browser.set_offline(False)
     if ending == "expired":
         browser.clear_cookies()
     else:
         end_sessions(stack, user)
+        browser.set_offline(False)
         page.goto(f"{stack.url}/account")
     browser.set_offline(offline)
     page.goto(f"{stack.url}/app", wait_until="commit")

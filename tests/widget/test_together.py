@@ -90,7 +90,7 @@ def test_activity_names_who_did_what_and_undoes_it(app, user, ben):
     change(user, "Milk", priority="low")
     expect(changes.first).to_contain_text("Priority")
     widget.button("Undo", changes.filter(has_text="Ben")).click()
-    expect(widget.refusals).to_contain_text("has been changed since")
+    expect(widget.refusals).to_contain_text("was changed again later")
     assert stored(user)["Milk"]["priority"] == "low"
 
 
@@ -113,7 +113,7 @@ def test_an_add_goes_to_that_list_or_is_refused_with_its_text(fullscreen, user, 
         expect(widget.toast).to_contain_text("Added")
         assert stored(ben)["Tea"]["list"] == "Market"
         return
-    expect(widget.refusals).to_contain_text("only view" if meanwhile == "demoted" else "no longer shared")
+    expect(widget.refusals).to_contain_text("only view" if meanwhile == "demoted" else "no longer one of its members")
     assert "Tea" not in stored(user)
     assert {each["name"] for each in user.call("list_lists").data["lists"] if each["role"] == "owner"} == {"Inbox"}
     widget.release()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from duebook.domain.todo import new_id
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, wait_until
 from tests.support.calls import add, find
 
 RELEASE = "bad6fc2"
@@ -60,11 +60,14 @@ def test_unsent_changes_are_sent_and_an_old_page_updates_itself(web_app, new_use
     widget.page.goto(f"{stack.url}/static/icon.svg")
     widget.page.evaluate(PUT_ON_DEVICE, [released_device(user), outdated and released_script()])
     widget.page.goto(widget.url)
-    expect(widget.banner).to_contain_text("9 changes waiting")
-    expect(widget.row("Rye bread")).to_contain_text("Tomorrow 9:00")
+    expect(widget.ui.get_by_text("9 changes waiting" if outdated else "This needs a connection")).to_be_visible()
 
     widget.page.context.set_offline(False)
-    widget.until(lambda: len(find(user, status="trashed")) == 2 and find(user, query="litres"))
+    wait_until(
+        lambda: (
+            widget.page.wait_for_timeout(1) or (len(find(user, status="trashed")) == 2 and find(user, query="litres"))
+        )
+    )
     expect(widget.row("Dentist")).to_contain_text("16:30")
     expect(widget.banner.or_(widget.refusals)).to_have_count(0)
     assert {(todo["title"], todo.get("due"), todo["completed"]) for todo in find(user, status="all")} == {

@@ -168,7 +168,7 @@ export const en = {
     remind: "Early reminder",
   } satisfies Record<PlainField, string>,
   reasons: {
-    list_gone: "That list has been deleted, or is no longer shared with you.",
+    list_gone: "That list was deleted, or you are no longer one of its members.",
     todo_gone: "That todo is gone, or is no longer shared with you.",
     list_name_taken: "You already have a list of that name.",
     refused: "Duebook could not accept this.",
