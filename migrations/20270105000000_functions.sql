@@ -1394,6 +1394,28 @@ begin
   return null;
 end $$;
 
+-- schema/lists/raise_members_revisions.sql
+-- A person's name shows in the lists that they are or were in.
+create or replace function duebook.raise_members_revisions() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.lists set revision = nextval('duebook.positions')
+  where id in (
+    select list_id from duebook.members where user_id = new.user_id
+    union select list_id from duebook.former_members where user_id = new.user_id
+  );
+  return null;
+end $$;
+
+-- schema/lists/raise_old_parents_revision.sql
+-- Its count of subtasks has changed. Delta sync finds a subtask's present parent by itself, but not a former one.
+create or replace function duebook.raise_old_parents_revision() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.todos set revision = nextval('duebook.positions') where id = old.parent_id;
+  return null;
+end $$;
+
 -- schema/lists/raise_own_revision.sql
 create or replace function duebook.raise_own_revision() returns trigger language plpgsql set search_path = '' as $$
 begin

@@ -4,8 +4,8 @@ export type Priority = "high" | "medium" | "low";
 
 export type PlainField = "priority" | "remind" | "minutes";
 
-export type ErrorCode = string;
-export type LimitName = string;
+export const TEXT_FIELDS: PlainField[] = [];
+
 export type Verb =
   | "added"
   | "imported"
@@ -29,51 +29,10 @@ export type Verb =
   | "restored_list"
   | "changed_settings";
 
-export interface Task {
-  id: string;
-  title: string;
-  completed: boolean;
-  list: string;
-  due?: string;
-  deadline?: string;
-  start?: string;
-  priority?: Priority;
-  tags?: string[];
-  notes?: string;
-  repeat?: string;
-  repeat_from?: "due" | "completion";
-  if_missed?: string;
-  skip_dates?: string[];
-  remind?: number;
-  remind_at?: string[];
-  notify?: string[];
-  minutes?: number;
-  parent?: string;
-  assignee?: string;
-  rotate?: string[];
-  section?: string;
-  blocked_by?: string[];
-  completed_on?: string;
-  added_on?: string;
-  claimed_by?: string;
-  snoozed_until?: string;
-  more_notes?: boolean;
-  more_comments?: boolean;
-  cancelled?: boolean;
-  trashed?: boolean;
-  already_added?: boolean;
-  streak?: number;
-  missed?: number;
-  subtasks_done?: number;
-  subtasks_total?: number;
-  comments?: { by: string; when: string; text: string }[];
-}
-
 export interface AppTask {
   id: string;
   title: string;
   completed: boolean;
-  list: string;
   list_id: string;
   order: string;
   due?: string;
@@ -88,35 +47,24 @@ export interface AppTask {
   skip_dates?: string[];
   remind?: number;
   remind_at?: string[];
-  notify?: string[];
   minutes?: number;
   parent?: string;
-  assignee?: string;
-  rotate?: string[];
   section?: string;
-  blocked_by?: string[];
-  completed_on?: string;
-  added_on?: string;
   claimed_by?: string;
   snoozed_until?: string;
   more_notes?: boolean;
-  more_comments?: boolean;
   cancelled?: boolean;
   trashed?: boolean;
-  already_added?: boolean;
   streak?: number;
   missed?: number;
   subtasks_done?: number;
   subtasks_total?: number;
+  comments?: { id: string; author_id: string; when: string; text: string }[];
   assignee_id?: string;
-  parent_title?: string;
-  overdue_at?: string;
-  section_order?: string;
+  completed_at?: string;
   claimed_until?: string;
   rotate_ids?: string[];
+  notify_ids?: string[];
   blocker_ids?: string[];
-  waiting?: boolean;
-  overdue?: boolean;
   comment_count?: number;
-  comments?: { id: string; by: string; when: string; text: string; own?: boolean }[];
 }
