@@ -9,6 +9,7 @@ from duebook.db.assistants import Connections
 from duebook.db.drafts import Drafts
 from duebook.db.history import History
 from duebook.db.lists import Lists
+from duebook.db.own_reminders import OwnReminders
 from duebook.db.pages import Pages
 from duebook.db.reminders import Devices
 from duebook.db.runner import Runner
@@ -30,6 +31,7 @@ class Repository:
         self.history = History(runner)
         self.transfer = Transfer(runner)
         self.connections = Connections(runner)
+        self.own_reminders = OwnReminders(runner)
         self.devices = Devices(runner)
 
     def using(self, request_context: RequestContext) -> Repository:

@@ -145,6 +145,10 @@ def instant(day: date, at: time, zone: ZoneInfo) -> datetime:
     return datetime.combine(day, at.replace(fold=0), at.tzinfo or zone).astimezone(UTC)
 
 
+def end_of_day(day: date, zone: ZoneInfo) -> datetime:
+    return instant(day + timedelta(1), time(), zone) - timedelta(microseconds=1)
+
+
 def same_clock_in(moment: datetime, old_zone: ZoneInfo, new_zone: ZoneInfo) -> datetime:
     reading = moment.astimezone(old_zone)
     return instant(reading.date(), reading.time(), new_zone)

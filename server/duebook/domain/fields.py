@@ -124,6 +124,7 @@ FIELDS = (
     Field("source", ("source_id", "added_at")),
 )
 
+REPEAT_COLUMNS = ("repeat", "series", "repeat_from_completion", "if_missed", "skip_dates")
 CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until")
 # Saved with the todo, but outside history and undo.
 UNRECORDED_COLUMNS = (*CLAIM_COLUMNS, "snoozes", "excused")

@@ -116,7 +116,7 @@ class Todo(Struct, omit_defaults=True, gc=False):
 
     @property
     def owner_id(self) -> str | None:
-        """Whose limits it counts against."""
+        """Who added it, or began its series."""
         return self.added_by or self.began_by
 
     def claim_at(self, now: datetime) -> str | None:

@@ -120,6 +120,10 @@ class Workspace:
         """Of a member or a former one, until they delete their account."""
         return self.member_names(list_id).get(user_id or "") or self.lists[list_id].former_members.get(user_id or "")
 
+    def writers(self, list_id: str) -> set[str]:
+        """The members who are no viewers."""
+        return {each.user_id for each in self.lists[list_id].members if each.role != "viewer"} or {self.profile.user_id}
+
     def author_name(self, list_id: str, user_id: str | None) -> str:
         return self.name_in(list_id, user_id) or "A former member"
 

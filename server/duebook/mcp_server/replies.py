@@ -1,6 +1,6 @@
 """Whole replies. The text is complete without the data, and the data without the text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from duebook.db.pages import Page
@@ -18,6 +18,8 @@ from duebook.mcp_server.todo_lines import Presenter, day_in_words
 from duebook.services.write import Outcome
 
 Json = dict[str, Any]
+
+REPEATS_ROOM = ROOM // 2
 
 _UNBLOCKED_NAMED = 10
 
@@ -73,12 +75,16 @@ def page_reply(
     warnings: Iterable[Message],
     *,
     with_card: bool = False,
+    repeats: Sequence[tuple[Json, str]] | None = None,
 ) -> Reply:
     with_age = bool(listed.ids or listed.untouched_days or page.sort == "newest")
     presenter = Presenter.of_pages(workspace, [page], in_full=bool(listed.ids), with_age=with_age)
     listing = Listing.of(page, presenter)
-    listing = listing if context.is_app else listing.within()
+    listing = listing if context.is_app else listing.within(ROOM - (REPEATS_ROOM if repeats else 0))
     lines, data = read_parts(presenter, listing, listed, warnings)
+    if repeats is not None:
+        data["repeats"] = [each for each, _ in repeats]
+        lines += ["Repeats with later dates in that range:", *(line for _, line in repeats)] if repeats else []
     if not (context.is_app or with_card):
         return reply(lines, data)
     tasks = [app_task(presenter, todo, task) for todo, task in zip(page.todos, listing.tasks, strict=False)]

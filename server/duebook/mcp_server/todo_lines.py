@@ -11,7 +11,8 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.overdue import is_overdue
 from duebook.domain.repeats.rule import describe_repeat
-from duebook.domain.requests import SOMEDAY
+from duebook.domain.repeats.series import current_streak, missed_dates
+from duebook.domain.requests import EVERYONE, SOMEDAY
 from duebook.domain.text import person, quoted
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import Workspace
@@ -93,7 +94,7 @@ class Presenter:
             task["section"] = todo.section
             list_name += f" / {todo.section}"
         facts = [f"{list_name},{usual}" if usual else list_name]
-        if todo.start or todo.someday or todo.repeat or todo.remind_at:
+        if todo.start or todo.someday or todo.repeat or todo.remind_at or todo.snoozes:
             self._show_timing(todo, task, facts)
         for name, wording in _PLAIN:
             if value := getattr(todo, name):
@@ -101,6 +102,8 @@ class Presenter:
                 facts.append(wording.format(value))
         if todo.parent_id or progress or todo.blocked_by or todo.assignee_id or todo.rotation or todo.claimed_until:
             self._show_relations(todo, progress, task, facts)
+        if todo.notify or todo.notify_everyone:
+            self._show_notified(todo, task, facts)
         if todo.completed_at or todo.trashed_at or self._with_age:
             self._show_state(todo, task, facts)
         if todo.notes:
@@ -114,18 +117,40 @@ class Presenter:
             task["start"] = todo.start.isoformat() if todo.start else SOMEDAY
             facts.append(f"starts {day_in_words(todo.start)}" if todo.start else SOMEDAY)
         if todo.repeat:
-            task["repeat"] = todo.repeat
-            facts.append(describe_repeat(todo.repeat, todo.repeat_from_completion))
-            if (series := todo.series) and series.at and series.zone not in (None, self.zone.key):
-                facts[-1] += f" at {series.at:%H:%M} {series.zone} time"
-            if todo.repeat_from_completion:
-                task["repeat_from"] = "completion"
-            if todo.streak >= 2 and todo.is_open:
-                task["streak"] = todo.streak
-                facts.append(f"streak {todo.streak}")
+            self._show_repeat(todo, todo.repeat, task, facts)
         if todo.remind_at:
             task["remind_at"] = [self.moment(moment) for moment in todo.remind_at]
             facts.append(f"rings at {' and '.join(task['remind_at'])}")
+        snooze = (todo.snoozes or {}).get(self.workspace.profile.user_id)
+        if snooze and snooze > self.workspace.now and todo.is_open:
+            task["snoozed_until"] = self.moment(snooze)
+            facts.append(f"snoozed until {task['snoozed_until']}")
+
+    def _show_repeat(self, todo: Todo, rule: str, task: Task, facts: list[str]) -> None:
+        task["repeat"] = rule
+        facts.append(describe_repeat(rule, todo.repeat_from_completion))
+        if (series := todo.series) and series.at and series.zone not in (None, self.zone.key):
+            facts[-1] += f" {series.zone} time" if "BYHOUR" in rule else f" at {series.at:%H:%M} {series.zone} time"
+        if todo.repeat_from_completion:
+            task["repeat_from"] = "completion"
+        if todo.skip_dates:
+            task["skip_dates"] = [f"{first}" if first == last else f"{first}/{last}" for first, last in todo.skip_dates]
+            facts.append(f"except {' '.join(task['skip_dates'])}")
+        if todo.if_missed:
+            task["if_missed"] = todo.if_missed
+            facts.append(f"{todo.if_missed}s missed dates")
+        if missed := missed_dates(todo, self.today, self.zone):
+            task["missed"] = missed
+            facts.append(f"{missed} more missed")
+        if todo.is_open and (streak := current_streak(todo, self.today, self.zone)) >= 2:
+            task["streak"] = streak
+            facts.append(f"streak {streak}")
+
+    def _show_notified(self, todo: Todo, task: Task, facts: list[str]) -> None:
+        members = self.workspace.member_names(todo.list_id)
+        if names := [EVERYONE] if todo.notify_everyone else [members[each] for each in todo.notify if each in members]:
+            task["notify"] = names
+            facts.append(f"also reminds {' and '.join(names if todo.notify_everyone else map(person, names))}")
 
     def _show_relations(self, todo: Todo, progress: tuple[int, int] | None, task: Task, facts: list[str]) -> None:
         if todo.parent_id:

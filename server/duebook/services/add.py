@@ -28,7 +28,8 @@ from duebook.services.write import NotSearched, Outcome, Write, write
 
 _COMPARED = attrgetter(
     *("title", "list_id", "parent_id", "due_on", "deadline", "start", "someday", "notes", "repeat"),
-    *("repeat_from_completion", "assignee_id", "rotation", *(field.name for field in PLAIN_FIELDS)),
+    *("repeat_from_completion", "if_missed", "skip_dates", "assignee_id", "rotation", "notify", "notify_everyone"),
+    *(field.name for field in PLAIN_FIELDS),
 )
 
 

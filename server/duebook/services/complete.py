@@ -4,6 +4,7 @@ from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Selection
 from duebook.domain.edits.editing import apply_edit
+from duebook.domain.edits.lifecycle import warn_if_owed
 from duebook.domain.requests import Edit
 from duebook.domain.text import fold, sha256_hex
 from duebook.domain.todo import Todo
@@ -23,6 +24,9 @@ async def complete_by_title(repository: Repository, title: str, completion: Edit
         draft.feature(todo)
         if not todo.trashed_at and (successor := apply_edit(draft, todo, completion)):
             draft.feature(successor)
+            for match in look_up.best(name):  # after a retry, its series may have gone further
+                if match.repeat and match.title == todo.title:
+                    warn_if_owed(draft, match)
         record.fingerprint = fingerprint
 
     async with offering_near_titles(repository):

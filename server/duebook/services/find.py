@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
+from duebook.domain import limits
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
@@ -14,10 +15,11 @@ from duebook.domain.requests import Filter
 from duebook.domain.text import fold_name
 from duebook.domain.todo import is_id
 from duebook.domain.workspace import ME, Workspace
+from duebook.services.later_dates import has_range, repeats_filter
 from duebook.services.look_up import ids_named
 
 _IDS_TRIED_AS_TITLES = 5
-_DEADLINES_NAMED = 3
+DEADLINES_NAMED = 3
 
 
 async def read_pages(repository: Repository, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
@@ -31,13 +33,18 @@ async def read_pages(repository: Repository, requests: Sequence[PageRequest]) ->
     return workspace, pages
 
 
-async def find_todos(repository: Repository, request: PageRequest) -> tuple[Workspace, Page, list[Message]]:
-    """The page, and warnings on what it leaves out."""
+async def find_todos(
+    repository: Repository, request: PageRequest
+) -> tuple[Workspace, Page, Page | None, list[Message]]:
+    """The page; for a range of dues, the repeats that may recur in it; and warnings on what it leaves out."""
     (request.filter,) = await with_names_looked_up(repository, [request.filter])
     given, requests = request.filter, [request]
-    if (given.due_from is not None or given.due_to is not None) and not request.after:
-        requests.append(PageRequest(replace(given, only_deadline=True), _DEADLINES_NAMED))
-    workspace, (page, *by_deadline) = await read_pages(repository, requests)
+    if has_range(given) and not request.after:
+        requests.append(PageRequest(replace(given, only_deadline=True), DEADLINES_NAMED))
+        if repeating := repeats_filter(given):
+            requests.append(PageRequest(repeating, limits.PAGE_ITEMS))
+    workspace, (page, *others) = await read_pages(repository, requests)
+    by_deadline, repeats = others[:1], others[1] if others[1:] else None
     warnings = [
         Message("only_deadline_in_range", count=each.total, todos=each.todos) for each in by_deadline if each.total
     ]
@@ -50,7 +57,7 @@ async def find_todos(repository: Repository, request: PageRequest) -> tuple[Work
     warnings += warnings_about_assignee(given)
     if given.query and not page.total:
         warnings += await _where_it_nearly_was(repository, workspace, given, given.query)
-    return workspace, page, warnings
+    return workspace, page, repeats, warnings
 
 
 def warnings_about_assignee(given: Filter) -> list[Message]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,9 +12,11 @@ from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Found, Loaded, Search
 from duebook.domain import limits
+from duebook.domain.dates import end_of_day
 from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.edits.editing import apply_edit, check_edit, set_order
 from duebook.domain.edits.invariants import check_notes_volume
+from duebook.domain.edits.people import as_personal
 from duebook.domain.edits.placing import in_plan_order
 from duebook.domain.errors import about_item
 from duebook.domain.permissions import require_writer
@@ -21,8 +24,9 @@ from duebook.domain.requests import TOP, Edit, Filter
 from duebook.domain.todo import Todo
 from duebook.services.add import extras_for
 from duebook.services.find import check_list_exists, warnings_about_assignee, with_names_looked_up
+from duebook.services.later_dates import dates_in_range, repeats_filter
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
-from duebook.services.write import NotSearched, Outcome, Write, write
+from duebook.services.write import NotSearched, Outcome, Write, retry_on_conflict, write
 
 # Refuses an edit whose `was` no longer fits its todo.
 Precondition = Callable[[Mapping[str, Any], Draft, Todo], None]
@@ -45,7 +49,7 @@ async def update_todos(
     named = selection_of(name for edit in edits for name in _names_in(edit))
     selection = replace(
         named,
-        searches=tuple(dict.fromkeys([*named.searches, *(_search(edit, edit.where) for edit in edits if edit.where)])),
+        searches=tuple(dict.fromkeys([*named.searches, *(each for edit in edits for each in _searches(edit))])),
         lists=tuple(dict.fromkeys(edit.list for edit in edits if edit.list)),
         extras=frozenset(extra for edit in edits for extra in _extras_for(edit)),
     )
@@ -57,7 +61,11 @@ async def update_todos(
         _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None, precondition)
 
     async with offering_near_titles(repository):
-        return await write(repository, Write(selection, apply, preview=preview))
+        outcome = await write(repository, Write(selection, apply, preview=preview))
+    if outcome.draft.viewed_edits and not preview:
+        await retry_on_conflict(partial(repository.own_reminders.save, outcome.draft.viewed_edits))
+    outcome.difference.todos.edited += outcome.draft.viewed_edits
+    return outcome
 
 
 def _status_sought(edit: Edit) -> DefaultStatus:
@@ -66,6 +74,27 @@ def _status_sought(edit: Edit) -> DefaultStatus:
 
 def _search(edit: Edit, where: Filter) -> Search:
     return Search(where, _status_sought(edit), limit=limits.TODOS_UNDER_FILTER + 1, most=limits.TODOS_UNDER_FILTER)
+
+
+def _searches(edit: Edit) -> list[Search]:
+    return [_search(edit, edit.where), *_near_misses(edit.where)] if edit.where else []
+
+
+def _near_misses(where: Filter) -> list[Search]:
+    """For a range of dues: todos that have only their deadline in it, and repeats that may recur in it."""
+    repeating = repeats_filter(where)
+    near = (replace(where, only_deadline=True), repeating) if repeating else ()
+    return [Search(each, limit=limits.PAGE_ITEMS) for each in near]
+
+
+def _warn_of_near_misses(loaded: Loaded, where: Filter) -> None:
+    if searches := _near_misses(where):
+        draft = loaded.draft
+        by_deadline, repeats = ([draft.stored_todos[each] for each in loaded.found[search].ids] for search in searches)
+        if by_deadline:
+            draft.warn("deadlines_left_alone", todos=by_deadline)
+        if repeats := [todo for todo in repeats if dates_in_range(draft.workspace, where, todo)]:
+            draft.warn("later_dates_left_alone", todos=repeats)
 
 
 def _target(edit: Edit) -> Name:
@@ -126,14 +155,20 @@ def _apply_to_each(draft: Draft, look_up: LookUp, todos: list[Todo], edit: Edit,
     for todo in reversed(todos) if edit.status == "skipped" else todos:
         if todo.id in draft.todos:  # or it is a next occurrence that this call has just withdrawn
             own = edit if todo.id in placed else replace(edit, after=None)
-            is_late_tick = done_on and edit.status == "completed" and edit.on is None and todo.is_open
-            if successor := _apply(draft, todo, replace(own, on=done_on) if is_late_tick else own):
+            if done_on and edit.status == "completed" and edit.on is None and todo.is_open:
+                own = replace(own, on=done_on, through=own.through or end_of_day(done_on, draft.workspace.zone))
+            if successor := _apply(draft, todo, own):
                 look_up.note_made(successor)
     if edit.where:
         set_order(draft, [todo for todo in placed.values() if todo.id in draft.todos], edit)
 
 
 def _apply(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
+    if draft.workspace.lists[todo.list_id].role == "viewer" and (own := as_personal(draft.workspace, todo, edit)):
+        apply_edit(draft, todo, own)
+        draft.feature(todo)
+        draft.set_aside(todo)
+        return None
     if not edit.where:
         require_writer(draft.workspace.lists[todo.list_id])
         draft.feature(todo)
@@ -163,6 +198,7 @@ def _matches(loaded: Loaded, edit: Edit, where: Filter) -> list[Todo]:
             raise NotSearched(_search(edit, meant))
         found = loaded.found[_search(edit, meant)]
     check_list_exists(draft.workspace, where, or_deleted=edit.status == "restored")
+    _warn_of_near_misses(loaded, where)
     if found.part_words:
         draft.warn("only_inside_words", count=found.part_words, query=where.query)
     for warning in warnings_about_assignee(where):

@@ -2,16 +2,16 @@
 
 from msgspec.structs import replace
 
-from duebook.domain.edits import editing, scheduling
+from duebook.domain.edits import editing, lifecycle, people, scheduling
 from duebook.domain.edits.draft import Draft
-from duebook.domain.edits.occurrences import fresh_copy, relink, renew_subtasks
+from duebook.domain.edits.occurrences import NOT_HANDED_ON, fresh_copy, relink, renew_subtasks
 from duebook.domain.errors import Refused
-from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.fields import blank
 from duebook.domain.requests import NewTodo
 from duebook.domain.text import distinct_tags
 from duebook.domain.todo import Todo, new_id
 
-_NOT_COPIED = ("completed_at", "cancelled", "someday", "streak", "remind_at", "remind_at_floating_for", *CLAIM_COLUMNS)
+_NOT_COPIED = ("completed_at", "cancelled", "someday", "streak", "excused", *NOT_HANDED_ON)
 
 
 def add_todo(draft: Draft, item: NewTodo) -> Todo:
@@ -29,7 +29,8 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
     editing.set_dates(todo, item, workspace)
     editing.set_place(draft, todo, item)
     editing.set_order(draft, [todo], item)
-    editing.set_people(draft, todo, item)
+    people.set_people(draft, todo, item)
+    lifecycle.leave_skipped_date(draft, todo)
     for title in item.subtasks:
         draft.ancestors(
             draft.add(Todo(new_id(), todo.list_id, title, parent_id=todo.id, added_by=author, added_at=now))
@@ -50,7 +51,7 @@ def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
     copy.due_shift = copy.start_shift = 0
     scheduling.move_with_series(copy, days, workspace.zone)
     blank(copy, _NOT_COPIED)
-    copies = {source.id: copy, **renew_subtasks(draft, source, copy, days)}
+    copies = {source.id: copy, **renew_subtasks(draft, source, copy, days, workspace.zone)}
     relink(draft, copies)
 
     # A template in an archived list, or in somebody else's, is copied to where the user works.

@@ -66,6 +66,8 @@ class Draft:
         self.new_occurrences: set[str] = set()
         # The originals' ids, by those of the copies that moving them left in the trash.
         self.trash_copies: dict[str, str] = {}
+        # What a viewer changed for themselves, as stored and as it is now. It is saved apart, outside history.
+        self.viewed_edits: list[tuple[Todo, Todo]] = []
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
         for todo in self.stored_todos.values():
             self.add(replace(todo))
@@ -96,6 +98,11 @@ class Draft:
     def differs(self) -> bool:
         stored = (self.stored_profile, self.stored_lists, self.stored_todos, self.stored_comments)
         return (self.workspace.profile, self.workspace.lists, self.todos, self.comments) != stored
+
+    def set_aside(self, todo: Todo) -> None:
+        if todo != self.stored_todos[todo.id]:
+            self.viewed_edits.append((self.stored_todos[todo.id], todo))
+            self.stored_todos[todo.id] = replace(todo)
 
     def feature(self, todo: Todo) -> None:
         self.featured[todo.id] = None

@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 
 from duebook.domain import limits
 from duebook.domain.dates import add_days, resolve_day
-from duebook.domain.edits import lifecycle, links, placing, scheduling
+from duebook.domain.edits import lifecycle, links, people, placing, scheduling
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import successor_of
 from duebook.domain.errors import Refused
-from duebook.domain.fields import FIELDS, blank
+from duebook.domain.fields import FIELDS, REPEAT_COLUMNS, blank
 from duebook.domain.names import bare, key_meant
+from duebook.domain.overdue import waits_until
+from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.requests import SOMEDAY, TOP, Edit, Fields
 from duebook.domain.text import fold_name
 from duebook.domain.todo import Comment, Todo, new_id
 from duebook.domain.workspace import Workspace
 
 _COLUMNS_CLEARED = {field.name: field.columns for field in FIELDS if field.takes and field.clearable}
-_COLUMNS_CLEARED["repeat"] += ("repeat_from_completion",)
-CLEARABLE = (*_COLUMNS_CLEARED, "time")
+_COLUMNS_CLEARED["repeat"] = REPEAT_COLUMNS
+CLEARABLE = (*_COLUMNS_CLEARED, "time", "snooze")
 
 
 def set_values(draft: Draft, todo: Todo, given: Fields) -> None:
@@ -40,13 +43,25 @@ def set_dates(todo: Todo, given: Fields, workspace: Workspace) -> None:
         todo.someday, todo.start_shift = given.start == SOMEDAY, 0
     if given.remind_at:
         scheduling.set_reminders(todo, given.remind_at, workspace)
-    todo.repeat = given.repeat or todo.repeat
-    if not todo.repeat and (given.repeat_from == "completion" or given.rotate):
-        raise Refused.of("needs_repeat", field="rotate" if given.rotate else "repeat_from")
+    if given.repeat or given.repeat_from or given.rotate or given.if_missed or given.skip_dates:
+        _set_repeat(todo, given, workspace)
+
+
+def _set_repeat(todo: Todo, given: Fields, workspace: Workspace) -> None:
+    if not (rule := given.repeat or todo.repeat):
+        needing = [name for name in ("rotate", "if_missed", "skip_dates") if getattr(given, name)]
+        if needing or given.repeat_from == "completion":
+            raise Refused.of("needs_repeat", field=needing[0] if needing else "repeat_from")
+        return
     if given.repeat_from:
         todo.repeat_from_completion = given.repeat_from == "completion"
+    if todo.repeat_from_completion and (given.if_missed or len(parse_rule(rule).hours) > 1):
+        raise Refused.of("completion_misses_nothing" if given.if_missed else "completion_has_one_time")
+    todo.if_missed = None if todo.repeat_from_completion else given.if_missed or todo.if_missed
+    if given.skip_dates:
+        scheduling.set_skip_dates(todo, given.skip_dates, workspace.today)
     if given.repeat:
-        scheduling.begin_series(todo, given.due, workspace)
+        scheduling.set_repeat(todo, rule, given.due, workspace)
 
 
 def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
@@ -101,31 +116,16 @@ def _set_section(draft: Draft, todo: Todo, name: str) -> None:
         draft.warn("stays_in_parents_section", todo=todo)
 
 
-def set_people(draft: Draft, todo: Todo, given: Fields) -> None:
-    workspace = draft.workspace
-    if given.assignee:
-        todo.assignee_id = workspace.require_member(todo.list_id, given.assignee)
-    if given.rotate:
-        todo.rotation = tuple(dict.fromkeys(workspace.require_member(todo.list_id, name) for name in given.rotate))
-        todo.assignee_id = todo.assignee_id if given.assignee else todo.rotation[0]
-        # With a stand-in as the assignee, the first of the rotation comes next.
-        todo.turn = (
-            todo.rotation.index(todo.assignee_id) if todo.assignee_id in todo.rotation else len(todo.rotation) - 1
-        )
-        if len(todo.rotation) == 1:
-            draft.warn("rotation_of_one")
-
-
 def warn_about_dates(draft: Draft, todo: Todo, given: Fields) -> None:
     """What a person would not assume of the dates as they now stand."""
     if todo.repeat and todo.remind_at and (given.repeat or given.remind_at):
         draft.warn("reminder_not_repeated")
-    if not (todo.deadline or todo.start or todo.someday) or not (day := todo.due_day(draft.workspace.zone)):
+    if not (day := todo.due_day(draft.workspace.zone)):
         return
     if todo.deadline and day > todo.deadline:
         draft.warn("due_after_deadline", todo=todo, deadline=todo.deadline)
-    if todo.someday or (todo.start and todo.start > day):
-        draft.warn("hidden_for_someday" if todo.someday else "hidden_until_start", todo=todo, start=todo.start)
+    if (start := waits_until(todo, draft.todos)) > max(day, draft.workspace.today):
+        draft.warn("hidden_for_someday" if start == date.max else "hidden_until_start", todo=todo, start=start)
 
 
 def check_edit(edit: Edit) -> None:
@@ -165,7 +165,9 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
         _set_section(draft, todo, "")
     if not edit.where:  # its matches are put in order together
         set_order(draft, [todo], edit)
-    set_people(draft, todo, edit)
+    people.set_people(draft, todo, edit)
+    if edit.skip_dates or edit.repeat:
+        lifecycle.leave_skipped_date(draft, todo)
     if edit.blocked_by:
         links.set_blockers(draft, todo, edit.blocked_by)
     if reopening:
@@ -176,7 +178,8 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
         _append_notes(draft, todo, edit.append_notes)
     successor = None
     if edit.status == "completed":
-        successor = lifecycle.complete(draft, todo, None if edit.on is None else resolve_day(edit.on, workspace.today))
+        on = None if edit.on is None else resolve_day(edit.on, workspace.today)
+        successor = lifecycle.complete(draft, todo, on, edit.through)
     elif edit.status == "cancelled":
         lifecycle.cancel(draft, todo)
     elif edit.status == "trashed":
@@ -185,6 +188,7 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
         draft.warn("some_not_skipped")
     elif edit.status == "skipped":
         lifecycle.skip(draft, todo)
+    people.set_own_reminders(draft, todo, edit)
     if edit.comment:
         add_comment(draft, todo, edit.comment, is_retry=was_closed and edit.status in ("completed", "cancelled"))
     return successor
@@ -217,6 +221,8 @@ def _clear(draft: Draft, todo: Todo, fields: tuple[str, ...]) -> None:
 
 def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     workspace, due_before = draft.workspace, (todo.due_on, todo.due_at)
+    last_done = None if todo.repeat_from_completion else scheduling.last_done(todo, workspace)
+    drops_time = "time" in edit.clear
     if edit.series and todo.completed_at and not edit.where and (following := successor_of(draft, todo)):
         raise Refused.of("series_went_on", todo=todo, next=following)
     if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
@@ -230,13 +236,18 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     elif edit.shift_deadline:
         draft.warn("some_without_deadline")
     set_dates(todo, edit, workspace)
-    if edit.snooze:
-        scheduling.snooze(todo, edit.snooze, workspace)
+    day = todo.due_day(workspace.zone)
+    if edit.due and edit.start is None and day and (todo.someday or (todo.start and todo.start > day)):
+        blank(todo, _COLUMNS_CLEARED["start"])
+        draft.warn("start_cleared", todo=todo)
 
-    if todo.repeat and not edit.repeat and (todo.due_on or todo.due_at):
-        if edit.series and (edit.due or edit.shift_days):
+    if todo.repeat_from_completion and last_done and todo.is_open and not (edit.due or edit.shift_days):
+        scheduling.count_from_completion(todo, last_done, workspace)
+        draft.warn("due_follows_completion", todo=todo, done=last_done, day=todo.due_day(workspace.zone))
+    elif todo.repeat and not edit.repeat and day:
+        if edit.series and (edit.due or edit.shift_days or drops_time):
             scheduling.move_series(todo, edit.due, workspace)
-        elif due_before != (todo.due_on, todo.due_at):
+        elif drops_time or due_before != (todo.due_on, todo.due_at):
             draft.warn("only_this_occurrence")
     moves = edit.due or edit.shift_days or edit.shift_deadline or edit.repeat or edit.remind_at
     if moves or edit.deadline is not None or edit.start is not None:

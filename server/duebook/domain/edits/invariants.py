@@ -1,11 +1,15 @@
 """What holds after every change, undo and import included. The one write path calls `enforce` just before saving."""
 
+from collections.abc import Iterator
+
 from duebook.domain import limits
 from duebook.domain.edits import links
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.lifecycle import reopen_parents
 from duebook.domain.edits.moves import follow_moves
 from duebook.domain.edits.occurrences import hash_in
+from duebook.domain.edits.pauses import record_pauses
+from duebook.domain.edits.people import fit_people_to_list
 from duebook.domain.edits.placing import fit_sections
 from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
 from duebook.domain.errors import Refused
@@ -31,8 +35,9 @@ def enforce(draft: Draft) -> None:
     links.refuse_cycles(draft, changed)
     for todo in changed:
         _fit_to_list(draft, todo)
-        if todo.claimed_until and not (todo.is_open and _holder_can_write(draft, todo)):
+        if todo.claimed_until and not (todo.is_open and todo.claimed_user in draft.workspace.writers(todo.list_id)):
             blank(todo, CLAIM_COLUMNS)
+    record_pauses(draft, changed)
     follow_moves(draft, changed)
     for todo in changed:
         if todo.next_id in draft.new_occurrences and todo.next_id in draft.todos:
@@ -53,26 +58,18 @@ def detach_if_stray(draft: Draft, todo: Todo) -> None:
 
 
 def _fit_to_list(draft: Draft, todo: Todo) -> None:
-    """It lives in a list that exists, and only that list's members are assigned to it."""
-    home, stored = draft.workspace.lists[todo.list_id], draft.stored_todos.get(todo.id)
+    home = draft.workspace.lists[todo.list_id]
     if home.deleted_at and not todo.trashed_at:
         raise Refused.of("belongs_in_deleted_list", todo=todo, list=home)
-    if not (todo.assignee_id or todo.rotation):
-        return
-    members = draft.workspace.member_names(todo.list_id)
-    stays_as_finished = todo.completed_at and stored and stored.list_id == todo.list_id
-    if todo.assignee_id and todo.assignee_id not in members and not stays_as_finished:
-        todo.assignee_id = None
-        draft.warn("assignees_dropped", list=home)
-    # Who leaves keeps their place in a rotation, in case they come back. Another list never knew them.
-    is_new_here = stored.list_id != todo.list_id if stored else todo.added_by is not None
-    if is_new_here and not set(todo.rotation) <= members.keys():
-        todo.rotation, todo.turn = tuple(user_id for user_id in todo.rotation if user_id in members), 0
+    if todo.assignee_id or todo.rotation or todo.notify or todo.snoozes:
+        fit_people_to_list(draft, todo)
 
 
-def _holder_can_write(draft: Draft, todo: Todo) -> bool:
-    writers = [each.user_id for each in draft.workspace.lists[todo.list_id].members if each.role != "viewer"]
-    return todo.claimed_user in (writers or [draft.workspace.profile.user_id])
+def _plain_subtasks(draft: Draft, todo: Todo) -> Iterator[Todo]:
+    """At any depth, but without those that have a timed series of their own, and what lies under them."""
+    for subtask in draft.subtasks(todo):
+        if not (subtask.series and subtask.series.zone):
+            yield from (subtask, *_plain_subtasks(draft, subtask))
 
 
 def _follow_new_zone(draft: Draft) -> None:
@@ -83,7 +80,7 @@ def _follow_new_zone(draft: Draft) -> None:
         if home.role != "viewer":
             pin_to_zone(todo, workspace)
         if old_zone and workspace.profile.timezone and len(home.members) <= 1:
-            followed += follow_zone(todo, old_zone, workspace.zone) and todo.is_open
+            followed += follow_zone(todo, _plain_subtasks(draft, todo), old_zone, workspace.zone) and todo.is_open
         elif todo.is_open and todo.series and todo.series.zone == old_zone:
             stayed += 1
     if old_zone and workspace.profile.timezone:

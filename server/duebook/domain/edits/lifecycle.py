@@ -5,12 +5,20 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from duebook.domain.dates import instant
+from duebook.domain.dates import end_of_day, instant
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import make_successor, move_on, successor_of, withdraw_successor
+from duebook.domain.edits.people import pass_turn
 from duebook.domain.edits.placing import move
 from duebook.domain.errors import Refused
-from duebook.domain.repeats.series import next_occurrence
+from duebook.domain.repeats.series import (
+    belongs_to_earlier,
+    covers,
+    missed_dates,
+    next_occurrence,
+    occurrence_after_skip,
+    passed_over,
+)
 from duebook.domain.todo import Todo
 
 
@@ -19,31 +27,53 @@ def require_live(todo: Todo) -> None:
         raise Refused.of("in_trash", todo=todo)
 
 
-def complete(draft: Draft, todo: Todo, on: date | None = None) -> Todo | None:
-    """Returns the next occurrence, if there is one."""
+def complete(draft: Draft, todo: Todo, on: date | None = None, through: datetime | None = None) -> Todo | None:
+    """Returns the next occurrence, if there is one. With `through`, the caller saw this very occurrence."""
     require_live(todo)
-    now, zone = draft.workspace.now, draft.workspace.zone
-    if on and on > draft.workspace.today:
+    now, zone, today = draft.workspace.now, draft.workspace.zone, draft.workspace.today
+    if on and on > today:
         raise Refused.of("done_in_future", day=on)
+    counted = _as_it_stood_on(todo, on, zone) if on else todo
+    if on and todo.repeat and not through and (day := counted.due_day(zone)) and day > on:
+        if todo.is_open and belongs_to_earlier(todo, on):
+            raise Refused.of("day_already_settled", todo=todo, on=on, day=day)
+        draft.warn("ticked_before_due", todo=todo, day=day)
     if todo.cancelled or (on and todo.completed_at and todo.completed_at.astimezone(zone).date() != on):
         reopen(draft, todo)
     successor = successor_of(draft, todo)
-    if todo.completed_at:
-        return successor
-    done_at = instant(on, now.astimezone(zone).time(), zone) if on and on != draft.workspace.today else now
-    _detach_moved_subtasks(draft, todo)
-    counted = _as_it_stood_on(todo, on, zone) if on else todo
-    # A successor that outlived a reopening is still the next occurrence.
-    if todo.repeat and not successor:
-        withdraw_successor(draft, todo)
-        if occurrence := next_occurrence(counted, done_at, zone):
-            successor = make_successor(draft, todo, occurrence, done_at)
-        else:
-            draft.warn("series_ended", todo=todo)
-    if on and todo.repeat and (day := counted.due_day(zone)) and day > on:
-        draft.warn("ticked_before_due", todo=todo, day=day)
-    close(draft, todo, done_at)
+    if not todo.completed_at:
+        done_at = now
+        if on and on != today:
+            done_at = instant(on, now.astimezone(zone).time(), zone)
+            through = min(through or now, end_of_day(on, zone))
+        _detach_moved_subtasks(draft, todo)
+        # A successor that outlived a reopening is still the next occurrence.
+        if todo.repeat and not successor:
+            successor = _go_on(draft, todo, counted, done_at, through or now)
+        close(draft, todo, done_at)
+    if successor:
+        warn_if_owed(draft, successor)
     return successor
+
+
+def _go_on(draft: Draft, todo: Todo, counted: Todo, done_at: datetime, through: datetime) -> Todo | None:
+    zone = draft.workspace.zone
+    withdraw_successor(draft, todo)
+    if count := passed_over(counted, done_at, zone, through):
+        draft.warn("missed_dates_passed_over", todo=todo, count=count)
+    if occurrence := next_occurrence(counted, done_at, zone, through):
+        return make_successor(draft, todo, occurrence, done_at)
+    draft.warn("series_ended", todo=todo)
+    return None
+
+
+def warn_if_owed(draft: Draft, todo: Todo) -> None:
+    """After a tick, of the occurrence that is open now."""
+    workspace = draft.workspace
+    day = todo.due_day(workspace.zone)
+    if todo.is_open and day and day <= workspace.today and not (todo.due_at and todo.due_at > workspace.now):
+        more = missed_dates(todo, workspace.today, workspace.zone)
+        draft.warn("still_owed_with_more" if more else "still_owed", todo=todo, day=day, count=more)
 
 
 def _as_it_stood_on(todo: Todo, day: date, zone: ZoneInfo) -> Todo:
@@ -56,11 +86,12 @@ def _as_it_stood_on(todo: Todo, day: date, zone: ZoneInfo) -> Todo:
 def cancel(draft: Draft, todo: Todo) -> None:
     if todo.cancelled:
         return
+    closed_at = todo.completed_at or draft.workspace.now
     reopen(draft, todo)
     _detach_moved_subtasks(draft, todo)
     if todo.repeat and not successor_of(draft, todo):
         draft.warn("series_cancelled", todo=todo)
-    close(draft, todo, draft.workspace.now, cancelled=True)
+    close(draft, todo, closed_at, cancelled=True)
 
 
 def close(draft: Draft, todo: Todo, at: datetime, *, cancelled: bool = False) -> None:
@@ -71,18 +102,28 @@ def close(draft: Draft, todo: Todo, at: datetime, *, cancelled: bool = False) ->
 
 
 def can_skip(draft: Draft, todo: Todo) -> bool:
-    return todo.is_open and next_occurrence(todo, draft.workspace.now, draft.workspace.zone) is not None
+    return todo.is_open and occurrence_after_skip(todo, draft.workspace.now, draft.workspace.zone) is not None
 
 
-def skip(draft: Draft, todo: Todo) -> None:
+def skip(draft: Draft, todo: Todo, *, passes_turn: bool = True) -> None:
     if not todo.repeat or not todo.is_open:
         raise Refused.of("not_skippable", todo=todo)
-    occurrence = next_occurrence(todo, draft.workspace.now, draft.workspace.zone)
+    occurrence = occurrence_after_skip(todo, draft.workspace.now, draft.workspace.zone)
     if not occurrence:
         raise Refused.of("no_later_date", todo=todo)
     _detach_moved_subtasks(draft, todo)
     move_on(draft, todo, todo, occurrence)
-    todo.streak = 0
+    if passes_turn:
+        pass_turn(draft.workspace, todo)
+
+
+def leave_skipped_date(draft: Draft, todo: Todo) -> None:
+    """An open occurrence does not stay on a day that its series now leaves out. It was nobody's turn."""
+    if todo.skip_dates and todo.series and todo.is_open:
+        days = (todo.series.scheduled, todo.due_day(draft.workspace.zone) or todo.series.scheduled)
+        if all(covers(todo.skip_dates, day) for day in days):
+            skip(draft, todo, passes_turn=False)
+            draft.warn("moved_past_skipped", todo=todo, day=todo.due_day(draft.workspace.zone))
 
 
 def reopen(draft: Draft, todo: Todo) -> None:

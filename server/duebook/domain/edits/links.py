@@ -35,8 +35,9 @@ def drop_broken_links(draft: Draft, changed: list[Todo]) -> None:
 
 def _needs(draft: Draft, changed: list[Todo]) -> dict[str, list[str]]:
     """What must be closed before each todo can be, in the lists where these changes could have made a cycle."""
-    lists = {todo.list_id for todo in changed if _may_close_a_cycle(draft, todo)}
-    draft.need("links", *lists)
+    suspects = [todo for todo in changed if _may_close_a_cycle(draft, todo)]
+    lists = {todo.list_id for todo in suspects}
+    draft.need("links", *{todo.list_id for todo in suspects if not _is_next_occurrence(todo)})
     # A parent needs its subtasks, and a subtask waits for whatever its parents wait for.
     return {
         todo.id: [
@@ -71,6 +72,11 @@ def _may_close_a_cycle(draft: Draft, todo: Todo) -> bool:
         return not set(todo.blocked_by) <= set(stored.blocked_by) or todo.parent_id not in (None, stored.parent_id)
     # One that undo brings back may still be waited for.
     return bool(todo.blocked_by) or todo.position is not None
+
+
+def _is_next_occurrence(todo: Todo) -> bool:
+    """No stored todo waits for it yet. Loading the list's links for it would load every earlier occurrence too."""
+    return todo.position is None and todo.added_by is None
 
 
 def refuse_cycles(draft: Draft, changed: list[Todo]) -> None:

@@ -2,21 +2,24 @@
 
 from datetime import datetime
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.dates import add_days
 from duebook.domain.edits.draft import Draft
-from duebook.domain.edits.scheduling import move_with_series
+from duebook.domain.edits.people import pass_turn
+from duebook.domain.edits.scheduling import clocks_of, move_with_series
 from duebook.domain.errors import Refused
-from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.fields import CLAIM_COLUMNS, REPEAT_COLUMNS, blank
 from duebook.domain.repeats.hashing import tree_hash
 from duebook.domain.repeats.schedule import Occurrence
+from duebook.domain.repeats.series import is_on_time
 from duebook.domain.todo import Todo, new_id
 
 # What belongs to one occurrence alone.
-_NOT_HANDED_ON = ("remind_at", "remind_at_floating_for", *CLAIM_COLUMNS)
+NOT_HANDED_ON = ("remind_at", "remind_at_floating_for", "remind_at_exact", "snoozes", *CLAIM_COLUMNS)
 
 
 def successor_of(draft: Draft, todo: Todo) -> Todo | None:
@@ -30,8 +33,11 @@ def make_successor(draft: Draft, todo: Todo, occurrence: Occurrence, done_at: da
     successor.rank = todo.order
     zone = draft.workspace.zone
     done_day = done_at.astimezone(zone).date()
-    successor.streak = todo.streak + 1 if done_day <= (todo.due_day(zone) or done_day) else 0
+    successor.streak = todo.streak + 1 if is_on_time(todo, done_day, zone) else 0
+    successor.excused = tuple(days for days in todo.excused if days[1] >= occurrence.series.scheduled)
+    occurrence = occurrence._replace(series=replace(occurrence.series, last_done=done_day))
     relink(draft, {todo.id: successor, **move_on(draft, todo, successor, occurrence)})
+    pass_turn(draft.workspace, successor)
     todo.next_id, todo.next_digest = successor.id, None
     draft.new_occurrences.add(successor.id)
     return successor
@@ -39,23 +45,18 @@ def make_successor(draft: Draft, todo: Todo, occurrence: Occurrence, done_at: da
 
 def move_on(draft: Draft, old: Todo, new: Todo, occurrence: Occurrence) -> dict[str, Todo]:
     """Put `new` on the next date, with the subtasks of `old`, which it returns. When skipping, the two are one todo."""
-    series = occurrence.series
-    if new.series and any(above.repeat for above in draft.ancestors(new)):
+    assert new.series
+    series, clocks = occurrence.series, clocks_of(new, draft.workspace.zone)
+    if any(above.repeat for above in draft.ancestors(new)):
         series = replace(series, ahead=max(0, new.series.ahead + occurrence.days_moved))
-    move_with_series(new, occurrence.days_moved, draft.workspace.zone)
+    # A start after its own date is a hold, which ends on its day. Moved along, it would hide every occurrence.
+    hold = new.start if new.start and (new.start - new.series.scheduled).days > new.start_shift else None
+    move_with_series(new, occurrence.days_moved, clocks)
+    if hold:
+        new.start = hold if hold > draft.workspace.today else None
     new.due_on, new.due_at, new.series = occurrence.due_on, occurrence.due_at, series
-    blank(new, _NOT_HANDED_ON)
-    _pass_turn(draft, new)
-    return renew_subtasks(draft, old, new, occurrence.days_moved)
-
-
-def _pass_turn(draft: Draft, todo: Todo) -> None:
-    members, rotation = draft.workspace.member_names(todo.list_id), todo.rotation
-    current = rotation.index(todo.assignee_id) if todo.assignee_id in rotation else todo.turn
-    for step in range(1, len(rotation) + 1):
-        if rotation[turn := (current + step) % len(rotation)] in members:
-            todo.turn, todo.assignee_id = turn, rotation[turn]
-            return
+    blank(new, NOT_HANDED_ON)
+    return renew_subtasks(draft, old, new, occurrence.days_moved, clocks)
 
 
 def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
@@ -72,20 +73,20 @@ def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
     return draft.add(twin)
 
 
-def renew_subtasks(draft: Draft, old: Todo, new: Todo, days: int) -> dict[str, Todo]:
+def renew_subtasks(draft: Draft, old: Todo, new: Todo, days: int, clocks: ZoneInfo) -> dict[str, Todo]:
     """Give `new` the subtasks of `old`, open and moved by `days`. Returns them by the ids that they came from."""
     renewed = {}
     for latest in _checklist(draft, old):
         subtask = renewed[latest.id] = latest if new is old else fresh_copy(draft, latest, new.id)
-        blank(subtask, ("completed_at", "cancelled", *_NOT_HANDED_ON))
+        blank(subtask, ("completed_at", "cancelled", *NOT_HANDED_ON))
         moved = days
         if series := subtask.series:
             # Its own repeat may have taken it part of the way, or all of it.
             covered = min(series.ahead, max(0, days))
             moved -= covered
             subtask.series = replace(series, scheduled=add_days(series.scheduled, moved), ahead=series.ahead - covered)
-        move_with_series(subtask, moved, draft.workspace.zone)
-        renewed |= renew_subtasks(draft, latest, subtask, moved)
+        move_with_series(subtask, moved, own_clocks := clocks_of(subtask, clocks))
+        renewed |= renew_subtasks(draft, latest, subtask, moved, own_clocks)
     return renewed
 
 
@@ -128,7 +129,7 @@ def withdraw_successor(draft: Draft, todo: Todo) -> None:
     following = draft.todos.get(todo.next_id or "")
     if following and not successor_of(draft, todo):
         # It leaves the series, or restoring it later would double that.
-        blank(following, ("repeat", "series", "repeat_from_completion"))
+        blank(following, REPEAT_COLUMNS)
     elif following and following.id not in draft.new_occurrences and hash_in(draft, following) != todo.next_digest:
         draft.warn("next_occurrence_stays", todo=following)
         return

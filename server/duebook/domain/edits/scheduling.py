@@ -1,16 +1,26 @@
 """Setting and moving a todo's dates."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date, time
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from duebook.domain import limits
-from duebook.domain.dates import UTC_ZONE, DueSpec, add_days, instant, resolve_day, resolve_moment, same_clock_in
-from duebook.domain.errors import Refused
+from duebook.domain.dates import (
+    FIRST_DAY,
+    UTC_ZONE,
+    DaySpec,
+    DueSpec,
+    add_days,
+    instant,
+    resolve_day,
+    resolve_moment,
+    same_clock_in,
+)
+from duebook.domain.errors import BadDate
 from duebook.domain.repeats.moving import moved_rule
-from duebook.domain.repeats.series import start_series
+from duebook.domain.repeats.rule import parse_rule
+from duebook.domain.repeats.series import next_occurrence, require_before_end, start_series
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
 
@@ -36,24 +46,24 @@ def _set_due_day(todo: Todo, day: date, zone: ZoneInfo) -> None:
         todo.due_at = instant(day, todo.due_at.astimezone(zone).time(), zone)
 
 
-def set_reminders(
-    todo: Todo, moments: tuple[DueSpec, ...], workspace: Workspace, kept: Iterable[datetime] = ()
-) -> None:
-    given = (resolve_moment(moment, workspace.now, workspace.zone) for moment in moments)
-    todo.remind_at = tuple(sorted({*kept, *given}))
+def set_reminders(todo: Todo, moments: tuple[DueSpec, ...], workspace: Workspace) -> None:
+    instants = {moment: resolve_moment(moment, workspace.now, workspace.zone) for moment in moments}
+    todo.remind_at = tuple(sorted(set(instants.values())))
     todo.remind_at_floating_for = _floating_for(moments, workspace)
-    if len(todo.remind_at) > (most := limits.REMINDERS):
-        raise Refused.of("too_many_reminders", most=most)
+    exact = {instants[moment] for moment in moments if not moment.is_clock_reading}
+    todo.remind_at_exact = tuple(sorted(exact)) if todo.remind_at_floating_for else ()
 
 
-def snooze(todo: Todo, until: DueSpec, workspace: Workspace) -> None:
-    set_reminders(todo, (until,), workspace, kept=[moment for moment in todo.remind_at if moment > workspace.now])
+def set_skip_dates(todo: Todo, ranges: Iterable[tuple[DaySpec, DaySpec]], today: date) -> None:
+    days = {(resolve_day(first, today), resolve_day(last, today)) for first, last in ranges}
+    for first, last in days:
+        if last < first:
+            raise BadDate.of("range_backwards", first=first, last=last)
+    todo.skip_dates = tuple(sorted(days))
 
 
 def drop_time(todo: Todo, zone: ZoneInfo) -> None:
     todo.due_on, todo.due_at, todo.floating_for = todo.due_day(zone), None, None
-    if todo.series:
-        todo.series = replace(todo.series, at=None, zone=None)
 
 
 def shift(todo: Todo, days: int, zone: ZoneInfo) -> None:
@@ -81,10 +91,48 @@ def begin_series(todo: Todo, due: DueSpec | None, workspace: Workspace) -> None:
     # The time as typed, so that a series entered at a time that the clocks skip keeps that time.
     typed_time = due.at if due else None
     zone_is_open = workspace.profile.timezone is None and (todo.due_at is None or todo.floating_for is not None)
-    start_series(todo, workspace.today, None if zone_is_open else workspace.zone, typed_time)
+    start_series(todo, workspace.today, None if zone_is_open else workspace.zone, typed_time, workspace.now)
     todo.due_shift = todo.start_shift = 0
     if zone_is_open and todo.due_at:
         todo.floating_for = workspace.profile.user_id
+
+
+def set_repeat(todo: Todo, rule: str, due: DueSpec | None, workspace: Workspace) -> None:
+    """A new rule starts a new series. One that only ends at another point goes on from where the series stands."""
+    old, todo.repeat = todo.repeat, rule
+    if due or not (old and todo.series) or old == rule or _without_end(old) != _without_end(rule):
+        begin_series(todo, due, workspace)
+        return
+    if parse_rule(old).times != parse_rule(rule).times:  # a new COUNT counts from this occurrence
+        todo.series = replace(todo.series, number=1)
+    require_before_end(todo, workspace.zone)
+
+
+def _without_end(rule: str) -> tuple[object, ...]:
+    parsed = parse_rule(rule)
+    return parsed.pattern, parsed.interval, parsed.hours
+
+
+def last_done(todo: Todo, workspace: Workspace) -> date | None:
+    """The day of the completion that made this occurrence. Older series know only when it was made."""
+    made = todo.added_at.astimezone(workspace.zone).date() if todo.added_at and not todo.added_by else None
+    day = todo.series and (todo.series.last_done or (made if todo.series.number > 1 else None))
+    return day and max(FIRST_DAY, min(day, workspace.today))
+
+
+def count_from_completion(todo: Todo, done: date, workspace: Workspace) -> None:
+    """Put the occurrence where that completion would have put it."""
+    assert todo.series
+    series, clocks = todo.series, clocks_of(todo, workspace.zone)
+    before = replace(todo, series=replace(series, number=series.number - 1))
+    if following := next_occurrence(before, instant(done, time(12), clocks), clocks):
+        move_with_series(todo, following.days_moved, clocks)
+        todo.due_on, todo.due_at, day = following.due_on, following.due_at, following.series.scheduled
+        todo.series = replace(series, first=min(series.first, day), scheduled=day, last_done=done)
+
+
+def clocks_of(todo: Todo, otherwise: ZoneInfo) -> ZoneInfo:
+    return ZoneInfo(todo.series.zone) if todo.series and todo.series.zone else otherwise
 
 
 def move_series(todo: Todo, due: DueSpec | None, workspace: Workspace) -> None:
@@ -92,12 +140,12 @@ def move_series(todo: Todo, due: DueSpec | None, workspace: Workspace) -> None:
     old, day = todo.series, todo.due_day(workspace.zone)
     assert todo.repeat and old and day
     at = todo.due_at.astimezone(workspace.zone).time() if todo.due_at else None
-    todo.repeat = moved_rule(todo.repeat, old.scheduled, day, at)
+    todo.repeat = moved_rule(todo.repeat, old.scheduled, day, at, old.at)
     begin_series(todo, due, workspace)
     assert todo.series
     # A series of the 31st that stands on February 28 stays one of the 31st when only its time moves.
     first = old.first if day == old.scheduled else day
-    todo.series = replace(todo.series, first=first, number=old.number, ahead=old.ahead)
+    todo.series = replace(todo.series, first=first, number=old.number, ahead=old.ahead, last_done=old.last_done)
 
 
 def pin_to_zone(todo: Todo, workspace: Workspace) -> None:
@@ -111,14 +159,16 @@ def pin_to_zone(todo: Todo, workspace: Workspace) -> None:
             todo.series = replace(todo.series, zone=zone.key)
         todo.floating_for = None
     if todo.remind_at_floating_for == user_id:
-        todo.remind_at = tuple(same_clock_in(moment, UTC_ZONE, zone) for moment in todo.remind_at)
-        todo.remind_at_floating_for = None
+        pinned = {same_clock_in(each, UTC_ZONE, zone) for each in todo.remind_at if each not in todo.remind_at_exact}
+        todo.remind_at = tuple(sorted({*pinned, *todo.remind_at_exact}))
+        todo.remind_at_floating_for, todo.remind_at_exact = None, ()
 
 
-def follow_zone(todo: Todo, old_zone: str, new_zone: ZoneInfo) -> bool:
-    """A timed series of the old zone keeps its clock time in the new one. Returns whether it was one."""
+def follow_zone(todo: Todo, subtasks: Iterable[Todo], old_zone: str, new_zone: ZoneInfo) -> bool:
+    """A timed series of the old zone keeps its clock time in the new one, as do its subtasks. Says if it was one."""
     if todo.completed_at or not todo.series or todo.series.zone != old_zone:
         return False
-    todo.due_at = todo.due_at and same_clock_in(todo.due_at, ZoneInfo(old_zone), new_zone)
+    for each in (todo, *subtasks):
+        each.due_at = each.due_at and same_clock_in(each.due_at, ZoneInfo(old_zone), new_zone)
     todo.series = replace(todo.series, zone=new_zone.key)
     return True

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from itertools import takewhile
+from itertools import islice, takewhile
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import UTC_ZONE, instant
@@ -13,6 +13,7 @@ from duebook.domain.repeats.schedule import Cursor, Occurrence, Schedule
 from duebook.domain.todo import DayRange, Series, Todo
 
 _DAY = timedelta(1)
+_FORETOLD_COMPLETIONS = 1_000  # each counts from the one before, so there is no jumping ahead
 
 
 def start_series(
@@ -76,10 +77,22 @@ def next_occurrence(todo: Todo, now: datetime, zone: ZoneInfo, through: datetime
 
 
 def passed_over(todo: Todo, now: datetime, zone: ZoneInfo, through: datetime) -> int:
-    """How many missed dates a tick passes over. The latest date that has come is the one that it stands for."""
+    """How many missed dates a tick passes over. Today's is not missed yet, unless the series has several a day."""
     if todo.repeat_from_completion or not (schedule := _schedule(todo, now, zone)):
         return 0
-    return schedule.count_between(schedule.position, _settled(schedule, through))
+    settled, today = _settled(schedule, through), Cursor(now.astimezone(schedule.clocks).date())
+    return schedule.count_between(schedule.position, settled if len(schedule.rule.hours) > 1 else min(settled, today))
+
+
+def belongs_to_earlier(todo: Todo, day: date) -> bool:
+    """Whether a tick on this day would be one of an occurrence that is already settled."""
+    if not (todo.repeat and (series := todo.series)):
+        return False
+    if todo.repeat_from_completion:
+        return series.last_done is not None and series.last_done >= day
+    rule = parse_rule(todo.repeat)
+    dates = days_from(rule.pattern, rule.interval, series.first, max(day, series.first))
+    return next(dates, date.max) < series.scheduled
 
 
 def occurrence_after_skip(todo: Todo, now: datetime, zone: ZoneInfo) -> Occurrence | None:
@@ -99,9 +112,11 @@ def later_occurrences(
     """The dues after this one from today or `since` on, if each is completed on its day, and an overdue one now."""
     if not (schedule := _schedule(todo, now, zone)):
         return []
+    occurrences: Iterator[Occurrence]
     since = since or now.astimezone(zone).date()
     if todo.repeat_from_completion:
-        occurrences = schedule.after_completion(max(now.astimezone(schedule.clocks).date(), schedule.due.day))
+        done = max(now.astimezone(schedule.clocks).date(), schedule.due.day)
+        occurrences = islice(schedule.after_completion(done), _FORETOLD_COMPLETIONS)
     else:  # the series' clocks may be a day behind the reader's
         occurrences = schedule.after(max(_settled(schedule, now), Cursor(since - 2 * _DAY)))
 
@@ -134,12 +149,14 @@ def missed_dates(todo: Todo, today: date, zone: ZoneInfo) -> int:
     return 0 if todo.repeat_from_completion else schedule.count_between(schedule.position, Cursor(today))
 
 
+def is_on_time(todo: Todo, today: date, zone: ZoneInfo) -> bool:
+    """Until a day has passed on which it was due and not excused."""
+    day = todo.due_day(zone) or today
+    return day >= today or (covers(todo.excused, day) and not missed_dates(todo, today, zone))
+
+
 def current_streak(todo: Todo, today: date, zone: ZoneInfo) -> int:
-    """Nothing, once a day has passed on which it was due and not excused."""
-    day = todo.due_day(zone)
-    if not (todo.streak and day and day < today):
-        return todo.streak
-    return todo.streak if covers(todo.excused, day) and not missed_dates(todo, today, zone) else 0
+    return todo.streak if todo.streak and is_on_time(todo, today, zone) else 0
 
 
 def covers(ranges: tuple[DayRange, ...], day: date) -> bool:

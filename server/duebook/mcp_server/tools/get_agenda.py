@@ -1,4 +1,3 @@
-import asyncio
 from typing import Annotated
 
 from msgspec import Struct
@@ -14,8 +13,9 @@ from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import resume
 from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.later_dates import REPEATS, TOKENS_A_SERIES, later_dates
 from duebook.mcp_server.listing import Listing
-from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, TASKS, array, read_output, record
+from duebook.mcp_server.outputs import INTEGER, STRING, TASKS, array, read_output, record
 from duebook.mcp_server.replies import Json, read_parts, reply
 from duebook.mcp_server.shared_arguments import CURSOR
 from duebook.mcp_server.todo_lines import Presenter, day_in_words
@@ -23,9 +23,7 @@ from duebook.services.agenda import STALE_DAYS, Agenda, agenda_filter, read_agen
 
 DEFAULT_DAYS = 7
 
-_DATES_IN_TEXT = 7
 _PLANNED_NAMED = 8
-_TOKENS_A_DAY, _TOKENS_A_TIME, _TOKENS_A_SERIES = 8, 12, 40
 
 
 class Arguments(Struct):
@@ -55,7 +53,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     ]
     tail = [line for lines, _ in parts for line in lines]
     room = ROOM - sum(map(tokens_in, tail))
-    listing = listing.within(room - _TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
+    listing = listing.within(room - TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
     repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
     lines, data = read_parts(presenter, listing, agenda_filter(days), _warnings(agenda))
@@ -66,22 +64,12 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 
 async def _later_dates(agenda: Agenda, listing: Listing, presenter: Presenter, room: int) -> list[Json]:
     """Puts each repeating todo's next dates on its line, and gives as many as fit as data."""
-    repeating = [(index, todo) for index, todo in enumerate(agenda.page.todos[: len(listing.lines)]) if todo.repeat]
-    repeats = []
-    for done, (index, todo) in enumerate(repeating):
-        await asyncio.sleep(0)  # a long series takes milliseconds, and other users are waiting
-        dates, each = agenda.repeats_of(todo), _TOKENS_A_TIME if todo.due_at else _TOKENS_A_DAY
-        fitting = max(0, (room // (len(repeating) - done) - _TOKENS_A_SERIES) // each)
-        in_data = dates[: max(fitting - _DATES_IN_TEXT, fitting // 2)]
-        shown, in_text = [presenter.moment(when) for when in in_data], min(len(in_data), _DATES_IN_TEXT)
-        room -= _TOKENS_A_SERIES + each * (len(shown) + in_text)
-        if dates:
-            repeats.append({"id": todo.id, "dates": shown, **({"more": True} if len(shown) < len(dates) else {})})
-            rest = (
-                [f"{len(dates) - in_text} more through {presenter.moment(dates[-1])}"] if len(dates) > in_text else []
-            )
-            listing.lines[index] += f" then {', '.join([*shown[:in_text], *rest])}"
-    return repeats
+    todos = agenda.page.todos[: len(listing.lines)]
+    repeats = await later_dates([todo for todo in todos if todo.repeat], agenda.repeats_of, presenter, room)
+    for index, todo in enumerate(todos):
+        if todo.id in repeats:
+            listing.lines[index] += f" then {repeats[todo.id][1]}"
+    return [data for data, _ in repeats.values()]
 
 
 def _lists(workspace: Workspace, room: int) -> tuple[list[str], Json]:
@@ -149,7 +137,7 @@ TOOL = Tool(
     output=read_output(
         {
             "overdue": INTEGER,
-            "repeats": array(record({"id": STRING, "dates": array(STRING)}, more=BOOLEAN)),
+            "repeats": REPEATS,
             "lists": array(record({"name": STRING, "open": INTEGER})),
         },
         **dict.fromkeys(("done", "undated", "stale", "also_planned"), TASKS),

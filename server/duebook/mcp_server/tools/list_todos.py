@@ -1,17 +1,24 @@
+from functools import partial
 from typing import Any, NamedTuple
 
-from duebook.db.pages import PageRequest
+from duebook.db.pages import Page, PageRequest
 from duebook.domain import limits
 from duebook.domain.errors import Refused
+from duebook.domain.messages import Message
 from duebook.domain.requests import Filter, Sort
+from duebook.domain.workspace import Workspace
 from duebook.mcp_server.arguments import Field, Record, Whole
+from duebook.mcp_server.budget import how_many_fit
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import resume
 from duebook.mcp_server.definition import Reply, Tool
+from duebook.mcp_server.later_dates import REPEATS, later_dates
 from duebook.mcp_server.outputs import WHOLE_TASK, array, read_output
-from duebook.mcp_server.replies import page_reply
+from duebook.mcp_server.replies import REPEATS_ROOM, Json, page_reply
 from duebook.mcp_server.shared_arguments import CURSOR, FILTER, SORT, in_full
+from duebook.mcp_server.todo_lines import Presenter
 from duebook.services.find import find_todos
+from duebook.services.later_dates import dates_in_range
 
 PAGING = {"sort": SORT, "limit": Field(Whole(2**31), "Page size, default 50, at most 200"), "cursor": CURSOR}
 
@@ -33,8 +40,19 @@ async def answer(context: ToolContext, asked: Query, *, with_card: bool = False)
     listed, sort, after = resume(asked.cursor, asked.filter, asked.sort)
     in_full = bool(listed.ids)
     request = PageRequest(listed, asked.limit, after, sort, in_full or with_card or context.is_app, in_full)
-    workspace, page, warnings = await find_todos(context.repository, request)
-    return page_reply(context, workspace, page, request.filter, warnings, with_card=with_card)
+    workspace, page, repeating, warnings = await find_todos(context.repository, request)
+    repeats = repeating and await _repeats(workspace, repeating, request.filter, warnings)
+    return page_reply(context, workspace, page, request.filter, warnings, with_card=with_card, repeats=repeats)
+
+
+async def _repeats(workspace: Workspace, page: Page, given: Filter, warnings: list[Message]) -> list[tuple[Json, str]]:
+    presenter = Presenter.of_pages(workspace, [page])
+    todos = page.todos[: how_many_fit([todo.title for todo in page.todos], REPEATS_ROOM // 2)]
+    if len(todos) < page.total:
+        warnings.append(Message("some_repeats_unseen", count=len(todos)))
+    found = await later_dates(todos, partial(dates_in_range, workspace, given), presenter, REPEATS_ROOM // 2)
+    shown = ((todo, *found[todo.id]) for todo in todos if todo.id in found)
+    return [(data | {"title": todo.title}, f"{todo.id} {todo.title}: {dates}") for todo, data, dates in shown]
 
 
 TOOL = Tool(
@@ -42,7 +60,7 @@ TOOL = Tool(
     title="Find todos",
     description="List or search todos. Conditions combine with AND. Open first, by due and priority.",
     arguments=Record(in_full(FILTER) | PAGING, query),
-    output=read_output({"tasks": array(WHOLE_TASK)}),
+    output=read_output({"tasks": array(WHOLE_TASK)}, repeats=REPEATS),
     effect="reads",
     running="Finding todos",
     finished="Found todos",

@@ -40,7 +40,7 @@ _CHANGE = Record(
         **_SET,
         "list": Field(_SET["list"].kind, "Move to this list"),
         "due": Field(_SET["due"].kind, "Day or time. A day keeps the time. Moves one occurrence only"),
-        "series": Field(Flag(), "With due: move the whole repeat"),
+        "series": Field(Flag(), "With due, or clearing time: the whole repeat"),
         "notes": Field(NOTES, "Replaces the notes"),
         "remind_at": Field(_SET["remind_at"].kind, "Replaces its times to ring"),
         "skip_dates": Field(_SET["skip_dates"].kind, "Replaces the days and ranges that the repeat leaves out"),

@@ -1,0 +1,84 @@
+"""What else follows when a date, a zone or a repeat's rule changes."""
+
+import pytest
+
+from tests.support.calls import add, complete, edit, find, get, share, undo
+
+
+@pytest.mark.parametrize("start", ["2027-02-01", "someday"])
+def test_a_due_before_the_start_clears_that(user, start):
+    todo = add(user, "Tyres", start=start)
+    reply = edit(user, todo, due="today")
+    assert "start" not in reply.tasks[0] and "was cleared" in reply.text
+    assert [each["id"] for each in user.call("get_agenda").tasks] == [todo]
+    assert undo(user, reply).tasks[0]["start"] == start
+    assert edit(user, todo, due="today", start=start).tasks[0]["start"] == start
+
+
+def test_a_due_before_a_parents_start_says_that_it_stays_hidden(user):
+    todo = add(user, "Tiles", parent=add(user, "Bathroom", start="2027-02-01"))
+    assert "stays off the agenda until its start, 2027-02-01" in edit(user, todo, due="today").text
+
+
+def test_a_tick_during_a_hold_goes_to_the_first_date_after_it(user):
+    todo = add(user, "Swim", due="2027-01-04", repeat="FREQ=WEEKLY", start="2027-01-20")
+    following = complete(user, todo)
+    assert (following["due"], following["start"]) == ("2027-01-25", "2027-01-20")
+
+
+def test_a_subtask_keeps_its_clock_time_when_its_parent_does(new_user):
+    user = new_user(timezone="Europe/London")
+    parent = add(user, "Morning", due="tomorrowT09:00", repeat="FREQ=DAILY")
+    complete(user, add(user, "Stretch", parent=parent, due="tomorrowT09:15"))
+    user.call("update_settings", timezone="America/New_York")
+    complete(user, parent)
+    assert [todo["due"] for todo in find(user, status="open")] == ["2027-01-04T09:00", "2027-01-04T09:15"]
+
+
+def test_a_subtask_moves_on_the_clocks_of_its_series_whoever_ticks(new_user, other):
+    user = new_user(timezone="America/New_York")
+    share(user, "Team", other)
+    parent = add(user, "Morning", list="Team", due="2027-03-13T09:00", repeat="FREQ=DAILY")
+    add(user, "Stretch", parent=parent, due="2027-03-13T09:15")
+    complete(other, parent)
+    assert [todo["due"] for todo in find(user, status="open")] == ["2027-03-14T09:00", "2027-03-14T09:15"]
+
+
+def test_the_first_zone_moves_a_clock_reading_but_not_an_instant(new_user):
+    user = new_user()
+    todo = add(user, "Oven", remind_at=["+3h", "todayT13:00"])
+    user.call("update_settings", timezone="Asia/Tokyo")
+    assert get(user, todo)["remind_at"] == ["2027-01-02T13:00", "2027-01-03T00:00"]
+
+
+def test_cancelling_a_completed_todo_keeps_its_day(user):
+    todo = add(user, "Call")
+    user.call("complete_todo", id=todo, on="-3d")
+    (cancelled,) = edit(user, todo, status="cancelled").tasks
+    assert (cancelled["cancelled"], cancelled["completed_on"]) == (True, "2026-12-30")
+
+
+def test_counting_from_completion_moves_the_due_to_follow_the_last_one(user):
+    first = add(user, "Filter", due="2026-12-20T09:00", repeat="FREQ=MONTHLY")
+    todo = user.call("complete_todo", id=first, on="2026-12-28").tasks[1]["id"]
+    reply = edit(user, todo, repeat_from="completion")
+    assert reply.tasks[0]["due"] == "2027-01-28T09:00" and "last done on 2026-12-28" in reply.text
+    never_done = add(user, "Descale", due="2027-01-20", repeat="FREQ=MONTHLY")
+    assert edit(user, never_done, repeat_from="completion").tasks[0]["due"] == "2027-01-20"
+
+
+@pytest.mark.parametrize(("series", "due", "rule"), [(None, "2027-01-05T09:00", ";BYHOUR=9"), (True, "2027-01-05", "")])
+def test_clearing_the_time_is_for_one_occurrence_unless_the_series_is_meant(user, series, due, rule):
+    todo = add(user, "Walk", due="2027-01-04", repeat="FREQ=DAILY;BYHOUR=9")
+    assert edit(user, todo, clear=["time"], series=series).tasks[0]["due"] == "2027-01-04"
+    following = complete(user, todo)
+    assert (following["due"], following["repeat"]) == (due, f"FREQ=DAILY{rule}")
+
+
+@pytest.mark.parametrize("end", ["UNTIL=20270112", "COUNT=2"])
+def test_giving_a_series_an_end_does_not_move_it_to_a_moved_occurrence(user, end):
+    todo = add(user, "Report", due="2027-01-04T09:00", repeat="FREQ=WEEKLY")
+    edit(user, todo, due="2027-01-06T17:00")
+    edit(user, todo, repeat=f"FREQ=WEEKLY;{end}")
+    following = complete(user, todo)
+    assert following["due"] == "2027-01-11T09:00" and complete(user, following["id"]) is None
