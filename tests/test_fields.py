@@ -9,7 +9,7 @@ from scripts import widget_types
 from tests.support.calls import add, complete, edit, get, undo
 
 SAMPLES = {"minutes": (5, 7), "priority": ("high", "low"), "name": ("Oslo", "Rome"), "title": ("One", "Two")}
-KEPT_BY_THE_DATABASE = {"open_until", "revision", "changed_at", "bytes", "charged_to"}
+KEPT_BY_THE_DATABASE = {"open_until", "revision", "changed_at", "bytes", "charged_to", "trashed_position"}
 
 
 def test_every_stored_field_has_a_row_in_the_table():

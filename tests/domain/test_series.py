@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from duebook.domain.errors import Refused
-from duebook.domain.repeats.series import next_occurrence, start_series
+from duebook.domain.repeats.series import later_times, next_occurrence, start_series
 from duebook.domain.todo import Todo
 from tests.domain.repeating import Repeating
 
@@ -206,3 +206,18 @@ def test_later_occurrences_from_completion_suppose_that_each_is_done_on_its_day(
 
 def test_a_todo_that_does_not_repeat_has_no_next_occurrence():
     assert next_occurrence(Todo("id", "list", "title"), datetime(2027, 1, 2, tzinfo=UTC), ZoneInfo("UTC")) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "moved_to", "from_completion", "rings"),
+    [
+        ("FREQ=DAILY", "2020-01-01T08:00", False, "2027-01-03T08:00"),
+        ("FREQ=DAILY", "2027-01-05T17:00", False, "2027-01-06T08:00"),
+        ("FREQ=MONTHLY", "2027-02-05T08:00", False, "2027-03-01T08:00"),
+        ("FREQ=DAILY;INTERVAL=10", "2026-12-20T08:00", True, "2027-01-09T08:00"),
+        ("FREQ=WEEKLY;BYDAY=MO", "2026-12-23T08:00", True, "2027-01-04T08:00"),
+    ],
+)
+def test_it_rings_again_only_after_its_due_and_from_completion_at_each_interval(rule, moved_to, from_completion, rings):
+    todo = Repeating(rule, "2020-01-01T08:00", from_completion=from_completion).move(moved_to)
+    assert f"{next(later_times(todo.todo, todo.zone, datetime(2027, 1, 2, 12, tzinfo=UTC))):%Y-%m-%dT%H:%M}" == rings

@@ -1,18 +1,25 @@
 """What holds for any rule and any zone."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from duebook.domain.dates import instant, zone_names
+from duebook.domain.dates import UTC_ZONE, instant, zone_names
 from duebook.domain.errors import Refused
 from duebook.domain.repeats.recurrence import days_from
 from duebook.domain.repeats.rule import parse_rule
-from duebook.domain.repeats.series import later_occurrences, next_occurrence, start_series
+from duebook.domain.repeats.series import (
+    later_occurrences,
+    later_times,
+    missed_dates,
+    next_occurrence,
+    occurrence_after_skip,
+    start_series,
+)
 from duebook.domain.todo import Todo
 from tests.domain.repeating import Repeating
 
@@ -76,8 +83,47 @@ def test_later_occurrences_are_what_completing_on_time_gives(text, due, count, f
     foretold, made = todo.later(through, today), []
     while (following := todo.complete(max(today, todo.due))) and following <= through:
         made.append(following)
-    assert foretold == made
-    assert all(earlier < later for earlier, later in pairwise([max(today, str(due)), *made]))
+    assert foretold == [day for day in made if day >= today]
+    assert all(earlier < later for earlier, later in pairwise([str(due), *made]))
+
+
+counts, hour_sets = st.none() | st.integers(1, 40), st.sets(st.integers(0, 23), max_size=3)
+ranges = st.lists(st.tuples(st.integers(1, 120), st.integers(0, 40)), max_size=3)
+
+
+@seeded
+@given(rules, days, counts, hour_sets, st.sampled_from(["skip", "keep"]), ranges, ranges, st.integers(-48, 150 * 24))
+def test_ticks_skips_rings_and_missed_dates_agree_with_a_list_of_every_time(
+    text, first, count, hours, if_missed, skipped, excused, hours_late
+):
+    def as_days(spans):
+        return tuple((first + start * DAY, first + (start + length) * DAY) for start, length in spans)
+
+    def moment(due):
+        return due if isinstance(due, datetime) else datetime.combine(due, time(), UTC)
+
+    def soon(occurrence):
+        return moment(occurrence.due) if occurrence and moment(occurrence.due).date() <= horizon else None
+
+    text += f";COUNT={count}" * bool(count) + f";BYHOUR={','.join(map(str, hours))}" * bool(hours)
+    try:
+        todo = Repeating(text, str(first)).todo
+    except Refused:
+        assume(False)
+    todo.if_missed, todo.skip_dates, todo.excused = if_missed, as_days(skipped), as_days(excused)
+    rule, due, horizon = parse_rule(text), moment(todo.due_at or first), first + 400 * DAY
+    dates = takewhile(horizon.__ge__, days_from(rule.pattern, rule.interval, first, first))
+    every = [datetime.combine(day, time(hour), UTC) for day in dates for hour in sorted(hours) or [0]]
+    later = [each for each in every if each > due][: count - 1 if count else None]
+    later = [each for each in later if not any(a <= each.date() <= b for a, b in todo.skip_dates + todo.excused)]
+    now = due + timedelta(hours=hours_late)
+    to_come, from_today = [each for each in later if each > now], [each for each in later if each.date() >= now.date()]
+
+    assert missed_dates(todo, now.date(), UTC_ZONE) == len(later) - len(from_today)
+    assert [moment(each) for each in islice(later_times(todo, UTC_ZONE, now), len(to_come))] == to_come
+    assert soon(next_occurrence(todo, now, UTC_ZONE)) == next(iter(later if if_missed == "keep" else to_come), None)
+    skipped_to = occurrence_after_skip(todo, now, UTC_ZONE)
+    assert soon(skipped_to) == next(iter(later if if_missed == "keep" else from_today), None)
 
 
 def clock_changes(zone, year):

@@ -19,16 +19,18 @@ def record_pauses(draft: Draft, changed: list[Todo]) -> None:
     for todo in (
         draft.todos.values() if toggled else (each for top in changed for each in (top, *draft.descendants(top)))
     ):
-        if todo.series and not todo.completed_at and lists[todo.list_id].role != "viewer":
+        if (todo.series or todo.excused) and lists[todo.list_id].role != "viewer":
             _excuse_until(todo, _paused_until(draft, todo), draft.workspace.today)
 
 
 def _paused_until(draft: Draft, todo: Todo) -> date:
+    if todo.completed_at or not todo.series:
+        return date.min
     if todo.trashed_at or draft.workspace.lists[todo.list_id].archived:
         return date.max
     until = waits_until(todo, draft.todos)
     # A start up to its own date only says when to begin, and pauses nothing.
-    return until if todo.series and until > todo.series.scheduled else date.min
+    return until if until > todo.series.scheduled else date.min
 
 
 def _excuse_until(todo: Todo, until: date, today: date) -> None:

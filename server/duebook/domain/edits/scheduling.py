@@ -115,8 +115,10 @@ def _without_end(rule: str) -> tuple[object, ...]:
 
 def last_done(todo: Todo, workspace: Workspace) -> date | None:
     """The day of the completion that made this occurrence. Older series know only when it was made."""
+    if not (series := todo.series):
+        return None
     made = todo.added_at.astimezone(workspace.zone).date() if todo.added_at and not todo.added_by else None
-    day = todo.series and (todo.series.last_done or (made if todo.series.number > 1 else None))
+    day = series.last_done or (made if series.number > 1 else None)
     return day and max(FIRST_DAY, min(day, workspace.today))
 
 

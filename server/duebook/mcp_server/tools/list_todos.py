@@ -41,7 +41,7 @@ async def answer(context: ToolContext, asked: Query, *, with_card: bool = False)
     in_full = bool(listed.ids)
     request = PageRequest(listed, asked.limit, after, sort, in_full or with_card or context.is_app, in_full)
     workspace, page, repeating, warnings = await find_todos(context.repository, request)
-    repeats = repeating and await _repeats(workspace, repeating, request.filter, warnings)
+    repeats = await _repeats(workspace, repeating, request.filter, warnings) if repeating else None
     return page_reply(context, workspace, page, request.filter, warnings, with_card=with_card, repeats=repeats)
 
 
