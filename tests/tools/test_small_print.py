@@ -5,12 +5,11 @@ import pytest
 from tests.support.calls import add, add_many, complete, edit, edit_refused, find, get, share, titles
 
 
-def test_five_times_to_ring_are_the_most_and_a_snooze_adds_one(user):
+def test_five_times_to_ring_are_the_most_and_a_snooze_is_none_of_them(user):
     times = [f"tomorrowT0{hour}:00" for hour in range(1, 7)]
     assert "5" in user.refused("add_todo", title="Call", remind_at=times)
-    todo = add(user, "Call", remind_at=times[:4])
+    todo = add(user, "Call", remind_at=times[:5])
     assert len(edit(user, todo, snooze="+20min").tasks[0]["remind_at"]) == 5
-    assert "at most 5" in edit_refused(user, todo, snooze="+2h")
 
 
 def test_three_m_is_refused_with_both_meanings_and_a_weekday_is_never_today(user):
@@ -65,10 +64,10 @@ def test_the_day_added_shows_only_where_age_was_asked_about(user):
     assert ["added_on" in find(user, **each)[0] for each in asked] == [False, False, True, True]
 
 
-def test_a_cancelled_occurrence_is_no_completion_and_a_skipped_one_ends_the_streak(user, clock):
+def test_a_cancelled_occurrence_is_no_completion_and_a_skipped_one_keeps_the_streak(user, clock):
     run = add(user, "Run", due="today", repeat="FREQ=DAILY")
     third = complete(user, complete(user, run)["id"])
-    assert third["streak"] == 2 and "streak" not in edit(user, third["id"], status="skipped").tasks[0]
+    assert third["streak"] == edit(user, third["id"], status="skipped").tasks[0]["streak"] == 2
     edit(user, third["id"], status="cancelled")
     assert len(find(user, completed_from="today")) == 2 and titles(user, status="open") == []
 
