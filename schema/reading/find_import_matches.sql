@@ -18,7 +18,7 @@ begin
   return (
     select coalesce(json_strip_nulls(json_agg(t order by position)), '[]')
     from (
-      select id, list_id, parent_id, position, title, due_on, due_at, repeat, completed_at, trashed_at, source_id
+      select id, list_id, parent_id, position, title, due_on, due_at, repeat, completed_at, trashed_at, source_id, added_by
       from duebook.todos
       where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
         and (titles is null or titles ? title or sources ? source_id or own_ids ? id)) t);

@@ -20,7 +20,7 @@ begin
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
         t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
-        t.parent_id, t.start, t.someday
+        t.parent_id, t.start, t.someday, t.if_missed, t.skip_dates, t.excused
       from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
       where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
       order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
@@ -30,6 +30,10 @@ begin
     select json_build_object(
       'timezone', profile.timezone,
       'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'reminded_of', array(
+        select n.id from nearest n
+        where exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient)
+        order by n.position),
       'parents', (
         select coalesce(json_object_agg(t.id, t order by t.id), '{}')
         from (

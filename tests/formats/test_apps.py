@@ -274,7 +274,7 @@ def test_an_icalendar_series_goes_on_after_its_completed_moved_and_excluded_occu
         "title": "Run",
         "due": "2027-01-04",
         "repeat": "FREQ=DAILY",
-        "notes": "Repeats except on: 2027-01-10",
+        "skip_dates": ["2027-01-10/2027-01-10"],
     }
     assert done == {"title": "Run", "due": "2027-01-01", "completed_on": "2027-01-02"}
     assert moved == {"title": "Long run", "due": "2027-01-05"}

@@ -129,7 +129,7 @@ HALF = "title\n" + "a" * (limits.IMPORT_BYTES // 2)
         (lambda: zipped({"a.csv": "title\n" + "a\n" * 99}).replace(b"a.csv", b"b.csv", 1), "damaged"),
         (lambda: zipped({"xl/workbook.xml": "<"}), "damaged"),
         (lambda: zipped({"photo.jpg": b"\xff\xd8", "inner.zip": zipped({"a.csv": "title\na\n"})}), "no file of todos"),
-        (lambda: xlsx({"a": [["Milk"], ["Eggs"]]}), "header row with a title column"),
+        (lambda: xlsx({"a": [["Milk"], ["Eggs"]]}), "title column was not recognised"),
     ],
 )
 def test_refusals_name_their_cause(make, cause):

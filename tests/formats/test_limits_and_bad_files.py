@@ -96,7 +96,7 @@ def test_plain_lines_are_todos_when_the_format_is_named():
         (samples.TASKWARRIOR[:-20], "not valid JSON"),
         ('[{"description":"a","uuid":' + "[" * 5_000, "not valid JSON"),
         ('{"name": "a package"}', "not an export of"),
-        ('{"format": "duebook", "version": 3}', "version 3"),
+        ('{"format": "duebook", "version": 4}', "version 4"),
         ('{"format": "duebook", "version": 1, "todos": [{"title": "a", "dueDate": 1}]}', "dueDate"),
         (samples.ICALENDAR[:-30], "calendar"),
         (f"title,{'h' * 30_000}\n" + "a,b\n" * 2_000, "grow too large"),

@@ -8,6 +8,7 @@ import psycopg
 import pytest
 
 from tests.formats.helpers import BERLIN
+from tests.support.calls import add, share
 
 
 @pytest.fixture
@@ -102,6 +103,35 @@ def test_repeats_lie_where_duebook_will_put_them(new_user, link_of, events):
     assert [f"{event.start:%m-%d %H:%M}" for event in rent] == ["01-31 14:00", "02-28 14:00", "03-31 13:00"]
     assert all(alarms(event) == [timedelta(minutes=-5)] for event in rent)
     assert len(found) - len(rent) == 61
+
+
+def test_several_hours_a_day_and_skipped_dates(new_user, link_of, events):
+    user = new_user("UTC")
+    add(user, "Pills", due="2027-01-04T08:00", repeat="FREQ=DAILY;BYHOUR=8,20", skip_dates=["2027-01-05/2027-06-30"])
+    starts = [f"{event.start:%m-%d %H}" for event in events(link_of(user))]
+    assert starts[:4] == ["01-04 08", "01-04 20", "07-01 08", "07-01 20"]
+
+
+def test_alarms_go_only_to_those_who_are_reminded(new_user, link_of, events):
+    ann, ben = new_user(BERLIN), new_user(BERLIN, "Ben")
+    share(ann, "Home", ben)
+    timed = {"list": "Home", "due": "2027-01-05T09:00"}
+    add(ann, "Hers", remind_at=["2027-01-04T09:00"], **timed)
+    add(ann, "His", assignee="Ben", **timed)
+    add(ann, "Both", notify=["everyone"], **timed)
+    add(ann, "Undated", list="Home", remind_at=["2027-01-04T09:00"])
+    rings = [{event["SUMMARY"]: len(alarms(event)) for event in events(link_of(user))} for user in (ann, ben)]
+    assert rings == [{"Hers": 2, "His": 0, "Both": 1, "Reminder: Undated": 1}, {"Hers": 0, "His": 1, "Both": 1}]
+
+
+def test_what_is_on_hold_rings_only_at_its_own_times(new_user, link_of, events):
+    user = new_user("UTC")
+    add(user, "Trip", start="2027-01-06")
+    add(user, "Early", parent="Trip", due="2027-01-05T09:00", remind=5, remind_at=["2027-01-04T09:00"])
+    add(user, "On the day", parent="Trip", due="2027-01-06T09:00", remind=24 * 60)
+    add(user, "Later", parent="Trip", due="2027-01-07T09:00", remind=5)
+    expected = [[datetime(2027, 1, 4, 9, tzinfo=UTC)], [timedelta(0)], [timedelta(minutes=-5)]]
+    assert list(map(alarms, events(link_of(user)))) == expected
 
 
 def test_uids_outlast_edits_and_the_etag_does_not(new_user, link_of, events, http, clock):

@@ -18,6 +18,10 @@ def test_import_and_export(cli):
         assert "--date-order dmy" in cli.refused("import", "days.csv")
         stated = cli.run("import", "days.csv", "--preview", "--date-order", "DMY", "--encoding", "cp1254").stdout
         assert "Encoding: Turkish" in stated and "Dates: day first" in stated
+        (cli.folder / "pl.csv").write_text("Zadanie,Termin\nKup mleko,2027-02-03\n")
+        assert "--column HEADER=FIELD" in cli.refused("import", "pl.csv")
+        named = cli.run("import", "pl.csv", "--preview", "--column", "Zadanie=title", "--column", "Termin=due").stdout
+        assert "Would import 1 todo" in named and 'Columns: "Zadanie"=title, "Termin"=due' in named
         assert "No todos were found" in cli.refused("import", "letter.doc")
 
         export = json.loads(cli.run("export").stdout)

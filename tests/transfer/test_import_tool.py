@@ -139,3 +139,10 @@ def test_a_large_text_goes_through_the_worker_process_both_ways(new_user, browse
     assert (reply.data["total"], len(reply.tasks)) == (count, 50)
     assert len(browser_of(user).get("/account/export").json()["todos"]) == count
     assert user.call("undo").data["total"] == count
+
+
+def test_the_user_says_which_column_is_which(new_user):
+    user, text = new_user(), "Zadanie,Termin\nKup mleko,2027-02-03\n"
+    assert '"Zadanie", "Termin". Send `columns`' in user.refused("import_todos", text=text)
+    (todo,) = user.call("import_todos", text=text, columns=["Zadanie=title", "Termin=due"]).tasks
+    assert (todo["title"], todo["due"]) == ("Kup mleko", "2027-02-03")

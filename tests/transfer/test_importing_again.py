@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from duebook.domain.file_formats import EXPORT_FILE_TYPES
 from tests.formats import samples
 from tests.formats.helpers import BERLIN, calendar
+from tests.support.calls import edit, ids_by_title, share
 from tests.web.visitor import text_of
 
 GARDEN = "# Garden\n- [ ] Dig 📅 2027-03-01\n  - [ ] Borrow a spade\n- [x] Rake\n"
@@ -85,13 +86,63 @@ def test_a_new_todo_waits_for_one_that_is_already_there(new_user):
     assert user.call("list_todos", ids=[second["id"]]).tasks[0]["blocked_by"] == [first["id"]]
 
 
-@pytest.mark.parametrize(
-    "other", ["a,2027-01-06,no,", "a,2027-01-05,yes,", "a,2027-01-05,no,Work", "A!,2027-01-05,no,"]
-)
-def test_another_due_completion_list_or_title_is_another_todo(new_user, other):
+@pytest.mark.parametrize("other", ["a,2027-01-06,no,", "a,2027-01-05,no,Work", "A!,2027-01-05,no,"])
+def test_another_due_list_or_title_is_another_todo(new_user, other):
     user = new_user()
     user.call("import_todos", text="title,due,done,list\na,2027-01-05,no,\n")
     assert len(added(user, f"title,due,done,list\n{other}\n")) == 1
+
+
+def test_rows_stay_out_whatever_became_of_their_todos_and_the_preview_says_what(new_user):
+    user, text = new_user(), "title,due\nMilk,\nEggs,\nJam,\nTea,2027-02-01\nSalt,\n"
+    ids = ids_by_title(user.call("import_todos", text=text))
+    edit(user, ids["Milk"], status="completed")
+    edit(user, ids["Eggs"], list="Market")
+    edit(user, ids["Jam"], title="Honey")
+    edit(user, ids["Tea"], due="2027-02-02")
+    preview = user.call("import_todos", text=text, preview=True).text
+    assert (
+        '(4 todos): "Milk" is closed; "Eggs" is in "Market"; "Jam" is called "Honey"; "Tea" has another due' in preview
+    )
+    assert added(user, text) == added(user, text.replace("2027-02-01", "1 Feb 2027")) == []
+    edit(user, ids["Salt"], status="trashed")
+    assert added(user, text) == ["Salt"]
+
+
+@pytest.mark.parametrize("name", samples.BY_FORMAT)
+def test_no_format_brings_back_what_was_renamed_and_ticked(new_user, clock, name):
+    user, text = new_user(BERLIN), samples.BY_FORMAT[name]
+    todos = user.call("import_todos", text=text).tasks
+    user.call("update_todos", changes=[{"id": todo["id"], "title": f"{todo['title']}!"} for todo in todos])
+    user.call("update_todos", changes=[{"id": todo["id"], "status": "completed"} for todo in todos])
+    clock.advance(days=200)
+    assert added(user, text) == []
+
+
+def test_a_tick_in_the_file_is_no_other_row(new_user):
+    user = new_user()
+    user.call("import_todos", text="- [ ] Mow\n")
+    assert '"Mow" is open' in user.call("import_todos", text="- [x] Mow\n").text
+    (second,) = user.call("import_todos", text="- [x] Mow\n- [ ] Mow\n").tasks
+    assert second["completed"]
+
+
+def test_a_todo_that_no_row_made_matches_by_what_it_says_now(new_user):
+    user = new_user()
+    user.call("add_todos", todos=[{"title": "Mow"}, {"title": "Rake"}])
+    assert added(user, "- [ ] Mow\n- [x] Rake\n") == ["Rake"]
+
+
+def test_another_members_row_counts_only_in_its_own_list_and_is_not_exported(new_user, export_of):
+    ann, ben = new_user(), new_user()
+    share(ann, "Garden", ben)
+    ann.call("import_todos", text=GARDEN)
+    ann.call("complete_todo", title="Dig")
+    (milk,) = ann.call("import_todos", text="- [ ] Milk\n").tasks
+    edit(ann, milk["id"], list="Garden")
+    assert (added(ben, GARDEN), added(ben, export_of(ben))) == ([], [])
+    assert "source_id" not in export_of(ben)
+    assert added(ben, "- [ ] Milk\n") == ["Milk"]
 
 
 def test_row_numbers_are_no_ids(new_user):

@@ -109,6 +109,26 @@ def test_progress_shows_and_a_broken_connection_keeps_the_file(signed_in, page):
     expect(page.get_by_role("button", name="Import 1 todo")).to_be_visible()
 
 
+def test_the_user_says_which_column_is_which(signed_in, page):
+    page.get_by_role("link", name="Import a file").click()
+    choose(page, "dom.csv", "Zadanie,Termin,Ważność\nKup mleko,3/2/2027,high\n".encode())
+    page.get_by_label("Zadanie").select_option(label="Title")
+    page.get_by_label("Termin").select_option(label="Due")
+    picture(page, "import-columns")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("could be day/month")).to_be_visible()
+    page.get_by_label("Order of dates").select_option("dmy")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("due 3 Feb 2027")).to_be_visible()
+    page.get_by_label("Ważność").select_option(label="Priority")
+    expect(page.get_by_text("high priority")).to_be_visible()
+    picture(page, "import-columns-preview")
+    page.get_by_role("button", name="Import 1 todo").click()
+    expect(page.get_by_role("heading", name="Imported")).to_be_visible()
+    (todo,) = signed_in.call("list_todos").tasks
+    assert (todo["title"], todo["due"], todo["priority"]) == ("Kup mleko", "2027-02-03", "high")
+
+
 def test_the_server_tells_how_far_it_is(new_user, browser_of, monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN", 0.005)
     visitor = browser_of(new_user())

@@ -29,12 +29,6 @@ new_todos = st.fixed_dictionaries(
 fates = st.sampled_from(["leave", "complete", "shift", "delete"])
 
 
-def export_of(visitor):
-    response = visitor.get("/account/export", params={"format": "json"})
-    assert response.status_code == 200
-    return response.text
-
-
 def comparable(text):
     """Ids become places in the file."""
     export = json.loads(text)
@@ -52,7 +46,7 @@ def seen_by(user):
 
 @settings(max_examples=20)
 @given(st.sampled_from([None, *ZONES]), st.lists(st.tuples(new_todos, fates), min_size=1, max_size=5))
-def test_a_new_account_gets_equal_todos(new_user, browser_of, zone, story):
+def test_a_new_account_gets_equal_todos(new_user, export_of, zone, story):
     old, new = new_user(zone), new_user()
     added = old.call("add_todos", todos=[todo for todo, _ in story]).tasks
     for task, (todo, fate) in zip(added, story, strict=False):
@@ -63,35 +57,35 @@ def test_a_new_account_gets_equal_todos(new_user, browser_of, zone, story):
         elif fate == "delete":
             old.call("delete_todos", ids=[task["id"]])
 
-    exported = export_of(browser_of(old))
+    exported = export_of(old)
     assert new.call("import_todos", text=exported).data["warnings"] == []
-    assert comparable(export_of(browser_of(new))) == comparable(exported)
+    assert comparable(export_of(new)) == comparable(exported)
     assert seen_by(new) == seen_by(old)
 
 
-def test_archived_empty_and_deleted_lists_come_along(new_user, browser_of):
+def test_archived_empty_and_deleted_lists_come_along(new_user, export_of):
     old, new = new_user(BERLIN, "Robin"), new_user()
     old.call("add_todos", todos=[{"title": "Kept", "list": "Old"}, {"title": "Lost", "list": "Gone"}])
     old.call("save_list", list="Old", archived=True)
     old.call("save_list", name="Empty")
     old.call("delete_list", list="Gone")
 
-    exported = export_of(browser_of(old))
+    exported = export_of(old)
     assert json.loads(exported)["settings"] == {"timezone": BERLIN, "display_name": "Robin"}
     new.call("import_todos", text=exported)
-    assert comparable(export_of(browser_of(new))) == comparable(exported)
+    assert comparable(export_of(new)) == comparable(exported)
     assert new.call("get_agenda").data["lists"] == old.call("get_agenda").data["lists"]
 
     (lost,) = new.call("list_todos", status="trashed").tasks
     assert new.call("update_todos", changes=[{"id": lost["id"], "status": "open"}]).tasks[0]["list"] == "Gone"
 
 
-def test_a_moved_occurrence_does_not_move_the_imported_series(new_user, browser_of):
+def test_a_moved_occurrence_does_not_move_the_imported_series(new_user, export_of):
     old, new = new_user(BERLIN), new_user("Pacific/Auckland")
     (task,) = old.call("add_todo", title="Rent", due="2027-01-31", repeat="FREQ=MONTHLY").tasks
     following = old.call("complete_todo", id=task["id"]).tasks[1]
     old.call("update_todos", changes=[{"id": following["id"], "due": "2027-03-02"}])
-    assert new.call("import_todos", text=export_of(browser_of(old))).data["total"] == 2
+    assert new.call("import_todos", text=export_of(old)).data["total"] == 2
     reply = new.call("complete_todo", title="Rent")
     assert reply.tasks[1]["due"] == "2027-03-31"
     assert new.call("list_todos").data["timezone"] == "Pacific/Auckland"

@@ -25,6 +25,28 @@ FORMAT_TITLES: dict[ImportFormat, str] = {
     "json": "Duebook JSON",
 }
 DATE_ORDER_TITLES: dict[DateOrder, str] = {"dmy": "day first (31/12)", "mdy": "month first (12/31)"}
+# The fields that a page offers for a table's column.
+COLUMN_TITLES = {
+    "title": "Title",
+    "list": "List",
+    "section": "Section",
+    "notes": "Notes",
+    "due": "Due",
+    "time": "Time of day",
+    "deadline": "Deadline",
+    "start": "Start",
+    "completed": "Done or not",
+    "completed_on": "Completed on",
+    "priority": "Priority",
+    "tags": "Tags",
+    "repeat": "Repeat",
+    "minutes": "Minutes",
+    "id": "Row's id",
+    "parent": "Parent",
+    "blocked_by": "Blocked by",
+    "other": "A line in the notes",
+    "ignored": "Leave out",
+}
 # Those that a page offers, by Python's names for them.
 ENCODING_TITLES = {
     "utf-8": "Unicode (UTF-8)",

@@ -1,6 +1,7 @@
 """Todos on their way in from a file."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from duebook.domain.todo import Comment, Todo, TodoList
 
 # A `source_id` is the app's name, a colon and the app's id. This is the start of one from another Duebook account.
 DUEBOOK_SOURCE = "duebook:"
+ROW_SOURCE = "row:"  # of a row without an id, which is known by a hash of what it says
 
 SNIFF_BYTES = 200  # as much of a file as the functions below need
 ZIP_START = b"PK\x03\x04"
@@ -26,6 +28,13 @@ class ImportOptions(Struct, frozen=True):
     into_list: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+    columns: tuple[str, ...] = ()  # each as HEADER=FIELD
+
+
+class Column(Struct, frozen=True):
+    header: str
+    field: str | None  # None if it goes to the notes
+    example: str
 
 
 class ParsedFile(Struct, tag=True):
@@ -39,12 +48,26 @@ class ParsedFile(Struct, tag=True):
     encoding: str | None = None  # None if no bytes had to become text
     date_order: DateOrder | None = None  # None if no date has its day and month as numbers before the year
     timezone: str | None = None  # the setting that a Duebook export carries
+    columns: list[Column] = []  # of a plain table
     due_from_today: set[str] = set()  # todos whose due would be another on another day, such as "in 5 days"
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
 
 
 class AmbiguousDates(Refused):
     """Whoever shows it adds how to state the order."""
+
+
+class UnknownColumns(Refused):
+    """A table without a known title column. Whoever shows it adds how to name the columns."""
+
+    def __init__(self, text: str, columns: Iterable[Column] = ()) -> None:
+        super().__init__(text)
+        self.columns = list(columns)
+
+
+def is_others_row(todo: Todo, user_id: str) -> bool:
+    """Whether another user imported it from a row without an id."""
+    return (todo.source_id or "").startswith(ROW_SOURCE) and todo.added_by != user_id
 
 
 def is_archive(start: bytes) -> bool:

@@ -1,11 +1,11 @@
 """The calendar feed: open todos as events, because Google's and Outlook's calendars ignore VTODO."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct, json
 
-from duebook.domain.dates import UTC_ZONE
+from duebook.domain.dates import UTC_ZONE, instant
 from duebook.domain.overdue import waits_until
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.repeats.series import later_occurrences
@@ -39,6 +39,7 @@ class Feed(Struct):
     timezone: str | None
     lists: dict[str, str]  # names by id
     todos: list[Todo]
+    reminded_of: set[str]  # the todos that ring for the feed's owner
     parents: dict[str, Todo]  # only as much of them as says whether they are on hold
 
 
@@ -50,13 +51,17 @@ def write(now: datetime, stored: bytes, send: Send) -> None:
     events = []
     for todo in feed.todos:
         details = _details(todo, feed.lists[todo.list_id])
-        if waits_until(todo, feed.parents) != date.max and (due := todo.due_at or todo.due_on):
-            events.append(_event(todo, todo.id, due, details, todo.remind_at))
+        held_until, rings = waits_until(todo, feed.parents), todo.id in feed.reminded_of
+        remind_at = todo.remind_at if rings else ()
+        if held_until != date.max and (due := todo.due_at or todo.due_on):
             # Each repeat is written out: an RRULE would put short months and missed dates elsewhere than Duebook does.
-            for later in _repeats(todo, now, zone, repeats_each):
-                events.append(_event(todo, f"{todo.id}-{compact(later)}", later, details))
+            for each in (due, *_repeats(todo, now, zone, repeats_each)):
+                alarms = _due_alarm(todo, each, held_until, zone) if rings else []
+                alarms += syntax.alarms_at(remind_at, todo.title) if each is due else []
+                uid = todo.id if each is due else f"{todo.id}-{compact(each)}"
+                events.append(_event(todo, uid, each, [*details, *alarms]))
         else:
-            events += [_reminder(todo, moment, details) for moment in todo.remind_at]
+            events += [_reminder(todo, moment, details) for moment in remind_at]
         if todo.deadline:
             summary = f"SUMMARY:Deadline: {escape(todo.title)}"
             events.append(_vevent(f"{todo.id}-deadline", [summary, *_all_day(todo.deadline), *details]))
@@ -69,6 +74,7 @@ def _repeats(todo: Todo, now: datetime, zone: ZoneInfo, most: int) -> list[date]
     rule, today = parse_rule(todo.repeat), now.astimezone(zone).date()
     # Looking no further than `most` periods saves working out dates that would be cut.
     reach = (max(today, todo.due_day(zone) or today) - today).days + most * rule.interval * _DAYS_IN[rule.pattern.unit]
+    reach += sum((last - first).days + 1 for first, last in (*todo.skip_dates, *todo.excused))
     return later_occurrences(todo, now, zone, today + timedelta(min(reach, DAYS_AHEAD)))[:most]
 
 
@@ -80,17 +86,22 @@ def _details(todo: Todo, list_name: str) -> list[str]:
     return [f"DTSTAMP:{utc(todo.added_at or _NO_STAMP)}", f"DESCRIPTION:{escape(description)}", "TRANSP:TRANSPARENT"]
 
 
-def _event(todo: Todo, uid: str, due: date, details: list[str], remind_at: tuple[datetime, ...] = ()) -> str:
-    lines = [f"SUMMARY:{escape(todo.title)}", *details]
+def _event(todo: Todo, uid: str, due: date, details: list[str]) -> str:
     if isinstance(due, datetime):
-        lines += [f"DTSTART:{utc(due)}", f"DTEND:{utc(due + timedelta(minutes=todo.minutes or DEFAULT_MINUTES))}"]
+        span = [f"DTSTART:{utc(due)}", f"DTEND:{utc(due + timedelta(minutes=todo.minutes or DEFAULT_MINUTES))}"]
     else:
-        lines += _all_day(due)
-    if todo.remind:
-        lines += syntax.alarm(f"TRIGGER:-PT{todo.remind}M", todo.title)
-    elif isinstance(due, datetime):
-        lines += syntax.alarm("TRIGGER:PT0S", todo.title)
-    return _vevent(uid, [*lines, *syntax.alarms_at(remind_at, todo.title)])
+        span = _all_day(due)
+    return _vevent(uid, [f"SUMMARY:{escape(todo.title)}", *span, *details])
+
+
+def _due_alarm(todo: Todo, due: date, held_until: date, zone: ZoneInfo) -> list[str]:
+    """At `remind`, or else at the due's time. What would ring during a hold is silent."""
+    is_timed = isinstance(due, datetime)
+    begins = due if isinstance(due, datetime) else instant(due, time.min, zone)
+    for minutes in (todo.remind, 0 if is_timed else None):
+        if minutes is not None and (begins - timedelta(minutes=minutes)).astimezone(zone).date() >= held_until:
+            return syntax.alarm(f"TRIGGER:-PT{minutes}M" if minutes else "TRIGGER:PT0S", todo.title)
+    return []
 
 
 def _reminder(todo: Todo, moment: datetime, details: list[str]) -> str:

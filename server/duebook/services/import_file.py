@@ -16,7 +16,7 @@ from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.errors import Refused
-from duebook.domain.file_formats import FORMAT_TITLES, DateOrder
+from duebook.domain.file_formats import FORMAT_TITLES
 from duebook.domain.import_types import SNIFF_BYTES, ImportOptions, ParsedFile, check_size, is_archive, is_duebook_json
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import Filter
@@ -37,12 +37,14 @@ _READING_MEMORY_PER_BYTE = 8
 @dataclass(frozen=True, slots=True, repr=False)  # `asyncio.run` takes the repr of its result, here of every todo
 class ImportReport:
     outcome: Outcome
-    format_title: str
     new: list[Todo]
     already_there: list[Todo]
     warnings: list[str]
-    encoding: str | None
-    date_order: DateOrder | None
+    file: ParsedFile
+
+    @property
+    def format_title(self) -> str:
+        return FORMAT_TITLES[self.file.format]
 
     @staticmethod
     def state(todo: Todo) -> str:
@@ -107,10 +109,7 @@ async def import_todos(
         outcome.workspace.profile.timezone = imported.timezone
     # What was read of todos that do not come in is no concern of the user's.
     warnings = imported.warnings if merge.new or not merge.already_there else []
-    title = FORMAT_TITLES[imported.format]
-    return ImportReport(
-        outcome, title, merge.new, merge.already_there, warnings, imported.encoding, imported.date_order
-    )
+    return ImportReport(outcome, merge.new, merge.already_there, warnings, imported)
 
 
 async def _store(

@@ -16,27 +16,29 @@ from msgspec import Meta, Raw, Struct
 from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY, known_zone
 from duebook.domain.errors import Refused
-from duebook.domain.import_types import DUEBOOK_SOURCE
+from duebook.domain.import_types import DUEBOOK_SOURCE, is_others_row
 from duebook.domain.todo import Role, Todo, TodoList
 from duebook.domain.workspace import ME
-from duebook.formats.pipeline.date_parser import day_of, read_iso
+from duebook.formats.pipeline.date_parser import day_of, day_range_text, read_iso
 from duebook.formats.pipeline.export_context import ExportContext
 from duebook.formats.pipeline.field_parser import read_assignee, read_reminder, read_rotation
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, too_many_todos
 from duebook.formats.pipeline.json_decoding import decode_any_size
 
-VERSION = 2
+VERSION = 3
 
 # Written in terms that mean something in another account.
 REWRITTEN = {
     *("id", "list_id", "title", "parent_id", "next_id", "next_digest", "assignee_id", "rotation", "turn"),
     *("due_on", "due_at", "floating_for", "remind_at", "remind_at_floating_for", "repeat_from_completion"),
-    *("notes", "tags", "blocked_by", "completed_at", "comment_count"),
+    *("notes", "tags", "blocked_by", "completed_at", "comment_count", "source_id"),
+    *("skip_dates", "notify", "notify_everyone", "remind_at_exact"),
     *("position", "rank", "section_rank"),  # the file is in the lists' own order
 }
 # An import is the importer's own work, and a claim belongs to an agent that is running.
 LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until"}
-LEFT_OUT |= {"snoozes", "excused", "remind_at_exact", "notify"}
+# A snooze is for the moment, and an import excuses all the dates before it.
+LEFT_OUT |= {"snoozes", "excused"}
 
 _WHAT = "a Duebook export"
 _Instant = Annotated[datetime, Meta(tz=True)]
@@ -92,6 +94,9 @@ class _Rewritten(_Shape, kw_only=True):
     notes: str | None = None
     repeat_from: Literal["due", "completion"] = "due"
     remind_at: tuple[str, ...] = ()
+    skip_dates: tuple[str, ...] = ()
+    notify: tuple[str, ...] = ()
+    source_id: str | None = None
     assignee: str | None = None
     rotate: tuple[str, ...] = ()
     completed_at: _Instant | None = None
@@ -164,8 +169,10 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         comments=[ParsedComment(each.text, each.at, "" if each.by == ME else each.by) for each in todo.comments],
         from_completion=todo.repeat_from == "completion",
         done_at=todo.completed_at,
+        skip_dates=list(todo.skip_dates),
+        notify=list(todo.notify),
+        source_id=todo.source_id or (todo.id and DUEBOOK_SOURCE + todo.id),
     )
-    entry.source_id = entry.source_id or (todo.id and DUEBOOK_SOURCE + todo.id)
     entry.due = read_iso(entry, "Due", todo.due, context)
     for text in todo.remind_at:
         read_reminder(entry, text, context)
@@ -229,20 +236,28 @@ def _written(todo: Todo, context: ExportContext) -> Struct:
         floats = floating_for == context.workspace.profile.user_id
         return (local.replace(tzinfo=None) if floats else local).isoformat(timespec="minutes")
 
+    # A row's hash stands for the list and the title that it first had, which may have been private.
+    source_id = None if is_others_row(todo, context.workspace.profile.user_id) else todo.source_id
     written: Struct = _Todo(
         **dict(zip(_PLAIN, _plain_values(todo), strict=True)),
         id=todo.id,
         title=todo.title,
         list=context.list_name(todo.list_id),
-        parent=todo.parent_id,
-        blocked_by=todo.blocked_by,
-        next=todo.next_id,
+        parent=todo.parent_id if todo.parent_id in context.ids else None,
+        blocked_by=tuple(blocker for blocker in todo.blocked_by if blocker in context.ids),
+        next=todo.next_id if todo.next_id in context.ids else None,
+        source_id=source_id,
+        skip_dates=tuple(map(day_range_text, todo.skip_dates)),
+        notify=context.notified(todo),
         next_changed=todo.id in context.next_changed,
         due=clock(todo.due_at, todo.floating_for) if todo.due_at else todo.due_on and todo.due_on.isoformat(),
         tags=todo.tags,
         notes=todo.notes,
         repeat_from="completion" if todo.repeat_from_completion else "due",
-        remind_at=tuple(clock(moment, todo.remind_at_floating_for) for moment in todo.remind_at),
+        remind_at=tuple(
+            clock(each, None if each in todo.remind_at_exact else todo.remind_at_floating_for)
+            for each in todo.remind_at
+        ),
         assignee=context.assignee(todo),
         rotate=context.rotation(todo),
         completed_at=todo.completed_at,

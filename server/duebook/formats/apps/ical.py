@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
+from itertools import islice
 from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.dates import UTC_ZONE, instant
 from duebook.domain.import_types import DUEBOOK_SOURCE
+from duebook.domain.repeats.schedule import Cursor, Schedule
 from duebook.domain.todo import Priority, Todo
 from duebook.formats.pipeline import ical_syntax as syntax
 from duebook.formats.pipeline.date_parser import parse_iso
@@ -29,7 +33,8 @@ _PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
 _IGNORED_METADATA = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
 _OWN_UID = "@duebook"
 _EXTENSION = "X-DUEBOOK-"  # before the name of a field that iCalendar lacks
-_EXTENSION_FIELDS = ("repeat_from", "assignee", "streak", *DECLARED_FIELDS)
+_EXTENSION_FIELDS = ("repeat_from", "if_missed", "skip_dates", "notify", "assignee", "streak", *DECLARED_FIELDS)
+_MOST_EXDATES = 1_000
 _NO_ALARM = "19760401T005545Z"  # Apple's
 _LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
 
@@ -189,14 +194,8 @@ def write(context: ExportContext) -> Iterator[str]:
 
 def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: set[str]) -> list[str]:
     lines = ["BEGIN:VTODO", f"UID:{todo.id}{_OWN_UID}", stamp, f"SUMMARY:{escape(todo.title)}"]
-    due = ""
-    if todo.due_on:
-        due = f";VALUE=DATE:{compact(todo.due_on)}"
-    elif todo.repeat and (local := context.local_due(todo)) and not local.fold:
-        zones.add(str(local.tzinfo))
-        due = f";TZID={local.tzinfo}:{compact(local)}"
-    elif todo.due_at:
-        due = f":{utc(todo.due_at)}"
+    moment = context.local_due(todo) or todo.due_on
+    due = _date_value(moment, zones if todo.repeat else None) if moment else ""
     # A rule counts from DTSTART, which must also be of the due's kind and not after it.
     starts_earlier = todo.start and todo.due_on and todo.start < todo.due_on and not todo.repeat
     start = "DTSTART" if starts_earlier else "X-DUEBOOK-START"
@@ -220,6 +219,7 @@ def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: se
     lines += [line for line in optional if line]
     for name in filter(fields.get, _EXTENSION_FIELDS):
         lines.append(f"{_EXTENSION}{name.upper().replace('_', '-')}:{escape(fields[name])}")
+    lines += [f"EXDATE{_date_value(each, zones)}" for each in islice(_skipped(todo, context), _MOST_EXDATES)]
     lines += [f"RELATED-TO;RELTYPE=DEPENDS-ON:{blocker}{_OWN_UID}" for blocker in context.blockers(todo)]
     lines += [
         f"COMMENT;X-AT={utc(each.made_at)}:{escape(with_author(by, each))}" for by, each in context.comments(todo)
@@ -229,6 +229,27 @@ def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: se
     if todo.remind:
         lines += syntax.alarm(f"TRIGGER;RELATED=END:-PT{todo.remind}M", todo.title)
     return [*lines, *syntax.alarms_at(todo.remind_at, todo.title), "END:VTODO"]
+
+
+def _skipped(todo: Todo, context: ExportContext) -> Iterator[date]:
+    """The occurrences that `skip_dates` takes out. Other apps know no ranges."""
+    if todo.skip_dates and todo.repeat and todo.series:
+        schedule = Schedule(replace(todo, skip_dates=(), excused=()), context.zone, context.workspace.today)
+        for first, last in todo.skip_dates:
+            for each in schedule.after(max(schedule.scheduled, Cursor(first))):
+                if each.series.scheduled > last:
+                    break
+                yield each.due_at.astimezone(schedule.clocks) if each.due_at else each.due
+
+
+def _date_value(moment: date, zones: set[str] | None) -> str:
+    """A property's parameters and value. With `zones`, which collects them, a time is on its zone's clocks."""
+    if not isinstance(moment, datetime):
+        return f";VALUE=DATE:{compact(moment)}"
+    if zones is None or moment.fold:
+        return f":{utc(moment)}"
+    zones.add(str(moment.tzinfo))
+    return f";TZID={moment.tzinfo}:{compact(moment)}"
 
 
 @lru_cache(maxsize=64)

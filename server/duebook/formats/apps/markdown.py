@@ -18,7 +18,7 @@ CHECKBOX = re.compile(
     re.MULTILINE,
 )
 
-_HEADING = re.compile(r"#{1,6}\s(.*)")
+_HEADING = re.compile(r"(#{1,6})\s(.*)")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n|[ \t]+.*\n){1,200}---\n")
 _FENCE = re.compile(r" {0,3}(?:```|~~~)")
 _DATE_MARKS = {"📅": "due", "📆": "due", "🗓": "due", "⏳": "scheduled", "⌛": "scheduled", "🛫": "start"}
@@ -31,7 +31,7 @@ _MARKS = "".join([*_DATE_MARKS, *_PRIORITY_MARKS, *_OTHER_MARKS, "🔁"])
 # In any script or symbol: all but spaces and punctuation, and not only digits.
 _IN_TAG = r"""[^\s!"#$%&'()*+,.:;<=>?@\[\\\]^`{|}~，。：；！？、]"""
 _PLAIN_TAG = re.compile(rf"(?![\d/-]+$){_IN_TAG}+")
-_SECTION = " <!-- section -->"  # any other heading is a list
+_SECTION = " <!-- section -->"  # marks a heading that is a section even if it is empty
 _COMMENT = "- 💬 "
 _NOT_IN_FIELD = re.compile(r"[%<\[\]\r\n]")
 _SPECIAL = re.compile(rf"[\\<#{_MARKS}]|\[(?=[\w-]{{1,30}}::)")
@@ -47,20 +47,52 @@ _PART = re.compile(
 )
 
 
+class _Headings:
+    """Of the headings around a line, the outermost is the list, and the inner ones make the section."""
+
+    def __init__(self, context: ImportContext) -> None:
+        self._context = context
+        self._around: list[tuple[int, str]] = []
+        self._used = 0  # how many of them have a todo under them
+        self._list_name = self._section = ""
+
+    def begin(self, level: int, text: str) -> None:
+        name = re.sub(_ESCAPE, r"\1", text.removesuffix(_SECTION))
+        if text.endswith(_SECTION):
+            self._section, self._used = name, len(self._around)
+            self._context.sections.append((self._list_name, name))
+        else:
+            self.end(level)
+            self._around.append((level, name))
+            self._list_name, self._section = self._around[0][1], " / ".join(each for _, each in self._around[1:])
+            self._context.count_work(len(self._section))
+
+    def end(self, level: int) -> None:
+        while self._around and self._around[-1][0] >= level:
+            if len(self._around) > self._used:
+                self._context.warn("A heading with no todos under it is left out", self._around[-1][1], "heading")
+            self._around.pop()
+        self._used = min(self._used, len(self._around))
+
+    def place(self, entry: Entry) -> None:
+        entry.list_name, entry.section, self._used = self._list_name, self._section, len(self._around)
+
+
 def read(text: str, context: ImportContext) -> None:
     context.date_texts = lambda: (match["date"] for match in _PART.finditer(text) if match["date"])
     indentation = Indentation()
-    heading, section, entry, entry_indent = "", "", None, 0
+    headings, entry, entry_indent = _Headings(context), None, 0
     comments: list[tuple[Entry, list[str]]] = []
     for line, is_code in _lines(text, context):
         if not is_code and (match := CHECKBOX.match(line)):
-            entry = context.add(Entry(list_name=heading, section=section, done=match[2] in ("x", "X")))
+            entry = context.add(Entry(done=match[2] in ("x", "X")))
+            headings.place(entry)
             entry_indent = len(match[1].expandtabs(4))
             indentation.place(entry, entry_indent)
             _read_item(entry, match[2], (match[3] or "").strip(), context)
         elif not is_code and (match := _HEADING.match(line)):
-            name, entry = re.sub(_ESCAPE, r"\1", match[1].strip().removesuffix(_SECTION)), None
-            heading, section = (heading, name) if match[1].strip().endswith(_SECTION) else (name, "")
+            headings.begin(len(match[1]), match[2].strip())
+            entry = None
             indentation.reset()
         elif entry and indent_of(line) > entry_indent:
             note = line.lstrip(" \t")
@@ -74,6 +106,7 @@ def read(text: str, context: ImportContext) -> None:
             if not indent_of(line):
                 entry = None
                 indentation.reset()
+    headings.end(0)
     for entry, (when, *lines) in comments:
         read_field(entry, "comment", f"{when} " + "\n".join(lines), context)
 

@@ -38,6 +38,7 @@ def holds_todos(text: str) -> bool:
 def read(text: str, context: ImportContext) -> None:
     table = Table(text, known_columns(text), "name", context)
     database = FILE_ID.sub("", context.file_stem) if FILE_ID.search(context.file_stem) else ""
+    context.stand_in_lists.add(database)
     for row in table.rows():
         project, *others = _titles(row.cells.pop("list", "")) or [database]
         blockers = _titles(row.cells.pop("blocked_by", ""))

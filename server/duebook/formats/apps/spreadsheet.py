@@ -4,10 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, time
 
 from duebook.domain.import_types import DUEBOOK_SOURCE
-from duebook.formats.pipeline.csv_table import Row, Table, columns, escape_formula, unescape_formula
+from duebook.formats.pipeline.column_mapping import described, with_mapping
+from duebook.formats.pipeline.csv_table import (
+    Row,
+    Table,
+    columns,
+    escape_formula,
+    header_key,
+    top_rows,
+    unescape_formula,
+)
 from duebook.formats.pipeline.date_parser import day_if_midnight
 from duebook.formats.pipeline.export_context import ExportContext
 from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, join_tags, read_field, split_tags
@@ -23,7 +32,9 @@ COLUMNS = columns(
     percent="% complete|% done|percent complete",
     status="status|state|état|statut|estado|状态",
     completed_on="completed on|completed at|completed date|date completed|completion date|done on|erledigt am|"
-    "done date|date done|completed time|finished on|finished at|date finished|closed on|closed at|完成时间|完成日期",
+    "done date|date done|completed time|finished on|finished at|date finished|closed on|closed at|完成时间|完成日期|"
+    "closed at (utc)|date closed|closed date|resolved|resolution date",
+    cancelled_on="canceled|cancelled|canceled at|cancelled at|cancelled on",
     due="due|due date|due on|due at|date due|due by|date|when|fällig|fällig am|datum|échéance|fecha|vencimiento|"
     "dates|截止日期|截止时间|日期",
     time="time|due time|uhrzeit|heure|hora",
@@ -41,36 +52,58 @@ COLUMNS = columns(
     remind="remind|reminder",
     remind_at="remind at",
     streak="streak",
+    if_missed="if missed",
+    skip_dates="skip dates",
+    notify="notify",
     rotate="rotate",
-    minutes="minutes|estimate|duration",
+    minutes="minutes|duration",
+    estimate="estimate",
     assignee="assignee|assigned to",
-    added="added|created|created at|created on|date created|created time",
-    id="id|task id",
-    parent="parent|parent id|parent task|parent item",
+    added="added|created|created at|created on|date created|created time|created date|created at (utc)",
+    id="id|task id|issue id",
+    parent="parent|parent id|parent task|parent item|parent issue|parent task id|parent story id",
     blocked_by="blocked by|depends on|dependencies",
 ) | columns(**{name: name for name in DECLARED_FIELDS})
 _WRITTEN = (
     *("id", "title", "list", "completed", "completed_on", "due", "time", "timezone", "deadline", "start"),
     *("priority", "tags", "notes", "repeat", "repeat_from", "remind", "minutes", "parent", "assignee"),
-    *("section", "status", "blocked_by", "remind_at", "rotate", "streak", "comment_log", *DECLARED_FIELDS),
+    *("section", "status", "blocked_by", "remind_at", "rotate", "streak", "comment_log"),
+    *("if_missed", "skip_dates", "notify", *DECLARED_FIELDS),
 )
 _NUMBERS = {"completed", "flagged", "streak", "minutes", "remind", "priority", "percent"}
 
 # Row numbers and the like are no lasting ids: two files would share them.
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _OWN_ID = re.compile("[a-z]{10}")
+_TRACKER_HEADERS = {"url", "team", "sprint", "cycle", "iteration", "milestone", "epic", "issuekey"}
 _NEXT_COMMENT = re.compile(r"\n(?! )")
 
 
 def read(text: str, context: ImportContext) -> None:
-    table = Table(text, COLUMNS, "title (or task, or name)", context)
+    table = Table(text, with_mapping(COLUMNS, context.column_mapping), "title (or task, or name)", context)
+    header = table.header
+    examples = next((cells for line, cells in top_rows(text, header.delimiter) if line > header.line), [])
+    context.columns |= described(header.cells, header.fields, examples)
     is_own = "repeat_from" in table.header.known
+    is_trackers = "id" in header.known or not _TRACKER_HEADERS.isdisjoint(map(header_key, header.cells))
     for row in table.rows():
+        if row.code("estimate").isdecimal() and not (is_trackers or row("minutes")):
+            row.cells["minutes"] = row.cells.pop("estimate")
+            context.warn("An estimate without a unit is read as minutes", row("title"))
         entry = context.add(entry_of(row, context))
+        _midnights_as_days(entry, context)
         if entry.key and is_own and _OWN_ID.fullmatch(entry.key):
             entry.source_id = DUEBOOK_SOURCE + entry.key
         elif entry.key and _UUID.fullmatch(entry.key):
             entry.source_id = f"csv:{entry.key.lower()}"
+
+
+def _midnights_as_days(entry: Entry, context: ImportContext) -> None:
+    """Trackers write a day as its midnight in UTC, which is the day before in America."""
+    for field in ("start", "deadline") if entry.at else ("due", "start", "deadline"):
+        if isinstance(moment := getattr(entry, field), datetime) and moment.tzinfo and moment.time() == time.min:
+            setattr(entry, field, moment.date())
+            context.warn("A date at midnight in the file's own zone is read as that day", entry.title, "date")
 
 
 def entry_of(row: Row, context: ImportContext) -> Entry:

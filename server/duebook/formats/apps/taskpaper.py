@@ -26,6 +26,7 @@ def read(text: str, context: ImportContext) -> None:
     indentation = Indentation()
     # The projects around this line, each with its indent. A task need not be indented under its project.
     projects: list[tuple[int, Entry]] = []
+    empty: dict[int, Entry] = {}
     latest = None
     for line in context.lines(text):
         indent, task = indent_of(line), TASK.match(line)
@@ -38,14 +39,19 @@ def read(text: str, context: ImportContext) -> None:
             latest = context.add(_entry(title or task[2], line, context))
             latest.done, latest.cancelled = latest.done or task[1] == "✔", latest.cancelled or task[1] == "✘"
             _place_under([project for _, project in projects], latest)
+            for _, project in projects:
+                empty.pop(id(project), None)
             indentation.place(latest, indent)
         elif is_project and not above:
             latest = None
             projects.append((indent, _project(title[:-1], line, context)))
+            empty[id(projects[-1][1])] = projects[-1][1]
         elif owner := above or latest:
             owner.notes.append(line.strip())
         else:
             context.warn("Text outside the tasks is left out", line, "line")
+    for project in empty.values():
+        context.warn("A project with no tasks is left out", project.title, "project")
 
 
 def _project(name: str, line: str, context: ImportContext) -> Entry:

@@ -70,6 +70,7 @@ def read(text: str, context: ImportContext) -> None:
         kind = row("kind").lower()
         if kind == "section":
             section, task = row("title"), None
+            context.sections.append((project, section))
             indentation.reset()
             if row("notes"):
                 context.warn("A section's description is left out", row("notes"), "section")

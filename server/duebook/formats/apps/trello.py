@@ -114,6 +114,10 @@ def read(text: str, context: ImportContext) -> None:
     if is_board and export.desc:
         context.warn("A board's description is left out", export.desc, "board")
     columns = {each.id: each for each in export.lists}
+    in_use = {card.id_list for card in export.cards}
+    for each in sorted(export.lists, key=lambda each: (each.place(), each.id)):
+        if each.id in in_use or not each.closed:
+            context.sections.append((board, each.name or ""))
     people = {each.id: each.full_name or each.id for each in export.members}
     fields = {each.id: each.name for each in export.custom_fields}
     options = {option.id: option.value for each in export.custom_fields for option in each.options}

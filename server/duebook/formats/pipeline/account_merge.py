@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
+from duebook.domain.edits.pauses import excuse_past
 from duebook.domain.edits.scheduling import pin_to_zone
-from duebook.domain.import_types import DUEBOOK_SOURCE, ParsedFile
+from duebook.domain.import_types import DUEBOOK_SOURCE, ParsedFile, is_others_row
+from duebook.domain.messages import Message
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
@@ -41,17 +43,18 @@ class Merge:
         self._list_ids: dict[str, str] = {}  # where each of the file's todos is, or will be
         self.stored_parent_ids: tuple[str, ...] = ()  # of new subtasks: the draft must hold them
         self.already_there: list[Todo] = []
+        self._differences: list[Message] = []  # how those differ now from the file
         self.new: list[Todo] = []
 
     def compare(self, stored: list[Todo]) -> None:
-        """The same id in the source; or else equal list, parent, title, due and completion. Each matches one."""
+        """The same `source_id`; or else equal list, parent, title, due and completion. Each matches one."""
         todos = self._imported.todos
         candidates = _Candidates(stored, self._keys)
-        for todo in todos:
-            # What lies in the trash is no reason to leave out a todo that does not.
-            ids = ((todo.source_id, is_trashed) for is_trashed in (bool(todo.trashed_at), False))
-            if todo.source_id and (found := candidates.take(*ids)):
-                self._same[todo.id] = found
+        # Of equal rows, a ticked one goes to a todo that is ticked.
+        for other_tick in (False, True):
+            for todo in todos:
+                if todo.id not in self._same and (found := candidates.take(*self._wanted_ids(todo, other_tick))):
+                    self._same[todo.id] = found
         for todo in todos:
             parent = self._same.get(todo.parent_id or "")
             list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._target_lists[todo.list_id].id
@@ -61,12 +64,37 @@ class Merge:
                     self._same[todo.id] = found
             self._list_ids[todo.id] = self._same[todo.id].list_id if todo.id in self._same else list_id
         self.already_there = [todo for todo in todos if todo.id in self._same]
+        for todo in self.already_there:
+            if changes := self._changes_since(todo, self._same[todo.id]):
+                self._differences.append(Message("import_row_now", title=todo.title, changes=changes))
         parents = (self._same.get(todo.parent_id or "") for todo in todos if todo.id not in self._same)
         self.stored_parent_ids = tuple(sorted({parent.id for parent in parents if parent}))
 
     def _keys(self, todo: Todo) -> list[Hashable]:
-        ids = [(source, bool(todo.trashed_at)) for source in (DUEBOOK_SOURCE + todo.id, todo.source_id) if source]
+        """Another member's row may be one of their own "Inbox", so it counts only in the list that it is in now."""
+        only_in = todo.list_id if is_others_row(todo, self._workspace.profile.user_id) else None
+        sources = ((DUEBOOK_SOURCE + todo.id, None), (todo.source_id, only_in))
+        ids = [(*source, bool(todo.trashed_at), bool(todo.completed_at)) for source in sources if source[0]]
         return [*ids, *self._content_keys(todo, todo.list_id, todo.parent_id)]
+
+    def _wanted_ids(self, todo: Todo, other_tick: bool) -> list[Hashable]:
+        """What lies in the trash is no reason to leave out a todo that does not."""
+        return [
+            (todo.source_id, list_id, is_trashed, bool(todo.completed_at) != other_tick)
+            for is_trashed in ((True, False) if todo.trashed_at else (False,))
+            for list_id in (None, self._target_lists[todo.list_id].id)
+        ]
+
+    def _changes_since(self, row: Todo, stored: Todo) -> list[Message]:
+        is_moved = (row.due_on, row.due_at) != (stored.due_on, stored.due_at)
+        found = (
+            row.is_open != stored.is_open and Message("import_now_open" if stored.is_open else "import_now_closed"),
+            row.title != stored.title and Message("import_now_called", title=stored.title),
+            self._target_lists[row.list_id].id != stored.list_id
+            and Message("import_now_in", list=self._workspace.lists[stored.list_id]),
+            is_moved and row.id not in self._imported.due_from_today and Message("import_now_moved"),
+        )
+        return [change for change in found if change]
 
     def _content_keys(self, todo: Todo, list_id: str, parent_id: str | None) -> list[Hashable]:
         """With its due, and on any day: "in 5 days" or "every Monday" falls on another day each time it is read."""
@@ -104,6 +132,7 @@ class Merge:
         todo = replace(read, list_id=self._list_ids[read.id])
         if todo.floating_for or todo.remind_at_floating_for:
             pin_to_zone(todo, draft.workspace)  # the zone may have been set while the file was read
+        excuse_past(todo, draft.workspace)
         if todo.id in self._imported.next_untouched and todo.next_id and todo.next_id not in self._same:
             draft.new_occurrences.add(todo.next_id)
         if not self._same:
@@ -126,6 +155,8 @@ class Merge:
         workspace = draft.workspace
         if left_out := self.already_there:
             draft.warn("import_left_out_known", count=len(left_out), titles=[todo.title for todo in left_out])
+        if self._differences:
+            draft.warn("import_rows_differ", count=len(self._differences), rows=self._differences)
         if only_viewed:
             draft.warn("import_left_out_viewed", count=only_viewed.total(), lists=list(only_viewed))
         if new := [each.name for each in workspace.live_lists() if each.id not in draft.stored_lists]:

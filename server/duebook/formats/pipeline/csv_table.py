@@ -15,7 +15,7 @@ from duebook.formats.pipeline.import_context import Entry, ImportContext, lines_
 # A long cell is for the importer to deal with, not for the csv module to refuse.
 csv.field_size_limit(limits.IMPORT_BYTES)
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
 _IGNORED = "ignored"
 _HEAD_CHARACTERS = 32_768
@@ -79,14 +79,19 @@ def header_key(cell: str) -> str:
     return _SEPARATORS.sub("", fold(cell)).strip("\ufeff:?*")
 
 
+def top_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The first rows that are not empty, each with its last line."""
+    reader = csv.reader(lines_of(text[:_HEAD_CHARACTERS]), delimiter=delimiter, skipinitialspace=True)
+    return islice(((reader.line_num, cells) for cells in reader if any(cells)), _HEAD_ROWS)
+
+
 def find_header(text: str, known: Columns) -> Header | None:
     """The row near the top that has a title column and the most known names, under whichever delimiter."""
     best = None
-    for delimiter in _DELIMITERS:
-        reader = csv.reader(lines_of(text[:_HEAD_CHARACTERS]), delimiter=delimiter, skipinitialspace=True)
+    for delimiter in DELIMITERS:
         widest_above = 0
-        for cells in islice((cells for cells in reader if any(cells)), _HEAD_ROWS):
-            header = Header(delimiter, reader.line_num, cells, _fields(cells, known))
+        for line, cells in top_rows(text, delimiter):
+            header = Header(delimiter, line, cells, _fields(cells, known))
             width = sum(map(bool, cells))
             # One known word below rows as wide as its own is data, not a header under title rows.
             plausible = "title" in header.known and (len(header.known) > 1 or width > widest_above)

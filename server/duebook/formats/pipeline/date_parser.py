@@ -9,6 +9,7 @@ from duebook.domain.dates import FIRST_DAY, LAST_DAY
 from duebook.domain.file_formats import DateOrder
 from duebook.domain.import_types import AmbiguousDates
 from duebook.domain.text import quoted
+from duebook.domain.todo import DayRange
 from duebook.formats.pipeline.date_translations import translations
 from duebook.formats.pipeline.import_context import Entry, ImportContext
 from duebook.formats.pipeline.natural_language_dates import relative_date, with_likely_year, with_month_name
@@ -27,6 +28,8 @@ _TRAILING_OFFSET = re.compile(
     r"(?:(?<=[\dm]) \(?(?:gmt|utc)(?:([+-])(\d{1,2})(?::?(\d\d))?)?\)?"
     rf"| \(?({'|'.join(_NORTH_AMERICAN_HOURS)})\)?)$"
 )
+_ZONE_NAME = re.compile(r"(?<=GMT[+-]\d{4}) \(.*\)$")  # JavaScript adds it
+_EPOCH_MILLISECONDS = re.compile(r"1\d{12}")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?:T|$)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,2})[.日일]?")
 _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d/-])")
@@ -47,6 +50,7 @@ def read_date(entry: Entry, label: str, text: str, context: ImportContext, *, pa
 
 
 def parse_date(entry: Entry, text: str, context: ImportContext, *, past: bool = False) -> date | None:
+    text = _ZONE_NAME.sub("", text) if len(text) < 2 * _LONGEST else text
     if len(text) > _LONGEST:
         return None
     if moment := parse_iso(text):
@@ -71,6 +75,8 @@ def _in_numbers(words: str, context: ImportContext) -> date | None:
         if len(match[4]) == 2:
             year += 2000 if year < 70 else 1900
         return date(year, *_month_and_day(match, context))
+    if _EPOCH_MILLISECONDS.fullmatch(words):
+        return datetime.fromtimestamp(int(words) // 1000, UTC)
     if _SERIAL.fullmatch(words):
         moment = _SERIAL_EPOCH + timedelta(minutes=round(float(words.replace(",", ".")) * 1440))
         return moment if moment.time() != time.min else moment.date()
@@ -79,6 +85,7 @@ def _in_numbers(words: str, context: ImportContext) -> date | None:
 
 def _in_words(entry: Entry, text: str, words: str, context: ImportContext, past: bool) -> date | None:
     if day := relative_date(context.workspace.now.astimezone(entry.zone or context.zone), words):
+        entry.typed_dates[day.toordinal()] = text
         entry.due_from_today = entry.due_from_today or not past
         context.warn("A relative date is counted from today", f"{quoted(entry.title, 30)}, {text} is {day:%Y-%m-%d}")
         return day
@@ -91,6 +98,7 @@ def _in_words(entry: Entry, text: str, words: str, context: ImportContext, past:
     if year:
         return date(year, month, day_of_month)
     day = with_likely_year(context.today, month, day_of_month, past=past)
+    entry.typed_dates[day.toordinal()] = text
     context.warn("A date without a year is given one", f"{quoted(entry.title, 30)}, {day}")
     return day
 
@@ -178,6 +186,10 @@ def split_time(words: str) -> tuple[str, time | None]:
     if (match := _TRAILING_TIME.search(words)) and (at := parse_time(match[1])):
         return words[: match.start()], at
     return words, None
+
+
+def day_range_text(days: DayRange) -> str:
+    return "/".join(map(str, dict.fromkeys(days)))
 
 
 def day_of(moment: date, zone: ZoneInfo) -> date:

@@ -7,8 +7,10 @@ from datetime import datetime
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
+from duebook.domain.requests import EVERYONE
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import ME, Workspace
+from duebook.formats.pipeline.date_parser import day_range_text
 from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, join_tags
 from duebook.formats.pipeline.subtask_tree import outline
 
@@ -30,6 +32,7 @@ class ExportContext:
         self.next_changed = next_changed  # completed todos whose next occurrence has been changed since
         self.zone = workspace.zone
         self._live = {todo.id: todo for todo in todos if todo.trashed_at is None}
+        self.ids = {todo.id for todo in todos}
         self.blocking = {blocker for todo in self._live.values() for blocker in todo.blocked_by}
         self._comments: defaultdict[str, list[Comment]] = defaultdict(list)
         for comment in comments:
@@ -63,6 +66,10 @@ class ExportContext:
         turn = todo.rotation.index(todo.assignee_id) if todo.assignee_id in todo.rotation else todo.turn
         return tuple(filter(None, (self._person(todo, each) for each in todo.rotation[turn:] + todo.rotation[:turn])))
 
+    def notified(self, todo: Todo) -> tuple[str, ...]:
+        names = filter(None, (self._person(todo, each) for each in todo.notify))
+        return (EVERYONE, *names) if todo.notify_everyone else tuple(names)
+
     def comments(self, todo: Todo) -> list[tuple[str, Comment]]:
         """Each with its author's name."""
         found = self._comments.get(todo.id, ())
@@ -92,6 +99,9 @@ class ExportContext:
             "priority": todo.priority,
             "repeat": remaining_rule(todo),
             "repeat_from": todo.repeat_from_completion and "completion",
+            "if_missed": todo.if_missed,
+            "skip_dates": ",".join(map(day_range_text, todo.skip_dates)),
+            "notify": join_tags(self.notified(todo)),
             "remind": todo.remind,
             "remind_at": ",".join(map(self.clock, todo.remind_at)),
             "minutes": todo.minutes,

@@ -11,7 +11,7 @@ from duebook.domain.dates import known_zone
 from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.names import bare
 from duebook.domain.text import fold
-from duebook.domain.todo import Priority
+from duebook.domain.todo import IfMissed, Priority
 from duebook.domain.workspace import ME
 from duebook.formats.pipeline.date_parser import parse_date, parse_iso, parse_time, read_date
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
@@ -24,19 +24,21 @@ _PRIORITY_WORDS: dict[Priority | None, str] = {
     None: "none no normal normale normaal p4 - 无 普通",
 }
 PRIORITIES = {word: priority for priority, words in _PRIORITY_WORDS.items() for word in words.split()}
+PRIORITIES["no priority"] = None
 _DONE = (
     "true|yes|y|x|1|done|completed|complete|finished|closed|checked|✓|✔|☑|✅|[x]|wahr|ja|erledigt|vrai|oui|termine|"
     "terminee|verdadero|si|completada|completado|vero|completata|sim|concluida|waar|voltooid|"
-    "ein|fertig|abgeschlossen|fait|hecho|listo|是|完成|已完成"
+    "resolved|ein|fertig|abgeschlossen|fait|hecho|listo|是|完成|已完成"
 )
 _OPEN = (
     "false|no|n|0|-|open|todo|to do|to-do|pending|new|active|incomplete|not done|not started|needs action|☐|[ ]|"
     "falsch|nein|offen|nicht begonnen|faux|non|non commence|non commencee|falso|no comenzada|non iniziata|nao|"
-    "nao iniciada|onwaar|nee|niet gestart|available|否|未完成|未开始|待办"
+    "nao iniciada|onwaar|nee|niet gestart|opened|available|否|未完成|未开始|待办"
 )
 IS_DONE = dict.fromkeys(_DONE.split("|"), True) | dict.fromkeys(_OPEN.split("|"), False)
 _CANCELLED = {"cancelled", "canceled", "won't do", "dropped", "abgebrochen", "annule", "cancelado", "已取消"}
-_UNDER_WAY = re.compile("in[ -]progress|in-process|doing|started|in review|waiting|blocked|on hold")
+_UNDER_WAY = re.compile("in[ -]progress|in-process|doing|started|in review|waiting|blocked|on hold|backlog|triage")
+_IF_MISSED: dict[str, IfMissed] = {"skip": "skip", "keep": "keep"}
 SOMEDAY = {"someday", "maybe", "someday/maybe", "irgendwann", "un jour", "algun dia"}
 _COMMENT = re.compile(r"(\d{4}-\d\d-\d\dT[\d:+-]+) (.*)", re.DOTALL)
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,17})?) ?(%?)")
@@ -67,6 +69,10 @@ def read_field(entry: Entry, name: str, text: str, context: ImportContext) -> No
     elif name in _DATE_FIELDS:
         if moment := read_date(entry, label, text, context, past=name in ("completed_on", "added")):
             setattr(entry, _DATE_FIELDS[name], moment)
+    elif name == "cancelled_on":
+        is_ticked = IS_DONE.get(fold(text))
+        day = read_date(entry, label, text, context, past=True) if is_ticked is None else None
+        entry.cancelled, entry.done_at = entry.cancelled or bool(is_ticked or day), entry.done_at or day
     elif name == "scheduled":
         schedule_for(entry, read_date(entry, label, text, context), context)
     elif name == "time":
@@ -114,6 +120,18 @@ def read_field(entry: Entry, name: str, text: str, context: ImportContext) -> No
     elif name == "repeat_from":
         entry.from_completion = text.lower() == "completion"
         understood = text.lower() in ("completion", "due")
+    elif name == "if_missed":
+        entry.if_missed = _IF_MISSED.get(text.lower())
+        understood = entry.if_missed is not None
+    elif name == "skip_dates":
+        entry.skip_dates += text.replace(",", " ").split()
+    elif name == "notify":
+        entry.notify += map(str.strip, split_tags(text))
+    elif name == "estimate" and _PERCENT.fullmatch(text):
+        context.add_note(entry, label, text, "has no unit, so it may be points")
+    elif name == "estimate":
+        entry.minutes = parse_minutes(text) or entry.minutes
+        understood = parse_minutes(text) is not None
     elif name in ("remind", "minutes"):
         minutes = parse_minutes(text)
         setattr(entry, name, minutes)

@@ -11,12 +11,27 @@ from typing import NamedTuple
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import ENCODING_TITLES, FORMAT_TITLES, ImportFormat
-from duebook.domain.import_types import ImportOptions, ParsedFile, check_size, is_archive, is_duebook_json
-from duebook.domain.text import quoted, storable
+from duebook.domain.import_types import (
+    ImportOptions,
+    ParsedFile,
+    UnknownColumns,
+    check_size,
+    is_archive,
+    is_duebook_json,
+)
+from duebook.domain.text import listed, quoted, storable
 from duebook.domain.workspace import Workspace
-from duebook.formats.apps import duebook_json, format_module, notion
+from duebook.formats.apps import duebook_json, format_module, notion, spreadsheet
 from duebook.formats.pipeline.archives import ArchiveReader, Member, is_workbook
-from duebook.formats.pipeline.format_detection import detect_format, detect_table_format, unrecognised
+from duebook.formats.pipeline.column_mapping import guess_columns, parse_mapping, with_mapping
+from duebook.formats.pipeline.csv_table import find_header, header_key
+from duebook.formats.pipeline.format_detection import (
+    TABLE_ENDINGS,
+    detect_format,
+    detect_table_format,
+    is_json_or_markup,
+    unrecognised,
+)
 from duebook.formats.pipeline.import_context import Entry, ImportContext, Progress
 from duebook.formats.pipeline.todo_builder import build_todos
 
@@ -25,6 +40,8 @@ _TEXT_ENDINGS = {".csv", ".tsv", ".json", ".ics", ".md", ".markdown", ".txt", ".
 _WORKBOOK_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods"}
 # Beside an app's own export, files of these formats are something else, such as an attachment or a list of contacts.
 _GENERIC_FORMATS = {"csv", "markdown", "todotxt", "ics", "taskpaper"}
+# In a ZIP, a file of these formats is the list of those of its todos that name none.
+_LIST_PER_FILE = {*_GENERIC_FORMATS, "outlook", "asana"}
 
 
 class _Part(NamedTuple):
@@ -40,8 +57,13 @@ def read_file(
     content: bytes, source: ImportOptions, workspace: Workspace, progress: Progress | None = None
 ) -> ParsedFile:
     check_size(content, len(content))
-    upload = _Upload(source, ImportContext(workspace, source, progress))
-    name, context = upload.read(content), upload.context
+    context = ImportContext(workspace, source, progress)
+    context.column_mapping = parse_mapping(source.columns, spreadsheet.COLUMNS.values())
+    upload = _Upload(source, context)
+    name = upload.read(content)
+    for pair in source.columns:
+        if header_key(header := pair.rpartition("=")[0]) not in context.columns:
+            context.warn("A column that you named is not in the file", header, "column")
     imported = build_todos(context, name, source.into_list)
     if not imported.todos and not (name == "json" and imported.lists):
         raise Refused(
@@ -49,6 +71,7 @@ def read_file(
         )
     imported.warnings, imported.timezone = context.warnings(), context.timezone
     imported.encoding, imported.date_order = upload.encoding, context.found_order
+    imported.columns = list(context.columns.values()) if name == "csv" else []
     return imported
 
 
@@ -57,6 +80,8 @@ class _Upload:
         self._source, self._archives = source, ArchiveReader()
         self.context = context
         self.encoding: str | None = None
+        self._is_zip = False
+        self._known = with_mapping(spreadsheet.COLUMNS, context.column_mapping)
 
     def read(self, content: bytes) -> ImportFormat:
         source, path = self._source, self._source.file_name or ""
@@ -68,16 +93,34 @@ class _Upload:
         if is_archive(content):
             if is_workbook(content):
                 return self._read_all(self._sheets(path, content), "No sheet has a header row with a title column.")
+            self._is_zip = True
             return self._read_zip(self._archives.members(content))
         text = self._text(content)
         if text is None:
             raise Refused("The file holds bytes that are not text, and it is no ZIP or spreadsheet.")
         if not text.strip():
             raise Refused("No todos were found: the file is empty.")
-        part = _Part(path, text, detect_format(text, path))
-        if not (source.format or part.format):
-            raise unrecognised(text)
+        part = self._part(path, text, detect_format(text, path))
+        if not (source.format or part.format) or (
+            (source.format or part.format) == "csv" and not find_header(text, self._known)
+        ):
+            if not is_json_or_markup(text):
+                is_table = source.format == "csv" or path.lower().endswith(TABLE_ENDINGS)
+                self.context.columns = guess_columns(text, self._known, is_table=is_table)
+            raise self._ask_for_columns() or unrecognised(text)
         return self._read_part(part)
+
+    def _part(self, path: str, text: str, detected: ImportFormat | None, sheet: str = "") -> _Part:
+        """A table with a column that the user has named is a plain one, whatever else it looks like."""
+        mapping = self.context.column_mapping
+        header = find_header(text, self._known) if mapping else None
+        is_named = header and not mapping.keys().isdisjoint(map(header_key, header.cells))
+        return _Part(path, text, "csv" if is_named else detected, sheet)
+
+    def _ask_for_columns(self) -> UnknownColumns | None:
+        columns = self.context.columns.values()
+        text = f"The title column was not recognised among {listed((each.header for each in columns), 50)}."
+        return UnknownColumns(text, columns) if columns else None
 
     def _text(self, content: bytes | str) -> str | None:
         if isinstance(content, bytes):
@@ -107,7 +150,11 @@ class _Upload:
         parts = []
         for name, as_csv, is_hidden in self._archives.sheets(content):
             if as_csv.strip(',"\n') and (text := self._text(as_csv)):
-                parts.append(_Part(path, text, None if is_hidden else detect_table_format(text, ""), name))
+                parts.append(
+                    _Part(path, "", None, name)
+                    if is_hidden
+                    else self._part(path, text, detect_table_format(text, ""), name)
+                )
         is_alone = sum(bool(part.format) for part in parts) == 1
         return [part._replace(sheet="") if part.format and is_alone else part for part in parts]
 
@@ -138,7 +185,7 @@ class _Upload:
             return self._sheets(member.path, content)
         text = (member.ending in _TEXT_ENDINGS and self._text(self._archives.read(member))) or ""
         found = detect_format(text, member.path) if text.strip() else None
-        return [_Part(member.path, text, None if found == "notion" and not notion.holds_todos(text) else found)]
+        return [self._part(member.path, text, None if found == "notion" and not notion.holds_todos(text) else found)]
 
     def _read_notion_pages(self, databases: list[str], pages: dict[str, list[Member]]) -> None:
         rows: defaultdict[int, defaultdict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
@@ -164,8 +211,10 @@ class _Upload:
                     names.append(self._read_part(part))
             else:
                 self.context.warn("Files and sheets that are hidden or hold no todos are left out", where, "item")
+                if part.sheet or part.path.lower().endswith(TABLE_ENDINGS):
+                    self.context.columns = guess_columns(part.text, self._known, is_table=True) | self.context.columns
         if not names:
-            raise Refused(f"No todos were found. {if_none}")
+            raise self._ask_for_columns() or Refused(f"No todos were found. {if_none}")
         return max(names, key=names.count) if len(set(names)) > 1 else names[0]
 
     def _read_part(self, part: _Part) -> ImportFormat:
@@ -178,8 +227,11 @@ class _Upload:
         context.begin_file(part.path)
         first = len(context.entries)
         format_module(name).read(part.text, context)
-        for entry in context.entries[first:] if part.sheet else ():
-            entry.list_name = entry.list_name or part.sheet
+        is_a_list = self._is_zip and name in _LIST_PER_FILE and context.file_stem.lower() not in ("todo", "done")
+        if stand_in := part.sheet or (context.file_stem if is_a_list else ""):
+            context.stand_in_lists.add(stand_in)
+            for entry in context.entries[first:]:
+                entry.list_name = entry.list_name or stand_in
         return name
 
 

@@ -25,7 +25,7 @@ _JSON_SIGNATURES: dict[ImportFormat, tuple[str, ...]] = {
 # A table is an app's if it has all the fields of one of its signatures.
 _APP_TABLES = {name: format_module(name) for name in ("todoist", "ticktick", "outlook", "omnifocus", "asana")}
 _BY_ENDING: dict[str, ImportFormat] = {".taskpaper": "taskpaper", ".org": "org", ".org_archive": "org"}
-_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def detect_format(text: str, file_name: str) -> ImportFormat | None:
@@ -39,7 +39,7 @@ def detect_format(text: str, file_name: str) -> ImportFormat | None:
         return _BY_ENDING[path.suffix]
     if _MARKUP.match(text):
         return "markdown" if markdown.CHECKBOX.search(text) and path.suffix not in (".html", ".xml") else None
-    if path.suffix in _TABLE_ENDINGS:
+    if path.suffix in TABLE_ENDINGS:
         return detect_table_format(text, file_name) or ("markdown" if markdown.CHECKBOX.search(text) else None)
     outline = _detect_outline_format(with_plain_spaces(text), path)
     header = find_header(text, spreadsheet.COLUMNS | outlook.COLUMNS)
@@ -98,6 +98,10 @@ def _is_taskpaper(text: str) -> bool:
         not (line[0].isspace() or line.rstrip().endswith(":")) for line in lines_of(taskpaper.TASK.sub("", text))
     )
     return tasks > 0 and (bool(taskpaper.OWN_TAG.search(text)) or 3 * loose <= tasks)
+
+
+def is_json_or_markup(text: str) -> bool:
+    return bool(_JSON.match(text) or _MARKUP.match(text))
 
 
 def unrecognised(text: str) -> Refused:

@@ -13,9 +13,9 @@ from msgspec import Struct
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import DateOrder
-from duebook.domain.import_types import ImportOptions
+from duebook.domain.import_types import Column, ImportOptions
 from duebook.domain.text import count_of, one_line, quoted
-from duebook.domain.todo import Priority, Series, TodoList
+from duebook.domain.todo import IfMissed, Priority, Series, TodoList
 from duebook.domain.workspace import Workspace
 
 # Told what is being done, how many todos are through, and of how many, if that is known.
@@ -56,6 +56,7 @@ class Entry(Struct, gc=False):
     next_untouched: bool = False
     due: date | None = None  # may be a datetime; a naive one is on the clocks of `zone`
     due_from_today: bool = False
+    typed_dates: dict[int, str] = {}  # by the day's ordinal, those that depend on the day of the import
     at: time | None = None  # a time of day given apart from the day
     zone: ZoneInfo | None = None  # the user's, unless the file names one
     deadline: date | None = None
@@ -71,9 +72,12 @@ class Entry(Struct, gc=False):
     series_start: date | None = None  # where the rule counts from, if that is before `due`
     done_through: date | None = None  # the series goes on after this occurrence
     skipped: tuple[date, ...] = ()  # occurrences that are not part of the series
+    skip_dates: list[str] = []  # as the tools take them
+    if_missed: IfMissed | None = None
     streak: int = 0
     remind: int | None = None
     remind_at: list[datetime] = []
+    notify: list[str] = []
     minutes: int | None = None
     mine: bool = False  # assigned to the importing user
     done: bool = False
@@ -103,6 +107,10 @@ class ImportContext:
         self.file = 0  # counts the files of a ZIP, and the sheets of a workbook
         self.entries: list[Entry] = []
         self.lists: list[TodoList] = []  # those that the file describes itself, empty ones too
+        self.sections: list[tuple[str, str]] = []  # likewise, each after its list's name
+        self.stand_in_lists: set[str] = set()  # names of files and sheets, given to rows that name no list
+        self.column_mapping: dict[str, str] = {}  # the user's
+        self.columns: dict[str, Column] = {}  # those of plain tables
         self.timezone: str | None = None  # the user's setting, if the file carries it
         self.stated_order = source.date_order
         self.found_order: DateOrder | None = None

@@ -1,12 +1,13 @@
 """A file's entries become lists of todos, nested, linked and in order."""
 
 from collections import defaultdict
+from datetime import UTC, datetime
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import ImportFormat
-from duebook.domain.import_types import ParsedFile
-from duebook.domain.text import fold, fold_name, one_line
+from duebook.domain.import_types import ROW_SOURCE, ParsedFile
+from duebook.domain.text import fold, fold_name, one_line, sha256_hex
 from duebook.domain.todo import INBOX, Todo, TodoList, new_id
 from duebook.formats.pipeline.dependencies import EntryIndex, link_blockers, link_occurrences
 from duebook.formats.pipeline.import_context import Entry, ImportContext, too_many_todos, truncate
@@ -76,14 +77,17 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         if above is None:
             todo = made[index] = build_todo(entry, lists.named(entry.list_name).id, context)
             todo.section = lists.section(todo.list_id, entry)
+            place = fold(one_line(entry.list_name) or INBOX)
         else:
             parent = made[above]
             if entries[above].closes_subtasks and parent.completed_at:
                 _close_with(entry, parent, context)
             todo = made[index] = build_todo(entry, parent.list_id, context)
-            todo.section = parent.section
+            todo.section, place = parent.section, parent.source_id or ""
+            _note_other_place(entry, entries[above], context)
             if todo.trashed_at or not parent.trashed_at:
                 todo.parent_id = parent.id
+        todo.source_id = todo.source_id or _row_id(place, one_line(entry.title), _due_as_written(entry))
         context.report_progress("Checking", len(made), len(entries))
     _reopen_parents(context, made, parents)
     link_blockers(context, names, made, parents)
@@ -96,7 +100,9 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         if entry.comments:
             imported.comments += build_comments(todo, entry, context)
         if entry.notes:
-            imported.todos += set_notes(todo, entry, depths[index], context)
+            for part in set_notes(todo, entry, depths[index], context):
+                part.source_id = _row_id(todo.source_id or "", part.title)
+                imported.todos.append(part)
         if entry.due_from_today:
             imported.due_from_today.add(todo.id)
         if entry.next_untouched and todo.next_id:
@@ -108,6 +114,26 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         if each.id in live:
             each.deleted_at = None
     return imported
+
+
+def _row_id(*parts: str) -> str:
+    return ROW_SOURCE + sha256_hex("\n".join(parts))[:20]
+
+
+def _due_as_written(entry: Entry) -> str:
+    """The same on whichever day the file is read, and however a spreadsheet has spelled the date."""
+    due = entry.due
+    if typed := due and entry.typed_dates.get(due.toordinal()):
+        return f"{typed} {entry.at}"
+    return f"{due.astimezone(UTC) if isinstance(due, datetime) and due.tzinfo else due} {entry.at}"
+
+
+def _note_other_place(subtask: Entry, parent: Entry, context: ImportContext) -> None:
+    own_list = "" if subtask.list_name in context.stand_in_lists else subtask.list_name
+    for label, own, above in (("List", own_list, parent.list_name), ("Section", subtask.section, parent.section)):
+        if own and own != above and fold(own) != fold(above or INBOX):
+            context.add_note(subtask, label, own, "of a subtask gives way to its parent's")
+    subtask.list_name, subtask.section = parent.list_name, parent.section
 
 
 def _put_in_order(entries: list[Entry]) -> None:

@@ -1,8 +1,10 @@
 """One entry becomes a todo within Duebook's limits. What exceeds a limit moves to the notes."""
 
 from duebook.domain import limits
+from duebook.domain.requests import EVERYONE
 from duebook.domain.text import distinct_tags, one_line, sha256_hex, storable
 from duebook.domain.todo import Comment, Todo, new_id
+from duebook.domain.workspace import ME
 from duebook.formats.pipeline.due_dates import past_instant, schedule
 from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, parse_minutes
 from duebook.formats.pipeline.import_context import Entry, ImportContext, truncate
@@ -26,6 +28,10 @@ def build_todo(entry: Entry, list_id: str, context: ImportContext) -> Todo:
         streak=entry.streak,
         source_id=entry.source_id and _source_id(entry.source_id),
     )
+    todo.notify_everyone = EVERYONE in entry.notify
+    todo.notify = (context.workspace.profile.user_id,) if ME in entry.notify else ()
+    if others := [name for name in entry.notify if name not in (ME, EVERYONE, "")]:
+        context.add_note(entry, "Also remind", ", ".join(others), "cannot be matched to people")
     for name, value in entry.extra_fields.items():
         setattr(todo, name, _within_limits(entry, name, value, context) if value and name in DECLARED_FIELDS else value)
     schedule(todo, entry, context)

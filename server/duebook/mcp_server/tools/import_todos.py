@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
-from duebook.domain.file_formats import DATE_ORDER_TITLES, FORMAT_TITLES, DateOrder, ImportFormat
-from duebook.domain.import_types import AmbiguousDates, ImportOptions
-from duebook.mcp_server.arguments import Choice, Field, Record, Text
+from duebook.domain.file_formats import COLUMN_TITLES, DATE_ORDER_TITLES, FORMAT_TITLES, DateOrder, ImportFormat
+from duebook.domain.import_types import AmbiguousDates, ImportOptions, UnknownColumns
+from duebook.mcp_server.arguments import Choice, Field, Many, Record, Text
 from duebook.mcp_server.budget import ROOM, tokens_in
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
@@ -36,6 +36,7 @@ class Arguments(Struct):
         ImportFormat | None, Field(Choice(tuple(FORMAT_TITLES)), "Recognised if omitted. todotxt takes plain lines")
     ] = None
     date_order: Annotated[DateOrder | None, Field(Choice(tuple(DATE_ORDER_TITLES)), "Of dates like 3/4/2031")] = None
+    columns: Annotated[tuple[str, ...], Field(Many(_WORD, 100), "Name a table's columns: Header=field")] = ()
     list: Annotated[str | None, Field(NAME, "Put all in this list")] = None
     preview: Annotated[bool, PREVIEW] = False
 
@@ -49,13 +50,16 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     if bool(file) == bool(text):
         raise Refused("Send either `text` or `file`.")
     name, encoding = (file.file_name, None) if file else (None, "utf-8")
-    source = ImportOptions(name, arguments.format, arguments.list, arguments.date_order, encoding)
+    source = ImportOptions(name, arguments.format, arguments.list, arguments.date_order, encoding, arguments.columns)
     with upload_slot((await context.repository.read_settings()).profile.user_id) if file else nullcontext():
         content = BytesIO(await _download(context, file) if file else text.encode())
         try:
             report = await import_todos(context.repository, content, source, preview=arguments.preview)
         except AmbiguousDates as doubt:
             raise Refused(f"{doubt} Ask the user, then send date_order: dmy or mdy.") from None
+        except UnknownColumns as doubt:
+            fields = ", ".join(COLUMN_TITLES)
+            raise Refused(f'{doubt} Send `columns`, like ["Header=title"]. The fields are {fields}.') from None
     room = ROOM - sum(map(tokens_in, report.warnings))
     lines, data, for_app = write_parts(context, report.outcome, f"imported from {report.format_title}", room)
     data["warnings"] = report.warnings

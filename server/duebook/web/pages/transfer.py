@@ -18,8 +18,8 @@ from starlette.datastructures import FormData, UploadFile
 
 from duebook.domain import limits
 from duebook.domain.errors import DuebookError, Refused
-from duebook.domain.file_formats import DATE_ORDER_TITLES, ENCODING_TITLES, FORMAT_TITLES, ExportFormat
-from duebook.domain.import_types import AmbiguousDates, ImportOptions, file_too_large
+from duebook.domain.file_formats import COLUMN_TITLES, DATE_ORDER_TITLES, ENCODING_TITLES, FORMAT_TITLES, ExportFormat
+from duebook.domain.import_types import AmbiguousDates, ImportOptions, UnknownColumns, file_too_large
 from duebook.domain.messages import in_english
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.formats.pipeline.import_context import Progress
@@ -42,6 +42,7 @@ _CHOICES: dict[str, Any] = {
     "formats": FORMAT_TITLES,
     "date_orders": DATE_ORDER_TITLES,
     "encodings": ENCODING_TITLES,
+    "fields": COLUMN_TITLES,
     "limits": limits,
 }
 
@@ -91,6 +92,9 @@ async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress
     except AmbiguousDates as doubt:
         asking = Refused(f"{doubt} Choose the order of dates below.")
         return render_refusal(request, "import.html", asking, needs_order=True, **await context())
+    except UnknownColumns as doubt:
+        asking = Refused(f"{doubt} Choose below which column is which.")
+        return render_refusal(request, "import.html", asking, unknown_columns=doubt.columns, **await context())
     except Refused as refusal:
         return render_refusal(request, "import.html", refusal, **await context())
     except DuebookError as error:
@@ -177,6 +181,7 @@ async def _posted_upload(request: Request, files: AsyncExitStack) -> _Upload:
         _text(form, "list"),
         next((name for name in DATE_ORDER_TITLES if name == form.get("date_order")), None),
         next((name for name in ENCODING_TITLES if name == form.get("encoding")), None),
+        tuple(pair for pair in form.getlist("column") if pair and isinstance(pair, str)),
     )
     return _Upload(file, source, was_previewed and "preview" not in form)
 
