@@ -174,7 +174,8 @@ def test_todotxt():
 
 def test_markdown():
     read = Read(samples.MARKDOWN)
-    assert [todo.pop("list") for todo in read.todos] == ["Move"] * 4 + ["Daily"]
+    assert [todo.pop("list") for todo in read.todos] == ["Move"] * 5
+    assert read.todos[-1].pop("section") == "Daily"
     assert read.todos == [
         {"title": "Find a van", "due": "2027-01-20", "start": "2027-01-10", "priority": "high", "tags": ["moving"]},
         {"title": "Ask about flat #12", "parent": "Find a van", "completed_on": "2026-12-30"},

@@ -48,7 +48,7 @@ def test_headings_of_one_level_are_lists():
 
 
 def test_an_empty_taskpaper_project_is_reported():
-    assert "no tasks is left out (1 project: Later)" in Read("Home:\n\tLater:\n\t- Paint @flagged\n").warnings
+    assert "no tasks is left out (1 project: Later)" in Read("Home:\n\t- Paint @flagged\n\tLater:\n").warnings
 
 
 @pytest.mark.parametrize(

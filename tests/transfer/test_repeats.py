@@ -20,7 +20,7 @@ def test_a_count_from_completion_goes_on_after_an_early_tick(new_user, export_of
     old, new = new_user(BERLIN), new_user(BERLIN)
     complete(old, add(old, "Descale", due="+20d", repeat="FREQ=WEEKLY;COUNT=3", repeat_from="completion"))
     new.call("import_todos", text=export_of(old, name))
-    (second,) = find(new)
+    (second,) = find(new, status="open")
     assert complete(new, complete(new, second["id"])["id"]) is None
 
 
