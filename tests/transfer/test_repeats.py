@@ -50,6 +50,11 @@ def test_an_exdate_of_one_of_several_hours_does_not_skip_the_day():
     assert (todo["skip_dates"], todo["notes"]) == (["2027-01-06/2027-01-06"], "Skips one of its times on: 2027-01-05")
 
 
+@pytest.mark.parametrize("day", ["15/02/2027", "15 Feb 2027", "46433"])
+def test_one_skipped_date_as_a_spreadsheet_saves_it(day):
+    assert Read(f"title,repeat,skip_dates\na,daily,{day}\n").only["skip_dates"] == ["2027-02-15/2027-02-15"]
+
+
 def test_fields_of_a_repeat_that_cannot_apply_are_kept_in_the_notes():
     once, repeating = Read(
         "title,repeat,if_missed,skip_dates\na,,keep,2027-02-01\nb,daily,never,2027-02-09/2027\n"

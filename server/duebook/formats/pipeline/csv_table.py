@@ -21,7 +21,10 @@ _IGNORED = "ignored"
 _HEAD_CHARACTERS = 32_768
 _HEAD_ROWS = 30
 _MOST_COLUMNS = 500
-_DATES = ("due", "deadline", "start", "scheduled", "completed_on", "added", "completed", "modified", "reminder_day")
+_DATES = (
+    *("due", "deadline", "start", "scheduled", "skip_dates", "reminder_day"),
+    *("completed_on", "completed", "cancelled_on", "added", "modified"),
+)
 _RESPELLED = re.compile(r"-?\d{1,20}(?:[.,]\d{1,20})?(?:E[+-]\d\d)?")
 _TOTALS = {"Total", "TOTAL", "Total:", "Grand Total", "Summe", "Gesamt"}
 _NUMBER = re.compile(r"-?[\d.,]+ ?%?")

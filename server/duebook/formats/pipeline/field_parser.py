@@ -41,6 +41,7 @@ _UNDER_WAY = re.compile("in[ -]progress|in-process|doing|started|in review|waiti
 _IF_MISSED: dict[str, IfMissed] = {"skip": "skip", "keep": "keep"}
 SOMEDAY = {"someday", "maybe", "someday/maybe", "irgendwann", "un jour", "algun dia"}
 _COMMENT = re.compile(r"(\d{4}-\d\d-\d\dT[\d:+-]+) (.*)", re.DOTALL)
+_ISO_DAYS = re.compile(r"\d{4}-\d\d-\d\d(?:[,;/].*)?")
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,17})?) ?(%?)")
 _NUMBER = re.compile(r"\d")
 _DURATION = re.compile(
@@ -124,7 +125,8 @@ def read_field(entry: Entry, name: str, text: str, context: ImportContext) -> No
         entry.if_missed = _IF_MISSED.get(text.lower())
         understood = entry.if_missed is not None
     elif name == "skip_dates":
-        entry.skip_dates += text.replace(",", " ").split()
+        day = None if _ISO_DAYS.fullmatch(text) else parse_date(entry, text, context)  # a spreadsheet respells one day
+        entry.skip_dates += [f"{day:%Y-%m-%d}"] if day else re.split(r"[,;\s]+", text)
     elif name == "notify":
         entry.notify += map(str.strip, split_tags(text))
     elif name == "estimate" and _PERCENT.fullmatch(text):

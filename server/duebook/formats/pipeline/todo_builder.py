@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import UTC, datetime
+from unicodedata import normalize
 
 from duebook.domain import limits
 from duebook.domain.errors import Refused
@@ -117,7 +118,7 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
 
 
 def _row_id(*parts: str) -> str:
-    return ROW_SOURCE + sha256_hex("\n".join(parts))[:20]
+    return ROW_SOURCE + sha256_hex(normalize("NFKC", "\n".join(parts)))[:20]
 
 
 def _due_as_written(entry: Entry) -> str:
