@@ -1699,7 +1699,7 @@ begin
   return (
     select coalesce(json_strip_nulls(json_agg(t order by position)), '[]')
     from (
-      select id, list_id, parent_id, position, title, due_on, due_at, repeat, completed_at, trashed_at, source_id
+      select id, list_id, parent_id, position, title, due_on, due_at, repeat, completed_at, trashed_at, source_id, added_by
       from duebook.todos
       where list_id = any (list_ids) and (trashed_at is null or trashed_at > trashed_since)
         and (titles is null or titles ? title or sources ? source_id or own_ids ? id)) t);
@@ -2074,7 +2074,7 @@ begin
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
         t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
-        t.parent_id, t.start, t.someday
+        t.parent_id, t.start, t.someday, t.if_missed, t.skip_dates, t.excused
       from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
       where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
       order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
@@ -2084,6 +2084,10 @@ begin
     select json_build_object(
       'timezone', profile.timezone,
       'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'reminded_of', array(
+        select n.id from nearest n
+        where exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient)
+        order by n.position),
       'parents', (
         select coalesce(json_object_agg(t.id, t order by t.id), '{}')
         from (
