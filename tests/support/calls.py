@@ -34,6 +34,10 @@ def complete(user, todo_id):
     return next((todo for todo in user.call("complete_todo", id=todo_id).tasks if not todo["completed"]), None)
 
 
+def note(reply):
+    return reply.data.get("note", "")
+
+
 def undo(user, reply):
     return user.call("undo", change=reply.data["change"])
 

@@ -1,4 +1,10 @@
-from tests.support.calls import add, add_many, complete, ids_by_title, pages
+from tests.support.calls import (
+    add,
+    add_many,
+    complete,
+    ids_by_title,
+    pages,
+)
 
 
 def test_the_agenda_holds_what_is_overdue_or_dated_in_the_range(user):
@@ -41,3 +47,28 @@ def test_a_long_agenda_is_paged(user):
     first, second = pages(user, "get_agenda", days=30)
     assert len(ids_by_title(first) | ids_by_title(second)) == first.data["total"] == 130
     assert user.call("get_agenda", cursor=first.data["next_cursor"]).tasks == second.tasks
+
+
+def test_the_agenda_names_what_is_due_in_its_days_but_has_not_started(user):
+    add(user, "Essay", due="+13d", start="+8d")
+    add(user, "Taxes", due="+40d", start="+8d")
+    agenda = user.call("get_agenda", days=14)
+    assert not agenda.tasks and '"Essay"' in agenda.data["note"] and "2027-01-15" in agenda.data["note"]
+    assert "Taxes" not in agenda.text and "note" not in user.call("get_agenda", days=7).data
+
+
+def test_a_review_names_the_lists_with_nothing_ready(user):
+    add(user, "Dress", list="Wedding", start="someday")
+    add(user, "Weed", list="Garden")
+    assert user.call("get_agenda", review=True).data["note"] == 'Lists with nothing ready: "Wedding".'
+
+
+def test_habits_do_not_crowd_other_todos_off_a_long_agenda(user):
+    add_many(user, [{"title": f"Habit {n}", "due": "todayT20:00", "repeat": "FREQ=DAILY"} for n in range(20)])
+    add_many(user, [{"title": f"Other {n}", "due": f"+{n + 1}d"} for n in range(20)])
+    agenda = user.call("get_agenda", days=90)
+    assert len(agenda.tasks) == len({todo["id"] for todo in agenda.tasks}) == 40 and "next_cursor" not in agenda.data
+    assert all(
+        each["dates"][0] == "2027-01-03T20:00" and (each.get("more") or len(each["dates"]) == 89)
+        for each in agenda.data["repeats"]
+    )

@@ -14,7 +14,7 @@ SNAPSHOTS = Path(__file__).with_name("snapshots")
 READING = {"list_todos", "get_agenda", "show_todos", "list_changes", "list_lists", "sync_todos"}
 ADDING = {"add_todo", "add_todos", "import_todos", "share_list", "join_list"}
 ALTERING = {"complete_todo", "update_todos", "delete_todos", "claim_todo", "undo"}
-ALTERING |= {"save_list", "delete_list", "set_member", "update_settings"}
+ALTERING |= {"save_list", "delete_list", "set_member", "update_settings", "empty_trash"}
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +77,7 @@ def test_no_reply_holds_a_user_id_an_address_or_a_row_timestamp(tools, user, oth
     share(user, "Home", other)
     other.call("add_todo", title="Bins", list="Home", assignee="me", due="todayT18:00", repeat="FREQ=DAILY")
     calls = [
+        ("empty_trash", {"list_id": user.sql("select id from duebook.lists where inbox")[0][0]}),
         ("add_todo", {"title": "Milk", "list": "Home", "assignee": "Ben"}),
         ("add_todos", {"todos": [{"title": "Eggs", "subtasks": ["Six"]}]}),
         ("import_todos", {"text": "- [x] Bread"}),

@@ -1,6 +1,18 @@
 """Completing by title, changes by filter, previews and the trash."""
 
-from tests.support.calls import add, add_many, complete, edit, edit_refused, find, get, ids_by_title, summaries, titles
+from tests.support.calls import (
+    add,
+    add_many,
+    complete,
+    edit,
+    edit_refused,
+    find,
+    get,
+    ids_by_title,
+    summaries,
+    titles,
+    undo,
+)
 
 
 def test_an_equal_title_wins_over_one_that_contains_it(user):
@@ -83,3 +95,22 @@ def test_open_reopens_and_restores(user):
     user.call("delete_todos", ids=[todo])
     assert "trash" in edit_refused(user, todo, title="B") and "trash" in user.refused("complete_todo", id=todo)
     assert user.call("update_todos", changes=[{"where": {"status": "trashed"}, "status": "open"}]).tasks == [before]
+
+
+def test_a_named_todo_that_needed_no_change_is_marked(user):
+    changes = [
+        {"id": add(user, title, priority=was), "priority": "high"} for title, was in (("A", "high"), ("B", "low"))
+    ]
+    lines = user.call("update_todos", changes=changes).text.splitlines()
+    assert [line.endswith("was already so") for line in lines[1:3]] == [True, False]
+
+
+def test_sorting_an_inbox_is_one_change(user):
+    add_many(user, [{"title": title} for title in ("Junk", "Idea", "Chore")])
+    changes = [
+        {"find": "junk", "status": "trashed"},
+        {"find": "idea", "start": "someday"},
+        {"find": "chore", "list": "Home"},
+    ]
+    undo(user, user.call("update_todos", changes=changes))
+    assert [(todo["list"], todo.get("start")) for todo in find(user)] == [("Inbox", None)] * 3

@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.support.calls import add, complete, edit, edit_refused, get, titles, undo
+from tests.support.calls import (
+    add,
+    add_many,
+    complete,
+    edit,
+    edit_refused,
+    get,
+    titles,
+    undo,
+)
 
 
 def hinted(user, zone, tool, **arguments):
@@ -156,3 +165,32 @@ def test_shift_moves_due_and_start_but_never_the_deadline(new_user):
 def test_a_shift_that_cannot_be_made_is_refused(user):
     assert "due" in edit_refused(user, add(user, "Undated"), shift_days=1)
     assert "2999-12-31" in edit_refused(user, add(user, "Far", due="2999-12-31"), shift_days=1)
+
+
+def test_three_m_is_refused_with_both_meanings_and_a_weekday_is_never_today(user):
+    assert all(form in user.refused("add_todo", title="A", due="+3m") for form in ("+3mo", "+3min"))
+    assert get(user, add(user, "A", due="saturday", deadline="+1y")).items() >= {
+        ("due", "2027-01-09"),
+        ("deadline", "2028-01-02"),
+    }
+
+
+def test_a_passed_deadline_is_overdue_whatever_the_start(user):
+    add_many(user, [{"title": start, "deadline": "-1d", "start": start} for start in ("+5d", "someday")])
+    add(user, "Hidden", due="-1d", start="+5d")
+    agenda = user.call("get_agenda")
+    assert titles(user, overdue=True) == [todo["title"] for todo in agenda.tasks] == ["+5d", "someday"]
+    assert agenda.data["overdue"] == agenda.text.count(" overdue,") == 2
+
+
+@pytest.mark.parametrize(
+    ("due", "stored"),
+    [
+        ("+20min", "2027-01-02T12:20"),
+        ("+13h", "2027-01-03T01:00"),
+        ("fridayT15:00", "2027-01-08T15:00"),
+        ("+3mo", "2027-04-02"),
+    ],
+)
+def test_the_newer_forms_of_a_date(user, due, stored):
+    assert get(user, add(user, "A", due=due))["due"] == stored and titles(user, due_to="+1y") == ["A"]

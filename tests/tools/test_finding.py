@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.support.calls import add, add_many, edit, find, ids_by_title, pages, titles
+from tests.support.calls import (
+    add,
+    add_many,
+    complete,
+    edit,
+    find,
+    ids_by_title,
+    pages,
+    share,
+    titles,
+)
 
 
 def test_order_is_open_then_due_then_priority_then_added(user):
@@ -142,3 +152,55 @@ def test_a_completion_stamped_before_the_first_page_but_saved_after_it_is_not_re
 def test_a_title_of_ten_letters_is_found_among_other_names(user):
     milk, *_ = (add(user, title) for title in ("Milk", "Vegetables", "Bread"))
     assert titles(user, ids=[milk, "vegetables", "Bread"]) == ["Milk", "Vegetables", "Bread"]
+
+
+def test_the_day_added_shows_only_where_age_was_asked_about(user):
+    todo = add(user, "A")
+    asked = [{}, {"sort": "plan"}, {"sort": "newest"}, {"ids": [todo]}]
+    assert ["added_on" in find(user, **each)[0] for each in asked] == [False, False, True, True]
+
+
+def test_the_trash_comes_newest_first(user):
+    ids = [add(user, f"n{n}", due=f"+{n}d") for n in range(3)]
+    for todo in (ids[1], ids[0], ids[2]):
+        edit(user, todo, status="trashed")
+    assert titles(user, status="trashed") == ["n2", "n0", "n1"]
+
+
+def test_completed_by_assignee_points_to_who_ticked(user, other):
+    share(user, "Home", other)
+    complete(other, add(user, "Bins", list="Home"))
+    assert "list_changes" in user.call("list_todos", assignee="Ben", completed_from="-7d").data["note"]
+
+
+def test_mine_is_all_but_other_members_and_assignee_me_says_what_it_leaves_out(user, other):
+    share(user, "Home", other)
+    for title, fields in {
+        "Own": {"list": None},
+        "Free": {},
+        "Me": {"assignee": "me"},
+        "Ben": {"assignee": "Ben"},
+    }.items():
+        add(user, title, **{"list": "Home"} | fields)
+    assert titles(user, mine=True) == ["Own", "Free", "Me"] and titles(user, unassigned=True) == ["Own", "Free"]
+    moved = user.call("update_todos", changes=[{"where": {"assignee": "me"}, "due": "tomorrow"}])
+    assert len(moved.tasks) == 1 and "`mine`" in moved.data["note"]
+
+
+def test_a_search_reaches_comments_but_a_change_does_not(user):
+    edit(user, add(user, "Refactor"), comment="Look at Séssion.py")
+    assert titles(user, query="refactor session.py") == ["Refactor"]
+    assert not user.call("delete_todos", where={"query": "session.py"}).tasks
+
+
+def test_closed_todos_come_newest_first_and_archived_lists_count_as_done(user):
+    ids = [add(user, f"n{n}", due=f"+{n}d", list="Project") for n in range(3)]
+    for todo in (ids[1], ids[0], ids[2]):
+        complete(user, todo)
+    assert titles(user, status="completed") == ["n2", "n0", "n1"]
+    user.call("save_list", list="Project", archived=True)
+    assert (
+        titles(user, completed_from="monday")
+        == [todo["title"] for todo in user.call("get_agenda", review=True).data["done"]]
+        == ["n2", "n0", "n1"]
+    )

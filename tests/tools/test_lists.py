@@ -1,6 +1,17 @@
 import pytest
 
-from tests.support.calls import add, complete, edit, find, get, list_names, titles, undo
+from tests.support.calls import (
+    add,
+    add_many,
+    complete,
+    edit,
+    find,
+    get,
+    list_names,
+    note,
+    titles,
+    undo,
+)
 
 
 @pytest.mark.parametrize("padding", [{}, {"archived": False}, {"name": "Work"}, {"name": "Work", "archived": False}])
@@ -67,3 +78,22 @@ def test_restoring_a_todo_brings_its_list_back_or_joins_the_namesake(user):
     edit(user, second, status="open")
     assert (titles(user, list="Work"), titles(user, list="Home")) == (["First"], ["Second", "New"])
     assert list_names(user) == ["Inbox", "Home", "Work"]
+
+
+def test_archiving_counts_the_open_todos_that_it_hides(user):
+    add(user, "Invoice", list="Acme")
+    assert "hides its 1 open todo" in user.call("save_list", list="Acme", archived=True).text
+
+
+def test_deleting_a_list_says_how_many_todos_went_where(user):
+    add_many(user, [{"title": title, "list": "Shop"} for title in "ab"])
+    assert "2 todos went to the trash" in note(user.call("delete_list", list="Shop"))
+
+
+def test_list_lists_has_archived_ones_and_sections(user):
+    add(user, "Step", list="Plan", section="Phase 1")
+    user.call("save_list", list="Plan", archived=True)
+    assert user.call("list_lists").data["lists"] == [
+        {"name": "Inbox", "open": 0, "role": "owner"},
+        {"name": "Plan", "open": 1, "role": "owner", "archived": True, "sections": ["Phase 1"]},
+    ]

@@ -2,11 +2,7 @@
 
 import pytest
 
-from tests.support.calls import add, add_many, complete, edit, edit_refused, get, list_names, share, titles
-
-
-def note(reply):
-    return reply.data.get("note", "")
+from tests.support.calls import add, add_many, complete, edit, edit_refused, get, list_names, note, share, titles
 
 
 @pytest.mark.parametrize(

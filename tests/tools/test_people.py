@@ -4,7 +4,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.calls import add, complete, edit, edit_refused, get, share, summaries, undo
+from tests.support.calls import (
+    add,
+    complete,
+    edit,
+    edit_refused,
+    get,
+    share,
+    summaries,
+    undo,
+)
 
 WEEKLY = {"list": "Home", "due": "todayT18:00", "repeat": "FREQ=WEEKLY"}
 
@@ -103,3 +112,19 @@ def test_a_snooze_is_personal_replaces_the_last_and_ends_when_the_due_moves(home
     assert snoozes() == ["2027-01-03T09:00", None, None]
     edit(home.ben, todo, shift_days=3)
     assert snoozes() == [None] * 3
+
+
+def test_a_rotation_goes_on_from_the_given_assignee(user, other):
+    share(user, "Home", other)
+    bins = add(user, "Bins", list="Home", repeat="FREQ=WEEKLY", rotate=["me", "Ben"], assignee="Ben")
+    assert get(user, bins)["assignee"] == "Ben" and complete(user, bins)["assignee"] == "Ana"
+
+
+def test_a_copy_in_another_list_keeps_nothing_of_those_who_are_not_in_it(user, other):
+    share(user, "Home", other)
+    bins = add(user, "Bins", list="Home", repeat="FREQ=WEEKLY", rotate=["Ben", "me"])
+    edit(other, bins, comment="Glass too")
+    copy = add(user, "Office bins", copy_of=bins, list="Work")
+    assert not get(user, copy).keys() & {"assignee", "comments"}
+    share(user, "Work", other)
+    assert "Ben" not in get(user, copy).get("rotate", ())

@@ -1,6 +1,16 @@
 import pytest
 
-from tests.support.calls import add, complete, edit, edit_refused, find, get, share, titles
+from tests.support.calls import (
+    add,
+    complete,
+    edit,
+    edit_refused,
+    find,
+    get,
+    note,
+    share,
+    titles,
+)
 
 
 def following_dues(user, todo, count):
@@ -141,3 +151,48 @@ def test_a_touched_successor_stays_and_is_not_made_twice(user):
     assert len(find(user, status="open")) == 2
     complete(user, todo)
     assert [task["id"] for task in find(user, status="open")] == [following]
+
+
+def test_a_cancelled_occurrence_is_no_completion_and_a_skipped_one_keeps_the_streak(user, clock):
+    run = add(user, "Run", due="today", repeat="FREQ=DAILY")
+    third = complete(user, complete(user, run)["id"])
+    assert third["streak"] == edit(user, third["id"], status="skipped").tasks[0]["streak"] == 2
+    edit(user, third["id"], status="cancelled")
+    assert len(find(user, completed_from="today")) == 2 and titles(user, status="open") == []
+
+
+def test_moving_a_monthly_series_moves_its_day_of_the_month(user):
+    rent = add(user, "Rent", repeat="FREQ=MONTHLY;BYMONTHDAY=5")
+    edit(user, rent, due="2027-01-20", series=True)
+    assert complete(user, rent)["due"] == "2027-02-20"
+
+
+def test_moving_the_series_of_a_closed_occurrence_names_the_open_one(user):
+    first = add(user, "Bins", repeat="FREQ=WEEKLY;BYDAY=MO")
+    following = complete(user, first)["id"]
+    assert following in edit_refused(user, first, due="tuesday", series=True)
+
+
+def test_a_past_day_works_in_a_change_and_for_a_repeat_from_completion(user):
+    filters = add(user, "Filter", due="-5d", repeat="FREQ=WEEKLY", repeat_from="completion")
+    done, following = edit(user, filters, status="completed", on="-3d").tasks
+    assert (done["completed_on"], following["due"]) == ("2026-12-30", "2027-01-06")
+
+
+@pytest.mark.parametrize("time", ["", "T07:00"])
+def test_ticking_yesterdays_habit_leaves_todays_though_it_was_put_off_to_today(user, time):
+    add(user, "Run", due=f"2027-01-01{time}", repeat="FREQ=DAILY")
+    user.call("update_todos", changes=[{"where": {"overdue": True}, "due": "today"}])
+    ticked = user.call("complete_todo", title="run", on="yesterday")
+    assert ticked.tasks[1]["due"] == f"2027-01-02{time}" and "not due" not in ticked.text
+
+
+def test_moving_one_occurrence_says_so_and_series_moves_them_all(user):
+    bins = add(user, "Bins", due="2027-01-04T08:00", repeat="FREQ=WEEKLY;BYDAY=MO;COUNT=3")
+    assert "Only this occurrence" in note(edit(user, bins, due="2027-01-05"))
+    second = complete(user, bins)
+    assert second["due"] == "2027-01-11T08:00"
+    moved = edit(user, second["id"], due="2027-01-12T21:00", series=True)
+    assert moved.tasks[0]["repeat"] == "FREQ=WEEKLY;BYDAY=TU;COUNT=3" and "Only this" not in note(moved)
+    third = complete(user, second["id"])
+    assert third["due"] == "2027-01-19T21:00" and complete(user, third["id"]) is None

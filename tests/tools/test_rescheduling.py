@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.support.calls import add, complete, edit, find, get, share, undo
+from tests.support.calls import (
+    add,
+    complete,
+    edit,
+    find,
+    get,
+    note,
+    share,
+    undo,
+)
 
 
 @pytest.mark.parametrize("start", ["2027-02-01", "someday"])
@@ -82,3 +91,29 @@ def test_giving_a_series_an_end_does_not_move_it_to_a_moved_occurrence(user, end
     edit(user, todo, repeat=f"FREQ=WEEKLY;{end}")
     following = complete(user, todo)
     assert following["due"] == "2027-01-11T09:00" and complete(user, following["id"]) is None
+
+
+def test_deadlines_shift_only_when_asked_to(user):
+    add(user, "Report", due="+1d", deadline="+2d")
+    add(user, "Call", due="+1d")
+    moved = user.call("update_todos", changes=[{"where": {"list": "Inbox"}, "shift_deadline": 7}])
+    assert [(todo["due"], todo["deadline"]) for todo in moved.tasks] == [("2027-01-03", "2027-01-11")]
+    assert "without a deadline" in moved.data["note"]
+
+
+@pytest.mark.parametrize("change", [{"shift_days": 5}, {"due": "+5d"}, {"deadline": "-1d"}])
+def test_a_due_past_its_deadline_is_said(user, change):
+    assert "after its deadline" in note(edit(user, add(user, "Tax", due="today", deadline="+2d"), **change))
+
+
+def test_a_change_of_zone_keeps_a_private_repeats_clock_and_a_single_times_instant(new_user, other):
+    user = new_user(timezone="Europe/Berlin")
+    share(user, "Home", other)
+    pills, call = add(user, "Pills", due="tomorrowT08:00", repeat="FREQ=DAILY"), add(user, "Call", due="tomorrowT08:00")
+    bins = add(user, "Bins", due="tomorrowT08:00", repeat="FREQ=DAILY", list="Home")
+    moved = user.call("update_settings", timezone="America/New_York")
+    assert [get(user, todo)["due"][11:] for todo in (pills, call, bins)] == ["08:00", "02:00", "02:00"]
+    assert all(words in note(moved) for words in ("keep their clock time", "same instant", "shared lists"))
+    following = complete(user, pills)
+    undo(user, moved)
+    assert [get(user, todo)["due"][11:] for todo in (following["id"], call, bins)] == ["08:00"] * 3

@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.support.calls import add, complete, edit, find, share, titles, undo
+from tests.support.calls import (
+    add,
+    complete,
+    edit,
+    find,
+    share,
+    titles,
+    undo,
+)
 
 
 @pytest.mark.parametrize(
@@ -133,3 +141,11 @@ def test_words_that_also_fit_the_new_title_mean_the_same_todo_again(user, field)
     add(user, "Paint the hall")
     first, again = (user.call("add_todo", title="Buy paint", **{field: "paint"}).tasks[0] for _ in range(2))
     assert again == {**first, "already_added": True}
+
+
+def test_an_add_counted_from_now_is_still_known_for_a_retry(user, clock):
+    first = user.call("add_todo", title="Tea", due="+20min", remind_at=["+5min"])
+    clock.advance(minutes=2)
+    again = user.call("add_todo", title="Tea", due="+20min", remind_at=["+5min"])
+    assert again.tasks == [first.tasks[0] | {"already_added": True}]
+    assert "already_added" not in user.call("add_todo", title="Tea", due="+40min", remind_at=["+5min"]).tasks[0]

@@ -11,6 +11,7 @@ from tests.support.calls import (
     invite,
     list_names,
     members_of,
+    note,
     share,
     summaries,
     titles,
@@ -162,3 +163,18 @@ def test_another_members_text_cannot_forge_a_line(user, other, line_break):
     texts += [user.call("delete_todos", ids=[todo]).text, user.call("undo").text]
     assert all("FORGED" in each for each in texts)
     assert not [line for each in texts for line in each.splitlines() if line.lstrip().startswith("FORGED")]
+
+
+def test_roles_change_and_no_link_demotes_or_lets_a_viewer_back_up(user, other):
+    share(user, "Home", other)
+    opened = [invite(user, "Home", role) for role in ("viewer", "editor")]
+    assert [other.call("join_list", link=link).data["role"] for link in opened] == ["editor", "editor"]
+    user.call("set_member", list="Home", member="Ben", role="viewer")
+    other.refused("join_list", link=opened[1])
+    assert members_of(other, "Home")[1] == {"name": "Ben", "role": "viewer"}
+    assert "owner" in other.refused("set_member", list="Home", member="me", role="editor")
+
+
+def test_sharing_makes_the_list_and_gives_the_link_even_without_a_name(new_user):
+    invited = new_user().call("share_list", list="Flat")
+    assert "/join/" in invited.data["link"] and "New list" in note(invited) and "ask for a name" in note(invited)

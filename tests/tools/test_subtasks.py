@@ -1,6 +1,16 @@
 import pytest
 
-from tests.support.calls import add, complete, edit, edit_refused, find, get, ids_by_title, titles, undo
+from tests.support.calls import (
+    add,
+    complete,
+    edit,
+    edit_refused,
+    find,
+    get,
+    ids_by_title,
+    titles,
+    undo,
+)
 
 
 @pytest.fixture
@@ -131,3 +141,25 @@ def test_a_repeating_subtask_keeps_step_with_its_repeating_parent(user, steps, d
     for query, status in map(str.split, steps):
         user.call("update_todos", changes=[{"where": {"query": query}, "status": status}])
     assert open_dues(user) == [("Bins", due), ("Clean", due)]
+
+
+def test_a_subtasks_section_cannot_be_cleared_in_silence(user):
+    add(user, "Trip", section="Soon", subtasks=["Pack"])
+    assert "parent's section" in edit(user, "Pack", clear=["section"]).data["note"]
+
+
+def test_a_subtasks_cancelled_series_does_not_come_back_with_its_repeating_parent(user):
+    chores = add(user, "Chores", repeat="FREQ=WEEKLY", subtasks=["Dust"])
+    add(user, "Water", parent=chores, repeat="FREQ=DAILY")
+    user.call("update_todos", changes=[{"where": {"parent": chores}, "status": "cancelled"}])
+    complete(user, chores)
+    assert titles(user, status="open") == ["Chores", "Dust"]
+
+
+def test_a_daily_subtask_of_a_weekly_parent_is_not_moved_over_days_that_it_has_covered(user):
+    parent = add(user, "Week", due="today", repeat="FREQ=WEEKLY")
+    daily = add(user, "Day", parent=parent, due="today", repeat="FREQ=DAILY")
+    for _ in range(3):
+        daily = complete(user, daily)["id"]
+    complete(user, parent)
+    assert {todo["due"] for todo in user.call("list_todos", status="open").tasks} == {"2027-01-09"}

@@ -1,6 +1,20 @@
 """Undo, and the history that it works from."""
 
-from tests.support.calls import add, complete, edit, find, get, list_names, pages, share, summaries, titles, undo
+from tests.support.calls import (
+    add,
+    complete,
+    edit,
+    find,
+    get,
+    ids_by_title,
+    list_names,
+    note,
+    pages,
+    share,
+    summaries,
+    titles,
+    undo,
+)
 
 
 def refusal(user, reply):
@@ -156,3 +170,46 @@ def test_a_change_that_its_author_undid_from_outside_the_list_blocks_nothing(use
     share(user, "Home", other)
     assert "was changed since, so it stays" in undo(user, earlier).text
     assert get(user, ours)["priority"] == "high"
+
+
+def test_undoing_a_subtasks_completion_reopens_its_parent(user):
+    ids = ids_by_title(user.call("add_todo", title="Trip", subtasks=["Pack"]))
+    first = user.call("complete_todo", id=ids["Pack"])
+    complete(user, ids["Trip"])
+    assert "open again" in note(undo(user, first)) and titles(user, status="open") == ["Trip", "Pack"]
+
+
+def test_undo_works_after_the_assignee_has_left(user, other):
+    share(user, "Home", other)
+    todo = add(user, "Bins", list="Home", assignee="me")
+    edit(user, todo, assignee="Ben", priority="high")
+    other.call("set_member", list="Home", member="me", role="none")
+    assert "priority" not in user.call("undo").tasks[0]
+    assert user.call("undo").tasks[0]["trashed"]
+
+
+def test_undo_passes_a_change_whose_author_has_left_and_keeps_their_work(user, other):
+    share(user, "Home", other)
+    todo = add(user, "Bins", list="Home")
+    edit(user, todo, title="Mine", priority="high")
+    other.call("update_todos", changes=[{"id": todo, "title": "Theirs"}, {"id": add(other, "Private"), "minutes": 5}])
+    assert "Undo change" in user.refused("undo")
+    other.call("set_member", list="Home", member="me", role="none")
+    undone = user.call("undo")
+    assert undone.tasks[0]["title"] == "Theirs" and "priority" not in undone.tasks[0] and "`title`" in note(undone)
+
+
+def test_a_bare_undo_gets_past_a_todo_that_was_taken_out_of_reach(user, other):
+    share(user, "Home", other)
+    add(user, "Earlier")
+    edit(other, add(user, "Taken", list="Home"), list="Inbox")
+    assert "no longer edit" in note(user.call("undo"))
+    assert user.call("undo").tasks[0]["title"] == "Earlier" and titles(other) == ["Taken"]
+
+
+def test_undoing_an_import_says_first_what_later_work_would_go(user):
+    imported = user.call("import_todos", text="- [ ] Paint\n- [ ] Sand")
+    later = edit(user, "Paint", notes="Blue")
+    assert '"Paint"' in note(user.call("undo", change=imported.data["change"], preview=True))
+    undo(user, later)
+    assert "Later work" not in note(user.call("undo", preview=True)) and titles(user) == ["Paint", "Sand"]

@@ -11,7 +11,8 @@ VALUES = {
     "start": DAYS,
     "priority": ["high", "low"],
     "notes": ["one", "two\nlines"],
-    "repeat": ["FREQ=DAILY", "FREQ=WEEKLY;COUNT=2", "FREQ=MONTHLY"],
+    "repeat": ["FREQ=DAILY", "FREQ=WEEKLY;COUNT=2", "FREQ=MONTHLY", "FREQ=DAILY;BYHOUR=8,20"],
+    "notify": [["me"], ["everyone"]],
     "assignee": ["me"],
     "section": ["One", "two", "🔧 Two"],
     "remind_at": [["todayT20:00"], ["+2h", "2027-03-14T02:30"]],
@@ -24,6 +25,8 @@ EDITS = {
     "comment": ["seen"],
     "after": ["top"],
     "shift_days": [-2, 5],
+    "if_missed": ["keep", "skip"],
+    "skip_dates": [["today"], ["+1d/+9d"]],
     "repeat_from": ["completion", "due"],
     "clear": [["due"], ["time"], ["repeat"], ["parent"], ["tags", "notes", "start"], ["section", "blocked_by"]],
 }

@@ -21,7 +21,6 @@ class Field(NamedTuple):
     brief: str = ""  # and so in the tools that repeat it
     # A plain field is one column of its own name, stored and shown as given. This is how a reply's line says it.
     wording: str | None = None
-    clearable: bool = True
 
 
 def plain(name: str, takes: Takes, about: str, brief: str, wording: str) -> Field:
@@ -29,100 +28,46 @@ def plain(name: str, takes: Takes, about: str, brief: str, wording: str) -> Fiel
 
 
 FIELDS = (
-    Field("title", ("title",), "title", "One line, without the date", "Title", clearable=False),
-    Field(
-        "list",
-        ("list_id",),
-        "name",
-        "List name, default Inbox. A new name makes the list",
-        "List name",
-        clearable=False,
-    ),
-    Field(
-        "due",
-        ("due_on", "due_at", "due_shift", "floating_for"),
-        "due",
-        "When to do it, in the user's zone: 2031-03-14, 2031-03-14T09:00, today, tomorrowT09:00, friday (the next), "
-        "+3d, +2w, +3mo, +20min, +2h. A time rings then",
-        "Day or time",
-    ),
+    Field("title", ("title",), "title", "One line, without the date", "Title"),
+    Field("list", ("list_id",), "name", "List name, default Inbox. A new name makes the list", "List name"),
+    Field("due", ("due_on", "due_at", "due_shift", "floating_for"), "due",
+          "When to do it, in the user's zone: 2031-03-14, 2031-03-14T09:00, today, tomorrowT09:00, friday (the next), "
+          "+3d, +2w, +3mo, +20min, +2h. A time rings then", "Day or time"),
     Field("deadline", ("deadline",), "day", "Hard last day; rescheduling never moves it", "Hard last day"),
-    Field(
-        "start",
-        ("start", "start_shift", "someday"),
-        "start",
-        "Hide from the agenda until this day, or someday",
-        "Hide until this day, or someday",
-    ),
+    Field("start", ("start", "start_shift", "someday"), "start",
+          "On hold until this day, or someday: silent and off the agenda, but still in its list",
+          "Off the agenda until this day, or someday"),
     plain("priority", "priority", "Only if the user implies one", "Priority", "{}"),
     Field("tags", ("tags",), "tags", "Tags, without #", "Tags"),
     Field("notes", ("notes",), "notes", "Details", "Details"),
-    Field(
-        "repeat",
-        ("repeat", "series"),
-        "repeat",
-        "RRULE, like FREQ=WEEKLY;BYDAY=MO or FREQ=MONTHLY;INTERVAL=3. Without due, starts on its first date; "
-        "add BYHOUR=9, or BYHOUR=8,20, for times",
-        "RRULE",
-    ),
-    Field(
-        "repeat_from",
-        ("repeat_from_completion",),
-        "repeat_from",
-        "completion: next one counts from the day it is done",
-        "Counts from",
-    ),
-    Field(
-        "if_missed",
-        ("if_missed",),
-        "if_missed",
-        "A late tick skips missed dates (default if daily or weekly), or keeps them owed",
-        "Missed dates of a repeat",
-    ),
-    Field(
-        "skip_dates",
-        ("skip_dates",),
-        "day_ranges",
-        "Days, or ranges like 2031-02-16/2031-02-27, that the repeat leaves out",
-        "Days or ranges to leave out",
-    ),
-    plain(
-        "remind",
-        "minutes",
-        "Also ring this many minutes before the due (a day counts from its midnight)",
-        "Minutes before due",
-        "alarm {} min before",
-    ),
-    Field(
-        "remind_at",
-        ("remind_at", "remind_at_floating_for", "remind_at_exact"),
-        "moments",
-        "Up to 5 other times to ring, like due. Not repeated",
-        "Times to ring",
-    ),
-    Field(
-        "notify", ("notify", "notify_everyone"), "members", "Also remind these members, me, or everyone", "Also remind"
-    ),
+    Field("repeat", ("repeat", "series"), "repeat",
+          "RRULE, like FREQ=WEEKLY;BYDAY=MO or FREQ=MONTHLY;INTERVAL=3. Without due, starts on its first date; "
+          "add BYHOUR=9, or BYHOUR=8,20, for times", "RRULE"),
+    Field("repeat_from", ("repeat_from_completion",), "repeat_from",
+          "completion: next one counts from the day it is done", "Counts from"),
+    Field("if_missed", ("if_missed",), "if_missed",
+          "A late tick skips missed dates (default if daily or weekly), or keeps them owed", "A repeat's missed dates"),
+    Field("skip_dates", ("skip_dates",), "day_ranges",
+          "Days, or ranges like 2031-02-16/2031-02-27, that the repeat leaves out", "Days or ranges to leave out"),
+    plain("remind", "minutes", "Also ring this many minutes before the due (a day counts from its midnight)",
+          "Minutes before due", "alarm {} min before"),
+    Field("remind_at", ("remind_at", "remind_at_floating_for", "remind_at_exact"), "moments",
+          "Up to 5 other times to ring, like due. Not repeated", "Times to ring"),
+    Field("notify", ("notify", "notify_everyone"), "members",
+          "Also remind these members, me, or everyone", "Also remind"),
     plain("minutes", "minutes", "Estimated effort", "Effort", "takes {} min"),
     Field("parent", ("parent_id",), "todo", "Makes it a subtask of this todo", "Parent todo"),
     Field("assignee", ("assignee_id",), "name", "Member of its shared list, or me", "Member, or me"),
     Field("rotate", ("rotation", "turn"), "members", "Members who take turns at a repeat", "Members taking turns"),
     Field("section", ("section", "section_rank"), "name", "Heading within the list", "Heading in the list"),
-    Field(
-        "after",
-        ("rank",),
-        "todo",
-        "The todo it follows in the list's order, or top",
-        "Follows this todo, or top",
-        clearable=False,
-    ),
+    Field("after", ("rank",), "todo", "The todo it follows in the list's order, or top", "Follows this todo, or top"),
     Field("blocked_by", ("blocked_by",), "todos", "Todos of its list to be closed first", "Waits for these todos"),
     Field("status", ("completed_at", "cancelled", "next_id", "next_digest")),
     Field("trashed", ("trashed_at",)),
     Field("streak", ("streak",)),
     Field("owner", ("added_by", "began_by")),
     Field("source", ("source_id", "added_at")),
-)
+)  # fmt: skip
 
 REPEAT_COLUMNS = ("repeat", "series", "repeat_from_completion", "if_missed", "skip_dates")
 CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until")

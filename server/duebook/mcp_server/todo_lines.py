@@ -10,7 +10,7 @@ from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.overdue import is_overdue
-from duebook.domain.repeats.rule import describe_repeat
+from duebook.domain.repeats.rule import DAY_NAMES, describe_repeat
 from duebook.domain.repeats.series import current_streak, missed_dates
 from duebook.domain.requests import EVERYONE, SOMEDAY
 from duebook.domain.text import person, quoted
@@ -20,7 +20,6 @@ from duebook.mcp_server.budget import ROOM, tokens_in
 
 Task = dict[str, Any]
 
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # The priority stands among the usual facts instead.
 _PLAIN = tuple((field.name, field.wording or "") for field in PLAIN_FIELDS if field.name != "priority")
 
@@ -28,7 +27,7 @@ _PLAIN = tuple((field.name, field.wording or "") for field in PLAIN_FIELDS if fi
 @lru_cache(4096)
 def day_in_words(day: date) -> str:
     """With its weekday, which models are bad at working out."""
-    return f"{_WEEKDAYS[day.weekday()]} {day}"
+    return f"{DAY_NAMES[day.weekday()]} {day}"
 
 
 class Presenter:
@@ -76,7 +75,7 @@ class Presenter:
         usual = ""
         if day := todo.due_day(self.zone):
             task["due"] = self.moment(todo.due_at or day)
-            usual = f" due {_WEEKDAYS[day.weekday()]} {task['due']}"
+            usual = f" due {DAY_NAMES[day.weekday()]} {task['due']}"
         if todo.deadline:
             task["deadline"] = todo.deadline.isoformat()
             usual += f" deadline {day_in_words(todo.deadline)}"
@@ -94,18 +93,13 @@ class Presenter:
             task["section"] = todo.section
             list_name += f" / {todo.section}"
         facts = [f"{list_name},{usual}" if usual else list_name]
-        if todo.start or todo.someday or todo.repeat or todo.remind_at or todo.snoozes:
-            self._show_timing(todo, task, facts)
+        self._show_timing(todo, task, facts)
         for name, wording in _PLAIN:
             if value := getattr(todo, name):
                 task[name] = value
                 facts.append(wording.format(value))
-        if todo.parent_id or progress or todo.blocked_by or todo.assignee_id or todo.rotation or todo.claimed_until:
-            self._show_relations(todo, progress, task, facts)
-        if todo.notify or todo.notify_everyone:
-            self._show_notified(todo, task, facts)
-        if todo.completed_at or todo.trashed_at or self._with_age:
-            self._show_state(todo, task, facts)
+        self._show_relations(todo, progress, task, facts)
+        self._show_state(todo, task, facts)
         if todo.notes:
             facts.append(self._show_notes(task, todo.notes))
         if todo.comment_count and todo.id in self.comments:
@@ -146,12 +140,6 @@ class Presenter:
             task["streak"] = streak
             facts.append(f"streak {streak}")
 
-    def _show_notified(self, todo: Todo, task: Task, facts: list[str]) -> None:
-        members = self.workspace.member_names(todo.list_id)
-        if names := [EVERYONE] if todo.notify_everyone else [members[each] for each in todo.notify if each in members]:
-            task["notify"] = names
-            facts.append(f"also reminds {' and '.join(names if todo.notify_everyone else map(person, names))}")
-
     def _show_relations(self, todo: Todo, progress: tuple[int, int] | None, task: Task, facts: list[str]) -> None:
         if todo.parent_id:
             task["parent"] = todo.parent_id
@@ -169,6 +157,9 @@ class Presenter:
         if turns := [members[user_id] for user_id in todo.rotation if user_id in members]:
             task["rotate"] = turns
             facts.append(f"in turn {' then '.join(map(person, turns))}")
+        if names := [EVERYONE] if todo.notify_everyone else [members[each] for each in todo.notify if each in members]:
+            task["notify"] = names
+            facts.append(f"also reminds {' and '.join(names if todo.notify_everyone else map(person, names))}")
         if agent := todo.claim_at(self.workspace.now):
             task["claimed_by"] = agent
             facts.append(f"claimed by {quoted(agent)}")

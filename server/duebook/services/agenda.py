@@ -34,7 +34,7 @@ class Agenda:
     planned_from: list[Page] = field(default_factory=list)
 
     def repeats_of(self, todo: Todo) -> list[date | datetime]:
-        return later_occurrences(todo, self.workspace.now, self.workspace.zone, self.last_day) if todo.repeat else []
+        return later_occurrences(todo, self.workspace.now, self.workspace.zone, self.last_day)
 
 
 def agenda_filter(days: int) -> Filter:

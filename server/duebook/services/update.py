@@ -17,7 +17,7 @@ from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.edits.editing import apply_edit, check_edit, set_order
 from duebook.domain.edits.invariants import check_notes_volume
 from duebook.domain.edits.people import as_personal
-from duebook.domain.edits.placing import in_plan_order
+from duebook.domain.edits.placing import in_manual_order
 from duebook.domain.errors import about_item
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import TOP, Edit, Filter
@@ -144,7 +144,7 @@ def _apply_all(
 
 
 def _in_turn(draft: Draft, matches: list[Todo], edit: Edit) -> list[Todo]:
-    return in_plan_order(draft, matches) if edit.after else draft.parents_first(matches)
+    return in_manual_order(draft, matches) if edit.after else draft.parents_first(matches)
 
 
 def _apply_to_each(draft: Draft, look_up: LookUp, todos: list[Todo], edit: Edit, done_on: date | None) -> None:

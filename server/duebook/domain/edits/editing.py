@@ -19,7 +19,8 @@ from duebook.domain.text import fold_name
 from duebook.domain.todo import Comment, Todo, new_id
 from duebook.domain.workspace import Workspace
 
-_COLUMNS_CLEARED = {field.name: field.columns for field in FIELDS if field.takes and field.clearable}
+_ALWAYS_SET = ("title", "list", "after")
+_COLUMNS_CLEARED = {field.name: field.columns for field in FIELDS if field.takes and field.name not in _ALWAYS_SET}
 _COLUMNS_CLEARED["repeat"] = REPEAT_COLUMNS
 CLEARABLE = (*_COLUMNS_CLEARED, "time", "snooze")
 
@@ -184,10 +185,8 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
         lifecycle.cancel(draft, todo)
     elif edit.status == "trashed":
         lifecycle.trash(draft, todo)
-    elif edit.status == "skipped" and edit.where and not lifecycle.can_skip(draft, todo):
-        draft.warn("some_not_skipped")
     elif edit.status == "skipped":
-        lifecycle.skip(draft, todo)
+        lifecycle.skip(draft, todo, if_possible=bool(edit.where))
     people.set_own_reminders(draft, todo, edit)
     if edit.comment:
         add_comment(draft, todo, edit.comment, is_retry=was_closed and edit.status in ("completed", "cancelled"))

@@ -101,16 +101,13 @@ def close(draft: Draft, todo: Todo, at: datetime, *, cancelled: bool = False) ->
             closing.completed_at, closing.cancelled = at, cancelled
 
 
-def can_skip(draft: Draft, todo: Todo) -> bool:
-    return todo.is_open and occurrence_after_skip(todo, draft.workspace.now, draft.workspace.zone) is not None
-
-
-def skip(draft: Draft, todo: Todo, *, passes_turn: bool = True) -> None:
-    if not todo.repeat or not todo.is_open:
-        raise Refused.of("not_skippable", todo=todo)
-    occurrence = occurrence_after_skip(todo, draft.workspace.now, draft.workspace.zone)
+def skip(draft: Draft, todo: Todo, *, passes_turn: bool = True, if_possible: bool = False) -> None:
+    occurrence = occurrence_after_skip(todo, draft.workspace.now, draft.workspace.zone) if todo.is_open else None
+    if not occurrence and if_possible:
+        draft.warn("some_not_skipped")
+        return
     if not occurrence:
-        raise Refused.of("no_later_date", todo=todo)
+        raise Refused.of("no_later_date" if todo.repeat and todo.is_open else "not_skippable", todo=todo)
     _detach_moved_subtasks(draft, todo)
     move_on(draft, todo, todo, occurrence)
     if passes_turn:

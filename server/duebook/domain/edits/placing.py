@@ -83,7 +83,7 @@ def _spread(low: Decimal, high: Decimal, count: int) -> list[Decimal]:
     return [*_spread(low, middle, count // 2), middle, *_spread(middle, high, (count - 1) // 2)]
 
 
-def in_plan_order(draft: Draft, todos: Iterable[Todo]) -> list[Todo]:
+def in_manual_order(draft: Draft, todos: Iterable[Todo]) -> list[Todo]:
     """Stored todos, each parent before its subtasks."""
 
     def place(todo: Todo) -> tuple[str, bool, Decimal | None, list[Decimal]]:

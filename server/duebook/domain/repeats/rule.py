@@ -19,7 +19,7 @@ _PARTS = (
     *("BYYEARDAY", "BYWEEKNO", "WKST", "BYHOUR", "BYMINUTE", "BYSECOND"),
 )
 DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
-_DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _NUMBER = re.compile(r"[+-]?[0-9]+")
@@ -186,7 +186,7 @@ def _describe_days(pattern: Pattern) -> list[str]:
     if pattern.weekdays == tuple(map(Weekday, range(5))):
         words.append("on weekdays")
     elif pattern.weekdays:
-        names = (f"the {_nth(nth)} {_DAY_NAMES[day]}" if nth else _DAY_NAMES[day] for day, nth in pattern.weekdays)
+        names = (f"the {_nth(nth)} {DAY_NAMES[day]}" if nth else DAY_NAMES[day] for day, nth in pattern.weekdays)
         words.append(f"on {', '.join(names)}")
     if pattern.month_days:
         noun = " day" if pattern.month_days[-1] < 0 else ""

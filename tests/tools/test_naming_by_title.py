@@ -2,18 +2,16 @@
 
 import pytest
 
+from tests.support.calls import add
+
 
 @pytest.fixture
 def ann(new_user):
     return new_user(timezone="Asia/Shanghai", name="Ann")
 
 
-def add(user, *titles):
-    return [task["id"] for task in user.call("add_todos", todos=[{"title": title} for title in titles]).tasks]
-
-
 def test_find_changes_the_one_todo_that_is_meant(ann):
-    add(ann, "Milk", "Oat milk", "Eggs")
+    add(ann, "Milk"), add(ann, "Oat milk"), add(ann, "Eggs")
     changes = [{"find": "milk", "title": "Whole milk"}, {"find": "eggs", "status": "completed"}]
     assert ann.call("update_todos", changes=changes).data["total"] == 2
     shown = {task["title"]: task["completed"] for task in ann.call("list_todos").tasks}
@@ -21,7 +19,7 @@ def test_find_changes_the_one_todo_that_is_meant(ann):
 
 
 def test_find_refuses_several_matches_and_changes_nothing(ann):
-    whole, oat, _ = add(ann, "Whole milk", "Oat milk", "Eggs")
+    whole, oat, _ = add(ann, "Whole milk"), add(ann, "Oat milk"), add(ann, "Eggs")
     changes = [{"find": "eggs", "priority": "high"}, {"find": "milk", "priority": "high"}]
     error = ann.refused("update_todos", changes=changes)
     assert "changes[1]" in error and whole in error and oat in error
@@ -29,7 +27,7 @@ def test_find_refuses_several_matches_and_changes_nothing(ann):
 
 
 def test_a_miss_in_chinese_offers_the_near_title(ann):
-    book, _ = add(ann, "还图书馆的书", "交电费")
+    book, _ = add(ann, "还图书馆的书"), add(ann, "交电费")
     assert book in ann.refused("complete_todo", title="还书")
     assert book in ann.refused("update_todos", changes=[{"find": "还书", "due": "today"}])
 
@@ -41,7 +39,7 @@ def test_a_where_that_matches_nothing_is_named(ann):
 
 
 def test_a_parent_may_be_named_by_its_title(ann):
-    (kitchen,) = add(ann, "Pack the kitchen")
+    kitchen = add(ann, "Pack the kitchen")
     assert ann.call("add_todo", title="Wrap glasses", parent="Pack kitchen").tasks[0]["parent"] == kitchen
     trip, flights = ann.call("add_todos", todos=[{"title": "Trip"}, {"title": "Flights", "parent": "Trip"}]).tasks
     assert flights["parent"] == trip["id"]
