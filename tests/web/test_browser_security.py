@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import AnyUrl
 
+from duebook.web.pages.web_app import PROTOCOL
 from duebook.web.rendering import safe_next_path
 from tests.support.auth_api import new_address
 from tests.web.visitor import Visitor, own_network, sign_in_resumes_at, text_of
@@ -57,8 +58,10 @@ def test_a_page_opened_as_one_user_cannot_act_as_the_next(member):
 
 
 def test_the_apps_calls_need_the_header_and_answer_in_json(member, visitor):
-    assert member.post("/app/call", json=CALL).status_code == 403
-    assert member.post("/app/call", json=CALL, headers={"X-CSRF-Token": member.csrf_token}).status_code == 200
+    headers = {"X-App-Protocol": str(PROTOCOL)}
+    assert member.post("/app/call", json=CALL, headers=headers).status_code == 403
+    headers["X-CSRF-Token"] = member.csrf_token
+    assert member.post("/app/call", json=CALL, headers=headers).status_code == 200
     signed_out = visitor.post("/app/call", json=CALL, headers={"X-CSRF-Token": visitor.csrf_token})
     assert signed_out.status_code == 401 and signed_out.json()["error"]
 

@@ -111,13 +111,15 @@ def test_whoever_opened_two_links_and_was_removed_cannot_come_back(member, owner
 
 def test_roles_are_changed_links_cancelled_and_a_removal_ends_the_rest(any_stack, page, owner, guest):
     guest.submit(invitation(owner), display_name="Gus")
-    to_cancel, never_opened = invitation(owner, "viewer"), invitation(owner)
+    to_cancel, for_an_editor = invitation(owner, "viewer"), invitation(owner)
     open_signed_in(page, any_stack, owner.email)
     page.goto(f"{any_stack.url}/account")
     press(page, "Make viewer")
     expect(page.get_by_role("button", name="Make editor")).to_be_visible()
-    assert members(owner)["Gus"] == "viewer"
+    assert members(owner)["Gus"] == "viewer" and guest.get(for_an_editor).status_code == 400
 
+    never_opened = invitation(owner)
+    page.reload()
     links = page.get_by_role("listitem").filter(has_text="Unused link").filter(has_text="until")
     expect(links).to_have_count(2)
     links.filter(has_text="Can view").get_by_role("button", name="Cancel link").click()
@@ -126,7 +128,7 @@ def test_roles_are_changed_links_cancelled_and_a_removal_ends_the_rest(any_stack
     assert guest.get(to_cancel).status_code == 400
 
     press(page, "Remove")
-    expect(page.get_by_label("Also cancel")).to_be_checked()
+    expect(page.get_by_text("unused links end too")).to_be_visible()
     press(page, "Yes, remove")
     expect(page.get_by_role("status")).to_contain_text("no longer have access")
     assert guest.submit(never_opened).status_code == 400

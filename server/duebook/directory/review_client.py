@@ -10,6 +10,7 @@ import httpx
 from duebook.directory.samples import Json
 from duebook.domain.errors import SetupError
 from duebook.web.middleware.cookies import Cookie
+from duebook.web.pages.web_app import PROTOCOL
 
 
 def ask_password(email: str) -> str:
@@ -25,7 +26,7 @@ class ReviewClient(httpx.AsyncClient):
         return await self.post(path, data={"csrf_token": await self._csrf_token(), **fields})
 
     async def call_tool(self, name: str, arguments: Json) -> Json:
-        headers = {"X-CSRF-Token": await self._csrf_token()}
+        headers = {"X-CSRF-Token": await self._csrf_token(), "X-App-Protocol": str(PROTOCOL)}
         response = await self.post("/app/call", json={"name": name, "arguments": arguments}, headers=headers)
         result: Json = response.raise_for_status().json()
         return result
