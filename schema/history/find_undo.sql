@@ -49,6 +49,11 @@ begin
       select id from duebook.lists l
       where id = any (list_ids) and exists (
         select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)),
+    'sections_in_use', array(
+      select json_build_array(t.list_id, t.section) from unnest(list_ids) list(id), duebook.todos t
+      where touched ? ('list ' || list.id) and t.list_id = list.id and t.open_until > '-infinity' and t.section is not null
+        and not touched ? t.id
+      group by t.list_id, t.section),
     'precedes_irreversible_step', (
       select (irreversible_position > coalesce(change.position, 0)) is true from duebook.profiles where user_id = me),
     'claiming_agents', (

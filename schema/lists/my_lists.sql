@@ -1,6 +1,6 @@
 -- The caller's lists, each under the name that they know it by.
 create or replace view duebook.my_lists with (security_invoker) as
-select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at,
+select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at, l.sections, m.muted,
   coalesce(people.members, '[]') as members, coalesce(people.former_members, '{}') as former_members,
   l.open_count as open, l.revision
 from duebook.members m join duebook.lists l on l.id = m.list_id

@@ -1,4 +1,4 @@
--- The caller's lists with their sections and unused invitations; with `tags`, also what the app's sidebar counts.
+-- The caller's lists with their unused invitations; with `tags`, also what the app's sidebar counts.
 create or replace function duebook.read_overview(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   me uuid := duebook.me();
@@ -7,7 +7,6 @@ declare
 begin
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
-    'sections', duebook.sections_of(list_ids),
     'invitations', array(
       select json_build_object(
         'id', encode(substr(secret_hash, 1, 8), 'hex'), 'list_id', list_id, 'role', role, 'expires_at', expires_at)

@@ -3,7 +3,7 @@
 create or replace function duebook.matching_todos(filter jsonb, scope duebook.todo_scope, clock timestamptz)
 returns table (
   id text, list_id text, parent_id text, open_until timestamptz, closed_at timestamptz, due_on date, due_at timestamptz,
-  priority duebook.priority, "position" bigint, added_at timestamptz, section_rank numeric, rank numeric,
+  priority duebook.priority, "position" bigint, added_at timestamptz, section text, rank numeric,
   whole boolean, equal boolean)
 language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
 declare
@@ -41,7 +41,7 @@ begin
 
   return query
   select t.id collate "default", t.list_id collate "default", t.parent_id collate "default", t.open_until,
-    coalesce(t.trashed_at, t.completed_at), t.due_on, t.due_at, t.priority, t.position, t.added_at, t.section_rank, t.rank,
+    coalesce(t.trashed_at, t.completed_at), t.due_on, t.due_at, t.priority, t.position, t.added_at, t.section, t.rank,
     -- Folding takes hyphens out, yet they part words too: so the text is also tried as it was written.
     f.whole_words is null or not exists (
       select from unnest(f.whole_words) word where d.words !~ word and lower(d.written collate "default") !~ word),

@@ -11,7 +11,8 @@ begin
       select :loaded_columns, notes from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('viewer')))
         and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
-      order by section_rank nulls first, coalesce(rank, position), position) t;
+      order by case when section is not null then array_position((select sections from duebook.lists where id = list_id), section) end
+        nulls first, coalesce(rank, position), position) t;
   return (select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l);
 end $$;
 

@@ -62,7 +62,7 @@ begin
     'total', page.total, 'has_more', has_more, 'places', page.places, 'last_completion', page.last_completion,
     'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
     'comments', case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length) end);
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end);
 end $$;
 
 grant execute on function duebook.read_todos to authenticated;

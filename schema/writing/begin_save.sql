@@ -1,5 +1,5 @@
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
--- settings and lists. db/saving.py builds the argument of each step.
+-- settings. db/saving.py builds the argument of each step.
 create or replace function duebook.begin_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
 declare
   revisions jsonb := plan -> 'revisions';
@@ -7,7 +7,6 @@ declare
   me uuid := duebook.me();
   lists bigint;
   as_loaded bigint;
-  written bigint;
 begin
   perform duebook.lock_lists(plan -> 'locks'), set_config('duebook.action', plan ->> 'action', true);  -- triggers read the action
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
@@ -24,28 +23,6 @@ begin
     update duebook.profiles p set (display_name, timezone, digest, email_reminders) =
       (select display_name, timezone, digest, email_reminders from jsonb_populate_record(p, settings))
     where user_id = me;
-  end if;
-
-  if plan ? 'new_lists' then
-    perform duebook.create_lists(plan -> 'new_lists');
-  end if;
-  if plan ? 'list_patches' then
-    update duebook.lists l set (name, name_key, archived, deleted_at) =
-      (select name, name_key, archived, deleted_at from jsonb_populate_record(l, patch))
-    from jsonb_array_elements(plan -> 'list_patches') patch where l.id = patch ->> 'id';
-    get diagnostics written = row_count;
-    -- Row-level security skips rows in silence.
-    if written <> jsonb_array_length(plan -> 'list_patches') then
-      raise insufficient_privilege;
-    end if;
-  end if;
-  if plan ? 'new_names' then
-    if exists (
-      select from duebook.my_lists where deleted_at is null and plan -> 'new_names' ? name_key
-      group by name_key having count(*) > 1)
-    then
-      raise 'A list of that name was made meanwhile.' using errcode = 'DB409';
-    end if;
   end if;
   return 'null';
 end $$;

@@ -90,7 +90,6 @@ begin
   return json_build_object(
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
-    'sections', case when request ? 'sections' then duebook.sections_of(list_ids) end,
     'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 

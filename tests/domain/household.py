@@ -11,8 +11,7 @@ from duebook.domain.edits.invariants import enforce
 from duebook.domain.history.difference import difference_of
 from duebook.domain.history.record import Later, StoredPart, UndoTarget
 from duebook.domain.history.undoing import revert
-from duebook.domain.text import fold
-from duebook.domain.todo import Member, Section, Todo, TodoList
+from duebook.domain.todo import Member, Todo, TodoList
 from duebook.domain.workspace import Profile, Workspace
 
 ANA, BEN = "ana", "ben"
@@ -54,14 +53,10 @@ class Household:
                 )
                 lists.append(copy(self.lists[key]))
                 lists[-1].role, lists[-1].members = roles[user], members
-        todos, sections = list(map(copy, self.visible(user))), {}
-        for todo in todos:
-            if todo.section:
-                key = (todo.list_id, fold(todo.section))
-                sections.setdefault(key, Section(todo.list_id, todo.section, todo.section_rank)).open += todo.is_open
+        todos = list(map(copy, self.visible(user)))
         ids = {todo.id for todo in todos}
         order = Order([], next(self._positions))
-        extras = Extras([each.id for each in lists], True, True, list(sections.values()), order)
+        extras = Extras([each.id for each in lists], True, True, order)
         comments = [comment for comment in self.comments.values() if comment.todo_id in ids]
         return Draft(Workspace(copy(self.profiles[user]), self.now, lists), todos, comments, extras)
 
@@ -81,7 +76,14 @@ class Household:
             del self.comments[comment.id]
         self.comments |= {comment.id: comment for comment in difference.comments.new}
         for each in [*difference.lists.new, *(now for _, now in difference.lists.edited)]:
-            self.lists[each.id] = TodoList(each.id, each.name, archived=each.archived, deleted_at=each.deleted_at)
+            self.lists[each.id] = TodoList(
+                each.id,
+                each.name,
+                inbox=each.inbox,
+                archived=each.archived,
+                deleted_at=each.deleted_at,
+                sections=each.sections,
+            )
             self.roles.setdefault(each.id, {user: "owner"})
         self.profiles[user] = draft.workspace.profile
         place = next(self._positions)
@@ -123,10 +125,14 @@ class Household:
             if key in touched
             for column in values
         ]
-        in_use = [todo.list_id for todo in self.visible(user) if not todo.trashed_at and todo.id not in touched]
+        others = [todo for todo in self.visible(user) if not todo.trashed_at and todo.id not in touched]
+        in_use = {
+            "lists_in_use": [todo.list_id for todo in others],
+            "sections_in_use": [(todo.list_id, todo.section) for todo in others],
+        }
 
         def edit(draft):
-            revert(draft, UndoTarget(parts, later, lists_in_use=in_use), as_far_as_possible=bare)
+            revert(draft, UndoTarget(parts, later, **in_use), as_far_as_possible=bare)
             if bare or draft.differs():
                 draft.noted_lists += (part.list_id for part in parts)
 

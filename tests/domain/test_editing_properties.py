@@ -134,8 +134,9 @@ def check_invariants(home):
             waits.add(parent.id, todo.id)
         assert parent or not todo.parent_id
     waits.prepare()
-    ranks = {(todo.list_id, todo.section, todo.section_rank) for todo in todos.values() if todo.section}
-    assert len(ranks) == len({each[:2] for each in ranks}) == len({each[::2] for each in ranks})
+    assert all(
+        todo.section in (None, *home.lists[todo.list_id].sections) for todo in todos.values() if not todo.trashed_at
+    )
 
 
 def check_series(home, first_of):
@@ -176,13 +177,7 @@ def test_undoing_in_reverse_passes_back_through_every_state(group):
         for user, change, before in reversed(made):
             log.append(f"back: {change}")
             home.undo(user, change)
-            # An undone add lies in the trash, where it still holds a place for its section.
-            held = {todo.list_id for todo in home.todos.values() if todo.trashed_at and todo.section}
-            now = home.state()
-            for todo in (*now[0].values(), *before[0].values()):
-                if todo.list_id in held:
-                    todo.section_rank = None
-            assert now == before
+            assert home.state() == before
 
     each_story(group, tell)
 

@@ -12,7 +12,7 @@ from duebook.formats.apps.duebook_json import LEFT_OUT
 from tests.formats.helpers import BERLIN
 
 # These differ between two accounts. The order and the links that they stand for are compared instead.
-PLACES = {"position", "rank", "section_rank"}
+PLACES = {"position", "rank"}
 IDS = {"id", "list_id", "parent_id", "next_id", "blocked_by", "next_digest", "source_id"}
 USERS = {"assignee_id", "floating_for", "remind_at_floating_for"}
 # Members do not come along, so the names go to the notes.
@@ -20,7 +20,8 @@ OF_MEMBERS = {"rotation", "turn"}
 
 
 def stored(user):
-    order = "section_rank nulls first, coalesce(rank, position), position"
+    section = "array_position((select sections from duebook.lists where id = list_id), section)"
+    order = f"{section} nulls first, coalesce(rank, position), position"
     rows = user.sql(f"select to_json(t) from duebook.todos t order by {order}")
     return [convert(row, Todo) for (row,) in rows]
 

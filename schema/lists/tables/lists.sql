@@ -6,6 +6,7 @@ create table duebook.lists (
   archived boolean not null default false,
   shared boolean not null default false,  -- from the first invitation on
   deleted_at timestamptz,
+  sections text[] not null default '{}',  -- in order; a todo names one by its very spelling
   -- Triggers keep these two, so that no writer can forget them.
   open_count integer not null default 0,
   revision bigint not null default 0,  -- rises with every change to the list, its todos, members or invitations
@@ -13,7 +14,11 @@ create table duebook.lists (
   constraint inbox_stays_private check (not (inbox and (shared or archived or deleted_at is not null)))
 );
 
-create trigger raise_revision before update of name, archived, shared, deleted_at on duebook.lists
+create trigger check_owner before update on duebook.lists for each row
+when ((old.name, old.name_key, old.archived, old.deleted_at) is distinct from (new.name, new.name_key, new.archived, new.deleted_at))
+execute function duebook.check_list_owner();
+
+create trigger raise_revision before update of name, archived, shared, deleted_at, sections on duebook.lists
 for each row execute function duebook.raise_own_revision();
 
 create trigger rename_for_members after update on duebook.lists for each row
@@ -26,6 +31,6 @@ when ((old.deleted_at is null) <> (new.deleted_at is null)) execute function due
 alter table duebook.lists enable row level security;
 create policy members_read on duebook.lists for select to authenticated
   using (id = any (array(select duebook.my_list_ids('viewer'))));
-create policy owner_updates on duebook.lists for update to authenticated
-  using (not inbox and id = any (array(select duebook.my_list_ids('owner'))));
-grant select, update (name, name_key, archived, deleted_at) on duebook.lists to authenticated;
+create policy writers_update on duebook.lists for update to authenticated
+  using (id = any (array(select duebook.my_list_ids('editor'))));
+grant select, update (name, name_key, archived, deleted_at, sections) on duebook.lists to authenticated;

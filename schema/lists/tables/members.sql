@@ -18,3 +18,5 @@ for each row execute function duebook.raise_list_revision();
 alter table duebook.members enable row level security;
 create policy own on duebook.members for select to authenticated using (user_id = (select duebook.me()));
 grant select on duebook.members to authenticated;
+create policy own_updates on duebook.members for update to authenticated using (user_id = (select duebook.me()));
+grant update (muted) on duebook.members to authenticated;

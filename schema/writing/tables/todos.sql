@@ -39,7 +39,6 @@ create table duebook.todos (
   remind_at_floating_for uuid,
   section text,
   section_key text collate "C",
-  section_rank numeric,
   rank numeric,
   blocked_by text[] collate "C" not null default '{}',
   rotation uuid[] not null default '{}',
@@ -64,8 +63,7 @@ create table duebook.todos (
   constraint one_kind_of_due check (due_on is null or due_at is null),
   constraint start_or_someday check (start is null or not someday),
   constraint not_its_own_parent check (parent_id <> id),
-  constraint cancelled_is_completed check (completed_at is not null or not cancelled),
-  constraint section_has_rank check ((section is null) = (section_rank is null))
+  constraint cancelled_is_completed check (completed_at is not null or not cancelled)
 );
 
 -- Each index costs every add, even one whose condition leaves the todo out.

@@ -20,7 +20,7 @@ from duebook.domain.history.record import UndoTarget
 from duebook.domain.names import decorated_pattern
 from duebook.domain.requests import ById
 from duebook.domain.text import fold_name, searchable
-from duebook.domain.todo import Comment, Section, Todo, TodoList
+from duebook.domain.todo import Comment, Todo, TodoList
 from duebook.domain.workspace import Profile, Workspace
 
 _BYTES_WORTH_A_THREAD = 100_000
@@ -35,7 +35,6 @@ class _Stored(Struct):
     similar: list[tuple[str, str, str]] | None = None
     undo: UndoTarget | None = None
     earlier: EarlierChange | None = None
-    sections: list[Section] | None = None
     order: Order | None = None
     notes_cut: bool = False
     too_many: bool = False
@@ -125,7 +124,6 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
         set(stored.list_ids or ()),
         not stored.notes_cut,
         "links" in selection.extras,
-        stored.sections,
         stored.order,
         "repeats" in selection.extras,
     )

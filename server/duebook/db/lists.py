@@ -10,7 +10,7 @@ from msgspec import Struct
 from duebook.db.calls import Function
 from duebook.db.runner import BaseRepository
 from duebook.domain.text import sha256_hex
-from duebook.domain.todo import Section, TodoList
+from duebook.domain.todo import TodoList
 from duebook.domain.workspace import Profile, Workspace
 
 
@@ -28,7 +28,6 @@ class TagCount(Struct):
 
 class _StoredOverview(Struct):
     lists: list[TodoList]
-    sections: list[Section]
     invitations: list[UnusedLink]
     tags: list[TagCount]
     assigned_to_me: int
@@ -37,7 +36,6 @@ class _StoredOverview(Struct):
 @dataclass(slots=True)
 class Overview:
     workspace: Workspace
-    sections: list[Section]  # in order
     invitations: list[UnusedLink]  # of the lists that the caller owns
     tags: list[TagCount]
     assigned_to_me: int
@@ -79,9 +77,8 @@ class Lists(BaseRepository):
 
 def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
     stored = _READ_OVERVIEW.result(value)
-    sections = [section for section in stored.sections if not section.in_trash]
     workspace = Workspace(profile, now, stored.lists)
-    return Overview(workspace, sections, stored.invitations, stored.tags, stored.assigned_to_me)
+    return Overview(workspace, stored.invitations, stored.tags, stored.assigned_to_me)
 
 
 def _etag(profile: Profile, now: datetime, value: bytes | None) -> str:

@@ -45,6 +45,7 @@ class PageRequest(Struct):
     sort: Sort = "due"
     count_subtasks: bool = False
     in_full: bool = False  # whole notes, and all comments
+    oldest_comments: int | None = None  # only so many, for a reader who has had the later ones
     changed_since: Mapping[str, int] | None = None  # a revision by list id
 
 
@@ -96,6 +97,8 @@ class Pages(BaseRepository):
             "text_length": limits.NOTES_CHARACTERS if request.in_full else limits.SHOWN_NOTES_CHARACTERS + 1,
             "comments": limits.COMMENTS if request.in_full else 1,
         }
+        if request.oldest_comments:
+            argument["oldest_comments"] = request.oldest_comments
         if request.after:
             argument["after"] = asdict(request.after)
         if request.count_subtasks:

@@ -9,11 +9,11 @@ from duebook.db.calls import Call, Function, encode
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.fields import text_of
-from duebook.domain.history.difference import Difference, rewrites_text
+from duebook.domain.history.difference import Changes, Difference, rewrites_text
 from duebook.domain.history.kinds import changed_columns
 from duebook.domain.history.record import Action, Values
 from duebook.domain.text import fold_name, searchable
-from duebook.domain.todo import Comment, Todo, TodoList
+from duebook.domain.todo import OWNERS_FIELDS, PERSONAL_FIELDS, Comment, Todo, TodoList
 
 T = TypeVar("T")
 
@@ -21,6 +21,7 @@ T = TypeVar("T")
 _BYTES_IN_A_STATEMENT = 5_000 * limits.BYTES_OF_A_ROW * 2
 
 _BEGIN_SAVE = Function[None]("begin_save")
+_SAVE_LISTS = Function[None]("save_lists")
 _INSERT_TODOS = Function[None]("insert_todos")
 _UPDATE_TODOS = Function[None]("update_todo_rows")
 _INSERT_COMMENTS = Function[None]("insert_comments")
@@ -60,7 +61,7 @@ class SaveStatements:
         self.now = draft.workspace.now
         lists, todos = difference.lists, difference.todos
         stored_ids = frozenset(difference.list_ids & draft.stored_lists.keys())
-        self.locks = Locks(stored_ids, alone=bool(lists.new or lists.edited or difference.settings.edited))
+        self.locks = Locks(stored_ids, alone=bool(_newly_named(lists) or difference.settings.edited))
         # A new zone moves todos of any list, so none may have been added in the old one since the load.
         is_new_zone = draft.workspace.profile.timezone != draft.stored_profile.timezone
         self._checks_all_lists = is_new_zone and not (held and held.alone)
@@ -74,6 +75,8 @@ class SaveStatements:
     def calls(self) -> Iterator[Call]:
         new_todos, edited_todos, new_comments = self._batches
         yield _BEGIN_SAVE(self._begin())
+        if (lists := self._difference.lists).new or lists.edited:
+            yield _SAVE_LISTS(_lists_argument(lists))
         for todos in new_todos:
             yield _INSERT_TODOS([to_builtins(todo) | _derived_columns(todo) for todo in todos])
         if originals := self._draft.trash_copies:
@@ -96,7 +99,7 @@ class SaveStatements:
         return list(pairs.values())
 
     def _begin(self) -> dict[str, Any]:
-        draft, lists = self._draft, self._difference.lists
+        draft = self._draft
         checked = draft.stored_lists if self._checks_all_lists else self.locks.list_ids
         plan: dict[str, Any] = {
             "action": self._record.action if self._record else "edit",
@@ -108,15 +111,6 @@ class SaveStatements:
             plan["all_lists"] = True
         for stored, profile in self._difference.settings.edited:
             plan["settings"] = {column: getattr(profile, column) for column in changed_columns(stored, profile)}
-        if lists.new:
-            plan["new_lists"] = [_list_row(new, ["name", "archived", "deleted_at"]) for new in lists.new]
-        if lists.edited:
-            plan["list_patches"] = [_list_row(now, changed_columns(stored, now)) for stored, now in lists.edited]
-        if named := [
-            *lists.new,
-            *(now for stored, now in lists.edited if stored.name != now.name or stored.deleted_at),
-        ]:
-            plan["new_names"] = [fold_name(each.name) for each in named]
         return plan
 
     def _finish(self) -> Call:
@@ -186,6 +180,24 @@ def _section_key(todo: Todo) -> Values:
     return {"section_key": todo.section and fold_name(todo.section)}
 
 
-def _list_row(todo_list: TodoList, columns: list[str]) -> Values:
+def _newly_named(lists: Changes[TodoList]) -> list[TodoList]:
+    return [*lists.new, *(now for stored, now in lists.edited if stored.name != now.name or stored.deleted_at)]
+
+
+def _lists_argument(lists: Changes[TodoList]) -> dict[str, Any]:
+    def rows(pairs: list[tuple[TodoList, TodoList]], fields: tuple[str, ...]) -> list[Values]:
+        patches = ((now, [column for column in changed_columns(old, now) if column in fields]) for old, now in pairs)
+        return [_list_row(now, columns) for now, columns in patches if columns]
+
+    shared = (*OWNERS_FIELDS, "sections")
+    return {
+        "new": [_list_row(new, shared) for new in lists.new],
+        "patches": rows(lists.edited, shared),
+        "preferences": rows([*lists.edited, *((TodoList("", ""), new) for new in lists.new)], PERSONAL_FIELDS),
+        "new_names": [fold_name(each.name) for each in _newly_named(lists)],
+    }
+
+
+def _list_row(todo_list: TodoList, columns: Sequence[str]) -> Values:
     row = {"id": todo_list.id} | {column: getattr(todo_list, column) for column in columns}
     return row | {"name_key": fold_name(todo_list.name)} if "name" in row else row

@@ -59,7 +59,7 @@ FIELDS = (
     Field("parent", ("parent_id",), "todo", "Makes it a subtask of this todo", "Parent todo"),
     Field("assignee", ("assignee_id",), "name", "Member of its shared list, or me", "Member, or me"),
     Field("rotate", ("rotation", "turn"), "members", "Members who take turns at a repeat", "Members taking turns"),
-    Field("section", ("section", "section_rank"), "name", "Heading within the list", "Heading in the list"),
+    Field("section", ("section",), "name", "Heading within the list", "Heading in the list"),
     Field("after", ("rank",), "todo", "The todo it follows in the list's order, or top", "Follows this todo, or top"),
     Field("blocked_by", ("blocked_by",), "todos", "Todos of its list to be closed first", "Waits for these todos"),
     Field("status", ("completed_at", "cancelled", "next_id", "next_digest")),

@@ -61,9 +61,12 @@ def has_whole_words(title: str, query: str) -> bool:
 
 
 def names_alike(one: str, other: str) -> bool:
-    """They differ only in decoration or in their endings: "Grocery" and "Groceries"."""
+    """They differ only in decoration or their endings, or by a word: "Grocery", "Groceries" and "Grocery list"."""
     shorter, longer = sorted((bare(one), bare(other)), key=len)
-    return len(longer) - len(shorter) <= 3 and longer.startswith(shorter[:-1] if len(shorter) > 3 else shorter)
+    has_other_ending = len(longer) - len(shorter) <= 3 and longer.startswith(
+        shorter[:-1] if len(shorter) > 3 else shorter
+    )
+    return has_other_ending or titles_alike(one, other)
 
 
 def titles_alike(one: str, other: str) -> bool:

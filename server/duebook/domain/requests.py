@@ -130,3 +130,13 @@ class Edit(Fields, kw_only=True):
     comment: str | None = None
     clear: tuple[str, ...] = ()
     was: dict[str, Any] | None = None  # fields as the app last showed them, which must still be so
+
+
+class ListEdit(Struct, kw_only=True):
+    list: ListRef | None = None
+    name: str | None = None
+    archived: bool | None = None
+    muted: bool | None = None
+    sections: tuple[str, ...] = ()  # to put first, in this order
+    rename_section: tuple[str, ...] = ()  # the old name and the new
+    remove_sections: tuple[str, ...] = ()

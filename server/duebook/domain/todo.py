@@ -15,6 +15,8 @@ DayRange = tuple[date, date]  # its first and last day
 Role = Literal["owner", "editor", "viewer"]
 
 INBOX = "Inbox"
+# Of a list's fields, those that only its owner changes, and those that each member has for themselves.
+OWNERS_FIELDS, PERSONAL_FIELDS = ("name", "archived", "deleted_at"), ("muted",)
 
 # Letters only: mixed with digits, an id costs a model a third more tokens.
 _ID_SYMBOLS = (ascii_lowercase.encode() * 10)[:256]
@@ -84,7 +86,6 @@ class Todo(Struct, omit_defaults=True, gc=False):
 
     parent_id: str | None = None
     section: str | None = None
-    section_rank: Decimal | None = None  # the section's place in the list, which all its todos hold
     position: int | None = None  # the order added; the database gives it
     rank: Decimal | None = None  # its own place, once that is no longer its `position`
     blocked_by: tuple[str, ...] = ()
@@ -141,14 +142,6 @@ class Member(Struct, gc=False):
     role: Role
 
 
-class Section(Struct, gc=False):
-    list_id: str
-    name: str
-    rank: Decimal
-    open: int = 0
-    in_trash: bool = False  # all its todos are
-
-
 class TodoList(Struct, gc=False):
     """A list as one member sees it."""
 
@@ -158,6 +151,8 @@ class TodoList(Struct, gc=False):
     inbox: bool = False
     archived: bool = False
     deleted_at: datetime | None = None
+    sections: tuple[str, ...] = ()  # in order
+    muted: bool = False
     members: tuple[Member, ...] = ()  # empty unless it is shared
     former_members: dict[str, str] = {}  # their names, by user id
     open: int = 0  # its open todos, which the database counts

@@ -91,9 +91,9 @@ def app_context(workspace: Workspace) -> Json:
             {"id": member_handle(user_id), "name": name, "role": roles.get(user_id, "owner")}
             for user_id, name in workspace.member_names(each.id).items()
         ]
-        flags = {name: True for name in ("inbox", "archived") if getattr(each, name)}
+        flags = {name: True for name in ("inbox", "archived", "muted") if getattr(each, name)}
         former = {member_handle(user_id): name for user_id, name in each.former_members.items()}
-        facts = {name: getattr(each, name) for name in ("id", "name", "open", "role", "revision")}
+        facts = {name: getattr(each, name) for name in ("id", "name", "open", "role", "revision", "sections")}
         lists.append(facts | flags | {"members": members, "former_members": former})
     return {
         "lists": lists,
@@ -106,8 +106,6 @@ def app_context(workspace: Workspace) -> Json:
 
 def overview_data(overview: Overview) -> Json:
     more: defaultdict[str, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for section in overview.sections:
-        more[section.list_id]["sections"].append(section.name)
     for link in overview.invitations:
         expires = link.expires_at.astimezone(overview.workspace.zone).isoformat()[:16]
         more[link.list_id]["invitations"].append({"id": link.id, "role": link.role, "expires": expires})

@@ -45,8 +45,8 @@ Duebook holds the user's todos. Almost every request takes one call, with no loo
 send its id or whole words of its title, even of one made earlier in the same call. update_todos and delete_todos also \
 take a filter. Batch several in one call.
 Dates are in the user's zone: send ISO (2031-03-14, 2031-03-14T09:00) or today, tomorrow, friday, +3d, +2w, +2h. Reads \
-state today's date. `due` is when to do it, and rings if it has a time; `deadline` is a hard limit; `start` hides it \
-until then.
+state today's date. `due` is when to do it, and rings if it has a time; `deadline` is a hard limit; `start` keeps it \
+off the agenda until then.
 get_agenda is for planning and reviews, list_todos for searching, show_todos for letting the user see and tick todos.
 Changes to todos can be undone for 30 days. Use preview when a filter may match more than the user means, and pass on \
 what a reply's note says.

@@ -12,6 +12,7 @@ from duebook.domain.workspace import Workspace
 from duebook.mcp_server.app_data import app_context, app_task
 from duebook.mcp_server.budget import ROOM, how_many_fit
 from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.cursors import CommentsCursor
 from duebook.mcp_server.definition import Reply
 from duebook.mcp_server.listing import Listing
 from duebook.mcp_server.todo_lines import Presenter, day_in_words
@@ -49,7 +50,7 @@ def today_in_words(presenter: Presenter) -> str:
 
 
 def read_parts(
-    presenter: Presenter, listing: Listing, listed: Filter, warnings: Iterable[Message] = ()
+    presenter: Presenter, listing: Listing, cursor: str | None, warnings: Iterable[Message] = ()
 ) -> tuple[list[str], Json]:
     total, shown = listing.page.total, len(listing.tasks)
     data = {
@@ -60,7 +61,7 @@ def read_parts(
     }
     count = count_of(total, "todo") if shown == total else f"{shown:,} of {count_of(total, 'todo')}"
     lines = [f"{today_in_words(presenter)} {count}{':' if shown else '.'}", *listing.lines]
-    if cursor := listing.next_cursor(listed):
+    if cursor:
         data["next_cursor"] = cursor
         lines.append(f"More with cursor: {cursor}")
     add_note(lines, data, warnings if presenter.workspace.zone_name else [*warnings, Message("ask_for_zone")])
@@ -76,12 +77,16 @@ def page_reply(
     *,
     with_card: bool = False,
     repeats: Sequence[tuple[Json, str]] | None = None,
+    resumed: CommentsCursor | None = None,
 ) -> Reply:
     with_age = bool(listed.ids or listed.untouched_days or page.sort == "newest")
     presenter = Presenter.of_pages(workspace, [page], in_full=bool(listed.ids), with_age=with_age)
     listing = Listing.of(page, presenter)
     listing = listing if context.is_app else listing.within(ROOM - (REPEATS_ROOM if repeats else 0))
-    lines, data = read_parts(presenter, listing, listed, warnings)
+    cursor = listing.next_cursor(listed)
+    if listed.ids and not (context.is_app or with_card):
+        cursor = _comments_cursor(listing, resumed or CommentsCursor([], cursor)).packed()
+    lines, data = read_parts(presenter, listing, cursor, warnings)
     if repeats is not None:
         data["repeats"] = [each for each, _ in repeats]
         lines += ["Repeats with later dates in that range:", *(line for _, line in repeats)] if repeats else []
@@ -91,6 +96,15 @@ def page_reply(
     if context.is_app:
         lines, data["tasks"] = lines[:1], []
     return reply(lines, data, {"tasks": tasks, **app_context(workspace)})
+
+
+def _comments_cursor(listing: Listing, before: CommentsCursor) -> CommentsCursor:
+    counts = dict(before.unread[:1])
+    unread = [
+        (todo.id, min(counts.get(todo.id, todo.comment_count), todo.comment_count) - len(task.get("comments", ())))
+        for todo, task in zip(listing.page.todos, listing.tasks, strict=False)
+    ]
+    return CommentsCursor([*(each for each in unread if each[1] > 0), *before.unread[1:]], before.onward)
 
 
 def write_parts(

@@ -185,7 +185,7 @@ class Presenter:
         return f"notes, cut: {quoted(shown, len(shown))}"
 
     def _show_comments(self, todo: Todo, task: Task, room: int) -> str:
-        """The latest always, cut short if need be, and in full as many before it as there is room for."""
+        """The latest always. In full it is whole, with as many before it as there is room for."""
         shown: list[dict[str, str]] = []
         phrases: list[str] = []
         most = limits.SHOWN_NOTES_CHARACTERS
@@ -193,7 +193,7 @@ class Presenter:
             text, room = comment.text, room - tokens_in(comment.text) - 60
             if shown and (room < 0 or not self._in_full):
                 break
-            if (room < 0 or not self._in_full) and len(text) > most:
+            if not self._in_full and len(text) > most:
                 text = f"{text[:most]}…"
             by, when = self.workspace.author_name(todo.list_id, comment.author_id), self.moment(comment.made_at)
             shown.append({"by": by, "when": when, "text": text})
@@ -201,7 +201,4 @@ class Presenter:
         task["comments"] = shown[::-1]
         if is_part := len(shown) < todo.comment_count:
             task["more_comments"] = True
-        return (
-            f"comments{f', the last {len(shown)} of {todo.comment_count}' if is_part else ''}: "
-            f"{'; '.join(reversed(phrases))}"
-        )
+        return f"comments{f', {len(shown)} of {todo.comment_count}' if is_part else ''}: {'; '.join(reversed(phrases))}"

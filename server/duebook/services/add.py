@@ -60,8 +60,6 @@ async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome
 
 def extras_for(given: Fields) -> Iterator[Extra]:
     """What setting these fields will need loaded. One that is missed here only costs a round trip."""
-    if given.section or given.after:
-        yield "sections"
     if given.after:
         yield "order"
     if given.blocked_by:

@@ -132,7 +132,6 @@ async def _store(
         merge.add_to(loaded.draft)
 
     # The change would find out that it needs these, but only after doing most of its work.
-    extras: set[Extra] = {"sections"} if any(todo.section for todo in imported.todos) else set()
-    extras |= {"links"} if any(todo.blocked_by for todo in imported.todos) else set()
+    extras: set[Extra] = {"links"} if any(todo.blocked_by for todo in imported.todos) else set()
     selection = Selection(lists=tuple(each.name for each in imported.lists), extras=frozenset(extras))
     return await write(repository, Write(selection, edit, "import", preview, is_large=True, read_more=compare)), merge

@@ -3,47 +3,64 @@
 from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
+from duebook.domain.edits import sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
 from duebook.domain.permissions import require_owner
-from duebook.domain.requests import ById, Filter, ListRef
+from duebook.domain.requests import ById, Filter, ListEdit, ListRef
 from duebook.domain.todo import TodoList
 from duebook.services.write import Outcome, Write, write
 
 
-async def save_list(
-    repository: Repository,
-    current: ListRef | None,
-    name: str | None,
-    archived: bool | None,
-    *,
-    must_exist: bool = False,
-) -> Outcome:
+async def save_list(repository: Repository, given: ListEdit, *, must_exist: bool = False) -> Outcome:
+    if not (wanted := given.list or given.name):
+        raise Refused.of("list_required")
+    if len(given.rename_section) not in (0, 2):
+        raise Refused.of("rename_needs_two_names")
+    is_rename = given.list and given.name not in (None, given.list)
+    leaving = (*given.rename_section[:1], *given.remove_sections)
+    must_exist = must_exist or bool(is_rename or leaving or given.muted is not None or (given.list and given.archived))
+    only_makes = repository.request_context.from_app and given.archived is None and not given.sections
+
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
         draft = loaded.draft
-        if current and (must_exist or archived or name not in (None, current)):
-            todo_list = draft.workspace.require_list(current)
-        elif wanted := current or name:
-            todo_list = _found_or_made(
-                draft, wanted, may_exist=not (repository.request_context.from_app and archived is None)
-            )
-        else:
-            raise Refused.of("list_required")
-        if current and name and name != todo_list.name:
-            _rename(draft, todo_list, name)
-        if archived is not None and archived != todo_list.archived:
-            todo_list.archived = archived
+        home = (
+            draft.workspace.require_list(wanted)
+            if must_exist
+            else _found_or_made(draft, wanted, may_exist=not only_makes)
+        )
+        if given.list and given.name and given.name != home.name:
+            _rename(draft, home, given.name)
+        if given.archived not in (None, home.archived):
+            home.archived = not home.archived
+            has_todos = home.archived and home.open
             draft.warn(
-                "list_unarchived"
-                if not archived
-                else "list_archived_with_todos"
-                if todo_list.open
-                else "list_archived",
-                list=todo_list,
-                count=todo_list.open,
+                "list_archived_with_todos" if has_todos else "list_archived" if home.archived else "list_unarchived",
+                list=home,
+                count=home.open,
             )
+        if given.muted not in (None, home.muted):
+            home.muted = not home.muted
+            draft.warn("list_muted" if home.muted else "list_unmuted", list=home)
+        _edit_sections(draft, home, given)
 
-    return await write(repository, Write(Selection(), edit))
+    searches = tuple(Search(Filter(list=wanted, section=name), "any") for name in leaving)
+    return await write(repository, Write(Selection(searches=searches), edit))
+
+
+def _edit_sections(draft: Draft, home: TodoList, given: ListEdit) -> None:
+    """What is already so is no error, so that a retry succeeds."""
+    before = home.sections
+    for name in given.remove_sections:
+        if section := sections.find_section(home, name):
+            sections.rename_section(draft, home, section, None)
+    if given.rename_section:
+        old, new = given.rename_section
+        if sections.find_section(home, old) or new not in home.sections:
+            sections.rename_section(draft, home, sections.require_section(home, old), new)
+    sections.put_first(home, given.sections)
+    if home.sections != before or given.remove_sections:
+        draft.warn("sections_now" if home.sections else "no_sections_now", list=home, sections=home.sections)
 
 
 def _found_or_made(draft: Draft, wanted: ListRef, *, may_exist: bool) -> TodoList:

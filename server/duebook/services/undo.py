@@ -55,7 +55,7 @@ async def undo(repository: Repository, change_id: str | None, *, preview: bool =
         draft.warnings = {(each.code,): each for each in opening} | draft.warnings
         record.undoes, record.reverts = first.undoes or first.id, not first.reverts
 
-    selection = Selection(undo=change_id or LATEST_CHANGE, extras=frozenset(("links", "sections")))
+    selection = Selection(undo=change_id or LATEST_CHANGE, extras=frozenset(("links",)))
     return await write(repository, Write(selection, edit, "undo", preview=preview))
 
 

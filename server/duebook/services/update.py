@@ -1,6 +1,7 @@
 """Changing stored todos, named by id, by title or by filter."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from typing import Any
@@ -18,7 +19,8 @@ from duebook.domain.edits.editing import apply_edit, check_edit, set_order
 from duebook.domain.edits.invariants import check_notes_volume
 from duebook.domain.edits.people import as_personal
 from duebook.domain.edits.placing import in_manual_order
-from duebook.domain.errors import about_item
+from duebook.domain.edits.precedence import yielding_to
+from duebook.domain.errors import Refused, about_item
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import TOP, Edit, Filter
 from duebook.domain.todo import Todo
@@ -98,8 +100,8 @@ def _warn_of_near_misses(loaded: Loaded, where: Filter) -> None:
 
 
 def _target(edit: Edit) -> Name:
-    # Reopening and commenting make sense for a closed todo, which is taken when no open one has the words.
-    reaches_closed = edit.status == "open" or (edit.comment and not edit.status)
+    # Reopening, cancelling and commenting make sense for a closed todo, which is taken when no open one has the words.
+    reaches_closed = edit.status in ("open", "cancelled") or (edit.comment and not edit.status)
     return Name(edit.id or edit.find or "", "any" if reaches_closed else _status_sought(edit))
 
 
@@ -118,7 +120,7 @@ def _neighbour(text: str) -> Name:
 def _extras_for(edit: Edit) -> Iterator[Extra]:
     yield from extras_for(edit)
     if edit.list or edit.parent or edit.after:
-        yield from ("links", "sections")
+        yield "links"
     if edit.notes or edit.append_notes:
         yield "whole_notes"
 
@@ -130,6 +132,7 @@ def _apply_all(
     matches = [_matches(loaded, edit, edit.where) if edit.where else [] for edit in edits]
     texts = (len(edit.notes or "") + len(edit.append_notes or "") + len(edit.comment or "") for edit in edits)
     check_notes_volume(sum(length * len(todos) for length, todos in zip(texts, matches, strict=True)))
+    named = _named_changes(look_up, edits) if any(matches) else {}
 
     for index, given in enumerate(edits):
         with about_item(batch, index, len(edits)):
@@ -140,14 +143,25 @@ def _apply_all(
             if given.was and precondition:
                 precondition(given.was, draft, todos[0])
             edit = _with_ids(look_up, given, todos[0])
-            _apply_to_each(draft, look_up, todos, edit, done_on)
+            _apply_to_each(draft, look_up, todos, edit, done_on, named if edit.where else {})
+
+
+def _named_changes(look_up: LookUp, edits: Sequence[Edit]) -> dict[str, list[Edit]]:
+    """By the id of the stored todo that each names."""
+    named: dict[str, list[Edit]] = {}
+    for edit in (edit for edit in edits if not edit.where):
+        with suppress(Refused):  # it may name what an earlier change makes; if not, it is refused in its turn
+            named.setdefault(look_up.one(_target(edit)).id, []).append(edit)
+    return named
 
 
 def _in_turn(draft: Draft, matches: list[Todo], edit: Edit) -> list[Todo]:
     return in_manual_order(draft, matches) if edit.after else draft.parents_first(matches)
 
 
-def _apply_to_each(draft: Draft, look_up: LookUp, todos: list[Todo], edit: Edit, done_on: date | None) -> None:
+def _apply_to_each(
+    draft: Draft, look_up: LookUp, todos: list[Todo], edit: Edit, done_on: date | None, named: Mapping[str, list[Edit]]
+) -> None:
     placed = {todo.id: todo for todo in todos}
     if edit.after and not edit.parent:  # subtasks stay under a parent that is placed too
         placed = {todo.id: todo for todo in todos if not any(each.id in placed for each in draft.ancestors(todo))}
@@ -155,10 +169,14 @@ def _apply_to_each(draft: Draft, look_up: LookUp, todos: list[Todo], edit: Edit,
     for todo in reversed(todos) if edit.status == "skipped" else todos:
         if todo.id in draft.todos:  # or it is a next occurrence that this call has just withdrawn
             own = edit if todo.id in placed else replace(edit, after=None)
-            if done_on and edit.status == "completed" and edit.on is None and todo.is_open:
+            if todo.id in named and not (own := yielding_to(own, named[todo.id])).after:
+                placed.pop(todo.id, None)
+            if done_on and own.status == "completed" and edit.on is None and todo.is_open:
                 own = replace(own, on=done_on, through=own.through or end_of_day(done_on, draft.workspace.zone))
             if successor := _apply(draft, todo, own):
                 look_up.note_made(successor)
+            if own.title:
+                look_up.note_made(todo)
     if edit.where:
         set_order(draft, [todo for todo in placed.values() if todo.id in draft.todos], edit)
 

@@ -203,6 +203,8 @@ def _work_out(
 
 def _title_in(draft: Draft, list_id: str, todo_id: str) -> str:
     """A todo that left a list is remembered there by its old title."""
+    if todo_list := draft.workspace.lists.get(todo_id):
+        return todo_list.name
     todo = draft.todos.get(todo_id)
     return (todo if todo and todo.list_id == list_id else draft.stored_todos[todo_id]).title
 

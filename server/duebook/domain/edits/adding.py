@@ -59,8 +59,7 @@ def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
     list_id = workspace.inbox.id if home.archived or home.role == "viewer" else home.id
     for each in copies.values():
         each.added_by, each.began_by = workspace.profile.user_id, None
-        if list_id != each.list_id:
-            each.list_id, each.section_rank = list_id, None
+        each.list_id = list_id
     if copy.repeat and not item.repeat:
         scheduling.begin_series(copy, item.due, workspace)
     if item.due and not source.due_day(workspace.zone) and any(each.due_on or each.due_at for each in copies.values()):

@@ -13,11 +13,11 @@ from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
 from duebook.domain.names import names_alike
 from duebook.domain.requests import ById, ListRef
-from duebook.domain.todo import Comment, Section, Todo, TodoList, new_id
+from duebook.domain.todo import Comment, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
 
 # What a draft holds only when asked for, as most changes never look at it.
-Extra = Literal["whole_notes", "sections", "order", "links", "repeats"]
+Extra = Literal["whole_notes", "order", "links", "repeats"]
 
 
 class NotLoaded(Exception):
@@ -36,7 +36,6 @@ class Extras(Struct):
     list_ids: Collection[str] = ()  # the lists that these cover
     whole_notes: bool = True
     links: bool = False  # every todo that waits or is waited for is in the draft
-    sections: list[Section] | None = None
     order: Order | None = None
     repeats: bool = False  # every open repeat is in the draft
 

@@ -69,6 +69,7 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
     """The parent, the list and the section, each of which narrows the next. `set_order` follows."""
     anchor = draft.require(given.after) if given.after and given.after != TOP else None
     parent = draft.require(given.parent) if given.parent else anchor and draft.parent(anchor)
+    section_before = todo.section
     if anchor is todo:
         raise Refused.of("after_itself", todo=todo)
     if anchor and anchor is parent:
@@ -92,9 +93,25 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
         placing.put_under(draft, todo, parent)
     elif anchor:
         draft.set_parent(todo, None)
-        todo.section, todo.section_rank = anchor.section, anchor.section_rank
+        todo.section = anchor.section
     if given.section:
+        if anchor and not parent and bare(given.section) != bare(anchor.section or ""):
+            raise Refused.of("after_in_other_section", anchor=anchor, section=given.section)
         _set_section(draft, todo, given.section)
+    elif isinstance(given, Edit) and given.after and not parent:
+        _explain_sections(draft, todo, given, section_before)
+
+
+def _explain_sections(draft: Draft, todo: Todo, edit: Edit, before: str | None) -> None:
+    """`after` is often sent to put sections in order, which it cannot do."""
+    if edit.where and edit.where.section and (edit.after == TOP or todo.section != before):
+        raise Refused.of("after_cannot_order_sections")
+    if todo.section != before:
+        draft.warn(
+            "followed_into_section" if todo.section else "followed_out_of_section", todo=todo, section=todo.section
+        )
+    elif edit.after == TOP and todo.section:
+        draft.warn("top_of_section", todo=todo, section=todo.section)
 
 
 def set_order(draft: Draft, todos: Iterable[Todo], given: Fields) -> None:
@@ -112,7 +129,7 @@ def set_order(draft: Draft, todos: Iterable[Todo], given: Fields) -> None:
 def _set_section(draft: Draft, todo: Todo, name: str) -> None:
     above = [each for each in draft.ancestors(todo) if each.list_id == todo.list_id]
     if not above and fold_name(todo.section or "") != fold_name(name):
-        todo.section, todo.section_rank = name, None
+        todo.section = name or None
     elif above and bare(above[-1].section or "") != bare(name):
         draft.warn("stays_in_parents_section", todo=todo)
 
@@ -226,9 +243,9 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
         raise Refused.of("series_went_on", todo=todo, next=following)
     if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
         scheduling.shift(todo, edit.shift_days, workspace.zone)
-    elif edit.shift_days and edit.where:
+    elif edit.shift_days and edit.where and not (edit.shift_deadline and todo.deadline):
         draft.warn("some_not_shifted")
-    elif edit.shift_days:
+    elif edit.shift_days and not (edit.shift_deadline and todo.deadline):
         raise Refused.of("nothing_to_shift", todo=todo, days=edit.shift_days)
     if edit.shift_deadline and todo.deadline:
         todo.deadline = add_days(todo.deadline, edit.shift_deadline)
@@ -248,6 +265,10 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
             scheduling.move_series(todo, edit.due, workspace)
         elif drops_time or due_before != (todo.due_on, todo.due_at):
             draft.warn("only_this_occurrence")
+    if due_before != (todo.due_on, todo.due_at) and not edit.where:
+        dated = [each for each in draft.descendants(todo) if each.is_open and (each.due_on or each.due_at)]
+        if dated:
+            draft.warn("subtasks_keep_dates", todo=todo, subtasks=dated)
     moves = edit.due or edit.shift_days or edit.shift_deadline or edit.repeat or edit.remind_at
     if moves or edit.deadline is not None or edit.start is not None:
         warn_about_dates(draft, todo, edit)

@@ -10,8 +10,8 @@ from duebook.domain.edits.moves import follow_moves
 from duebook.domain.edits.occurrences import hash_in
 from duebook.domain.edits.pauses import record_pauses
 from duebook.domain.edits.people import fit_people_to_list
-from duebook.domain.edits.placing import fit_sections
 from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
+from duebook.domain.edits.sections import fit_sections
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
 from duebook.domain.todo import Todo

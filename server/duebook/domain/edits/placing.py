@@ -1,15 +1,11 @@
-"""Where a todo stands: its list, its parent, its section and its place in the list's own order."""
+"""Where a todo stands: its list, its parent and its place in the list's own order."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 
-from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
-from duebook.domain.names import key_meant
-from duebook.domain.text import fold_name
-from duebook.domain.todo import Section, Todo
+from duebook.domain.todo import Todo
 
 # Postgres's own limit on the digits of a number. A place gains one for about every three moves into the same gap.
 _EXACT = Context(prec=16_000, rounding=ROUND_HALF_EVEN)
@@ -24,7 +20,7 @@ def move(draft: Draft, todo: Todo, list_id: str) -> None:
     for subtask in draft.subtasks(todo):
         if subtask.list_id == todo.list_id and not subtask.trashed_at:
             move(draft, subtask, list_id)
-    todo.list_id, todo.section_rank = list_id, None
+    todo.list_id = list_id
 
 
 def put_under(draft: Draft, todo: Todo, parent: Todo) -> None:
@@ -86,10 +82,14 @@ def _spread(low: Decimal, high: Decimal, count: int) -> list[Decimal]:
 def in_manual_order(draft: Draft, todos: Iterable[Todo]) -> list[Todo]:
     """Stored todos, each parent before its subtasks."""
 
-    def place(todo: Todo) -> tuple[str, bool, Decimal | None, list[Decimal]]:
+    def place(todo: Todo) -> tuple[str, int, list[Decimal]]:
         line = [*reversed(draft.ancestors(todo)), todo]
-        rank = line[0].section_rank
-        return todo.list_id, rank is not None, rank, [each.order or Decimal(0) for each in line]
+        sections = (None, *draft.workspace.lists[todo.list_id].sections)
+        return (
+            todo.list_id,
+            sections.index(todo.section) if todo.section in sections else 0,
+            [each.order or Decimal(0) for each in line],
+        )
 
     return sorted(todos, key=place)
 
@@ -103,65 +103,3 @@ def between(low: Decimal, high: Decimal) -> Decimal:
     while not low < (rounded := _EXACT.quantize(middle, Decimal(1).scaleb(-digits))) < high:
         digits += 1
     return rounded
-
-
-def fit_sections(draft: Draft, changed: Iterable[Todo]) -> None:
-    """Give todos that came into a section its spelling and rank, and subtasks their parent's section."""
-    sections = _Sections(draft, changed := list(changed))
-    for todo in changed:
-        if not todo.section:
-            todo.section_rank = None
-        elif not todo.parent_id and _has_entered_section(draft, todo):
-            section = sections.named(todo, todo.section)
-            todo.section, todo.section_rank = section.name, section.rank
-    for todo in changed:
-        top = draft.ancestors(todo)[-1] if todo.parent_id else todo
-        for each in (todo, *draft.descendants(todo)):
-            each.section, each.section_rank = top.section, top.section_rank
-
-
-def _has_entered_section(draft: Draft, todo: Todo) -> bool:
-    if todo.section_rank is None:
-        return True
-    if stored := draft.stored_todos.get(todo.id):
-        return (stored.list_id, stored.section, stored.section_rank) != (todo.list_id, todo.section, todo.section_rank)
-    return draft.extras.sections is not None and todo.list_id in draft.extras.list_ids
-
-
-class _Sections:
-    def __init__(self, draft: Draft, changed: list[Todo]) -> None:
-        self._draft, self._changed = draft, changed
-        self._by_list: dict[str, dict[str, Section]] = {}
-
-    def named(self, todo: Todo, name: str) -> Section:
-        if todo.list_id not in self._by_list:
-            self._draft.need("sections", todo.list_id)
-            stored = (each for each in self._draft.extras.sections or () if each.list_id == todo.list_id)
-            self._by_list[todo.list_id] = {fold_name(each.name): each for each in stored}
-        known = self._by_list[todo.list_id]
-        if key := key_meant(name, known):
-            return known[key]
-        if len(known) >= (most := limits.SECTIONS):
-            raise Refused.of("too_many_sections", most=most, list=self._draft.workspace.lists[todo.list_id])
-        known[fold_name(name)] = section = Section(todo.list_id, name, self._new_rank(todo, known))
-        return section
-
-    def _new_rank(self, todo: Todo, known: dict[str, Section]) -> Decimal:
-        """Last; but a section that comes back by undo, or takes all of another's open todos, keeps its place."""
-        ranks = [section.rank for section in known.values()]
-        if todo.section_rank is not None and todo.section_rank not in ranks:
-            return todo.section_rank
-        last = max(ranks, default=Decimal(0))
-        stored = self._draft.stored_todos.get(todo.id)
-        old = stored and stored.list_id == todo.list_id and known.get(fold_name(stored.section or ""))
-        if old and self._leaving()[old.list_id, old.name] >= old.open:
-            return between(old.rank, min((rank for rank in ranks if rank > old.rank), default=last + 1))
-        return last + 1
-
-    def _leaving(self) -> Counter[tuple[str, str | None]]:
-        """How many open todos leave each section."""
-        draft = self._draft
-        tops = (todo for todo in self._changed if not todo.parent_id and todo.id in draft.stored_todos)
-        moved = (todo for todo in tops if todo.section != draft.stored_todos[todo.id].section)
-        stored = (draft.stored_todos.get(each.id) for todo in moved for each in (todo, *draft.descendants(todo)))
-        return Counter((each.list_id, each.section) for each in stored if each and each.is_open)

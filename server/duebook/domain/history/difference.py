@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import check_notes_volume
-from duebook.domain.history.kinds import COMMENTS, LISTS, SETTINGS, TODOS, Kind, Thing
+from duebook.domain.history.kinds import COMMENTS, LISTS, PREFERENCES, SETTINGS, TODOS, Kind, Thing
 from duebook.domain.history.record import Part, Values
 from duebook.domain.permissions import require_owner, require_writer
-from duebook.domain.todo import Comment, Todo, TodoList
+from duebook.domain.todo import OWNERS_FIELDS, Comment, Todo, TodoList
 from duebook.domain.workspace import Profile
 
 _Side = defaultdict[str, dict[str, Values]]
@@ -47,11 +47,13 @@ def difference_of(draft: Draft) -> Difference:
     after: _Side = defaultdict(dict)
     todos, comments = _compare(draft, TODOS, before, after), _compare(draft, COMMENTS, before, after)
     lists, settings = _compare(draft, LISTS, before, after), _compare(draft, SETTINGS, before, after)
+    _compare(draft, PREFERENCES, before, after)
     recorded = dict.fromkeys([*before, *after, *draft.noted_lists])
     list_ids = {*recorded, *(todo.list_id for pair in todos.edited for todo in pair)}
 
-    for stored, _ in lists.edited:
-        require_owner(stored)
+    for stored, now in lists.edited:
+        if any(getattr(stored, field) != getattr(now, field) for field in OWNERS_FIELDS):
+            require_owner(stored)
     for list_id in sorted(list_ids):
         require_writer(draft.workspace.lists[list_id])
     if lists.new or any(stored.deleted_at and not now.deleted_at for stored, now in lists.edited):

@@ -11,11 +11,11 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.fields import FIELD_OF_COLUMN
 from duebook.domain.history import notes_edits
 from duebook.domain.history.record import Action, Values, Verb
-from duebook.domain.todo import Comment, Todo, TodoList
+from duebook.domain.todo import PERSONAL_FIELDS, Comment, Todo, TodoList
 from duebook.domain.workspace import Profile
 
 Thing = TypeVar("Thing", bound=Struct)
-# A verb, the fields that it is about, and the id of the todo or the old name of the list that it was done to.
+# A verb, the fields that it is about, and the id of what it was done to, or a renamed list's old name.
 Done = tuple[Verb, tuple[str, ...], str | None]
 
 
@@ -148,6 +148,12 @@ class _Lists(Kind[TodoList]):
     def list_id(self, draft: Draft, thing: TodoList) -> str:
         return thing.id
 
+    def when_new(self, draft: Draft, thing: TodoList) -> Values | None:
+        return {"sections": thing.sections} if thing.sections else {}
+
+    def when_changed(self, old: TodoList, new: TodoList) -> tuple[Values, Values]:
+        return _values_of(old, new, [column for column in changed_columns(old, new) if column not in PERSONAL_FIELDS])
+
     def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
         if before is None or after is None:
             yield "made_list", (), None
@@ -158,6 +164,26 @@ class _Lists(Kind[TodoList]):
             yield "archived_list" if after["archived"] else "unarchived_list", (), None
         if "deleted_at" in after:
             yield "deleted_list" if after["deleted_at"] else "restored_list", (), None
+        if "sections" in after and action == "edit":
+            yield "changed", ("sections",), own_id
+
+
+class _Preferences(_Lists):
+    """What each member sets of a list for themselves."""
+
+    prefix = "preferences "
+
+    def list_id(self, draft: Draft, thing: TodoList) -> str:
+        return draft.workspace.inbox.id
+
+    def when_new(self, draft: Draft, thing: TodoList) -> Values | None:
+        return None
+
+    def when_changed(self, old: TodoList, new: TodoList) -> tuple[Values, Values]:
+        return _values_of(old, new, [column for column in changed_columns(old, new) if column in PERSONAL_FIELDS])
+
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+        yield "changed", tuple(after or ()), own_id
 
 
 class _Settings(Kind[Profile]):
@@ -176,8 +202,9 @@ class _Settings(Kind[Profile]):
         yield "changed_settings", tuple(after or ()), None
 
 
-TODOS, COMMENTS, LISTS, SETTINGS = _Todos(), _Comments(), _Lists(), _Settings()
+TODOS, COMMENTS, LISTS, PREFERENCES, SETTINGS = _Todos(), _Comments(), _Lists(), _Preferences(), _Settings()
 AnyKind = _Todos | _Comments | _Lists | _Settings
+_BY_PREFIX: dict[str, AnyKind] = {kind.prefix: kind for kind in (COMMENTS, LISTS, PREFERENCES)}
 
 
 def kind_of(key: str) -> tuple[AnyKind, str]:
@@ -185,4 +212,4 @@ def kind_of(key: str) -> tuple[AnyKind, str]:
     if key == SETTINGS.prefix:
         return SETTINGS, ""
     prefix, space, own_id = key.partition(" ")
-    return (TODOS, key) if not space else (LISTS if prefix + space == LISTS.prefix else COMMENTS, own_id)
+    return (TODOS, key) if not space else (_BY_PREFIX[prefix + space], own_id)

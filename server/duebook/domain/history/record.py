@@ -66,5 +66,6 @@ class UndoTarget(Struct):
     later: list[Later] = []
     comments: list[Comment] = []  # that it made
     lists_in_use: list[str] = []  # that hold todos besides the change's own
+    sections_in_use: list[tuple[str, str]] = []  # by such todos, each with its list
     precedes_irreversible_step: bool = False  # the caller has changed members or invitations since
     claiming_agents: int = 0  # how many of the caller's agents hold claims

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from duebook.domain.history.kinds import LISTS, kind_of
+from duebook.domain.history.kinds import kind_of
 from duebook.domain.history.record import Action, Event, Part, Verb
 from duebook.domain.text import quoted
 
@@ -33,7 +33,7 @@ def summarize(part: Part, action: Action, title_of: Callable[[str], str]) -> Non
             event = events.get((verb, fields)) or events.setdefault((verb, fields), Event(verb, 0, [], fields))
             event.count += 1
             if subject and event.count <= _TITLES_NAMED:
-                event.titles.append(subject if kind is LISTS else title_of(subject)[: _TITLE_CHARACTERS + 1])
+                event.titles.append(subject if verb == "renamed_list" else title_of(subject)[: _TITLE_CHARACTERS + 1])
     in_order = sorted(events.values(), key=lambda event: not event.verb.endswith(("_list", "_settings")))
     part.outline = in_order[: 2 * _EVENTS_NAMED]
     phrases = [*map(_in_words, in_order[:_EVENTS_NAMED]), *(["and more"] if len(in_order) > _EVENTS_NAMED else [])]

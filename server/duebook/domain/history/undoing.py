@@ -12,18 +12,18 @@ from typing import TypeVar
 from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
 
-from duebook.domain.edits import lifecycle, links, placing
+from duebook.domain.edits import lifecycle, links, placing, sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import detach_if_stray
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
 from duebook.domain.history import notes_edits
-from duebook.domain.history.kinds import COMMENTS, LISTS, SETTINGS, TODOS, AnyKind, kind_of
+from duebook.domain.history.kinds import COMMENTS, LISTS, PREFERENCES, SETTINGS, TODOS, AnyKind, kind_of
 from duebook.domain.history.record import UndoTarget, Values
 from duebook.domain.messages import Message
 from duebook.domain.permissions import require_writer
-from duebook.domain.todo import Comment, Todo
+from duebook.domain.todo import Comment, Todo, TodoList
 
 StructT = TypeVar("StructT", bound=Struct)
 
@@ -43,8 +43,8 @@ class _Undo:
         self._is_partial = len(parts) < target.parts[0].parts
         # Or else a change could stand in the way of earlier ones, though nobody can undo it.
         self._insists = as_far_as_possible or any(part.author_id == draft.workspace.profile.user_id for part in parts)
-        self._before = {key: values for part in parts for key, values in part.before.items()}
-        self._after = {key: values for part in parts for key, values in part.after.items()}
+        self._before = {key: dict(values) for part in parts for key, values in part.before.items()}
+        self._after = {key: dict(values) for part in parts for key, values in part.after.items()}
         self._altered_later = {later.key for later in target.later}
         # The change that stands in the way of each field of each thing.
         self._blocking: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -69,7 +69,11 @@ class _Undo:
         for comment_id in ids[COMMENTS]:
             self._revert_comment(comment_id)
         self._revert_todos(ids[TODOS])
+        for list_id in draft.workspace.lists.keys() & ids[PREFERENCES]:
+            todo_list = draft.workspace.lists[list_id]
+            self._put_back(PREFERENCES, PREFERENCES.prefix + list_id, Message("the_list", list=todo_list), todo_list)
         for list_id in ids[LISTS]:
+            self._revert_sections(draft.workspace.lists[list_id])
             self._revert_list(list_id)
         if self._is_partial and not (self._insists or draft.differs()):
             raise Refused.of("undo_out_of_reach")
@@ -205,6 +209,16 @@ class _Undo:
                 blank(todo, (*CLAIM_COLUMNS, "comment_count"))
                 pin_to_zone(draft.add(todo), draft.workspace)
 
+    def _revert_sections(self, home: TodoList) -> None:
+        """Apart from the list's other fields, as later changes to the sections never stand in the way."""
+        key = LISTS.prefix + home.id
+        before, after = self._before.get(key, {}).pop("sections", ()), self._after[key].pop("sections", ())
+        in_use = {name for list_id, name in self._target.sections_in_use if list_id == home.id}
+        in_use.update(
+            todo.section or "" for todo in self._draft.todos.values() if todo.list_id == home.id and not todo.trashed_at
+        )
+        home.sections = sections.reverted(home.sections, before, after, in_use)
+
     def _revert_list(self, list_id: str) -> None:
         draft, workspace, key = self._draft, self._draft.workspace, LISTS.prefix + list_id
         todo_list, before = workspace.lists[list_id], self._before.get(key)
@@ -231,8 +245,7 @@ def _with_values(current: StructT, values: Values) -> StructT:
 
 
 def _agree(one: Struct, other: Struct, columns: Collection[str]) -> bool:
-    # A section's rank follows the rest of its list, so a new one is nobody's change.
-    return all(getattr(one, column) == getattr(other, column) for column in columns if column != "section_rank")
+    return all(getattr(one, column) == getattr(other, column) for column in columns)
 
 
 def _drop_links_out_of_reach(draft: Draft, todo: Todo) -> None:

@@ -33,7 +33,7 @@ REWRITTEN = {
     *("due_on", "due_at", "floating_for", "remind_at", "remind_at_floating_for", "repeat_from_completion"),
     *("notes", "tags", "blocked_by", "completed_at", "comment_count", "source_id"),
     *("skip_dates", "notify", "notify_everyone", "remind_at_exact"),
-    *("position", "rank", "section_rank"),  # the file is in the lists' own order
+    *("position", "rank"),  # the file is in the lists' own order
 }
 # An import is the importer's own work, and a claim belongs to an agent that is running.
 LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until"}

@@ -56,7 +56,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     listing = listing.within(room - TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
     repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
-    lines, data = read_parts(presenter, listing, agenda_filter(days), _warnings(agenda))
+    lines, data = read_parts(presenter, listing, listing.next_cursor(agenda_filter(days)), _warnings(agenda))
     lines[0] = f"Agenda through {day_in_words(agenda.last_day)}, {agenda.overdue:,} overdue. {lines[0]}"
     data |= {"overdue": agenda.overdue, "repeats": repeats}
     return reply([*lines, *tail], data | {name: value for _, more in parts for name, value in more.items()})

@@ -1,4 +1,4 @@
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Annotated
 
 from msgspec import Struct
@@ -26,11 +26,8 @@ class Arguments(Struct):
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     (first,) = unpack(arguments.cursor, tuple[int]) if arguments.cursor else (0,)
     overview = await context.repository.lists.read_overview(with_tags=context.is_app)
-    sections = defaultdict(list)
-    for section in overview.sections:
-        sections[section.list_id].append(section.name)
     links, lists = Counter(link.list_id for link in overview.invitations), overview.workspace.live_lists()
-    shown = [_shown(overview.workspace, each, sections[each.id], links[each.id]) for each in lists[max(first, 0) :]]
+    shown = [_shown(overview.workspace, each, links[each.id]) for each in lists[max(first, 0) :]]
     fitting = how_many_fit([line for _, line in shown])
     data: Json = {"lists": [each for each, _ in shown[:fitting]]}
     lines = [f"{count_of(len(lists), 'list')}:", *(line for _, line in shown[:fitting])]
@@ -40,13 +37,16 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     return reply(lines, data, overview_data(overview) if context.is_app else None)
 
 
-def _shown(workspace: Workspace, todo_list: TodoList, sections: list[str], links: int) -> tuple[Json, str]:
+def _shown(workspace: Workspace, todo_list: TodoList, links: int) -> tuple[Json, str]:
     data: Json = {"name": todo_list.name, "open": todo_list.open, "role": todo_list.role}
     facts = [f"{todo_list.open:,} open"]
     if todo_list.archived:
         data["archived"] = True
         facts.append("archived")
-    if sections:
+    if todo_list.muted:
+        data["muted"] = True
+        facts.append("muted")
+    if sections := todo_list.sections:
         data["sections"] = sections[:_NAMED]
         facts.append(f"sections {listed(sections, _NAMED)}")
     if len(todo_list.members) > 1 or links:
@@ -66,6 +66,7 @@ def _shown(workspace: Workspace, todo_list: TodoList, sections: list[str], links
 _LIST = record(
     {"name": STRING, "open": INTEGER, "role": STRING},
     archived=BOOLEAN,
+    muted=BOOLEAN,
     sections=array(STRING),
     members=array(record({"name": STRING, "role": STRING})),
     invitations=INTEGER,

@@ -10,7 +10,7 @@ from duebook.domain.workspace import Workspace
 from duebook.mcp_server.arguments import Field, Record, Whole
 from duebook.mcp_server.budget import how_many_fit
 from duebook.mcp_server.context import ToolContext
-from duebook.mcp_server.cursors import resume
+from duebook.mcp_server.cursors import resume, resume_comments
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.later_dates import REPEATS, later_dates
 from duebook.mcp_server.outputs import WHOLE_TASK, array, read_output
@@ -37,6 +37,11 @@ def query(sort: Sort | None = None, limit: int = 50, cursor: str | None = None, 
 async def answer(context: ToolContext, asked: Query, *, with_card: bool = False) -> Reply:
     if asked.limit > (most := limits.APP_PAGE_ITEMS if context.is_app else limits.PAGE_ITEMS):
         raise Refused(f"`limit` must be a whole number from 1 to {most:,}.")
+    if resumed := resume_comments(asked.cursor):
+        todo_id, oldest = resumed.unread[0]
+        request = PageRequest(Filter(ids=(todo_id,)), 1, in_full=True, oldest_comments=oldest)
+        workspace, page, warnings = await find_todos(context.repository, request)
+        return page_reply(context, workspace, page, request.filter, warnings, resumed=resumed)
     listed, sort, after = resume(asked.cursor, asked.filter, asked.sort)
     in_full = bool(listed.ids)
     request = PageRequest(listed, asked.limit, after, sort, in_full or with_card or context.is_app, in_full)

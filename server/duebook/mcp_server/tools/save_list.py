@@ -2,10 +2,11 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
-from duebook.domain.requests import ListRef
-from duebook.mcp_server.arguments import Field, Flag, Record
+from duebook.domain.requests import ListEdit, ListRef
+from duebook.mcp_server.arguments import Field, Flag, Many, Record
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import write_output
@@ -14,11 +15,17 @@ from duebook.mcp_server.shared_arguments import LIST_ID, NAME
 from duebook.services.manage_lists import save_list
 from duebook.services.share import cancel_invitations
 
+_SECTIONS = Many(NAME, limits.SECTIONS)
+
 
 class Arguments(Struct):
     list: Annotated[ListRef | None, Field(NAME, "The list's name")] = None
     name: Annotated[str | None, Field(NAME, "Its new name")] = None
     archived: Annotated[bool | None, Field(Flag(false_matters=True), "true hides it; false brings it back")] = None
+    muted: Annotated[bool | None, Field(Flag(false_matters=True), "Stop its notices for the user")] = None
+    sections: Annotated[tuple[str, ...], Field(_SECTIONS, "Put these first, in this order; new ones are made")] = ()
+    rename_section: Annotated[tuple[str, ...], Field(Many(NAME, 2), "[old, new]")] = ()
+    remove_sections: Annotated[tuple[str, ...], Field(_SECTIONS, "Their todos stay in the list")] = ()
     cancel_invitations: Annotated[bool, Field(Flag(), "End its unused links")] = False
     cancel_invitation: Annotated[str | None, Field(NAME)] = None
 
@@ -27,9 +34,8 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     cancels = arguments.cancel_invitations or arguments.cancel_invitation
     if cancels and not arguments.list:
         raise Refused("Give `list`: the list whose links to cancel.")
-    outcome = await save_list(
-        context.repository, arguments.list, arguments.name, arguments.archived, must_exist=bool(cancels)
-    )
+    edit = ListEdit(**{name: getattr(arguments, name) for name in ListEdit.__struct_fields__})
+    outcome = await save_list(context.repository, edit, must_exist=bool(cancels))
     if cancels and arguments.list:
         todo_list = outcome.workspace.require_list(arguments.name or arguments.list)
         ended = await cancel_invitations(context.repository, todo_list, arguments.cancel_invitation)
@@ -41,7 +47,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 TOOL = Tool(
     name="save_list",
     title="Save a list",
-    description="Make an empty list, or rename or archive one. Not needed before adding todos.",
+    description="Make or change a list and its sections. Not needed before adding todos.",
     arguments=Record.of(Arguments, list_id=LIST_ID),
     output=write_output(),
     effect="alters",
