@@ -7,8 +7,6 @@ alter policy members_read on duebook.todos
 
 create trigger set_trashed_position before insert or update of trashed_at on duebook.todos for each row
 when (new.trashed_at is not null) execute function duebook.set_trashed_position();
-create trigger detach_hidden_subtasks before update of list_id on duebook.todos for each row
-when (old.list_id <> new.list_id) execute function duebook.detach_hidden_subtasks();
 
 create trigger follow_deletion after update of deleted_at on duebook.lists for each row
 when ((old.deleted_at is null) <> (new.deleted_at is null)) execute function duebook.suspend_or_restore_members();

@@ -14,6 +14,7 @@ declare
   similar_todos json;
   comments json;
   todos json;
+  partly_hidden text[];
   step record;
   notes_bytes bigint;
   text_length integer := request -> 'whole_length';
@@ -77,11 +78,15 @@ begin
     then
       return json_build_object('lists', lists, 'too_many_notes', true);
     end if;
-    select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids into step
+    select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids,
+      array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids into step
     from (
       select :loaded_columns, left(notes, text_length) as notes from duebook.todos
       where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
     todos := step.json_agg;
+    if step.trashed_ids is not null then
+      partly_hidden := duebook.partly_hidden_todos(step.trashed_ids);
+    end if;
     if step.commented_ids is not null then
       comments := duebook.comments_of(step.commented_ids, 1, (request -> 'cut_length')::integer);
     end if;
@@ -90,7 +95,7 @@ begin
   return json_build_object(
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
-    'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
+    'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 
 grant execute on function duebook.load_draft to authenticated;

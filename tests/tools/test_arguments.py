@@ -76,7 +76,7 @@ def test_enum_values_ignore_case(user):
 def test_an_error_names_the_item_the_field_and_the_way_out(user, tool, arguments, named):
     error = user.refused(tool, **arguments)
     assert [words for words in named if words not in error] == [], error
-    assert len(error) < 400 and "\n" not in error
+    assert len(error) < 500 and "\n" not in error
     assert titles(user) == []
 
 

@@ -181,6 +181,7 @@ def test_a_renamed_section_keeps_its_place(user, plan):
     user.call("update_todos", changes=[{"where": {"list": "App", "section": "Phase B"}, "section": "Backend"}])
     assert order(user) == before and user.call("list_lists").data["lists"][1]["sections"] == [
         "Phase A",
+        "Phase B",
         "Backend",
         "Phase C",
     ]

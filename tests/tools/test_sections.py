@@ -69,9 +69,11 @@ def test_editors_arrange_sections_and_viewers_do_not(user, other, new_user, milk
 
 def test_after_says_how_to_order_sections(user, milk):
     peas = get(user, "Peas")["id"]
-    for after in (peas, "top"):
-        change = {"where": {"section": "Dairy"}, "after": after}
-        assert "save_list with `sections`" in user.refused("update_todos", changes=[change])
+    dairy = {"where": {"section": "Dairy"}}
+    assert "save_list with `sections`" in user.refused("update_todos", changes=[dairy | {"after": "top"}])
+    assert (
+        "save_list with `sections`" in user.call("update_todos", changes=[dairy | {"after": peas}], preview=True).text
+    )
     assert "save_list with `sections`" in edit_refused(user, milk, section="Dairy", after=peas)
     assert 'first in its section, "Frozen"' in edit(user, peas, after="top").data["note"]
     assert 'now in the section "Frozen"' in edit(user, milk, after=peas).data["note"]

@@ -84,8 +84,6 @@ for each row execute function duebook.raise_own_revision();
 
 create trigger set_trashed_position before insert or update of trashed_at on duebook.todos for each row
 when (new.trashed_at is not null) execute function duebook.set_trashed_position();
-create trigger detach_hidden_subtasks before update of list_id on duebook.todos for each row
-when (old.list_id <> new.list_id) execute function duebook.detach_hidden_subtasks();
 
 create trigger count_added after insert on duebook.todos referencing new table as new_todos
 for each statement execute function duebook.count_todos();

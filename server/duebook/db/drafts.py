@@ -36,6 +36,7 @@ class _Stored(Struct):
     undo: UndoTarget | None = None
     earlier: EarlierChange | None = None
     order: Order | None = None
+    partly_hidden: frozenset[str] | None = None
     notes_cut: bool = False
     too_many: bool = False
     too_many_notes: bool = False
@@ -126,6 +127,7 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
         "links" in selection.extras,
         stored.order,
         "repeats" in selection.extras,
+        stored.partly_hidden or frozenset(),
     )
     comments = [*(stored.comments or ()), *(stored.undo.comments if stored.undo else ())]
     todos = [_decode_todo(todo) for todo in stored.todos or ()]

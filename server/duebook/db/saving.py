@@ -25,7 +25,7 @@ _SAVE_LISTS = Function[None]("save_lists")
 _INSERT_TODOS = Function[None]("insert_todos")
 _UPDATE_TODOS = Function[None]("update_todo_rows")
 _INSERT_COMMENTS = Function[None]("insert_comments")
-_COPY_COMMENTS = Function[None]("copy_comments")
+_COMPLETE_COPIES = Function[None]("complete_trash_copies")
 _FINISH_SAVE = Function[None]("finish_save")
 
 
@@ -80,7 +80,7 @@ class SaveStatements:
         for todos in new_todos:
             yield _INSERT_TODOS([to_builtins(todo) | _derived_columns(todo) for todo in todos])
         if originals := self._draft.trash_copies:
-            yield _COPY_COMMENTS(originals)
+            yield _COMPLETE_COPIES(originals)
         for pairs in edited_todos:
             patches = {todo.id: _patch(stored, todo) for stored, todo in pairs}
             yield _UPDATE_TODOS({"patches": patches, "changed_at": self.now if self._record else None})

@@ -38,6 +38,7 @@ class Extras(Struct):
     links: bool = False  # every todo that waits or is waited for is in the draft
     order: Order | None = None
     repeats: bool = False  # every open repeat is in the draft
+    partly_hidden: frozenset[str] = frozenset()  # todos that went to the trash before some member joined
 
 
 class Draft:

@@ -6,7 +6,7 @@ from datetime import date
 
 from duebook.domain import limits
 from duebook.domain.dates import add_days, resolve_day
-from duebook.domain.edits import lifecycle, links, people, placing, scheduling
+from duebook.domain.edits import lifecycle, links, people, placing, scheduling, sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import successor_of
 from duebook.domain.errors import Refused
@@ -14,7 +14,7 @@ from duebook.domain.fields import FIELDS, REPEAT_COLUMNS, blank
 from duebook.domain.names import bare, key_meant
 from duebook.domain.overdue import waits_until
 from duebook.domain.repeats.rule import parse_rule
-from duebook.domain.requests import SOMEDAY, TOP, Edit, Fields
+from duebook.domain.requests import SOMEDAY, TOP, Edit, Fields, Filter
 from duebook.domain.text import fold_name
 from duebook.domain.todo import Comment, Todo, new_id
 from duebook.domain.workspace import Workspace
@@ -97,6 +97,8 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
     if given.section:
         if anchor and not parent and bare(given.section) != bare(anchor.section or ""):
             raise Refused.of("after_in_other_section", anchor=anchor, section=given.section)
+        if isinstance(given, Edit) and given.where and given.where.section:  # as if it were renamed
+            sections.ensure_section(draft.workspace.lists[todo.list_id], given.section, after=section_before)
         _set_section(draft, todo, given.section)
     elif isinstance(given, Edit) and given.after and not parent:
         _explain_sections(draft, todo, given, section_before)
@@ -104,7 +106,11 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
 
 def _explain_sections(draft: Draft, todo: Todo, edit: Edit, before: str | None) -> None:
     """`after` is often sent to put sections in order, which it cannot do."""
-    if edit.where and edit.where.section and (edit.after == TOP or todo.section != before):
+    if (
+        edit.after == TOP
+        and edit.where
+        and edit.where == Filter(list=edit.where.list, section=edit.where.section or "")
+    ):
         raise Refused.of("after_cannot_order_sections")
     if todo.section != before:
         draft.warn(

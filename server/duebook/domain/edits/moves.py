@@ -19,9 +19,11 @@ def follow_moves(draft: Draft, changed: list[Todo]) -> None:
             draft.warn("now_visible_to", list=workspace.lists[todo.list_id], names=newcomers)
         owners = (each.user_id for each in workspace.lists[stored.list_id].members if each.role == "owner")
         author = stored.owner_id if stored.owner_id in before else next(owners, caller)
-        if not stored.trashed_at and (author not in after or stored.parent_id in copies):
+        if author not in after or stored.parent_id in copies:
             draft.need_notes(todo)
-            copies[todo.id] = replace(stored, id=new_id(), trashed_at=workspace.now, rank=stored.order)
+            copies[todo.id] = replace(
+                stored, id=new_id(), trashed_at=stored.trashed_at or workspace.now, rank=stored.order
+            )
             draft.warn("copy_left_in_trash", list=workspace.lists[stored.list_id])
 
     def left_behind(todo_id: str | None) -> str | None:

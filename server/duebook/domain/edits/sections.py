@@ -23,13 +23,14 @@ def require_section(home: TodoList, name: str) -> str:
     raise Refused.of("no_such_section", list=home, name=name, sections=home.sections)
 
 
-def ensure_section(home: TodoList, name: str) -> str:
-    """As the list spells it. A new one goes last."""
+def ensure_section(home: TodoList, name: str, after: str | None = None) -> str:
+    """As the list spells it. A new one goes `after` that one, or last."""
     if section := find_section(home, name):
         return section
     if len(home.sections) >= (most := limits.SECTIONS):
         raise Refused.of("too_many_sections", most=most, list=home)
-    home.sections += (name,)
+    place = home.sections.index(after) + 1 if after in home.sections else len(home.sections)
+    home.sections = (*home.sections[:place], name, *home.sections[place:])
     return name
 
 

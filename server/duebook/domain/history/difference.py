@@ -49,7 +49,8 @@ def difference_of(draft: Draft) -> Difference:
     lists, settings = _compare(draft, LISTS, before, after), _compare(draft, SETTINGS, before, after)
     _compare(draft, PREFERENCES, before, after)
     recorded = dict.fromkeys([*before, *after, *draft.noted_lists])
-    list_ids = {*recorded, *(todo.list_id for pair in todos.edited for todo in pair)}
+    list_ids = {*recorded, *(todo.list_id for pair in (*todos.edited, todos.removed) for todo in pair)}
+    list_ids.update(COMMENTS.list_id(draft, comment) for comment in (*comments.new, *comments.removed))
 
     for stored, now in lists.edited:
         if any(getattr(stored, field) != getattr(now, field) for field in OWNERS_FIELDS):
@@ -76,10 +77,8 @@ def check_text_volume(draft: Draft, difference: Difference) -> None:
 
 
 def _compare(draft: Draft, kind: Kind[Thing], before: _Side, after: _Side) -> Changes[Thing]:
-    def history_of(old: Thing, new: Thing) -> tuple[str, str]:
-        if kind.is_private(draft, old, new):
-            return draft.workspace.inbox.id, draft.workspace.inbox.id
-        return kind.list_id(draft, old), kind.list_id(draft, new)
+    def history_of(thing: Thing) -> str:
+        return draft.workspace.inbox.id if kind.is_private(draft, thing) else kind.list_id(draft, thing)
 
     changes: Changes[Thing] = Changes()
     stored, current = kind.stored(draft), kind.current(draft)
@@ -89,15 +88,15 @@ def _compare(draft: Draft, kind: Kind[Thing], before: _Side, after: _Side) -> Ch
         if (old := stored.get(own_id)) is None:
             changes.new.append(thing)
             if (values := kind.when_new(draft, thing)) is not None:
-                after[kind.list_id(draft, thing)][kind.prefix + own_id] = values
+                after[history_of(thing)][kind.prefix + own_id] = values
         elif old != thing:
             changes.edited.append((old, thing))
             old_values, values = kind.when_changed(old, thing)
             if values:
-                old_list, new_list = history_of(old, thing)
-                before[old_list][kind.prefix + own_id], after[new_list][kind.prefix + own_id] = old_values, values
+                before[history_of(old)][kind.prefix + own_id] = old_values
+                after[history_of(thing)][kind.prefix + own_id] = values
     for own_id, old in stored.items():
         if own_id not in current:
             changes.removed.append(old)
-            before[history_of(old, old)[0]][kind.prefix + own_id] = kind.when_removed(old)
+            before[history_of(old)][kind.prefix + own_id] = kind.when_removed(old)
     return changes

@@ -38,8 +38,8 @@ class Kind(ABC, Generic[Thing]):
     def field_of(self, column: str) -> str:
         return column
 
-    def is_private(self, draft: Draft, old: Thing, new: Thing) -> bool:
-        """Whether this edit is kept in its author's own history instead."""
+    def is_private(self, draft: Draft, thing: Thing) -> bool:
+        """Whether a member of its list may not see it, so that its history is kept with its author's Inbox instead."""
         return False
 
     def when_new(self, draft: Draft, thing: Thing) -> Values | None:
@@ -77,9 +77,8 @@ class _Todos(Kind[Todo]):
     def field_of(self, column: str) -> str:
         return field.name if (field := FIELD_OF_COLUMN.get(column)) else column
 
-    def is_private(self, draft: Draft, old: Todo, new: Todo) -> bool:
-        # It may have gone to the trash before some member joined.
-        return bool(old.trashed_at and new.trashed_at) and len(draft.workspace.lists[new.list_id].members) > 1
+    def is_private(self, draft: Draft, thing: Todo) -> bool:
+        return thing.id in draft.extras.partly_hidden
 
     def when_new(self, draft: Draft, thing: Todo) -> Values | None:
         return {"copy_of": draft.trash_copies[thing.id]} if thing.id in draft.trash_copies else {}
@@ -127,6 +126,9 @@ class _Comments(Kind[Comment]):
 
     def list_id(self, draft: Draft, thing: Comment) -> str:
         return (draft.todos.get(thing.todo_id) or draft.stored_todos[thing.todo_id]).list_id
+
+    def is_private(self, draft: Draft, thing: Comment) -> bool:
+        return thing.todo_id in draft.extras.partly_hidden
 
     def when_new(self, draft: Draft, thing: Comment) -> Values | None:
         # One that comes with its todo goes to the trash with it.

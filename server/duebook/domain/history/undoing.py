@@ -149,6 +149,8 @@ class _Undo:
             copy, original = draft.todos.get(copy_id), draft.todos.get(original_id)
             is_unused = copy and copy.trashed_at and copy_id not in self._altered_later
             if copy and original and is_unused and original.list_id == copy.list_id:
+                for subtask in draft.subtasks(copy):
+                    draft.set_parent(subtask, None)
                 draft.remove(copy)
 
     def _revert_edit(self, todo: Todo) -> None:

@@ -76,6 +76,8 @@ def parse_rule(text: str) -> Rule:
 def _split(text: str) -> dict[str, str]:
     if len(text) > RULE_CHARACTERS:
         raise BadRepeat(f"A repeat rule has at most {RULE_CHARACTERS} characters. {_EXAMPLE}")
+    if "EXDATE" in text.upper():
+        raise BadRepeat.of("exdate_in_rule")
     parts: dict[str, str] = {}
     for part in filter(None, "".join(text.upper().split()).removeprefix("RRULE:").split(";")):
         name, _, value = part.partition("=")

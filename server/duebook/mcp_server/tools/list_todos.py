@@ -40,7 +40,7 @@ async def answer(context: ToolContext, asked: Query, *, with_card: bool = False)
     if resumed := resume_comments(asked.cursor):
         todo_id, oldest = resumed.unread[0]
         request = PageRequest(Filter(ids=(todo_id,)), 1, in_full=True, oldest_comments=oldest)
-        workspace, page, warnings = await find_todos(context.repository, request)
+        workspace, page, _, warnings = await find_todos(context.repository, request)
         return page_reply(context, workspace, page, request.filter, warnings, resumed=resumed)
     listed, sort, after = resume(asked.cursor, asked.filter, asked.sort)
     in_full = bool(listed.ids)
