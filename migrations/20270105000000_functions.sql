@@ -1053,6 +1053,11 @@ begin
       select id from duebook.lists l
       where id = any (list_ids) and exists (
         select from duebook.todos t where t.list_id = l.id and t.open_until > '-infinity' and not touched ? t.id)),
+    'sections_in_use', array(
+      select json_build_array(t.list_id, t.section) from unnest(list_ids) list(id), duebook.todos t
+      where touched ? ('list ' || list.id) and t.list_id = list.id and t.open_until > '-infinity' and t.section is not null
+        and not touched ? t.id
+      group by t.list_id, t.section),
     'precedes_irreversible_step', (
       select (irreversible_position > coalesce(change.position, 0)) is true from duebook.profiles where user_id = me),
     'claiming_agents', (
@@ -1200,13 +1205,23 @@ end $$;
 
 grant execute on function duebook.cancel_invitations to authenticated;
 
+-- schema/lists/check_list_owner.sql
+-- A policy covers whole rows, and editors may change a list's sections. This keeps its other columns to its owner.
+create or replace function duebook.check_list_owner() returns trigger language plpgsql set search_path = '' as $$
+begin
+  if current_user = 'authenticated' and (old.inbox or old.id not in (select duebook.my_list_ids('owner'))) then
+    raise insufficient_privilege;
+  end if;
+  return new;
+end $$;
+
 -- schema/lists/create_lists.sql
 create or replace function duebook.create_lists(new_lists jsonb) returns void
 language plpgsql security definer set search_path = '' as $$
 begin
   with created as (
-    insert into duebook.lists (id, name, name_key, archived, deleted_at)
-    select id, name, name_key, archived, deleted_at from jsonb_populate_recordset(null::duebook.lists, new_lists) returning *
+    insert into duebook.lists (id, name, name_key, archived, deleted_at, sections)
+    select id, name, name_key, archived, deleted_at, coalesce(sections, '{}') from jsonb_populate_recordset(null::duebook.lists, new_lists) returning *
   )
   insert into duebook.members (user_id, list_id, role, name, name_key)
   select duebook.me(), id, 'owner', name, name_key from created;
@@ -1432,7 +1447,7 @@ end $$;
 grant execute on function duebook.read_my_lists to authenticated;
 
 -- schema/lists/read_overview.sql
--- The caller's lists with their sections and unused invitations; with `tags`, also what the app's sidebar counts.
+-- The caller's lists with their unused invitations; with `tags`, also what the app's sidebar counts.
 create or replace function duebook.read_overview(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 declare
   me uuid := duebook.me();
@@ -1441,7 +1456,6 @@ declare
 begin
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
-    'sections', duebook.sections_of(list_ids),
     'invitations', array(
       select json_build_object(
         'id', encode(substr(secret_hash, 1, 8), 'hex'), 'list_id', list_id, 'role', role, 'expires_at', expires_at)
@@ -1511,19 +1525,6 @@ begin
   where m.list_id = new.id;
   return null;
 end $$;
-
--- schema/lists/sections_of.sql
--- The sections of these lists, in order. A section is the todos that name it, so it lasts while one of them does.
-create or replace function duebook.sections_of(list_ids text[]) returns json language plpgsql stable set search_path = '' as $$
-begin
-  return (
-    select coalesce(json_agg(s order by s.rank), '[]') from (
-      select list_id, min(section) as name, min(section_rank) as rank,
-        count(*) filter (where open_until = 'infinity') as open, bool_and(trashed_at is not null) as in_trash
-      from duebook.todos where list_id = any (list_ids) and section is not null group by list_id, section_key) s);
-end $$;
-
-grant execute on function duebook.sections_of to authenticated;
 
 -- schema/lists/set_role.sql
 -- The owner makes a member an editor or a viewer. The latter ends the unused links that would make them an editor
@@ -1602,9 +1603,10 @@ end $$;
 grant execute on function duebook.blocked_todos to authenticated;
 
 -- schema/reading/comments_of.sql
--- The latest `most` comments of each todo, cut to `text_length`. All together stay within what any reply could show.
-create or replace function duebook.comments_of(ids text[], most integer, text_length integer) returns json
-language plpgsql stable set search_path = '' as $$
+-- The latest `most` comments of each todo, or of its `oldest` so many, cut to `text_length`. All together stay
+-- within what any reply could show.
+create or replace function duebook.comments_of(ids text[], most integer, text_length integer, oldest integer default null)
+returns json language plpgsql stable set search_path = '' as $$
 begin
   return (
     select json_agg(json_build_object(
@@ -1615,7 +1617,8 @@ begin
       select *, sum(least(octet_length(text), 4 * text_length)) over (order by recency, todo_id) as bytes
       from unnest(ids) todo(wanted), lateral (
         select *, row_number() over (order by made_at desc, position desc) as recency
-        from duebook.comments where todo_id = wanted order by made_at desc, position desc limit most) latest) counted
+        from (select * from duebook.comments where todo_id = wanted order by made_at, position limit oldest) c
+        order by made_at desc, position desc limit most) latest) counted
     where bytes < 1000000 or recency = 1);
 end $$;
 
@@ -1799,7 +1802,7 @@ grant execute on function duebook.hidden_todos to authenticated;
 create or replace function duebook.matching_todos(filter jsonb, scope duebook.todo_scope, clock timestamptz)
 returns table (
   id text, list_id text, parent_id text, open_until timestamptz, closed_at timestamptz, due_on date, due_at timestamptz,
-  priority duebook.priority, "position" bigint, added_at timestamptz, section_rank numeric, rank numeric,
+  priority duebook.priority, "position" bigint, added_at timestamptz, section text, rank numeric,
   whole boolean, equal boolean)
 language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
 declare
@@ -1837,7 +1840,7 @@ begin
 
   return query
   select t.id collate "default", t.list_id collate "default", t.parent_id collate "default", t.open_until,
-    coalesce(t.trashed_at, t.completed_at), t.due_on, t.due_at, t.priority, t.position, t.added_at, t.section_rank, t.rank,
+    coalesce(t.trashed_at, t.completed_at), t.due_on, t.due_at, t.priority, t.position, t.added_at, t.section, t.rank,
     -- Folding takes hyphens out, yet they part words too: so the text is also tried as it was written.
     f.whole_words is null or not exists (
       select from unnest(f.whole_words) word where d.words !~ word and lower(d.written collate "default") !~ word),
@@ -1934,14 +1937,15 @@ begin
       snoozes, repeat, repeat_from_completion, series,
       if_missed, skip_dates, excused, streak,
       next_id, next_digest, parent_id, section,
-      section_rank, position, rank, blocked_by,
-      assignee_id, rotation, turn, claimed_by,
-      claimed_user, claimed_until, added_by, began_by,
-      added_at, source_id, completed_at, cancelled,
-      trashed_at, comment_count, notes from duebook.todos
+      position, rank, blocked_by, assignee_id,
+      rotation, turn, claimed_by, claimed_user,
+      claimed_until, added_by, began_by, added_at,
+      source_id, completed_at, cancelled, trashed_at,
+      comment_count, notes from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('viewer')))
         and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
-      order by section_rank nulls first, coalesce(rank, position), position) t;
+      order by case when section is not null then array_position((select sections from duebook.lists where id = list_id), section) end
+        nulls first, coalesce(rank, position), position) t;
   return (select json_agg(l order by not l.inbox, l.name_key) from duebook.my_lists l);
 end $$;
 
@@ -2017,7 +2021,7 @@ grant execute on function duebook.page_by_due to authenticated;
 
 -- schema/reading/page_by_plan.sql
 -- The lists' own order: by list, then by section, then by rank, with subtasks under their parents.
--- A todo's place is its list's key and a path of numbers: its section's rank, then the rank and position of each
+-- A todo's place is its list's key and a path of numbers: its section's place, then the rank and position of each
 -- todo from the top down to itself.
 create or replace function duebook.page_by_plan(
   filter jsonb, scope duebook.todo_scope, bookmark jsonb, size integer, clock timestamptz)
@@ -2026,21 +2030,26 @@ declare
   list_keys jsonb := (
     select jsonb_object_agg(l ->> 'id', case when (l ->> 'inbox')::boolean then '' else concat(l ->> 'name_key', ' ', l ->> 'id') end)
     from json_array_elements(scope.lists) l);
+  section_places jsonb := (
+    select jsonb_object_agg(l ->> 'id', (
+      select jsonb_object_agg(name, place) from json_array_elements_text(l -> 'sections') with ordinality s(name, place)))
+    from json_array_elements(scope.lists) l);
   after_list text := coalesce(bookmark #>> '{place,0}', '');
   after_path numeric[] := array(select jsonb_array_elements_text(bookmark #> '{place,1}'));
   page duebook.todo_page;
 begin
-  with recursive climbing(id, list_id, above, section_rank, path) as (
-    select id, list_id, parent_id, section_rank, array[coalesce(rank, position), position]
+  with recursive climbing(id, list_id, above, section, path) as (
+    select id, list_id, parent_id, section, array[coalesce(rank, position), position]
     from duebook.matching_todos(filter, scope, clock)
     union all
     -- `offset 0` keeps this one look-up by id for each row, whatever the statistics say.
-    select c.id, c.list_id, parent.parent_id collate "default", parent.section_rank,
+    select c.id, c.list_id, parent.parent_id collate "default", parent.section,
       array[coalesce(parent.rank, parent.position), parent.position] || c.path
     from climbing c left join lateral (select * from duebook.todos where id = c.above offset 0) parent on true
     where c.above is not null and cardinality(c.path) < 40
   ), placed as materialized (
-    select id, coalesce(list_keys ->> list_id, list_id) collate "C" as list_key, coalesce(section_rank, 0) || path as path
+    select id, coalesce(list_keys ->> list_id, list_id) collate "C" as list_key,
+      coalesce((section_places -> list_id -> section)::numeric, 0) || path as path
     from climbing where above is null
   )
   select (select count(*) from placed), coalesce(array_agg(id), '{}'), json_agg(json_build_array(list_key, path))
@@ -2162,9 +2171,9 @@ begin
       nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,
       repeat, nullif(repeat_from_completion, false), series, if_missed,
       nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), parent_id,
-      section, section_rank, rank, nullif(blocked_by, '{}'),
-      assignee_id, nullif(rotation, '{}'), claimed_by, claimed_until,
-      completed_at, nullif(cancelled, false), trashed_at, nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
+      section, rank, nullif(blocked_by, '{}'), assignee_id,
+      nullif(rotation, '{}'), claimed_by, claimed_until, completed_at,
+      nullif(cancelled, false), trashed_at, nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
     array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
@@ -2176,10 +2185,9 @@ begin
       notify, notify_everyone, snoozes, repeat,
       repeat_from_completion, series, if_missed, skip_dates,
       excused, streak, parent_id, section,
-      section_rank, position, rank, blocked_by,
-      assignee_id, rotation, claimed_by, claimed_until,
-      added_at, completed_at, cancelled, trashed_at,
-      comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
+      position, rank, blocked_by, assignee_id,
+      rotation, claimed_by, claimed_until, added_at,
+      completed_at, cancelled, trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
     lateral (select id, list_id, title, due_on,
       due_at, priority, tags, added_at,
       position, notes) usual;
@@ -2202,7 +2210,7 @@ begin
     'total', page.total, 'has_more', has_more, 'places', page.places, 'last_completion', page.last_completion,
     'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
     'comments', case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length) end);
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end);
 end $$;
 
 grant execute on function duebook.read_todos to authenticated;
@@ -2632,7 +2640,7 @@ grant execute on function duebook.require_schema to duebook_server;
 
 -- schema/writing/begin_save.sql
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
--- settings and lists. db/saving.py builds the argument of each step.
+-- settings. db/saving.py builds the argument of each step.
 create or replace function duebook.begin_save(plan jsonb) returns json language plpgsql set search_path = '' as $$
 declare
   revisions jsonb := plan -> 'revisions';
@@ -2640,7 +2648,6 @@ declare
   me uuid := duebook.me();
   lists bigint;
   as_loaded bigint;
-  written bigint;
 begin
   perform duebook.lock_lists(plan -> 'locks'), set_config('duebook.action', plan ->> 'action', true);  -- triggers read the action
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
@@ -2657,28 +2664,6 @@ begin
     update duebook.profiles p set (display_name, timezone, digest, email_reminders) =
       (select display_name, timezone, digest, email_reminders from jsonb_populate_record(p, settings))
     where user_id = me;
-  end if;
-
-  if plan ? 'new_lists' then
-    perform duebook.create_lists(plan -> 'new_lists');
-  end if;
-  if plan ? 'list_patches' then
-    update duebook.lists l set (name, name_key, archived, deleted_at) =
-      (select name, name_key, archived, deleted_at from jsonb_populate_record(l, patch))
-    from jsonb_array_elements(plan -> 'list_patches') patch where l.id = patch ->> 'id';
-    get diagnostics written = row_count;
-    -- Row-level security skips rows in silence.
-    if written <> jsonb_array_length(plan -> 'list_patches') then
-      raise insufficient_privilege;
-    end if;
-  end if;
-  if plan ? 'new_names' then
-    if exists (
-      select from duebook.my_lists where deleted_at is null and plan -> 'new_names' ? name_key
-      group by name_key having count(*) > 1)
-    then
-      raise 'A list of that name was made meanwhile.' using errcode = 'DB409';
-    end if;
   end if;
   return 'null';
 end $$;
@@ -2739,23 +2724,29 @@ end $$;
 
 grant execute on function duebook.check_quota to authenticated;
 
--- schema/writing/copy_comments.sql
--- Gives each new copy in the trash the comments of its original, whoever wrote them. `originals` has ids by copy.
-create or replace function duebook.copy_comments(originals jsonb) returns json
+-- schema/writing/complete_trash_copies.sql
+-- Completes the copies that a move leaves in the trash. Each gets its original's comments, whoever wrote them, and
+-- stays hidden from whoever could not see the original. `originals` has their ids by copy.
+create or replace function duebook.complete_trash_copies(originals jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
+declare
+  joined jsonb := duebook.my_joining_positions();
 begin
+  with completed as (
+    update duebook.todos copy
+    set trashed_position = least(copy.trashed_position, case when original.trashed_at is not null then original.trashed_position end)
+    from jsonb_each_text(originals) pair join duebook.todos original on original.id = pair.value
+    where copy.id = pair.key and copy.trashed_at is not null and copy.comment_count = 0 and copy.list_id = original.list_id
+      and copy.list_id in (select duebook.my_list_ids('editor'))
+      and (original.trashed_at is null or original.trashed_position > coalesce((joined -> copy.list_id)::bigint, -1))
+    returning copy.id, original.id as original_id)
   insert into duebook.comments
-  select copied.*
-  from jsonb_each_text(originals) pair
-  join duebook.todos copy on copy.id = pair.key and copy.trashed_at is not null and copy.comment_count = 0
-  join duebook.todos original on original.id = pair.value and original.list_id = copy.list_id and original.trashed_at is null
-  join duebook.comments c on c.todo_id = original.id,
-    jsonb_populate_record(c, jsonb_build_object('id', gen_random_uuid(), 'todo_id', copy.id)) copied
-  where copy.list_id in (select duebook.my_list_ids('editor'));
+  select copied.* from completed join duebook.comments c on c.todo_id = completed.original_id,
+    jsonb_populate_record(c, jsonb_build_object('id', gen_random_uuid(), 'todo_id', completed.id)) copied;
   return 'null';
 end $$;
 
-grant execute on function duebook.copy_comments to authenticated;
+grant execute on function duebook.complete_trash_copies to authenticated;
 
 -- schema/writing/count_comments.sql
 create or replace function duebook.count_comments() returns trigger
@@ -2813,17 +2804,6 @@ begin
     on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
   end if;
   return null;
-end $$;
-
--- schema/writing/detach_hidden_subtasks.sql
--- Trashed subtasks stay behind when their parent moves. This does it for those from before the caller joined.
-create or replace function duebook.detach_hidden_subtasks() returns trigger
-language plpgsql security definer set search_path = '' as $$
-begin
-  update duebook.todos set parent_id = null
-  where parent_id = old.id and trashed_at is not null
-    and trashed_position <= (select joined_position from duebook.members where (user_id, list_id) = (duebook.me(), old.list_id));
-  return new;
 end $$;
 
 -- schema/writing/empty_trash.sql
@@ -2974,11 +2954,11 @@ begin
       snoozes, repeat, repeat_from_completion, series,
       if_missed, skip_dates, excused, streak,
       next_id, next_digest, parent_id, section,
-      section_rank, rank, blocked_by, assignee_id,
-      rotation, turn, claimed_by, claimed_user,
-      claimed_until, added_by, began_by, added_at,
-      source_id, completed_at, cancelled, trashed_at,
-      search, tag_keys, section_key)
+      rank, blocked_by, assignee_id, rotation,
+      turn, claimed_by, claimed_user, claimed_until,
+      added_by, began_by, added_at, source_id,
+      completed_at, cancelled, trashed_at, search,
+      tag_keys, section_key)
   select id, coalesce(position, nextval('duebook.positions')), list_id, title, notes, coalesce(tags, '{}'),
       priority, minutes, due_on, due_at,
       deadline, start, coalesce(someday, false), coalesce(due_shift, 0),
@@ -2987,11 +2967,11 @@ begin
       snoozes, repeat, coalesce(repeat_from_completion, false), series,
       if_missed, coalesce(skip_dates, '{}'), coalesce(excused, '{}'), coalesce(streak, 0),
       next_id, next_digest, parent_id, section,
-      section_rank, rank, coalesce(blocked_by, '{}'), assignee_id,
-      coalesce(rotation, '{}'), coalesce(turn, 0), claimed_by, claimed_user,
-      claimed_until, added_by, began_by, added_at,
-      source_id, completed_at, coalesce(cancelled, false), trashed_at,
-      search, coalesce(tag_keys, '{}'), section_key
+      rank, coalesce(blocked_by, '{}'), assignee_id, coalesce(rotation, '{}'),
+      coalesce(turn, 0), claimed_by, claimed_user, claimed_until,
+      added_by, began_by, added_at, source_id,
+      completed_at, coalesce(cancelled, false), trashed_at, search,
+      coalesce(tag_keys, '{}'), section_key
   from jsonb_populate_recordset(null::duebook.todos, new_todos);
   return 'null';
 end $$;
@@ -3015,6 +2995,7 @@ declare
   similar_todos json;
   comments json;
   todos json;
+  partly_hidden text[];
   step record;
   notes_bytes bigint;
   text_length integer := request -> 'whole_length';
@@ -3078,7 +3059,8 @@ begin
     then
       return json_build_object('lists', lists, 'too_many_notes', true);
     end if;
-    select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids into step
+    select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids,
+      array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids into step
     from (
       select id, list_id, title, tags,
       priority, minutes, due_on, due_at,
@@ -3088,13 +3070,16 @@ begin
       snoozes, repeat, repeat_from_completion, series,
       if_missed, skip_dates, excused, streak,
       next_id, next_digest, parent_id, section,
-      section_rank, position, rank, blocked_by,
-      assignee_id, rotation, turn, claimed_by,
-      claimed_user, claimed_until, added_by, began_by,
-      added_at, source_id, completed_at, cancelled,
-      trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos
+      position, rank, blocked_by, assignee_id,
+      rotation, turn, claimed_by, claimed_user,
+      claimed_until, added_by, began_by, added_at,
+      source_id, completed_at, cancelled, trashed_at,
+      comment_count, left(notes, text_length) as notes from duebook.todos
       where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
     todos := step.json_agg;
+    if step.trashed_ids is not null then
+      partly_hidden := duebook.partly_hidden_todos(step.trashed_ids);
+    end if;
     if step.commented_ids is not null then
       comments := duebook.comments_of(step.commented_ids, 1, (request -> 'cut_length')::integer);
     end if;
@@ -3103,8 +3088,7 @@ begin
   return json_build_object(
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
-    'sections', case when request ? 'sections' then duebook.sections_of(list_ids) end,
-    'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
+    'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 
 grant execute on function duebook.load_draft to authenticated;
@@ -3156,6 +3140,22 @@ end $$;
 
 grant execute on function duebook.order_around to authenticated;
 
+-- schema/writing/partly_hidden_todos.sql
+-- Of these todos, those that went to the trash before one of their list's members joined.
+create or replace function duebook.partly_hidden_todos(ids text[]) returns text[]
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return array(
+    select id from duebook.todos t
+    where id = any (ids) and trashed_at is not null and list_id in (select duebook.my_list_ids('viewer')) and trashed_position <= (
+      select max(joined_position) from (
+        select joined_position from duebook.members where list_id = t.list_id
+        union all
+        select (membership ->> 'joined_position')::bigint from duebook.former_members where list_id = t.list_id) m));
+end $$;
+
+grant execute on function duebook.partly_hidden_todos to authenticated;
+
 -- schema/writing/run_searches.sql
 -- The ids that each of a change's searches finds, best first, and how many more have its words only inside longer ones.
 -- `ids` is all of them, or null once one search finds more than its `most`, or all more than `most_matches`.
@@ -3193,6 +3193,34 @@ begin
 end $$;
 
 grant execute on function duebook.run_searches to authenticated;
+
+-- schema/writing/save_lists.sql
+-- Saving, for lists: makes the `new` ones, and writes the changed columns of `patches` and of the caller's `preferences`.
+create or replace function duebook.save_lists(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  written bigint;
+begin
+  perform duebook.create_lists(request -> 'new');
+  update duebook.lists l set (name, name_key, archived, deleted_at, sections) =
+    (select name, name_key, archived, deleted_at, sections from jsonb_populate_record(l, patch))
+  from jsonb_array_elements(request -> 'patches') patch where l.id = patch ->> 'id';
+  get diagnostics written = row_count;
+  -- Row-level security skips rows in silence.
+  if written <> jsonb_array_length(request -> 'patches') then
+    raise insufficient_privilege;
+  end if;
+  update duebook.members m set (muted) = (select muted from jsonb_populate_record(m, patch))
+  from jsonb_array_elements(request -> 'preferences') patch where (m.user_id, m.list_id) = (duebook.me(), patch ->> 'id');
+  if exists (
+    select from duebook.my_lists where deleted_at is null and request -> 'new_names' ? name_key
+    group by name_key having count(*) > 1)
+  then
+    raise 'A list of that name was made meanwhile.' using errcode = 'DB409';
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.save_lists to authenticated;
 
 -- schema/writing/set_own_reminders.sql
 -- All that a viewer may change of a todo: their own snooze, and taking themselves out of `notify`.
@@ -3243,11 +3271,11 @@ begin
       snoozes, repeat, repeat_from_completion, series,
       if_missed, skip_dates, excused, streak,
       next_id, next_digest, parent_id, section,
-      section_rank, rank, blocked_by, assignee_id,
-      rotation, turn, claimed_by, claimed_user,
-      claimed_until, added_by, began_by, added_at,
-      source_id, completed_at, cancelled, trashed_at,
-      search, tag_keys, section_key) = (
+      rank, blocked_by, assignee_id, rotation,
+      turn, claimed_by, claimed_user, claimed_until,
+      added_by, began_by, added_at, source_id,
+      completed_at, cancelled, trashed_at, search,
+      tag_keys, section_key) = (
     select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'tags' then new.tags else t.tags end,
       case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
       case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end,
@@ -3256,11 +3284,11 @@ begin
       case when patch ? 'snoozes' then new.snoozes else t.snoozes end, case when patch ? 'repeat' then new.repeat else t.repeat end, case when patch ? 'repeat_from_completion' then new.repeat_from_completion else t.repeat_from_completion end, case when patch ? 'series' then new.series else t.series end,
       case when patch ? 'if_missed' then new.if_missed else t.if_missed end, case when patch ? 'skip_dates' then new.skip_dates else t.skip_dates end, case when patch ? 'excused' then new.excused else t.excused end, case when patch ? 'streak' then new.streak else t.streak end,
       case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end, case when patch ? 'section' then new.section else t.section end,
-      case when patch ? 'section_rank' then new.section_rank else t.section_rank end, case when patch ? 'rank' then new.rank else t.rank end, case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end,
-      case when patch ? 'rotation' then new.rotation else t.rotation end, case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end,
-      case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end, case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'added_at' then new.added_at else t.added_at end,
-      case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end,
-      case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
+      case when patch ? 'rank' then new.rank else t.rank end, case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end, case when patch ? 'rotation' then new.rotation else t.rotation end,
+      case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end, case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end,
+      case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'source_id' then new.source_id else t.source_id end,
+      case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'search' then new.search else t.search end,
+      case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
     from (select patches -> t.id as patch offset 0) p, jsonb_populate_record(null::duebook.todos, patch) new)
   where t.id = any (ids);
   get diagnostics written = row_count;
@@ -3307,7 +3335,7 @@ grant select on duebook.recent_changes to authenticated;
 -- schema/lists/my_lists.sql
 -- The caller's lists, each under the name that they know it by.
 create or replace view duebook.my_lists with (security_invoker) as
-select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at,
+select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at, l.sections, m.muted,
   coalesce(people.members, '[]') as members, coalesce(people.former_members, '{}') as former_members,
   l.open_count as open, l.revision
 from duebook.members m join duebook.lists l on l.id = m.list_id
