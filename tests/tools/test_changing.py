@@ -114,3 +114,10 @@ def test_sorting_an_inbox_is_one_change(user):
     ]
     undo(user, user.call("update_todos", changes=changes))
     assert [(todo["list"], todo.get("start")) for todo in find(user)] == [("Inbox", None)] * 3
+
+
+def test_notes_are_cut_short_only_by_who_has_seen_them_whole(user):
+    todo = add(user, "Essay", notes="a" * 300)
+    assert "change" not in edit(user, todo, notes="a" * 200).data
+    edit(user, todo, notes="a" * 200, was={"notes": "a" * 300})
+    assert get(user, todo)["notes"] == "a" * 200

@@ -117,3 +117,14 @@ def test_a_change_of_zone_keeps_a_private_repeats_clock_and_a_single_times_insta
     following = complete(user, pills)
     undo(user, moved)
     assert [get(user, todo)["due"][11:] for todo in (following["id"], call, bins)] == ["08:00"] * 3
+
+
+@pytest.mark.parametrize(("hour", "due"), [(9, "2027-01-03T09:00"), (13, "2027-01-02T13:00")])
+def test_a_new_repeat_without_a_due_is_never_overdue_at_once(user, hour, due):
+    assert get(user, add(user, "Pill", repeat=f"FREQ=DAILY;BYHOUR={hour}"))["due"] == due
+
+
+@pytest.mark.parametrize("status", ["completed", "cancelled"])
+def test_closing_a_parent_says_that_a_subtasks_repeat_ends(user, status):
+    water = add(user, "Water", parent=add(user, "Garden"), repeat="FREQ=DAILY")
+    assert f"({water}) ends" in edit(user, "Garden", status=status).data["note"]

@@ -163,3 +163,13 @@ def test_a_daily_subtask_of_a_weekly_parent_is_not_moved_over_days_that_it_has_c
         daily = complete(user, daily)["id"]
     complete(user, parent)
     assert {todo["due"] for todo in user.call("list_todos", status="open").tasks} == {"2027-01-09"}
+
+
+def test_subtasks_added_in_a_change_repeat_with_it_and_are_one_undo(user):
+    parent = add(user, "Trip", repeat="FREQ=WEEKLY")
+    saved = edit(user, parent, add_subtasks=[{"title": "Pack", "new_id": "abcdefghij"}], status="completed")
+    assert get(user, "abcdefghij")["completed"] and titles(user, status="open") == ["Trip", "Pack"]
+    undo(user, saved)
+    assert titles(user, status="all") == ["Trip"]
+    undo(user, edit(user, parent, add_subtasks=[{"title": "Book"}]))
+    assert titles(user, status="all") == ["Trip"]

@@ -119,6 +119,7 @@ class Edit(Fields, kw_only=True):
     add_tags: tuple[str, ...] = ()
     remove_tags: tuple[str, ...] = ()
     append_notes: str | None = None
+    add_subtasks: tuple[NewTodo, ...] = ()  # so that one Save in the app is one change
     shift_days: int | None = None
     shift_deadline: int | None = None
     series: bool = False

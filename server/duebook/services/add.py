@@ -101,8 +101,6 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set
     added: list[Todo] = []
     for index, item in enumerate(items):
         with about_item("todos", index, len(items)):
-            if item.new_id in draft.todos:
-                raise Refused.of("new_id_taken")
             todo = add_todo(draft, by_ids := _with_ids(draft, look_up, item))
         # The app gives each of its adds an id, and sends a retry with the same key.
         if not item.new_id and (twin := _find_duplicate(draft, by_ids, todo, recent[_given_fields(todo)], titles)):

@@ -14,6 +14,7 @@ from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Found, Loaded, Search
 from duebook.domain import limits
 from duebook.domain.dates import end_of_day
+from duebook.domain.edits.adding import add_todo
 from duebook.domain.edits.draft import Draft, Extra
 from duebook.domain.edits.editing import apply_edit, check_edit, set_order
 from duebook.domain.edits.invariants import check_notes_volume
@@ -190,10 +191,21 @@ def _apply(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     if not edit.where:
         require_writer(draft.workspace.lists[todo.list_id])
         draft.feature(todo)
+    # New subtasks move, close and repeat with their parent, which must be open to take them.
+    reopens = edit.status in ("open", "restored")
+    if not reopens:
+        _add_subtasks(draft, todo, edit)
     successor = apply_edit(draft, todo, edit)
+    if reopens:
+        _add_subtasks(draft, todo, edit)
     if successor and not edit.where:
         draft.feature(successor)
     return successor
+
+
+def _add_subtasks(draft: Draft, parent: Todo, edit: Edit) -> None:
+    for item in edit.add_subtasks:
+        draft.feature(add_todo(draft, replace(item, parent=parent.id, list=None)))
 
 
 def _with_ids(look_up: LookUp, edit: Edit, todo: Todo) -> Edit:

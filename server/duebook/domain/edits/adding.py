@@ -18,6 +18,8 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
     """All but its `blocked_by`, which may name a todo that the same call adds later."""
     workspace = draft.workspace
     author, now = workspace.profile.user_id, workspace.now
+    if item.new_id in draft.todos:
+        raise Refused.of("new_id_taken")
     if item.copy_of:
         todo = _copy(draft, draft.require(item.copy_of), item)
     elif item.title:

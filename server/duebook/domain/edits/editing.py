@@ -29,7 +29,8 @@ def set_values(draft: Draft, todo: Todo, given: Fields) -> None:
     todo.title = given.title or todo.title
     for name, value in given.plain.items():
         setattr(todo, name, value)
-    if given.notes and not _is_cut_form(given.notes, todo.notes):
+    has_seen_whole = isinstance(given, Edit) and "notes" in (given.was or ())
+    if given.notes and (has_seen_whole or not _is_cut_form(given.notes, todo.notes)):
         draft.need_notes(todo)
         todo.notes = given.notes
 
@@ -158,6 +159,8 @@ def check_edit(edit: Edit) -> None:
         raise Refused.of("not_both", one="id" if edit.id else "find", other="where")
     if not (edit.id or edit.find or edit.where):
         raise Refused.of("target_required")
+    if edit.where and edit.add_subtasks:
+        raise Refused.of("not_both", one="add_subtasks", other="where")
     if edit.due and edit.shift_days:
         raise Refused.of("not_both", one="due", other="shift_days")
     if edit.deadline is not None and edit.shift_deadline:

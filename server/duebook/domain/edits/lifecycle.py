@@ -50,6 +50,8 @@ def complete(draft: Draft, todo: Todo, on: date | None = None, through: datetime
         # A successor that outlived a reopening is still the next occurrence.
         if todo.repeat and not successor:
             successor = _go_on(draft, todo, counted, done_at, through or now)
+        if not successor:
+            _warn_of_ending_repeats(draft, todo)
         close(draft, todo, done_at)
     if successor:
         warn_if_owed(draft, successor)
@@ -91,7 +93,14 @@ def cancel(draft: Draft, todo: Todo) -> None:
     _detach_moved_subtasks(draft, todo)
     if todo.repeat and not successor_of(draft, todo):
         draft.warn("series_cancelled", todo=todo)
+    _warn_of_ending_repeats(draft, todo)
     close(draft, todo, closed_at, cancelled=True)
+
+
+def _warn_of_ending_repeats(draft: Draft, parent: Todo) -> None:
+    for subtask in draft.descendants(parent):
+        if subtask.repeat and subtask.is_open:
+            draft.warn("subtask_repeat_ends", todo=subtask)
 
 
 def close(draft: Draft, todo: Todo, at: datetime, *, cancelled: bool = False) -> None:

@@ -22,12 +22,11 @@ def start_series(
     """Start a series at the todo's due, which need not fit the rule; without one, at the rule's nearest date.
 
     `typed_time` is the due's time as it was entered. It differs from the stored one when the clocks skip it that day.
-    Of several times of day, the series starts with the first that is still to come at `now`.
+    Of the rule's own times of day, the series starts with the first that is still to come at `now`.
     """
     assert todo.repeat is not None
     rule, clocks = parse_rule(todo.repeat), zone or UTC_ZONE
-    has_hours = len(rule.hours) > 1
-    earliest = today + _DAY if has_hours and not _hours_to_come(rule, today, clocks, now) else today
+    earliest = today + _DAY if rule.hours and not _hours_to_come(rule, today, clocks, now) else today
     first = todo.due_day(clocks) or next(days_from(rule.pattern, 1, today, earliest), None)
     if first is None or not any(days_from(rule.pattern, rule.interval, first, first)):
         raise BadRepeat("This repeat never fires: no date fits all its parts. Send fewer BY parts, or another `due`.")

@@ -24,6 +24,7 @@ from duebook.mcp_server.shared_arguments import (
     TODO_NAME,
     WHERE,
     in_brief,
+    new_todo,
     with_plain_fields,
 )
 from duebook.services.update import update_todos
@@ -59,6 +60,7 @@ _CHANGE = Record(
         "on": ON,
         "clear": Field(Many(Choice(CLEARABLE), 2 * len(CLEARABLE)), "Fields to erase; null never erases"),
         "leave_notify": Field(Flag(), "Take the user out of notify; a viewer can too"),
+        "add_subtasks": Field(Many(new_todo(in_brief), limits.BATCH_ITEMS)),
         "snooze": Field(MOMENT),
         "through": Field(Typed(Annotated[datetime, Meta(tz=True)])),
         "was": Field(Typed(dict[str, Any])),
