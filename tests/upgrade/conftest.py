@@ -3,7 +3,6 @@ import pytest
 
 from duebook.local.auth import schema
 from duebook.local.postgres import AUTH_ROLE
-from tests.upgrade import last_release
 
 
 @pytest.fixture(scope="session")
@@ -17,8 +16,3 @@ def new_project(postgres):
         return url
 
     return make
-
-
-@pytest.fixture(scope="session")
-def released_program(tmp_path_factory):
-    return last_release.install(tmp_path_factory.mktemp("last-release"))

@@ -1,77 +1,106 @@
-"""What the last release stored opens whole today: its data folder, a backup and an export."""
+"""What each release stored opens whole today: its data folder with its database, a backup and an export.
 
+Each folder in releases/ was written by that release's own code, through record_release.py.
+"""
+
+import json
+import tarfile
 from collections import Counter
+from types import SimpleNamespace
 
+import psycopg
 import pytest
+from psycopg.rows import dict_row
 
-from duebook.db.migrations import all_migrations
 from duebook.domain.text import fold_name
-from duebook.local.postgres import local_postgres
-from tests.support.cli import Cli
-from tests.upgrade.last_release import calendar_link, http, miscounted_lists, rows, sign_up, signed_in
-from tests.upgrade.released_data import TYPOGRAPHIC, all_todos, fill
+from duebook.local.cluster import SUPERUSER
+from duebook.local.postgres import ADMIN_ROLE, local_postgres
+from duebook.local.setup import bring_up_to_date
+from tests.db.upkeep import miscounted_usage
+from tests.mcp.wire import http
+from tests.support.calls import titles
+from tests.support.clock import Clock
+from tests.support.postgres import Databases
+from tests.support.stack import running_stack
+from tests.support.user import User
+from tests.upgrade.record_release import EMAILS, RELEASES, TYPOGRAPHIC, all_todos, shown
 
 pytestmark = pytest.mark.slow
 
-TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes")
-FOLDED_ANEW = {"search", "tag_keys", "name_key"}
-RENAMED = {"Q1–Q2": "Q1–Q2 (2)"}  # it now means the same as "Q1-Q2"
+TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "comments")
+# Worked out from other columns, or no longer kept.
+DERIVED = {"search", "tag_keys", "name_key", "near_todo_limit", "opened_by"}
+RENAMED = {"Q1–Q2": "Q1–Q2 (2)"}  # since 0.2.0 it means the same as "Q1-Q2"
 
 
-def stored(cli):
+class OwnDatabase(Databases):
+    def new_database(self):
+        return self.url(ADMIN_ROLE)
+
+
+def rows(url, query, *parameters):
+    with psycopg.connect(url, row_factory=dict_row) as db:
+        return db.execute(query, parameters or None).fetchall()
+
+
+def stored(url):
+    present = {row["tablename"] for row in rows(url, "select tablename from pg_tables where schemaname = 'duebook'")}
     query = "select to_jsonb(t) as row from (table duebook.{} order by 1, 2, 3) t"
-    return {table: [each["row"] for each in rows(cli, query.format(table))] for table in TABLES}
+    return {
+        table: [each["row"] for each in rows(url, query.format(table))]
+        for table in (*TABLES, "reminders")
+        if table in present
+    }
 
 
-def assert_nothing_is_lost(before, after):
-    for table in TABLES:
-        columns = before[table][0].keys() - FOLDED_ANEW
+def assert_nothing_is_lost(before, url):
+    after = stored(url)
+    for table in before.keys() & TABLES:
+        columns = before[table][0].keys() - DERIVED
         old, new = ([{column: row[column] for column in columns} for row in side[table]] for side in (before, after))
         if table == "members":
             old = [row | {"name": RENAMED.get(row["name"], row["name"])} for row in old]
         assert new == old, table
+    assert_counters_are_right(url)
 
 
-def events(link):
-    return sorted(line for line in http.get(link).text.splitlines() if line.startswith(("UID", "SUMMARY")))
+def assert_counters_are_right(url):
+    counted = "(select count(*) from duebook.todos where list_id = l.id and open_until = 'infinity')"
+    assert rows(url, f"select name from duebook.lists l where open_count <> {counted}") == [] == miscounted_usage(url)
 
 
-@pytest.fixture(scope="module")
-def made(released_program, tmp_path_factory):
-    """Today's `dev` on the last release's folder and port, with what each showed before any test changed it."""
-    folder = tmp_path_factory.mktemp("upgraded")
-    released, today = Cli(folder, released_program), Cli(folder)
-    with released.serving("dev") as old, signed_in(old) as submit:
-        users = [sign_up(released, old, email) for email in ("me@localhost", "ben@example.com", "cai@example.com")]
-        made = fill(*users)
-        made.feed, made.backup, made.export = calendar_link(submit), folder / "old.backup", folder / "old.json"
-        released.run("backup", made.backup)
-        released.run("export", made.export)
+def unpack(release, folder):
+    with tarfile.open(release / "data.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "data"
 
-        def everything():
-            changes = [user.call("list_changes").data["changes"] for user in users]
-            todos = [all_todos(user) for user in users]
-            return {"rows": stored(today), "todos": todos, "changes": changes, "events": events(made.feed)}
 
-        made.before = everything()
-        assert len(rows(released, "table supabase_migrations.schema_migrations")) < len(all_migrations())
-    # Their tokens are the last release's too.
-    with today.serving("dev", port=old.port) as made.server:
-        made.after, made.cli = everything(), today
-        made.ann, made.ben, made.cai = users
-        yield made
-        assert miscounted_lists(today) == []
+@pytest.fixture(scope="module", params=sorted(RELEASES.iterdir()), ids=lambda release: release.name)
+def made(request, tmp_path_factory):
+    """Today's server on a release's data folder, on the day that it was recorded, so that nothing has expired."""
+    made = SimpleNamespace(release=request.param, **json.loads((request.param / "recorded.json").read_bytes()))
+    folder, clock = unpack(made.release, tmp_path_factory.mktemp("release")), Clock()
+    clock.set(made.at)
+    with local_postgres(folder) as postgres:
+        made.url = postgres.url(SUPERUSER)
+        made.rows_before = stored(made.url)
+        bring_up_to_date(postgres)
+        assert_nothing_is_lost(made.rows_before, made.url)
+        made.rows_after = stored(made.url)
+        with running_stack(OwnDatabase(postgres.cluster.folder, postgres.programs), folder, clock) as made.stack:
+            made.ann, made.ben, made.cai = users = [
+                User(http, f"{made.stack.url}/mcp", made.stack.token(email)) for email in EMAILS
+            ]
+            made.shown_today = shown(users, made.stack.url + made.feed)
+            yield made
+        assert_counters_are_right(made.url)
 
 
 def todo(user, todo_id):
     return next(iter(user.call("list_todos", ids=[todo_id]).tasks), None)
 
 
-def titles(user, **conditions):
-    return sorted(task["title"] for task in user.call("list_todos", **conditions).tasks)
-
-
-def summaries(changes):
+def sentences(changes):
     """A change to several lists has a sentence for each, in no set order."""
     return [(each["change"], sorted(each["summary"].replace(" (2):", ":").split(". "))) for each in changes]
 
@@ -80,18 +109,19 @@ def as_before(task):
     return task | {"list": RENAMED.get(task["list"], task["list"])}
 
 
-def test_every_row_is_kept(made):
-    assert_nothing_is_lost(made.before["rows"], made.after["rows"])
-    assert miscounted_lists(made.cli) == []
+def test_a_command_opens_the_data_folder(made, cli):
+    unpack(made.release, cli.folder)
+    assert TYPOGRAPHIC in cli.run("export", "--format", "markdown").stdout
 
 
 def test_every_todo_and_change_reads_as_it_did(made):
-    for before, after in zip(made.before["todos"], made.after["todos"], strict=True):
+    for before, after in zip(made.shown["todos"], made.shown_today["todos"], strict=True):
         assert before and before.keys() == after.keys()
         for todo_id, task in before.items():
             assert {field: after[todo_id].get(field) for field in task} == as_before(task)
-    for before, after in zip(made.before["changes"], made.after["changes"], strict=True):
-        assert summaries(after) == summaries(before)
+    of_ann, of_ben, of_cai = made.shown["changes"]
+    since_joining = [change for change in of_ben if "Home: made the list" not in change["summary"]]
+    assert list(map(sentences, made.shown_today["changes"])) == list(map(sentences, (of_ann, since_joining, of_cai)))
 
 
 def test_old_changes_are_undone_and_redone(made):
@@ -131,7 +161,7 @@ def test_reopening_a_repeat_removes_its_successor_unless_that_was_edited(made, t
 
 
 def test_streaks_and_series_owners_are_filled_in(made):
-    todos = {row["id"]: row for row in made.after["rows"]["todos"]}
+    todos = {row["id"]: row for row in made.rows_after["todos"]}
     assert [todos[todo_id]["streak"] for todo_id in made.bins] == [0, 1, 2, 3]
     bins = [row for row in todos.values() if row["title"] in ("Bins", "Paper", "Glass", "Green bottles")]
     assert Counter(row["added_by"] or row["began_by"] for row in bins) == {made.ben.id: 20}
@@ -140,14 +170,14 @@ def test_streaks_and_series_owners_are_filled_in(made):
 
     made.ann.call("complete_todo", id=made.bins[-1])
     latest = "select streak, began_by::text from duebook.todos where title = 'Bins' and completed_at is null"
-    assert rows(made.cli, latest) == [{"streak": 4, "began_by": made.ben.id}]
+    assert rows(made.url, latest) == [{"streak": 4, "began_by": made.ben.id}]
 
 
 def test_search_finds_everything(made):
-    for user, before in zip((made.ann, made.ben, made.cai), made.before["todos"], strict=True):
+    for user, before in zip((made.ann, made.ben, made.cai), made.shown["todos"], strict=True):
         for task in before.values():
             if task["title"] not in ("Untouched", "Taken back", "Step", "Old receipts"):  # removed above, or archived
-                query = {"query": task["title"], "limit": 200}
+                query = {"query": task["title"]}
                 found = [each for status in ("all", "trashed") for each in titles(user, status=status, **query)]
                 assert task["title"] in found
 
@@ -170,7 +200,7 @@ def test_typographic_and_plain_punctuation_both_find(made, conditions):
 def test_lists_that_only_a_dash_told_apart_can_both_be_named(made):
     assert titles(made.ann, list="Q1-Q2") == ["With a hyphen"]
     assert titles(made.ann, list="Q1–Q2 (2)") == ["With a dash"]
-    for row in made.after["rows"]["lists"] + made.after["rows"]["members"]:
+    for row in made.rows_after["lists"] + made.rows_after["members"]:
         assert row["name_key"] == fold_name(row["name"])
 
 
@@ -178,38 +208,43 @@ def test_a_time_without_a_zone_keeps_its_clock_reading(made):
     made.cai.call("update_settings", timezone="Asia/Tokyo")
     assert "T15:00" in todo(made.cai, made.without_zone)["due"]
     query = "select (due_at at time zone 'UTC')::time::text as utc from duebook.todos where id = %s"
-    assert rows(made.cli, query, made.without_zone) == [{"utc": "06:00:00"}]
+    assert rows(made.url, query, made.without_zone) == [{"utc": "06:00:00"}]
 
 
-def test_a_timed_todo_will_ring(made):
-    assert rows(made.cli, "select id from duebook.reminders join duebook.todos on id = todo_id where title = 'Dentist'")
+def test_pending_reminders_are_still_pending(made):
+    def pending(side):
+        return {(row["todo_id"], row["ring_at"]) for row in side.get("reminders", ()) if row["ring_at"]}
+
+    (dentist,) = (row["id"] for row in made.rows_after["todos"] if row["title"] == "Dentist")
+    # 0.1.0 had no reminders, and the upgrade schedules only those that are still to come.
+    has_passed = rows(made.url, "select from duebook.todos where id = %s and due_at < now() + '1 hour'", dentist)
+    assert dentist in {row["todo_id"] for row in made.rows_after["reminders"]} or has_passed
+    assert pending(made.rows_before) <= pending(made.rows_after)
 
 
 def test_old_invitations_work_once(made):
-    dee = sign_up(made.cli, made.server, "dee@example.com")
+    dee = made.stack.new_user()
     dee.refused("join_list", link=made.used_invitation)
     assert dee.call("join_list", link=made.unused_invitation).data == {"list": "Home", "role": "viewer"}
     assert "Dentist" in titles(dee, list="Home")
 
 
 def test_the_old_calendar_link_shows_the_same_events(made):
-    assert any("Dentist" in line for line in made.before["events"])
-    assert made.after["events"] == made.before["events"]
+    assert any("Dentist" in line for line in made.shown["events"])
+    assert made.shown_today["events"] == made.shown["events"]
 
 
 def test_an_old_backup_restores(made, cli):
-    with local_postgres(cli.data):
-        cli.run("restore", made.backup)
-        assert_nothing_is_lost(made.before["rows"], stored(cli))
-        assert miscounted_lists(cli) == []
+    with local_postgres(cli.data) as postgres:
+        cli.run("restore", made.release / "duebook.backup")
+        assert_nothing_is_lost(made.rows_before, postgres.url(SUPERUSER))
         assert TYPOGRAPHIC in cli.run("export", "--format", "markdown").stdout
 
 
 def test_an_old_export_comes_in_whole(made):
-    eve = sign_up(made.cli, made.server, "eve@example.com")
-    eve.call("update_settings", timezone="Europe/Berlin")  # or the command gives her this machine's
-    made.cli.run("import", made.export, "--user", eve.email)
-    before, imported = made.before["todos"][0], all_todos(eve)
+    eve = made.stack.new_user("Europe/Berlin")
+    eve.call("import_todos", text=(made.release / "export.json").read_text(encoding="utf-8"))
+    before, imported = made.shown["todos"][0], all_todos(eve)
     # Ids are new. Eve shares no list with anybody, so an assignee is kept in the notes.
     before = {
         todo_id: task | {"notes": f"{task['notes']}\nAssignee: {task['assignee']}"} if "assignee" in task else task
@@ -226,5 +261,5 @@ def test_an_old_export_comes_in_whole(made):
 
     for new, old in zip(described(imported), described(before), strict=True):
         assert new == old
-    names = rows(made.cli, "select name from duebook.members where user_id = %s", eve.id)
+    names = rows(made.url, "select name from duebook.members where user_id = %s", eve.id)
     assert {"Inbox", "Home", "Empty", "Archive", "Books – “to read”"} <= {row["name"] for row in names}
