@@ -12,6 +12,7 @@ from benchmarks.client import expect
 from duebook.local.auth.issuing import sign_in_link
 from duebook.local.setup import connect_as_auth
 from duebook.web.middleware.cookies import Cookie
+from duebook.web.pages.web_app import PROTOCOL
 
 
 class Browser:
@@ -32,11 +33,11 @@ class Browser:
         return reply
 
     def poll(self) -> str:
-        return str(self.ask("/app/stamp").json())
+        return str(self.ask("/app/etag").json())
 
     def ask(self, path: str, body: object = None) -> httpx.Response:
         """As a page's script does. With a body it is a POST."""
-        headers = {"X-CSRF-Token": self._http.cookies[Cookie.CSRF]}
+        headers = {"X-CSRF-Token": self._http.cookies[Cookie.CSRF], "X-App-Protocol": str(PROTOCOL)}
         return self._checked(self._http.request("POST" if body else "GET", path, json=body, headers=headers), 200)
 
     def _checked(self, response: httpx.Response, status: int) -> httpx.Response:

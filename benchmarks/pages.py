@@ -44,7 +44,7 @@ class Visit:
         self.browser.call("show_todos")
         self.note("POST `/app/call`", self.browser.seconds)
         self.browser.poll()
-        self.note("GET `/app/stamp`", self.browser.seconds)
+        self.note("GET `/app/etag`", self.browser.seconds)
 
     def account_forms(self, tag: str) -> None:
         self.post("/account/profile", timezone="Europe/Berlin", display_name=f"Owner {tag}")

@@ -111,7 +111,7 @@ def _slowest_step(page: Page, gesture: str) -> float:
 def _time_to_show(page: Page, elsewhere: Browser) -> float:
     """A todo is added just after a poll, which is the worst moment."""
     title = f"From elsewhere {time.monotonic()}"
-    page.wait_for_event("response", lambda response: response.url.endswith("/app/stamp"))
+    page.wait_for_event("response", lambda response: response.url.endswith("/app/etag"))
     elsewhere.call("add_todo", title=title, list="Errands", after="top")
     added = time.monotonic()
     page.evaluate(_WAIT_FOR_TEXT, title)
@@ -135,8 +135,8 @@ def _cpu_of(server: Server, postgres: psutil.Process, times: int, request: Calla
 
 def _polling(bench: Bench, email: str, list_id: str) -> Findings:
     with bench.serve(bench.postgres.url(LOGIN_ROLE)) as server, signed_in(bench, server.port, email) as browser:
-        stamp = browser.call("sync_todos", app=True).json()["structuredContent"]["stamp"]
-        expect(browser.poll() == stamp, "The poll and the sync disagree.")
+        etag = browser.call("sync_todos", app=True).json()["structuredContent"]["etag"]
+        expect(browser.poll() == etag, "The poll and the sync disagree.")
         cost = partial(_cpu_of, server, bench.postmaster)
         poll = cost(bench.scaled(2000), browser.poll)
         page = cost(bench.scaled(500), partial(browser.call, "list_todos"))

@@ -67,7 +67,7 @@ def tour(owner: Caller, guest: Caller, size: int, name: str) -> None:
     (claimed,) = step("claim_todo", agent="tour", list=name)["tasks"]
     step("claim_todo", "to release", agent="tour", id=claimed["id"], release=True)
     expect(step("complete_todo", "that unblocks", id=walls[0])["unblocked"], "Nothing was unblocked.")
-    step("sync_todos", "unchanged", stamp=step("sync_todos", "at first")["stamp"])
+    step("sync_todos", "unchanged", etag=step("sync_todos", "at first")["etag"])
 
     def join() -> None:
         link = step("share_list", list=name)["link"]

@@ -59,10 +59,11 @@ begin
   end if;
 
   return json_build_object(
-    'total', page.total, 'has_more', has_more, 'places', page.places, 'last_completion', page.last_completion,
-    'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
-    'comments', case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end);
+    'total', page.total, 'has_more', has_more, 'places', page.places, 'sort', request -> 'sort', 'as_of', request -> 'as_of',
+    'closed_until', coalesce((bookmark ->> 'closed_until')::timestamptz, page.last_completion, '1900-01-01Z'),
+    'lists', scope.lists, 'todos', coalesce(todos, '[]'), 'related', coalesce(related, '[]'), 'progress', coalesce(progress, '{}'),
+    'comments', coalesce(case when commented_ids is not null
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end, '[]'));
 end $$;
 
 grant execute on function duebook.read_todos to authenticated;

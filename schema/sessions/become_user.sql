@@ -1,22 +1,23 @@
 -- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
-create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
+create or replace function duebook.become_user(request jsonb) returns json language plpgsql set search_path = '' as $$
 declare
+  caller jsonb := request -> 'caller';
   session record;
   profile duebook.profiles;
   hinted_zone text;
 begin
-  if caller ? 'link_hash' then
-    session := duebook.link_holder(caller);
-  else
-    session := duebook.live_session((caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
-  end if;
+  case caller ->> 'credential'
+    when 'reminder_link' then session := duebook.link_holder(caller || jsonb_build_object('now', request -> 'now'));
+    when 'assistant', 'browser' then session := duebook.live_session(
+      (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ->> 'credential' = 'browser');
+  end case;
   profile := session.profile;
-  if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
-    hinted_zone := caller ->> 'zone_hint';
+  if profile.timezone is null and duebook.knows_zone(request ->> 'zone_hint') then
+    hinted_zone := request ->> 'zone_hint';
   end if;
   -- The whole request context, so that nothing passes from one request of a batch to the next.
   perform set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true),
-    set_config('duebook.now', caller ->> 'now', true),
+    set_config('duebook.now', request ->> 'now', true),
     set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
     set_config('duebook.assistant', coalesce(session.assistant, ''), true),
     set_config('duebook.action', '', true),

@@ -4,7 +4,7 @@
 create or replace function duebook.run_as_user(request jsonb) returns setof json
 language plpgsql set search_path = '' as $$
 declare
-  result json := duebook.become_user(request -> 'caller');
+  result json := duebook.become_user(request);
   call jsonb;
 begin
   return next result;

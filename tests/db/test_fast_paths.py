@@ -1,6 +1,5 @@
 """The functions that read less give what looking at everything would."""
 
-import json
 import random
 from datetime import datetime, timedelta
 
@@ -12,6 +11,7 @@ from psycopg.types.json import Jsonb
 from duebook.db.filters import sql_filter
 from duebook.domain.requests import Filter
 from duebook.services.agenda import agenda_filter
+from tests.db.helpers import request_of
 from tests.support.clock import START
 
 NOW = datetime.fromisoformat(START)
@@ -52,10 +52,9 @@ def user(request, new_user):
 @pytest.fixture
 def both_pages(stack, user):
     def read(fast_path, given, size, now):
-        caller = {"user_id": user.id, "session_id": user.session_id, "now": now.isoformat()}
         wanted = Jsonb(to_builtins(sql_filter(given, "current", now, user.id)))
         with psycopg.connect(stack.server_url) as connection:
-            connection.execute("select duebook.become_user(%s)", [json.dumps(caller)])
+            connection.execute("select duebook.become_user(%s)", [request_of(user.id, user.session_id, now)])
             query = SAME_PAGE.format(fast_path=fast_path)
             return connection.execute(query, {"filter": wanted, "size": size, "now": now}).fetchone()
 

@@ -6,6 +6,7 @@ import psycopg
 import pytest
 from psycopg.errors import InsufficientPrivilege
 
+from tests.db.helpers import request_of
 from tests.support.calls import add
 from tests.tools.household import OWNER, READERS, ROLES, WRITERS, household
 
@@ -125,7 +126,7 @@ def test_what_each_role_reaches(stack, clock, home, role, members_see_each_other
             return False
 
     expected = STATEMENTS | ({OTHER_MEMBERS: READERS} if members_see_each_other else {})
-    caller = json.dumps({"user_id": person.id, "session_id": person.session_id, "now": clock().isoformat()})
+    caller = request_of(person.id, person.session_id, clock().isoformat())
     with psycopg.connect(stack.superuser_url) as database, database.transaction(force_rollback=True):
         if members_see_each_other:
             database.execute(SEE_EACH_OTHER)

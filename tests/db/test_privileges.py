@@ -7,6 +7,7 @@ import psycopg
 import pytest
 from psycopg.errors import InsufficientPrivilege
 
+from tests.db.helpers import request_of
 from tests.support import REPOSITORY
 from tests.tools.household import household
 
@@ -81,12 +82,8 @@ def test_a_query_with_no_user_yields_nothing(login, claims):
     assert login.execute("delete from duebook.todos").rowcount == 0
 
 
-def caller(user_id, session_id):
-    return json.dumps({"user_id": user_id, "session_id": session_id, "now": "2027-01-02T12:00Z"})
-
-
 def enter(connection, user_id, session_id):
-    connection.execute("select duebook.become_user(%s)", [caller(user_id, session_id)])
+    connection.execute("select duebook.become_user(%s)", [request_of(user_id, session_id)])
 
 
 def test_entering_lasts_for_one_transaction(login, home):
@@ -124,7 +121,7 @@ def test_entering_takes_the_users_own_session_and_the_login_role(login, home):
     with pytest.raises(psycopg.Error, match="session has ended"):
         enter(login, owner.id, stranger.session_id)
     with pytest.raises(InsufficientPrivilege):
-        stranger.sql("select duebook.become_user(%s)", [caller(owner.id, owner.session_id)])
+        stranger.sql("select duebook.become_user(%s)", [request_of(owner.id, owner.session_id)])
 
 
 def test_every_policy_for_users_names_the_caller(names):
@@ -138,6 +135,6 @@ def test_every_policy_for_users_names_the_caller(names):
 def test_the_entrance_runs_a_function_of_ours_and_nothing_else(login, home):
     owner = home.people["owner"]
     for name in ("pg_sleep", 'me"(); drop table duebook.todos; --', "purge_expired"):
-        request = {"caller": json.loads(caller(owner.id, owner.session_id)), "calls": [[name, {}]]}
+        request = request_of(owner.id, owner.session_id, calls=[[name, {}]])
         with pytest.raises((psycopg.errors.UndefinedFunction, InsufficientPrivilege)):
-            login.execute("select duebook.run_as_user(%s)", [json.dumps(request)])
+            login.execute("select duebook.run_as_user(%s)", [request])

@@ -8,7 +8,7 @@ from duebook.db.database import Database
 from duebook.domain import limits
 from duebook.domain.caller import AssistantCaller
 from duebook.services.delete_account import delete_account
-from tests.db.upkeep import age_rows, miscounted_usage, rows_with, with_database
+from tests.db.helpers import age_rows, miscounted_usage, rows_with, with_database
 from tests.support.calls import add, add_many, attempt, complete, edit, find, get, share, summaries, titles, undo
 
 LONG = "".join(f"{number * 7919 % 100003:x} " for number in range(4000))[:19_000]

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 from msgspec import msgpack
 
 from duebook.mcp_server.catalogue import TOOLS
+from duebook.web.pages.web_app import PROTOCOL
 from tests.mcp.wire import ERAS, post, request, tool_call
 from tests.operations import bad_values as bad
 from tests.web.visitor import Visitor, own_network
@@ -143,7 +144,11 @@ class BadCaller:
         elif random.random() < 0.2:
             body = bad.damaged(random, body)
             media_type = random.choice([media_type, "multipart/form-data", "multipart/form-data; boundary=a", "a/b"])
-        headers = {"content-type": media_type, "x-csrf-token": csrf_token} | own_network()
+        headers = {
+            "content-type": media_type,
+            "x-csrf-token": csrf_token,
+            "x-app-protocol": str(PROTOCOL),
+        } | own_network()
         return self._visitor.post(path, content=body, headers=headers)
 
     def file(self):

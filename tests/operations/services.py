@@ -93,7 +93,7 @@ class OwnPostgres(Databases):
     def __enter__(self):
         self._in_use = self.cluster.open_lock("users")
         fcntl.flock(self._in_use, fcntl.LOCK_SH)
-        self.cluster.post_sentinel()  # stops it even if the tests are killed
+        self.cluster.start_watchdog()  # stops it even if the tests are killed
         self.wait_until_ready()
         return self
 

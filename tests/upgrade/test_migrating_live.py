@@ -13,7 +13,7 @@ from duebook.db.failures import SchemaMismatch
 from duebook.db.migrations import LOGIN_ROLE, Migration, all_migrations, migrate
 from duebook.domain.dates import system_clock
 from duebook.domain.errors import SetupError
-from tests.db.upkeep import rows_with, with_database
+from tests.db.helpers import rows_with, with_database
 from tests.operations.services import production
 from tests.support import wait_until
 from tests.support.calls import add

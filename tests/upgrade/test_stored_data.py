@@ -16,7 +16,7 @@ from duebook.domain.text import fold_name
 from duebook.local.cluster import SUPERUSER
 from duebook.local.postgres import ADMIN_ROLE, local_postgres
 from duebook.local.setup import bring_up_to_date
-from tests.db.upkeep import miscounted_usage
+from tests.db.helpers import miscounted_usage
 from tests.mcp.wire import http
 from tests.support.calls import titles
 from tests.support.clock import Clock

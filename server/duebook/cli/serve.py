@@ -63,8 +63,6 @@ async def _check_database(settings: "Settings") -> None:
 
 
 def worker_app() -> "ASGIApp":
-    # httpx loads its own command line and HTTP/2, both unused, unless they cannot be imported: 5 MB a worker.
-    sys.modules["httpx._main"] = sys.modules["h2"] = None  # type: ignore[assignment]
     from duebook.app import create_app
     from duebook.logs import configure_logging
     from duebook.reminders.reminder_settings import ReminderSettings

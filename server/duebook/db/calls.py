@@ -1,6 +1,5 @@
 """A call of one SQL function in `schema/`: JSON in, typed JSON out."""
 
-from functools import cache
 from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, json
@@ -16,21 +15,15 @@ ANSWER_SECONDS = 11
 encode = json.Encoder().encode
 
 
-@cache
-def _decoder(returns: Any) -> json.Decoder[Any]:
-    return json.Decoder(returns)
-
-
 class Function(Generic[Result]):
     """Declared once, as `Function[Page]("read_page", Page)`. Only files in this package declare one."""
 
     def __init__(self, name: str, returns: Any = None) -> None:
-        self.name = name
-        self._returns = returns
+        self.name, self._decode = name, json.Decoder(returns).decode
 
     def __call__(self, argument: object) -> Call:
         return self.name, Raw(encode(argument))
 
     def result(self, value: bytes | None) -> Result:
-        result: Result = _decoder(self._returns).decode(value or b"null")
+        result: Result = self._decode(value or b"null")
         return result

@@ -48,7 +48,7 @@ class Tombstones(Struct):
 
 _READ_LISTS = Function[list[TodoList]]("read_my_lists", list[TodoList])
 _READ_OVERVIEW = Function[_StoredOverview]("read_overview", _StoredOverview)
-_READ_ETAG = Function[str]("read_stamp", str)
+_READ_ETAG = Function[str]("read_etag", str)
 _READ_TOMBSTONES = Function[Tombstones]("read_tombstones", Tombstones)
 
 

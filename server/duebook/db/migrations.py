@@ -24,6 +24,7 @@ _CREATE_LEDGER = """
       version text primary key, statements text[], name text
     )
 """
+_RECORD = "insert into supabase_migrations.schema_migrations (version, name, statements) values (%s, %s, %s)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +38,8 @@ class Migration:
 
 
 def all_migrations() -> list[Migration]:
-    migrations = []
-    for path in sorted(MIGRATIONS.glob("[0-9]*_*.sql")):
-        version, name = path.stem.split("_", 1)
-        migrations.append(Migration(version, name, path.read_text(encoding="utf-8")))
+    paths = sorted(MIGRATIONS.glob("[0-9]*_*.sql"))
+    migrations = [Migration(*path.stem.partition("_")[::2], path.read_text(encoding="utf-8")) for path in paths]
     if not migrations:
         raise SetupError(f"There are no migrations in {MIGRATIONS}. Install Duebook again.")
     return migrations
@@ -93,7 +92,13 @@ def _apply_with_retries(connection: psycopg.Connection[object], migration: Migra
     """False if another `migrate` got there first."""
     for _ in range(_ATTEMPTS):
         try:
-            return _apply(connection, migration)
+            with _migration_lock(connection):
+                if migration.version in _applied_versions(connection):
+                    return False
+                connection.execute("select set_config('lock_timeout', %s, true)", [_LOCK_TIMEOUT])
+                connection.execute(migration.sql.encode())
+                connection.execute(_RECORD, [migration.version, migration.name, [migration.sql]])
+            return True
         except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
             time.sleep(_PAUSE_SECONDS)
         except psycopg.Error as error:
@@ -102,19 +107,6 @@ def _apply_with_retries(connection: psycopg.Connection[object], migration: Migra
         f"Migration {migration} gave up rather than hold up reads, as a long transaction is using its tables. "
         "It changed nothing. Run `duebook migrate` again when that has ended."
     )
-
-
-def _apply(connection: psycopg.Connection[object], migration: Migration) -> bool:
-    with _migration_lock(connection):
-        if migration.version in _applied_versions(connection):
-            return False
-        connection.execute("select set_config('lock_timeout', %s, true)", [_LOCK_TIMEOUT])
-        connection.execute(migration.sql.encode())
-        connection.execute(
-            "insert into supabase_migrations.schema_migrations (version, name, statements) values (%s, %s, %s)",
-            [migration.version, migration.name, [migration.sql]],
-        )
-    return True
 
 
 def _first_line(error: psycopg.Error) -> str:

@@ -1,10 +1,9 @@
 """Reading todos a page at a time."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
 from itertools import chain
-from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -19,24 +18,6 @@ from duebook.domain.workspace import Workspace
 
 Place = tuple[str, tuple[Decimal, ...]]
 
-_BEFORE_ANY_COMPLETION = datetime(1900, 1, 1, tzinfo=UTC)
-_DUE_AT = attrgetter("due_at")
-
-
-class _StoredPage(Struct, gc=False):
-    total: int
-    has_more: bool
-    places: list[Place] | None
-    last_completion: datetime | None
-    lists: list[TodoList]
-    todos: list[Todo] | None
-    related: list[Todo] | None
-    progress: dict[str, tuple[int, int]] | None
-    comments: list[Comment] | None
-
-
-_READ_TODOS = Function[_StoredPage]("read_todos", _StoredPage)
-
 
 class PageRequest(Struct):
     filter: Filter
@@ -49,18 +30,22 @@ class PageRequest(Struct):
     changed_since: Mapping[str, int] | None = None  # a revision by list id
 
 
-class Page(Struct):
+class Page(Struct, gc=False):
     todos: list[Todo]
     total: int
     has_more: bool
     related: list[Todo]  # their parents and blockers, with only the fields that showing them needs
     comments: list[Comment]
     progress: dict[str, tuple[int, int]]  # subtasks done, and in all, by parent
+    lists: list[TodoList]
     sort: Sort
     as_of: datetime
     closed_until: datetime
-    places: list[Place] | None  # each todo's, in the plan's order
-    stored_due_at: list[datetime | None]  # each todo's, which showing it may alter
+    places: list[Place] | None  # each todo's, in the manual order
+    stored_due_at: list[datetime | None] = []  # each todo's, which showing it may alter
+
+    def __post_init__(self) -> None:
+        self.stored_due_at = self.stored_due_at or [todo.due_at for todo in self.todos]
 
     def bookmark(self, index: int) -> Bookmark:
         """Where a page that ends with this todo leaves off."""
@@ -73,15 +58,17 @@ class Page(Struct):
         return Bookmark(*start, None, last.due_on, due_at, last.priority)
 
 
+_READ_TODOS = Function[Page]("read_todos", Page)
+
+
 class Pages(BaseRepository):
     async def read(self, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
         """All in one round trip."""
         now = self._runner.clock()
         profile, _, values = await self._runner.run(*(self._call(request, now) for request in requests), now=now)
-        stored = [_READ_TODOS.result(value) for value in values]
+        pages = [_READ_TODOS.result(value) for value in values]
         # Each page is read as of its own moment, so a later one may know a new list.
-        workspace = Workspace(profile, now, chain.from_iterable(page.lists for page in stored))
-        return workspace, [_page(request, page, now) for request, page in zip(requests, stored, strict=True)]
+        return Workspace(profile, now, chain.from_iterable(page.lists for page in pages)), pages
 
     def _call(self, request: PageRequest, now: datetime) -> Call:
         as_of = request.after.as_of if request.after else now
@@ -104,21 +91,3 @@ class Pages(BaseRepository):
         if request.count_subtasks:
             argument["count_subtasks"] = True
         return _READ_TODOS(argument)
-
-
-def _page(request: PageRequest, page: _StoredPage, now: datetime) -> Page:
-    todos, after = page.todos or [], request.after
-    as_of, closed_until = (after.as_of, after.closed_until) if after else (now, page.last_completion)
-    return Page(
-        todos,
-        page.total,
-        page.has_more,
-        page.related or [],
-        page.comments or [],
-        page.progress or {},
-        request.sort,
-        as_of,
-        closed_until or _BEFORE_ANY_COMPLETION,
-        page.places,
-        list(map(_DUE_AT, todos)),
-    )

@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from copy import copy
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
 from duebook.db.calls import ANSWER_SECONDS, Call, Function, Result, Rows, encode
 from duebook.db.schema_version import ON_OUR_SCHEMA
-from duebook.domain.caller import Caller, RequestContext
+from duebook.domain.caller import Caller, LinkCaller, RequestContext
 from duebook.domain.dates import Clock
 from duebook.domain.errors import SessionEnded, Unavailable
 from duebook.domain.reminders import AvailableChannels
@@ -50,7 +50,7 @@ class Runner:
 
     @property
     def session_id(self) -> str | None:
-        return self.caller.session_id
+        return None if isinstance(self.caller, LinkCaller) else self.caller.session_id
 
     def using(self, request_context: RequestContext) -> Runner:
         runner = copy(self)
@@ -62,7 +62,9 @@ class Runner:
     ) -> Answer:
         """All or nothing, in one round trip. That may be a batch with other users' requests, unless `unbatched`."""
         now, user = now or self.clock(), self.caller.user_id
-        request = encode({"caller": self._identity(now), "calls": calls})
+        request = encode(
+            {"caller": self.caller, "now": now, "zone_hint": self.request_context.zone_hint, "calls": calls}
+        )
         self._session.was_checked = True
         try:
             if self._transaction:
@@ -106,21 +108,9 @@ class Runner:
         if not self._session.was_checked:
             await self.run()
 
-    def _identity(self, now: datetime) -> dict[str, Any]:
-        identity: dict[str, Any] = {"user_id": self.caller.user_id, "session_id": self.caller.session_id, "now": now}
-        if self.caller.in_browser:
-            identity["in_browser"] = True
-        if self.caller.link_hash:
-            identity["link_hash"] = self.caller.link_hash
-        if self.request_context.zone_hint:
-            identity["zone_hint"] = self.request_context.zone_hint
-        return identity
-
 
 class BaseRepository:
     """One part of the repository: typed methods over the SQL functions of one subject."""
-
-    __slots__ = ("_runner",)
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner

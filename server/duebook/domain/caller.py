@@ -1,41 +1,30 @@
 """Who is calling, and from where."""
 
-from dataclasses import dataclass, field
 from datetime import date
 
 from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
-    """A verified user and the Auth session that must still be alive for each of their requests."""
+class _Credential(Struct, frozen=True, tag_field="credential"):
+    """The database checks it again with each request: schema/sessions/become_user.sql has a branch for each kind."""
 
     user_id: str
-    session_id: str
-    # A page's caller. The database then refuses a session that belongs to an assistant.
-    in_browser: bool = field(default=False, kw_only=True)
-    # In place of a session: the hashed secret of a reminder's link, which the database checks as often.
-    link_hash: str | None = field(default=None, kw_only=True)
 
 
-@dataclass(frozen=True, slots=True)
-class AssistantCaller(Caller):
-    """An MCP client or a local command, with an Auth session."""
+class AssistantCaller(_Credential, frozen=True, tag="assistant"):
+    session_id: str  # Auth's, of an MCP client or a local command
 
 
-@dataclass(frozen=True, slots=True)
-class BrowserCaller(Caller):
-    """A page's visitor. The database refuses a session that belongs to an assistant."""
-
+class BrowserCaller(_Credential, frozen=True, tag="browser"):
+    session_id: str  # the database refuses one that belongs to an assistant
     email: str
-    in_browser: bool = field(default=True, kw_only=True)
 
 
-class LinkCaller(Caller):
-    """Whoever holds a reminder's link."""
+class LinkCaller(_Credential, frozen=True, tag="reminder_link"):
+    link_hash: str
 
-    def __init__(self, user_id: str, link_hash: str) -> None:
-        super().__init__(user_id, "", link_hash=link_hash)
+
+Caller = AssistantCaller | BrowserCaller | LinkCaller
 
 
 class RequestContext(Struct, frozen=True):

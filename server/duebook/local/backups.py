@@ -45,7 +45,7 @@ def restore(postgres: LocalPostgres, source: Path) -> Path:
         FileLock(postgres.cluster.folder / "restore.lock"),
         psycopg.connect(postgres.url(SUPERUSER, "postgres"), autocommit=True) as cluster,
     ):
-        _drop_spares(cluster)
+        _drop_staging_databases(cluster)
         cluster.execute(f"create database {_INCOMING} owner {ADMIN_ROLE} template template0")
         cluster.execute(f"grant create on database {_INCOMING} to {AUTH_ROLE}")
         try:
@@ -53,7 +53,7 @@ def restore(postgres: LocalPostgres, source: Path) -> Path:
             replaced = _back_up_replaced(postgres)
             _swap(cluster)
         finally:
-            _drop_spares(cluster)
+            _drop_staging_databases(cluster)
     return replaced
 
 
@@ -89,7 +89,7 @@ def _swap(cluster: psycopg.Connection[object]) -> None:
     raise Unavailable("The database is too busy to be replaced, so nothing was changed. Stop `duebook dev` first.")
 
 
-def _drop_spares(cluster: psycopg.Connection[object]) -> None:
+def _drop_staging_databases(cluster: psycopg.Connection[object]) -> None:
     for database in (_INCOMING, _OUTGOING):
         cluster.execute(f"drop database if exists {database} with (force)")
 

@@ -19,8 +19,8 @@ from pathlib import Path
 from typing import IO, Literal, get_args
 
 from duebook.domain.errors import SetupError
+from duebook.local.folder_checks import prepare_cluster, require_disk_space
 from duebook.local.folders import make_folder, running_as_root
-from duebook.local.upkeep import prepare_cluster, require_room
 
 SUPERUSER = "supabase_admin"
 
@@ -53,7 +53,7 @@ class Cluster:
             (self.folder / f"{name}.lock").touch()
 
     def open_lock(self, name: LockName) -> IO[str]:
-        """Creates nothing, because the sentinel may get here while the folder is being deleted."""
+        """Creates nothing, because the watchdog may get here while the folder is being deleted."""
         return (self.folder / f"{name}.lock").open("r+")
 
     @contextmanager
@@ -66,28 +66,28 @@ class Cluster:
         """Built aside and renamed, so that an interrupted set-up is never taken for a cluster."""
         staging = self.folder / "data.partial"
         shutil.rmtree(staging, ignore_errors=True)
-        require_room(self.folder.parent, _NEW_CLUSTER_MEGABYTES)
+        require_disk_space(self.folder.parent, _NEW_CLUSTER_MEGABYTES)
         staging.mkdir(0o700)
         self._finish(self._spawn([programs / "initdb", *_INITDB_OPTIONS], staging, lock))
         (staging / "pg_hba.conf").write_text(_HOST_RULES)
         self._finish(self._spawn([programs / "postgres", *_SINGLE_USER_OPTIONS], staging, lock), setup_sql)
         staging.rename(self.data)
 
-    def run_alone(self, programs: Path, lock: IO[str], sql: str) -> None:
+    def run_single_user(self, programs: Path, lock: IO[str], sql: str) -> None:
         """As the superuser, with no password: for whoever has the files."""
-        self._tidy()
+        self._clean_up_after_crash()
         self._finish(self._spawn([programs / "postgres", *_SINGLE_USER_OPTIONS], self.data, lock), sql)
 
-    def _tidy(self) -> None:
+    def _clean_up_after_crash(self) -> None:
         prepare_cluster(self.data)
         (self.data / "postmaster.pid").unlink(missing_ok=True)
 
     def start(self, programs: Path, lock: IO[str], port: int) -> subprocess.Popen[bytes]:
-        self._tidy()
+        self._clean_up_after_crash()
         options = [f"--{setting}" for setting in (f"port={port}", *_SERVER_SETTINGS)]
         return _in_background(self._spawn([programs / "postgres", *options], self.data, lock))
 
-    def post_sentinel(self) -> None:
+    def start_watchdog(self) -> None:
         """Makes sure of one small process that stops Postgres when its last user is killed and cannot."""
         with self.open_lock("sentinel") as lock:
             if try_lock(lock):
@@ -119,7 +119,7 @@ class Cluster:
     def _spawn(self, command: list[Path | str], data: Path, lock: IO[str]) -> subprocess.Popen[bytes]:
         owner = pwd.getpwnam("nobody") if running_as_root() else None
         if owner:
-            _hand_over(data, owner)
+            _chown_data(data, owner)
         try:
             with self.log.open("w") as log:
                 return subprocess.Popen(
@@ -160,18 +160,18 @@ def _in_background(process: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
     return process
 
 
-def _hand_over(data: Path, owner: pwd.struct_passwd) -> None:
+def _chown_data(data: Path, owner: pwd.struct_passwd) -> None:
     """Also serves a data folder that root has copied or mended."""
     if any(path.lstat().st_uid != owner.pw_uid for path in [data, *data.glob("*"), *data.glob("pg_[lw]*/*")]):
         for path in [*data.rglob("*"), data]:
             os.chown(path, owner.pw_uid, owner.pw_gid, follow_symlinks=False)
 
 
-def _stop_when_unused(cluster: Cluster, sentinel_lock: int) -> None:
+def _stop_when_unused(cluster: Cluster, watchdog_lock: int) -> None:
     with suppress(FileNotFoundError), cluster.open_lock("users") as users:
         fcntl.flock(users, fcntl.LOCK_EX)
         cluster.stop()
-        os.close(sentinel_lock)  # before the next user gets in, who must see that there is no sentinel
+        os.close(watchdog_lock)  # before the next user gets in, who must see that there is no watchdog
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 from duebook.domain.errors import SetupError
+from duebook.local.folder_checks import require_disk_space, require_ownership
 from duebook.local.folders import cache_folder, make_folder
-from duebook.local.upkeep import require_own, require_room
 
 _INSTALL_MEGABYTES = 400
 # Most of the files, and nothing that runs needs them.
@@ -21,9 +21,9 @@ _UNUSED = re.compile(r"include/|share/(terminfo|doc|man|locale)/")
 def ensure_program(spec: str) -> Path:
     """The `bin` folder of a conda-forge package such as "postgresql 17.*", installed first if need be."""
     prefix = cache_folder() / re.sub(r"[^a-z0-9]+", "-", spec).strip("-")
-    if not _is_whole(spec, prefix):
-        require_own(prefix.parent, prefix.name, f"{prefix.name}.*")
-        require_room(prefix.parent, _INSTALL_MEGABYTES, "DUEBOOK_CACHE_DIR")
+    if not _is_installed(spec, prefix):
+        require_ownership(prefix.parent, prefix.name, f"{prefix.name}.*")
+        require_disk_space(prefix.parent, _INSTALL_MEGABYTES, "DUEBOOK_CACHE_DIR")
         # A process of its own has its own umask, and cannot write to a stdout that carries the protocol.
         installer = subprocess.run(
             [sys.executable, "-P", "-m", __name__, spec, prefix], stdin=subprocess.DEVNULL, stdout=2, umask=0o022
@@ -33,7 +33,7 @@ def ensure_program(spec: str) -> Path:
     return prefix / "bin"
 
 
-def _is_whole(spec: str, prefix: Path) -> bool:
+def _is_installed(spec: str, prefix: Path) -> bool:
     """Tools that clean caches delete files by their age, and may leave the folders."""
     try:
         packages = [json.loads(record.read_bytes()) for record in prefix.glob("conda-meta/*.json")]
@@ -51,7 +51,7 @@ def _install_once(spec: str, prefix: Path) -> None:
 
     make_folder(prefix.parent, 0o755)
     with FileLock(prefix.with_suffix(".lock")):
-        if _is_whole(spec, prefix):
+        if _is_installed(spec, prefix):
             return
         print(f"Installing {spec} from conda-forge into {prefix}. This happens once.", file=sys.stderr)
         # Built aside and renamed, so that an interrupted install is never taken for a whole one.

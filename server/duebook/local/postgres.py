@@ -22,8 +22,8 @@ from psycopg import sql
 from duebook.domain.errors import SetupError
 from duebook.local.cluster import SUPERUSER, Cluster, try_lock
 from duebook.local.conda import ensure_program
+from duebook.local.folder_checks import DiskFull, explain_failures, is_full, prepare_data_folder
 from duebook.local.folders import make_folder
-from duebook.local.upkeep import DiskFull, explained, is_full, prepare_data_folder
 from duebook.local.zone_rules import update_zone_rules
 
 ADMIN_ROLE = "postgres"
@@ -50,7 +50,7 @@ def postgres_programs() -> Path:
     return programs
 
 
-class _Access(NamedTuple):
+class _Credentials(NamedTuple):
     secret: str
     port: int
 
@@ -65,7 +65,7 @@ class LocalPostgres:
         self.cluster = Cluster(folder)
         self.programs = programs
         self._access_file = folder / "access.json"
-        self._last_access: _Access | None = None
+        self._last_access: _Credentials | None = None
 
     @property
     def port(self) -> int:
@@ -84,7 +84,7 @@ class LocalPostgres:
         """
         deadline = time.monotonic() + _START_SECONDS
         started = self._start_if_stopped(may_move)
-        while not self._answers():
+        while not self._accepts_connections():
             time.sleep(0.02)
             exit_code = started.returncode if started else 0
             # Status 1 means that it gave up by itself, and would again. Out of room, it may also abort.
@@ -99,14 +99,14 @@ class LocalPostgres:
                 return None
             if not self.cluster.data.exists():
                 self._create(lock)
-            elif not self._has_access():
+            elif not self._known_access():
                 self._renew_access(lock)
             if may_move and not _is_free(self.port):
                 self._record(self._access()._replace(port=_free_port()))
             return self.cluster.start(self.programs, lock, self.port)
 
-    def _answers(self) -> bool:
-        if not (self.cluster.data.exists() and self._has_access()):
+    def _accepts_connections(self) -> bool:
+        if not (self.cluster.data.exists() and self._known_access()):
             return False
         try:
             psycopg.connect(self.url(SUPERUSER, "postgres"), connect_timeout=2).close()
@@ -115,36 +115,36 @@ class LocalPostgres:
         return True
 
     def _create(self, lock: IO[str]) -> None:
-        self._record(_Access(secrets.token_hex(32), _free_port()))
+        self._record(_Credentials(secrets.token_hex(32), _free_port()))
         shape = sql.SQL(files(__package__).joinpath("supabase_shape.sql").read_text(encoding="utf-8"))
         passwords = {role: self.password(role) for role in _OWN_ROLES}
         self.cluster.create(self.programs, lock, shape.format(**passwords).as_string())
 
     def _renew_access(self, lock: IO[str]) -> None:
         """The secret is lost, so the roles get new passwords. It is recorded last, so an interruption does no harm."""
-        access = _Access(secrets.token_hex(32), _free_port())
+        access = _Credentials(secrets.token_hex(32), _free_port())
         change = sql.SQL("alter role {} password {};\n")
         changes = sql.Composed([change.format(sql.Identifier(role), access.password(role)) for role in _OWN_ROLES])
-        self.cluster.run_alone(self.programs, lock, changes.as_string())
+        self.cluster.run_single_user(self.programs, lock, changes.as_string())
         self._record(access)
 
-    def _recorded(self) -> _Access | None:
+    def _recorded(self) -> _Credentials | None:
         try:
             recorded = json.loads(self._access_file.read_bytes())
-            return _Access(str(recorded["secret"]), int(recorded["port"]))
+            return _Credentials(str(recorded["secret"]), int(recorded["port"]))
         except (FileNotFoundError, ValueError, LookupError, TypeError):
             return None
 
-    def _has_access(self) -> bool:
+    def _known_access(self) -> _Credentials | None:
         self._last_access = self._recorded() or self._last_access
-        return self._last_access is not None
-
-    def _access(self) -> _Access:
-        if not (self._has_access() and self._last_access):
-            raise SetupError(f"{self._access_file} is missing. Stop every Duebook command, and the next will mend it.")
         return self._last_access
 
-    def _record(self, access: _Access) -> None:
+    def _access(self) -> _Credentials:
+        if not (access := self._known_access()):
+            raise SetupError(f"{self._access_file} is missing. Stop every Duebook command, and the next will mend it.")
+        return access
+
+    def _record(self, access: _Credentials) -> None:
         staging = self._access_file.with_suffix(f".{os.getpid()}.partial")
         try:
             staging.touch(0o600)
@@ -161,8 +161,8 @@ class LocalPostgres:
         told = ""
         while not leaving.wait(_RETRY_SECONDS if told else _WATCH_SECONDS):
             try:
-                with explained(self.cluster.folder.parent):
-                    self._mend(leaving)
+                with explain_failures(self.cluster.folder.parent):
+                    self._repair(leaving)
                 told = ""
             except (SetupError, OSError) as error:
                 if type(error).__name__ != told:
@@ -170,7 +170,7 @@ class LocalPostgres:
                         print(f"duebook: {error}", file=sys.stderr, flush=True)
                 told = type(error).__name__
 
-    def _mend(self, leaving: threading.Event) -> None:
+    def _repair(self, leaving: threading.Event) -> None:
         if not self.cluster.data.exists():
             return  # it is being moved or deleted, and an empty one must not take its place
         if not self._recorded():
@@ -178,7 +178,7 @@ class LocalPostgres:
         if not (self.programs / "postgres").exists():
             self.programs = postgres_programs()
         if started := self._start_if_stopped():
-            while not (self._answers() or leaving.wait(0.02)):
+            while not (self._accepts_connections() or leaving.wait(0.02)):
                 if started.returncode is not None:
                     raise self.cluster.failure()
         if is_full(self.cluster.folder):  # it may go on reading for a while, which lets people export
@@ -190,17 +190,17 @@ def local_postgres(data_folder: Path) -> Iterator[LocalPostgres]:
     """Joins the folder's Postgres, which is started if need be, restarted if it dies, and stops with its last user."""
     data_folder = data_folder.absolute()
     cluster = Cluster(data_folder / "postgres")
-    with explained(data_folder):
+    with explain_failures(data_folder):
         prepare_data_folder(data_folder)
         make_folder(data_folder, 0o700)
         cluster.make_folder()
     postgres = LocalPostgres(cluster.folder, postgres_programs())
-    with explained(data_folder), cluster.open_lock("users") as users:
+    with explain_failures(data_folder), cluster.open_lock("users") as users:
         leaving = threading.Event()
         watcher = threading.Thread(target=postgres._keep_running, args=[leaving], daemon=True)
         fcntl.flock(users, fcntl.LOCK_SH)
         try:
-            cluster.post_sentinel()
+            cluster.start_watchdog()
             postgres.wait_until_ready(may_move=True)
             watcher.start()
             yield postgres
@@ -208,13 +208,13 @@ def local_postgres(data_folder: Path) -> Iterator[LocalPostgres]:
             leaving.set()
             if watcher.is_alive():
                 watcher.join()
-            _leave(cluster, users)
+            _stop_if_last_user(cluster, users)
 
 
-def _leave(cluster: Cluster, users: IO[str]) -> None:
+def _stop_if_last_user(cluster: Cluster, users: IO[str]) -> None:
     fcntl.flock(users, fcntl.LOCK_UN)
     if not try_lock(users):
-        # Either others still use it, or the sentinel is stopping it: then this waits until that is done.
+        # Either others still use it, or the watchdog is stopping it: then this waits until that is done.
         fcntl.flock(users, fcntl.LOCK_SH)
         fcntl.flock(users, fcntl.LOCK_UN)
         if not try_lock(users):

@@ -15,7 +15,7 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.server import build_server
 
 if TYPE_CHECKING:
-    from duebook.local.lasting_session import LastingSession
+    from duebook.local.stdio_session import StdioSession
 
 SET_UP_WAIT_SECONDS = 20
 # The client's first requests come at once, and set-up's imports would compete with answering them.
@@ -26,9 +26,9 @@ class _LocalUser:
     def __init__(self, data_folder: Path, email: str) -> None:
         self._data_folder, self._email = data_folder, email
         self._database = ExitStack()
-        self._session: Future[LastingSession] | None = None
+        self._session: Future[StdioSession] | None = None
 
-    def set_up(self) -> "Future[LastingSession]":
+    def set_up(self) -> "Future[StdioSession]":
         """Starts once, and again after a failure such as a download without a network."""
         if self._session is None or (self._session.done() and self._session.exception()):
             self._session = Future()
@@ -37,13 +37,13 @@ class _LocalUser:
             threading.Thread(target=self._set_up, args=[self._session], daemon=True).start()
         return self._session
 
-    def _set_up(self, session: "Future[LastingSession]") -> None:
+    def _set_up(self, session: "Future[StdioSession]") -> None:
         try:
-            from duebook.local.lasting_session import LastingSession
             from duebook.local.setup import local_database
+            from duebook.local.stdio_session import StdioSession
 
             postgres = self._database.enter_context(local_database(self._data_folder))
-            session.set_result(LastingSession(postgres, self._data_folder, self._email))
+            session.set_result(StdioSession(postgres, self._data_folder, self._email))
         except Exception as error:
             session.set_exception(error)
 

@@ -1,6 +1,7 @@
 """All tools, and the one way to call them."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
 from duebook.domain.errors import BadDate, Refused, Unavailable
@@ -9,36 +10,14 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.replies import error_reply, today_in_words
 from duebook.mcp_server.todo_lines import Presenter
-from duebook.mcp_server.tools import (
-    add_todo,
-    add_todos,
-    claim_todo,
-    complete_todo,
-    delete_list,
-    delete_todos,
-    empty_trash,
-    get_agenda,
-    import_todos,
-    join_list,
-    list_changes,
-    list_lists,
-    list_todos,
-    save_list,
-    set_member,
-    share_list,
-    show_todos,
-    sync_todos,
-    undo,
-    update_settings,
-    update_todos,
-)
 
-_MODULES = (
-    *(add_todo, add_todos, list_todos, complete_todo, update_todos, delete_todos, claim_todo, get_agenda, show_todos),
-    *(list_changes, undo, list_lists, save_list, delete_list, share_list, join_list, set_member),
-    *(update_settings, import_todos, sync_todos, empty_trash),
+# Each is a file in tools/. Clients list them in this order.
+_NAMES = (
+    *("add_todo", "add_todos", "list_todos", "complete_todo", "update_todos", "delete_todos", "claim_todo"),
+    *("get_agenda", "show_todos", "list_changes", "undo", "list_lists", "save_list", "delete_list"),
+    *("share_list", "join_list", "set_member", "update_settings", "import_todos", "sync_todos", "empty_trash"),
 )
-TOOLS: dict[str, Tool[Any]] = {module.TOOL.name: module.TOOL for module in _MODULES}
+TOOLS: dict[str, Tool[Any]] = {name: import_module(f"{__package__}.tools.{name}").TOOL for name in _NAMES}
 
 INSTRUCTIONS = """\
 Duebook holds the user's todos. Almost every request takes one call, with no look-up first: wherever a todo is named, \

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp_types import INVALID_REQUEST
-from msgspec import json
+from msgspec import Struct, json
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
@@ -38,15 +38,12 @@ class Answer(NamedTuple):
     body: bytes
 
 
-class Call:
+class Call(Struct):
     """What is known of a request so far, for the log."""
 
-    __slots__ = ("failed", "message", "user_id")
-
-    def __init__(self) -> None:
-        self.user_id: str | None = None
-        self.message: Any = None
-        self.failed = False
+    user_id: str | None = None
+    message: Any = None
+    failed: bool = False
 
 
 async def _context_of(request: Request) -> ToolContext:

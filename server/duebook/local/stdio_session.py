@@ -11,7 +11,7 @@ from psycopg.rows import TupleRow
 from duebook.db.database import Database
 from duebook.db.migrations import LOGIN_ROLE
 from duebook.db.reminders import ReminderQueue
-from duebook.domain.caller import Caller
+from duebook.domain.caller import AssistantCaller
 from duebook.domain.errors import Unavailable
 from duebook.local.acting_user import machine_zone
 from duebook.local.auth.local_accounts import local_caller
@@ -26,7 +26,7 @@ from duebook.reminders.sender import Sender
 _AUDIENCE_IF_SIGNED_IN = "select (select audience from duebook.deployment) from auth.sessions where id = %s"
 
 
-class LastingSession:
+class StdioSession:
     """Connects and signs in again after Postgres was killed, a backup restored or the session ended.
 
     A stdio client has no way to sign in again, and whoever can read the data folder needs none.
@@ -37,7 +37,7 @@ class LastingSession:
         self._reminders, self._channels = local_reminder_settings(data_folder), local_channels(data_folder, None)
         self._connections = AsyncExitStack()
         self._renewing = asyncio.Lock()
-        self._current: tuple[psycopg.AsyncConnection[TupleRow], Caller, Database] | None = None
+        self._current: tuple[psycopg.AsyncConnection[TupleRow], AssistantCaller, Database] | None = None
 
     async def context(self) -> ToolContext:
         async with self._renewing:
@@ -75,7 +75,7 @@ class LastingSession:
         await self._connections.enter_async_context(sender.running())
         self._current = auth, caller, database
 
-    def _sign_in(self) -> Caller:
+    def _sign_in(self) -> AssistantCaller:
         self._postgres.wait_until_ready()
         with connect_as_auth(self._postgres) as auth:
             return local_caller(auth, self._email)

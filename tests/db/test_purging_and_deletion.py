@@ -9,7 +9,7 @@ from duebook.db import database as database_module
 from duebook.db.database import Database
 from duebook.domain.caller import AssistantCaller
 from duebook.services.delete_account import delete_account
-from tests.db.upkeep import age_rows, rows_with, with_database
+from tests.db.helpers import age_rows, rows_with, with_database
 from tests.support import wait_until
 from tests.support.calls import (
     add,

@@ -41,7 +41,7 @@ class DiskFull(SetupError):
         )
 
 
-def require_room(folder: Path, megabytes: int, variable: str = "DUEBOOK_DATA_DIR") -> None:
+def require_disk_space(folder: Path, megabytes: int, variable: str = "DUEBOOK_DATA_DIR") -> None:
     if _free_bytes(folder) < megabytes * MEGABYTE:
         raise DiskFull(folder, variable, megabytes)
 
@@ -50,14 +50,14 @@ def is_full(folder: Path) -> bool:
     return _free_bytes(folder) < _FULL_BELOW
 
 
-def _not_ours(folder: Path) -> SetupError:
+def _ownership_error(folder: Path) -> SetupError:
     return SetupError(
         f"Files in {folder} belong to another user, as after running Duebook with sudo. "
         f"Take them back with: sudo chown -R {os.geteuid()}:{os.getegid()} {shlex.quote(str(folder))}"
     )
 
 
-def require_own(folder: Path, *patterns: str) -> None:
+def require_ownership(folder: Path, *patterns: str) -> None:
     """Root can use anybody's."""
     if running_as_root():
         return
@@ -66,11 +66,11 @@ def require_own(folder: Path, *patterns: str) -> None:
         is_open = not folder.is_dir() or os.access(folder, os.R_OK | os.W_OK | os.X_OK)
         if (is_open or folder.stat().st_uid == os.geteuid()) and all(p.lstat().st_uid == os.geteuid() for p in paths):
             return
-    raise _not_ours(folder)
+    raise _ownership_error(folder)
 
 
 def prepare_data_folder(folder: Path) -> None:
-    require_own(folder, "postgres", "postgres/*", "signing_keys.*", *_SECRETS)
+    require_ownership(folder, "postgres", "postgres/*", "signing_keys.*", *_SECRETS)
     for pattern in _SECRETS:
         for path in folder.glob(pattern):
             _make_private(path)
@@ -91,7 +91,7 @@ def _make_private(path: Path) -> None:
 
 
 @contextmanager
-def explained(folder: Path) -> Iterator[None]:
+def explain_failures(folder: Path) -> Iterator[None]:
     """Names the cause of a failure, where that lies in the data folder."""
     try:
         yield

@@ -1,11 +1,14 @@
-"""Looking at all stored rows, and making them old enough to purge."""
+"""What the database's tests share: entering as a user, looking at all stored rows, and ageing them."""
 
 from datetime import UTC, datetime, timedelta
 
 import psycopg
+from msgspec import json
 
 from duebook.db.database import Database
+from duebook.domain.caller import AssistantCaller
 from tests.support import run_async
+from tests.support.clock import START
 
 _EXPIRING = {"todos": "trashed_at", "changes": "made_at", "lists": "deleted_at", "invitations": "expires_at"}
 
@@ -48,3 +51,8 @@ def miscounted_usage(superuser_url):
         where user_id is not null group by 1, 2 having sum(todos) <> 0 or sum(bytes) <> 0"""
     with psycopg.connect(superuser_url) as database:
         return database.execute(recount).fetchall()
+
+
+def request_of(user_id, session_id, now=START, calls=()):
+    """What `run_as_user` and `become_user` take."""
+    return json.encode({"caller": AssistantCaller(user_id, session_id), "now": now, "calls": calls}).decode()
