@@ -22,6 +22,7 @@ begin
     set_config('duebook.assistant', coalesce(session.assistant, ''), true),
     set_config('duebook.action', '', true),
     set_config('duebook.zone_changed', 'off', true),
+    set_config('duebook.from_app', '', true),
     set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,

@@ -24,7 +24,7 @@ def command(
     import sys
 
     from duebook.domain.errors import Refused
-    from duebook.local.acting_user import local_repository
+    from duebook.local.local_user import local_repository
     from duebook.services.export_file import Export, export_todos
 
     file = file or output

@@ -39,7 +39,7 @@ def command(
     from duebook.domain.import_types import AmbiguousDates, ImportOptions, UnknownColumns
     from duebook.domain.messages import in_english
     from duebook.domain.text import quoted
-    from duebook.local.acting_user import local_repository
+    from duebook.local.local_user import local_repository
     from duebook.services.import_file import ImportReport, import_todos
 
     name = None if file.name == "<stdin>" else Path(file.name).name

@@ -33,7 +33,7 @@ async def _on_deployment(email: str) -> str:
 
 async def _locally(email: str) -> str:
     from duebook.directory.samples import add_samples
-    from duebook.local.acting_user import local_repository
+    from duebook.local.local_user import local_repository
     from duebook.mcp_server.catalogue import call_tool
     from duebook.mcp_server.context import ToolContext
 

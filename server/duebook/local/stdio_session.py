@@ -13,8 +13,8 @@ from duebook.db.migrations import LOGIN_ROLE
 from duebook.db.reminders import ReminderQueue
 from duebook.domain.caller import AssistantCaller
 from duebook.domain.errors import Unavailable
-from duebook.local.acting_user import machine_zone
 from duebook.local.auth.local_accounts import local_caller
+from duebook.local.local_user import machine_zone
 from duebook.local.postgres import AUTH_ROLE, LocalPostgres
 from duebook.local.reminding import dev_url, local_channels, local_reminder_settings
 from duebook.local.setup import connect_as_auth
