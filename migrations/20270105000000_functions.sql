@@ -1438,6 +1438,15 @@ begin
   return new;
 end $$;
 
+-- schema/lists/read_etag.sql
+-- A short text that differs whenever one of the caller's lists does, as revisions only rise.
+create or replace function duebook.read_etag(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (select to_json(count(*) || '.' || sum(revision)) from duebook.lists);
+end $$;
+
+grant execute on function duebook.read_etag to authenticated;
+
 -- schema/lists/read_my_lists.sql
 create or replace function duebook.read_my_lists(request jsonb) returns json language plpgsql stable set search_path = '' as $$
 begin
@@ -1473,15 +1482,6 @@ begin
 end $$;
 
 grant execute on function duebook.read_overview to authenticated;
-
--- schema/lists/read_stamp.sql
--- A short text that differs whenever one of the caller's lists does, as revisions only rise.
-create or replace function duebook.read_stamp(request jsonb) returns json language plpgsql stable set search_path = '' as $$
-begin
-  return (select to_json(count(*) || '.' || sum(revision)) from duebook.lists);
-end $$;
-
-grant execute on function duebook.read_stamp to authenticated;
 
 -- schema/lists/read_tombstones.sql
 -- The todos that left each list after the given revision, and the lists for which that is no longer known.
@@ -2207,10 +2207,11 @@ begin
   end if;
 
   return json_build_object(
-    'total', page.total, 'has_more', has_more, 'places', page.places, 'last_completion', page.last_completion,
-    'lists', scope.lists, 'todos', todos, 'related', related, 'progress', progress,
-    'comments', case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end);
+    'total', page.total, 'has_more', has_more, 'places', page.places, 'sort', request -> 'sort', 'as_of', request -> 'as_of',
+    'closed_until', coalesce((bookmark ->> 'closed_until')::timestamptz, page.last_completion, '1900-01-01Z'),
+    'lists', scope.lists, 'todos', coalesce(todos, '[]'), 'related', coalesce(related, '[]'), 'progress', coalesce(progress, '{}'),
+    'comments', coalesce(case when commented_ids is not null
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end, '[]'));
 end $$;
 
 grant execute on function duebook.read_todos to authenticated;
@@ -2373,28 +2374,30 @@ grant execute on function duebook.with_subtasks to authenticated;
 
 -- schema/sessions/become_user.sql
 -- Checks the session, then takes the user's role and claims for the rest of the transaction. Returns their profile.
-create or replace function duebook.become_user(caller jsonb) returns json language plpgsql set search_path = '' as $$
+create or replace function duebook.become_user(request jsonb) returns json language plpgsql set search_path = '' as $$
 declare
+  caller jsonb := request -> 'caller';
   session record;
   profile duebook.profiles;
   hinted_zone text;
 begin
-  if caller ? 'link_hash' then
-    session := duebook.link_holder(caller);
-  else
-    session := duebook.live_session((caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ? 'in_browser');
-  end if;
+  case caller ->> 'credential'
+    when 'reminder_link' then session := duebook.link_holder(caller || jsonb_build_object('now', request -> 'now'));
+    when 'assistant', 'browser' then session := duebook.live_session(
+      (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ->> 'credential' = 'browser');
+  end case;
   profile := session.profile;
-  if profile.timezone is null and caller ? 'zone_hint' and duebook.knows_zone(caller ->> 'zone_hint') then
-    hinted_zone := caller ->> 'zone_hint';
+  if profile.timezone is null and duebook.knows_zone(request ->> 'zone_hint') then
+    hinted_zone := request ->> 'zone_hint';
   end if;
   -- The whole request context, so that nothing passes from one request of a batch to the next.
   perform set_config('request.jwt.claims', '{"sub":"' || profile.user_id::text || '"}', true),
-    set_config('duebook.now', caller ->> 'now', true),
+    set_config('duebook.now', request ->> 'now', true),
     set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
     set_config('duebook.assistant', coalesce(session.assistant, ''), true),
     set_config('duebook.action', '', true),
     set_config('duebook.zone_changed', 'off', true),
+    set_config('duebook.from_app', '', true),
     set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
@@ -2426,7 +2429,7 @@ end $$;
 
 -- schema/sessions/knows_zone.sql
 -- The server's zone rules may be newer than the database's.
-create or replace function duebook.knows_zone(zone text) returns boolean language plpgsql stable set search_path = '' as $$
+create or replace function duebook.knows_zone(zone text) returns boolean language plpgsql stable strict set search_path = '' as $$
 begin
   return now() at time zone zone is not null;
 exception when invalid_parameter_value then
@@ -2474,7 +2477,7 @@ grant execute on function duebook.me to authenticated;
 create or replace function duebook.run_as_user(request jsonb) returns setof json
 language plpgsql set search_path = '' as $$
 declare
-  result json := duebook.become_user(request -> 'caller');
+  result json := duebook.become_user(request);
   call jsonb;
 begin
   return next result;
