@@ -2,10 +2,12 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.helpers import BERLIN, ZONES
+from tests.support.calls import add, edit, share
 
 words = st.text(st.sampled_from(list("aZé搬😀 =\"'\\,;#@")), min_size=1, max_size=6).filter(str.strip)
 days = st.sampled_from(["2026-12-30", "2027-01-31", "2027-03-14", "2027-10-31"])
@@ -98,3 +100,48 @@ def test_an_old_backups_trash_is_kept_and_its_import_can_be_undone(new_user):
     assert [task["title"] for task in user.call("list_todos", status="trashed").tasks] == ["Old"]
     user.call("undo")
     assert user.call("list_todos").tasks == []
+
+
+def sections_of(user):
+    return [each for (each,) in user.sql("select sections from duebook.lists where not inbox")]
+
+
+@pytest.mark.parametrize("name", ["json", "markdown"])
+def test_sections_come_back_in_order_and_empty_ones_too(new_user, export_of, name):
+    old, new = new_user(), new_user()
+    add(old, "Peas", list="Shop", section="Frozen")
+    old.call("save_list", list="Shop", sections=["Fruit", "Frozen", "Dairy"])
+    new.call("import_todos", text=export_of(old, name))
+    assert sections_of(new) == [["Fruit", "Frozen", "Dairy"]]
+    new.call("save_list", list="Shop", remove_sections=["Fruit"])
+    new.call("import_todos", text=export_of(old, name))
+    assert sections_of(new) == [["Frozen", "Dairy"]]
+
+
+def test_an_empty_todoist_section_joins_a_list_and_goes_with_the_undo(new_user):
+    user, text = new_user(), "TYPE,CONTENT,INDENT\nsection,Later,\nsection,Now,\ntask,Paint,1\n"
+    user.call("save_list", list="Home", sections=["Own"])
+    user.call("import_todos", text=text, list="Home")
+    assert sections_of(user) == [["Own", "Later", "Now"]]
+    user.call("undo")
+    assert sections_of(user) == [["Own"]]
+
+
+def test_a_muted_list_stays_muted(new_user, export_of):
+    old, new = new_user(), new_user()
+    share(new_user(), "Club", old)
+    old.call("save_list", list="Club", muted=True)
+    new.call("import_todos", text=export_of(old))
+    assert [each["name"] for each in new.call("list_lists").data["lists"] if each.get("muted")] == ["Club"]
+
+
+def test_an_export_holds_nothing_from_before_joining_or_of_another_list(new_user, export_of):
+    ann, ben = new_user(), new_user()
+    secret = add(ann, "Secret", list="Club")
+    add(ann, "Open", list="Club", blocked_by=[secret])
+    edit(ann, secret, status="trashed")
+    done, following = ann.call("complete_todo", id=add(ann, "Bins", list="Club", repeat="FREQ=DAILY")).tasks
+    edit(ann, following["id"], list="Inbox")
+    share(ann, "Club", ben)
+    text = export_of(ben)
+    assert done["id"] in text and not [each for each in ("Secret", secret, following["id"]) if each in text]

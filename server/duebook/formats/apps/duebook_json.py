@@ -73,6 +73,8 @@ class _List(_Shape):
     archived: bool = False
     deleted_at: _Instant | None = None
     members: tuple[_Member, ...] = ()
+    sections: tuple[str, ...] = ()
+    muted: bool = False
 
 
 class _Comment(_Shape):
@@ -138,7 +140,10 @@ def read(text: str | bytes, context: ImportContext) -> None:
         raise too_many_todos(context.most_todos)
     context.timezone = known_zone(export.settings.timezone)
     for each in export.lists:
-        context.lists.append(TodoList(id="", name=each.name, archived=each.archived, deleted_at=each.deleted_at))
+        context.lists.append(
+            TodoList("", each.name, archived=each.archived, deleted_at=each.deleted_at, muted=each.muted)
+        )
+        context.sections += [(each.name, section) for section in each.sections if not each.deleted_at]
         if each.members:
             context.warn(
                 "A shared list that is new to you comes in as your own, without its members", each.name, "list"
@@ -213,7 +218,14 @@ def write(context: ExportContext) -> Iterator[str]:
     """One todo a line: readable and easy to compare."""
     workspace, profile = context.workspace, context.workspace.profile
     lists = [
-        _List(each.name, each.archived, each.deleted_at, tuple(_Member(one.name, one.role) for one in each.members))
+        _List(
+            each.name,
+            each.archived,
+            each.deleted_at,
+            tuple(_Member(one.name, one.role) for one in each.members),
+            each.sections,
+            each.muted,
+        )
         for each in workspace.lists.values()
     ]
     encode = msgspec.json.Encoder().encode

@@ -159,6 +159,9 @@ def _read_item(entry: Entry, state: str, text: str, context: ImportContext) -> N
 def write(context: ExportContext) -> Iterator[str]:
     # Those without a section come first, since nothing can end a section but the next.
     lists: defaultdict[str, dict[str | None, list[str]]] = defaultdict(lambda: {None: []})
+    for each in context.workspace.live_lists():
+        for name in each.sections:
+            lists[each.id][name] = []
     for todo, depth in context.todos():
         if not depth:
             lines = lists[todo.list_id].setdefault(todo.section, [])

@@ -9,6 +9,7 @@ from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.pauses import excuse_past
 from duebook.domain.edits.scheduling import pin_to_zone
+from duebook.domain.edits.sections import ensure_section
 from duebook.domain.import_types import DUEBOOK_SOURCE, ParsedFile, is_others_row
 from duebook.domain.messages import Message
 from duebook.domain.todo import Todo, TodoList
@@ -107,6 +108,7 @@ class Merge:
         only_viewed: Counter[str] = Counter()
         used = {self._list_ids[todo.id] for todo in imported.todos if todo.id not in self._same}
         named = {todo.list_id for todo in imported.todos}
+        imported_before = {todo.list_id for todo in self.already_there}
         for wanted in imported.lists:
             # A list whose todos are all elsewhere by now was renamed or merged, and is not made again.
             if (home := self._target_lists[wanted.id]).id not in workspace.lists and (
@@ -116,6 +118,9 @@ class Merge:
                     workspace.lists[home.id] = replace(home)
                 else:
                     workspace.add_list(replace(home))
+            elif home.id in workspace.lists and home.role != "viewer" and wanted.id not in imported_before:
+                for section in wanted.sections:  # only the first time, or those removed since would come back
+                    ensure_section(workspace.lists[home.id], section)
         for read in imported.todos:
             if read.id not in self._same:
                 if (home := workspace.lists[self._list_ids[read.id]]).role == "viewer":

@@ -54,7 +54,7 @@ class ExportContext:
     def _person(self, todo: Todo, user_id: str | None) -> str | None:
         if user_id == self.workspace.profile.user_id:
             return ME
-        return self.workspace.member_names(todo.list_id).get(user_id) if user_id else None
+        return self.workspace.name_in(todo.list_id, user_id)
 
     def assignee(self, todo: Todo) -> str | None:
         return self._person(todo, todo.assignee_id)

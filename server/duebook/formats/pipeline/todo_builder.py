@@ -37,18 +37,32 @@ class _Lists:
                 raise Refused(f"An account holds at most {limits.LISTS_PER_USER:,} lists. Import into one list.")
         return self._by_spelling[spelling]
 
-    def section(self, list_id: str, entry: Entry) -> str | None:
-        """In its first spelling."""
+    def section(self, list_id: str, entry: Entry, *, lasts: bool) -> str | None:
+        """In its first spelling. A todo in the trash may name one that has been removed."""
         if not (name := one_line(entry.section or "")):
             return None
         if len(name) > limits.NAME_CHARACTERS:
             self._context.add_note(entry, "Section", name, f"is cut to {limits.NAME_CHARACTERS} characters")
             name = truncate(name, limits.NAME_CHARACTERS)
-        known = self._sections[list_id]
+        known = self._sections[list_id] if lasts else {}
         if fold_name(name) not in known and len(known) == limits.SECTIONS:
             self._context.add_note(entry, "Section", name, f"is one of over {limits.SECTIONS} in its list")
             return None
         return known.setdefault(fold_name(name), name)
+
+    def declare_section(self, list_name: str, name: str) -> None:
+        """So that it keeps its place, and comes along even if it is empty."""
+        if name := truncate(one_line(name), limits.NAME_CHARACTERS):
+            known = self._sections[self.named(list_name).id]
+            if fold_name(name) in known or len(known) < limits.SECTIONS:
+                known.setdefault(fold_name(name), name)
+            else:
+                self._context.warn(f"A list's sections beyond {limits.SECTIONS} are left out", name, "section")
+
+    def finished(self) -> list[TodoList]:
+        for each in self.by_key.values():
+            each.sections = tuple(self._sections[each.id].values())
+        return list(self.by_key.values())
 
     def describe(self, described: list[TodoList]) -> None:
         """A deleted list comes along only for the sake of its todos in the trash, and yields to a live namesake."""
@@ -56,7 +70,7 @@ class _Lists:
         for each in sorted(described, key=lambda each: each.deleted_at is None):
             if each.deleted_at is None or each.name in in_use:
                 found = self.named(each.name)
-                found.archived = each.archived
+                found.archived, found.muted = each.archived, each.muted
                 found.deleted_at = each.deleted_at and self._context.workspace.now
 
 
@@ -68,6 +82,8 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         _move_to_one_list(context, into_list)
     else:
         lists.describe(context.lists)
+    for list_name, section in context.sections:
+        lists.declare_section(into_list or list_name, section)
 
     entries, names = context.entries, EntryIndex(context.entries)
     made: dict[int, Todo] = {}
@@ -77,7 +93,7 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         entry, parents[index], depths[index] = entries[index], above, depth
         if above is None:
             todo = made[index] = build_todo(entry, lists.named(entry.list_name).id, context)
-            todo.section = lists.section(todo.list_id, entry)
+            todo.section = lists.section(todo.list_id, entry, lasts=not todo.trashed_at)
             place = fold(one_line(entry.list_name) or INBOX)
         else:
             parent = made[above]
@@ -94,7 +110,7 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
     link_blockers(context, names, made, parents)
     link_occurrences(entries, names, made)
 
-    imported = ParsedFile(name, list(lists.by_key.values()), [])
+    imported = ParsedFile(name, lists.finished(), [])
     for index, todo in made.items():
         entry = entries[index]
         imported.todos.append(todo)
