@@ -14,7 +14,7 @@ from duebook.mcp_server.arguments import Schema
 FILE = Path(__file__).parent.parent / "widget" / "src" / "model" / "todo.generated.ts"
 
 _SIMPLE = {"string": "string", "integer": "number", "boolean": "boolean"}
-_NARROWER = {"priority": "Priority", "repeat_from": '"due" | "completion"'}
+_NARROWER = {"priority": "Priority", "repeat_from": '"due" | "completion"', "if_missed": '"skip" | "keep"'}
 
 
 def _type(schema: Schema) -> str:

@@ -53,6 +53,7 @@ class Widget:
         self.titles = ui.locator("main .row .title")
         self.heading = ui.get_by_role("heading", level=1)
         self.toast = ui.locator(".toast")
+        self.warning = ui.locator(".warning")
         self.banner = ui.locator(".banner")
         self.refusals = ui.locator(".refusal")
         self.sheet = ui.get_by_role("dialog")

@@ -79,6 +79,7 @@ def test_what_is_refused_or_was_changed_since_is_kept_and_not_applied(app, user,
     widget.until(lambda: widget.on_device("actions").count('"refused"') == 2)
     widget.page.reload()
     expect(widget.refusals.first).to_contain_text("Notes: Oat")  # an edit of an older copy would be refused again
+    widget.refusals.last.click()
     widget.button("Discard", widget.refusals.last).click()
     widget.button("Edit", widget.refusals).click()
     expect(widget.field("Notes")).to_have_value("Two litres")

@@ -40,14 +40,14 @@ APP_TASK = record(
         for name, kind in WHOLE_TASK["properties"].items()
         if name not in {*_DERIVED, *WHOLE_TASK["required"]}
     }
-    | dict.fromkeys(("assignee_id", "completed_at", "claimed_until"), STRING)
+    | dict.fromkeys(("assignee_id", "series_day", "completed_at", "claimed_until"), STRING)
     | dict.fromkeys(("rotate_ids", "notify_ids", "blocker_ids"), array(STRING))
     | {"comment_count": INTEGER, "comments": array(record(dict.fromkeys(("id", "author_id", "when", "text"), STRING)))},
 )
 
 
 def _instant(moment: datetime | None) -> str | None:
-    return moment and moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    return moment.astimezone(UTC).isoformat().replace("+00:00", "Z") if moment else None
 
 
 def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
@@ -58,6 +58,7 @@ def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
         # One that was only just added has no position yet, and comes last.
         "order": "999999999999999" if todo.order is None else f"{todo.order:f}",
         "due": _instant(todo.due_at),
+        "series_day": todo.series and todo.series.scheduled.isoformat(),
         "remind_at": [_instant(moment) for moment in todo.remind_at],
         "completed_at": _instant(todo.completed_at),
         "assignee_id": todo.assignee_id and member_handle(todo.assignee_id),

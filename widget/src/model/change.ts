@@ -3,18 +3,25 @@ import { timeOf } from "./dates";
 import type { Change, Todo } from "./types";
 
 /** The fields that a change calls by another name than a todo does. */
-export const ARGUMENTS = { assignee_id: "assignee", rotate_ids: "rotate", blocker_ids: "blocked_by" } as const;
+export const ARGUMENTS = {
+  assignee_id: "assignee",
+  rotate_ids: "rotate",
+  notify_ids: "notify",
+  blocker_ids: "blocked_by",
+  snoozed_until: "snooze",
+} as const;
 
 /** All ways of being empty read as null. */
 const plain = (value: unknown) => (value && (value as []).length !== 0 ? value : null);
 export const same = (a: unknown, b: unknown) => JSON.stringify(plain(a)) === JSON.stringify(plain(b));
 
 function trimmed(edits: Partial<Todo>, todo: Todo): Partial<Todo> {
-  const { title, notes, remind_at } = edits;
+  const { title, notes, remind_at, skip_dates } = edits;
   return {
     ...edits,
     ...(title !== undefined && { title: title.replace(/\s*\n\s*/g, " ").trim() || todo.title }),
     ...(notes !== undefined && notes !== todo.notes && { notes: notes.trim() }),
+    ...(skip_dates && { skip_dates: skip_dates.filter(Boolean) }),
     ...(remind_at && { remind_at: remind_at.filter(Boolean) }),
   };
 }

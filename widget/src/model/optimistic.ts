@@ -34,7 +34,19 @@ function statusPatch(status: Change["status"], today: string): Patch {
 }
 
 function ownPatch(todo: Todo, change: Change, { today, myId }: ViewContext): Patch {
-  const { status, add_tags, remove_tags, clear = [], due, snooze, comment, after, series, was, ...fields } = change;
+  const {
+    status,
+    add_tags,
+    remove_tags,
+    clear = [],
+    due,
+    comment,
+    after,
+    series,
+    was,
+    add_subtasks,
+    ...fields
+  } = change;
   const patch: Record<string, unknown> = statusPatch(status, today);
   for (const [argument, value] of Object.entries(fields)) patch[FIELDS[argument] ?? argument] = value;
   for (const argument of clear) if (argument !== "time") patch[FIELDS[argument] ?? argument] = null;
@@ -42,12 +54,13 @@ function ownPatch(todo: Todo, change: Change, { today, myId }: ViewContext): Pat
     patch.tags = [...(todo.tags ?? []).filter((tag) => !remove_tags?.includes(tag)), ...(add_tags ?? [])];
   }
   if (due) patch.due = timeOf(due) || clear.includes("time") ? due : joinDue(due, timeOf(todo.due));
-  if (snooze) patch.remind_at = [...(todo.remind_at ?? []), snooze];
   if (comment) {
     patch.comments = [...(todo.comments ?? []), { id: "", author_id: myId, when: "", text: comment }];
     patch.comment_count = (todo.comment_count ?? 0) + 1;
   }
-  if ("due" in patch) patch.due_at = null;
+  if ("due" in patch) Object.assign(patch, { due_at: null, snoozed_until: null, missed: null });
+  // Only the server knows the next date. Naming the field lets later actions learn it.
+  if (status === "skipped") patch.due = todo.due;
   if ("notes" in patch) patch.more_notes = null;
   if (change.list_id && change.list_id !== todo.list_id)
     Object.assign(patch, { parent: null, section: change.section ?? null });

@@ -8,11 +8,14 @@ export interface Repeat {
   INTERVAL?: string;
   BYDAY?: string;
   BYMONTHDAY?: string;
+  BYHOUR?: string;
+  BYMINUTE?: string;
   COUNT?: string;
   UNTIL?: string;
 }
 
-const ANY_FREQUENCY = /^(FREQ=(DAILY|WEEKLY|MONTHLY|YEARLY)|(INTERVAL|COUNT)=\d+|UNTIL=\d{8})$/;
+const ANY_FREQUENCY =
+  /^(FREQ=(DAILY|WEEKLY|MONTHLY|YEARLY)|(INTERVAL|COUNT|BYMINUTE)=\d+|BYHOUR=[\d,]+|BYSECOND=0+|UNTIL=\d{8})$/;
 const BY_FREQUENCY: Record<string, RegExp> = {
   WEEKLY: /^BYDAY=[A-Z,]+$/,
   MONTHLY: /^(BYDAY=(-1|[1-4])[A-Z]{2}|BYMONTHDAY=(-1|\d+))$/,
@@ -25,6 +28,12 @@ export function parseRepeat(rule: string): Repeat | undefined {
   const plain = parts.every((part) => ANY_FREQUENCY.test(part) || BY_FREQUENCY[repeat.FREQ]?.test(part));
   return plain && !(repeat.BYDAY && repeat.BYMONTHDAY) ? repeat : undefined;
 }
+
+/** The times of day that the rule itself names, as "08:00". */
+export const timesOf = ({ BYHOUR, BYMINUTE = "" }: Repeat) =>
+  BYHOUR?.split(",")
+    .map((hour) => `${hour.padStart(2, "0")}:${BYMINUTE.padStart(2, "0")}`)
+    .sort() ?? [];
 
 export const writeRepeat = (repeat: Repeat) =>
   Object.entries(repeat)

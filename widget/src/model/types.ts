@@ -35,6 +35,7 @@ export interface List {
   revision: number;
   inbox?: boolean;
   archived?: boolean;
+  muted?: boolean;
   members: Member[];
   /** Their names by id, for what they did. */
   former_members?: Record<string, string>;
@@ -124,5 +125,6 @@ export type Change = Partial<Omit<AppTask, "comments">> & {
   series?: boolean;
   comment?: string;
   snooze?: string;
+  add_subtasks?: object[];
   was?: Record<string, unknown>;
 };

@@ -10,18 +10,14 @@ import { t } from "../text/language";
 import { perform, randomId } from "./outbox";
 import { inbox, listOf, shownTodos, viewContext, writableLists } from "./selectors";
 import { state, update } from "./store";
+import { setStatus } from "./todo-actions";
 
 const ID_LETTERS = 10;
-/** The mark of an item in a pasted list. */
-const BULLET = /^\s*(?:[-*•·]\s+(?:\[ \]\s+)?|\d{1,3}[.)]\s+|\d{1,3}、|[☐□]\s*)/;
 
 export type Reading = Parsed & { line: string };
 let addedSoFar = 0;
 
-export function linesOf(text: string): string[] {
-  const lines = text.split("\n").filter((line) => line.trim());
-  return lines.length > 1 ? lines.map((line) => line.replace(BULLET, "")).filter((line) => line.trim()) : lines;
-}
+export const linesOf = (text: string) => text.split("\n").filter((line) => line.trim());
 
 /** What a line says. `ignored` holds the words of the chips that were taken back. */
 export function readLine(line: string, ignored: string[], parent?: Todo): Reading {
@@ -49,7 +45,9 @@ function defaults({ fields }: Reading, parent?: Todo) {
   };
 }
 
-export function add(readings: Reading[], parent?: Todo) {
+/** The items of `add_todos`, and the todos that they should become. A line that is only a list's mark is left out. */
+export function newTodos(lines: Reading[], parent?: Todo) {
+  const readings = lines.filter((reading) => reading.title.trim());
   const items = readings.map((reading) => {
     const usual = defaults(reading, parent);
     return { ...usual, ...reading.fields, tags: usual.tags, title: reading.title.trim(), new_id: randomId(ID_LETTERS) };
@@ -66,6 +64,12 @@ export function add(readings: Reading[], parent?: Todo) {
     }),
   );
   const patches: Patches = Object.fromEntries(todos.map((todo) => [todo.id, todo]));
+  return { items, todos, patches, ticked: todos.filter((_, place) => readings[place]?.completed) };
+}
+
+export function add(readings: Reading[], parent?: Todo) {
+  const { items, todos, patches, ticked } = newTodos(readings, parent);
+  if (!todos.length) return;
   const text = readings.map((reading) => reading.line).join("\n");
   const [first] = todos;
   const alone = { ...viewContext(), todos: new Map(todos.map((todo) => [todo.id, todo])) };
@@ -80,6 +84,7 @@ export function add(readings: Reading[], parent?: Todo) {
     done: place ? t.didAddTo(todos, place) : t.didAdd(todos),
     typed: { text, editor: parent && { kind: "editor", id: parent.id, subtask: text } },
   });
+  if (ticked.length) setStatus(ticked, "completed");
   const ids = todos.map((todo) => todo.id);
   if (!parent)
     update({

@@ -1,14 +1,15 @@
 /** The editor's edits stay apart from the stored todo, and only the difference is sent. */
 import { changeOf } from "../model/change";
+import { withProgress } from "../model/optimistic";
 import { type Change, MOST_ADDED, type Todo } from "../model/types";
 import { editsInWords } from "../text/format";
 import { t } from "../text/language";
-import { add, linesOf, readLine } from "./adding";
+import { linesOf, newTodos, readLine } from "./adding";
 import { host } from "./host";
 import { shownTodos } from "./selectors";
 import { isFull, state, update } from "./store";
 import { refresh } from "./sync";
-import { changeTodos, comment, setStatus } from "./todo-actions";
+import { changeTodos, setStatus, tick } from "./todo-actions";
 import type { EditorSheet } from "./types";
 
 /** The todos that have been open in the editor. One may leave the device while the user is still typing. */
@@ -53,20 +54,28 @@ function changeIn(sheet: EditorSheet): Change {
 export const hasEdits = (sheet: EditorSheet) =>
   Object.keys(changeIn(sheet)).length > 0 || !!sheet.subtask?.trim() || !!sheet.comment?.trim();
 
-export function sendEdits(sheet: EditorSheet, change: Change) {
+/** All that is typed in the editor as one change, and so one undo, with what its action needs besides. */
+function typedIn(sheet: EditorSheet, todo: Todo, fields = changeIn(sheet)) {
+  const { id, edits, subtask = "", ignored = [] } = sheet;
+  const comment = sheet.comment?.trim() || undefined;
+  const readings = linesOf(subtask)
+    .slice(0, MOST_ADDED)
+    .map((line) => readLine(line, ignored, todo));
+  const { items, patches } = newTodos(readings, todo);
+  const change: Change = { ...fields, ...(comment && { comment }), ...(items.length && { add_subtasks: items }) };
+  const text = [editsInWords({ ...todo, ...edits }, fields), subtask, comment].filter(Boolean).join("\n");
+  const typed = text ? { text, editor: { kind: "editor" as const, id, edits, subtask, comment } } : undefined;
+  return [change, { typed, patches: withProgress(patches, shownTodos()) }] as const;
+}
+
+export function sendEdits(sheet: EditorSheet, fields: Change) {
   const todo = editedTodo(sheet);
   if (!todo) return;
-  const { id, edits = {} } = sheet;
-  const subtasks = linesOf(sheet.subtask ?? "").slice(0, MOST_ADDED);
-  if (subtasks.length)
-    add(
-      subtasks.map((line) => readLine(line, sheet.ignored ?? [], todo)),
-      todo,
-    );
-  if (sheet.comment?.trim()) comment(todo, sheet.comment.trim());
-  if (!Object.keys(change).length) return;
-  const typed = { text: editsInWords({ ...todo, ...edits }, change), editor: { kind: "editor" as const, id, edits } };
-  changeTodos([todo], change, t.didEdit([{ ...todo, title: change.title ?? todo.title }]), { typed });
+  const [change, extras] = typedIn(sheet, todo, fields);
+  const done = (change.status === "restored" ? t.didRestore : t.didEdit)([
+    { ...todo, title: change.title ?? todo.title },
+  ]);
+  if (Object.keys(change).length) changeTodos([todo], change, done, extras);
 }
 
 export function saveEditor(sheet: EditorSheet) {
@@ -77,10 +86,20 @@ export function saveEditor(sheet: EditorSheet) {
   update({ sheet: sheet.back });
 }
 
-/** What was typed, such as the reason, is saved first. */
-export function giveUp(sheet: EditorSheet, todo: Todo) {
-  sendEdits(sheet, changeIn(sheet));
-  setStatus([todo], "cancelled");
+export const giveUp = (sheet: EditorSheet, todo: Todo) => setStatus([todo], "cancelled", ...typedIn(sheet, todo));
+export const restoreEdited = (sheet: EditorSheet) => sendEdits(sheet, { ...changeIn(sheet), status: "restored" });
+
+/** The edits come first, so that a repeat's next occurrence has them. */
+export function tickEdited(sheet: EditorSheet, todo: Todo): boolean {
+  const ticked = tick(todo, ...typedIn(sheet, todo));
+  if (ticked) update({ sheet: { kind: "editor", id: sheet.id, back: sheet.back } });
+  return ticked;
+}
+
+export function revertEdit(field: string) {
+  if (state.sheet?.kind !== "editor") return;
+  const { [field as keyof Todo]: _, ...edits } = state.sheet.edits ?? {};
+  amendEditor({ edits });
 }
 
 export function cancelEditor(sheet: EditorSheet) {

@@ -2,13 +2,14 @@
  * Every change to todos is an action. It shows at once, waits on the device, and is sent in its turn.
  * Its key lets it be sent again after any failure, as the server applies a key once.
  */
+import { same } from "../model/change";
 import { reversed } from "../model/optimistic";
-import type { Message, Reply } from "../model/types";
+import type { Message, Reply, Todo } from "../model/types";
 import { t } from "../text/language";
 import { host } from "./host";
 import { tellModel } from "./model-context";
 import { mergeTodos, snapshot } from "./replica";
-import { shownTodos } from "./selectors";
+import { sectionsOf, shownTodos } from "./selectors";
 import { call, failureOf, isTransient } from "./server";
 import { readClock, state, update, warn } from "./store";
 import type { Action, Intent, Notice } from "./types";
@@ -75,12 +76,14 @@ export function perform(intent: Intent, reword?: (reply: Reply) => string | unde
     status: "waiting",
   };
   const back = reversed(intent.patches, shownTodos());
+  const sections = Object.fromEntries(Object.keys(intent.sections ?? {}).map((id) => [id, sectionsOf(id)]));
   const undo = () =>
     perform({
       tool: "undo",
       input: { change: changes.get(key) },
       undoes: key,
       patches: back,
+      sections,
       subject: t.undo,
       done: t.undone,
     });
@@ -91,19 +94,25 @@ export function perform(intent: Intent, reword?: (reply: Reply) => string | unde
   sendWaiting().then(afterSending);
 }
 
-/** Later actions were made on this one's optimistic update. They now learn the real one. */
+/** What an action expects of each todo, by id. */
+const preconditionsOf = ({ changes = [], was = {} }: Action["input"]) => [
+  ...Object.entries(was),
+  ...changes.map(({ id = "", was = {} }) => [id, was] as const),
+];
+
+/** Later actions were made on this one's optimistic update. They now learn its real outcome. */
 function rebaseLaterActions({ key, patches }: Action, { change, tasks = [] }: Reply) {
   for (const later of unsent()) {
-    const [edit] = later.input.changes ?? [];
-    const [patch, saved] = [patches[edit?.id ?? ""], tasks.find((todo) => todo.id === edit?.id)];
-    if (later.undoes === key) revise(later.key, { input: { change } });
-    else if (edit?.was && patch && saved) {
-      const predicted = (field: string) => (patch.id || field in patch) && !(field === "notes" && saved.more_notes);
-      const real = Object.keys(edit.was)
-        .filter(predicted)
-        .map((field) => [field, saved[field as "title"] ?? null]);
-      revise(later.key, { input: { changes: [{ ...edit, was: { ...edit.was, ...Object.fromEntries(real) } }] } });
-    } else continue;
+    const input = later.undoes === key ? { change } : structuredClone(later.input);
+    for (const [id, was] of preconditionsOf(input)) {
+      const [patch, saved] = [patches[id], tasks.find((todo) => todo.id === id)];
+      for (const field of patch && saved ? Object.keys(was) : []) {
+        const isCut = field === "notes" && saved?.more_notes;
+        if ((patch?.id || field in (patch ?? {})) && !isCut) was[field] = saved?.[field as keyof Todo] ?? null;
+      }
+    }
+    if (same(input, later.input)) continue;
+    revise(later.key, { input });
     store(later.key);
   }
 }

@@ -75,6 +75,12 @@ export const isFull = () => state.fullscreen || state.expanded;
 export const warn = (more: Message[] = []) => more.length && update({ warnings: [...state.warnings, ...more] });
 export const closeSheet = () => update({ sheet: undefined });
 
+/** Ticked or unticked, these stay where they are until the view is left, so that no row moves under a finger. */
+export function holdInPlace(todos: { id: string }[]) {
+  const ticked = new Set([...state.listing.ticked, ...todos.map((todo) => todo.id)]);
+  if (todos.length) update({ listing: { ...state.listing, ticked } });
+}
+
 export function readClock() {
   const instant = Date.now() + state.skew;
   const now = localMoment(instant, state.timezone);

@@ -7,13 +7,15 @@ import { host } from "./host";
 import { onSent, sendWaiting, settle, unsent, writeCount } from "./outbox";
 import { isViewPending, openView, readEveryPage, readRelatives, readView, readWhole } from "./queries";
 import { applyOverview, dropStale, mergeTodos, nextStep, revisions } from "./replica";
-import { hasAllOf, listOf } from "./selectors";
+import { hasAllOf, listOf, todosOnScreen } from "./selectors";
 import { call, failureOf } from "./server";
-import { isFull, readClock, state, update } from "./store";
+import { holdInPlace, isFull, readClock, state, update } from "./store";
 
 /** A chat's stored result may be from any day. */
 const STALE = "unknown";
 const POLL_MS = 2_000;
+/** After a longer pause the user has been away, and rows may move. */
+const WATCHING_MS = 15_000;
 const CARD_POLL_MS = 30_000;
 /** An account with more open todos is read view by view. */
 const MOST_CACHED = 20_000;
@@ -83,6 +85,7 @@ async function syncOnce() {
   if (unsent().length && state.connection !== "online") return;
   const writes = writeCount();
   const sent = state.actions.filter((action) => action.status === "sent");
+  const isWatching = isFull() && Date.now() - lastSyncAt < WATCHING_MS;
   lastSyncAt = Date.now();
   const reply = await call("sync_todos", {
     etag: sent.length ? undefined : etag,
@@ -92,6 +95,8 @@ async function syncOnce() {
   // It may be older than a write's own reply. That write asks again.
   if (writes !== writeCount()) return;
   const { view } = state.listing;
+  const closed = new Set(reply.tasks?.flatMap((todo) => (todo.completed ? todo.id : [])));
+  if (isWatching && closed.size) holdInPlace(todosOnScreen().filter((todo) => isOpen(todo) && closed.has(todo.id)));
   if (reply.lists) applyDelta(reply);
   await cacheLists(reply.reset ?? []);
   etag = reply.etag;

@@ -2,12 +2,13 @@
 import { same } from "../model/change";
 import { optimisticPatches, withProgress } from "../model/optimistic";
 import { ancestors, descendants, isOpen } from "../model/status";
-import type { Change, Reply, Todo } from "../model/types";
+import { type Change, MOST_ADDED, type Reply, type Todo } from "../model/types";
 import { dueInWords } from "../text/format";
 import { t } from "../text/language";
 import { perform } from "./outbox";
 import { localTodos, shownTodos, viewContext } from "./selectors";
-import { state, update } from "./store";
+import { call } from "./server";
+import { closeSheet, holdInPlace, state, update } from "./store";
 import type { Intent } from "./types";
 
 const DOUBLE_CLICK_MS = 400;
@@ -30,26 +31,46 @@ function asStored(id: string, was: Record<string, unknown>) {
   return Object.fromEntries(Object.keys(was).map((field) => [field, fact(field as keyof Todo)]));
 }
 
+const SETTLING: Change["status"][] = ["completed", "cancelled", "skipped"];
+
+/** A change of a repeat is meant for the occurrence on screen, however late it reaches the server. */
+function changeFor(todo: Todo, change: Change) {
+  const repeats = todo.repeat && isOpen(todo);
+  const settles = repeats && SETTLING.includes(change.status);
+  const was = { ...(settles && { due: todo.due }), ...(repeats && change.was && { completed: false }), ...change.was };
+  const through =
+    settles && change.status === "completed" ? new Date(Date.now() + state.skew).toISOString() : undefined;
+  return { id: todo.id, ...change, through, was: Object.keys(was).length ? asStored(todo.id, was) : undefined };
+}
+
 export function changeTodos(todos: Todo[], change: Change, done: string, { reword, patches, ...more }: Extras = {}) {
   const follows =
     change.list_id || change.section || change.status === "completed" || change.clear?.includes("section");
   const named = follows ? topmost(todos) : todos;
-  const ids = named.map((todo) => todo.id);
   const predicted = optimisticPatches(named, change, viewContext());
   for (const [id, patch] of Object.entries(patches ?? {})) predicted[id] = { ...predicted[id], ...patch };
-  const was = change.was && asStored(ids[0] ?? "", change.was);
-  const input = { changes: [{ ...(ids.length === 1 ? { id: ids[0] } : { where: { ids } }), ...change, was }] };
-  perform({ tool: "update_todos", input, patches: predicted, subject: t.named(todos), done, ...more }, reword);
+  const repeats = SETTLING.includes(change.status) ? named.filter((todo) => todo.repeat) : [];
+  const singly = new Set(named.length === 1 ? named : repeats.slice(0, MOST_ADDED - 1));
+  const ids = named.flatMap((todo) => (singly.has(todo) ? [] : todo.id));
+  const changes = [
+    ...[...singly].map((todo) => changeFor(todo, change)),
+    ...(ids.length ? [{ where: { ids }, ...change }] : []),
+  ];
+  perform(
+    { tool: "update_todos", input: { changes }, patches: predicted, subject: t.named(todos), done, ...more },
+    reword,
+  );
 }
 
-export function setStatus(todos: Todo[], status: "open" | "completed" | "cancelled") {
+/** `edits` are applied first, in the same change. */
+export function setStatus(todos: Todo[], status: "open" | "completed" | "cancelled", edits?: Change, extras?: Extras) {
   const all = shownTodos();
   const along =
     status === "open" ? todos.flatMap((todo) => ancestors(todo, all)) : descendants(todos, all).filter(isOpen);
-  const ticked = new Set([...state.listing.ticked, ...[...todos, ...along].map((todo) => todo.id)]);
-  update({ listing: { ...state.listing, ticked } });
+  holdInPlace([...todos, ...along]);
   const done = { open: t.didReopen, completed: t.didComplete, cancelled: t.didCancel }[status](todos);
-  changeTodos(todos, { status }, done, {
+  changeTodos(todos, { ...edits, status }, done, {
+    ...extras,
     reword({ tasks }) {
       const next = localTodos().get(tasks?.find((todo) => isOpen(todo) && todo.repeat)?.id ?? "")?.due;
       return status === "completed" && todos.length === 1 && next ? t.nextOccurrence(dueInWords(next)) : undefined;
@@ -58,11 +79,11 @@ export function setStatus(todos: Todo[], status: "open" | "completed" | "cancell
 }
 
 /** False for the second half of a double click, which would take the tick back. */
-export function tick(todo: Todo): boolean {
+export function tick(todo: Todo, edits?: Change, extras?: Extras): boolean {
   const at = performance.now();
   if (lastTick.id === todo.id && at - lastTick.at < DOUBLE_CLICK_MS) return false;
   lastTick = { id: todo.id, at };
-  setStatus([todo], todo.completed ? "open" : "completed");
+  setStatus([todo], todo.completed ? "open" : "completed", edits, extras);
   return true;
 }
 
@@ -71,9 +92,17 @@ export const restore = (todos: Todo[]) => changeTodos(todos, { status: "restored
 export function trash(todos: Todo[]) {
   const all = shownTodos();
   const going = [...todos, ...descendants(todos, all)].filter((todo) => !todo.trashed);
+  const named = topmost(todos);
+  // What someone has written meanwhile must not go to the trash unseen.
+  const textOf = ({ title, notes = "", more_notes, comment_count = 0 }: Todo) => ({
+    title,
+    comment_count,
+    ...(!more_notes && { notes }),
+  });
+  const was = Object.fromEntries(named.slice(0, MOST_ADDED).map((todo) => [todo.id, textOf(todo)]));
   perform({
     tool: "delete_todos",
-    input: { ids: topmost(todos).map((todo) => todo.id) },
+    input: { ids: named.map((todo) => todo.id), was },
     patches: withProgress(Object.fromEntries(going.map(({ id }) => [id, { trashed: true }])), all),
     subject: t.named(todos),
     done: t.didDelete(todos),
@@ -89,5 +118,21 @@ export function comment(todo: Todo, text: string) {
   });
 }
 
-export const undoChange = (change: string) =>
-  perform({ tool: "undo", input: { change }, patches: {}, subject: t.undo, done: t.undone });
+export const endSnooze = (todo: Todo) => changeTodos([todo], { clear: ["snooze"] }, t.didEdit([todo]));
+
+const NOT_UNDONE = ["already_undone", "nothing_left_to_revert", "list_stays"];
+
+export function undoChange(change: string) {
+  closeSheet();
+  perform({ tool: "undo", input: { change }, patches: {}, subject: t.undo, done: t.undone }, ({ total, warnings }) =>
+    !total && warnings?.some(({ code }) => NOT_UNDONE.includes(code)) ? t.nothingUndone : undefined,
+  );
+}
+
+/** An old change may have been built on since, so the user is asked before that work goes with it. */
+export async function undoFromHistory(change: string) {
+  const { warnings } = await call("undo", { change, preview: true });
+  const warning = warnings?.find(({ code }) => code === "later_work_trashed");
+  if (warning) update({ sheet: { kind: "undo", change, warning } });
+  else undoChange(change);
+}

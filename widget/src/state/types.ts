@@ -31,13 +31,21 @@ export type Sheet =
   | { kind: "options"; listId: string; anchor: DOMRect }
   | { kind: "list"; listId?: string }
   | { kind: "emptyTrash" }
+  | { kind: "undo"; change: string; warning: Message }
   | { kind: "share" | "delete"; listId: string }
   | { kind: "section"; listId: string; name?: string };
 
 export interface Intent {
   tool: string;
-  input: { changes?: (Change & { id?: string; where?: object })[]; change?: string; [name: string]: unknown };
+  input: {
+    changes?: (Change & { id?: string; where?: object })[];
+    change?: string;
+    was?: Record<string, Record<string, unknown>>;
+    [name: string]: unknown;
+  };
   patches: Patches;
+  /** The optimistic update of lists' sections, by list id. */
+  sections?: Record<string, string[]>;
   /** What it is about, and what to say once it is saved. */
   subject: string;
   done: string;

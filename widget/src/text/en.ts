@@ -161,6 +161,11 @@ export const en = {
     blocked_by: "Waits for",
     remind_at: "Remind at",
     after: "Order",
+    notify: "Also remind",
+    if_missed: "Missed dates",
+    skip_dates: "Skip on",
+    completed: "Completed",
+    comment_count: "Comments",
   },
   plain: {
     priority: "Priority",
@@ -275,6 +280,15 @@ export const en = {
   didEmptyTrash: "Emptied the trash of your lists",
   didRemoveMember: (name: string, links: number) =>
     `Removed ${name}${links ? `. ${counted(links, "unused link")} ended` : ""}`,
+  everyone: "Everyone",
+  ifMissed: { skip: "Pass over", keep: "Stay owed" },
+  moreTimes: "More times",
+  skipMore: "Skip more",
+  skipThrough: "Skip through",
+  missed: (count: number) => `${count} more missed`,
+  repeatAt: (days: string, times: string) => `${days} at ${times}`,
+  nothingUndone: "Nothing was undone",
+  askUndo: "Undo this change?",
   didLeave: (name: string) => `Left ${quoted(name)}`,
   didDeleteList: (name: string, todos: number) =>
     `Deleted ${quoted(name)}${todos ? `. ${counted(todos, "todo")} went to the trash` : ""}`,

@@ -1,6 +1,6 @@
 /** Dates, repeats and names as people say them. */
 import { addDays, asUtc, dayOf, daysBetween, timeOf } from "../model/dates";
-import { parseRepeat, type Repeat, WEEKDAYS } from "../model/repeat";
+import { parseRepeat, type Repeat, timesOf, WEEKDAYS } from "../model/repeat";
 import { SOMEDAY } from "../model/status";
 import type { Change, List, Todo, View } from "../model/types";
 import { bareTag } from "../model/views";
@@ -54,6 +54,11 @@ export function monthDayInWords({ BYDAY, BYMONTHDAY }: Partial<Repeat>): string 
 export function repeatInWords(rule: string): string {
   const repeat = parseRepeat(rule);
   if (!repeat) return t.customRule;
+  const times = timesOf(repeat).map((time) => timeInWords(`${A_MONDAY}T${time}`));
+  return times.length ? t.repeatAt(daysInWords(repeat), t.joined(times)) : daysInWords(repeat);
+}
+
+function daysInWords(repeat: Repeat): string {
   const { FREQ, INTERVAL = 1, BYDAY } = repeat;
   if (BYDAY === "MO,TU,WE,TH,FR" && +INTERVAL === 1) return t.everyWeekday;
   const weekdays = () => BYDAY?.split(",").map((code) => weekdayName(code, "short"));
@@ -97,12 +102,14 @@ export function editsInWords(todo: Todo, { was = {}, add_tags, remove_tags }: Ch
     list_id: listLabel(listOf(list_id)),
     assignee_id: assignee_id && memberName(list_id, assignee_id),
     rotate_ids: rotate_ids?.map((id) => memberName(list_id, id)).join(", "),
+    notify_ids: todo.notify_ids?.map((id) => memberName(list_id, id) ?? t.everyone).join(", "),
+    if_missed: todo.if_missed && t.ifMissed[todo.if_missed],
     priority: priority && t[priority],
     tags: tags?.join(", "),
   };
   const fields = [...Object.keys(was), ...(add_tags || remove_tags ? ["tags"] : [])];
   const line = (field: string) =>
-    field === "parent" || field === "blocker_ids"
+    ["parent", "blocker_ids", "completed"].includes(field)
       ? fieldLabel(field)
       : t.labelled(fieldLabel(field), `${worded[field] ?? todo[field as "title"] ?? ""}` || t.none);
   return fields.map(line).join("\n");

@@ -2,9 +2,10 @@
 import { Fragment } from "preact";
 import { dayOf } from "../model/dates";
 import type { Entry, HistoryEvent } from "../model/types";
+import { showFailure } from "../state/list-actions";
 import { listOf } from "../state/selectors";
 import { state } from "../state/store";
-import { undoChange } from "../state/todo-actions";
+import { undoFromHistory } from "../state/todo-actions";
 import { fieldLabel, formatCount, listLabel, timeInWords } from "../text/format";
 import { t } from "../text/language";
 import { DayTitle } from "./GroupTitle";
@@ -46,7 +47,7 @@ function Change({ entry }: { entry: Entry }) {
           label={is_undo ? t.redo : t.undo}
           aria-describedby={`change-${change}`}
           disabled={underWay}
-          onClick={() => undoChange(change)}
+          onClick={() => undoFromHistory(change).catch(showFailure)}
         />
       )}
     </li>

@@ -19,7 +19,7 @@ import { Search } from "./Search";
 import { SelectionBar } from "./SelectionBar";
 import { Sidebar, Tabs } from "./Sidebar";
 import { ChangeMenu } from "./sheets/ChangeMenu";
-import { DeleteList, EmptyTrash, ListName, ListOptions, SectionName } from "./sheets/ListSheets";
+import { DeleteList, EmptyTrash, ListName, ListOptions, SectionName, UndoQuestion } from "./sheets/ListSheets";
 import { SeriesQuestion } from "./sheets/SeriesQuestion";
 import { Sharing } from "./sheets/Sharing";
 import { TodoList } from "./TodoList";
@@ -30,6 +30,7 @@ function OpenSheet({ sheet }: { sheet: Sheet }) {
   if (sheet.kind === "editor") return <Editor key={sheet.id} sheet={sheet} />;
   if (sheet.kind === "series") return <SeriesQuestion {...sheet} />;
   if (sheet.kind === "emptyTrash") return <EmptyTrash />;
+  if (sheet.kind === "undo") return <UndoQuestion {...sheet} />;
   if ("todos" in sheet) return <ChangeMenu {...sheet} />;
   const list = listOf(sheet.listId);
   if (sheet.kind === "list") return <ListName list={list} />;

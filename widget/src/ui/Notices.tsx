@@ -8,6 +8,7 @@ import type { Notice } from "../state/types";
 import { t } from "../text/language";
 import { messageText } from "../text/messages";
 import { Button, Icon, type IconName } from "./Icon";
+import { pressedBottomRow } from "./keyboard";
 
 const NOTICE_MS = 10_000;
 const dismiss = () => update({ notice: undefined });
@@ -45,7 +46,7 @@ export function Toast() {
   const release = () => setHeld(false);
   return (
     <div
-      class="toasts"
+      class={pressedBottomRow ? "toasts raised" : "toasts"}
       role="status"
       onPointerEnter={hold}
       onPointerLeave={release}

@@ -6,7 +6,7 @@ import type { Chip } from "../quick-add/parse";
 import { add, linesOf, type Reading, readLine } from "../state/adding";
 import { inbox, listOf, memberName } from "../state/selectors";
 import { state, update } from "../state/store";
-import { dayPhrase, dueInWords, listLabel, repeatInWords, timeInWords } from "../text/format";
+import { dayPhrase, dueInWords, durationInWords, listLabel, repeatInWords, timeInWords } from "../text/format";
 import { t } from "../text/language";
 import { Button, Icon, type IconName, keepFocus } from "./Icon";
 import { onEnter } from "./keyboard";
@@ -14,8 +14,10 @@ import { onEnter } from "./keyboard";
 function meaningOf({ kind, text }: Chip, { fields }: Reading, parent?: Todo): [IconName, string | undefined] {
   const { due = "", deadline = "", repeat = "", priority = "low", assignee } = fields;
   const listId = fields.list_id ?? parent?.list_id ?? state.listing.view.list_id ?? inbox()?.id ?? "";
-  if (kind === "due") return ["upcoming", dueInWords(due)];
-  if (kind === "repeat") return ["repeat", `${repeatInWords(repeat)} ${timeInWords(due)}`.trim()];
+  const lasting = fields.minutes ? ` · ${durationInWords(fields.minutes)}` : "";
+  if (kind === "due") return ["upcoming", dueInWords(due) + lasting];
+  if (kind === "repeat")
+    return ["repeat", `${repeatInWords(repeat)} ${repeat.includes("BYHOUR") ? "" : timeInWords(due)}`.trim() + lasting];
   if (kind === "deadline") return ["deadline", t.deadlineOn(dayPhrase(deadline))];
   if (kind === "list") return ["list", listLabel(listOf(listId))];
   if (kind === "priority") return ["priority", t[priority]];

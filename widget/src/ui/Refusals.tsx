@@ -12,9 +12,14 @@ import { takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
 import { focusAddField } from "./keyboard";
 
-function giveBack({ key, typed }: Action) {
+/** The editor reads a todo in the trash even if the device has dropped it. */
+const canReopen = ({ typed, failure }: Action) =>
+  shownTodos().has(typed?.editor?.id ?? "") || (!!typed?.editor && failure?.code === "in_trash");
+
+function giveBack(action: Action) {
+  const { key, typed } = action;
   discard(key);
-  if (typed?.editor && shownTodos().has(typed.editor.id)) {
+  if (typed?.editor && canReopen(action)) {
     const open = state.sheet?.kind === "editor" && state.sheet.id === typed.editor.id ? state.sheet : undefined;
     return openEditor({ ...open, ...typed.editor, edits: { ...open?.edits, ...typed.editor.edits } });
   }
@@ -30,27 +35,28 @@ const quote = (text: string, caption?: string) => (
   </blockquote>
 );
 
-function Refusal({ action }: { action: Action }) {
+/** Only one is unfolded at a time, so that all are in sight. */
+function Refusal({ action, open }: { action: Action; open: boolean }) {
   const { key, subject, typed, tool, failure = { code: "refused" } } = action;
-  const editable = tool === "add_todos" || shownTodos().has(typed?.editor?.id ?? "");
-  const todo = shownTodos().get(action.input.changes?.[0]?.id ?? "");
+  const editable = tool === "add_todos" || canReopen(action);
+  const todo = shownTodos().get(action.input.changes?.[0]?.id ?? Object.keys(action.input.was ?? {})[0] ?? "");
   const clashing = failure.code === "changed_since" && failure.fields?.map((field) => [field, null]);
   const theirs = todo && clashing ? editsInWords(todo, { was: Object.fromEntries(clashing) }) : undefined;
   return (
     <li class="refusal">
-      <div role="alert">
-        <strong>{t.notSaved(subject)}</strong>
-        <p>{messageText(failure)}</p>
-      </div>
-      {theirs && quote(theirs, t.theirs)}
-      {typed && subject !== t.quoted(typed.text) && quote(typed.text, theirs && t.yours)}
-      <div class="choices">
-        {(failure.code === "failed" || failure.code === "too_old") && (
-          <Button label={t.tryAgain} onClick={() => retry(action)} />
-        )}
-        {editable && <Button label={t.edit} onClick={() => giveBack(action)} />}
-        <Button label={typed ? t.discard : t.dismiss} onClick={() => discard(key)} />
-      </div>
+      <details name="refusal" open={open}>
+        <summary>{t.notSaved(subject)}</summary>
+        <p role="alert">{messageText(failure)}</p>
+        {theirs && quote(theirs, t.theirs)}
+        {typed && subject !== t.quoted(typed.text) && quote(typed.text, theirs && t.yours)}
+        <div class="choices">
+          {(failure.code === "failed" || failure.code === "too_old") && (
+            <Button label={t.tryAgain} onClick={() => retry(action)} />
+          )}
+          {editable && <Button label={t.edit} onClick={() => giveBack(action)} />}
+          <Button label={typed ? t.discard : t.dismiss} onClick={() => discard(key)} />
+        </div>
+      </details>
     </li>
   );
 }
@@ -60,8 +66,8 @@ export function Refusals() {
   if (!refused.length) return null;
   return (
     <ul class="refusals">
-      {refused.map((action) => (
-        <Refusal key={action.key} action={action} />
+      {refused.map((action, place) => (
+        <Refusal key={action.key} action={action} open={!place} />
       ))}
     </ul>
   );

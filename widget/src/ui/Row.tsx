@@ -20,14 +20,20 @@ interface Props {
   knownDay?: string;
 }
 
-export const TickBox = ({ todo, label = todo.title }: { todo: Todo; label?: string }) => (
+interface TickBoxProps {
+  todo: Todo;
+  label?: string;
+  onTick?: (todo: Todo) => boolean;
+}
+
+export const TickBox = ({ todo, label = todo.title, onTick = tick }: TickBoxProps) => (
   <label class={`check ${todo.priority ?? ""}`}>
     <input
       type="checkbox"
       aria-label={label}
       checked={todo.completed}
       disabled={!canWrite(todo.list_id) || todo.trashed}
-      onClick={(event) => tick(todo) || event.preventDefault()}
+      onClick={(event) => onTick(todo) || event.preventDefault()}
     />
     <Icon name={todo.cancelled ? "close" : "check"} />
   </label>

@@ -29,13 +29,13 @@ interface Props {
 }
 
 function dates(todo: Todo, knownDay?: string) {
-  const { due, deadline, start, remind_at } = todo;
+  const { due, deadline, start, remind_at = [], snoozed_until = "" } = todo;
   const { today, now } = state;
   const missed = isOpen(todo) && isPastDeadline(todo, today);
   const late = isOpen(todo) && isPastDue(todo, shownTodos(), state);
   const when = due && (dayOf(due) === knownDay ? timeInWords(due) : dueInWords(due));
   const soon = due && isOpen(todo) && dayOf(due) === today;
-  const rings = isOpen(todo) && remind_at?.filter((moment) => moment >= now).sort()[0];
+  const rings = isOpen(todo) && [...remind_at, snoozed_until].filter((moment) => moment >= now).sort()[0];
   return [
     when && (late ? fact("deadline", t.overdue, when, "late") : <span class={soon ? "soon" : ""}>{when}</span>),
     deadline &&
@@ -63,6 +63,7 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
       {dates(todo, knownDay)}
       {!!subtasks_total && fact("subtasks", t.subtasks, `${subtasks_done}/${subtasks_total}`)}
       {repeat && fact("repeat", t.field.repeat, repeatInWords(repeat))}
+      {todo.missed && isOpen(todo) && <span class="late">{t.missed(todo.missed)}</span>}
       {streak && isOpen(todo) && fact("streak", undefined, t.streak(streak), "marked")}
       {assignee &&
         (todo.rotate_ids ? fact("rotate", t.field.rotate, assignee) : fact("assignee", t.field.assignee, assignee))}

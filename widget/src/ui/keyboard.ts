@@ -3,6 +3,7 @@ import { stopSelecting } from "../state/selection";
 import { state, update } from "../state/store";
 
 const IME_KEY_CODE = 229;
+const NOTICE_HEIGHT = 120;
 const STEPS: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 
 /** Safari ends the composition before the key that ended it arrives, and marks that key only by its code. */
@@ -12,6 +13,7 @@ const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode
 export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
   if (event.key !== "Enter" || isComposing(event)) return;
   event.preventDefault();
+  event.stopPropagation();
   act();
 };
 
@@ -53,7 +55,17 @@ function dropSecondClick(event: MouseEvent) {
   event.stopPropagation();
 }
 
+/** Whether the user last pressed a row at the foot of the list, which a notice there would hide. */
+export let pressedBottomRow = false;
+
+function notePress({ target, clientY }: PointerEvent) {
+  const scroller = (target as Element).closest(".row")?.closest(".scroller");
+  if ((target as Element).closest(".toasts")) return;
+  pressedBottomRow = !!scroller && clientY > scroller.getBoundingClientRect().bottom - NOTICE_HEIGHT;
+}
+
 export function listenForInput() {
+  addEventListener("pointerdown", notePress, true);
   addEventListener("keydown", onKey);
   addEventListener("click", dropSecondClick, true);
 }

@@ -1,6 +1,6 @@
 from typing import Any, NamedTuple
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from duebook.domain.names import key_meant
 from duebook.domain.requests import ById, ListRef
@@ -33,7 +33,10 @@ def _arguments(view: str = "all", **given: Any) -> Arguments:
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    result = await answer(context, arguments.query, with_card=True)
+    asked = arguments.query
+    if context.is_app and asked.filter.query:  # a person who searches wants it wherever it is
+        asked = asked._replace(filter=structs.replace(asked.filter, with_archived=True))
+    result = await answer(context, asked, with_card=True)
     for_app = result["_meta"]["duebook"]
     for_app["arguments"] = arguments.for_card | _list_id(arguments.query.filter.list, for_app["lists"])
     return result

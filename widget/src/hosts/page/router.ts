@@ -1,7 +1,7 @@
 /** Each view and todo has an address, and Back undoes the last step: it closes what is open before it leaves. */
 import type { View } from "../../model/types";
 import { viewKey } from "../../model/views";
-import { saveEditor } from "../../state/editing";
+import { revertEdit, saveEditor } from "../../state/editing";
 import { openView } from "../../state/queries";
 import { onUpdate, state, update } from "../../state/store";
 import type { EditorSheet } from "../../state/types";
@@ -48,6 +48,8 @@ function viewAt(search: URLSearchParams): View {
 function goToAddress(first = false) {
   const search = new URLSearchParams(location.search);
   const [view, id] = [viewAt(search), search.get("todo")];
+  // A date that is half typed reads as empty, and would be erased.
+  for (const { name } of document.querySelectorAll<HTMLInputElement>("dialog input:invalid")) revertEdit(name);
   // Leaving the editor this way keeps its edits, as a click beside it does.
   while (state.sheet?.kind === "editor" && state.sheet.id !== id) saveEditor(state.sheet);
   const { sheet } = state;

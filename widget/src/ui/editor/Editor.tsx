@@ -3,12 +3,21 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { byOrder } from "../../model/outline";
 import { isOpen } from "../../model/status";
 import type { Message, Todo } from "../../model/types";
-import { amendEditor, cancelEditor, edit, editedTodo, giveUp, saveEditor } from "../../state/editing";
+import {
+  amendEditor,
+  cancelEditor,
+  edit,
+  editedTodo,
+  giveUp,
+  restoreEdited,
+  saveEditor,
+  tickEdited,
+} from "../../state/editing";
 import { readSubtasks, readWhole } from "../../state/queries";
 import { canWrite, shownTodos } from "../../state/selectors";
 import { failureOf } from "../../state/server";
 import { state, update } from "../../state/store";
-import { restore, trash } from "../../state/todo-actions";
+import { trash } from "../../state/todo-actions";
 import type { EditorSheet } from "../../state/types";
 import { t } from "../../text/language";
 import { messageText } from "../../text/messages";
@@ -96,7 +105,7 @@ export function Editor({ sheet }: { sheet: EditorSheet }) {
         onKeyDown={(event) => (event.ctrlKey || event.metaKey) && onEnter(save)(event)}
       >
         <fieldset class="texts" disabled={!writable}>
-          <TickBox todo={stored} label={t.completed} />
+          <TickBox todo={stored} label={t.completed} onTick={(todo) => tickEdited(sheet, todo)} />
           <Text label={t.field.title} value={todo.title} onChange={(title) => edit({ title })} onSubmit={save} />
           <Text
             label={t.field.notes}
@@ -127,7 +136,8 @@ export function Editor({ sheet }: { sheet: EditorSheet }) {
   const mainAction = () => {
     if (!stored) return null;
     if (!canWrite(stored.list_id)) return <span class="chip">{t.viewOnly}</span>;
-    if (stored.trashed) return <Button kind="primary" label={t.restore} onClick={leaving(() => restore([stored]))} />;
+    if (stored.trashed)
+      return <Button kind="primary" label={t.restore} onClick={leaving(() => restoreEdited(sheet))} />;
     return <Button kind="primary" label={t.save} onClick={save} />;
   };
 

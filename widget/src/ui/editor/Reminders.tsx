@@ -1,12 +1,13 @@
 /** Moments at which a todo rings, whatever its date. */
 import { addDays, localMoment } from "../../model/dates";
 import type { Todo } from "../../model/types";
-import { amendEditor, edit } from "../../state/editing";
+import { edit } from "../../state/editing";
 import { state } from "../../state/store";
-import { snooze } from "../../state/todo-actions";
+import { endSnooze, snooze } from "../../state/todo-actions";
 import { dueInWords, durationInWords } from "../../text/format";
 import { t } from "../../text/language";
 import { Icon } from "../Icon";
+import { RemovableChip } from "../QuickAdd";
 import { When } from "./fields";
 
 const SNOOZE_MINUTES = [20, 60];
@@ -15,21 +16,10 @@ const MOST_REMINDERS = 5;
 
 /** Acts at once: someone who came here from a reminder should not have to save as well. */
 export function Snooze({ todo, edited }: { todo: Todo; edited: Todo }) {
-  const wantsRinging = !!(edited.remind || edited.remind_at?.length);
+  const wantsRinging = !!(edited.remind || edited.remind_at?.length || todo.snoozed_until);
   const morning = `${addDays(state.today, 1)}T${MORNING}`;
-  function until(moment: string) {
-    const { sheet } = state;
-    snooze(todo, moment);
-    if (sheet?.kind !== "editor" || !sheet.edits?.remind_at) return;
-    // The reminders are being edited too: saving that must neither undo this nor take it for someone else's.
-    const remind_at = [...(todo.remind_at ?? []), moment];
-    amendEditor({
-      edits: { ...sheet.edits, remind_at: [...sheet.edits.remind_at, moment] },
-      base: { ...sheet.base, remind_at },
-    });
-  }
   const choice = (label: string, moment: () => string) => (
-    <button type="button" class="chip" aria-label={t.labelled(t.snooze, label)} onClick={() => until(moment())}>
+    <button type="button" class="chip" aria-label={t.labelled(t.snooze, label)} onClick={() => snooze(todo, moment())}>
       {label}
     </button>
   );
@@ -39,6 +29,14 @@ export function Snooze({ todo, edited }: { todo: Todo; edited: Todo }) {
       <Icon name="remind" label={t.snooze} />
       {SNOOZE_MINUTES.map((minutes) => choice(t.inTime(durationInWords(minutes)), after(minutes)))}
       {choice(dueInWords(morning), () => morning)}
+      {todo.snoozed_until && todo.snoozed_until >= state.now && (
+        <RemovableChip
+          icon="check"
+          words={dueInWords(todo.snoozed_until)}
+          does={t.clear}
+          onClick={() => endSnooze(todo)}
+        />
+      )}
       {wantsRinging && !state.can_ring && (
         <p class="hint" role="status">
           {t.ringsNowhere}
@@ -55,6 +53,7 @@ export function RemindAt({ moments = [] }: { moments?: string[] }) {
     <When
       key={place}
       type="datetime-local"
+      name="remind_at"
       icon={place ? undefined : "remind"}
       label={place && !moment ? t.addReminder : t.field.remind_at}
       value={moment}

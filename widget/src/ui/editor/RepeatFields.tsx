@@ -1,10 +1,12 @@
 /** A repeat, chosen in plain words. */
-import { addDays, weekdayOf } from "../../model/dates";
-import { FREQUENCIES, parseRepeat, type Repeat, WEEKDAYS, writeRepeat } from "../../model/repeat";
+import { Fragment } from "preact";
+import { addDays, dayOf, joinDue, timeOf, weekdayOf } from "../../model/dates";
+import { FREQUENCIES, parseRepeat, type Repeat, timesOf, WEEKDAYS, writeRepeat } from "../../model/repeat";
 import type { Todo } from "../../model/types";
-import { monthDayInWords, weekdayName } from "../../text/format";
+import { monthDayInWords, timeInWords, weekdayName } from "../../text/format";
 import { t } from "../../text/language";
-import { Choice, Count, Field, type Option } from "./fields";
+import { RemovableChip } from "../QuickAdd";
+import { Choice, Count, Field, type Option, When } from "./fields";
 
 const EVERY_WEEKDAY = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR";
 
@@ -47,6 +49,60 @@ function Weekdays({ chosen, set }: { chosen: string[]; set: (parts: Partial<Repe
   );
 }
 
+/** Several times a day share their minute, as an RRULE's do. */
+function Hours({ due, repeat, set }: { due: string; repeat: Repeat; set: (parts: Partial<Repeat>) => void }) {
+  const [ownHour = 0, ownMinute] = timeOf(due).split(":").map(Number);
+  const hours = repeat.BYHOUR?.split(",").map(Number) ?? [ownHour];
+  const BYMINUTE = repeat.BYHOUR ? repeat.BYMINUTE : ownMinute ? `${ownMinute}` : "";
+  const choose = (chosen: number[]) => set({ BYHOUR: chosen.sort((a, b) => a - b).join(), BYMINUTE });
+  const words = (hour: number) =>
+    timeInWords(joinDue(dayOf(due), timesOf({ ...repeat, BYHOUR: `${hour}`, BYMINUTE })[0] ?? ""));
+  const others = [...Array(24).keys()].filter((hour) => !hours.includes(hour));
+  return (
+    <>
+      <Choice
+        label={t.moreTimes}
+        none={hours.length > 1 ? t.add : t.none}
+        options={others.map((hour) => [`${hour}`, words(hour)])}
+        onChange={(hour) => hour && choose([...hours, +hour])}
+      />
+      {hours.length > 1 && (
+        <div class="tags values">
+          {hours.map((hour) => (
+            <RemovableChip
+              key={hour}
+              words={words(hour)}
+              does={t.remove}
+              onClick={() => choose(hours.filter((other) => other !== hour))}
+            />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** A row for each day or range, and an empty one for the next. */
+function SkipDates({ todo: { skip_dates = [] }, edit }: Props) {
+  return [...skip_dates, ...(skip_dates.includes("") ? [] : [""])].map((range, place) => {
+    const [first = "", last = ""] = range.split("/");
+    const set = (...days: string[]) =>
+      edit({ skip_dates: Object.assign([...skip_dates], { [place]: days.filter(Boolean).join("/") }) });
+    return (
+      <Fragment key={place}>
+        <When
+          name="skip_dates"
+          label={place && !range ? t.skipMore : t.field.skip_dates}
+          value={first}
+          onChange={(day) => set(day, day && last)}
+          onClear={() => edit({ skip_dates: skip_dates.toSpliced(place, 1) })}
+        />
+        {first && <When name="skip_dates" label={t.skipThrough} value={last} onChange={(day) => set(first, day)} />}
+      </Fragment>
+    );
+  });
+}
+
 function Details({ todo, repeat, day, edit }: Props & { repeat: Repeat }) {
   const { FREQ, INTERVAL = "1", BYDAY, COUNT, UNTIL } = repeat;
   const set = (parts: Partial<Repeat>) => edit({ repeat: writeRepeat({ ...repeat, ...parts }) });
@@ -68,6 +124,7 @@ function Details({ todo, repeat, day, edit }: Props & { repeat: Repeat }) {
         <Weekdays chosen={BYDAY?.split(",") ?? WEEKDAYS.slice(weekdayOf(day), weekdayOf(day) + 1)} set={set} />
       )}
       {FREQ === "MONTHLY" && <MonthDay repeat={repeat} day={day} set={set} />}
+      {FREQ === "DAILY" && timeOf(todo.due) && <Hours due={todo.due ?? ""} repeat={repeat} set={set} />}
       <Choice
         label={t.field.repeat_from}
         value={todo.repeat_from ?? "due"}
@@ -120,6 +177,15 @@ export function RepeatFields(props: Props) {
         onChange={(repeat) => edit({ repeat })}
       />
       {repeat ? <Details key={repeat.FREQ} {...props} repeat={repeat} /> : rule && <p class="hint">{rule}</p>}
+      {rule && todo.repeat_from !== "completion" && (
+        <Choice
+          label={t.field.if_missed}
+          value={todo.if_missed ?? (/DAILY|WEEKLY/.test(rule) ? "skip" : "keep")}
+          options={Object.entries(t.ifMissed)}
+          onChange={(choice) => edit({ if_missed: choice as Todo["if_missed"] })}
+        />
+      )}
+      {rule && <SkipDates {...props} />}
     </>
   );
 }

@@ -2,12 +2,13 @@
 import { useRef } from "preact/hooks";
 import { dayOf, joinDue, timeOf } from "../../model/dates";
 import { descendants, isOpen, SOMEDAY } from "../../model/status";
-import type { Todo } from "../../model/types";
+import { EVERYONE, type Todo } from "../../model/types";
 import { edit } from "../../state/editing";
 import { isShared, listName, listOf, memberName, sectionsOf, shownTodos, writableLists } from "../../state/selectors";
 import { state } from "../../state/store";
 import { listLabel } from "../../text/format";
 import { t } from "../../text/language";
+import type { IconName } from "../Icon";
 import { RemovableChip } from "../QuickAdd";
 import { Choice, Field, type Option, When } from "./fields";
 import { otherPlainControls, plainControl } from "./PlainFields";
@@ -44,6 +45,7 @@ function Dates({ stored, todo }: Props) {
     <div class="group">
       <When
         icon="upcoming"
+        name="due"
         label={t.field.due}
         value={dayOf(due)}
         onChange={(typed) => edit({ due: joinDue(typed, time.current) })}
@@ -51,25 +53,62 @@ function Dates({ stored, todo }: Props) {
       <When
         type="time"
         icon="time"
+        name="due"
         label={t.field.time}
         value={timeOf(due)}
         onChange={(typed) => edit({ due: joinDue(day, typed) })}
       />
-      <RepeatFields todo={todo} stored={stored.repeat} day={day} edit={edit} />
+      <RepeatFields
+        todo={todo}
+        stored={stored.repeat}
+        day={(due === stored.due && stored.series_day) || day}
+        edit={edit}
+      />
       {plainControl("remind", todo)}
       <RemindAt moments={todo.remind_at} />
     </div>
   );
 }
 
+interface TogglesProps {
+  icon: IconName;
+  label: string;
+  options: Option[];
+  chosen?: string[];
+  onChange: (chosen: string[]) => void;
+}
+
+const Toggles = ({ options, chosen = [], onChange, ...field }: TogglesProps) => (
+  <Field {...field}>
+    <fieldset class="tags toggles" aria-label={field.label}>
+      {options.map(([id, name]) => (
+        <button
+          key={id}
+          type="button"
+          class="chip"
+          aria-pressed={chosen.includes(id)}
+          onClick={() => onChange(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id])}
+        >
+          <bdi>{name}</bdi>
+        </button>
+      ))}
+    </fieldset>
+  </Field>
+);
+
 function People({ todo }: Props) {
-  const { list_id, assignee_id, rotate_ids = [] } = todo;
+  const { list_id, assignee_id, rotate_ids = [], notify_ids } = todo;
   const list = listOf(list_id);
-  if (!isShared(list) && !assignee_id) return null;
-  const members = list?.members.map(({ id }) => id) ?? [];
-  const nameOf = (id: string) => memberName(list_id, id) ?? "";
-  const toggle = (id: string) =>
-    rotate_ids.includes(id) ? rotate_ids.filter((other) => other !== id) : [...rotate_ids, id];
+  if (!list || (!isShared(list) && !assignee_id)) return null;
+  const option = (id: string): Option => [id, memberName(list_id, id) ?? t.formerMember];
+  const workers = list.members.flatMap(({ id, role }) => (role === "viewer" ? [] : id));
+  const numbered = ([id, name]: Option): Option => [
+    id,
+    rotate_ids.includes(id) ? `${rotate_ids.indexOf(id) + 1}. ${name}` : name,
+  ];
+  // Everyone, or some: whichever was pressed last.
+  const notify = (ids: string[]) =>
+    edit({ notify_ids: ids.filter((id) => (id === EVERYONE) === (ids.at(-1) === EVERYONE)) });
   return (
     <>
       <Choice
@@ -77,25 +116,26 @@ function People({ todo }: Props) {
         label={t.field.assignee}
         value={assignee_id}
         none={t.nobody}
-        options={[...new Set(members.concat(assignee_id || []))].map((id) => [id, nameOf(id)])}
+        options={[...new Set(workers.concat(assignee_id || []))].map(option)}
         onChange={(assignee_id) => edit({ assignee_id })}
       />
       {todo.repeat && isShared(list) && (
-        <Field icon="rotate" label={t.field.rotate}>
-          <fieldset class="tags toggles" aria-label={t.field.rotate}>
-            {members.map((id) => (
-              <button
-                key={id}
-                type="button"
-                class="chip"
-                aria-pressed={rotate_ids.includes(id)}
-                onClick={() => edit({ rotate_ids: toggle(id) })}
-              >
-                <bdi>{rotate_ids.includes(id) ? `${rotate_ids.indexOf(id) + 1}. ${nameOf(id)}` : nameOf(id)}</bdi>
-              </button>
-            ))}
-          </fieldset>
-        </Field>
+        <Toggles
+          icon="rotate"
+          label={t.field.rotate}
+          options={[...new Set([...workers, ...rotate_ids])].map(option).map(numbered)}
+          chosen={rotate_ids}
+          onChange={(rotate_ids) => edit({ rotate_ids })}
+        />
+      )}
+      {(todo.due || todo.remind_at || notify_ids) && isShared(list) && (
+        <Toggles
+          icon="remind"
+          label={t.field.notify}
+          options={[[EVERYONE, t.everyone], ...list.members.map(({ id }) => option(id))]}
+          chosen={notify_ids}
+          onChange={notify}
+        />
       )}
     </>
   );
@@ -113,6 +153,7 @@ function Place({ stored, todo }: Props) {
       blocker_ids: stays ? stored.blocker_ids : [],
       assignee_id: isMember(stored.assignee_id) ? stored.assignee_id : "",
       rotate_ids: stored.rotate_ids?.filter(isMember),
+      notify_ids: stored.notify_ids?.filter((id) => id === EVERYONE || isMember(id)),
     });
   }
   const lists = new Map(writableLists().map((list) => [list.id, listLabel(list)]));
@@ -139,7 +180,15 @@ function Start({ todo }: Props) {
   const someday = todo.start === SOMEDAY;
   return (
     <>
-      {!someday && <When icon="start" label={t.field.start} value={todo.start} onChange={(start) => edit({ start })} />}
+      {!someday && (
+        <When
+          name="start"
+          icon="start"
+          label={t.field.start}
+          value={todo.start}
+          onChange={(start) => edit({ start })}
+        />
+      )}
       <Field icon="someday" label={t.someday}>
         <input
           type="checkbox"
@@ -180,7 +229,7 @@ function Links({ stored, todo }: Props) {
         />
       )}
       {blocker_ids.length > 0 && (
-        <div class="tags blockers">
+        <div class="tags values">
           {blocker_ids.map((id) => (
             <RemovableChip
               key={id}
@@ -210,6 +259,7 @@ export function TodoFields(props: Props) {
       <div class="group">
         <When
           icon="deadline"
+          name="deadline"
           label={t.field.deadline}
           value={todo.deadline}
           onChange={(deadline) => edit({ deadline })}

@@ -1,6 +1,7 @@
 /** The editor's kinds of row. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Todo } from "../../model/types";
 import { t } from "../../text/language";
 import { Button, Icon, type IconName } from "../Icon";
 import { onEnter } from "../keyboard";
@@ -54,14 +55,24 @@ const RANGES = {
 
 interface WhenProps extends FieldProps {
   type?: keyof typeof RANGES;
+  /** The field that it edits. */
+  name?: keyof Todo;
   onClear?: () => void;
 }
 
-export const When = ({ value = "", type = "date", onChange, onClear = () => onChange(""), ...field }: WhenProps) => (
+export const When = ({
+  value = "",
+  type = "date",
+  name,
+  onChange,
+  onClear = () => onChange(""),
+  ...field
+}: WhenProps) => (
   <Field {...field}>
     {!value && <span class="none">{t.none}</span>}
     <input
       type={type as "date"}
+      name={name}
       class={value ? "" : "unset"}
       {...RANGES[type]}
       aria-label={field.label}

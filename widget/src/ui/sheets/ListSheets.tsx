@@ -1,15 +1,17 @@
 /** A list's menu, and the small sheets that it leads to. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { List } from "../../model/types";
+import type { List, Message } from "../../model/types";
 import { archiveList, createList, deleteList, emptyTrash, renameList, showFailure } from "../../state/list-actions";
 import { addSection, renameSection } from "../../state/ordering";
 import { openView } from "../../state/queries";
 import { counts, isShared } from "../../state/selectors";
 import { closeSheet, update } from "../../state/store";
+import { undoChange } from "../../state/todo-actions";
 import type { Sheet } from "../../state/types";
 import { listLabel } from "../../text/format";
 import { t } from "../../text/language";
+import { messageText } from "../../text/messages";
 import { Button } from "../Icon";
 import { focusAddField, onEnter } from "../keyboard";
 import { Bar, Dialog } from "./Dialog";
@@ -111,11 +113,13 @@ export function SectionName({ name }: { name?: string }) {
 
 function Confirmation({
   label,
+  verb = t.delete,
   question,
   hint,
   act,
 }: {
   label: string;
+  verb?: string;
   question: string;
   hint: string;
   act: () => unknown;
@@ -127,7 +131,7 @@ function Confirmation({
         <h2>{question}</h2>
         <p>{hint}</p>
         {problem}
-        <Button kind="danger" label={t.delete} onClick={() => attempt(act)} />
+        <Button kind="danger" label={verb} onClick={() => attempt(act)} />
         <Button kind="plain" label={t.cancel} onClick={closeSheet} />
       </div>
     </Dialog>
@@ -140,6 +144,16 @@ export function DeleteList({ list }: { list: List }) {
     <Confirmation label={t.deleteList} question={t.askDelete(list.name)} hint={hint} act={() => deleteList(list)} />
   );
 }
+
+export const UndoQuestion = ({ change, warning }: { change: string; warning: Message }) => (
+  <Confirmation
+    label={t.undo}
+    verb={t.undo}
+    question={t.askUndo}
+    hint={messageText(warning)}
+    act={() => undoChange(change)}
+  />
+);
 
 export const EmptyTrash = () => (
   <Confirmation label={t.emptyTrash} question={t.askEmptyTrash} hint={t.emptyTrashHint} act={emptyTrash} />
