@@ -43,7 +43,7 @@ export interface AppTask {
   notes?: string;
   repeat?: string;
   repeat_from?: "due" | "completion";
-  if_missed?: string;
+  if_missed?: "skip" | "keep";
   skip_dates?: string[];
   remind?: number;
   remind_at?: string[];
@@ -61,6 +61,7 @@ export interface AppTask {
   subtasks_total?: number;
   comments?: { id: string; author_id: string; when: string; text: string }[];
   assignee_id?: string;
+  series_day?: string;
   completed_at?: string;
   claimed_until?: string;
   rotate_ids?: string[];
