@@ -61,8 +61,10 @@ def every_screen(widget, user, partner):
     press("share", ui.locator("header"))
     press("link", sheet)
     expect(sheet.locator("input[readonly]")).to_be_visible()
-    press("close", sheet)
     yield "sharing"
+    press("close", sheet)
+    yield "remove-member"
+    sheet.get_by_role("button").last.click()
     close()
     for icon, name in ((None, "options"), ("edit", "rename"), ("trashed", "delete-list")):
         press("more", ui.locator("header"))

@@ -239,4 +239,4 @@ def test_a_reminder_that_has_nowhere_to_ring_says_so(editing, user):
     user.call("update_settings", email_reminders="off")
     widget = editing()
     widget.button("Remind me: In 1 hr").click()
-    expect(widget.sheet).to_contain_text("nowhere to ring")
+    expect(widget.warning).to_contain_text("will not ring")

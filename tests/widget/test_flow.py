@@ -42,7 +42,7 @@ def test_add_tick_edit_reschedule_search_and_undo(open_app, user):
 def test_a_refused_add_is_taken_back_and_keeps_the_text(open_app, user):
     widget = open_app()
     widget.add("x" * 501)
-    expect(widget.ui.get_by_role("alert")).to_contain_text("Not saved")
+    expect(widget.refusals).to_contain_text("Not saved")
     expect(widget.ui.get_by_role("alert")).to_contain_text("500")
     expect(widget.titles).to_have_count(0)
     widget.button("Edit").click()

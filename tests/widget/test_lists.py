@@ -145,7 +145,7 @@ def test_refusals_are_words_for_a_person_in_their_language(chat, user):
     widget.button("重命名").click()
     widget.field("名称").fill("工作")
     widget.button("保存").click()
-    expect(widget.sheet.get_by_role("alert")).to_have_text("已有名为“\u2068工作\u2069”的清单。")
+    expect(widget.sheet.get_by_role("alert")).to_have_text("已有同名的清单。")
     expect(widget.field("名称")).to_have_value("工作")
     widget.button("取消").click()
     widget.edit("搬家")

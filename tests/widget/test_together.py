@@ -40,7 +40,7 @@ def test_a_list_is_shared_from_itself(app, new_user, ben):
     member.button("Share").click()
     expect(member.sheet.get_by_role("listitem")).to_contain_text(["Ana", "You"])
     member.button("Leave list").click()
-    expect(member.sheet.get_by_role("alert")).to_contain_text("new link")
+    expect(member.sheet).to_contain_text("new link")
     member.button("Leave list").click()
     expect(member.heading).to_have_text("All")
     expect(member.titles).to_have_count(0)
@@ -63,7 +63,7 @@ def test_others_changes_come_with_the_next_poll(chat, user, ben):
     ben.call("add_todo", title="Jam", list="Shop")
     ben.call("complete_todo", title="Milk")
     change(ben, "Tea", list="Inbox")
-    expect(widget.titles).to_have_text(["Jam", "Milk"])
+    expect(widget.titles).to_have_text(["Milk", "Jam"])
     expect(widget.box("Milk")).to_be_checked()
     assert len(widget.sent("show_todos")) == reads
 
@@ -164,7 +164,7 @@ def test_removing_a_member_says_that_unused_links_ended(web_app, user, ben):
     widget.button("Share").click()
     widget.button("Remove Ben").click()
     expect(widget.sheet).to_contain_text("its unused links end")
-    widget.button("Remove Ben").click(delay=50)
+    widget.button("Remove Ben").click()
     expect(widget.toast).to_contain_text("Removed Ben. 1 unused link ended")
     assert ben.refused("join_list", link=link)
 

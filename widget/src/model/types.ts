@@ -93,8 +93,6 @@ export interface Overview {
   assigned_to_me: number;
   me: { id: string; name: string; has_name: boolean };
   timezone: string;
-  /** Whether a reminder has a device or an email address to go to. */
-  can_ring: boolean;
   /** The day and zone for which the server last counted missed dates and streaks. */
   as_of?: string;
 }

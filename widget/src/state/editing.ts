@@ -7,7 +7,7 @@ import { t } from "../text/language";
 import { linesOf, newTodos, readLine } from "./adding";
 import { host } from "./host";
 import { shownTodos } from "./selectors";
-import { isFull, state, update } from "./store";
+import { ask, isFull, state, update } from "./store";
 import { refresh } from "./sync";
 import { changeTodos, setStatus, tick } from "./todo-actions";
 import type { EditorSheet } from "./types";
@@ -68,7 +68,7 @@ function typedIn(sheet: EditorSheet, todo: Todo, fields = changeIn(sheet)) {
   return [change, { typed, patches: withProgress(patches, shownTodos()) }] as const;
 }
 
-export function sendEdits(sheet: EditorSheet, fields: Change) {
+function sendEdits(sheet: EditorSheet, fields: Change) {
   const todo = editedTodo(sheet);
   if (!todo) return;
   const [change, extras] = typedIn(sheet, todo, fields);
@@ -81,9 +81,12 @@ export function sendEdits(sheet: EditorSheet, fields: Change) {
 export function saveEditor(sheet: EditorSheet) {
   const change = changeIn(sheet);
   const keepsRule = editedTodo(sheet)?.repeat && !change.repeat && !change.clear?.includes("repeat");
-  if (change.due && keepsRule) return update({ sheet: { kind: "series", change, editor: sheet } });
-  sendEdits(sheet, change);
-  update({ sheet: sheet.back });
+  const save = (series?: true) => () => {
+    sendEdits(sheet, series ? { ...change, series } : change);
+    update({ sheet: sheet.back });
+  };
+  if (change.due && keepsRule) ask(t.whichOnes, t.whichOnesHint, { [t.onlyThis]: save(), [t.allToCome]: save(true) });
+  else save()();
 }
 
 export const giveUp = (sheet: EditorSheet, todo: Todo) => setStatus([todo], "cancelled", ...typedIn(sheet, todo));

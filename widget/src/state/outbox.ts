@@ -19,7 +19,6 @@ const KEY_LIFE_MS = 30 * 86_400_000;
 
 /** What the server answered to the actions of this page: the change that each made, if any. */
 const changes = new Map<string, string | undefined>();
-const rewordings = new Map<string, (reply: Reply) => string | undefined>();
 let writes = 0;
 let lastMadeAt = 0;
 let sending: Promise<void> | undefined;
@@ -62,8 +61,7 @@ export function settle(sent: Action[]) {
   if (host.device) setTimeout(() => host.device?.saveSnapshot(snapshot(), keys).catch(() => {}), 50);
 }
 
-/** `reword` may give better words once the server has answered. */
-export function perform(intent: Intent, reword?: (reply: Reply) => string | undefined) {
+export function perform(intent: Intent, reword?: Notice["reword"]) {
   readClock();
   lastMadeAt = Math.max(Date.now(), lastMadeAt + 1);
   const key = randomId(24);
@@ -87,8 +85,7 @@ export function perform(intent: Intent, reword?: (reply: Reply) => string | unde
       subject: t.undo,
       done: t.undone,
     });
-  if (reword) rewordings.set(key, reword);
-  const notice: Notice = { text: intent.done, about: key, undo: intent.undoes ? undefined : undo };
+  const notice: Notice = { text: intent.done, about: key, reword, undo: intent.undoes ? undefined : undo };
   update({ actions: [...state.actions, action], notice, warnings: [] });
   store(key);
   sendWaiting().then(afterSending);
@@ -129,10 +126,9 @@ function confirm(action: Action, reply: Reply) {
   const { notice } = state;
   if (notice?.about === key) {
     update({
-      notice: { text: rewordings.get(key)?.(reply) ?? notice.text, undo: reply.change ? notice.undo : undefined },
+      notice: { text: notice.reword?.(reply) ?? notice.text, undo: reply.change ? notice.undo : undefined },
     });
   }
-  rewordings.delete(key);
 }
 
 function refuse({ key }: Action, failure: Message) {

@@ -70,7 +70,7 @@ export function dropStale(listIds: string[], step: number) {
   if (listIds.length) mergeTodos({ gone: [...state.todos.values()].filter(isStale).map((todo) => todo.id) }, {});
 }
 
-const OVERVIEW = ["lists", "deleted_lists", "tags", "assigned_to_me", "me", "timezone", "can_ring", "as_of"] as const;
+const OVERVIEW = ["lists", "deleted_lists", "tags", "assigned_to_me", "me", "timezone", "as_of"] as const;
 const overviewIn = (source: Partial<Overview>) =>
   Object.fromEntries(OVERVIEW.map((name) => [name, source[name] ?? state[name]])) as unknown as Overview;
 

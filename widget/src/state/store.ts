@@ -2,7 +2,7 @@
 import { dayOf, localMoment } from "../model/dates";
 import type { Entry, Message, Overview, Todos } from "../model/types";
 import { newListing } from "../model/views";
-import type { Action, Notice, Sheet } from "./types";
+import type { Action, Notice, QuestionSheet, Sheet } from "./types";
 
 const overview: Overview = {
   lists: [],
@@ -11,7 +11,6 @@ const overview: Overview = {
   assigned_to_me: 0,
   me: { id: "", name: "", has_name: false },
   timezone: "UTC",
-  can_ring: true,
 };
 
 export const state = {
@@ -73,6 +72,13 @@ export function update(changes: Partial<typeof state>) {
 
 export const isFull = () => state.fullscreen || state.expanded;
 export const warn = (more: Message[] = []) => more.length && update({ warnings: [...state.warnings, ...more] });
+export const ask = (title: string, hint: string, answers: QuestionSheet["answers"]) =>
+  update({
+    sheet: { kind: "question", title, hint, answers, back: state.sheet?.kind === "options" ? undefined : state.sheet },
+  });
+/** The editor that is open, also behind a question. */
+export const openedEditor = (sheet = state.sheet?.kind === "question" ? state.sheet.back : state.sheet) =>
+  sheet?.kind === "editor" ? sheet : undefined;
 export const closeSheet = () => update({ sheet: undefined });
 
 /** Ticked or unticked, these stay where they are until the view is left, so that no row moves under a finger. */

@@ -2,14 +2,15 @@
 import { same } from "../model/change";
 import { optimisticPatches, withProgress } from "../model/optimistic";
 import { ancestors, descendants, isOpen } from "../model/status";
-import { type Change, MOST_ADDED, type Reply, type Todo } from "../model/types";
+import { type Change, MOST_ADDED, type Todo } from "../model/types";
 import { dueInWords } from "../text/format";
 import { t } from "../text/language";
+import { messageText } from "../text/messages";
 import { perform } from "./outbox";
 import { localTodos, shownTodos, viewContext } from "./selectors";
 import { call } from "./server";
-import { closeSheet, holdInPlace, state, update } from "./store";
-import type { Intent } from "./types";
+import { ask, holdInPlace, state } from "./store";
+import type { Intent, Notice } from "./types";
 
 const DOUBLE_CLICK_MS = 400;
 let lastTick = { id: "", at: 0 };
@@ -20,9 +21,7 @@ function topmost(todos: Todo[]): Todo[] {
   return todos.filter((todo) => !ancestors(todo, shownTodos()).some((parent) => ids.has(parent.id)));
 }
 
-interface Extras extends Partial<Intent> {
-  reword?: (reply: Reply) => string | undefined;
-}
+type Extras = Partial<Intent> & Pick<Notice, "reword">;
 
 /** `was` in the server's terms, so that a change of zone is not taken for an edit. */
 function asStored(id: string, was: Record<string, unknown>) {
@@ -122,8 +121,7 @@ export const endSnooze = (todo: Todo) => changeTodos([todo], { clear: ["snooze"]
 
 const NOT_UNDONE = ["already_undone", "nothing_left_to_revert", "list_stays"];
 
-export function undoChange(change: string) {
-  closeSheet();
+function undoChange(change: string) {
   perform({ tool: "undo", input: { change }, patches: {}, subject: t.undo, done: t.undone }, ({ total, warnings }) =>
     !total && warnings?.some(({ code }) => NOT_UNDONE.includes(code)) ? t.nothingUndone : undefined,
   );
@@ -133,6 +131,6 @@ export function undoChange(change: string) {
 export async function undoFromHistory(change: string) {
   const { warnings } = await call("undo", { change, preview: true });
   const warning = warnings?.find(({ code }) => code === "later_work_trashed");
-  if (warning) update({ sheet: { kind: "undo", change, warning } });
+  if (warning) ask(t.askUndo, messageText(warning), { [t.undo]: () => undoChange(change) });
   else undoChange(change);
 }

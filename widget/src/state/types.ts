@@ -1,11 +1,13 @@
 /** The shapes of the app's state. Devices hold `Action`s across releases, so their fields keep their names. */
 import type { Patches } from "../model/optimistic";
-import type { Change, Message, Overview, Todo } from "../model/types";
+import type { Change, Message, Overview, Reply, Todo } from "../model/types";
 
 export interface Notice {
   text: string;
   error?: boolean;
   undo?: () => void;
+  /** May give better words once the server has answered. */
+  reword?: (reply: Reply) => string | undefined;
   /** The key of the action that it speaks of. */
   about?: string;
 }
@@ -24,15 +26,22 @@ export interface EditorSheet {
   back?: Sheet;
 }
 
+export interface QuestionSheet {
+  kind: "question";
+  title: string;
+  hint: string;
+  /** What each button does, by its label. A lone one is shown as a warning. */
+  answers: Record<string, () => unknown>;
+  back?: Sheet;
+}
+
 export type Sheet =
   | EditorSheet
   | { kind: "schedule" | "move" | "priority"; todos: Todo[]; anchor?: DOMRect; hint?: string }
-  | { kind: "series"; change: Change; editor: EditorSheet }
+  | QuestionSheet
   | { kind: "options"; listId: string; anchor: DOMRect }
   | { kind: "list"; listId?: string }
-  | { kind: "emptyTrash" }
-  | { kind: "undo"; change: string; warning: Message }
-  | { kind: "share" | "delete"; listId: string }
+  | { kind: "share"; listId: string }
   | { kind: "section"; listId: string; name?: string };
 
 export interface Intent {

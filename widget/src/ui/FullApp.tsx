@@ -1,10 +1,10 @@
 /** The whole app: lists on one side, todos on the other. A narrow screen shows one at a time, above tabs. */
 import { isWholeList, viewKey } from "../model/views";
-import { ownTrash } from "../state/list-actions";
+import { emptyTrash, ownTrash } from "../state/list-actions";
 import { openView } from "../state/queries";
 import { selectAll, selectedTodos, stopSelecting } from "../state/selection";
 import { canWrite, listOf, shownGroups } from "../state/selectors";
-import { state, update } from "../state/store";
+import { ask, state, update } from "../state/store";
 import type { Sheet } from "../state/types";
 import { formatCount } from "../text/format";
 import { t } from "../text/language";
@@ -19,8 +19,8 @@ import { Search } from "./Search";
 import { SelectionBar } from "./SelectionBar";
 import { Sidebar, Tabs } from "./Sidebar";
 import { ChangeMenu } from "./sheets/ChangeMenu";
-import { DeleteList, EmptyTrash, ListName, ListOptions, SectionName, UndoQuestion } from "./sheets/ListSheets";
-import { SeriesQuestion } from "./sheets/SeriesQuestion";
+import { ListName, ListOptions, SectionName } from "./sheets/ListSheets";
+import { Question } from "./sheets/Question";
 import { Sharing } from "./sheets/Sharing";
 import { TodoList } from "./TodoList";
 
@@ -28,16 +28,14 @@ const EXPANDED_HEIGHT = 640;
 
 function OpenSheet({ sheet }: { sheet: Sheet }) {
   if (sheet.kind === "editor") return <Editor key={sheet.id} sheet={sheet} />;
-  if (sheet.kind === "series") return <SeriesQuestion {...sheet} />;
-  if (sheet.kind === "emptyTrash") return <EmptyTrash />;
-  if (sheet.kind === "undo") return <UndoQuestion {...sheet} />;
+  if (sheet.kind === "question") return <Question sheet={sheet} />;
   if ("todos" in sheet) return <ChangeMenu {...sheet} />;
   const list = listOf(sheet.listId);
   if (sheet.kind === "list") return <ListName list={list} />;
   if (!list) return null;
   if (sheet.kind === "options") return <ListOptions list={list} anchor={sheet.anchor} />;
   if (sheet.kind === "section") return <SectionName name={sheet.name} />;
-  return sheet.kind === "share" ? <Sharing list={list} /> : <DeleteList list={list} />;
+  return <Sharing list={list} />;
 }
 
 function shrink() {
@@ -72,7 +70,11 @@ function Header() {
         />
       )}
       {listing.view.status === "trashed" && ownTrash().length > 0 && (
-        <Button kind="danger" label={t.emptyTrash} onClick={() => update({ sheet: { kind: "emptyTrash" } })} />
+        <Button
+          kind="danger"
+          label={t.emptyTrash}
+          onClick={() => ask(t.askEmptyTrash, t.emptyTrashHint, { [t.delete]: emptyTrash })}
+        />
       )}
       {selectable && (
         <Button kind="bare" icon="select" label={t.select} onClick={() => update({ selected: new Set() })} />

@@ -1,9 +1,9 @@
 /** The heading above a group of rows. */
 import type { Group, Period } from "../model/outline";
-import { isOpen } from "../model/status";
+import { isOpen, isOverdue } from "../model/status";
 import { MOST_CHANGED } from "../model/types";
 import { loadMore } from "../state/queries";
-import { canWrite, shownGroups } from "../state/selectors";
+import { canWrite, shownGroups, shownTodos } from "../state/selectors";
 import { state, update } from "../state/store";
 import { calendarDay, dayInWords, formatCount, formatDate } from "../text/format";
 import { t } from "../text/language";
@@ -52,7 +52,7 @@ const movable = ({ todo }: Group["lines"][number]) => !!todo.due && todo.due < s
 async function rescheduleOverdue(anchor: DOMRect) {
   await loadMore(MOST_CHANGED + 1);
   const overdue = shownGroups().find(({ kind, name }) => kind === "period" && name === "overdue");
-  const late = overdue?.lines.filter(({ todo }) => isOpen(todo) && (todo.due || todo.deadline)) ?? [];
+  const late = overdue?.lines.filter(({ todo }) => isOverdue(todo, shownTodos(), state)) ?? [];
   const todos = late.filter(movable).map((line) => line.todo);
   const staying = late.length - todos.length;
   const hint =

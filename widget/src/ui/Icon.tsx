@@ -16,7 +16,6 @@ const PATHS = {
   check: "m6 12.5 4 4 8-9",
   add: "M12 5v14M5 12h14",
   close: "m7 7 10 10M17 7 7 17",
-  back: "m14 5-7 7 7 7",
   more: "M5 12h.5m6.3 0h.5m6.3 0h.5",
   expand: "M14 4h6v6M4 14v6h6M20 4l-6 6M4 20l6-6",
   repeat: "m17 3 3 3-3 3m3-3H8a4 4 0 00-4 4v1m3 10-3-3 3-3m-3 3h12a4 4 0 004-4v-1",

@@ -33,8 +33,6 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         for todo in page.todos
     ]
     for_app = overview_data(delta.overview) | {"tasks": tasks, "gone": delta.gone, "reset": delta.reset}
-    channels, profile = context.repository.channels, delta.overview.workspace.profile
-    for_app["can_ring"] = bool(channels.devices_of(profile) or channels.emails(profile))
     for_app["as_of"] = day_and_zone(delta.overview.workspace)
     return reply(["Something has changed."], {"etag": delta.etag}, for_app)
 

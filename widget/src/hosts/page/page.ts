@@ -4,7 +4,7 @@ import { hasEdits } from "../../state/editing";
 import { type Result, setHost } from "../../state/host";
 import { restoreActions, unsent } from "../../state/outbox";
 import { restoreSnapshot } from "../../state/replica";
-import { state, update } from "../../state/store";
+import { openedEditor, state, update } from "../../state/store";
 import { startPolling, sync } from "../../state/sync";
 import { setLocale } from "../../text/language";
 import { show } from "../../ui/show";
@@ -68,8 +68,8 @@ async function call(name: string, input: { etag?: string }): Promise<Result> {
 }
 
 function warnOfUnsaved(event: Event) {
-  const { sheet, draft } = state;
-  const typing = draft.trim() || sheet?.kind === "series" || (sheet?.kind === "editor" && hasEdits(sheet));
+  const editor = openedEditor();
+  const typing = state.draft.trim() || (editor && hasEdits(editor));
   if (!leaving && (typing || unsent().length)) event.preventDefault();
 }
 

@@ -3,7 +3,7 @@ import type { View } from "../../model/types";
 import { viewKey } from "../../model/views";
 import { revertEdit, saveEditor } from "../../state/editing";
 import { openView } from "../../state/queries";
-import { onUpdate, state, update } from "../../state/store";
+import { onUpdate, openedEditor, state, update } from "../../state/store";
 import type { EditorSheet } from "../../state/types";
 import { viewTitle } from "../../text/format";
 
@@ -27,7 +27,7 @@ function addressOfState(): string {
     list: list_id,
     tag: tags?.[0],
     search: query,
-    todo: sheet?.kind === "editor" ? sheet.id : sheet?.kind === "series" ? sheet.editor.id : undefined,
+    todo: openedEditor()?.id,
   };
   const search = new URLSearchParams(Object.entries(parts).filter((part): part is [string, string] => !!part[1]));
   return `/app${search.size ? `?${search}` : ""}${sheet && !parts.todo ? SHEET : browsing && !sheet ? LISTS : ""}`;
@@ -55,8 +55,7 @@ function goToAddress(first = false) {
   const { sheet } = state;
   if (first || viewKey(view) !== viewKey(state.listing.view)) openView(view);
   const editor: EditorSheet | undefined = id ? { kind: "editor", id } : undefined;
-  const stays = sheet?.kind === "editor" || sheet?.kind === "series";
-  update({ browsing: location.hash === LISTS, sheet: stays ? sheet : editor });
+  update({ browsing: location.hash === LISTS, sheet: openedEditor() ? sheet : editor });
 }
 
 export function startRouter() {

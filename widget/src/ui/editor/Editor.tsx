@@ -114,7 +114,7 @@ export function Editor({ sheet }: { sheet: EditorSheet }) {
             disabled={stored.more_notes}
           />
         </fieldset>
-        {writable && isOpen(stored) && <Snooze todo={stored} edited={todo} />}
+        {writable && isOpen(stored) && <Snooze todo={stored} />}
         {commentsFirst.current && comments}
         <Subtasks parent={stored} sheet={sheet} writable={writable} />
         <fieldset disabled={!writable}>

@@ -15,8 +15,7 @@ const MORNING = "09:00";
 const MOST_REMINDERS = 5;
 
 /** Acts at once: someone who came here from a reminder should not have to save as well. */
-export function Snooze({ todo, edited }: { todo: Todo; edited: Todo }) {
-  const wantsRinging = !!(edited.remind || edited.remind_at?.length || todo.snoozed_until);
+export function Snooze({ todo }: { todo: Todo }) {
   const morning = `${addDays(state.today, 1)}T${MORNING}`;
   const choice = (label: string, moment: () => string) => (
     <button type="button" class="chip" aria-label={t.labelled(t.snooze, label)} onClick={() => snooze(todo, moment())}>
@@ -36,11 +35,6 @@ export function Snooze({ todo, edited }: { todo: Todo; edited: Todo }) {
           does={t.clear}
           onClick={() => endSnooze(todo)}
         />
-      )}
-      {wantsRinging && !state.can_ring && (
-        <p class="hint" role="status">
-          {t.ringsNowhere}
-        </p>
       )}
     </div>
   );

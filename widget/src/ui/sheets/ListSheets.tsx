@@ -1,17 +1,15 @@
 /** A list's menu, and the small sheets that it leads to. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { List, Message } from "../../model/types";
-import { archiveList, createList, deleteList, emptyTrash, renameList, showFailure } from "../../state/list-actions";
+import type { List } from "../../model/types";
+import { archiveList, createList, deleteList, renameList, showFailure } from "../../state/list-actions";
 import { addSection, renameSection } from "../../state/ordering";
 import { openView } from "../../state/queries";
 import { counts, isShared } from "../../state/selectors";
-import { closeSheet, update } from "../../state/store";
-import { undoChange } from "../../state/todo-actions";
+import { ask, closeSheet, update } from "../../state/store";
 import type { Sheet } from "../../state/types";
 import { listLabel } from "../../text/format";
 import { t } from "../../text/language";
-import { messageText } from "../../text/messages";
 import { Button } from "../Icon";
 import { focusAddField, onEnter } from "../keyboard";
 import { Bar, Dialog } from "./Dialog";
@@ -26,6 +24,10 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
     closeSheet();
     act();
   };
+  function askDelete() {
+    const hint = `${t.deleteHint(counts().inList.get(listId) ?? 0)} ${isShared(list) ? t.othersLoseIt : ""}`;
+    ask(t.askDelete(list.name), hint, { [t.delete]: () => deleteList(list) });
+  }
   return (
     <Dialog kind="menu" label={t.listOptions} anchor={anchor}>
       <h2 dir="auto">{listLabel(list)}</h2>
@@ -45,7 +47,7 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
             label={list.archived ? t.unarchive : t.archive}
             onClick={closing(() => archiveList(list, !list.archived).catch(showFailure))}
           />
-          <Button icon="trashed" label={t.deleteList} onClick={open({ kind: "delete", listId })} />
+          <Button icon="trashed" label={t.deleteList} onClick={askDelete} />
         </>
       )}
     </Dialog>
@@ -110,51 +112,3 @@ export function SectionName({ name }: { name?: string }) {
     </NamePrompt>
   );
 }
-
-function Confirmation({
-  label,
-  verb = t.delete,
-  question,
-  hint,
-  act,
-}: {
-  label: string;
-  verb?: string;
-  question: string;
-  hint: string;
-  act: () => unknown;
-}) {
-  const { attempt, problem } = useRequest();
-  return (
-    <Dialog kind="prompt" label={label}>
-      <div class="question">
-        <h2>{question}</h2>
-        <p>{hint}</p>
-        {problem}
-        <Button kind="danger" label={verb} onClick={() => attempt(act)} />
-        <Button kind="plain" label={t.cancel} onClick={closeSheet} />
-      </div>
-    </Dialog>
-  );
-}
-
-export function DeleteList({ list }: { list: List }) {
-  const hint = `${t.deleteHint(counts().inList.get(list.id) ?? 0)} ${isShared(list) ? t.othersLoseIt : ""}`;
-  return (
-    <Confirmation label={t.deleteList} question={t.askDelete(list.name)} hint={hint} act={() => deleteList(list)} />
-  );
-}
-
-export const UndoQuestion = ({ change, warning }: { change: string; warning: Message }) => (
-  <Confirmation
-    label={t.undo}
-    verb={t.undo}
-    question={t.askUndo}
-    hint={messageText(warning)}
-    act={() => undoChange(change)}
-  />
-);
-
-export const EmptyTrash = () => (
-  <Confirmation label={t.emptyTrash} question={t.askEmptyTrash} hint={t.emptyTrashHint} act={emptyTrash} />
-);

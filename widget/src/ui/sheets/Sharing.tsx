@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { dayOf } from "../../model/dates";
 import type { List, Member, Role } from "../../model/types";
 import { cancelInvitation, invite, leaveList, removeMember, setOwnName, setRole } from "../../state/list-actions";
-import { closeSheet, state } from "../../state/store";
+import { ask, closeSheet, state } from "../../state/store";
 import { calendarDay } from "../../text/format";
 import { t } from "../../text/language";
 import { Button, Icon } from "../Icon";
@@ -21,36 +21,12 @@ const RoleChoice = ({ label, role, onChange }: { label: string; role: Role; onCh
   </select>
 );
 
-/** Undo does not cover membership, so these ask first. The button stays the same element, and keeps the focus. */
-function AskingButton({
-  label,
-  question,
-  icon,
-  act,
-}: {
-  label: string;
-  question: string;
-  icon: "close" | "leave";
-  act: () => void;
-}) {
-  const [asked, setAsked] = useState(false);
-  return (
-    <div class={asked ? "asking" : "unasked"}>
-      {asked && <p role="alert">{question}</p>}
-      {asked && <Button label={t.cancel} onClick={() => setAsked(false)} />}
-      <Button
-        kind={asked || icon === "leave" ? "danger" : "bare"}
-        icon={asked ? undefined : icon}
-        label={label}
-        onClick={asked ? act : () => setAsked(true)}
-      />
-    </div>
-  );
-}
-
 function MemberRow({ list, member, attempt }: { list: List; member: Member; attempt: Attempt }) {
   const { id, name, role } = member;
   const change = (to: Role) => attempt(() => setRole(list, id, to), `${id} ${to}`);
+  // Undo does not cover membership, so this and leaving ask first.
+  const remove = () =>
+    ask(t.askRemove(name), t.removeHint, { [`${t.remove} ${name}`]: () => removeMember(list, member) });
   return (
     <li class="member">
       <span class="avatar" aria-hidden>
@@ -60,12 +36,7 @@ function MemberRow({ list, member, attempt }: { list: List; member: Member; atte
       {list.role === "owner" && role !== "owner" ? (
         <>
           <RoleChoice label={t.roleOf(name)} role={role} onChange={change} />
-          <AskingButton
-            icon="close"
-            label={`${t.remove} ${name}`}
-            question={t.askRemove(name)}
-            act={() => attempt(() => removeMember(list, member), id)}
-          />
+          <Button kind="bare" icon="close" label={`${t.remove} ${name}`} onClick={remove} />
         </>
       ) : (
         <small>{t[role]}</small>
@@ -170,6 +141,7 @@ function Inviting({ list, attempt }: { list: List; attempt: Attempt }) {
 export function Sharing({ list }: { list: List }) {
   const { attempt, problem } = useRequest();
   const members: Member[] = list.members.length ? list.members : [{ ...state.me, role: list.role }];
+  const leave = () => ask(t.askLeave, t.leaveHint, { [t.leave]: () => leaveList(list) });
   return (
     <Dialog kind="panel" label={t.share}>
       <Bar title={list.name}>
@@ -187,7 +159,7 @@ export function Sharing({ list }: { list: List }) {
         {list.role === "owner" ? (
           <Inviting list={list} attempt={attempt} />
         ) : (
-          <AskingButton icon="leave" label={t.leave} question={t.askLeave} act={() => attempt(() => leaveList(list))} />
+          <Button kind="danger" icon="leave" label={t.leave} onClick={leave} />
         )}
       </div>
       <Toast />
