@@ -25,7 +25,7 @@ def test_what_changed_meanwhile_is_a_conflict_and_all_three_are_in_sight(phone, 
     expect(widget.refusals).to_contain_text(["Notes: Keep this", "meantime: Date", "The green one"])
     for refusal in widget.refusals.all():
         expect(refusal).to_be_in_viewport(ratio=0.99)
-    assert {(todo["title"], todo.get("due")) for todo in find(user)} == {
+    assert {(todo["title"], todo.get("due")) for todo in find(user, status="open")} == {
         ("Junk", None),
         ("Pills", "2027-01-03"),
         ("Bins", "2027-01-03"),
@@ -42,7 +42,7 @@ def test_a_late_tick_settles_the_occurrence_on_screen_and_a_passed_reminder_is_s
     clock.advance(hours=3)
     widget.reconnect()
     expect(widget.warning).to_contain_text("13:00 has passed")
-    assert stored(user)["Dose"]["due"] == "2027-01-02T14:00"
+    assert stored(user, status="open")["Dose"]["due"] == "2027-01-02T14:00"
 
 
 def test_the_open_app_follows_a_zone_a_parent_and_a_name(web_app, new_user, ben):

@@ -31,7 +31,7 @@ def test_edits_come_before_a_tick_and_carry_over(web_app, user):
     widget.box("Completed", widget.sheet).click()
     widget.save()
     expect(widget.toast).to_contain_text("Next")
-    assert [(todo["title"], todo["due"]) for todo in find(user)] == [("Recycling", "2027-01-09")]
+    assert [(todo["title"], todo["due"]) for todo in find(user, status="open")] == [("Recycling", "2027-01-09")]
 
 
 def test_one_save_is_one_change_and_one_undo(web_app, user):
@@ -44,11 +44,14 @@ def test_one_save_is_one_change_and_one_undo(web_app, user):
     widget.field("Title").fill("Paris")
     widget.page.keyboard.press("Control+Enter")
     expect(widget.toast).to_contain_text("Saved")
-    assert [(todo["title"], len(todo.get("comments", ()))) for todo in find(user)] == [("Paris", 1), ("Pack", 0)]
+    assert [(todo["title"], len(todo.get("comments", ()))) for todo in find(user, status="open")] == [
+        ("Paris", 1),
+        ("Pack", 0),
+    ]
     assert len(summaries(user)) == before + 1
     widget.undo()
     expect(widget.toast).to_contain_text("Undone")
-    assert [(todo["title"], todo.get("comments")) for todo in find(user)] == [("Trip", None)]
+    assert [(todo["title"], todo.get("comments")) for todo in find(user, status="open")] == [("Trip", None)]
 
 
 def test_only_what_was_asked_of_a_series_changes(web_app, user):
@@ -64,9 +67,12 @@ def test_only_what_was_asked_of_a_series_changes(web_app, user):
     widget.field("Ends").select_option("On a date")
     widget.save()
     widget.until(lambda: "UNTIL" in stored(user)["Piano"]["repeat"])
-    assert [todo["due"] for todo in find(user)] == ["2027-01-04", "2027-01-06"]
+    assert [todo["due"] for todo in find(user, status="open")] == ["2027-01-04", "2027-01-06"]
     user.call("update_todos", changes=[{"find": title, "status": "completed"} for title in ("Swim", "Piano")])
-    assert {todo["title"]: todo["due"] for todo in find(user)} == {"Swim": "2027-01-11T18:00", "Piano": "2027-01-11"}
+    assert {todo["title"]: todo["due"] for todo in find(user, status="open")} == {
+        "Swim": "2027-01-11T18:00",
+        "Piano": "2027-01-11",
+    }
 
 
 def test_back_keeps_a_half_typed_date_and_saves_notes_cut_to_what_a_row_shows(web_app, user):
