@@ -50,6 +50,33 @@ def test_todos_are_ordered_and_put_in_sections_by_dragging_and_by_keys(app, user
     expect(widget.ui.locator("main h2")).to_have_text(["Bakery"])
 
 
+def test_sections_stay_in_their_order_also_when_empty_and_offline(web_app, user, ben):
+    user.call("add_todo", title="Peas", list="Shop")
+    share(user, ben, "Shop")
+    widget = web_app()
+    widget.go("Shop")
+    headings = widget.ui.locator("main h2")
+    widget.cut_off()
+    for name in ("Fruit", "Dairy", "Frozen"):
+        widget.option("Add a section")
+        widget.page.keyboard.type(f"{name}\n")
+    widget.drag("Peas", below=widget.ui.locator("[data-section=Frozen]"))
+    widget.button("Edit section: Dairy").click()
+    widget.button("Move up").click()
+    widget.button("Cancel").click()
+    expect(headings).to_have_text(["Dairy", "Fruit", "Frozen"])
+    widget.reconnect()
+    widget.until(lambda: not widget.on_device("actions"))
+    assert plan(user, "Shop") == [("Peas", "Frozen")]
+    widget.page.reload()
+    expect(headings).to_have_text(["Dairy", "Fruit", "Frozen"])
+
+    widget.option("Mute")
+    expect(widget.toast).to_contain_text("Muted")
+    widget.option("Unmute")
+    expect(widget.toast).to_contain_text("No longer muted")
+
+
 def test_a_swipe_scrolls_and_a_drag_to_the_edge_goes_beyond_the_screen(phone, user):
     add_many(user, 80, list="Long")
     widget = phone()

@@ -59,9 +59,8 @@ export function outline(held: Todo[], listing: Listing, viewContext: ViewContext
   const keys = new Map<string, string>();
   for (const todo of todos) keys.set(todo.id, groupKey(todo, listing, viewContext, inManualOrder));
   const children = new Map<string, Todo[]>();
-  const roots = new Map<string, Todo[]>(
-    inManualOrder ? ["", ...listing.newSections].map((name) => [`s${name}`, []]) : [],
-  );
+  const sections = ["", ...(viewContext.lists.get(listing.view.list_id ?? "")?.sections ?? [])];
+  const roots = new Map<string, Todo[]>(inManualOrder ? sections.map((name) => [`s${name}`, []]) : []);
   for (const todo of todos) {
     const key = keys.get(todo.id) ?? "";
     const parents = todo.parent && keys.get(todo.parent);
@@ -81,7 +80,6 @@ export function outline(held: Todo[], listing: Listing, viewContext: ViewContext
     return lines;
   }
 
-  const sections = ["", ...(viewContext.lists.get(listing.view.list_id ?? "")?.sections ?? [])];
   function rank([key]: [string, Todo[]]): number {
     if (key[0] === "s") return sections.includes(key.slice(1)) ? sections.indexOf(key.slice(1)) : LAST;
     return key === COMPLETED_GROUP ? Infinity : PERIODS.indexOf(key.slice(1) as Period);

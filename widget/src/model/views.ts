@@ -17,8 +17,6 @@ export interface Listing {
   ticked: Set<string>;
   /** Added here, oldest first. */
   added: string[];
-  /** Sections made here. The server knows a section only once a todo is in it. */
-  newSections: string[];
 }
 
 export const newListing = (view: View, ready = false): Listing => ({
@@ -28,7 +26,6 @@ export const newListing = (view: View, ready = false): Listing => ({
   unloaded: 0,
   ticked: new Set(),
   added: [],
-  newSections: [],
 });
 
 /** Without the arguments that say nothing, which models pad their calls with. */

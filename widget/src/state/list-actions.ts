@@ -46,6 +46,9 @@ export async function createList(name: string) {
 export const renameList = async ({ id }: List, name: string) =>
   announce(t.didRename(name), await write("save_list", { list_id: id, name }));
 
+export const muteList = async ({ id }: List, muted: boolean) =>
+  announce(muted ? t.didMute : t.didUnmute, await write("save_list", { list_id: id, muted }));
+
 export async function archiveList({ id, name }: List, archived: boolean) {
   const reply = await write("save_list", { list_id: id, archived });
   announce((archived ? t.didArchiveList : t.didUnarchiveList)(name), reply, id);

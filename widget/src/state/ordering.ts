@@ -1,8 +1,9 @@
 /** A list's own order, and its sections. */
+import type { Patches } from "../model/optimistic";
 import type { Todo } from "../model/types";
 import { t } from "../text/language";
-import { loadMore } from "./queries";
-import { shownGroups, todosOnScreen } from "./selectors";
+import { perform } from "./outbox";
+import { sectionsOf, shownGroups, shownTodos } from "./selectors";
 import { state, update } from "./store";
 import { changeTodos } from "./todo-actions";
 
@@ -33,8 +34,6 @@ export function moveTo(todo: Todo, { section, after }: Place) {
   const stays = !!todo.parent || section === (todo.section ?? "");
   const change = { after: after?.id ?? "top", ...(stays ? {} : section ? { section } : { clear: ["section"] }) };
   const done = after ? t.didPutAfter(todo, after) : t.didPutFirst(todo, section);
-  // A section stays on screen when its last todo is moved out, so that it can be moved back.
-  if (!stays && todo.section) addSection(todo.section);
   changeTodos([todo], change, done, { patches: { [todo.id]: { order: `${order}` } } });
 }
 
@@ -48,17 +47,31 @@ export function moveBy(todo: Todo, step: number) {
   update({ reveal: { id: todo.id } });
 }
 
-export function addSection(name: string) {
-  update({ listing: { ...state.listing, newSections: [...new Set([...state.listing.newSections, name])] } });
+function saveSections(list_id: string, input: object, names: string[], done: string, patches: Patches = {}) {
+  const sections = { [list_id]: [...new Set(names)] };
+  perform({ tool: "save_list", input: { list_id, ...input }, patches, sections, subject: t.field.section, done });
 }
 
-/** Without a new name, its todos stay in the list under no heading. */
-export async function renameSection(name: string, newName: string) {
-  await loadMore(Infinity);
-  const todos = todosOnScreen().filter((todo) => todo.section === name);
-  const newSections = state.listing.newSections.flatMap((each) => (each === name ? newName || [] : each));
-  update({ listing: { ...state.listing, newSections }, addingTo: state.addingTo === name ? newName : state.addingTo });
-  if (!todos.length) return;
-  if (!newName) return changeTodos(todos, { clear: ["section"] }, t.didRemoveSection(name));
-  changeTodos(todos, { section: newName }, t.didRename(newName), { typed: { text: newName } });
+export function addSection(listId: string, name: string) {
+  const sections = [...new Set([...sectionsOf(listId), name])];
+  saveSections(listId, { sections }, sections, t.didCreateList(name));
+}
+
+/** One place up (-1) or down (1). */
+export function moveSection(listId: string, name: string, step: number) {
+  const place = sectionsOf(listId).indexOf(name);
+  const sections = sectionsOf(listId)
+    .toSpliced(place, 1)
+    .toSpliced(place + step, 0, name);
+  saveSections(listId, { sections }, sections, t.didMoveSection(name));
+}
+
+/** Without a new name it is removed, and its todos stay in the list under no heading. */
+export function renameSection(listId: string, name: string, newName: string) {
+  const todos = [...shownTodos().values()].filter((todo) => todo.list_id === listId && todo.section === name);
+  const patches = Object.fromEntries(todos.map(({ id }) => [id, { section: newName || null }]));
+  const names = sectionsOf(listId).flatMap((each) => (each === name ? newName || [] : each));
+  if (state.addingTo === name) update({ addingTo: newName });
+  if (newName) saveSections(listId, { rename_section: [name, newName] }, names, t.didRename(newName), patches);
+  else saveSections(listId, { remove_sections: [name] }, names, t.didRemoveSection(name), patches);
 }

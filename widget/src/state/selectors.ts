@@ -60,8 +60,13 @@ export const shownTodos = memoized(
 );
 
 const listsById = memoized(
-  () => [state.lists],
-  () => new Map(state.lists.map((list) => [list.id, list])),
+  () => [state.lists, state.actions.findLast((action) => action.sections && action.status !== "refused")],
+  () => {
+    const pending = Object.assign({}, ...state.actions.map(({ status, sections }) => status !== "refused" && sections));
+    return new Map(
+      state.lists.map((list) => [list.id, { ...list, sections: pending[list.id] ?? list.sections } as List]),
+    );
+  },
 );
 
 export const viewContext = memoized(
@@ -96,10 +101,7 @@ export const shownGroups = memoized(
 
 export const todosOnScreen = () => shownGroups().flatMap((group) => group.lines.map((line) => line.todo));
 
-export const sectionsOf = (listId: string) => {
-  const made = state.listing.view.list_id === listId ? state.listing.newSections : [];
-  return [...new Set([...(listOf(listId)?.sections ?? []), ...made])];
-};
+export const sectionsOf = (listId: string) => listOf(listId)?.sections ?? [];
 
 function countTags(todos: Todo[]) {
   const byName = new Map<string, number>();

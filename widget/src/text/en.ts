@@ -290,6 +290,13 @@ export const en = {
   repeatAt: (days: string, times: string) => `${days} at ${times}`,
   nothingUndone: "Nothing was undone",
   askUndo: "Undo this change?",
+  moveUp: "Move up",
+  moveDown: "Move down",
+  didMoveSection: (name: string) => `Moved ${quoted(name)}`,
+  mute: "Mute",
+  unmute: "Unmute",
+  didMute: "Muted. Your reminders, assignments and mentions still ring",
+  didUnmute: "No longer muted",
   didLeave: (name: string) => `Left ${quoted(name)}`,
   didDeleteList: (name: string, todos: number) =>
     `Deleted ${quoted(name)}${todos ? `. ${counted(todos, "todo")} went to the trash` : ""}`,

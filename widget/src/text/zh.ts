@@ -284,6 +284,13 @@ export const zh: typeof en = {
   repeatAt: (days, times) => `${days} ${times}`,
   nothingUndone: "没有撤销任何内容",
   askUndo: "撤销这次更改？",
+  moveUp: "上移",
+  moveDown: "下移",
+  didMoveSection: (name) => `已移动${quoted(name)}`,
+  mute: "静音",
+  unmute: "取消静音",
+  didMute: "已静音。你的提醒、指派和提及仍会通知",
+  didUnmute: "已取消静音",
   didLeave: (name) => `已退出${quoted(name)}`,
   didDeleteList: (name, todos) => `已删除${quoted(name)}${todos ? `，${todos} 项待办已移到回收站` : ""}`,
 };

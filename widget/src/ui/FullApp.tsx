@@ -34,7 +34,7 @@ function OpenSheet({ sheet }: { sheet: Sheet }) {
   if (sheet.kind === "list") return <ListName list={list} />;
   if (!list) return null;
   if (sheet.kind === "options") return <ListOptions list={list} anchor={sheet.anchor} />;
-  if (sheet.kind === "section") return <SectionName name={sheet.name} />;
+  if (sheet.kind === "section") return <SectionName {...sheet} />;
   return <Sharing list={list} />;
 }
 

@@ -2,10 +2,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { List } from "../../model/types";
-import { archiveList, createList, deleteList, renameList, showFailure } from "../../state/list-actions";
-import { addSection, renameSection } from "../../state/ordering";
+import { archiveList, createList, deleteList, muteList, renameList, showFailure } from "../../state/list-actions";
+import { addSection, moveSection, renameSection } from "../../state/ordering";
 import { openView } from "../../state/queries";
-import { counts, isShared } from "../../state/selectors";
+import { counts, isShared, sectionsOf } from "../../state/selectors";
 import { ask, closeSheet, update } from "../../state/store";
 import type { Sheet } from "../../state/types";
 import { listLabel } from "../../text/format";
@@ -39,6 +39,13 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
         label={t.activity}
         onClick={closing(() => openView({ view: "activity", list_id: listId }))}
       />
+      {(isShared(list) || list.muted) && (
+        <Button
+          icon="remind"
+          label={list.muted ? t.unmute : t.mute}
+          onClick={() => muteList(list, !list.muted).catch(showFailure)}
+        />
+      )}
       {list.role === "owner" && !list.inbox && (
         <>
           <Button icon="edit" label={t.rename} onClick={open({ kind: "list", listId })} />
@@ -98,16 +105,29 @@ export const ListName = ({ list }: { list?: List }) => (
   />
 );
 
-export function SectionName({ name }: { name?: string }) {
+export function SectionName({ listId, name }: { listId: string; name?: string }) {
+  const place = sectionsOf(listId).indexOf(name ?? "");
+  const move = (label: string, step: number) =>
+    name && (
+      <Button
+        label={label}
+        disabled={!sectionsOf(listId)[place + step]}
+        onClick={() => moveSection(listId, name, step)}
+      />
+    );
   function save(newName: string) {
     closeSheet();
-    if (name) return renameSection(name, newName);
-    addSection(newName);
+    if (name) return renameSection(listId, name, newName);
+    addSection(listId, newName);
     update({ addingTo: newName });
     focusAddField();
   }
   return (
     <NamePrompt label={name ? t.editSection : t.addSection} old={name} onSave={save}>
+      <div class="choices">
+        {move(t.moveUp, -1)}
+        {move(t.moveDown, 1)}
+      </div>
       {name && <Button kind="danger" label={t.removeSection} onClick={() => save("")} />}
     </NamePrompt>
   );
