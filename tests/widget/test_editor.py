@@ -161,7 +161,7 @@ def test_refused_or_discarded_edits_come_back(editing):
     widget = editing()
     widget.field("Title").fill("x" * 501)
     widget.save()
-    expect(widget.refusals).to_contain_text("the most is 500 characters")
+    expect(widget.refusals).to_contain_text("the limit of 500 characters")
     widget.button("Edit").click()
     expect(widget.field("Title")).to_have_value("x" * 501)
     widget.page.keyboard.press("Escape")
