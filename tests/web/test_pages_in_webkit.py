@@ -21,8 +21,9 @@ def test_selects_look_like_the_text_fields_beside_them(stack, tmp_path):
     with running_webkit(tmp_path) as webkit:
         webkit.open(stack.sign_in_link(user.email))
         webkit.click("button", "Sign in")
-        wait_until(lambda: webkit.value("location.pathname") == "/app")
+        wait_until(lambda: webkit.value("location.pathname + ' ' + document.readyState") == "/app complete")
         webkit.open(f"{stack.url}/account")
+        wait_until(lambda: webkit.value("location.pathname + ' ' + document.readyState") == "/account complete")
         looks = webkit.value(LOOKS)
         (tmp_path / "account.png").write_bytes(webkit.screenshot())
     assert len(looks) >= 5 and len(set(looks)) == 1 and looks[0].endswith("true,false"), looks

@@ -121,7 +121,12 @@ def test_upgrading_clears_the_log_of_accounts_deleted_earlier_and_notes_the_rest
         before.execute("delete from auth.users where id = %s", [gone.id])
     assert tables_that_mention(own_stack, gone.email) == {"audit_log_entries"}
     with psycopg.connect(own_stack.admin_url) as admin:
+        names = {"forget_sign_ins": "delete_sign_in_records", "note_audit_entry": "index_audit_entry"}
+        for then, today in names.items():
+            admin.execute(f"alter function duebook.{today} rename to {then}")
         admin.execute(migration.sql)
+        for then, today in names.items():
+            admin.execute(f"alter function duebook.{then} rename to {today}")
     assert tables_that_mention(own_stack, gone.email) == set()
     assert "audit_log_entries" in tables_that_mention(own_stack, person.email)
     person.submit("/account/delete", confirmation="delete")
