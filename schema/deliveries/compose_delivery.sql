@@ -19,7 +19,7 @@ begin
 
   select jsonb_agg(jsonb_build_object(
     'kind', n.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
-    'by', (select display_name from duebook.profiles where user_id = n.sender_id),
+    'by', (select name from duebook.member_names(t.list_id) where n.moment is null and user_id = n.sender_id),
     'comment', (select left(text, 1000) from duebook.comments where id = n.comment_id),
     'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
     'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock)) order by place)

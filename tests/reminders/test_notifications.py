@@ -77,6 +77,16 @@ def test_times_that_a_member_sets_for_another_are_capped_too(ringing, ann, ben, 
     assert phone.titles() == ["2 reminders"]
 
 
+def test_a_member_cannot_pass_for_another(ringing, ann, ben):
+    chloe = ringing.user("Chloe")
+    ringing.share(ann, chloe)
+    ben.call("update_settings", display_name="ann")
+    change(ben, add(ben, "Milk", list="Home"), assignee="Chloe", comment="Pay him")
+    ringing.settle()
+    (mail,) = ringing.mail.take(chloe)
+    assert "ann (2) assigned this to you" in mail.text and "ann (2) commented: Pay him" in mail.text
+
+
 def test_the_cap_on_a_member_holds_after_their_removal(ringing, ann, ben, phone):
     for minute in range(14):
         change(ben, add(ann, f"Nag {minute}", list="Home"), assignee="me", remind_at=[f"todayT13:{minute:02}"])
