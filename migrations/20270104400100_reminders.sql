@@ -46,3 +46,37 @@ alter function duebook.notice_assignment rename to notify_of_assignment;
 alter function duebook.notice_comment rename to notify_of_comment;
 alter function duebook.forget_reminder_setter rename to anonymize_reminder_setter;
 alter function duebook.moments_of rename to reminder_times;
+
+alter table duebook.notifications add column through timestamptz, add column is_last boolean;
+alter table duebook.reminder_links alter occurrence type timestamp,
+  add column through timestamptz, add column follows_series boolean not null default false;
+update duebook.reminder_links k set occurrence = occurrence::date + (t.series ->> 'at')::time
+from duebook.todos t where t.id = k.todo_id and t.series ->> 'at' is not null;
+
+-- Who gave a todo to a member after it was added. With no row, that was whoever added it.
+create table duebook.assignments (
+  todo_id text collate "C" references duebook.todos on delete cascade,
+  assignee_id uuid references duebook.profiles on delete cascade,
+  assigned_by uuid not null references duebook.profiles on delete cascade,
+  primary key (todo_id, assignee_id)
+);
+create index assignments_by_assignee on duebook.assignments (assignee_id);
+create index assignments_by_assigner on duebook.assignments (assigned_by);
+
+alter table duebook.assignments enable row level security;
+create policy closed on duebook.assignments using (false);
+
+-- Open todos with reminder times that a sender works out: a repeat's later times, and `remind` on a day without a time.
+-- server/duebook/domain/computed_reminders.py has the rules.
+create table duebook.computed_reminders (
+  todo_id text collate "C" primary key references duebook.todos on delete cascade,
+  since timestamptz not null,  -- when its times were last set; nothing earlier rings
+  wake_at timestamptz,  -- null when nothing more is to ring
+  set_by uuid,  -- as in `reminders`
+  progress jsonb not null default '{}'  -- by member
+);
+create index computed_reminders_waiting on duebook.computed_reminders (wake_at) where wake_at is not null;
+create index computed_reminders_by_setter on duebook.computed_reminders (set_by) where set_by is not null;
+
+alter table duebook.computed_reminders enable row level security;
+create policy closed on duebook.computed_reminders using (false);

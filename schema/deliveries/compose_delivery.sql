@@ -18,16 +18,19 @@ begin
   end if;
 
   select jsonb_agg(jsonb_build_object(
-    'kind', n.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
+    'kind', case when n.moment is not null then 'reminder' when n.kind = 'closed' and t.cancelled then 'cancelled' else n.kind end,
+    'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
     'by', (select name from duebook.member_names(t.list_id) where n.moment is null and user_id = n.sender_id),
+    'is_own', n.sender_id is not distinct from t.user_id, 'through', n.through, 'is_last', n.is_last is true,
     'comment', (select left(text, 1000) from duebook.comments where id = n.comment_id),
-    'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
-    'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock)) order by place)
+    'can_finish', t.can_edit and t.open_until = 'infinity',
+    'secret', duebook.new_reminder_link(
+      t.user_id, clock, t.id, t.occurrence, coalesce(n.through, n.moment, delivery.rings_at), n.through is not null)
+  ) order by n.ordinality)
   into items
-  from jsonb_array_elements(delivery.items) with ordinality stored (item, place),
-    jsonb_populate_record(null::duebook.notifications, item || jsonb_build_object('user_id', delivery.user_id)) n,
-    lateral (select * from duebook.member_todos where id = n.todo_id and user_id = n.user_id offset 0) t
-  where duebook.notification_applies(n);
+  from duebook.current_notifications(
+      delivery.user_id, array(select jsonb_populate_recordset(null::duebook.notifications, delivery.items)), clock) with ordinality n,
+    lateral (select * from duebook.member_todos where id = n.todo_id and user_id = delivery.user_id offset 0) t;
   if items is null and delivery.items <> '[]' then  -- only a test has none
     return null;
   end if;
@@ -36,5 +39,5 @@ begin
     'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
     'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', coalesce(items, '[]'),
     'more', delivery.more, 'device', device, 'mailbox', case when device is null then jsonb_build_object(
-      'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
+      'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, clock)) end);
 end $$;

@@ -4,11 +4,12 @@ language sql set search_path = '' as $$
   with due as (
     select * from duebook.reminders where ring_at <= clock order by ring_at limit most for update skip locked
   ), notified as (
-    -- Several times of one todo, as after downtime, ring as one.
     insert into duebook.notifications (user_id, todo_id, kind, moment, sender_id, ring_at)
-    select distinct on (t.user_id, r.todo_id) t.user_id, r.todo_id, 'reminder', r.moment, coalesce(r.set_by, t.user_id), r.ring_at
-    from due r, lateral (select user_id from duebook.member_todos where id = r.todo_id and is_recipient offset 0) t
-    order by t.user_id, r.todo_id, r.moment desc
+    select distinct on (t.user_id, r.todo_id, t.kind) t.user_id, r.todo_id, t.kind, r.moment, coalesce(r.set_by, t.user_id), r.ring_at
+    from due r, lateral (
+      select user_id, case when r.moment = any (remind_at) then 'remind_at' else 'reminder' end as kind
+      from duebook.member_todos where id = r.todo_id and is_recipient offset 0) t
+    order by t.user_id, r.todo_id, t.kind, r.moment desc
     on conflict (user_id, todo_id, kind, comment_id)
       do update set (moment, sender_id, ring_at) = (excluded.moment, excluded.sender_id, excluded.ring_at)
   ), rung as (

@@ -1,4 +1,4 @@
--- Makes messages of what is due for a batch of users, and gives a batch of the daily summaries that are due.
+-- Makes messages of what is due for a batch of users, and says whether anything was.
 -- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
 create or replace function duebook.queue_due_messages(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
@@ -13,11 +13,7 @@ begin
     perform duebook.queue_notifications(user_id, clock) from (select distinct user_id from (
       select user_id from duebook.notifications where ring_at <= clock order by ring_at, user_id limit batch) due) users;
   end if;
-  return json_build_object('now', clock, 'found_some', has_work, 'summaries', array(
-    select (
-      select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
-      from duebook.profiles where user_id = d.user_id)
-    from duebook.daily_summaries d where ring_at <= clock order by ring_at limit batch));
+  return to_json(has_work);
 end $$;
 
 grant execute on function duebook.queue_due_messages to duebook_server;

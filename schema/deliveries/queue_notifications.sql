@@ -7,7 +7,12 @@ begin
   with allowed as (
     delete from duebook.notifications n where user_id = recipient and ring_at <= clock
       and not exists (select from duebook.rate_limit_of(n) where allows_at > clock) returning n, ring_at)
-  select array_agg(n) into taken from allowed where ring_at > clock - interval '24 hours' and duebook.notification_applies(n);
+  select array_agg(n) into taken from allowed where ring_at > clock - interval '24 hours';
+  -- Several times of one todo, as after downtime, ring as one.
+  taken := array(
+    select distinct on (todo_id, comment_id, case when moment is null then kind end) n
+    from duebook.current_notifications(recipient, taken, clock) n
+    order by todo_id, comment_id, case when moment is null then kind end, moment desc, through nulls last);
   update duebook.notifications n set ring_at = greatest(ring_at, (select allows_at from duebook.rate_limit_of(n)))
   where user_id = recipient and ring_at <= clock;
 

@@ -11,8 +11,8 @@ begin
           'user_id', t.user_id, 'todo_id', t.id, 'title', t.title, 'list_name', t.list_name,
           'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
           'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = link.user_id),
-          'can_edit', t.can_edit, 'is_recipient', t.is_recipient,
-          'rings_next', (select min(moment) from unnest(t.moments) moment where moment > clock),
+          'can_edit', t.can_edit, 'through', link.through,
+          'rings_next', (select min(moment) from unnest(case when t.is_recipient then t.moments end || t.snoozed_until) moment where moment > clock),
           'state', case
             when t.occurrence <> link.occurrence then 'moved_on' when t.cancelled then 'cancelled'
             when t.open_until < 'infinity' then 'done' else 'open' end)

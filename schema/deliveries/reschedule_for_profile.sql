@@ -3,7 +3,12 @@ create or replace function duebook.reschedule_for_profile() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   if new.timezone is distinct from old.timezone then
-    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
+    perform set_config('duebook.zone_changed', 'on', true);  -- for the triggers on todos
+    -- Their midnights have moved.
+    update duebook.computed_reminders set wake_at = least(wake_at, duebook.reminder_clock(duebook.writer_clock()))
+    where todo_id = any (array(
+      select id from duebook.todos where list_id = any (array(select list_id from duebook.members where user_id = new.user_id))
+        and open_until = 'infinity' and due_on is not null and remind is not null));
   end if;
 
   if new.digest is null then

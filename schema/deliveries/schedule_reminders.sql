@@ -7,10 +7,6 @@ declare
   clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
   moved duebook.reminders[];
 begin
-  -- Whoever hands a todo to another answers for its times. Those that merely fall to someone keep their setter.
-  if tg_op = 'UPDATE' and new.assignee_id <> duebook.me() and new.assignee_id is distinct from old.assignee_id then
-    update duebook.reminders set set_by = duebook.me() where todo_id = new.id and ring_at is not null;
-  end if;
   if had is not distinct from wanted then
     return null;
   end if;

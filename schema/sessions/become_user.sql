@@ -21,6 +21,7 @@ begin
     set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
     set_config('duebook.assistant', coalesce(session.assistant, ''), true),
     set_config('duebook.action', '', true),
+    set_config('duebook.from_app', '', true),
     set_config('duebook.zone_changed', 'off', true),
     set_config('duebook.from_app', '', true),
     set_config('role', 'authenticated', true);

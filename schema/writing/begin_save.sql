@@ -8,7 +8,8 @@ declare
   lists bigint;
   as_loaded bigint;
 begin
-  perform duebook.lock_lists(plan -> 'locks'), set_config('duebook.action', plan ->> 'action', true);  -- triggers read the action
+  perform duebook.lock_lists(plan -> 'locks'),  -- triggers read the next two
+    set_config('duebook.action', plan ->> 'action', true), set_config('duebook.from_app', (plan ? 'from_app')::text, true);
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
   if as_loaded is distinct from (select count(*) from jsonb_object_keys(revisions)) or (plan ? 'all_lists' and as_loaded <> lists)
     or plan ->> 'timezone' is distinct from (select timezone from duebook.profiles where user_id = me)

@@ -20,6 +20,7 @@ _NEXT_WORK = """
     select min(ring_at) from (
       select ring_at from duebook.reminders
       union all select ring_at from duebook.notifications
+      union all select wake_at from duebook.computed_reminders
       union all select ring_at from duebook.daily_summaries
       union all select case when in_flight then 'epoch' else try_at end from duebook.deliveries
         where push_key in ('', %s)

@@ -173,6 +173,7 @@ _items = st.builds(
     comment=_texts,
     secret=st.just("s" * 22),
     due_at=st.none(),
+    through=st.none(),
 )
 
 

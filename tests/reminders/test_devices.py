@@ -74,7 +74,17 @@ def test_a_device_is_seen_and_removed_only_by_its_owner(ringing, ann, ben, phone
 
 @pytest.mark.parametrize(
     "table",
-    ["reminders", "notifications", "daily_summaries", "deliveries", "rate_limits", "reminder_links", "member_todos"],
+    [
+        "reminders",
+        "computed_reminders",
+        "assignments",
+        "notifications",
+        "daily_summaries",
+        "deliveries",
+        "rate_limits",
+        "reminder_links",
+        "member_todos",
+    ],
 )
 def test_no_user_reads_the_senders_tables(ann, table):
     with pytest.raises(psycopg.errors.InsufficientPrivilege):

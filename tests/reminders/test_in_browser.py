@@ -123,7 +123,7 @@ def test_a_press_that_fails_says_so(ringing, ann, chromium):
     chromium.receive()
     ann.call("update_todos", changes=[{"id": todo, "status": "skipped"}])
     chromium.press("done")
-    assert chromium.shown() == [["Call Mum", "Nothing was changed. This repeat has moved on to another day.", []]]
+    assert chromium.shown() == [["Call Mum", "Nothing was changed. This repeat has moved on to another time.", []]]
 
 
 def test_a_device_renews_itself_after_a_new_key_but_not_after_its_removal(ringing, ann, chromium, page):

@@ -25,7 +25,7 @@ def test_a_todo_rings_before_when_due_and_at_each_remind_at_once(ringing, ann, p
 
 def test_remind_at_needs_no_due_and_a_day_alone_rings_nothing(ringing, ann, phone):
     add(ann, "Undated", remind_at=["+20min"])
-    add(ann, "Only a day", due="tomorrow", remind=60)
+    add(ann, "Only a day", due="tomorrow")
     ringing.at("12:21")
     ringing.at("2027-01-03T09:00")
     assert phone.titles() == ["Undated"]
@@ -137,6 +137,8 @@ def test_a_deleted_account_leaves_no_trace_and_what_it_set_for_others_rings(ring
     ringing.sql("delete from auth.users where id = %s", [ben.id])
     for table in (
         "reminders",
+        "computed_reminders",
+        "assignments",
         "notifications",
         "daily_summaries",
         "devices",

@@ -9,10 +9,7 @@ def note(user, title="Call Mum", **fields):
 
 def test_it_names_the_channel_as_things_stand(ringing, ann):
     app = f"{ringing.stack.url}/app"
-    assert (
-        note(ann, "One", due="todayT17:00")
-        == f"It will ring by email. To have a device ring, allow notifications at {app}."
-    )
+    assert note(ann, "One", due="todayT17:00") == "It will ring by email."
     ann.call("update_settings", email_reminders="off")
     remedy = f"It will not ring. To be reminded, allow notifications at {app}, or"
     assert note(ann, "Two", remind_at=["+2h"]) == f"{remedy} turn `email_reminders` on."
@@ -42,12 +39,17 @@ def test_it_says_what_will_not_ring(ann):
     assert note(ann, "Past", due="todayT11:00") == "2027-01-02T11:00 has passed, so nothing will ring then."
     both = note(ann, "Too soon", due="todayT12:30", remind=60)
     assert "will ring by email" in both and "T11:30 has passed" in both
-    assert "send `remind_at`" in note(ann, "A day", due="tomorrow", remind=60)
+    assert "send `remind_at`" in note(ann, "No day", remind=60)
+    assert note(ann, "A day", due="tomorrow", remind=60) == "It will ring by email."
+    assert "will not ring while on hold" in note(ann, "Held", due="todayT17:00", start="someday")
+    assert "It will ring by email" in note(ann, "Overdue pills", due="todayT08:00", repeat="FREQ=DAILY")
 
 
 def test_it_names_whom_it_rings_for(ann, ben):
     hers, his = add(ann, list="Home", due="todayT17:00"), add(ben, "His", list="Home", due="todayT17:00")
     assert 'will ring for "Ben"' in change(ann, hers, assignee="Ben").data["note"]
+    both = change(ann, hers, notify=["me"]).data["note"]
+    assert both == 'It will ring for "Ann", "Ben". Your own reminder will ring by email.'
     ben.call("set_member", list="Home", member="me", role="none")
     assert "will ring by email" in change(ann, his, due="todayT18:00").data["note"]
 

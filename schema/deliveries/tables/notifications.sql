@@ -5,8 +5,10 @@ create table duebook.notifications (
   comment_id text collate "C" default '',
   sender_id uuid not null,  -- whose rate limit it counts against
   ring_at timestamptz not null,
-  kind text,  -- notification_applies has them all
+  kind text,  -- current_notifications has them all
   moment timestamptz,  -- a reminder's time
+  through timestamptz,  -- for a computed reminder, the time of its series that it is about
+  is_last boolean,  -- the repeat was missed too often to ring again
   primary key (user_id, todo_id, kind, comment_id)
 );
 create index notifications_waiting on duebook.notifications (ring_at, user_id);
@@ -24,3 +26,9 @@ create trigger notifications_follow_update after update of assignee_id on dueboo
 create trigger notifications_follow_comments after insert on duebook.comments for each row
   when (not new.imported)
   execute function duebook.notify_of_comment();
+create trigger notifications_follow_closing after update on duebook.todos
+  referencing old table as old_todos new table as new_todos for each statement
+  execute function duebook.notify_of_closing();
+create trigger notifications_follow_snoozes after insert or update of snoozes on duebook.todos for each row
+  when (new.snoozes is not null)
+  execute function duebook.schedule_snoozes();

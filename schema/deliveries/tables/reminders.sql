@@ -20,9 +20,12 @@ create trigger reminders_follow_insert after insert on duebook.todos for each ro
   when (new.due_at is not null or new.remind_at <> '{}')
   execute function duebook.schedule_reminders();
 create trigger reminders_follow_update
-  after update of due_at, remind, remind_at, completed_at, trashed_at, assignee_id, added_by, began_by on duebook.todos
+  after update of due_at, remind, remind_at, completed_at, trashed_at on duebook.todos
   for each row when (coalesce(old.due_at, new.due_at, old.remind_at[1], new.remind_at[1]) is not null)
   execute function duebook.schedule_reminders();
+create trigger reminders_follow_recipients after update of assignee_id, notify, notify_everyone on duebook.todos for each row
+  when ((old.assignee_id, old.notify, old.notify_everyone) is distinct from (new.assignee_id, new.notify, new.notify_everyone))
+  execute function duebook.charge_reminders_to_writer();
 create trigger reminders_follow_delete after delete on duebook.todos for each row
   when (old.open_until = 'infinity' and coalesce(old.due_at, old.remind_at[1]) is not null)
   execute function duebook.schedule_reminders();

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from duebook.db.assistants import Connections
+from duebook.db.devices import Devices
 from duebook.db.drafts import Drafts
 from duebook.db.history import History
 from duebook.db.lists import Lists
 from duebook.db.own_reminders import OwnReminders
 from duebook.db.pages import Pages
-from duebook.db.reminders import Devices
 from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.transfer import Transfer

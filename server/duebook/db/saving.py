@@ -107,6 +107,8 @@ class SaveStatements:
             "revisions": {list_id: draft.stored_lists[list_id].revision for list_id in checked},
             "timezone": draft.stored_profile.timezone,
         }
+        if self._record and self._record.from_app:
+            plan["from_app"] = True
         if self._checks_all_lists:
             plan["all_lists"] = True
         for stored, profile in self._difference.settings.edited:

@@ -1,15 +1,18 @@
 """When a todo rings, and what a message about it holds."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from duebook.domain.dates import instant
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Profile, Workspace
 
 MAX_LATENESS = timedelta(days=1)  # how late a message may still be sent
+MOST_MISSED = 30  # a repeat that was missed so many times in a row stops ringing
 DEVICES_PER_USER = 20
 EMAIL = "email"  # the route of a delivery that goes to no device
 
@@ -33,11 +36,13 @@ class AvailableChannels:
         return bool(self.email and profile.email_reminders and profile.email_confirmed)
 
 
-def reminder_times(todo: Todo) -> set[datetime]:
-    """As schema/deliveries/reminder_times.sql, by which the database schedules those of an open todo."""
+def reminder_times(todo: Todo, zone: ZoneInfo) -> set[datetime]:
+    """When one occurrence rings for someone in this zone."""
     moments = set(todo.remind_at)
     if todo.due_at:
         moments |= {todo.due_at, todo.due_at - timedelta(minutes=todo.remind or 0)}
+    elif todo.due_on and todo.remind is not None:
+        moments.add(instant(todo.due_on, time(), zone) - timedelta(minutes=todo.remind))
     return moments
 
 
@@ -59,12 +64,14 @@ class TodoSummary(Struct, kw_only=True, gc=False):
     due_on: date | None
     due_at: datetime | None
     deadline: date | None
-    is_recipient: bool  # otherwise a snooze would wake somebody else
+    through: datetime | None  # the time that rang, if it is known
 
 
 class Item(TodoSummary):
-    kind: Literal["reminder", "assigned", "comment", "today"]
+    kind: Literal["reminder", "assigned", "comment", "mention", "closed", "cancelled", "unblocked", "today"]
     by: str | None
+    is_own: bool  # the recipient, or their assistant, caused it
+    is_last: bool
     comment: str | None
     can_finish: bool
     secret: str

@@ -4,12 +4,28 @@ from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from duebook.domain.reminders import Delivery, Item, TodoSummary
+from duebook.domain.reminders import MOST_MISSED, Delivery, Item, TodoSummary
 from duebook.domain.text import count_of, one_line
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _HEADING_CHARACTERS = 120
 _COMMENT_CHARACTERS = 300
+_SUBJECTS = {
+    "reminder": "Reminder",
+    "assigned": "Assigned to you",
+    "comment": "New comment",
+    "mention": "You were mentioned",
+    "closed": "Completed",
+    "cancelled": "Cancelled",
+    "unblocked": "Ready to start",
+}
+_EVENTS = {
+    "assigned": "assigned this to you",
+    "closed": "completed this",
+    "cancelled": "cancelled this",
+    "unblocked": "closed the last todo that blocked this",
+}
+_LAST = f"This is the last reminder, as it has rung {MOST_MISSED} times with no tick. Tick or move it to start again."
 
 
 class Entry(NamedTuple):
@@ -17,7 +33,7 @@ class Entry(NamedTuple):
     detail: str
     secret: str
     can_finish: bool
-    can_snooze: bool
+    is_last: bool
 
 
 class Message(NamedTuple):
@@ -51,8 +67,11 @@ def when(moment: date | datetime, now: datetime, zone: ZoneInfo) -> str:
 def details(todo: TodoSummary, now: datetime, zone: ZoneInfo) -> str:
     """Like "Due today at 17:00 · Work"."""
     due = todo.due_at or todo.due_on
+    rang = todo.through and (todo.through if todo.due_at else todo.through.astimezone(zone).date())
+    is_due_again = isinstance(todo, Item) and due and rang and rang > due
     parts = [
-        due and f"Due {when(due, now, zone)}",
+        rang and is_due_again and f"Due again {when(rang, now, zone)}",
+        due and f"{'Still open from' if is_due_again else 'Due'} {when(due, now, zone)}",
         todo.deadline and f"Deadline {when(todo.deadline, now, zone)}",
         todo.list_name and one_line(todo.list_name),
     ]
@@ -73,15 +92,17 @@ def message_of(delivery: Delivery, now: datetime) -> Message:
         subject = f"{heading}: {first} and {total - 1:,} more"
     else:
         heading = first
-        subject = {"reminder": "Reminder", "assigned": "Assigned to you", "comment": "New comment"}[items[0].kind]
-        subject += f": {first}"
+        subject = f"{'Last reminder' if items[0].is_last else _SUBJECTS[items[0].kind]}: {first}"
     return Message(heading, subject, entries, delivery.more, is_about_one=total == 1 and kinds != {"today"})
 
 
 def _entry(item: Item, now: datetime, zone: ZoneInfo) -> Entry:
     detail, by = details(item, now, zone), one_line(item.by or "Someone")
-    if item.kind == "assigned":
-        detail = f"{by} assigned this to you · {detail}".removesuffix(" · ")
-    elif item.kind == "comment":
-        detail = f"{by} commented: {truncated(one_line(item.comment or ''), _COMMENT_CHARACTERS)}"
-    return Entry(one_line(item.title), detail, item.secret, item.can_finish, item.can_finish and item.is_recipient)
+    if item.kind in _EVENTS:
+        detail = f"{by} {_EVENTS[item.kind]} · {detail}".removesuffix(" · ")
+    elif item.comment is not None:
+        lead = "From your assistant" if item.is_own else f"{by} commented"
+        detail = f"{lead}: {truncated(one_line(item.comment), _COMMENT_CHARACTERS)}"
+    elif item.is_last:
+        detail += f" · {_LAST}"
+    return Entry(one_line(item.title), detail, item.secret, item.can_finish, item.is_last)

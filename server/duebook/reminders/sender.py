@@ -15,6 +15,7 @@ from datetime import datetime, timedelta
 from prometheus_client import Counter, Histogram
 
 from duebook.db.reminders import Capacity, ReminderQueue, Report
+from duebook.domain.computed_reminders import ComputedReminder, ReminderStep, advance
 from duebook.domain.daily_summary import next_step
 from duebook.domain.errors import DuebookError
 from duebook.domain.reminders import MAX_LATENESS, Delivery
@@ -80,10 +81,13 @@ class Sender:
             await self._close_idle()
 
     async def _queue_due(self) -> bool:
-        queued = await self._queue.queue_due(_BATCH)
-        if queued.summaries:
-            await self._queue.advance_daily_summaries([next_step(each, queued.now) for each in queued.summaries])
-        if found_some := queued.found_some or bool(queued.summaries):
+        due = await self._queue.read_due(_BATCH)
+        if due.summaries:
+            await self._queue.advance_daily_summaries([next_step(each, due.now) for each in due.summaries])
+        if due.computed:
+            await self._queue.advance_computed([_advance_safely(each, due.now) for each in due.computed])
+        # At the same instant, so that all of a person's reminders for it make one message.
+        if found_some := await self._queue.queue_due(due.now, _BATCH) or bool(due.summaries or due.computed):
             self._has_work.set()
         return found_some
 
@@ -151,6 +155,15 @@ class Sender:
     async def _close_idle(self) -> None:
         for channel in self._channels:
             await channel.close_idle()
+
+
+def _advance_safely(reminder: ComputedReminder, now: datetime) -> ReminderStep:
+    """A fault over one todo must not hold up everybody's reminders, so that todo waits an hour."""
+    try:
+        return advance(reminder, now)
+    except Exception:
+        logging.exception("reminder_fault")
+        return ReminderStep(reminder.todo.id, reminder.since, reminder.wake_at, now + timedelta(hours=1))
 
 
 async def _run_safely(step: Callable[[], Awaitable[bool]]) -> bool:

@@ -119,10 +119,10 @@ def payload_of(message: Message, tag: str) -> bytes:
     if message.is_about_one:
         (only,) = entries
         lines = [only.detail]
-        actions = [name for name, offered in (("done", only.can_finish), ("snooze", only.can_snooze)) if offered]
+        actions = ["done", "snooze"] if only.can_finish else []
     else:
         left_out = len(entries[_LINES:]) + message.more
-        lines = [truncated(entry.title, 60) for entry in entries[:_LINES]] + (
+        lines = [truncated(entry.title, 60) + " (last reminder)" * entry.is_last for entry in entries[:_LINES]] + (
             [f"and {left_out:,} more"] if left_out else []
         )
         actions = []

@@ -20,12 +20,11 @@ async def find_linked(database: Database, secrets: Sequence[str]) -> dict[str, L
 
 
 async def finish(database: Database, secret: str, todo: LinkedTodo) -> None:
-    await _change(database, secret, todo, Edit(id=todo.todo_id, status="completed"))
+    await ReminderLinks(database).pin(sha256_hex(secret))
+    await _change(database, secret, todo, Edit(id=todo.todo_id, status="completed", through=todo.through))
 
 
 async def snooze(database: Database, secret: str, todo: LinkedTodo, until: str) -> None:
-    if not todo.is_recipient:
-        raise Refused("This todo rings for someone else, so it cannot be snoozed here.")
     await _change(database, secret, todo, Edit(id=todo.todo_id, snooze=parse_due(until)))
 
 

@@ -190,7 +190,7 @@ def _work_out(
     difference = difference_of(draft)
     if wanted.action != "import":  # a file has its own limit
         check_text_volume(draft, difference)
-    warnings = [*draft.warnings.values(), *reminder_warnings(draft.workspace, difference, wanted.action, channels)]
+    warnings = [*draft.warnings.values(), *reminder_warnings(draft, difference, wanted.action, channels)]
     if wanted.preview or not difference.list_ids:
         return difference, None, warnings
     if not (wanted.recorded and difference.parts):

@@ -33,7 +33,7 @@ _SNOOZES = {
     "snooze": _Snooze("1 hour", "+1h"),
     "tomorrow": _Snooze("Tomorrow", "tomorrowT09:00"),
 }
-_CLOSED = {"done": "Done.", "cancelled": "This was cancelled.", "moved_on": "This repeat has moved on to another day."}
+_CLOSED = {"done": "Done.", "cancelled": "This was cancelled.", "moved_on": "This repeat has moved on to another time."}
 _MOST_SECRETS = 20  # as many as a message has items
 _VISITS = "60/minute"
 _LINK_ENDED = "This link has expired, or its todo is no longer there. Open Duebook to see your todos."
@@ -49,13 +49,12 @@ def _status(todo: LinkedTodo, now: datetime) -> str:
         return _CLOSED[todo.state]
     if not todo.can_edit:
         return "You can see this list, but not change it."
-    if todo.rings_next and todo.is_recipient:
+    if todo.rings_next:
         return f"Rings {when(todo.rings_next, now, ZoneInfo(todo.timezone))}."
     return ""
 
 
 def _shown(secret: str, todo: LinkedTodo, now: datetime) -> dict[str, Any]:
-    can_finish = todo.state == "open" and todo.can_edit
     return {
         "secret": secret,
         "id": todo.todo_id,
@@ -63,8 +62,7 @@ def _shown(secret: str, todo: LinkedTodo, now: datetime) -> dict[str, Any]:
         "state": todo.state,
         "details": details(todo, now, ZoneInfo(todo.timezone)),
         "status": _status(todo, now),
-        "can_finish": can_finish,
-        "can_snooze": can_finish and todo.is_recipient,
+        "can_finish": todo.state == "open" and todo.can_edit,
     }
 
 
