@@ -45,6 +45,13 @@ def test_it_says_what_will_not_ring(ann):
     assert "It will ring by email" in note(ann, "Overdue pills", due="todayT08:00", repeat="FREQ=DAILY")
 
 
+def test_a_snooze_says_where_it_rings(ringing, ann):
+    todo = add(ann)
+    ann.call("update_settings", email_reminders="off")
+    reply = ann.call("update_todos", changes=[{"id": todo, "snooze": "+1h"}], app=True)
+    assert [warning["code"] for warning in reply.meta["duebook"]["warnings"]] == ["nothing_can_ring"]
+
+
 def test_it_names_whom_it_rings_for(ann, ben):
     hers, his = add(ann, list="Home", due="todayT17:00"), add(ben, "His", list="Home", due="todayT17:00")
     assert 'will ring for "Ben"' in change(ann, hers, assignee="Ben").data["note"]

@@ -19,11 +19,13 @@ def reminder_warnings(
     draft: Draft, difference: Difference, action: Action, channels: AvailableChannels
 ) -> Iterator[Message]:
     workspace = draft.workspace
-    now, zone = workspace.now, workspace.zone
+    now, zone, user_id = workspace.now, workspace.zone, workspace.profile.user_id
     ringing: Counter[tuple[str, tuple[str, ...]]] = Counter()  # by list and recipients
     past: set[datetime] = set()
     on_hold, lacks_due = 0, False
     for stored, todo in (*((None, todo) for todo in difference.todos.new), *difference.todos.edited):
+        if (snooze := (todo.snoozes or {}).get(user_id)) and stored and snooze != (stored.snoozes or {}).get(user_id):
+            ringing[workspace.inbox.id, (user_id,)] += 1  # even if its time has passed: it then rings at once
         if not (todo.due_at or todo.remind_at or todo.remind is not None) or not todo.is_open:
             continue
         moments = reminder_times(todo, zone)
