@@ -423,6 +423,36 @@ begin
 end
 $$;
 
+-- schema/deliveries/advance_computed_reminders.sql
+-- Stores each step that a sender has worked out, and notifies of its `rings`. One that is out of date is left alone.
+create or replace function duebook.advance_computed_reminders(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  step record;
+  setter uuid;
+begin
+  for step in
+    select * from jsonb_to_recordset(request -> 'steps') as (
+      todo_id text, since timestamptz, was_at timestamptz, wake_at timestamptz, progress jsonb, rings jsonb)
+  loop
+    update duebook.computed_reminders set (wake_at, progress) = (step.wake_at, step.progress) where todo_id = (
+      select todo_id from duebook.computed_reminders
+      where todo_id = step.todo_id and (since = step.since and wake_at = step.was_at) is true for update skip locked)
+    returning set_by into setter;
+    continue when not found;
+
+    insert into duebook.notifications (user_id, todo_id, kind, moment, through, is_last, sender_id, ring_at)
+    select user_id, step.todo_id, 'computed', moment, through, is_last, coalesce(setter, user_id), moment
+    from jsonb_populate_recordset(null::duebook.notifications, step.rings) ring
+    where (select true from duebook.profiles where user_id = ring.user_id)
+    on conflict (user_id, todo_id, kind, comment_id) do update set (moment, through, is_last, sender_id, ring_at)
+      = (excluded.moment, excluded.through, excluded.is_last, excluded.sender_id, excluded.ring_at);
+  end loop;
+  return 'null';
+end $$;
+
+grant execute on function duebook.advance_computed_reminders to duebook_server;
+
 -- schema/deliveries/advance_daily_summaries.sql
 -- Schedules each of these summaries as a sender has worked out, and first queues it if it has a `day` to tell of.
 -- One that another sender or its user has changed meanwhile is left alone. A day with nothing to do has no message.
@@ -464,10 +494,27 @@ create or replace function duebook.anonymize_reminder_setter() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   update duebook.reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
+  update duebook.computed_reminders set set_by = '00000000-0000-0000-0000-000000000000' where set_by = old.user_id;
+  update duebook.computed_reminders set progress = progress - old.user_id::text where progress ? old.user_id::text;
   delete from duebook.notifications where sender_id = old.user_id and moment is null;
   update duebook.notifications set sender_id = '00000000-0000-0000-0000-000000000000' where sender_id = old.user_id;
   delete from duebook.rate_limits where sender_id = old.user_id;
   return old;
+end $$;
+
+-- schema/deliveries/charge_reminders_to_writer.sql
+-- Whoever makes a todo ring for another member answers for its times. Those that merely fall to someone, as when a
+-- member leaves, keep their setter.
+create or replace function duebook.charge_reminders_to_writer() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if new.assignee_id <> duebook.me() and new.assignee_id is distinct from old.assignee_id
+    or not new.notify <@ (old.notify || duebook.me()) or new.notify_everyone > old.notify_everyone
+  then
+    update duebook.reminders set set_by = duebook.me() where todo_id = new.id and ring_at is not null;
+    update duebook.computed_reminders set set_by = duebook.me() where todo_id = new.id;
+  end if;
+  return null;
 end $$;
 
 -- schema/deliveries/compose_delivery.sql
@@ -491,16 +538,19 @@ begin
   end if;
 
   select jsonb_agg(jsonb_build_object(
-    'kind', n.kind, 'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
-    'by', (select display_name from duebook.profiles where user_id = n.sender_id),
+    'kind', case when n.moment is not null then 'reminder' when n.kind = 'closed' and t.cancelled then 'cancelled' else n.kind end,
+    'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
+    'by', (select name from duebook.member_names(t.list_id) where n.moment is null and user_id = n.sender_id),
+    'is_own', n.sender_id is not distinct from t.user_id, 'through', n.through, 'is_last', n.is_last is true,
     'comment', (select left(text, 1000) from duebook.comments where id = n.comment_id),
-    'can_finish', t.can_edit and t.open_until = 'infinity', 'is_recipient', t.is_recipient,
-    'secret', duebook.new_reminder_link(t.user_id, t.id, t.occurrence, clock)) order by place)
+    'can_finish', t.can_edit and t.open_until = 'infinity',
+    'secret', duebook.new_reminder_link(
+      t.user_id, clock, t.id, t.occurrence, coalesce(n.through, n.moment, delivery.rings_at), n.through is not null)
+  ) order by n.ordinality)
   into items
-  from jsonb_array_elements(delivery.items) with ordinality stored (item, place),
-    jsonb_populate_record(null::duebook.notifications, item || jsonb_build_object('user_id', delivery.user_id)) n,
-    lateral (select * from duebook.member_todos where id = n.todo_id and user_id = n.user_id offset 0) t
-  where duebook.notification_applies(n);
+  from duebook.current_notifications(
+      delivery.user_id, array(select jsonb_populate_recordset(null::duebook.notifications, delivery.items)), clock) with ordinality n,
+    lateral (select * from duebook.member_todos where id = n.todo_id and user_id = delivery.user_id offset 0) t;
   if items is null and delivery.items <> '[]' then  -- only a test has none
     return null;
   end if;
@@ -509,7 +559,33 @@ begin
     'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
     'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', coalesce(items, '[]'),
     'more', delivery.more, 'device', device, 'mailbox', case when device is null then jsonb_build_object(
-      'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, null, null, clock)) end);
+      'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, clock)) end);
+end $$;
+
+-- schema/deliveries/current_notifications.sql
+-- Those of a user's notifications that are still true and wanted, about todos that the user may still see.
+-- It is asked when they are due and again at each attempt to send them, and alone decides what a hold silences.
+create or replace function duebook.current_notifications(recipient uuid, pending duebook.notifications[], clock timestamptz)
+returns setof duebook.notifications language plpgsql stable rows 5 set search_path = '' as $$
+declare
+  on_hold text[] := duebook.on_hold_todos(
+    array(select distinct (select list_id from duebook.todos where id = n.todo_id) from unnest(pending) n),
+    duebook.local_day(recipient, clock));
+begin
+  return query
+  select n.* from unnest(pending) n, lateral (
+    select *, open_until = 'infinity' as is_open from duebook.member_todos where id = n.todo_id and user_id = recipient offset 0) t
+  where (n.kind not in ('reminder', 'computed') or t.id not in (select unnest(on_hold))) and case
+    when n.kind in ('reminder', 'remind_at') then is_open and is_recipient and n.moment = any (t.moments)
+    when n.kind = 'computed' then is_recipient and n.moment > (select since from duebook.computed_reminders where todo_id = t.id)
+    when n.kind = 'snooze' then is_open and n.moment = t.snoozed_until
+    when n.kind = 'assigned' then is_open and t.assignee_id = recipient
+    when n.kind in ('comment', 'mention') then
+      (n.kind = 'mention' or not muted) and (select true from duebook.comments where id = n.comment_id)
+    when n.kind = 'closed' then not muted and not is_open
+    when n.kind = 'unblocked' then not muted and is_open and t.assignee_id = recipient and not duebook.has_open_todo(t.blocked_by)
+    when n.kind = 'today' then is_open
+  end;
 end $$;
 
 -- schema/deliveries/emails_left.sql
@@ -609,11 +685,12 @@ language sql set search_path = '' as $$
   with due as (
     select * from duebook.reminders where ring_at <= clock order by ring_at limit most for update skip locked
   ), notified as (
-    -- Several times of one todo, as after downtime, ring as one.
     insert into duebook.notifications (user_id, todo_id, kind, moment, sender_id, ring_at)
-    select distinct on (t.user_id, r.todo_id) t.user_id, r.todo_id, 'reminder', r.moment, coalesce(r.set_by, t.user_id), r.ring_at
-    from due r, lateral (select user_id from duebook.member_todos where id = r.todo_id and is_recipient offset 0) t
-    order by t.user_id, r.todo_id, r.moment desc
+    select distinct on (t.user_id, r.todo_id, t.kind) t.user_id, r.todo_id, t.kind, r.moment, coalesce(r.set_by, t.user_id), r.ring_at
+    from due r, lateral (
+      select user_id, case when r.moment = any (remind_at) then 'remind_at' else 'reminder' end as kind
+      from duebook.member_todos where id = r.todo_id and is_recipient offset 0) t
+    order by t.user_id, r.todo_id, t.kind, r.moment desc
     on conflict (user_id, todo_id, kind, comment_id)
       do update set (moment, sender_id, ring_at) = (excluded.moment, excluded.sender_id, excluded.ring_at)
   ), rung as (
@@ -622,17 +699,65 @@ language sql set search_path = '' as $$
   select count(*) from due
 $$;
 
+-- schema/deliveries/has_open_todo.sql
+-- Whether any of these todos is open.
+create or replace function duebook.has_open_todo(ids text[]) returns boolean language sql stable set search_path = '' as $$
+  select exists (select from duebook.todos where id = any (ids) and (open_until = 'infinity') is true)
+$$;
+
 -- schema/deliveries/live_reminder_link.sql
 -- The link with this secret, unless it has expired or its user is banned or deleted.
+-- A link for a repeat's later time passes to the next occurrence, as long as that time is still owed.
 create or replace function duebook.live_reminder_link(hash text, clock timestamptz) returns setof duebook.reminder_links
-language sql stable rows 1 set search_path = '' as $$
-  select k.* from duebook.reminder_links k, duebook.active_user(k.user_id)
-  where k.secret_hash = decode(hash, 'hex') and k.expires_at > duebook.reminder_clock(clock)
+language plpgsql stable rows 1 set search_path = '' as $$
+declare
+  link duebook.reminder_links;
+  todo duebook.todos;
+begin
+  select k.* into link from duebook.reminder_links k, duebook.active_user(k.user_id)
+  where k.secret_hash = decode(hash, 'hex') and k.expires_at > duebook.reminder_clock(clock);
+  if not found then
+    return;
+  end if;
+  select * into todo from duebook.todos where id = link.todo_id and link.follows_series;
+  for step in 1..100 loop  -- the bound only makes sure that this ends
+    exit when coalesce(todo.due_at <= link.through, todo.due_on <= duebook.local_day(link.user_id, link.through)) is not true;
+    link.todo_id := todo.id;
+    link.occurrence := duebook.occurrence_of(todo.series);
+    select * into todo from duebook.todos where id = todo.next_id;
+  end loop;
+  return next link;
+end $$;
+
+-- schema/deliveries/local_day.sql
+-- The day on a user's calendar at an instant.
+create or replace function duebook.local_day(person uuid, instant timestamptz) returns date
+language sql stable set search_path = '' as $$
+  select (instant at time zone case when duebook.knows_zone(timezone) then timezone else 'UTC' end)::date
+  from duebook.profiles where user_id = person
+$$;
+
+-- schema/deliveries/mentioned_members.sql
+-- The members whom a text names with `@`, by their whole name or else its first word. The longest name that fits wins.
+create or replace function duebook.mentioned_members(list text, comment text) returns setof uuid
+language sql stable strict set search_path = '' as $$
+  with names as materialized (
+    select user_id, lower(spelling) as spelling, spelling = name as is_whole
+    from duebook.member_names(list), unnest(array[name, split_part(name, ' ', 1)]) spelling where role is not null
+  )
+  -- An `@` straight after a Latin letter or a digit is part of an address.
+  select distinct named.user_id from regexp_split_to_table(lower(comment), '(?<![a-z0-9])[@＠]') with ordinality piece (rest, place), lateral (
+    select user_id from names
+    where starts_with(rest, spelling) and substr(rest, length(spelling), 2) !~ '^[a-z0-9à-ɏа-я]{2}'
+    order by length(spelling) desc, is_whole desc fetch first row with ties) named
+  where place > 1
 $$;
 
 -- schema/deliveries/new_reminder_link.sql
 -- A new secret, of which only the hash is kept. One that unsubscribes, and so has no todo, lasts longer.
-create or replace function duebook.new_reminder_link(recipient uuid, todo text, occurrence date, clock timestamptz)
+create or replace function duebook.new_reminder_link(
+  recipient uuid, clock timestamptz, todo text = null, occurrence timestamp = null, through timestamptz = null,
+  follows_series boolean = false)
 returns text language plpgsql set search_path = '' as $$
 declare
   -- A random UUID is 122 bits from the system's strong source.
@@ -640,29 +765,20 @@ declare
 begin
   insert into duebook.reminder_links values (
     sha256(convert_to(secret, 'UTF8')), recipient, todo, occurrence,
-    clock + case when todo is null then 60 else 7 end * interval '24 hours');
+    clock + case when todo is null then 60 else 7 end * interval '24 hours', through, follows_series);
   return secret;
 end $$;
 
--- schema/deliveries/notification_applies.sql
--- Whether a notification is still true, and its user may still see the todo. Asked when it is due, and at each attempt.
-create or replace function duebook.notification_applies(n duebook.notifications) returns boolean
-language plpgsql stable set search_path = '' as $$
-begin
-  return exists (
-    select from duebook.member_todos t where t.id = n.todo_id and t.user_id = n.user_id and case n.kind
-      when 'reminder' then t.open_until = 'infinity' and t.is_recipient and n.moment = any (t.moments)
-      when 'assigned' then t.open_until = 'infinity' and t.assignee_id = t.user_id
-      when 'comment' then exists (select from duebook.comments where id = n.comment_id)
-      when 'today' then t.open_until = 'infinity'
-    end);
-end $$;
-
 -- schema/deliveries/notify_of_assignment.sql
+-- Notes who assigned a todo.
 -- Tells the assignee, unless they did it themselves, or it is an import, an undo or just a repeat's next occurrence.
 create or replace function duebook.notify_of_assignment() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
+  if tg_op = 'UPDATE' and current_setting('duebook.action', true) in ('add', 'edit') and duebook.me() is not null then
+    insert into duebook.assignments values (new.id, new.assignee_id, duebook.me())
+    on conflict (todo_id, assignee_id) do update set assigned_by = excluded.assigned_by;
+  end if;
   if current_setting('duebook.action', true) in ('add', 'edit') and new.assignee_id <> duebook.me()
     and new.open_until = 'infinity' and (tg_op = 'UPDATE' or new.added_by is not null or new.rotation <> '{}')
   then
@@ -672,19 +788,80 @@ begin
   return null;
 end $$;
 
--- schema/deliveries/notify_of_comment.sql
--- Tells a todo's assignee of someone else's comment, unless an undo only brought it back.
-create or replace function duebook.notify_of_comment() returns trigger
+-- schema/deliveries/notify_of_closing.sql
+-- Tells whoever assigned a todo that its assignee has closed it, and assignees whose last blocker was closed.
+create or replace function duebook.notify_of_closing() returns trigger
 language plpgsql security definer set search_path = '' as $$
+declare
+  closed text[];
+  list_ids text[];
 begin
-  if current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() then
-    insert into duebook.notifications (user_id, todo_id, kind, comment_id, sender_id, ring_at)
-    select assignee_id, id, 'comment', new.id, new.author_id, duebook.reminder_clock(duebook.writer_clock())
-    from duebook.todos where id = new.todo_id and assignee_id <> new.author_id
-    on conflict do nothing;
+  select array_agg(id), array_agg(distinct list_id) into closed, list_ids from new_todos
+  where open_until < 'infinity' and id in (select id from old_todos where open_until = 'infinity' offset 0) is true;
+  if closed is null or (current_setting('duebook.action', true) in ('add', 'edit')) is not true then
+    return null;
   end if;
+  insert into duebook.notifications (user_id, todo_id, kind, sender_id, ring_at)
+  select user_id, id, kind, duebook.me(), duebook.reminder_clock(duebook.writer_clock()) from (
+    select id, 'closed' as kind, coalesce(
+      (select assigned_by from duebook.assignments a where (a.todo_id, a.assignee_id) = (t.id, t.assignee_id)), added_by) as user_id
+    from duebook.todos t where id = any (closed) and assignee_id = duebook.me() and trashed_at is null and repeat is null
+    union all
+    select id, 'unblocked', assignee_id from duebook.todos
+    where list_id = any (list_ids) and open_until = 'infinity' and blocked_by <> '{}' and assignee_id <> duebook.me()
+      and blocked_by && closed and not duebook.has_open_todo(blocked_by)) told
+  where user_id <> duebook.me() and (select true from duebook.profiles where user_id = told.user_id)
+  on conflict do nothing;
   return null;
 end $$;
+
+-- schema/deliveries/notify_of_comment.sql
+-- Tells those who have to do with a todo of a new comment, unless an undo only brought it back. Its own author hears
+-- of it only when their assistant wrote it and is asking for them.
+create or replace function duebook.notify_of_comment() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  todo record;
+  mentioned uuid[];
+begin
+  if (current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me()) is not true then
+    return null;
+  end if;
+  select list_id, assignee_id, coalesce(added_by, began_by) as added_by, 'human' = any (tag_keys) as needs_human
+  into todo from duebook.todos where id = new.todo_id;
+  mentioned := array(select duebook.mentioned_members(todo.list_id, new.text) where new.text ~ '[@＠]');
+
+  insert into duebook.notifications (user_id, todo_id, kind, comment_id, sender_id, ring_at)
+  select user_id, new.todo_id, case when user_id = any (mentioned) then 'mention' else 'comment' end, new.id, new.author_id,
+    duebook.reminder_clock(duebook.writer_clock())
+  from duebook.members m where list_id = todo.list_id and case
+    when user_id = new.author_id then
+      current_setting('duebook.from_app') = 'false' and (user_id = any (mentioned) or todo.needs_human)
+    else user_id = any (mentioned || todo.assignee_id || todo.added_by)
+      or user_id in (select author_id from duebook.comments where todo_id = new.todo_id and not imported)
+  end
+  on conflict do nothing;
+  return null;
+end $$;
+
+-- schema/deliveries/occurrence_of.sql
+-- The date and time for which a repeat's occurrence was scheduled, which tells it from the others of its series.
+create or replace function duebook.occurrence_of(series jsonb) returns timestamp language sql stable set search_path = '' as $$
+  select (series ->> 'scheduled')::date + coalesce((series ->> 'at')::time, '00:00')
+$$;
+
+-- schema/deliveries/pin_reminder_link.sql
+-- Keeps a link to the occurrence that it stands for now, so that pressing Done twice settles only one.
+create or replace function duebook.pin_reminder_link(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+begin
+  update duebook.reminder_links k set (todo_id, occurrence, follows_series) = (live.todo_id, live.occurrence, false)
+  from duebook.live_reminder_link(request ->> 'secret_hash', (request ->> 'now')::timestamptz) live
+  where k.secret_hash = live.secret_hash and k.follows_series;
+  return 'null';
+end $$;
+
+grant execute on function duebook.pin_reminder_link to duebook_server;
 
 -- schema/deliveries/purge_reminders.sql
 -- Deletes one batch of what is too old to ring or to matter, for all users. Returns whether there may be more.
@@ -715,7 +892,7 @@ end $$;
 grant execute on function duebook.purge_reminders to duebook_server;
 
 -- schema/deliveries/queue_due_messages.sql
--- Makes messages of what is due for a batch of users, and gives a batch of the daily summaries that are due.
+-- Makes messages of what is due for a batch of users, and says whether anything was.
 -- It gives up on a lock well before Postgres looks for deadlocks, so a user's change is never the one to fail.
 create or replace function duebook.queue_due_messages(request jsonb) returns json
 language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
@@ -730,11 +907,7 @@ begin
     perform duebook.queue_notifications(user_id, clock) from (select distinct user_id from (
       select user_id from duebook.notifications where ring_at <= clock order by ring_at, user_id limit batch) due) users;
   end if;
-  return json_build_object('now', clock, 'found_some', has_work, 'summaries', array(
-    select (
-      select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
-      from duebook.profiles where user_id = d.user_id)
-    from duebook.daily_summaries d where ring_at <= clock order by ring_at limit batch));
+  return to_json(has_work);
 end $$;
 
 grant execute on function duebook.queue_due_messages to duebook_server;
@@ -771,7 +944,12 @@ begin
   with allowed as (
     delete from duebook.notifications n where user_id = recipient and ring_at <= clock
       and not exists (select from duebook.rate_limit_of(n) where allows_at > clock) returning n, ring_at)
-  select array_agg(n) into taken from allowed where ring_at > clock - interval '24 hours' and duebook.notification_applies(n);
+  select array_agg(n) into taken from allowed where ring_at > clock - interval '24 hours';
+  -- Several times of one todo, as after downtime, ring as one.
+  taken := array(
+    select distinct on (todo_id, comment_id, case when moment is null then kind end) n
+    from duebook.current_notifications(recipient, taken, clock) n
+    order by todo_id, comment_id, case when moment is null then kind end, moment desc, through nulls last);
   update duebook.notifications n set ring_at = greatest(ring_at, (select allows_at from duebook.rate_limit_of(n)))
   where user_id = recipient and ring_at <= clock;
 
@@ -801,7 +979,7 @@ grant execute on function duebook.queue_test_message to authenticated;
 -- schema/deliveries/rate_limit_of.sql
 -- The token bucket that a notification draws on, and when that next has a token (null for a full one).
 create or replace function duebook.rate_limit_of(n duebook.notifications)
-returns table (for_notices boolean, refill interval, allows_at timestamptz) language sql stable as $$
+returns table (for_notices boolean, refill interval, allows_at timestamptz) language sql stable set search_path = '' as $$
   select n.moment is null, refill, (
     select full_at - (burst - 1) * refill from duebook.rate_limits l
     where (l.sender_id, l.user_id, l.for_notices) = (n.sender_id, n.user_id, n.moment is null))
@@ -822,6 +1000,35 @@ end $$;
 
 grant execute on function duebook.read_devices to authenticated;
 
+-- schema/deliveries/read_due_work.sql
+-- A batch of the daily summaries and of the computed reminders that are due, with all that a sender needs to advance them.
+create or replace function duebook.read_due_work(request jsonb) returns json
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
+  batch integer := request -> 'batch';
+begin
+  return json_build_object(
+    'now', clock,
+    'summaries', array(
+      select (
+        select json_build_object('user_id', d.user_id, 'day', d.day, 'ring_at', d.ring_at, 'at', digest, 'timezone', timezone)
+        from duebook.profiles where user_id = d.user_id)
+      from duebook.daily_summaries d where ring_at <= clock order by ring_at limit batch),
+    'computed', array(
+      select json_build_object(
+        'since', since, 'wake_at', wake_at, 'progress', progress,
+        'todo', (select to_jsonb(t) - 'notes' - 'search' from duebook.todos t where id = c.todo_id),
+        'members', array(
+          select json_build_object(
+            'user_id', t.user_id, 'is_recipient', is_recipient,
+            'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = t.user_id))
+          from duebook.member_todos t where id = c.todo_id))
+      from duebook.computed_reminders c where wake_at <= clock order by wake_at limit batch));
+end $$;
+
+grant execute on function duebook.read_due_work to duebook_server;
+
 -- schema/deliveries/read_reminder_links.sql
 -- For each of some links' secrets, the todo that its holder may see while its user is a member of the list, or null.
 create or replace function duebook.read_reminder_links(request jsonb) returns json
@@ -836,8 +1043,8 @@ begin
           'user_id', t.user_id, 'todo_id', t.id, 'title', t.title, 'list_name', t.list_name,
           'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
           'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = link.user_id),
-          'can_edit', t.can_edit, 'is_recipient', t.is_recipient,
-          'rings_next', (select min(moment) from unnest(t.moments) moment where moment > clock),
+          'can_edit', t.can_edit, 'through', link.through,
+          'rings_next', (select min(moment) from unnest(case when t.is_recipient then t.moments end || t.snoozed_until) moment where moment > clock),
           'state', case
             when t.occurrence <> link.occurrence then 'moved_on' when t.cancelled then 'cancelled'
             when t.open_until < 'infinity' then 'done' else 'open' end)
@@ -893,7 +1100,12 @@ create or replace function duebook.reschedule_for_profile() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   if new.timezone is distinct from old.timezone then
-    perform set_config('duebook.zone_changed', 'on', true);  -- for schedule_reminders
+    perform set_config('duebook.zone_changed', 'on', true);  -- for the triggers on todos
+    -- Their midnights have moved.
+    update duebook.computed_reminders set wake_at = least(wake_at, duebook.reminder_clock(duebook.writer_clock()))
+    where todo_id = any (array(
+      select id from duebook.todos where list_id = any (array(select list_id from duebook.members where user_id = new.user_id))
+        and open_until = 'infinity' and due_on is not null and remind is not null));
   end if;
 
   if new.digest is null then
@@ -929,6 +1141,32 @@ end $$;
 
 grant execute on function duebook.save_device to authenticated;
 
+-- schema/deliveries/schedule_computed_reminders.sql
+-- Has a sender look at a todo's computed reminders when the first could ring. New times start them afresh.
+create or replace function duebook.schedule_computed_reminders() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
+  -- A day begins first at UTC+14.
+  first_at timestamptz := case when new.repeat is not null and new.due_at is not null then new.due_at
+    else (new.due_on - interval '14 hours' - make_interval(mins => new.remind)) at time zone 'UTC' end;
+begin
+  if first_at is null or new.open_until < 'infinity' then
+    delete from duebook.computed_reminders where todo_id = new.id;
+  elsif current_setting('duebook.zone_changed', true) is distinct from 'on'
+    and (old.open_until, old.due_on, old.due_at, old.remind, old.repeat, old.series, old.skip_dates, old.excused)
+      is distinct from (new.open_until, new.due_on, new.due_at, new.remind, new.repeat, new.series, new.skip_dates, new.excused)
+  then
+    insert into duebook.computed_reminders values (new.id, clock, greatest(first_at, clock), duebook.me())
+    on conflict (todo_id) do update set (since, wake_at, set_by, progress) = (clock, excluded.wake_at, excluded.set_by, '{}');
+  elsif (old.due_at, old.list_id, old.assignee_id, old.notify, old.notify_everyone)
+    is distinct from (new.due_at, new.list_id, new.assignee_id, new.notify, new.notify_everyone)
+  then
+    update duebook.computed_reminders set wake_at = least(wake_at, greatest(first_at, clock)) where todo_id = new.id;
+  end if;
+  return null;
+end $$;
+
 -- schema/deliveries/schedule_reminders.sql
 -- Brings a todo's reminders in line with its new state. A moment that is already past is never added.
 create or replace function duebook.schedule_reminders() returns trigger
@@ -939,10 +1177,6 @@ declare
   clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
   moved duebook.reminders[];
 begin
-  -- Whoever hands a todo to another answers for its times. Those that merely fall to someone keep their setter.
-  if tg_op = 'UPDATE' and new.assignee_id <> duebook.me() and new.assignee_id is distinct from old.assignee_id then
-    update duebook.reminders set set_by = duebook.me() where todo_id = new.id and ring_at is not null;
-  end if;
   if had is not distinct from wanted then
     return null;
   end if;
@@ -961,6 +1195,23 @@ begin
   end if;
   insert into duebook.reminders select new.id, moment, moment, duebook.me() from unnest(wanted) moment where moment > clock
   on conflict do nothing;
+  return null;
+end $$;
+
+-- schema/deliveries/schedule_snoozes.sql
+-- A snooze is a notification for later. One that was set offline, and whose time has passed since, rings at once.
+create or replace function duebook.schedule_snoozes() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
+begin
+  insert into duebook.notifications (user_id, todo_id, kind, moment, sender_id, ring_at)
+  select m.user_id, new.id, 'snooze', until::timestamptz, m.user_id, greatest(until::timestamptz, clock)
+  from jsonb_each_text(new.snoozes) snooze (member, until)
+  join duebook.members m on (m.user_id::text, m.list_id) = (member, new.list_id)
+  where until is distinct from old.snoozes ->> member
+    and (until::timestamptz > clock or (m.user_id = duebook.me() and current_setting('duebook.action', true) = 'edit'))
+  on conflict (user_id, todo_id, kind, comment_id) do update set (moment, ring_at) = (excluded.moment, excluded.ring_at);
   return null;
 end $$;
 
@@ -2396,6 +2647,7 @@ begin
     set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
     set_config('duebook.assistant', coalesce(session.assistant, ''), true),
     set_config('duebook.action', '', true),
+    set_config('duebook.from_app', '', true),
     set_config('duebook.zone_changed', 'off', true),
     set_config('duebook.from_app', '', true),
     set_config('role', 'authenticated', true);
@@ -2652,7 +2904,8 @@ declare
   lists bigint;
   as_loaded bigint;
 begin
-  perform duebook.lock_lists(plan -> 'locks'), set_config('duebook.action', plan ->> 'action', true);  -- triggers read the action
+  perform duebook.lock_lists(plan -> 'locks'),  -- triggers read the next two
+    set_config('duebook.action', plan ->> 'action', true), set_config('duebook.from_app', (plan ? 'from_app')::text, true);
   select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
   if as_loaded is distinct from (select count(*) from jsonb_object_keys(revisions)) or (plan ? 'all_lists' and as_loaded <> lists)
     or plan ->> 'timezone' is distinct from (select timezone from duebook.profiles where user_id = me)
@@ -3312,10 +3565,10 @@ do $$ begin lock table duebook.profiles; end $$;
 -- schema/deliveries/member_todos.sql
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
 create or replace view duebook.member_todos with (security_invoker = true) as
-select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
-  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.open_until, t.cancelled,
-  (t.series ->> 'scheduled')::date as occurrence,
-  duebook.reminder_times(t.due_at, t.remind, t.remind_at) as moments,
+select m.user_id, m.role <> 'viewer' as can_edit, m.list_name, m.muted,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.open_until, t.cancelled, t.blocked_by,
+  duebook.occurrence_of(t.series) as occurrence, (t.snoozes ->> m.user_id::text)::timestamptz as snoozed_until,
+  duebook.reminder_times(t.due_at, t.remind, t.remind_at) as moments, t.remind_at,
   -- The one rule for who is reminded. `recipients_of` in domain/reminders.py is its twin.
   t.notify_everyone or m.user_id = any (t.notify) or coalesce(m.user_id = coalesce(
     (select user_id from duebook.members where (user_id, list_id) = (t.assignee_id, t.list_id)),
@@ -3323,7 +3576,7 @@ select m.user_id, m.role <> 'viewer' as can_edit, m.list_name,
   ), m.role = 'owner') as is_recipient
 from duebook.todos t, lateral (
   -- `offset 0` makes the planner start from the todo, and never search a member's lists for it.
-  select m.user_id, m.role, case when not l.inbox then m.name end as list_name
+  select m.user_id, m.role, m.muted, case when not l.inbox then m.name end as list_name
   from duebook.members m join duebook.lists l on l.id = t.list_id
   where m.list_id = t.list_id and not l.archived and l.deleted_at is null offset 0) m
 where t.trashed_at is null;
