@@ -3,6 +3,7 @@
 import pytest
 
 from duebook.domain.edits.draft import Draft
+from tests.support import REPOSITORY
 from tests.support.calls import add, complete, edit, edit_refused, find, get, share, undo
 
 PILLS = "FREQ=DAILY;BYHOUR=8,14,20"
@@ -239,3 +240,15 @@ def test_a_tick_of_a_blocked_repeat_loads_no_earlier_occurrence(user, clock, mon
         todo = complete(user, todo)["id"]
         clock.advance(days=1)
     assert sizes == [2] * 6 and get(user, todo)["blocked_by"]
+
+
+def test_the_upgrade_excuses_past_dates_and_those_of_a_pause_that_goes_on(user, clock):
+    monthly = {"due": "2026-11-01", "repeat": "FREQ=MONTHLY"}
+    rent, held = add(user, "Rent", **monthly), add(user, "Fee", parent=add(user, "Club", start="someday"), **monthly)
+    user.sql("update duebook.todos set excused = '{}'")
+    (migration,) = REPOSITORY.glob("migrations/*_excuse_past_dates.sql")
+    user.sql(migration.read_text().replace("current_date", "date '2027-01-02'"))
+    assert "missed" not in get(user, rent)
+    clock.set("2027-02-10T12:00Z")
+    edit(user, "Club", clear=["start"])
+    assert [complete(user, todo)["due"] for todo in (rent, held)] == ["2027-02-01", "2027-03-01"]
