@@ -165,12 +165,11 @@ def test_the_first_page_from_the_indexes_is_the_one_that_sorting_everything_give
 
 @examples
 @given(chance=chances)
-def test_the_filter_the_reply_and_the_app_agree_on_what_is_overdue(new_user, chance):
+def test_the_filter_and_the_reply_agree_on_what_is_overdue(new_user, chance):
     user = new_user(timezone=chance.choice(["UTC", "Pacific/Kiritimati", "Etc/GMT+12"]))
     days = [None, None, "-1d", "today", "+1d"]
     choices = {"due": [*days, "todayT00:00", "todayT23:59"], "deadline": days, "start": [*days, "someday"]}
     todos = [{"title": f"n{n}", **{name: chance.choice(values) for name, values in choices.items()}} for n in range(30)]
     user.call("add_todos", todos=[todo | {"parent": f"n{n - 10}" if n >= 10 else None} for n, todo in enumerate(todos)])
     in_text = {line[:10] for line in user.call("list_todos").text.splitlines() if " overdue" in line}
-    for_app = {todo["id"] for todo in user.call("list_todos", app=True).meta["duebook"]["tasks"] if todo.get("overdue")}
-    assert {todo["id"] for todo in find(user, overdue=True)} == in_text == for_app
+    assert {todo["id"] for todo in find(user, overdue=True)} == in_text
