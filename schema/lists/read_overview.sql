@@ -7,6 +7,7 @@ declare
 begin
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
+    'notes', duebook.notes_of_lists(list_ids, (request ->> 'notes_length')::integer),
     'invitations', array(
       select json_build_object(
         'id', encode(substr(secret_hash, 1, 8), 'hex'), 'list_id', list_id, 'role', role, 'expires_at', expires_at)

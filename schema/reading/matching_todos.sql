@@ -78,7 +78,8 @@ begin
         and (d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity')) is not true
       else d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity') end)
     and (days.deadline_to is null or t.deadline <= days.deadline_to)
-    and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday)
+    and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday
+      and t.list_id not in (select l.id from duebook.lists l where l.someday))
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))

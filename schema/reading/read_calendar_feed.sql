@@ -15,7 +15,7 @@ begin
   end if;
   return (
     with my_lists as (
-      select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
+      select l.id, m.name, l.start, l.someday from duebook.members m join duebook.lists l on l.id = m.list_id
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
@@ -29,7 +29,7 @@ begin
     )
     select json_build_object(
       'timezone', profile.timezone,
-      'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'lists', (select coalesce(json_object_agg(id, my_lists order by id), '{}') from my_lists where id in (select list_id from nearest)),
       'reminded_of', array(
         select n.id from nearest n
         where exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient)

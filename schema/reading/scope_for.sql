@@ -6,6 +6,8 @@ declare
   status text := filter ->> 'status';
   wanted_key text := filter #>> '{list,key}';
   wanted_id text := filter ->> 'list_id';
+  wanted_folder text := case when filter ? 'folder'
+    then duebook.stored_key(filter -> 'folder', array(select folder_key from duebook.my_lists)) end;
   reaches_archive boolean := filter ? 'with_archived';
 begin
   for attempt in 1..2 loop
@@ -14,7 +16,8 @@ begin
     from duebook.my_lists l, lateral (select case
       when wanted_id is not null then l.id = wanted_id
       when wanted_key is not null then l.name_key = wanted_key and (l.deleted_at is null or status = 'trashed')
-      else reaches_archive or not l.archived or l.deleted_at is not null end as chosen) choice;
+      else reaches_archive or not l.archived or l.deleted_at is not null end
+      and (wanted_folder is null or l.folder_key = wanted_folder) as chosen) choice;
     exit when scope.list_ids is not null or wanted_key is null;
     wanted_key := duebook.stored_key(filter -> 'list', array(select name_key from duebook.my_lists where deleted_at is null));
   end loop;

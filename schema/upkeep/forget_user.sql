@@ -34,7 +34,8 @@ begin
 
   delete from duebook.changes where list_id = any (naming_lists) and author_id = gone;
   update duebook.changes
-  set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb
+  set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb,
+    outline = replace(outline::text, gone::text, nobody)::jsonb
   where list_id = any (naming_lists) and strpos(before::text || after::text, gone::text) > 0;
   update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
   where list_id = any (naming_lists) and claimed_until is not null and claimed_user = gone;

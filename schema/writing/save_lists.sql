@@ -4,15 +4,15 @@ declare
   written bigint;
 begin
   perform duebook.create_lists(request -> 'new');
-  update duebook.lists l set (name, name_key, archived, deleted_at, sections) =
-    (select name, name_key, archived, deleted_at, sections from jsonb_populate_record(l, patch))
+  update duebook.lists l set (name, name_key, archived, deleted_at, sections, notes, start, someday) =
+    (select name, name_key, archived, deleted_at, sections, notes, start, someday from jsonb_populate_record(l, patch))
   from jsonb_array_elements(request -> 'patches') patch where l.id = patch ->> 'id';
   get diagnostics written = row_count;
   -- Row-level security skips rows in silence.
   if written <> jsonb_array_length(request -> 'patches') then
     raise insufficient_privilege;
   end if;
-  update duebook.members m set (muted) = (select muted from jsonb_populate_record(m, patch))
+  update duebook.members m set (muted, folder, folder_key) = (select muted, folder, folder_key from jsonb_populate_record(m, patch))
   from jsonb_array_elements(request -> 'preferences') patch where (m.user_id, m.list_id) = (duebook.me(), patch ->> 'id');
   if exists (
     select from duebook.my_lists where deleted_at is null and request -> 'new_names' ? name_key

@@ -56,8 +56,10 @@ def test_status_in_python_sql_and_the_app(service, clock, node, zone):
 
     todos = stored_todos(service, user)
     in_python = {
-        "overdue": [todo.title for todo in todos.values() if is_overdue(todo, todos, now, ZoneInfo(zone))],
-        "on hold": [todo.title for todo in todos.values() if is_on_hold(todo, todos, now.date())],
+        "overdue": [
+            todo.title for todo in todos.values() if is_overdue(todo, todos, TodoList("", ""), now, ZoneInfo(zone))
+        ],
+        "on hold": [todo.title for todo in todos.values() if is_on_hold(todo, todos, TodoList("", ""), now.date())],
     }
     in_sql = {
         "overdue": titles(user, overdue=True),

@@ -8,6 +8,8 @@ create table duebook.members (
   joined_at timestamptz not null default clock_timestamp(),
   joined_position bigint,  -- history and trash from before this are hidden from them; null for whoever made the list
   muted boolean not null default false,  -- stops the list's notices, but not reminders, assignments or mentions
+  folder text,
+  folder_key text collate "C",
   primary key (user_id, list_id)
 );
 create index members_by_list on duebook.members (list_id);
@@ -19,4 +21,4 @@ alter table duebook.members enable row level security;
 create policy own on duebook.members for select to authenticated using (user_id = (select duebook.me()));
 grant select on duebook.members to authenticated;
 create policy own_updates on duebook.members for update to authenticated using (user_id = (select duebook.me()));
-grant update (muted) on duebook.members to authenticated;
+grant update (muted, folder, folder_key) on duebook.members to authenticated;

@@ -37,6 +37,7 @@ class _Stored(Struct):
     earlier: EarlierChange | None = None
     order: Order | None = None
     partly_hidden: frozenset[str] | None = None
+    list_notes: dict[str, str] | None = None
     notes_cut: bool = False
     too_many: bool = False
     too_many_notes: bool = False
@@ -128,10 +129,12 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
         stored.order,
         "repeats" in selection.extras,
         stored.partly_hidden or frozenset(),
+        "list_notes" in selection.extras,
     )
+    workspace = Workspace(profile, now, stored.lists, stored.list_notes)
     comments = [*(stored.comments or ()), *(stored.undo.comments if stored.undo else ())]
     todos = [_decode_todo(todo) for todo in stored.todos or ()]
-    draft = Draft(Workspace(profile, now, stored.lists), todos, comments, extras)
+    draft = Draft(workspace, todos, comments, extras)
     found = dict(zip(selection.searches, stored.searches or (), strict=True))
     return Loaded(draft, found, stored.similar or [], stored.earlier, stored.undo)
 

@@ -35,8 +35,9 @@ def sql_filter(
     if given.list:
         del sql["list"]
         sql |= list_filter(given.list)
-    if given.section:
-        sql["section"] = _name(given.section)
+    for name in ("section", "folder"):
+        if name in sql:
+            sql[name] = _name(sql[name])
     for name in ("tags", "without_tags"):
         if name in sql:
             sql[name] = [_name(tag) for tag in sql[name]]

@@ -7,8 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from duebook.db.calls import Function
+from duebook.db.calls import Call, Function
 from duebook.db.runner import BaseRepository
+from duebook.domain import limits
 from duebook.domain.text import sha256_hex
 from duebook.domain.todo import TodoList
 from duebook.domain.workspace import Profile, Workspace
@@ -28,6 +29,7 @@ class TagCount(Struct):
 
 class _StoredOverview(Struct):
     lists: list[TodoList]
+    notes: dict[str, str] | None
     invitations: list[UnusedLink]
     tags: list[TagCount]
     assigned_to_me: int
@@ -58,7 +60,7 @@ class Lists(BaseRepository):
         return Workspace(profile, now, _READ_LISTS.result(lists))
 
     async def read_overview(self, *, with_tags: bool = False) -> Overview:
-        profile, now, (value,) = await self._runner.run(_READ_OVERVIEW({"tags": True} if with_tags else {}))
+        profile, now, (value,) = await self._runner.run(_read_overview(with_tags))
         return _overview(profile, now, value)
 
     async def read_etag(self) -> str:
@@ -68,16 +70,21 @@ class Lists(BaseRepository):
 
     async def read_overview_with_etag(self) -> tuple[str, Overview]:
         """With tags. The ETag is no newer than the overview."""
-        profile, now, (etag, overview) = await self._runner.run(_READ_ETAG({}), _READ_OVERVIEW({"tags": True}))
+        profile, now, (etag, overview) = await self._runner.run(_READ_ETAG({}), _read_overview(True))
         return _etag(profile, now, etag), _overview(profile, now, overview)
 
     async def read_tombstones(self, revisions: Mapping[str, int], limit: int) -> Tombstones:
         return await self._runner.call(_READ_TOMBSTONES, {"since": revisions, "limit": limit})
 
 
+def _read_overview(with_tags: bool) -> Call:
+    """With the beginning of each list's notes. One character more than is shown tells whether there are more."""
+    return _READ_OVERVIEW({"notes_length": limits.SHOWN_NOTES_CHARACTERS + 1} | ({"tags": True} if with_tags else {}))
+
+
 def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
     stored = _READ_OVERVIEW.result(value)
-    workspace = Workspace(profile, now, stored.lists)
+    workspace = Workspace(profile, now, stored.lists, stored.notes)
     return Overview(workspace, stored.invitations, stored.tags, stored.assigned_to_me)
 
 

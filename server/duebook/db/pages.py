@@ -27,6 +27,7 @@ class PageRequest(Struct):
     count_subtasks: bool = False
     in_full: bool = False  # whole notes, and all comments
     oldest_comments: int | None = None  # only so many, for a reader who has had the later ones
+    with_list_notes: bool = False  # only in the first of several requests
     changed_since: Mapping[str, int] | None = None  # a revision by list id
 
 
@@ -38,6 +39,7 @@ class Page(Struct, gc=False):
     comments: list[Comment]
     progress: dict[str, tuple[int, int]]  # subtasks done, and in all, by parent
     lists: list[TodoList]
+    list_notes: dict[str, str] | None
     sort: Sort
     as_of: datetime
     closed_until: datetime
@@ -68,7 +70,7 @@ class Pages(BaseRepository):
         profile, _, values = await self._runner.run(*(self._call(request, now) for request in requests), now=now)
         pages = [_READ_TODOS.result(value) for value in values]
         # Each page is read as of its own moment, so a later one may know a new list.
-        return Workspace(profile, now, chain.from_iterable(page.lists for page in pages)), pages
+        return Workspace(profile, now, chain.from_iterable(page.lists for page in pages), pages[0].list_notes), pages
 
     def _call(self, request: PageRequest, now: datetime) -> Call:
         as_of = request.after.as_of if request.after else now
@@ -84,6 +86,8 @@ class Pages(BaseRepository):
             "text_length": limits.NOTES_CHARACTERS if request.in_full else limits.SHOWN_NOTES_CHARACTERS + 1,
             "comments": limits.COMMENTS if request.in_full else 1,
         }
+        if request.with_list_notes:
+            argument["list_notes"] = True
         if request.oldest_comments:
             argument["oldest_comments"] = request.oldest_comments
         if request.after:

@@ -191,7 +191,7 @@ def _lists_argument(lists: Changes[TodoList]) -> dict[str, Any]:
         patches = ((now, [column for column in changed_columns(old, now) if column in fields]) for old, now in pairs)
         return [_list_row(now, columns) for now, columns in patches if columns]
 
-    shared = (*OWNERS_FIELDS, "sections")
+    shared = (*OWNERS_FIELDS, "sections", "notes")
     return {
         "new": [_list_row(new, shared) for new in lists.new],
         "patches": rows(lists.edited, shared),
@@ -202,4 +202,4 @@ def _lists_argument(lists: Changes[TodoList]) -> dict[str, Any]:
 
 def _list_row(todo_list: TodoList, columns: Sequence[str]) -> Values:
     row = {"id": todo_list.id} | {column: getattr(todo_list, column) for column in columns}
-    return row | {"name_key": fold_name(todo_list.name)} if "name" in row else row
+    return row | {f"{name}_key": row[name] and fold_name(row[name]) for name in ("name", "folder") if name in row}

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import instant
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Todo, TodoList
 
 _DAY, _MIDNIGHT = timedelta(1), time()
 
@@ -24,25 +24,26 @@ def open_blockers(todo: Todo, known: Mapping[str, Todo]) -> list[Todo]:
     return [blocker for blocker in blockers if blocker and blocker.is_open]
 
 
-def waits_until(todo: Todo, known: Mapping[str, Todo]) -> date:
-    """Its start, or a parent's if that is later. `date.max` for someday, and `date.min` for none."""
-    return max(date.max if each.someday else each.start or date.min for each in lineage(todo, known))
+def waits_until(todo: Todo, known: Mapping[str, Todo], home: TodoList) -> date:
+    """Its start, or a parent's or its list's if that is later. `date.max` for someday, and `date.min` for none."""
+    line: tuple[Todo | TodoList, ...] = (*lineage(todo, known), home)
+    return max(date.max if each.someday else each.start or date.min for each in line)
 
 
-def is_on_hold(todo: Todo, known: Mapping[str, Todo], today: date) -> bool:
-    return waits_until(todo, known) > today
+def is_on_hold(todo: Todo, known: Mapping[str, Todo], home: TodoList, today: date) -> bool:
+    return waits_until(todo, known, home) > today
 
 
-def is_overdue(todo: Todo, known: Mapping[str, Todo], now: datetime, zone: ZoneInfo) -> bool:
-    return (moment := overdue_from(todo, known, zone)) is not None and moment <= now
+def is_overdue(todo: Todo, known: Mapping[str, Todo], home: TodoList, now: datetime, zone: ZoneInfo) -> bool:
+    return (moment := overdue_from(todo, known, home, zone)) is not None and moment <= now
 
 
-def overdue_from(todo: Todo, known: Mapping[str, Todo], zone: ZoneInfo) -> datetime | None:
+def overdue_from(todo: Todo, known: Mapping[str, Todo], home: TodoList, zone: ZoneInfo) -> datetime | None:
     """A passed due counts once the todo has started; a passed deadline counts whatever its start."""
     if not todo.is_open:
         return None
     moments = [instant(todo.deadline + _DAY, _MIDNIGHT, zone)] if todo.deadline else []
     due = instant(todo.due_on + _DAY, _MIDNIGHT, zone) if todo.due_on else todo.due_at
-    if due and (start := waits_until(todo, known)) != date.max:
+    if due and (start := waits_until(todo, known, home)) != date.max:
         moments.append(due if start == date.min else max(due, instant(start, _MIDNIGHT, zone)))
     return min(moments, default=None)

@@ -16,7 +16,7 @@ Role = Literal["owner", "editor", "viewer"]
 
 INBOX = "Inbox"
 # Of a list's fields, those that only its owner changes, and those that each member has for themselves.
-OWNERS_FIELDS, PERSONAL_FIELDS = ("name", "archived", "deleted_at"), ("muted",)
+OWNERS_FIELDS, PERSONAL_FIELDS = ("name", "archived", "deleted_at", "start", "someday"), ("muted", "folder")
 
 # Letters only: mixed with digits, an id costs a model a third more tokens.
 _ID_SYMBOLS = (ascii_lowercase.encode() * 10)[:256]
@@ -152,8 +152,13 @@ class TodoList(Struct, gc=False):
     archived: bool = False
     deleted_at: datetime | None = None
     sections: tuple[str, ...] = ()  # in order
+    notes: str | None = None  # only where they were asked for
+    start: date | None = None
+    someday: bool = False  # instead of `start`
     muted: bool = False
+    folder: str | None = None
     members: tuple[Member, ...] = ()  # empty unless it is shared
     former_members: dict[str, str] = {}  # their names, by user id
     open: int = 0  # its open todos, which the database counts
+    done: int = 0
     revision: int = 0  # rises with every change to it, its todos or its members

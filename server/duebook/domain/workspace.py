@@ -1,7 +1,7 @@
 """What one request knows of its caller: their settings, their clock and their lists."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from difflib import get_close_matches
 from functools import cached_property
@@ -46,10 +46,14 @@ def member_handle(user_id: str) -> str:
 
 
 class Workspace:
-    def __init__(self, profile: Profile, now: datetime, lists: Iterable[TodoList]) -> None:
+    def __init__(
+        self, profile: Profile, now: datetime, lists: Iterable[TodoList], notes: Mapping[str, str] | None = None
+    ) -> None:
         self.profile = profile
         self.now = now
         self.lists = {todo_list.id: todo_list for todo_list in lists}
+        for list_id, text in notes.items() if notes else ():
+            self.lists[list_id].notes = text
 
     @property
     def zone_name(self) -> str | None:
@@ -99,6 +103,16 @@ class Workspace:
         self.refuse_if_ambiguous(wanted)
         nearest = get_close_matches(fold_name(wanted), self._lists_by_key, n=5, cutoff=0)
         raise Refused.of("no_such_list", name=wanted, nearest=[self._lists_by_key[key] for key in nearest])
+
+    def find_folder(self, name: str) -> str | None:
+        """As the user's lists spell it."""
+        folders = {fold_name(each.folder): each.folder for each in self.live_lists() if each.folder}
+        return folders.get(key_meant(name, folders) or "")
+
+    def require_folder(self, name: str) -> None:
+        if not self.find_folder(name):
+            folders = sorted({each.folder for each in self.live_lists() if each.folder})
+            raise Refused.of("no_such_folder" if folders else "no_folders", name=name, folders=folders)
 
     def add_list(self, todo_list: TodoList) -> None:
         self.lists[todo_list.id] = self._lists_by_key[fold_name(todo_list.name)] = todo_list

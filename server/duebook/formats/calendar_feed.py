@@ -9,7 +9,7 @@ from duebook.domain.dates import UTC_ZONE, instant
 from duebook.domain.overdue import waits_until
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.repeats.series import later_occurrences
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Todo, TodoList
 from duebook.formats.pipeline import ical_syntax as syntax
 from duebook.formats.pipeline.ical_syntax import compact, escape, utc
 from duebook.formats.pipeline.worker_process import Send
@@ -37,7 +37,7 @@ class Feed(Struct):
     """What the database gives for a calendar secret."""
 
     timezone: str | None
-    lists: dict[str, str]  # names by id
+    lists: dict[str, TodoList]
     todos: list[Todo]
     reminded_of: set[str]  # the todos that ring for the feed's owner
     parents: dict[str, Todo]  # only as much of them as says whether they are on hold
@@ -50,8 +50,8 @@ def write(now: datetime, stored: bytes, send: Send) -> None:
     repeats_each = max(1, min(MOST_REPEATS, MOST_REPEATS_IN_ALL // max(1, repeating)))
     events = []
     for todo in feed.todos:
-        details = _details(todo, feed.lists[todo.list_id])
-        held_until, rings = waits_until(todo, feed.parents), todo.id in feed.reminded_of
+        details = _details(todo, feed.lists[todo.list_id].name)
+        held_until, rings = waits_until(todo, feed.parents, feed.lists[todo.list_id]), todo.id in feed.reminded_of
         remind_at = todo.remind_at if rings else ()
         if held_until != date.max and (due := todo.due_at or todo.due_on):
             # Each repeat is written out: an RRULE would put short months and missed dates elsewhere than Duebook does.

@@ -11,7 +11,7 @@ from typing import Any
 from duebook.db.lists import Overview
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
-from duebook.domain.requests import EVERYONE
+from duebook.domain.requests import EVERYONE, SOMEDAY
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace, member_handle
 from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, WHOLE_TASK, array, record
@@ -92,9 +92,11 @@ def app_context(workspace: Workspace) -> Json:
             {"id": member_handle(user_id), "name": name, "role": roles.get(user_id, "owner")}
             for user_id, name in workspace.member_names(each.id).items()
         ]
-        flags = {name: True for name in ("inbox", "archived", "muted") if getattr(each, name)}
+        flags: Json = {name: True for name in ("inbox", "archived", "muted") if getattr(each, name)}
+        start = SOMEDAY if each.someday else each.start and each.start.isoformat()
+        flags |= {name: value for name, value in (("start", start), ("folder", each.folder)) if value}
         former = {member_handle(user_id): name for user_id, name in each.former_members.items()}
-        facts = {name: getattr(each, name) for name in ("id", "name", "open", "role", "revision", "sections")}
+        facts = {name: getattr(each, name) for name in ("id", "name", "open", "done", "role", "revision", "sections")}
         lists.append(facts | flags | {"members": members, "former_members": former})
     return {
         "lists": lists,
@@ -112,7 +114,9 @@ def overview_data(overview: Overview) -> Json:
         more[link.list_id]["invitations"].append({"id": link.id, "role": link.role, "expires": expires})
     data = app_context(overview.workspace)
     return data | {
-        "lists": [each | more[each["id"]] for each in data["lists"]],
+        "lists": [
+            each | more[each["id"]] | {"notes": overview.workspace.lists[each["id"]].notes} for each in data["lists"]
+        ],
         "tags": [{"name": tag.name, "open": tag.open} for tag in overview.tags],
         "assigned_to_me": overview.assigned_to_me,
     }

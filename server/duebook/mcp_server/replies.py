@@ -10,7 +10,7 @@ from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, quoted
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.app_data import app_context, app_task
-from duebook.mcp_server.budget import ROOM, how_many_fit
+from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import CommentsCursor
 from duebook.mcp_server.definition import Reply
@@ -82,11 +82,16 @@ def page_reply(
     with_age = bool(listed.ids or listed.untouched_days or page.sort == "newest")
     presenter = Presenter.of_pages(workspace, [page], in_full=bool(listed.ids), with_age=with_age)
     listing = Listing.of(page, presenter)
-    listing = listing if context.is_app else listing.within(ROOM - (REPEATS_ROOM if repeats else 0))
+    home = next((each for each in workspace.lists.values() if each.notes), None)
+    notes = [f"The list's notes: {quoted(home.notes, len(home.notes))}"] if home and home.notes else []
+    room = ROOM - (REPEATS_ROOM if repeats else 0) - sum(map(tokens_in, notes))
+    listing = listing if context.is_app else listing.within(room)
     cursor = listing.next_cursor(listed)
     if listed.ids and not (context.is_app or with_card):
         cursor = _comments_cursor(listing, resumed or CommentsCursor([], cursor)).packed()
     lines, data = read_parts(presenter, listing, cursor, warnings)
+    if home:
+        data["list_notes"], lines[1:1] = home.notes, notes
     if repeats is not None:
         data["repeats"] = [each for each, _ in repeats]
         lines += ["Repeats with later dates in that range:", *(line for _, line in repeats)] if repeats else []

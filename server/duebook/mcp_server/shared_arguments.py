@@ -84,6 +84,7 @@ _CONDITIONS: Described = {
     ),
     "query": (_QUERY, "Words that must all be in title, notes, tags or comments", "Whole words"),
     "list": (NAME, "List name", "List"),
+    "folder": (NAME, "In a list of this folder", "Folder"),
     "section": (NAME, "Section name", "Section"),
     "tags": (TAGS, "Has all these tags", "All of"),
     "without_tags": (TAGS, "Has none of these", "None of"),

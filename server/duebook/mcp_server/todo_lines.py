@@ -81,7 +81,9 @@ class Presenter:
             usual += f" deadline {day_in_words(todo.deadline)}"
         # No later day can be overdue, and most are later.
         may_be_overdue = todo.deadline or (day and day <= self.today)
-        if may_be_overdue and is_overdue(todo, self.known, self.workspace.now, self.zone):
+        if may_be_overdue and is_overdue(
+            todo, self.known, self.workspace.lists[todo.list_id], self.workspace.now, self.zone
+        ):
             usual += " overdue"
         if todo.priority:
             task["priority"] = todo.priority

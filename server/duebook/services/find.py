@@ -69,6 +69,8 @@ def warnings_about_assignee(given: Filter) -> list[Message]:
 
 
 def check_list_exists(workspace: Workspace, given: Filter, *, or_deleted: bool = False) -> None:
+    if given.folder:
+        workspace.require_folder(given.folder)
     if given.list:
         workspace.require_list(given.list, or_deleted=or_deleted or given.status == "trashed")
 

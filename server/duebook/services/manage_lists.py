@@ -1,14 +1,17 @@
 """Making, renaming, archiving and deleting lists."""
 
+from msgspec.structs import replace
+
 from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
-from duebook.domain.edits import sections
-from duebook.domain.edits.draft import Draft
+from duebook.domain import limits
+from duebook.domain.edits.draft import Draft, Extra
+from duebook.domain.edits.lists import apply_list_edit, copy_list
 from duebook.domain.errors import Refused
 from duebook.domain.permissions import require_owner
 from duebook.domain.requests import ById, Filter, ListEdit, ListRef
-from duebook.domain.todo import TodoList
+from duebook.domain.todo import TodoList, new_id
 from duebook.services.write import Outcome, Write, write
 
 
@@ -17,10 +20,22 @@ async def save_list(repository: Repository, given: ListEdit, *, must_exist: bool
         raise Refused.of("list_required")
     if len(given.rename_section) not in (0, 2):
         raise Refused.of("rename_needs_two_names")
+    if given.copy_of:
+        return await _copy(repository, given, given.copy_of)
     is_rename = given.list and given.name not in (None, given.list)
     leaving = (*given.rename_section[:1], *given.remove_sections)
-    must_exist = must_exist or bool(is_rename or leaving or given.muted is not None or (given.list and given.archived))
-    only_makes = repository.request_context.from_app and given.archived is None and not given.sections
+    # What makes sense only for a list that is there must not make one from a mistyped name.
+    must_exist = must_exist or any(
+        (
+            is_rename,
+            leaving,
+            given.clear,
+            given.muted is not None,
+            given.list and given.archived,
+            given.start is not None,
+        )
+    )
+    only_makes = repository.request_context.from_app and given == ListEdit(list=given.list, name=given.name)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
         draft = loaded.draft
@@ -29,38 +44,36 @@ async def save_list(repository: Repository, given: ListEdit, *, must_exist: bool
             if must_exist
             else _found_or_made(draft, wanted, may_exist=not only_makes)
         )
-        if given.list and given.name and given.name != home.name:
-            _rename(draft, home, given.name)
-        if given.archived not in (None, home.archived):
-            home.archived = not home.archived
-            has_todos = home.archived and home.open
-            draft.warn(
-                "list_archived_with_todos" if has_todos else "list_archived" if home.archived else "list_unarchived",
-                list=home,
-                count=home.open,
-            )
-        if given.muted not in (None, home.muted):
-            home.muted = not home.muted
-            draft.warn("list_muted" if home.muted else "list_unmuted", list=home)
-        _edit_sections(draft, home, given)
+        apply_list_edit(draft, home, given)
 
     searches = tuple(Search(Filter(list=wanted, section=name), "any") for name in leaving)
-    return await write(repository, Write(Selection(searches=searches), edit))
+    extras: set[Extra] = (
+        {"list_notes", "repeats"} if given.start is not None or given.archived is not None else {"list_notes"}
+    )
+    return await write(repository, Write(Selection(searches=searches, lists=(wanted,), extras=frozenset(extras)), edit))
 
 
-def _edit_sections(draft: Draft, home: TodoList, given: ListEdit) -> None:
-    """What is already so is no error, so that a retry succeeds."""
-    before = home.sections
-    for name in given.remove_sections:
-        if section := sections.find_section(home, name):
-            sections.rename_section(draft, home, section, None)
-    if given.rename_section:
-        old, new = given.rename_section
-        if sections.find_section(home, old) or new not in home.sections:
-            sections.rename_section(draft, home, sections.require_section(home, old), new)
-    sections.put_first(home, given.sections)
-    if home.sections != before or given.remove_sections:
-        draft.warn("sections_now" if home.sections else "no_sections_now", list=home, sections=home.sections)
+async def _copy(repository: Repository, given: ListEdit, source: ListRef) -> Outcome:
+    name = given.name or given.list
+    everything = Search(Filter(list=source, status="all"), limit=limits.TODOS_MADE_IN_A_CALL + 1)
+
+    def edit(loaded: Loaded, _: ChangeRecord) -> None:
+        draft = loaded.draft
+        original = draft.workspace.require_list(source)
+        if not isinstance(name, str) or draft.workspace.list_called(name):
+            raise Refused.of(
+                "list_name_taken" if repository.request_context.from_app else "copy_needs_new_list",
+                name=name if isinstance(name, str) else original.name,
+            )
+        draft.workspace.add_list(home := TodoList(new_id(), name))
+        draft.warn("new_list", list=home)
+        copy_list(draft, original, home)
+        apply_list_edit(draft, home, replace(given, list=None))
+
+    selection = Selection(
+        searches=(everything,), lists=(source,), extras=frozenset(("list_notes", "whole_notes", "links"))
+    )
+    return await write(repository, Write(selection, edit, "add"))
 
 
 def _found_or_made(draft: Draft, wanted: ListRef, *, may_exist: bool) -> TodoList:
@@ -73,14 +86,6 @@ def _found_or_made(draft: Draft, wanted: ListRef, *, may_exist: bool) -> TodoLis
     if found and found.name != wanted:
         draft.warn("list_is_there", list=found)
     return found or draft.make_list(wanted)
-
-
-def _rename(draft: Draft, todo_list: TodoList, name: str) -> None:
-    if (other := draft.workspace.list_called(name)) and other is not todo_list:
-        raise Refused.of("list_name_taken", name=other.name)
-    draft.warn("list_renamed", old=todo_list.name, name=name)
-    todo_list.name = name
-    draft.workspace.lists_changed()
 
 
 async def delete_list(repository: Repository, wanted: ListRef) -> Outcome:

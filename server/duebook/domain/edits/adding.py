@@ -38,7 +38,7 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
             draft.add(Todo(new_id(), todo.list_id, title, parent_id=todo.id, added_by=author, added_at=now))
         )
     editing.warn_about_dates(draft, todo, item)
-    draft.warn_if_archived(workspace.lists[todo.list_id])
+    draft.warn_if_out_of_sight(workspace.lists[todo.list_id])
     return todo
 
 

@@ -17,7 +17,7 @@ from duebook.domain.todo import Comment, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
 
 # What a draft holds only when asked for, as most changes never look at it.
-Extra = Literal["whole_notes", "order", "links", "repeats"]
+Extra = Literal["whole_notes", "order", "links", "repeats", "list_notes"]
 
 
 class NotLoaded(Exception):
@@ -39,6 +39,7 @@ class Extras(Struct):
     order: Order | None = None
     repeats: bool = False  # every open repeat is in the draft
     partly_hidden: frozenset[str] = frozenset()  # todos that went to the trash before some member joined
+    list_notes: bool = False
 
 
 class Draft:
@@ -111,9 +112,11 @@ class Draft:
         key = (code, *(value.id if isinstance(value, Todo | TodoList) else str(value) for value in params.values()))
         self.warnings[key] = Message(code, **params)
 
-    def warn_if_archived(self, home: TodoList) -> None:
+    def warn_if_out_of_sight(self, home: TodoList) -> None:
         if home.archived:
             self.warn("list_is_archived", list=home)
+        elif home.someday or (home.start and home.start > self.workspace.today):
+            self.warn("list_is_on_hold", list=home)
 
     def require(self, todo_id: str) -> Todo:
         if todo := self.todos.get(todo_id):

@@ -30,7 +30,7 @@ def set_values(draft: Draft, todo: Todo, given: Fields) -> None:
     for name, value in given.plain.items():
         setattr(todo, name, value)
     has_seen_whole = isinstance(given, Edit) and "notes" in (given.was or ())
-    if given.notes and (has_seen_whole or not _is_cut_form(given.notes, todo.notes)):
+    if given.notes and (has_seen_whole or not is_cut_form(given.notes, todo.notes)):
         draft.need_notes(todo)
         todo.notes = given.notes
 
@@ -149,7 +149,7 @@ def warn_about_dates(draft: Draft, todo: Todo, given: Fields) -> None:
         return
     if todo.deadline and day > todo.deadline:
         draft.warn("due_after_deadline", todo=todo, deadline=todo.deadline)
-    if (start := waits_until(todo, draft.todos)) > max(day, draft.workspace.today):
+    if (start := waits_until(todo, draft.todos, draft.workspace.lists[todo.list_id])) > max(day, draft.workspace.today):
         draft.warn("hidden_for_someday" if start == date.max else "hidden_until_start", todo=todo, start=start)
 
 
@@ -230,7 +230,7 @@ def add_comment(draft: Draft, todo: Todo, text: str, *, is_retry: bool = False) 
     draft.add_comment(Comment(new_id(), todo.id, text, workspace.profile.user_id, workspace.now))
 
 
-def _is_cut_form(given: str, notes: str | None) -> bool:
+def is_cut_form(given: str, notes: str | None) -> bool:
     shown = limits.SHOWN_NOTES_CHARACTERS
     return notes is not None and len(notes) > shown and given.rstrip("….").strip() == notes[:shown].rstrip("….").strip()
 

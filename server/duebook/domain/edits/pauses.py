@@ -1,6 +1,7 @@
 """While a repeat is on hold, archived or in the trash, its dates are excused: neither owed nor missed."""
 
 from datetime import date, timedelta
+from operator import attrgetter
 
 from duebook.domain import limits
 from duebook.domain.dates import LAST_DAY
@@ -10,11 +11,12 @@ from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
 
 _DAY = timedelta(1)
+_PAUSING = attrgetter("archived", "start", "someday")
 
 
 def record_pauses(draft: Draft, changed: list[Todo]) -> None:
     lists = draft.workspace.lists
-    toggled = [each.id for each in draft.stored_lists.values() if each.archived != lists[each.id].archived]
+    toggled = [each.id for each in draft.stored_lists.values() if _PAUSING(each) != _PAUSING(lists[each.id])]
     draft.need("repeats", *toggled)
     for todo in (
         draft.todos.values() if toggled else (each for top in changed for each in (top, *draft.descendants(top)))
@@ -28,7 +30,7 @@ def _paused_until(draft: Draft, todo: Todo) -> date:
         return date.min
     if todo.trashed_at or draft.workspace.lists[todo.list_id].archived:
         return date.max
-    until = waits_until(todo, draft.todos)
+    until = waits_until(todo, draft.todos, draft.workspace.lists[todo.list_id])
     # A start up to its own date only says when to begin, and pauses nothing.
     return until if until > todo.series.scheduled else date.min
 

@@ -14,6 +14,8 @@ from duebook.domain.history.record import Action, Values, Verb
 from duebook.domain.todo import PERSONAL_FIELDS, Comment, Todo, TodoList
 from duebook.domain.workspace import Profile
 
+_START = ("start", "someday")
+
 Thing = TypeVar("Thing", bound=Struct)
 # A verb, the fields that it is about, and the id of what it was done to, or a renamed list's old name.
 Done = tuple[Verb, tuple[str, ...], str | None]
@@ -154,7 +156,14 @@ class _Lists(Kind[TodoList]):
         return {"sections": thing.sections} if thing.sections else {}
 
     def when_changed(self, old: TodoList, new: TodoList) -> tuple[Values, Values]:
-        return _values_of(old, new, [column for column in changed_columns(old, new) if column not in PERSONAL_FIELDS])
+        columns = [column for column in changed_columns(old, new) if column not in PERSONAL_FIELDS]
+        before, after = _values_of(old, new, [*columns, *(_START if set(_START) & set(columns) else ())])
+        if "notes" in before:
+            before["notes"], after["notes"] = notes_edits.recorded(old.notes, new.notes)
+        return before, after
+
+    def field_of(self, column: str) -> str:
+        return "start" if column in _START else column
 
     def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
         if before is None or after is None:
@@ -166,8 +175,9 @@ class _Lists(Kind[TodoList]):
             yield "archived_list" if after["archived"] else "unarchived_list", (), None
         if "deleted_at" in after:
             yield "deleted_list" if after["deleted_at"] else "restored_list", (), None
-        if "sections" in after and action == "edit":
-            yield "changed", ("sections",), own_id
+        fields = tuple(field for field in ("notes", "sections", "start") if field in after)
+        if fields and action in ("edit", "undo"):
+            yield "changed", fields, own_id
 
 
 class _Preferences(_Lists):

@@ -21,6 +21,15 @@ Verb = Literal[
 ]  # fmt: skip
 
 
+class ValueChange(Struct, array_like=True):
+    """A short field's old and new value, as they are stored."""
+
+    title: str
+    field: str
+    old: Any
+    new: Any
+
+
 class Event(Struct, omit_defaults=True):
     """One thing that a change did, and to what."""
 
@@ -28,6 +37,8 @@ class Event(Struct, omit_defaults=True):
     count: int
     titles: list[str]  # the first few
     fields: tuple[str, ...] = ()
+    ids: list[str] = []  # of those first few, where they are todos
+    values: list[ValueChange] = []  # of those too
 
 
 class Part(Struct):

@@ -1,12 +1,21 @@
 """One list's part of a change, as data and in words. It names nothing that lies outside that list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from duebook.domain.history.kinds import kind_of
-from duebook.domain.history.record import Action, Event, Part, Verb
+from duebook.domain.fields import PLAIN_FIELDS
+from duebook.domain.history.kinds import COMMENTS, TODOS, kind_of
+from duebook.domain.history.record import Action, Event, Part, ValueChange, Values, Verb
+from duebook.domain.requests import SOMEDAY
 from duebook.domain.text import quoted
 
 _TITLES_NAMED, _TITLE_CHARACTERS, _EVENTS_NAMED = 3, 60, 4
+# The fields whose values are told, by column.
+_SHORT_FIELDS = {
+    **{column: column for column in ("title", "deadline", "start", "tags", "section", "repeat", "folder")},
+    **{field.name: field.name for field in PLAIN_FIELDS if field.takes != "notes"},
+    "due_on": "due",
+    "assignee_id": "assignee",
+}
 _WORDING: dict[Verb, str] = {
     "changed": "changed {fields} of {titles}",
     "scheduled_next": "scheduled the next {titles}",
@@ -34,10 +43,29 @@ def summarize(part: Part, action: Action, title_of: Callable[[str], str]) -> Non
             event.count += 1
             if subject and event.count <= _TITLES_NAMED:
                 event.titles.append(subject if verb == "renamed_list" else title_of(subject)[: _TITLE_CHARACTERS + 1])
+                event.ids += [subject] if kind in (TODOS, COMMENTS) else []
+                event.values += _value_changes(event.titles[-1], part.before.get(key), part.after.get(key))
     in_order = sorted(events.values(), key=lambda event: not event.verb.endswith(("_list", "_settings")))
     part.outline = in_order[: 2 * _EVENTS_NAMED]
     phrases = [*map(_in_words, in_order[:_EVENTS_NAMED]), *(["and more"] if len(in_order) > _EVENTS_NAMED else [])]
     part.summary = "; ".join(phrases) or "nothing was left to revert"
+
+
+def _value_changes(title: str, before: Values | None, after: Values | None) -> Iterator[ValueChange]:
+    """A todo that moved has only one side in each list, so no value from another list can be among them."""
+
+    def value(side: Values, column: str) -> object:
+        return (
+            SOMEDAY
+            if column == "start" and side.get("someday")
+            else side[column] or (side.get("due_at") if column == "due_on" else None)
+        )
+
+    if not (before and after):
+        return
+    for column in after:
+        if column in _SHORT_FIELDS and (old := value(before, column)) != (new := value(after, column)):
+            yield ValueChange(title, _SHORT_FIELDS[column], old, new)
 
 
 def _in_words(event: Event) -> str:

@@ -231,6 +231,10 @@ class _Undo:
         if made_it_appear and (in_use or (before is None and len(todo_list.members) > 1)):
             draft.warn("list_stays", list=todo_list)
             return
+        if before and "notes" in before:
+            draft.need("list_notes", list_id)
+            after = self._after[key]
+            before["notes"], after["notes"] = notes_edits.in_full(todo_list.notes, before["notes"], after["notes"])
         if before is None:
             todo_list.deleted_at = todo_list.deleted_at or workspace.now
         else:

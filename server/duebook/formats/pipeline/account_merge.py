@@ -172,7 +172,7 @@ class Merge:
                 if len(home.members) > 1:
                     draft.warn("import_into_shared", list=home)
                 else:
-                    draft.warn_if_archived(home)
+                    draft.warn_if_out_of_sight(home)
 
 
 def _target_lists(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:

@@ -3,7 +3,9 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from duebook.domain.text import count_of, listed
+from duebook.domain import limits
+from duebook.domain.requests import SOMEDAY
+from duebook.domain.text import count_of, listed, quoted
 from duebook.domain.todo import TodoList
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.app_data import overview_data
@@ -38,8 +40,14 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 
 
 def _shown(workspace: Workspace, todo_list: TodoList, links: int) -> tuple[Json, str]:
-    data: Json = {"name": todo_list.name, "open": todo_list.open, "role": todo_list.role}
-    facts = [f"{todo_list.open:,} open"]
+    data: Json = {"name": todo_list.name, "open": todo_list.open, "done": todo_list.done, "role": todo_list.role}
+    facts = [f"{todo_list.open:,} open", *([f"{todo_list.done:,} done"] if todo_list.done else [])]
+    if todo_list.folder:
+        data["folder"] = todo_list.folder
+        facts.append(f"in folder {quoted(todo_list.folder)}")
+    if todo_list.someday or (todo_list.start and todo_list.start > workspace.today):
+        data["start"] = SOMEDAY if todo_list.someday else str(todo_list.start)
+        facts.append(f"on hold until {data['start']}")
     if todo_list.archived:
         data["archived"] = True
         facts.append("archived")
@@ -60,13 +68,19 @@ def _shown(workspace: Workspace, todo_list: TodoList, links: int) -> tuple[Json,
     if links:
         data["invitations"] = links
         facts.append(count_of(links, "unused link"))
+    if notes := todo_list.notes:
+        data["notes"] = notes[: limits.SHOWN_NOTES_CHARACTERS]
+        if data["notes"] != notes:
+            data["more_notes"] = True
+        facts.append(f"notes{', cut' if 'more_notes' in data else ''}: {quoted(data['notes'], len(notes))}")
     return data, f"{listed([todo_list.name])}: {', '.join(facts)}"
 
 
 _LIST = record(
-    {"name": STRING, "open": INTEGER, "role": STRING},
+    {"name": STRING, "open": INTEGER, "done": INTEGER, "role": STRING},
     archived=BOOLEAN,
-    muted=BOOLEAN,
+    **dict.fromkeys(("muted", "more_notes"), BOOLEAN),
+    **dict.fromkeys(("folder", "start", "notes"), STRING),
     sections=array(STRING),
     members=array(record({"name": STRING, "role": STRING})),
     invitations=INTEGER,
@@ -75,7 +89,7 @@ _LIST = record(
 TOOL = Tool(
     name="list_lists",
     title="List the lists",
-    description="All lists, archived ones too, with their sections, members and unused links.",
+    description="All lists, archived ones too, with their folders, sections, members and the start of their notes.",
     arguments=Record.of(Arguments),
     output=record({"lists": array(_LIST)}, next_cursor=STRING),
     effect="reads",

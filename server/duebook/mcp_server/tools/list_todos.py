@@ -13,7 +13,7 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import resume, resume_comments
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.later_dates import REPEATS, later_dates
-from duebook.mcp_server.outputs import WHOLE_TASK, array, read_output
+from duebook.mcp_server.outputs import STRING, WHOLE_TASK, array, read_output
 from duebook.mcp_server.replies import REPEATS_ROOM, Json, page_reply
 from duebook.mcp_server.shared_arguments import CURSOR, FILTER, SORT, in_full
 from duebook.mcp_server.todo_lines import Presenter
@@ -45,6 +45,7 @@ async def answer(context: ToolContext, asked: Query, *, with_card: bool = False)
     listed, sort, after = resume(asked.cursor, asked.filter, asked.sort)
     in_full = bool(listed.ids)
     request = PageRequest(listed, asked.limit, after, sort, in_full or with_card or context.is_app, in_full)
+    request.with_list_notes = bool(listed.list and not after)
     workspace, page, repeating, warnings = await find_todos(context.repository, request)
     repeats = await _repeats(workspace, repeating, request.filter, warnings) if repeating else None
     return page_reply(context, workspace, page, request.filter, warnings, with_card=with_card, repeats=repeats)
@@ -65,7 +66,7 @@ TOOL = Tool(
     title="Find todos",
     description="List or search todos. Conditions combine with AND. Open first, by due and priority.",
     arguments=Record(in_full(FILTER) | PAGING, query),
-    output=read_output({"tasks": array(WHOLE_TASK)}, repeats=REPEATS),
+    output=read_output({"tasks": array(WHOLE_TASK)}, list_notes=STRING, repeats=REPEATS),
     effect="reads",
     running="Finding todos",
     finished="Found todos",
