@@ -1457,7 +1457,7 @@ end $$;
 grant execute on function duebook.cancel_invitations to authenticated;
 
 -- schema/lists/check_list_owner.sql
--- A policy covers whole rows, and editors may change a list's sections. This keeps its other columns to its owner.
+-- A policy covers whole rows, and editors may change a list's sections and notes. This keeps its other columns to its owner.
 create or replace function duebook.check_list_owner() returns trigger language plpgsql set search_path = '' as $$
 begin
   if current_user = 'authenticated' and (old.inbox or old.id not in (select duebook.my_list_ids('owner'))) then
@@ -1471,8 +1471,9 @@ create or replace function duebook.create_lists(new_lists jsonb) returns void
 language plpgsql security definer set search_path = '' as $$
 begin
   with created as (
-    insert into duebook.lists (id, name, name_key, archived, deleted_at, sections)
-    select id, name, name_key, archived, deleted_at, coalesce(sections, '{}') from jsonb_populate_recordset(null::duebook.lists, new_lists) returning *
+    insert into duebook.lists (id, name, name_key, archived, deleted_at, sections, notes, start, someday)
+    select id, name, name_key, archived, deleted_at, coalesce(sections, '{}'), notes, start, coalesce(someday, false)
+    from jsonb_populate_recordset(null::duebook.lists, new_lists) returning *
   )
   insert into duebook.members (user_id, list_id, role, name, name_key)
   select duebook.me(), id, 'owner', name, name_key from created;
@@ -1607,6 +1608,16 @@ end $$;
 
 grant execute on function duebook.my_list_ids to authenticated;
 
+-- schema/lists/notes_of_lists.sql
+-- By id, the notes of those of these lists that have any, cut to `length`. They are too long to come with every call.
+create or replace function duebook.notes_of_lists(list_ids text[], length integer default 2147483647) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return (select json_object_agg(id, left(notes, length)) from duebook.lists where id = any (list_ids) and notes is not null);
+end $$;
+
+grant execute on function duebook.notes_of_lists to authenticated;
+
 -- schema/lists/open_invitation.sql
 -- What an invitation offers the holder of its secret, or null. With `accept`, it is taken up: by a newcomer who
 -- `has_room`, or by a viewer whom it makes an editor. No link takes rights away.
@@ -1716,6 +1727,7 @@ declare
 begin
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
+    'notes', duebook.notes_of_lists(list_ids, (request ->> 'notes_length')::integer),
     'invitations', array(
       select json_build_object(
         'id', encode(substr(secret_hash, 1, 8), 'hex'), 'list_id', list_id, 'role', role, 'expires_at', expires_at)
@@ -1855,8 +1867,9 @@ grant execute on function duebook.blocked_todos to authenticated;
 
 -- schema/reading/comments_of.sql
 -- The latest `most` comments of each todo, or of its `oldest` so many, cut to `text_length`. All together stay
--- within what any reply could show.
-create or replace function duebook.comments_of(ids text[], most integer, text_length integer, oldest integer default null)
+-- within what any reply could show. Those that match the most `patterns` of a search count as the latest.
+create or replace function duebook.comments_of(
+  ids text[], most integer, text_length integer, oldest integer default null, patterns text[] default null)
 returns json language plpgsql stable set search_path = '' as $$
 begin
   return (
@@ -1867,9 +1880,11 @@ begin
     from (
       select *, sum(least(octet_length(text), 4 * text_length)) over (order by recency, todo_id) as bytes
       from unnest(ids) todo(wanted), lateral (
-        select *, row_number() over (order by made_at desc, position desc) as recency
-        from (select * from duebook.comments where todo_id = wanted order by made_at, position limit oldest) c
-        order by made_at desc, position desc limit most) latest) counted
+        select *, row_number() over (order by matches desc, made_at desc, position desc) as recency
+        from (
+          select *, (select count(*) from unnest(patterns) pattern where search like pattern) as matches
+          from duebook.comments where todo_id = wanted order by made_at, position limit oldest) c
+        order by recency limit most) latest) counted
     where bytes < 1000000 or recency = 1);
 end $$;
 
@@ -2128,7 +2143,8 @@ begin
         and (d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity')) is not true
       else d.due_day between coalesce(days.due_from, '-infinity') and coalesce(days.due_to, 'infinity') end)
     and (days.deadline_to is null or t.deadline <= days.deadline_to)
-    and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday)
+    and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday
+      and t.list_id not in (select l.id from duebook.lists l where l.someday))
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
@@ -2158,13 +2174,16 @@ end $$;
 grant execute on function duebook.narrow_ids to authenticated;
 
 -- schema/reading/on_hold_todos.sql
--- The open todos whose start has not come, and their subtasks, which are on hold with them.
+-- The open todos whose start has not come, their subtasks, and those of lists whose start has not come.
 create or replace function duebook.on_hold_todos(list_ids text[], today date) returns text[]
 language plpgsql stable set search_path = '' as $$
 begin
   return duebook.with_subtasks(array(
     select id from duebook.todos
-    where list_id = any (list_ids) and open_until = 'infinity' and (start > today or someday)));
+    where list_id = any (list_ids) and open_until = 'infinity' and (start > today or someday))
+  ) || array(
+    select id from duebook.todos where open_until = 'infinity'
+      and list_id = any (array(select id from duebook.lists where id = any (list_ids) and (start > today or someday))));
 end $$;
 
 grant execute on function duebook.on_hold_todos to authenticated;
@@ -2329,7 +2348,7 @@ begin
   end if;
   return (
     with my_lists as (
-      select l.id, m.name from duebook.members m join duebook.lists l on l.id = m.list_id
+      select l.id, m.name, l.start, l.someday from duebook.members m join duebook.lists l on l.id = m.list_id
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
@@ -2343,7 +2362,7 @@ begin
     )
     select json_build_object(
       'timezone', profile.timezone,
-      'lists', (select coalesce(json_object_agg(id, name order by id), '{}') from my_lists where id in (select list_id from nearest)),
+      'lists', (select coalesce(json_object_agg(id, my_lists order by id), '{}') from my_lists where id in (select list_id from nearest)),
       'reminded_of', array(
         select n.id from nearest n
         where exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient)
@@ -2462,7 +2481,9 @@ begin
     'closed_until', coalesce((bookmark ->> 'closed_until')::timestamptz, page.last_completion, '1900-01-01Z'),
     'lists', scope.lists, 'todos', coalesce(todos, '[]'), 'related', coalesce(related, '[]'), 'progress', coalesce(progress, '{}'),
     'comments', coalesce(case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer) end, '[]'));
+      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
+        case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end) end, '[]'),
+    'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(scope.list_ids) end);
 end $$;
 
 grant execute on function duebook.read_todos to authenticated;
@@ -2502,6 +2523,8 @@ declare
   status text := filter ->> 'status';
   wanted_key text := filter #>> '{list,key}';
   wanted_id text := filter ->> 'list_id';
+  wanted_folder text := case when filter ? 'folder'
+    then duebook.stored_key(filter -> 'folder', array(select folder_key from duebook.my_lists)) end;
   reaches_archive boolean := filter ? 'with_archived';
 begin
   for attempt in 1..2 loop
@@ -2510,7 +2533,8 @@ begin
     from duebook.my_lists l, lateral (select case
       when wanted_id is not null then l.id = wanted_id
       when wanted_key is not null then l.name_key = wanted_key and (l.deleted_at is null or status = 'trashed')
-      else reaches_archive or not l.archived or l.deleted_at is not null end as chosen) choice;
+      else reaches_archive or not l.archived or l.deleted_at is not null end
+      and (wanted_folder is null or l.folder_key = wanted_folder) as chosen) choice;
     exit when scope.list_ids is not null or wanted_key is null;
     wanted_key := duebook.stored_key(filter -> 'list', array(select name_key from duebook.my_lists where deleted_at is null));
   end loop;
@@ -2816,7 +2840,8 @@ begin
 
   delete from duebook.changes where list_id = any (naming_lists) and author_id = gone;
   update duebook.changes
-  set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb
+  set before = replace(before::text, gone::text, nobody)::jsonb, after = replace(after::text, gone::text, nobody)::jsonb,
+    outline = replace(outline::text, gone::text, nobody)::jsonb
   where list_id = any (naming_lists) and strpos(before::text || after::text, gone::text) > 0;
   update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
   where list_id = any (naming_lists) and claimed_until is not null and claimed_user = gone;
@@ -3015,7 +3040,7 @@ begin
 end $$;
 
 -- schema/writing/count_todos.sql
--- Keeps each list's count of open todos, and raises its revision, once a statement.
+-- Keeps each list's counts of open and done todos, and raises its revision, once a statement.
 create or replace function duebook.count_todos() returns trigger
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -3023,14 +3048,18 @@ declare
 begin
   -- Loops, because a join's kept plan would be right for either one todo or a hundred thousand.
   if tg_op <> 'INSERT' then
-    for list in select list_id, count(*) filter (where open_until = 'infinity') as open from old_todos group by 1 order by 1 loop
-      update duebook.lists set open_count = open_count - list.open, revision = nextval('duebook.positions')
+    for list in select list_id, count(*) filter (where open_until = 'infinity') as open,
+      count(*) filter (where isfinite(open_until) and not cancelled) as done from old_todos group by 1 order by 1 loop
+      update duebook.lists set open_count = open_count - list.open, done_count = done_count - list.done,
+        revision = nextval('duebook.positions')
       where id = list.list_id;
     end loop;
   end if;
   if tg_op <> 'DELETE' then
-    for list in select list_id, count(*) filter (where open_until = 'infinity') as open from new_todos group by 1 order by 1 loop
-      update duebook.lists set open_count = open_count + list.open, revision = nextval('duebook.positions')
+    for list in select list_id, count(*) filter (where open_until = 'infinity') as open,
+      count(*) filter (where isfinite(open_until) and not cancelled) as done from new_todos group by 1 order by 1 loop
+      update duebook.lists set open_count = open_count + list.open, done_count = done_count + list.done,
+        revision = nextval('duebook.positions')
       where id = list.list_id;
     end loop;
   end if;
@@ -3344,6 +3373,7 @@ begin
   return json_build_object(
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
+    'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(list_ids) end,
     'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 
@@ -3457,15 +3487,15 @@ declare
   written bigint;
 begin
   perform duebook.create_lists(request -> 'new');
-  update duebook.lists l set (name, name_key, archived, deleted_at, sections) =
-    (select name, name_key, archived, deleted_at, sections from jsonb_populate_record(l, patch))
+  update duebook.lists l set (name, name_key, archived, deleted_at, sections, notes, start, someday) =
+    (select name, name_key, archived, deleted_at, sections, notes, start, someday from jsonb_populate_record(l, patch))
   from jsonb_array_elements(request -> 'patches') patch where l.id = patch ->> 'id';
   get diagnostics written = row_count;
   -- Row-level security skips rows in silence.
   if written <> jsonb_array_length(request -> 'patches') then
     raise insufficient_privilege;
   end if;
-  update duebook.members m set (muted) = (select muted from jsonb_populate_record(m, patch))
+  update duebook.members m set (muted, folder, folder_key) = (select muted, folder, folder_key from jsonb_populate_record(m, patch))
   from jsonb_array_elements(request -> 'preferences') patch where (m.user_id, m.list_id) = (duebook.me(), patch ->> 'id');
   if exists (
     select from duebook.my_lists where deleted_at is null and request -> 'new_names' ? name_key
@@ -3591,9 +3621,10 @@ grant select on duebook.recent_changes to authenticated;
 -- schema/lists/my_lists.sql
 -- The caller's lists, each under the name that they know it by.
 create or replace view duebook.my_lists with (security_invoker) as
-select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at, l.sections, m.muted,
+select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at, l.sections, l.start, l.someday,
+  m.muted, m.folder, m.folder_key,
   coalesce(people.members, '[]') as members, coalesce(people.former_members, '{}') as former_members,
-  l.open_count as open, l.revision
+  l.open_count as open, l.done_count as done, l.revision
 from duebook.members m join duebook.lists l on l.id = m.list_id
   left join lateral (select * from duebook.list_members(l.id) where l.shared offset 0) people on true
 where m.user_id = (select duebook.me());
