@@ -12,7 +12,7 @@ class DelayProxy:
     """A round trip is counted whenever a client speaks first, or again after hearing from Postgres."""
 
     def __init__(self, database_url: str, round_trip_seconds: float) -> None:
-        self.round_trips = 0
+        self.round_trips = self.bytes_loaded = 0
         self._target = urlsplit(database_url)
         self._one_way = round_trip_seconds / 2
         self._port: Future[int] = Future()
@@ -42,6 +42,7 @@ class DelayProxy:
         def answer(data: bytes) -> None:
             nonlocal answered
             answered = True
+            self.bytes_loaded += len(data)
             to_client.write(data)
 
         with suppress(asyncio.CancelledError):

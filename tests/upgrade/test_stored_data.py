@@ -28,8 +28,8 @@ from tests.upgrade.record_release import EMAILS, RELEASES, TYPOGRAPHIC, all_todo
 pytestmark = pytest.mark.slow
 
 TABLES = ("profiles", "lists", "members", "invitations", "todos", "changes", "comments")
-# Worked out from other columns, or no longer kept.
-DERIVED = {"search", "tag_keys", "name_key", "near_todo_limit", "opened_by"}
+# Worked out from other columns, raised by any migration that changes a row, or no longer kept.
+DERIVED = {"search", "tag_keys", "name_key", "near_todo_limit", "opened_by", "section_rank", "revision"}
 RENAMED = {"Q1–Q2": "Q1–Q2 (2)"}  # since 0.2.0 it means the same as "Q1-Q2"
 
 
@@ -57,6 +57,7 @@ def assert_nothing_is_lost(before, url):
     after = stored(url)
     for table in before.keys() & TABLES:
         columns = before[table][0].keys() - DERIVED
+        assert columns - after[table][0].keys() == set(), f"{table} has lost columns"
         old, new = ([{column: row[column] for column in columns} for row in side[table]] for side in (before, after))
         if table == "members":
             old = [row | {"name": RENAMED.get(row["name"], row["name"])} for row in old]
