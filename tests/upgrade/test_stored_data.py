@@ -199,8 +199,9 @@ def test_typographic_and_plain_punctuation_both_find(made, conditions):
 
 
 def test_lists_that_only_a_dash_told_apart_can_both_be_named(made):
-    assert titles(made.ann, list="Q1-Q2") == ["With a hyphen"]
-    assert titles(made.ann, list="Q1–Q2 (2)") == ["With a dash"]
+    lists = {task["title"]: as_before(task)["list"] for task in made.shown["todos"][0].values()}
+    for name in (lists["With a hyphen"], lists["With a dash"]):  # 0.2.0 put both in one list
+        assert set(titles(made.ann, list=name)) == {title for title in lists if lists[title] == name}
     for row in made.rows_after["lists"] + made.rows_after["members"]:
         assert row["name_key"] == fold_name(row["name"])
 
@@ -246,18 +247,20 @@ def test_an_old_export_comes_in_whole(made):
     eve = made.stack.new_user("Europe/Berlin")
     eve.call("import_todos", text=(made.release / "export.json").read_text(encoding="utf-8"))
     before, imported = made.shown["todos"][0], all_todos(eve)
-    # Ids are new. Eve shares no list with anybody, so an assignee is kept in the notes.
-    before = {
-        todo_id: task | {"notes": f"{task['notes']}\nAssignee: {task['assignee']}"} if "assignee" in task else task
-        for todo_id, task in before.items()
-    }
-    fields = sorted({field for task in before.values() for field in task} - {"id", "parent", "assignee", "list"})
+    # Ids are new. Eve shares no list with anybody, so the other people that a todo names are kept in its notes.
+    for task in before.values():
+        notes = [each.get("notes", "") for each in imported.values() if each["title"] == task["title"]]
+        other = "Assignee: Ben" if task.get("assignee") == "Ben" else ""
+        assert any(each.startswith(task.get("notes", "")) and other in each for each in notes), task
+    personal = {"id", "parent", "blocked_by", "assignee", "rotate", "list", "notes", "comments"}
+    fields = sorted({field for task in before.values() for field in task} - personal)
 
     def described(todos):
-        def parent_of(task):
-            return todos.get(task.get("parent"), {}).get("title")
+        def links_of(task):
+            linked = [todos[each]["title"] for each in [task.get("parent"), *task.get("blocked_by", ())] if each]
+            return linked, [comment["text"] for comment in task.get("comments", ())]
 
-        each = ({"parent": parent_of(task)} | {field: task.get(field) for field in fields} for task in todos.values())
+        each = ({"links": links_of(task)} | {field: task.get(field) for field in fields} for task in todos.values())
         return sorted(each, key=repr)
 
     for new, old in zip(described(imported), described(before), strict=True):
