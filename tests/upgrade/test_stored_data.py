@@ -247,7 +247,7 @@ def test_an_old_export_comes_in_whole(made):
     eve = made.stack.new_user("Europe/Berlin")
     eve.call("import_todos", text=(made.release / "export.json").read_text(encoding="utf-8"))
     before, imported = made.shown["todos"][0], all_todos(eve)
-    # Ids are new. Eve shares no list with anybody, so the other people that a todo names are kept in its notes.
+    # Ids are new. Eve shares no list with anybody, so Ben is named in the notes, and before his comments.
     for task in before.values():
         notes = [each.get("notes", "") for each in imported.values() if each["title"] == task["title"]]
         other = "Assignee: Ben" if task.get("assignee") == "Ben" else ""
@@ -258,7 +258,7 @@ def test_an_old_export_comes_in_whole(made):
     def described(todos):
         def links_of(task):
             linked = [todos[each]["title"] for each in [task.get("parent"), *task.get("blocked_by", ())] if each]
-            return linked, [comment["text"] for comment in task.get("comments", ())]
+            return linked, [comment["text"].removeprefix("Ben: ") for comment in task.get("comments", ())]
 
         each = ({"links": links_of(task)} | {field: task.get(field) for field in fields} for task in todos.values())
         return sorted(each, key=repr)
