@@ -67,9 +67,9 @@ def test_pasted_lines_are_a_todo_each_and_one_undo(app, user):
 
 def test_a_pasted_line_that_is_ticked_is_added_ticked(web_app, user):
     widget = web_app()
-    widget.add("- [x] Eggs\n-\n•Jam")
+    widget.add("- [x] Eggs\n- [ ] \n•Jam")
     widget.until(lambda: list(stored(user, status="completed")) == ["Eggs"])
-    assert list(stored(user)) == ["Jam"]
+    assert list(stored(user, status="open")) == ["Jam"]
 
 
 def test_a_new_todo_is_in_sight_or_says_where_it_went(app, user):

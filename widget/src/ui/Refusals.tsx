@@ -65,7 +65,8 @@ export function Refusals() {
   const refused = state.actions.filter((action) => action.status === "refused");
   if (!refused.length) return null;
   return (
-    <ul class="refusals">
+    // Drawn anew when one goes, so that the first is unfolded again.
+    <ul key={refused.length} class="refusals">
       {refused.map((action, place) => (
         <Refusal key={action.key} action={action} open={!place} />
       ))}
