@@ -77,7 +77,7 @@ def test_a_refused_tick_is_put_back(chat, user, ben):
     card.until(lambda: card.page.evaluate("host.held.length"))
     ben.call("set_member", list="Shop", member="Ana", role="none")
     card.box("Milk").click()
-    expect(card.refusals).to_contain_text("no longer one of its members")
+    expect(card.refusals).to_contain_text("no longer shared")
     expect(card.box("Milk")).not_to_be_checked()
     card.release()
     expect(card.titles).to_have_count(0)
