@@ -79,12 +79,23 @@ def cli(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no Chromium on PATH")
-    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=flags) as chromium:
+def launch_chromium():
+    """Starts the first of these programs that is on PATH."""
+
+    def launch(*names):
+        if not (program := next(filter(None, map(shutil.which, names)), None)):
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no Chromium on PATH")
+        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+        return playwright.chromium.launch(executable_path=program, args=flags)
+
+    with sync_playwright() as playwright:
+        yield launch
+
+
+@pytest.fixture(scope="session")
+def browser(launch_chromium):
+    """The headless shell opens a page for a quarter of the whole browser's CPU."""
+    with launch_chromium("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome") as chromium:
         yield chromium
 
 

@@ -34,3 +34,10 @@ def ben(ringing, ann):
     ben = ringing.user("Ben")
     ringing.share(ann, ben)
     return ben
+
+
+@pytest.fixture(scope="module")
+def browser(launch_chromium):
+    """The whole browser, as the headless shell shows no notifications."""
+    with launch_chromium("chromium", "chromium-browser", "google-chrome") as chromium:
+        yield chromium

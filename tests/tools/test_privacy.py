@@ -200,3 +200,11 @@ def test_undoing_into_many_cycles_looks_at_the_links_only_a_few_times(user, monk
     undone = undo(user, cleared)
     assert [todo["title"] for todo in undone.tasks] == ["b0"] and "54 more like this" in undone.data["note"]
     assert len(graphs) <= 4
+
+
+@pytest.mark.parametrize("where_to", ["Home", "Inbox"])
+def test_undoing_a_restore_hides_the_todo_again(user, other, where_to):
+    edit(user, gift := add(user, "Gift", list="Home", notes="secret"), status="trashed")
+    share(user, "Home", other)
+    undo(user, edit(user, gift, status="restored", list=where_to, clear=["notes"]))
+    assert "secret" not in all_rows(other) and get(user, gift)["notes"] == "secret"

@@ -38,7 +38,7 @@ def reminder_warnings(
         held = {
             each
             for each in to_come - set(todo.remind_at)
-            if is_on_hold(todo, draft.todos, each.astimezone(zone).date())
+            if is_on_hold(todo, draft.todos, draft.workspace.lists[todo.list_id], each.astimezone(zone).date())
         }
         on_hold += bool(held)
         if to_come - held or (news and not held and _rings_again(todo, workspace)):

@@ -59,6 +59,7 @@ class _Undo:
             for part in self._target.parts:
                 require_writer(draft.workspace.lists[part.list_id])
             raise Refused.of("undo_out_of_reach")
+        self._keep_private()
         ids: defaultdict[AnyKind, list[str]] = defaultdict(list)
         for key in {**self._before, **self._after}:
             kind, own_id = kind_of(key)
@@ -79,6 +80,13 @@ class _Undo:
             raise Refused.of("undo_out_of_reach")
         if self._is_partial:
             draft.warn("undone_in_part")
+
+    def _keep_private(self) -> None:
+        """What came out of the trash in private history goes back there in private."""
+        for part in self._target.parts:
+            if self._draft.workspace.lists[part.list_id].inbox:
+                restored = {key for key in part.after if part.before.get(key, {}).get("trashed_at")}
+                self._draft.extras.partly_hidden |= restored
 
     def _reachable(self, todo_id: str) -> Todo | None:
         todo = self._draft.todos.get(todo_id)
