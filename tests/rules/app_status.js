@@ -8,7 +8,8 @@ const reply = JSON.parse(readFileSync(0, "utf8"));
 const instant = Date.parse(reply.now);
 const now = localMoment(instant, reply.timezone);
 const today = dayOf(now);
-const todos = new Map(reply.tasks.map((todo) => [todo.id, localTodo(todo, reply.timezone)]));
+const listOf = (todo) => reply.lists.find((list) => list.id === todo.list_id);
+const todos = new Map(reply.tasks.map((todo) => [todo.id, localTodo(todo, reply.timezone, listOf(todo))]));
 const titles = (rule) => [...todos.values()].filter(rule).map((todo) => todo.title);
 const verdicts = {
   overdue: titles((todo) => isOverdue(todo, todos, { instant, now, today })),

@@ -33,6 +33,9 @@ def now_in(zone):
 def add_cases(user):
     for case in CASES["status"]:
         parent = None
+        if "list" in case:
+            user.call("save_list", list=case["todo"]["list"])
+            user.call("save_list", list=case["todo"]["list"], **case["list"])
         for depth, fields in reversed(list(enumerate(case.get("parents", ())))):
             parent = add(user, f"Parent {depth} of {case['name']}", parent=parent, **fields)
         add(user, case["name"], parent=parent, **case["todo"])
@@ -55,11 +58,16 @@ def test_status_in_python_sql_and_the_app(service, clock, node, zone):
     clock.set(now := now_in(zone))
 
     todos = stored_todos(service, user)
+    rows = service.sql(
+        "select id, name, start, someday from duebook.lists where id = any (%s)",
+        [[todo.list_id for todo in todos.values()]],
+    )
+    homes = {key: TodoList(key, name, start=start, someday=someday) for key, name, start, someday in rows}
     in_python = {
         "overdue": [
-            todo.title for todo in todos.values() if is_overdue(todo, todos, TodoList("", ""), now, ZoneInfo(zone))
+            todo.title for todo in todos.values() if is_overdue(todo, todos, homes[todo.list_id], now, ZoneInfo(zone))
         ],
-        "on hold": [todo.title for todo in todos.values() if is_on_hold(todo, todos, TodoList("", ""), now.date())],
+        "on hold": [todo.title for todo in todos.values() if is_on_hold(todo, todos, homes[todo.list_id], now.date())],
     }
     in_sql = {
         "overdue": titles(user, overdue=True),

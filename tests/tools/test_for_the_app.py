@@ -106,7 +106,7 @@ def test_revisions_rise_with_every_writer_and_tombstones_say_what_left(user, oth
 
 def test_activity_tells_the_users_own_doing_from_their_assistants(user):
     add(user, "By the assistant")
-    app_call(user, "add_todo", title="By hand")
+    (todo,) = app_call(user, "add_todo", title="By hand")["tasks"]
     from_app, by_assistant, _ = app_call(user, "list_changes")["changes"]
     assert "assistant" not in from_app and by_assistant["assistant"] and from_app["can_undo"]
-    assert from_app["parts"][0]["did"] == [{"verb": "added", "count": 1, "titles": ["By hand"]}]
+    assert from_app["parts"][0]["did"] == [{"verb": "added", "count": 1, "titles": ["By hand"], "ids": [todo["id"]]}]

@@ -1,15 +1,16 @@
 /** From a todo's stored facts to what the user sees, in their zone and among today's members. */
 import { dayOf, localMoment } from "./dates";
-import { EVERYONE, type Member, type Todo } from "./types";
+import { EVERYONE, type List, type Todo } from "./types";
 
 const isInstant = (moment = "") => moment.endsWith("Z");
 
-export function localTodo(stored: Todo, zone: string, members: Member[] = []): Todo {
+export function localTodo(stored: Todo, zone: string, list?: List): Todo {
   const local = (moment: string) => (isInstant(moment) ? localMoment(Date.parse(moment), zone) : moment);
-  const isMember = (id: string) => members.some((member) => member.id === id);
+  const isMember = (id: string) => !!list?.members.some((member) => member.id === id);
   const { due, remind_at, completed_at, comments, assignee_id, rotate_ids, notify_ids, snoozed_until } = stored;
   const todo = { ...stored };
   if (due && isInstant(due)) [todo.due, todo.due_at] = [local(due), due];
+  if (list?.start) todo.list_start = list.start;
   if (remind_at) todo.remind_at = remind_at.map(local);
   if (completed_at) todo.completed_on = dayOf(local(completed_at));
   if (comments) todo.comments = comments.map((comment) => ({ ...comment, when: local(comment.when) }));

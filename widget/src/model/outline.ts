@@ -42,8 +42,8 @@ function groupKey(todo: Todo, { view, ticked }: Listing, viewContext: ViewContex
   const days = daysOf(todo);
   if (view.view === "upcoming") return `d${days.find((day) => day > today) ?? today}`;
   if (isForToday(todo, todos, today)) return (days[0] ?? today) < today ? "poverdue" : "ptoday";
-  if (todo.start === SOMEDAY) return "psomeday";
-  return days[0] || (todo.start && isOnHold(todo, todos, today)) ? "pupcoming" : "pundated";
+  if (todo.start === SOMEDAY || todo.list_start === SOMEDAY) return "psomeday";
+  return days[0] || ((todo.start || todo.list_start) && isOnHold(todo, todos, today)) ? "pupcoming" : "pundated";
 }
 
 function sorted(todos: Todo[], { view, found }: Listing, inManualOrder: boolean): Todo[] {

@@ -33,7 +33,9 @@ export const claimOn = (todo: Todo, instant: number) =>
 
 /** Its own start, or a parent's, is still to come. */
 export const isOnHold = (todo: Todo, todos: Todos, today: string) =>
-  [todo, ...ancestors(todo, todos)].some(({ start }) => !!start && (start === SOMEDAY || start > today));
+  [todo, ...ancestors(todo, todos), { start: todo.list_start }].some(
+    ({ start }) => !!start && (start === SOMEDAY || start > today),
+  );
 
 /** A blocker that is not on the device is closed. */
 export const isBlocked = (todo: Todo, todos: Todos) =>

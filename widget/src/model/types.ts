@@ -14,6 +14,8 @@ export interface Todo extends AppTask {
   /** Derived: the instant of a timed due, and the day of `completed_at`. */
   due_at?: string;
   completed_on?: string;
+  /** Derived: its list's start, which holds it as a parent's does. */
+  list_start?: string;
   /** Set by the widget while it may lack some of the notes or comments. */
   partial?: boolean;
 }
@@ -36,6 +38,7 @@ export interface List {
   inbox?: boolean;
   archived?: boolean;
   muted?: boolean;
+  start?: string;
   members: Member[];
   /** Their names by id, for what they did. */
   former_members?: Record<string, string>;

@@ -19,14 +19,14 @@ function memoized<T>(inputs: () => unknown[], work: () => T): () => T {
   };
 }
 
-const memberships = memoized(
+const holdsAndMembers = memoized(
   () => [state.lists],
-  () => state.lists.map((list) => list.id + list.members.map(({ id }) => id)).join(),
+  () => state.lists.map((list) => list.id + list.start + list.members.map(({ id }) => id)).join(),
 );
 
 /** A todo that has not changed keeps its object, so its row is not drawn again. */
 const localCache = memoized(
-  () => [state.timezone, memberships()],
+  () => [state.timezone, holdsAndMembers()],
   () => new WeakMap<Todo, Todo>(),
 );
 
@@ -35,7 +35,7 @@ export const localTodos = memoized(
   (): Todos => {
     const [cache, todos] = [localCache(), new Map<string, Todo>()];
     for (const stored of state.todos.values()) {
-      const todo = cache.get(stored) ?? localTodo(stored, state.timezone, listOf(stored.list_id)?.members);
+      const todo = cache.get(stored) ?? localTodo(stored, state.timezone, listOf(stored.list_id));
       cache.set(stored, todo);
       todos.set(todo.id, todo);
     }
