@@ -2,13 +2,13 @@
 import { same } from "../model/change";
 import { optimisticPatches, withProgress } from "../model/optimistic";
 import { ancestors, descendants, isOpen } from "../model/status";
-import { type Change, MOST_ADDED, type Todo } from "../model/types";
+import { type Change, MOST_ADDED, type Reply, type Todo } from "../model/types";
 import { dueInWords } from "../text/format";
 import { t } from "../text/language";
 import { messageText } from "../text/messages";
 import { perform } from "./outbox";
 import { localTodos, shownTodos, viewContext } from "./selectors";
-import { call } from "./server";
+import { call, failureOf, isTransient } from "./server";
 import { ask, holdInPlace, state } from "./store";
 import type { Intent, Notice } from "./types";
 
@@ -129,7 +129,10 @@ function undoChange(change: string) {
 
 /** An old change may have been built on since, so the user is asked before that work goes with it. */
 export async function undoFromHistory(change: string) {
-  const { warnings } = await call("undo", { change, preview: true });
+  const { warnings } = await call("undo", { change, preview: true }).catch((error): Reply => {
+    if (isTransient(failureOf(error))) throw error;
+    return {}; // The undo itself will be refused, and say why.
+  });
   const warning = warnings?.find(({ code }) => code === "later_work_trashed");
   if (warning) ask(t.askUndo, messageText(warning), { [t.undo]: () => undoChange(change) });
   else undoChange(change);
