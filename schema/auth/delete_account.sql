@@ -2,6 +2,7 @@
 create or replace function duebook.delete_account(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 begin
+  perform duebook.require_right('account');
   delete from auth.users where id = duebook.me();
   return 'null';
 end $$;

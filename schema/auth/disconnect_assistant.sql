@@ -7,6 +7,7 @@ declare
   waiting_client uuid;
   connected_client uuid;
 begin
+  perform duebook.require_right('account');
   -- An exchange that is under way now finds no code in `link_assistant_session`, and ends its own session.
   update duebook.connections set code_hash = null where id = wanted and user_id = duebook.me() returning * into ended;
   delete from auth.oauth_authorizations where authorization_id = ended.authorization_id and user_id = duebook.me()

@@ -3,6 +3,7 @@
 create or replace function duebook.list_assistant_connections(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 begin
+  perform duebook.require_right('account');
   return (
     select coalesce(json_agg(assistant order by allowed_at desc), '[]') from (
       -- A session that did not come through our consent page, like that of `duebook token`, has no row of ours.

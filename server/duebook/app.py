@@ -11,6 +11,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from duebook.auth import endpoints
+from duebook.auth.personal_tokens import PersonalTokenVerifier
 from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
 from duebook.db.reminders import ReminderQueue
@@ -51,7 +52,8 @@ def create_app(
     url = settings.database_url.get_secret_value()
     database = Database(url, pool_size=settings.duebook_pool_size, clock=clock, channels=channels.available)
     sender = Sender(ReminderQueue(database), channels.all)
-    state = AppState(settings, database, http, TokenVerifier(settings, http), RateLimiter(settings), guarded, channels)
+    tokens, personal_tokens = TokenVerifier(settings, http), PersonalTokenVerifier(database)
+    state = AppState(settings, database, http, tokens, personal_tokens, RateLimiter(settings), guarded, channels)
     mcp = McpEndpoint(state)
 
     @asynccontextmanager

@@ -6,6 +6,7 @@ from typing import Annotated
 import httpx
 from fastapi import Depends, Request
 
+from duebook.auth.personal_tokens import PersonalTokenVerifier
 from duebook.auth.supabase.connection import AuthConnection
 from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
@@ -21,6 +22,7 @@ class AppState:
     database: Database
     http: httpx.AsyncClient
     tokens: TokenVerifier
+    personal_tokens: PersonalTokenVerifier
     limiter: RateLimiter
     guarded: GuardedClient  # for addresses that someone else chose; `http` is for the operator's own services
     channels: Channels

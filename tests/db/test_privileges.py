@@ -127,7 +127,7 @@ def test_entering_takes_the_users_own_session_and_the_login_role(login, home):
 def test_every_policy_for_users_names_the_caller(names):
     unnamed = """
         select tablename || '.' || policyname from pg_policies
-        where schemaname = 'duebook' and 'authenticated' = any (roles)
+        where schemaname = 'duebook' and 'authenticated' = any (roles) and permissive = 'PERMISSIVE'
           and concat(qual, with_check) !~ 'duebook[.](my_list_ids|me)[(]'"""
     assert names(unnamed) == set()
 

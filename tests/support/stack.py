@@ -3,17 +3,22 @@
 import secrets
 import threading
 from contextlib import contextmanager
+from copy import copy
 
 import httpx
 import uvicorn
 
+from duebook.db.database import Database
 from duebook.db.migrations import LOGIN_ROLE
+from duebook.domain.text import sha256_hex
 from duebook.local.auth import issuing
+from duebook.local.auth.local_accounts import local_caller
 from duebook.local.cluster import SUPERUSER
 from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE
 from duebook.local.setup import connect_as_auth
 from duebook.network.listening import listen, uvicorn_options
-from tests.support import wait_until
+from duebook.services.personal_tokens import create_token
+from tests.support import run_async, wait_until
 from tests.support.https import loopback_client
 from tests.support.mailbox import Mailbox
 from tests.support.postgres import database_of
@@ -35,6 +40,20 @@ class Stack:
         """A bearer token for /mcp, on a new session. Makes the account if need be."""
         with connect_as_auth(self._postgres, self._database) as auth:
             return issuing.mint_token(auth, self.data_folder, email)
+
+    def personal_token(self, user, name="Script", **limits):
+        """The user, calling with a new personal token. `limits` are `read_only`, `only_list` (a name) and `days`."""
+
+        async def create():
+            with connect_as_auth(self._postgres, self._database) as auth:
+                caller = local_caller(auth, user.email)
+            async with Database(self.server_url, pool_size=1) as database:
+                holder = copy(user)
+                holder.token = await create_token(database.repository(caller), name, **limits)
+                holder.token_id = (await database.find_personal_token(sha256_hex(holder.token))).token_id
+                return holder
+
+        return run_async(create())
 
     def sign_in_link(self, email):
         with connect_as_auth(self._postgres, self._database) as auth:

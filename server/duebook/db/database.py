@@ -10,12 +10,13 @@ from duebook.db.pool import Pool
 from duebook.db.repository import Repository
 from duebook.db.runner import Runner
 from duebook.db.schema_version import ON_OUR_SCHEMA
-from duebook.domain.caller import Caller
+from duebook.domain.caller import Caller, TokenCaller
 from duebook.domain.dates import Clock, system_clock
 from duebook.domain.errors import DuebookError, SetupError
 from duebook.domain.reminders import AvailableChannels
 
 _PURGE = Function[bool]("purge_expired", bool)
+_FIND_TOKEN = Function[TokenCaller | None]("find_personal_token", TokenCaller | None)
 _PURGE_EVERY_SECONDS = 3600
 _PING_SECONDS = 2
 
@@ -57,6 +58,9 @@ class Database:
         return function.result(
             await self._query(f"select duebook.{function.name}($1) {ON_OUR_SCHEMA}", encode(argument), queue)
         )
+
+    async def find_personal_token(self, secret_hash: str) -> TokenCaller | None:
+        return await self.call_without_user(_FIND_TOKEN, {"secret_hash": secret_hash}, queue="personal tokens")
 
     async def ping(self) -> None:
         await self._query(f"select 1 {ON_OUR_SCHEMA}", None, "ping", _PING_SECONDS)

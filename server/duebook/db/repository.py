@@ -12,10 +12,11 @@ from duebook.db.history import History
 from duebook.db.lists import Lists
 from duebook.db.own_reminders import OwnReminders
 from duebook.db.pages import Pages
+from duebook.db.personal_tokens import PersonalTokens
 from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.transfer import Transfer
-from duebook.domain.caller import RequestContext
+from duebook.domain.caller import RequestContext, TokenCaller
 from duebook.domain.workspace import Workspace, member_handle
 
 
@@ -24,6 +25,7 @@ class Repository:
         self._runner = runner
         self.clock, self.channels, self.request_context = runner.clock, runner.channels, runner.request_context
         self.confirm_session = runner.confirm_session
+        self.token = runner.caller if isinstance(runner.caller, TokenCaller) else None
         self.pages = Pages(runner)
         self.drafts = Drafts(runner)
         self.lists = Lists(runner)
@@ -31,6 +33,7 @@ class Repository:
         self.history = History(runner)
         self.transfer = Transfer(runner)
         self.connections = Connections(runner)
+        self.personal_tokens = PersonalTokens(runner)
         self.own_reminders = OwnReminders(runner)
         self.devices = Devices(runner)
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from duebook.db.calls import ANSWER_SECONDS, Call, Function, Result, Rows, encode
 from duebook.db.schema_version import ON_OUR_SCHEMA
-from duebook.domain.caller import Caller, LinkCaller, RequestContext
+from duebook.domain.caller import Caller, LinkCaller, RequestContext, TokenCaller
 from duebook.domain.dates import Clock
 from duebook.domain.errors import SessionEnded, Unavailable
 from duebook.domain.reminders import AvailableChannels
@@ -50,7 +50,7 @@ class Runner:
 
     @property
     def session_id(self) -> str | None:
-        return None if isinstance(self.caller, LinkCaller) else self.caller.session_id
+        return None if isinstance(self.caller, LinkCaller | TokenCaller) else self.caller.session_id
 
     def using(self, request_context: RequestContext) -> Runner:
         runner = copy(self)

@@ -24,7 +24,16 @@ class LinkCaller(_Credential, frozen=True, tag="reminder_link"):
     link_hash: str
 
 
-Caller = AssistantCaller | BrowserCaller | LinkCaller
+class TokenCaller(_Credential, frozen=True, tag="personal_token"):
+    """Its limits are here only so that a refusal can come early. The database enforces those that it has stored."""
+
+    token_id: str
+    email: str
+    read_only: bool
+    list_id: str | None
+
+
+Caller = AssistantCaller | BrowserCaller | LinkCaller | TokenCaller
 
 
 class RequestContext(Struct, frozen=True):

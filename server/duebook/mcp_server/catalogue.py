@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
+from duebook.domain.caller import TokenCaller
 from duebook.domain.errors import BadDate, Refused, Unavailable
 from duebook.domain.text import quoted, storable
 from duebook.mcp_server.context import ToolContext
@@ -18,6 +19,10 @@ _NAMES = (
     *("share_list", "join_list", "set_member", "update_settings", "import_todos", "sync_todos", "empty_trash"),
 )
 TOOLS: dict[str, Tool[Any]] = {name: import_module(f"{__package__}.tools.{name}").TOOL for name in _NAMES}
+
+# The database refuses what these would do too, but only when one gets as far as saving.
+CLOSED_TO_TOKENS = frozenset(("share_list", "join_list", "set_member", "update_settings"))
+_NEED_ALL_LISTS = frozenset(("delete_list", "empty_trash", "plan_day", "save_filter", "delete_filter"))
 
 INSTRUCTIONS = """\
 Duebook holds the user's todos. Almost every request takes one call, with no look-up first: wherever a todo is named, \
@@ -43,12 +48,23 @@ async def call_tool(name: str, arguments: Mapping[str, Any] | None, context: Too
     if not (tool := TOOLS.get(name)):
         raise Refused(unknown_tool(name))
     try:
+        if token := context.repository.token:
+            _check_token(token, tool)
         context = context.as_sent(sent := dict(arguments or {}))
         return await tool.call(context, sent)
     except BadDate as error:
         return error_reply(error, await _today(context))
     except (Refused, Unavailable) as error:
         return error_reply(error)
+
+
+def _check_token(token: TokenCaller, tool: Tool[Any]) -> None:
+    if tool.name in CLOSED_TO_TOKENS:
+        raise Refused.of("token_not_allowed")
+    if token.read_only and tool.effect != "reads":
+        raise Refused.of("token_read_only")
+    if token.list_id and tool.name in _NEED_ALL_LISTS:
+        raise Refused.of("token_one_list")
 
 
 async def _today(context: ToolContext) -> str:

@@ -14,6 +14,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from duebook.auth.challenge import challenge
 from duebook.domain import limits
+from duebook.domain.caller import Caller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.mcp_server.call_log import observe_call
 from duebook.mcp_server.context import ToolContext
@@ -21,6 +22,7 @@ from duebook.mcp_server.fast_path import FastPath
 from duebook.mcp_server.origins import Origins
 from duebook.mcp_server.server import Request, build_server
 from duebook.network.bodies import BodyTooLarge, parse_json, read_body
+from duebook.services.personal_tokens import TOKEN_PREFIX
 from duebook.state import AppState
 
 Headers = list[tuple[bytes, bytes]]
@@ -103,7 +105,7 @@ class McpEndpoint:
         if scheme.lower() != "bearer" or not token:
             return self._challenge(had_token=False)
         try:
-            call.user_id = (caller := await self._state.tokens.verify_client(token.strip())).user_id
+            call.user_id = (caller := await self._caller(token.strip())).user_id
             delay = await self._state.limiter.call_delay(caller.user_id)
             body = await read_body(receive, headers.get("content-length"), limits.REQUEST_BYTES)
             call.message = parse_json(body)
@@ -125,6 +127,11 @@ class McpEndpoint:
             return _refusal(413, str(error), (b"connection", b"close"))
         except Refused as refusal:
             return _refusal(400, str(refusal))
+
+    async def _caller(self, token: str) -> Caller:
+        if token.startswith(TOKEN_PREFIX):
+            return await self._state.personal_tokens.verify(token)
+        return await self._state.tokens.verify_client(token)
 
     async def _dispatch(
         self, scope: Scope, receive: Receive, headers: dict[str, str], body: bytes, call: Call, context: ToolContext
