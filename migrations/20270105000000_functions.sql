@@ -88,6 +88,7 @@ end $$;
 create or replace function duebook.delete_account(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 begin
+  perform duebook.require_right('account');
   delete from auth.users where id = duebook.me();
   return 'null';
 end $$;
@@ -120,6 +121,7 @@ declare
   waiting_client uuid;
   connected_client uuid;
 begin
+  perform duebook.require_right('account');
   -- An exchange that is under way now finds no code in `link_assistant_session`, and ends its own session.
   update duebook.connections set code_hash = null where id = wanted and user_id = duebook.me() returning * into ended;
   delete from auth.oauth_authorizations where authorization_id = ended.authorization_id and user_id = duebook.me()
@@ -254,6 +256,7 @@ grant execute on function duebook.link_assistant_session to duebook_server;
 create or replace function duebook.list_assistant_connections(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 begin
+  perform duebook.require_right('account');
   return (
     select coalesce(json_agg(assistant order by allowed_at desc), '[]') from (
       -- A session that did not come through our consent page, like that of `duebook token`, has no row of ours.
@@ -367,12 +370,14 @@ end $$;
 grant execute on function duebook.record_consent_answer to authenticated;
 
 -- schema/auth/revoke_authorization_codes.sql
--- A new password ends every other session. Auth leaves the codes that could still become one.
+-- A new password ends every other session. Auth leaves the codes that could still become one, and knows
+-- nothing of personal tokens.
 create or replace function duebook.revoke_authorization_codes() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   if new.encrypted_password is distinct from old.encrypted_password then
     delete from auth.oauth_authorizations where user_id = new.id;
+    delete from duebook.personal_tokens where user_id = new.id;
   end if;
   return null;
 end $$;
@@ -1596,14 +1601,18 @@ grant execute on function duebook.my_joining_positions to authenticated;
 -- schema/lists/my_list_ids.sql
 -- The one membership function: the lists in which the caller has at least this role. Every policy on a list's data
 -- goes through it. It reads `members` with its owner's rights, so no policy on that table can widen it.
+-- A personal token may narrow it to one list, or to viewing.
 create or replace function duebook.my_list_ids(least_role text) returns setof text
 language plpgsql stable security definer rows 10 set search_path = '' set enable_bitmapscan = off as $$
 declare
   me uuid := duebook.me();
+  only_list text := nullif(current_setting('duebook.token_list', true), '');
+  may_write boolean := (current_setting('duebook.token_access', true) = 'read') is not true;
 begin
   return query
   select list_id from duebook.members
-  where user_id = me and (role in ('owner', least_role) or least_role = 'viewer');
+  where user_id = me and (least_role = 'viewer' or (may_write and role in ('owner', least_role)))
+    and coalesce(list_id = only_list, true);
 end $$;
 
 grant execute on function duebook.my_list_ids to authenticated;
@@ -2655,14 +2664,21 @@ declare
   session record;
   profile duebook.profiles;
   hinted_zone text;
+  token_access text := '';
+  token_list text;
 begin
   case caller ->> 'credential'
     when 'reminder_link' then session := duebook.link_holder(caller || jsonb_build_object('now', request -> 'now'));
     when 'assistant', 'browser' then session := duebook.live_session(
       (caller ->> 'user_id')::uuid, (caller ->> 'session_id')::uuid, caller ->> 'credential' = 'browser');
+    when 'personal_token' then
+      session := duebook.token_holder(caller);
+      token_access := session.access;
+      token_list := session.list_id;
   end case;
   profile := session.profile;
-  if profile.timezone is null and duebook.knows_zone(request ->> 'zone_hint') then
+  -- A write stores the hint, and a token changes no setting.
+  if profile.timezone is null and token_access = '' and duebook.knows_zone(request ->> 'zone_hint') then
     hinted_zone := request ->> 'zone_hint';
   end if;
   -- The whole request context, so that nothing passes from one request of a batch to the next.
@@ -2670,10 +2686,12 @@ begin
     set_config('duebook.now', request ->> 'now', true),
     set_config('duebook.timezone', coalesce(profile.timezone, hinted_zone, 'UTC'), true),
     set_config('duebook.assistant', coalesce(session.assistant, ''), true),
+    set_config('duebook.credential', coalesce(caller ->> 'token_id', caller ->> 'session_id', ''), true),
+    set_config('duebook.token_access', token_access, true),
+    set_config('duebook.token_list', coalesce(token_list, ''), true),
     set_config('duebook.action', '', true),
     set_config('duebook.from_app', '', true),
     set_config('duebook.zone_changed', 'off', true),
-    set_config('duebook.from_app', '', true),
     set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
@@ -2702,6 +2720,71 @@ begin
   end if;
   return new;
 end $$;
+
+-- schema/sessions/check_rights.sql
+-- Requires the rights that the trigger names. What follows from an allowed change, as when deleting a list ends its
+-- invitations, is written by another trigger, and passes.
+create or replace function duebook.check_rights() returns trigger language plpgsql set search_path = '' as $$
+begin
+  if pg_trigger_depth() = 1 then
+    perform duebook.require_right(wanted) from unnest(tg_argv) wanted;
+  end if;
+  return null;
+end $$;
+
+-- schema/sessions/create_personal_token.sql
+-- False if the caller has the `most` already. Only a person's own session makes one: no assistant's, and no token.
+create or replace function duebook.create_personal_token(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+begin
+  if not duebook.is_browser_session(nullif(current_setting('duebook.credential', true), '')::uuid, me)
+    or request ->> 'list_id' not in (select duebook.my_list_ids('viewer'))
+  then
+    raise insufficient_privilege;
+  end if;
+  if (select count(*) from duebook.personal_tokens where user_id = me) >= (request -> 'most')::integer then
+    return 'false';
+  end if;
+  insert into duebook.personal_tokens (user_id, name, secret_hash, read_only, list_id, expires_at)
+  values (
+    me, request ->> 'name', decode(request ->> 'secret_hash', 'hex'), (request -> 'read_only')::boolean, request ->> 'list_id',
+    now() + make_interval(days => (request ->> 'days')::integer));
+  return 'true';
+end $$;
+
+grant execute on function duebook.create_personal_token to authenticated;
+
+-- schema/sessions/find_personal_token.sql
+-- The caller whom a live token stands for, or null.
+create or replace function duebook.find_personal_token(request jsonb) returns json
+language plpgsql stable security definer set search_path = '' as $$
+begin
+  return (
+    select json_build_object(
+      'user_id', t.user_id, 'token_id', t.id, 'email', coalesce(u.confirmed_email, ''), 'read_only', t.read_only, 'list_id', t.list_id)
+    from duebook.personal_tokens stored, duebook.live_token(stored.id) t, duebook.active_user(t.user_id) u
+    where stored.secret_hash = decode(request ->> 'secret_hash', 'hex'));
+end $$;
+
+grant execute on function duebook.find_personal_token to duebook_server;
+
+-- schema/sessions/has_right.sql
+-- What a personal token may lack. Every other credential has all three rights.
+--   account: members, invitations, settings, devices and other credentials. No token has it.
+--   all_lists: lists as such, and whatever is personal and spans them. A token for one list lacks it.
+--   write: a read-only token lacks it.
+create or replace function duebook.has_right(wanted text) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return case wanted
+    when 'account' then (current_setting('duebook.token_access', true) <> '') is not true
+    when 'all_lists' then (current_setting('duebook.token_list', true) <> '') is not true
+    when 'write' then (current_setting('duebook.token_access', true) = 'read') is not true
+    else false end;
+end $$;
+
+grant execute on function duebook.has_right to authenticated;
 
 -- schema/sessions/knows_zone.sql
 -- The server's zone rules may be newer than the database's.
@@ -2737,6 +2820,15 @@ end $$;
 
 grant execute on function duebook.link_holder to duebook_server;
 
+-- schema/sessions/live_token.sql
+-- One row if the token works now. For functions that run with their owner's rights.
+create or replace function duebook.live_token(token uuid) returns setof duebook.personal_tokens
+language plpgsql stable rows 1 set search_path = '' as $$
+begin
+  return query select t.* from duebook.personal_tokens t, duebook.active_user(t.user_id)
+  where t.id = token and duebook.token_state(t.expires_at, t.user_id, t.list_id) = 'live';
+end $$;
+
 -- schema/sessions/me.sql
 -- The caller, or null. Claims read as '' once a transaction has ended.
 create or replace function duebook.me() returns uuid language plpgsql stable set search_path = '' as $$
@@ -2745,6 +2837,40 @@ begin
 end $$;
 
 grant execute on function duebook.me to authenticated;
+
+-- schema/sessions/read_personal_tokens.sql
+create or replace function duebook.read_personal_tokens(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(token order by created_at desc), '[]') from (
+      select id, name, read_only, list_id, created_at, expires_at, last_used_at,
+        duebook.token_state(expires_at, duebook.me(), list_id) as state
+      from duebook.personal_tokens) token);
+end $$;
+
+grant execute on function duebook.read_personal_tokens to authenticated;
+
+-- schema/sessions/require_right.sql
+-- Refuses with the code of a message that names the limit.
+create or replace function duebook.require_right(wanted text) returns void language plpgsql stable set search_path = '' as $$
+begin
+  if not duebook.has_right(wanted) then
+    raise '%', case wanted when 'write' then 'token_read_only' when 'all_lists' then 'token_one_list' else 'token_not_allowed' end
+      using errcode = 'DB422';
+  end if;
+end $$;
+
+grant execute on function duebook.require_right to authenticated;
+
+-- schema/sessions/revoke_personal_token.sql
+create or replace function duebook.revoke_personal_token(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  delete from duebook.personal_tokens where id = (request ->> 'id')::uuid;
+  return 'null';
+end $$;
+
+grant execute on function duebook.revoke_personal_token to authenticated;
 
 -- schema/sessions/run_as_user.sql
 -- The one entrance. It becomes the user, runs each of `calls` (a function's name and its jsonb argument), and gives a
@@ -2795,6 +2921,49 @@ exception when others or query_canceled then
 end $$;
 
 grant execute on function duebook.run_batch to duebook_server;
+
+-- schema/sessions/token_holder.sql
+-- As live_session, for a caller who has a personal token. History names the token where it would name an assistant.
+create or replace function duebook.token_holder(
+  caller jsonb, out profile duebook.profiles, out assistant text, out email_confirmed boolean, out access text, out list_id text)
+language plpgsql security definer set search_path = '' as $$
+declare
+  token duebook.personal_tokens;
+begin
+  select * into token from duebook.live_token((caller ->> 'token_id')::uuid) where user_id = (caller ->> 'user_id')::uuid;
+  if not found then
+    raise 'The token has ended.' using errcode = 'DB401';
+  end if;
+  if (token.last_used_at > now() - interval '5 minutes') is not true then  -- calls that arrive together do not wait
+    update duebook.personal_tokens set last_used_at = now() where id = (
+      select id from duebook.personal_tokens where id = token.id for no key update skip locked);
+  end if;
+  select * into profile from duebook.profiles where user_id = token.user_id;
+  select confirmed_email is not null into email_confirmed from duebook.active_user(token.user_id);
+  assistant := token.name;
+  access := case when token.read_only then 'read' else 'write' end;
+  list_id := token.list_id;
+end $$;
+
+grant execute on function duebook.token_holder to duebook_server;
+
+-- schema/sessions/token_state.sql
+-- Whether a token is live, and if not, why. One whose list was deleted works again when that is undone.
+create or replace function duebook.token_state(expires_at timestamptz, holder uuid, list text) returns text
+language plpgsql stable set search_path = '' as $$
+begin
+  if expires_at <= now() then
+    return 'expired';
+  elsif list is not null and not exists (
+    select from duebook.members m join duebook.lists l on l.id = m.list_id
+    where (m.user_id, m.list_id) = (holder, list) and l.deleted_at is null)
+  then
+    return 'list_gone';
+  end if;
+  return 'live';
+end $$;
+
+grant execute on function duebook.token_state to authenticated;
 
 -- schema/sessions/writer_clock.sql
 -- The server's clock, or the database's for a writer that is not the server.
@@ -3628,10 +3797,11 @@ select * from duebook.changes where made_at > current_setting('duebook.now')::ti
 grant select on duebook.recent_changes to authenticated;
 
 -- schema/lists/my_lists.sql
--- The caller's lists, each under the name that they know it by.
+-- The caller's lists, each under the name that they know it by. A token for one list learns of no folder.
 create or replace view duebook.my_lists with (security_invoker) as
 select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at, l.sections, l.start, l.someday,
-  m.muted, m.folder, m.folder_key,
+  m.muted, case when (select duebook.has_right('all_lists')) then m.folder end as folder,
+  case when (select duebook.has_right('all_lists')) then m.folder_key end as folder_key,
   coalesce(people.members, '[]') as members, coalesce(people.former_members, '{}') as former_members,
   l.open_count as open, l.done_count as done, l.revision
 from duebook.members m join duebook.lists l on l.id = m.list_id
