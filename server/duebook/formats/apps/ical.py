@@ -14,6 +14,7 @@ from duebook.domain.dates import UTC_ZONE, instant
 from duebook.domain.import_types import DUEBOOK_SOURCE
 from duebook.domain.repeats.schedule import Cursor, Schedule
 from duebook.domain.todo import Priority, Todo
+from duebook.domain.workspace import Workspace
 from duebook.formats.pipeline import ical_syntax as syntax
 from duebook.formats.pipeline.date_parser import parse_iso
 from duebook.formats.pipeline.export_context import ExportContext, remaining_rule, with_author
@@ -27,15 +28,15 @@ from duebook.formats.pipeline.field_parser import (
 from duebook.formats.pipeline.ical_syntax import Component, Property, compact, escape, utc
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
 
-_PRIORITIES: dict[str, Priority | None] = {"0": None, "5": "medium"}
-_PRIORITIES |= {digit: "high" if digit < "5" else "low" for digit in "12346789"}
-_PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
+PRIORITIES: dict[str, Priority | None] = {"0": None, "5": "medium"}
+PRIORITIES |= {digit: "high" if digit < "5" else "low" for digit in "12346789"}
+PRIORITY_NUMBERS = {"high": 1, "medium": 5, "low": 9}
 _IGNORED_METADATA = {"DTSTAMP", "LAST-MODIFIED", "SEQUENCE", "CLASS"}
 _OWN_UID = "@duebook"
 _EXTENSION = "X-DUEBOOK-"  # before the name of a field that iCalendar lacks
 _EXTENSION_FIELDS = ("repeat_from", "if_missed", "skip_dates", "notify", "assignee", "streak", *DECLARED_FIELDS)
 _MOST_EXDATES = 1_000
-_NO_ALARM = "19760401T005545Z"  # Apple's
+NO_ALARM = "19760401T005545Z"  # Apple's
 _LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
 
 
@@ -111,7 +112,7 @@ def _read_details(entry: Entry, component: Component, context: ImportContext) ->
     order = component.take_text("X-APPLE-SORT-ORDER")
     entry.order = float(order) if order.removeprefix("-").isdecimal() else None
     entry.tags = [tag for each in component.take_all("CATEGORIES") for tag in each.items()]
-    read_priority(entry, component.take_text("PRIORITY").strip(), _PRIORITIES, context)
+    read_priority(entry, component.take_text("PRIORITY").strip(), PRIORITIES, context)
     status, percent = component.take_text("STATUS").strip().upper(), component.take_text("PERCENT-COMPLETE").strip()
     entry.done = status == "COMPLETED" if status else percent == "100"
     entry.cancelled, entry.explicitly_open = status == "CANCELLED", status in ("NEEDS-ACTION", "IN-PROCESS")
@@ -153,8 +154,8 @@ def _read_alarm(entry: Entry, trigger: Property, context: ImportContext) -> None
         else:
             read_alarm(entry, after, trigger.value, context)
     elif (entry.key or "").endswith(_OWN_UID) or not (isinstance(entry.due, datetime) and rings.tzinfo):
-        entry.remind_at += [rings] if trigger.value != _NO_ALARM else []
-    elif trigger.value != _NO_ALARM:
+        entry.remind_at += [rings] if trigger.value != NO_ALARM else []
+    elif trigger.value != NO_ALARM:
         # Apple writes each alarm as an instant, and moves it along with a repeat.
         after = (rings - instant(entry.due.date(), entry.due.timetz(), context.zone)) // timedelta(minutes=1)
         read_alarm(entry, after, trigger.value, context)
@@ -167,14 +168,14 @@ def _moment(entry: Entry, label: str, found: Property | None, context: ImportCon
     if moment is None:
         context.note_unparsed(entry, label, found.value)
     elif isinstance(moment, datetime) and not moment.tzinfo and (name := found.parameter("TZID")):
-        if zone := _zone(name):
+        if zone := zone_of_tzid(name):
             return moment.replace(tzinfo=zone)
         context.add_note(entry, "Time zone", name, "is unknown, so times are read in yours")
     return moment
 
 
 @lru_cache(maxsize=256)
-def _zone(name: str) -> ZoneInfo | None:
+def zone_of_tzid(name: str) -> ZoneInfo | None:
     """By its IANA name, which older apps put at the end of a path, or by its Windows name."""
     steps = name.split("/")
     for count in (3, 2, 1):
@@ -189,13 +190,13 @@ def write(context: ExportContext) -> Iterator[str]:
     stamp = f"DTSTAMP:{utc(context.workspace.now)}"
     zones: set[str] = set()
     todos = [syntax.join(_vtodo(todo, depth, stamp, context, zones)) for todo, depth in context.todos()]
-    yield syntax.calendar([], [*(_vtimezone(name, context.workspace.now.year) for name in sorted(zones)), *todos])
+    yield syntax.calendar([], [*(vtimezone(name, context.workspace.now.year) for name in sorted(zones)), *todos])
 
 
 def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: set[str]) -> list[str]:
     lines = ["BEGIN:VTODO", f"UID:{todo.id}{_OWN_UID}", stamp, f"SUMMARY:{escape(todo.title)}"]
     moment = context.local_due(todo) or todo.due_on
-    due = _date_value(moment, zones if todo.repeat else None) if moment else ""
+    due = date_value(moment, zones if todo.repeat else None) if moment else ""
     # A rule counts from DTSTART, which must also be of the due's kind and not after it.
     starts_earlier = todo.start and todo.due_on and todo.start < todo.due_on and not todo.repeat
     start = "DTSTART" if starts_earlier else "X-DUEBOOK-START"
@@ -206,7 +207,7 @@ def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: se
         todo.start and f"{start};VALUE=DATE:{compact(todo.start)}",
         todo.deadline and f"X-DUEBOOK-DEADLINE;VALUE=DATE:{compact(todo.deadline)}",
         todo.repeat and f"RRULE:{remaining_rule(todo)}",
-        todo.priority and f"PRIORITY:{_PRIORITY_NUMBERS[todo.priority]}",
+        todo.priority and f"PRIORITY:{PRIORITY_NUMBERS[todo.priority]}",
         todo.tags and f"CATEGORIES:{','.join(map(escape, todo.tags))}",
         todo.notes and f"DESCRIPTION:{escape(todo.notes)}",
         todo.minutes and f"ESTIMATED-DURATION:PT{todo.minutes}M",
@@ -219,7 +220,8 @@ def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: se
     lines += [line for line in optional if line]
     for name in filter(fields.get, _EXTENSION_FIELDS):
         lines.append(f"{_EXTENSION}{name.upper().replace('_', '-')}:{escape(fields[name])}")
-    lines += [f"EXDATE{_date_value(each, zones)}" for each in islice(_skipped(todo, context), _MOST_EXDATES)]
+    skipped = islice(skipped_occurrences(todo, context.workspace), _MOST_EXDATES)
+    lines += [f"EXDATE{date_value(each, zones)}" for each in skipped]
     lines += [f"RELATED-TO;RELTYPE=DEPENDS-ON:{blocker}{_OWN_UID}" for blocker in context.blockers(todo)]
     lines += [
         f"COMMENT;X-AT={utc(each.made_at)}:{escape(with_author(by, each))}" for by, each in context.comments(todo)
@@ -231,10 +233,10 @@ def _vtodo(todo: Todo, depth: int, stamp: str, context: ExportContext, zones: se
     return [*lines, *syntax.alarms_at(todo.remind_at, todo.title), "END:VTODO"]
 
 
-def _skipped(todo: Todo, context: ExportContext) -> Iterator[date]:
+def skipped_occurrences(todo: Todo, workspace: Workspace) -> Iterator[date]:
     """The occurrences that `skip_dates` takes out. Other apps know no ranges."""
     if todo.skip_dates and todo.repeat and todo.series:
-        schedule = Schedule(replace(todo, skip_dates=(), excused=()), context.zone, context.workspace.today)
+        schedule = Schedule(replace(todo, skip_dates=(), excused=()), workspace.zone, workspace.today)
         for first, last in todo.skip_dates:
             for each in schedule.after(max(schedule.scheduled, Cursor(first))):
                 if each.series.scheduled > last:
@@ -242,7 +244,7 @@ def _skipped(todo: Todo, context: ExportContext) -> Iterator[date]:
                 yield each.due_at.astimezone(schedule.clocks) if each.due_at else each.due
 
 
-def _date_value(moment: date, zones: set[str] | None) -> str:
+def date_value(moment: date, zones: set[str] | None) -> str:
     """A property's parameters and value. With `zones`, which collects them, a time is on its zone's clocks."""
     if not isinstance(moment, datetime):
         return f";VALUE=DATE:{compact(moment)}"
@@ -253,7 +255,7 @@ def _date_value(moment: date, zones: set[str] | None) -> str:
 
 
 @lru_cache(maxsize=64)
-def _vtimezone(name: str, year: int) -> str:
+def vtimezone(name: str, year: int) -> str:
     from icalendar import Timezone
 
     years = {"first_date": date(year - 10, 1, 1), "last_date": date(year + 20, 1, 1)}
