@@ -7,7 +7,8 @@ begin
   if tg_op = 'UPDATE' then
     insert into duebook.former_members (user_id, list_id)
     select distinct named, new.list_id
-    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
+    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user,
+      nullif(new.completed_by, '00000000-0000-0000-0000-000000000000')]) named
     where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
     on conflict do nothing;
   end if;

@@ -7,6 +7,8 @@ declare
 begin
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
+    'personal', duebook.read_personal_settings(),
+    'day_order', (duebook.day_order(current_setting('duebook.now')::timestamptz)).ids,
     'notes', duebook.notes_of_lists(list_ids, (request ->> 'notes_length')::integer),
     'invitations', array(
       select json_build_object(

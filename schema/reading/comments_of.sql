@@ -15,7 +15,7 @@ begin
         select *, row_number() over (order by matches desc, made_at desc, position desc) as recency
         from (
           select *, (select count(*) from unnest(patterns) pattern where search like pattern) as matches
-          from duebook.comments where todo_id = wanted order by made_at, position limit oldest) c
+          from duebook.comments where todo_id = wanted and minutes is null order by made_at, position limit oldest) c
         order by recency limit most) latest) counted
     where bytes < 1000000 or recency = 1);
 end $$;

@@ -18,6 +18,9 @@ begin
   if filter ? 'blocked' then
     included := duebook.narrow_ids(included, duebook.blocked_todos(list_ids));
   end if;
+  if filter ? 'someday' then
+    included := duebook.narrow_ids(included, duebook.on_hold_todos(list_ids, 'infinity'));
+  end if;
   if filter ? 'starts_later' then
     included := duebook.narrow_ids(included, duebook.narrow_ids(duebook.hidden_todos(list_ids, today), duebook.with_subtasks(
       array(select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and start > today))));

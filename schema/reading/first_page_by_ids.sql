@@ -15,9 +15,12 @@ begin
   ids := duebook.filter_ids(filter, scope.list_ids, clock);
   scope.open_from := 'infinity';
   page := duebook.first_page_by_due(scope, size + 100 + coalesce(cardinality(ids.excluded), 0));
+  if is_agenda then
+    page.ids := (duebook.day_order(clock)).ids || page.ids;
+  end if;
   page.ids := array(
     select id from unnest(page.ids) with ordinality top(id, place)
-    where id = any (ids.included) or id <> all (ids.excluded) order by place limit size);
+    where id = any (ids.included) or id <> all (ids.excluded) group by id order by min(place) limit size);
   -- `is true` leaves the ids as the only condition that an index can serve.
   page.total := coalesce(cardinality(ids.included), page.total - (
     select count(*) from duebook.todos where id = any (ids.excluded) and (open_until = 'infinity') is true));

@@ -25,7 +25,8 @@ begin
     parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
     undated boolean, repeating boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
-    unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb,
+    no_deadline boolean, completers uuid[], lapsed_claim text);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
   if filter ? 'section' then
@@ -51,7 +52,7 @@ begin
     select coalesce(t.due_on, (t.due_at at time zone case when t.floating_for is null then zone else 'UTC' end)::date) as due_day,
       case when f.title is not null then split_part(t.search, E'\n', 1)
         when commented is not null and t.id = any (commented)
-        then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
+        then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id and c.minutes is null)
         else t.search end as words,
       case when f.title is null then concat_ws(' ', :text_columns) else t.title end as written) d
   -- With ids, `is true` keeps old statistics from having whole lists searched for them.
@@ -83,6 +84,11 @@ begin
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
+    and (f.completers is null or t.completed_at is not null and not t.cancelled and coalesce(t.completed_by,
+      -- Nobody else can have completed a todo in a list that was never shared.
+      case when t.list_id in (select l.id from duebook.lists l where not l.shared) then (select duebook.me()) end) = any (f.completers))
+    and (f.no_deadline is null or t.deadline is null)
+    and (f.lapsed_claim is null or t.lapsed_claim = f.lapsed_claim)
     and (f.undated is null or t.due_on is null and t.due_at is null)
     and (f.repeating is null or t.repeat is not null)
     and (f.claimed is null or t.claimed_until > clock)

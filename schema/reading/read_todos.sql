@@ -65,6 +65,7 @@ begin
     'comments', coalesce(case when commented_ids is not null
       then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
         case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end) end, '[]'),
+    'personal', case when request ? 'personal' then duebook.read_personal_settings() end,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(scope.list_ids) end);
 end $$;
 

@@ -43,6 +43,7 @@ begin
     began_by = nullif(began_by, gone), floating_for = nullif(floating_for, gone),
     remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
   where list_id = any (naming_lists) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
+  update duebook.todos set completed_by = nobody::uuid where list_id = any (naming_lists) and completed_by = gone;
   update duebook.todos set notify = array_remove(notify, gone), snoozes = nullif(snoozes - gone::text, '{}')
   where list_id = any (naming_lists) and (gone = any (notify) or snoozes ? gone::text);
   update duebook.todos set charged_to = null

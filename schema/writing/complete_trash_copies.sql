@@ -14,7 +14,7 @@ begin
       and (original.trashed_at is null or original.trashed_position > coalesce((joined -> copy.list_id)::bigint, -1))
     returning copy.id, original.id as original_id)
   insert into duebook.comments
-  select copied.* from completed join duebook.comments c on c.todo_id = completed.original_id,
+  select copied.* from completed join duebook.comments c on c.todo_id = completed.original_id and c.minutes is null,
     jsonb_populate_record(c, jsonb_build_object('id', gen_random_uuid(), 'todo_id', completed.id)) copied;
   return 'null';
 end $$;

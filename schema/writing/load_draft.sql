@@ -13,6 +13,8 @@ declare
   earlier json;
   similar_todos json;
   comments json;
+  time_entries json;
+  personal jsonb;
   todos json;
   partly_hidden text[];
   step record;
@@ -62,6 +64,14 @@ begin
   end if;
   ids := ids || array_remove(array[earlier ->> 'subject_id'], null);
 
+  if request ? 'personal' then
+    personal := duebook.read_personal_settings() -> 'settings';
+    ids := ids || array_remove(array[personal #>> '{timer,todo_id}'], null)
+      || array(select jsonb_array_elements_text(personal #> '{day order,todo_ids}'));
+  elsif ids <> '{}' then  -- closing a todo stops its timer
+    personal := jsonb_strip_nulls(jsonb_build_object('timer', duebook.personal_setting('timer')));
+  end if;
+
   if ids <> '{}' or request ?| '{links,repeats}' then
     list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (ids));
     if request ? 'repeats' then
@@ -79,6 +89,7 @@ begin
       return json_build_object('lists', lists, 'too_many_notes', true);
     end if;
     select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids,
+      array_agg(t.id) filter (where t.spent is not null and t.completed_at is not null) as timed_ids,
       array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids into step
     from (
       select :loaded_columns, left(notes, text_length) as notes from duebook.todos
@@ -86,6 +97,10 @@ begin
     todos := step.json_agg;
     if step.trashed_ids is not null then
       partly_hidden := duebook.partly_hidden_todos(step.trashed_ids);
+    end if;
+    if step.timed_ids is not null then  -- a completion that is sent again must not log its time twice
+      select json_agg(c) into time_entries from duebook.comments c
+      where todo_id = any (step.timed_ids) and made_at > clock - interval '10 minutes' and minutes is not null and (author_id = me) is true;
     end if;
     if step.commented_ids is not null then
       comments := duebook.comments_of(step.commented_ids, 1, (request -> 'cut_length')::integer);
@@ -96,6 +111,7 @@ begin
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(list_ids) end,
+    'time_entries', time_entries, 'personal', personal,
     'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 

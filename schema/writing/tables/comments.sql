@@ -1,12 +1,17 @@
+-- A row with `minutes` is a time entry, and its text describes the work.
 create table duebook.comments (
   id text collate "C" primary key,
   todo_id text collate "C" not null references duebook.todos on delete cascade,
   author_id uuid references duebook.profiles on delete set null,
-  text text not null check (text <> ''),
+  text text not null,
   search text not null default '',  -- the text, folded
   made_at timestamptz not null,
   imported boolean not null,
-  position bigint not null default nextval('duebook.positions')
+  position bigint not null default nextval('duebook.positions'),
+  minutes integer,
+  day date,
+  constraint comment_or_time_entry
+    check (case when minutes is null then text <> '' and day is null else minutes <> 0 and day is not null end)
 );
 create index comments_by_todo on duebook.comments (todo_id, made_at, position);
 create index comments_by_author on duebook.comments (author_id);

@@ -60,6 +60,9 @@ create table duebook.todos (
   notify uuid[] not null default '{}',
   notify_everyone boolean not null default false,
   snoozes jsonb,
+  completed_by uuid,
+  spent integer,
+  lapsed_claim text,
   constraint one_kind_of_due check (due_on is null or due_at is null),
   constraint start_or_someday check (start is null or not someday),
   constraint not_its_own_parent check (parent_id <> id),
@@ -68,7 +71,7 @@ create table duebook.todos (
 
 -- Each index costs every add, even one whose condition leaves the todo out.
 create index todos_by_list on duebook.todos (list_id, open_until)
-  include (position, id, due_on, due_at, priority, deadline, start, trashed_position);
+  include (position, id, due_on, due_at, priority, deadline, start, trashed_position, cancelled, completed_by);
 -- Two runs for each list, both in the order of a page: the instants, and then the days and the undated.
 create index todos_by_due on duebook.todos (list_id, due_at, due_on, priority, position) include (id)
   where open_until = 'infinity';
@@ -77,7 +80,7 @@ create index todos_by_parent on duebook.todos (parent_id) where parent_id is not
 create index todos_in_trash on duebook.todos (trashed_at) where trashed_at is not null;
 create index todos_with_plans on duebook.todos (list_id, open_until)
   where deadline is not null or start is not null or someday or section is not null or blocked_by <> '{}'
-    or claimed_until is not null or parent_id is not null or comment_count > 0;
+    or claimed_until is not null or parent_id is not null or comment_count > 0 or spent is not null;
 
 create trigger raise_revision before update on duebook.todos
 for each row execute function duebook.raise_own_revision();

@@ -18,6 +18,7 @@ from duebook.domain.edits.invariants import check_notes_volume
 from duebook.domain.errors import Refused
 from duebook.domain.history.record import UndoTarget
 from duebook.domain.names import decorated_pattern
+from duebook.domain.personal import PersonalSettings, PersonalValue
 from duebook.domain.requests import ById
 from duebook.domain.text import fold_name, searchable
 from duebook.domain.todo import Comment, Todo, TodoList
@@ -31,6 +32,8 @@ class _Stored(Struct):
     list_ids: list[str] | None = None
     todos: list[Raw] | None = None  # read one by one: a single long decoding would hold up every other call
     comments: list[Comment] | None = None
+    time_entries: list[Comment] | None = None
+    personal: dict[str, PersonalValue] | None = None
     searches: list[Found] | None = None
     similar: list[tuple[str, str, str]] | None = None
     undo: UndoTarget | None = None
@@ -131,8 +134,9 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
         stored.partly_hidden or frozenset(),
         "list_notes" in selection.extras,
     )
-    workspace = Workspace(profile, now, stored.lists, stored.list_notes)
-    comments = [*(stored.comments or ()), *(stored.undo.comments if stored.undo else ())]
+    workspace = Workspace(profile, now, stored.lists, stored.list_notes, PersonalSettings(stored.personal or {}))
+    workspace.knows_personal = "personal" in selection.extras
+    comments = [*(stored.comments or ()), *(stored.time_entries or ()), *(stored.undo.comments if stored.undo else ())]
     todos = [_decode_todo(todo) for todo in stored.todos or ()]
     draft = Draft(workspace, todos, comments, extras)
     found = dict(zip(selection.searches, stored.searches or (), strict=True))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import to_builtins
 
 from duebook.domain.dates import DaySpec, resolve_day
+from duebook.domain.edits.claiming import agent_key
 from duebook.domain.names import decorated_pattern, whole_word_patterns
 from duebook.domain.requests import ById, Filter, ListRef
 from duebook.domain.text import fold_name, query_words, searchable
@@ -24,11 +25,10 @@ def sql_filter(
     given: Filter, default_status: DefaultStatus, now: datetime, user_id: str, *, whole_words: bool = False
 ) -> SqlFilter:
     sql: SqlFilter = to_builtins(given)
-    by_completion = given.completed_from is not None or given.completed_to is not None
-    sql.setdefault("status", "completed" if by_completion else "any" if given.ids else default_status)
+    sql.setdefault("status", "completed" if given.by_completion else "any" if given.ids else default_status)
     if len(sql) == 1:
         return sql
-    if by_completion or given.ids or given.parent or given.zoned:
+    if given.by_completion or given.ids or given.parent or given.zoned:
         sql["with_archived"] = True
     if days := {name: getattr(given, name) for name in _DAYS if sql.pop(name, None) is not None}:
         sql["days"] = days_by_today(days, now)
@@ -43,6 +43,10 @@ def sql_filter(
             sql[name] = [_name(tag) for tag in sql[name]]
     if sql.pop("assignee", None):
         sql["assignees"] = [user_id] if fold_name(given.assignee or "") == ME else given.assignees
+    if sql.pop("completed_by", None):
+        sql["completers"] = [user_id] if fold_name(given.completed_by or "") == ME else given.completers
+    if given.lapsed_claim:
+        sql["lapsed_claim"] = agent_key(user_id, given.lapsed_claim)
     if given.query is not None:
         sql |= _word_patterns(sql.pop("query"), whole_words)
     return sql

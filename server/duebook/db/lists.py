@@ -10,6 +10,7 @@ from msgspec import Struct
 from duebook.db.calls import Call, Function
 from duebook.db.runner import BaseRepository
 from duebook.domain import limits
+from duebook.domain.personal import PersonalSettings
 from duebook.domain.text import sha256_hex
 from duebook.domain.todo import TodoList
 from duebook.domain.workspace import Profile, Workspace
@@ -30,6 +31,8 @@ class TagCount(Struct):
 class _StoredOverview(Struct):
     lists: list[TodoList]
     notes: dict[str, str] | None
+    personal: PersonalSettings
+    day_order: list[str] | None
     invitations: list[UnusedLink]
     tags: list[TagCount]
     assigned_to_me: int
@@ -41,6 +44,7 @@ class Overview:
     invitations: list[UnusedLink]  # of the lists that the caller owns
     tags: list[TagCount]
     assigned_to_me: int
+    day_order: list[str]  # the todos that still have their place in it
 
 
 class Tombstones(Struct):
@@ -84,8 +88,8 @@ def _read_overview(with_tags: bool) -> Call:
 
 def _overview(profile: Profile, now: datetime, value: bytes | None) -> Overview:
     stored = _READ_OVERVIEW.result(value)
-    workspace = Workspace(profile, now, stored.lists, stored.notes)
-    return Overview(workspace, stored.invitations, stored.tags, stored.assigned_to_me)
+    workspace = Workspace(profile, now, stored.lists, stored.notes, stored.personal)
+    return Overview(workspace, stored.invitations, stored.tags, stored.assigned_to_me, stored.day_order or [])
 
 
 def _etag(profile: Profile, now: datetime, value: bytes | None) -> str:

@@ -12,6 +12,7 @@ from duebook.db.calls import Call, Function
 from duebook.db.filters import sql_filter
 from duebook.db.runner import BaseRepository
 from duebook.domain import limits
+from duebook.domain.personal import PersonalSettings
 from duebook.domain.requests import Bookmark, Filter, Sort
 from duebook.domain.todo import Comment, Todo, TodoList
 from duebook.domain.workspace import Workspace
@@ -28,6 +29,7 @@ class PageRequest(Struct):
     in_full: bool = False  # whole notes, and all comments
     oldest_comments: int | None = None  # only so many, for a reader who has had the later ones
     with_list_notes: bool = False  # only in the first of several requests
+    with_personal: bool = False  # likewise
     changed_since: Mapping[str, int] | None = None  # a revision by list id
 
 
@@ -40,6 +42,7 @@ class Page(Struct, gc=False):
     progress: dict[str, tuple[int, int]]  # subtasks done, and in all, by parent
     lists: list[TodoList]
     list_notes: dict[str, str] | None
+    personal: PersonalSettings | None
     sort: Sort
     as_of: datetime
     closed_until: datetime
@@ -70,7 +73,8 @@ class Pages(BaseRepository):
         profile, _, values = await self._runner.run(*(self._call(request, now) for request in requests), now=now)
         pages = [_READ_TODOS.result(value) for value in values]
         # Each page is read as of its own moment, so a later one may know a new list.
-        return Workspace(profile, now, chain.from_iterable(page.lists for page in pages), pages[0].list_notes), pages
+        lists = chain.from_iterable(page.lists for page in pages)
+        return Workspace(profile, now, lists, pages[0].list_notes, pages[0].personal), pages
 
     def _call(self, request: PageRequest, now: datetime) -> Call:
         as_of = request.after.as_of if request.after else now
@@ -88,6 +92,8 @@ class Pages(BaseRepository):
         }
         if request.with_list_notes:
             argument["list_notes"] = True
+        if request.with_personal:
+            argument["personal"] = True
         if request.oldest_comments:
             argument["oldest_comments"] = request.oldest_comments
         if request.after:

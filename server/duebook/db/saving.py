@@ -22,6 +22,8 @@ _BYTES_IN_A_STATEMENT = 5_000 * limits.BYTES_OF_A_ROW * 2
 
 _BEGIN_SAVE = Function[None]("begin_save")
 _SAVE_LISTS = Function[None]("save_lists")
+_SAVE_PERSONAL = Function[None]("save_personal_settings")
+_RENAME_SECTION = Function[None]("rename_section_in_filters")
 _INSERT_TODOS = Function[None]("insert_todos")
 _UPDATE_TODOS = Function[None]("update_todo_rows")
 _INSERT_COMMENTS = Function[None]("insert_comments")
@@ -77,6 +79,11 @@ class SaveStatements:
         yield _BEGIN_SAVE(self._begin())
         if (lists := self._difference.lists).new or lists.edited:
             yield _SAVE_LISTS(_lists_argument(lists))
+        if (personal := self._draft.workspace.personal) != (stored := self._draft.stored_personal):
+            values = {key: personal.get(key) for key in personal | stored if personal.get(key) != stored.get(key)}
+            yield _SAVE_PERSONAL({"list_id": self._draft.workspace.inbox.id, "values": values})
+        for list_id, old, new in self._draft.renamed_sections:
+            yield _RENAME_SECTION({"list_id": list_id, "old": old, "new": new})
         for todos in new_todos:
             yield _INSERT_TODOS([to_builtins(todo) | _derived_columns(todo) for todo in todos])
         if originals := self._draft.trash_copies:

@@ -62,7 +62,7 @@ FIELDS = (
     Field("section", ("section",), "name", "Heading within the list", "Heading in the list"),
     Field("after", ("rank",), "todo", "The todo it follows in the list's order, or top", "Follows this todo, or top"),
     Field("blocked_by", ("blocked_by",), "todos", "Todos of its list to be closed first", "Waits for these todos"),
-    Field("status", ("completed_at", "cancelled", "next_id", "next_digest")),
+    Field("status", ("completed_at", "completed_by", "cancelled", "next_id", "next_digest")),
     Field("trashed", ("trashed_at",)),
     Field("streak", ("streak",)),
     Field("owner", ("added_by", "began_by")),
@@ -70,15 +70,16 @@ FIELDS = (
 )  # fmt: skip
 
 REPEAT_COLUMNS = ("repeat", "series", "repeat_from_completion", "if_missed", "skip_dates")
-CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until")
+CLAIM_COLUMNS = ("claimed_by", "claimed_user", "claimed_until", "lapsed_claim")
 # Saved with the todo, but outside history and undo.
 UNRECORDED_COLUMNS = (*CLAIM_COLUMNS, "snoozes", "excused")
 # The database gives these.
-GIVEN_COLUMNS = ("id", "position", "comment_count")
+COUNTED_COLUMNS = ("comment_count", "spent")
+GIVEN_COLUMNS = ("id", "position", *COUNTED_COLUMNS)
 # Only changing a todo needs these, so reading a page leaves them out.
 UNSHOWN_COLUMNS = (
     *("due_shift", "start_shift", "next_id", "next_digest", "turn"),
-    *("added_by", "began_by", "source_id", "claimed_user"),
+    *("added_by", "began_by", "source_id", "claimed_user", "lapsed_claim"),
 )
 
 PLAIN_FIELDS = tuple(field for field in FIELDS if field.wording)

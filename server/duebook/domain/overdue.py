@@ -34,6 +34,13 @@ def is_on_hold(todo: Todo, known: Mapping[str, Todo], home: TodoList, today: dat
     return waits_until(todo, known, home) > today
 
 
+def is_in_today(todo: Todo, known: Mapping[str, Todo], home: TodoList, today: date, zone: ZoneInfo) -> bool:
+    deadline = todo.deadline or date.max
+    has_come = min(todo.due_day(zone) or date.max, deadline) <= today or todo.start == today
+    is_hidden = home.archived or (is_on_hold(todo, known, home, today) and deadline >= today)
+    return todo.is_open and has_come and not is_hidden
+
+
 def is_overdue(todo: Todo, known: Mapping[str, Todo], home: TodoList, now: datetime, zone: ZoneInfo) -> bool:
     return (moment := overdue_from(todo, known, home, zone)) is not None and moment <= now
 

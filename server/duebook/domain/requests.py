@@ -11,6 +11,8 @@ from duebook.domain.todo import IfMissed, Priority
 
 Status = Literal["open", "completed", "trashed", "all"]
 NewStatus = Literal["completed", "skipped", "cancelled", "open", "trashed", "restored"]
+TimerAction = Literal["start", "stop", "discard"]
+Grouping = Literal["list", "member", "tag", "day"]
 Sort = Literal["due", "plan", "newest"]
 
 SOMEDAY: Final = "someday"
@@ -51,6 +53,10 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     mine: bool = False  # it is no other member's
     unassigned: bool = False
     parent: str | None = None
+    someday: bool = False
+    no_deadline: bool = False
+    completed_by: str | None = None
+    filter: str | None = None  # a saved one's name, until a service has put its conditions here
     # The rest are Duebook's own. For the agenda and the app's views: bounds on the due or the deadline, where a start
     # today counts too; and not waiting for a start, unless the deadline has passed.
     dated_from: DaySpec | None = None
@@ -66,6 +72,12 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     claimed_by: str | None = None  # one of the caller's agents
     zoned: bool = False  # what a change of the caller's zone may move
     assignees: tuple[str, ...] = ()  # the users whom `assignee` names
+    completers: tuple[str, ...] = ()  # and those whom `completed_by` names
+    lapsed_claim: str | None = None  # one of the caller's agents, who held it before its present claim
+
+    @property
+    def by_completion(self) -> bool:
+        return (self.completed_from, self.completed_to, self.completed_by) != (None, None, None)
 
 
 class Bookmark(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -130,6 +142,8 @@ class Edit(Fields, kw_only=True):
     on: DaySpec | None = None
     through: datetime | None = None  # a tick settles no time of the series after this one
     comment: str | None = None
+    spent: int | None = None
+    timer: TimerAction | None = None
     clear: tuple[str, ...] = ()
     was: dict[str, Any] | None = None  # fields as the app last showed them, which must still be so
 

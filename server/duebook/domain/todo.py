@@ -96,15 +96,18 @@ class Todo(Struct, omit_defaults=True, gc=False):
     claimed_by: str | None = None  # an agent's label
     claimed_user: str | None = None
     claimed_until: datetime | None = None
+    lapsed_claim: str | None = None  # a hash of the agent whose claim had run out when this one was made
 
     added_by: str | None = None  # None when a completion made it
     began_by: str | None = None  # who began the series, when a completion made it
     added_at: datetime | None = None
     source_id: str | None = None  # its id in the app that it was imported from
     completed_at: datetime | None = None
+    completed_by: str | None = None  # None where that is not known, as after an import
     cancelled: bool = False  # only with `completed_at`
     trashed_at: datetime | None = None
     comment_count: int = 0  # the database counts them
+    spent: int | None = None  # the sum of its time entries, if it has any; the database keeps it
 
     @property
     def is_open(self) -> bool:
@@ -134,6 +137,9 @@ class Comment(Struct, omit_defaults=True, gc=False):
     author_id: str | None  # None once that account is deleted
     made_at: datetime
     imported: bool = False
+    # With these it is a time entry: its text describes the work, and it does not count as a comment.
+    minutes: int | None = None
+    day: date | None = None
 
 
 class Member(Struct, gc=False):

@@ -14,6 +14,7 @@ from duebook.domain.dates import UTC_ZONE
 from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
 from duebook.domain.names import key_meant, keys_meant
+from duebook.domain.personal import DAY_ORDER, TIMER, DayOrder, PersonalSettings, PersonalValue, SavedFilter, Timer
 from duebook.domain.requests import ById, ListRef
 from duebook.domain.text import fold, fold_name, sha256_hex
 from duebook.domain.todo import TodoList
@@ -47,13 +48,34 @@ def member_handle(user_id: str) -> str:
 
 class Workspace:
     def __init__(
-        self, profile: Profile, now: datetime, lists: Iterable[TodoList], notes: Mapping[str, str] | None = None
+        self,
+        profile: Profile,
+        now: datetime,
+        lists: Iterable[TodoList],
+        notes: Mapping[str, str] | None = None,
+        personal: PersonalSettings | None = None,
     ) -> None:
         self.profile = profile
         self.now = now
         self.lists = {todo_list.id: todo_list for todo_list in lists}
         for list_id, text in notes.items() if notes else ():
             self.lists[list_id].notes = text
+        # Most requests do not read these.
+        self.knows_personal = personal is not None
+        self.personal: dict[str, PersonalValue] = personal.settings if personal else {}
+        self.timed_todo = personal.timed_todo if personal else None
+
+    @property
+    def timer(self) -> Timer | None:
+        return value if isinstance(value := self.personal.get(TIMER), Timer) else None
+
+    @property
+    def day_order(self) -> DayOrder | None:
+        return value if isinstance(value := self.personal.get(DAY_ORDER), DayOrder) else None
+
+    @property
+    def filters(self) -> list[SavedFilter]:
+        return [value for _, value in sorted(self.personal.items()) if isinstance(value, SavedFilter)]
 
     @property
     def zone_name(self) -> str | None:
@@ -151,6 +173,16 @@ class Workspace:
             user_id for user_id, known in sorted(names.items(), key=lambda each: each[1] != name) if fold(known) == key
         )
         return next(by_id, None) or next(alike, None)
+
+    def users_named(self, name: str, *, or_former: bool = False) -> tuple[str, ...]:
+        """In any list, as different people may have one name in different lists."""
+        users = {user_id for list_id in self.lists if (user_id := self.find_member(list_id, name))}
+        former = (pair for each in self.lists.values() if or_former for pair in each.former_members.items())
+        users.update(user_id for user_id, known in former if fold(known) == fold(name))
+        if not users:
+            names = {known for list_id in self.lists for known in self.member_names(list_id).values()}
+            raise Refused.of("no_such_person", name=name, names=sorted(names))
+        return tuple(sorted(users))
 
     def require_member(self, list_id: str, name: str) -> str:
         if user_id := self.find_member(list_id, name):

@@ -27,6 +27,7 @@ _DERIVED = {
     "notify",
     "blocked_by",
     "completed_on",
+    "completed_by",
     "added_on",
     "already_added",
     "more_comments",
@@ -40,7 +41,7 @@ APP_TASK = record(
         for name, kind in WHOLE_TASK["properties"].items()
         if name not in {*_DERIVED, *WHOLE_TASK["required"]}
     }
-    | dict.fromkeys(("assignee_id", "series_day", "completed_at", "claimed_until"), STRING)
+    | dict.fromkeys(("assignee_id", "series_day", "completed_at", "completed_by_id", "claimed_until"), STRING)
     | dict.fromkeys(("rotate_ids", "notify_ids", "blocker_ids"), array(STRING))
     | {"comment_count": INTEGER, "comments": array(record(dict.fromkeys(("id", "author_id", "when", "text"), STRING)))},
 )
@@ -61,6 +62,7 @@ def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
         "series_day": todo.series and todo.series.scheduled.isoformat(),
         "remind_at": [_instant(moment) for moment in todo.remind_at],
         "completed_at": _instant(todo.completed_at),
+        "completed_by_id": todo.completed_by and member_handle(todo.completed_by),
         "assignee_id": todo.assignee_id and member_handle(todo.assignee_id),
         "rotate_ids": [member_handle(user_id) for user_id in todo.rotation],
         "notify_ids": [EVERYONE] if todo.notify_everyone else [member_handle(user_id) for user_id in todo.notify],
@@ -112,13 +114,16 @@ def overview_data(overview: Overview) -> Json:
     for link in overview.invitations:
         expires = link.expires_at.astimezone(overview.workspace.zone).isoformat()[:16]
         more[link.list_id]["invitations"].append({"id": link.id, "role": link.role, "expires": expires})
-    data = app_context(overview.workspace)
+    data, timer = app_context(overview.workspace), overview.workspace.timed_todo and overview.workspace.timer
     return data | {
         "lists": [
             each | more[each["id"]] | {"notes": overview.workspace.lists[each["id"]].notes} for each in data["lists"]
         ],
         "tags": [{"name": tag.name, "open": tag.open} for tag in overview.tags],
         "assigned_to_me": overview.assigned_to_me,
+        "day_order": overview.day_order,
+        "filters": [{"name": each.name} for each in overview.workspace.filters],
+        "timer": timer and {"todo_id": timer.todo_id, "started_at": _instant(timer.started_at)},
     }
 
 

@@ -30,7 +30,7 @@ def unpack(cursor: str, shape: type[T]) -> T:
 
 
 def cursor_for(listed: Filter, sort: Sort, bookmark: Bookmark) -> str:
-    return pack(replace(listed, ids=_SOME_IDS if listed.ids else (), assignees=()), sort, bookmark)
+    return pack(replace(listed, ids=_SOME_IDS if listed.ids else (), assignees=(), completers=()), sort, bookmark)
 
 
 def resume(cursor: str | None, given: Filter, sort: Sort | None = None) -> tuple[Filter, Sort, Bookmark | None]:

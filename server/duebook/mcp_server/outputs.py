@@ -27,9 +27,9 @@ _AS_GIVEN = {
 WHOLE_TASK = record(
     _ALWAYS,
     **_AS_GIVEN,
-    **dict.fromkeys(("completed_on", "added_on", "claimed_by", "snoozed_until"), STRING),
+    **dict.fromkeys(("completed_on", "completed_by", "added_on", "claimed_by", "snoozed_until"), STRING),
     **dict.fromkeys(("more_notes", "more_comments", "cancelled", "trashed", "already_added"), BOOLEAN),
-    **dict.fromkeys(("streak", "missed", "subtasks_done", "subtasks_total"), INTEGER),
+    **dict.fromkeys(("spent", "streak", "missed", "subtasks_done", "subtasks_total"), INTEGER),
     comments=array(record(dict.fromkeys(("by", "when", "text"), STRING))),
 )
 TASKS = array(record(_ALWAYS))

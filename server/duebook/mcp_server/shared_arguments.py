@@ -40,6 +40,7 @@ DAY = Parsed(parse_day)
 PAST_DAY = Parsed(partial(parse_day, past=True))
 MOMENT = Parsed(parse_moment)
 MINUTES = Whole(limits.MINUTES)
+SPENT = Field(Whole(limits.MINUTES, -limits.MINUTES), "Logs minutes worked, today or `on` a day; negative corrects")
 _QUERY = Text(limits.TITLE_CHARACTERS, keeps_blank=True)  # white space must match nothing, not everything
 _PRIORITY = Choice(get_args(Priority))
 
@@ -95,8 +96,11 @@ _CONDITIONS: Described = {
     "deadline_to": (DAY, "Deadline on or before", "Last day"),
     "completed_from": (PAST_DAY, "Completed on or after", "First day"),
     "completed_to": (PAST_DAY, "Completed on or before", "Last day"),
+    "completed_by": (NAME, "Completed by this member, or me", "Member"),
     "overdue": (Flag(), "Due or deadline has passed", "Overdue"),
     "undated": (Flag(), "Has no due", "No due"),
+    "no_deadline": (Flag(), "Has no deadline", "No deadline"),
+    "someday": (Flag(), "On hold for someday", "Someday"),
     "ready": (Flag(), "Can be done now: started, not blocked or claimed, no open subtask", "Ready"),
     "claimed": (Flag(), "Held by an agent", "Claimed"),
     "max_minutes": (MINUTES, "Estimated at most", "At most"),
@@ -105,6 +109,7 @@ _CONDITIONS: Described = {
     "assignee": (NAME, "Assigned to this member, or me", "Assigned to"),
     "unassigned": (Flag(), "Assigned to nobody", "Unassigned"),
     "parent": (TODO_NAME, "Subtasks of this todo", "Parent todo"),
+    "filter": (NAME, "Apply this saved filter too", "Saved filter"),
 }
 FILTER: Described = {name: (Condition(kind), full, brief) for name, (kind, full, brief) in _CONDITIONS.items()}
 
@@ -135,7 +140,7 @@ def new_todo(describe: Callable[[Described], dict[str, Field]]) -> Record[NewTod
 
 
 # Two tools repeat these, so the conditions that seldom pick what to change go unlisted.
-_WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "max_minutes", "unassigned"})
+_WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "max_minutes", "unassigned", "completed_by"})
 WHERE = Field(
     Record(_WHERE_FIELDS | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
     "Pick todos by any filter of list_todos",

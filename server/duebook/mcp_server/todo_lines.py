@@ -49,7 +49,8 @@ class Presenter:
         self.today = workspace.today
         self.comments: dict[str, list[Comment]] = {}
         for comment in comments:
-            self.comments.setdefault(comment.todo_id, []).append(comment)
+            if not comment.minutes:
+                self.comments.setdefault(comment.todo_id, []).append(comment)
         self._in_full, self._with_age = in_full, with_age
 
     @classmethod
@@ -175,6 +176,13 @@ class Presenter:
             facts.append(f"{'cancelled' if todo.cancelled else 'completed'} {task['completed_on']}")
             if todo.cancelled:
                 task["cancelled"] = True
+            is_shared = len(self.workspace.lists[todo.list_id].members) > 1
+            if todo.completed_by and (is_shared or todo.completed_by != self.workspace.profile.user_id):
+                task["completed_by"] = self.workspace.author_name(todo.list_id, todo.completed_by)
+                facts[-1] += f" by {person(task['completed_by'])}"
+        if todo.spent:
+            task["spent"] = todo.spent
+            facts.append(f"{todo.spent} min spent")
         if todo.trashed_at:
             task["trashed"] = True
             facts.append("in trash")

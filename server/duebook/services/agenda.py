@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from msgspec.structs import replace
+
 from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
 from duebook.domain import limits
@@ -37,8 +39,8 @@ class Agenda:
         return later_occurrences(todo, self.workspace.now, self.workspace.zone, self.last_day)
 
 
-def agenda_filter(days: int) -> Filter:
-    return Filter(status="open", dated_to=days - 1, started=True)
+def agenda_filter(days: int, mine: bool = False) -> Filter:
+    return Filter(status="open", dated_to=days - 1, started=True, mine=mine)
 
 
 async def read_agenda(
@@ -46,17 +48,20 @@ async def read_agenda(
     days: int,
     *,
     review: bool = False,
+    mine: bool = False,
     minutes: int | None = None,
     after: Bookmark | None = None,
 ) -> Agenda:
     wanted = {
-        "due": PageRequest(agenda_filter(days), _PAGE, after),
+        "due": PageRequest(agenda_filter(days), _PAGE, after, with_personal=True),
         "overdue": PageRequest(Filter(status="open", overdue=True), 0),
         "later": PageRequest(Filter(status="open", dated_to=days - 1, starts_later=True), _HIDDEN_NAMED),
     }
     reviewed = _for_review(days) if review else {}
     candidates = _for_day_plan() if minutes else {}
     wanted |= reviewed | candidates
+    for request in wanted.values():
+        request.filter = replace(request.filter, mine=mine)
     if review:
         wanted["ready"] = PageRequest(Filter(ready=True), limits.PAGE_ITEMS)
     workspace, in_order = await read_pages(repository, list(wanted.values()))

@@ -8,10 +8,10 @@ from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
 from duebook.domain import limits
 from duebook.domain.edits.scheduling import pin_to_zone
-from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
 from duebook.domain.names import has_whole_words
 from duebook.domain.requests import Filter
+from duebook.domain.saved_filters import expanded
 from duebook.domain.text import fold_name
 from duebook.domain.todo import is_id
 from duebook.domain.workspace import ME, Workspace
@@ -61,7 +61,7 @@ async def find_todos(
 
 
 def warnings_about_assignee(given: Filter) -> list[Message]:
-    if given.assignee and (given.status == "completed" or given.completed_from is not None):
+    if given.assignee and not given.completed_by and (given.status == "completed" or given.completed_from is not None):
         return [Message("assignee_is_not_completer")]
     if given.assignee and fold_name(given.assignee) == ME and not given.list:
         return [Message("mine_takes_unassigned")]
@@ -77,12 +77,19 @@ def check_list_exists(workspace: Workspace, given: Filter, *, or_deleted: bool =
 
 async def with_names_looked_up(repository: Repository, filters: Sequence[Filter]) -> list[Filter]:
     """With ids for the todos and members that they name. It costs a round trip only if one names any by words."""
-    workspace = None
+    workspace: Workspace | None = None
     looked_up = []
     for given in filters:
+        if given.filter:
+            if not (workspace and workspace.knows_personal):
+                workspace = (await repository.lists.read_overview()).workspace
+            given = expanded(workspace, given)
         if given.assignee and not given.assignees and fold_name(given.assignee) != ME:
             workspace = workspace or await repository.lists.read_workspace()
-            given = replace(given, assignees=_users_named(workspace, given.assignee))
+            given = replace(given, assignees=workspace.users_named(given.assignee))
+        if given.completed_by and not given.completers and fold_name(given.completed_by) != ME:
+            workspace = workspace or await repository.lists.read_workspace()
+            given = replace(given, completers=workspace.users_named(given.completed_by, or_former=True))
         if given.parent:
             (parent,) = await _ids(repository, [given.parent], must_exist=True)
             given = replace(given, parent=parent)
@@ -106,14 +113,6 @@ async def _words_for_ids(repository: Repository, given: Filter, page: Page) -> F
         return given
     meant = dict(zip(missing, await ids_named(repository, missing), strict=True))
     return replace(given, ids=tuple(meant.get(text, text) for text in given.ids))
-
-
-def _users_named(workspace: Workspace, name: str) -> tuple[str, ...]:
-    users = {user_id for list_id in workspace.lists if (user_id := workspace.find_member(list_id, name))}
-    if not users:
-        known = {name for list_id in workspace.lists for name in workspace.member_names(list_id).values()}
-        raise Refused.of("no_such_assignee", name=name, names=sorted(known))
-    return tuple(sorted(users))
 
 
 async def _where_it_nearly_was(

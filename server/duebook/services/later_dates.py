@@ -18,8 +18,7 @@ def has_range(given: Filter) -> bool:
 
 def repeats_filter(given: Filter) -> Filter | None:
     """Finds the repeats that may have a later date in the range. None if the filter is not about open todos."""
-    by_completion = given.completed_from is not None or given.completed_to is not None
-    if not has_range(given) or by_completion or given.status in ("completed", "trashed"):
+    if not has_range(given) or given.by_completion or given.status in ("completed", "trashed"):
         return None
     return replace(given, due_from=None, status="open", repeating=True)
 

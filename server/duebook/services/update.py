@@ -16,11 +16,12 @@ from duebook.domain import limits
 from duebook.domain.dates import end_of_day
 from duebook.domain.edits.adding import add_todo
 from duebook.domain.edits.draft import Draft, Extra
-from duebook.domain.edits.editing import apply_edit, check_edit, set_order
+from duebook.domain.edits.editing import add_remarks, apply_edit, check_edit, set_order
 from duebook.domain.edits.invariants import check_notes_volume
 from duebook.domain.edits.people import as_personal
 from duebook.domain.edits.placing import in_manual_order
 from duebook.domain.edits.precedence import yielding_to
+from duebook.domain.edits.time_tracking import timed_todo
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import TOP, Edit, Filter
@@ -100,14 +101,28 @@ def _warn_of_near_misses(loaded: Loaded, where: Filter) -> None:
             draft.warn("later_dates_left_alone", todos=repeats)
 
 
+def _ends_timer(edit: Edit) -> bool:
+    return edit.timer in ("stop", "discard")
+
+
+def _targets(draft: Draft, look_up: LookUp, edit: Edit) -> list[Todo]:
+    if edit.id or edit.find:
+        return [look_up.one(_target(edit))]
+    if (todo := timed_todo(draft)) or edit == Edit(timer=edit.timer):
+        return [todo] if todo else []
+    raise Refused.of("target_required")
+
+
 def _target(edit: Edit) -> Name:
-    # Reopening, cancelling and commenting make sense for a closed todo, which is taken when no open one has the words.
-    reaches_closed = edit.status in ("open", "cancelled") or (edit.comment and not edit.status)
+    # Some changes make sense for a closed todo, which is taken when no open one has the words.
+    reaches_closed = edit.status in ("open", "cancelled") or (
+        not edit.status and (edit.comment or edit.spent or _ends_timer(edit))
+    )
     return Name(edit.id or edit.find or "", "any" if reaches_closed else _status_sought(edit))
 
 
 def _names_in(edit: Edit) -> Iterator[Name]:
-    if not edit.where:
+    if edit.id or edit.find:
         yield _target(edit)
     if edit.parent:
         yield Name(edit.parent)
@@ -124,6 +139,8 @@ def _extras_for(edit: Edit) -> Iterator[Extra]:
         yield "links"
     if edit.notes or edit.append_notes:
         yield "whole_notes"
+    if edit.timer:
+        yield "personal"
 
 
 def _apply_all(
@@ -137,9 +154,10 @@ def _apply_all(
 
     for index, given in enumerate(edits):
         with about_item(batch, index, len(edits)):
-            todos = _in_turn(draft, matches[index], given) if given.where else [look_up.one(_target(given))]
-            if not todos:
+            todos = _in_turn(draft, matches[index], given) if given.where else _targets(draft, look_up, given)
+            if given.where and not todos:
                 draft.warn("one_where_matched_nothing" if len(edits) > 1 else "where_matched_nothing", index=index)
+            if not todos:
                 continue
             if given.was and precondition:
                 precondition(given.was, draft, todos[0])
@@ -150,7 +168,7 @@ def _apply_all(
 def _named_changes(look_up: LookUp, edits: Sequence[Edit]) -> dict[str, list[Edit]]:
     """By the id of the stored todo that each names."""
     named: dict[str, list[Edit]] = {}
-    for edit in (edit for edit in edits if not edit.where):
+    for edit in (edit for edit in edits if edit.id or edit.find):
         with suppress(Refused):  # it may name what an earlier change makes; if not, it is refused in its turn
             named.setdefault(look_up.one(_target(edit)).id, []).append(edit)
     return named
@@ -174,6 +192,8 @@ def _apply_to_each(
                 placed.pop(todo.id, None)
             if done_on and own.status == "completed" and edit.on is None and todo.is_open:
                 own = replace(own, on=done_on, through=own.through or end_of_day(done_on, draft.workspace.zone))
+            elif done_on and own.spent and own.on is None:
+                own = replace(own, on=done_on)
             if successor := _apply(draft, todo, own):
                 look_up.note_made(successor)
             if own.title:
@@ -183,6 +203,12 @@ def _apply_to_each(
 
 
 def _apply(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
+    if _ends_timer(edit) and replace(edit, id=None, find=None, spent=None, on=None, comment=None) == Edit(
+        timer=edit.timer
+    ):
+        add_remarks(draft, todo, edit)  # also on a todo that is in the trash by now, or that the user only views
+        draft.feature(todo)
+        return None
     if draft.workspace.lists[todo.list_id].role == "viewer" and (own := as_personal(draft.workspace, todo, edit)):
         apply_edit(draft, todo, own)
         draft.feature(todo)

@@ -23,6 +23,7 @@ from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, NotLoaded
 from duebook.domain.edits.invariants import enforce
+from duebook.domain.edits.time_tracking import stop_timer_if_closed
 from duebook.domain.history.difference import Difference, check_text_volume, difference_of
 from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
@@ -186,6 +187,8 @@ def _work_out(
     """What the edit changes, how to save that, and what to say about it."""
     draft = loaded.draft
     wanted.edit(loaded, record)
+    if wanted.action != "undo":  # which puts the timer back as it was
+        stop_timer_if_closed(draft)
     enforce(draft)
     difference = difference_of(draft)
     if wanted.action != "import":  # a file has its own limit

@@ -17,7 +17,7 @@ from duebook.domain.todo import Comment, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
 
 # What a draft holds only when asked for, as most changes never look at it.
-Extra = Literal["whole_notes", "order", "links", "repeats", "list_notes"]
+Extra = Literal["whole_notes", "order", "links", "repeats", "list_notes", "personal"]
 
 
 class NotLoaded(Exception):
@@ -53,6 +53,7 @@ class Draft:
         self.workspace = workspace
         self.extras = extras or Extras()
         self.stored_profile = replace(workspace.profile)
+        self.stored_personal = dict(workspace.personal)
         self.stored_lists = {list_id: replace(todo_list) for list_id, todo_list in workspace.lists.items()}
         self.stored_todos = {todo.id: todo for todo in sorted(todos, key=lambda todo: todo.position or 0)}
         self.stored_comments = {comment.id: comment for comment in comments}
@@ -67,6 +68,8 @@ class Draft:
         self.new_occurrences: set[str] = set()
         # The originals' ids, by those of the copies that moving them left in the trash.
         self.trash_copies: dict[str, str] = {}
+        # Each with its list, its old name and its new one. Saved filters follow.
+        self.renamed_sections: list[tuple[str, str, str]] = []
         # What a viewer changed for themselves, as stored and as it is now. It is saved apart, outside history.
         self.viewed_edits: list[tuple[Todo, Todo]] = []
         self._subtasks: defaultdict[str | None, dict[str, Todo]] = defaultdict(dict)
@@ -93,10 +96,17 @@ class Draft:
         if not self.extras.whole_notes and stored and len(stored.notes or "") > limits.SHOWN_NOTES_CHARACTERS:
             raise NotLoaded("whole_notes")
 
+    def need_personal(self) -> None:
+        """With the todos that they name. Otherwise a draft holds only the timer, and that only if it holds any todo."""
+        if not self.workspace.knows_personal:
+            raise NotLoaded("personal")
+
     def changed_todos(self) -> list[Todo]:
         return [todo for todo in self.todos.values() if todo != self.stored_todos.get(todo.id)]
 
     def differs(self) -> bool:
+        if self.workspace.personal != self.stored_personal:
+            return True
         stored = (self.stored_profile, self.stored_lists, self.stored_todos, self.stored_comments)
         return (self.workspace.profile, self.workspace.lists, self.todos, self.comments) != stored
 
@@ -137,11 +147,18 @@ class Draft:
 
     def add_comment(self, comment: Comment) -> None:
         self.comments[comment.id] = self._comments_on[comment.todo_id][comment.id] = comment
-        self.todos[comment.todo_id].comment_count += 1
+        self._count(comment, 1)
 
     def remove_comment(self, comment: Comment) -> None:
         del self.comments[comment.id], self._comments_on[comment.todo_id][comment.id]
-        self.todos[comment.todo_id].comment_count -= 1
+        self._count(comment, -1)
+
+    def _count(self, comment: Comment, sign: int) -> None:
+        todo = self.todos[comment.todo_id]
+        if comment.minutes:
+            todo.spent = (todo.spent or 0) + sign * comment.minutes
+        else:
+            todo.comment_count += sign
 
     def comments_on(self, todo: Todo) -> Iterable[Comment]:
         """Of the stored ones, a draft holds only the latest."""

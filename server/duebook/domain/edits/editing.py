@@ -9,10 +9,11 @@ from duebook.domain.dates import add_days, resolve_day
 from duebook.domain.edits import lifecycle, links, people, placing, scheduling, sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import successor_of
+from duebook.domain.edits.time_tracking import track_time
 from duebook.domain.errors import Refused
 from duebook.domain.fields import FIELDS, REPEAT_COLUMNS, blank
 from duebook.domain.names import bare, key_meant
-from duebook.domain.overdue import waits_until
+from duebook.domain.overdue import is_in_today, waits_until
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.requests import SOMEDAY, TOP, Edit, Fields, Filter
 from duebook.domain.text import fold_name
@@ -157,7 +158,9 @@ def check_edit(edit: Edit) -> None:
     """Refuse an edit that contradicts itself."""
     if edit.where and (edit.id or edit.find):
         raise Refused.of("not_both", one="id" if edit.id else "find", other="where")
-    if not (edit.id or edit.find or edit.where):
+    if edit.where and (edit.spent or edit.timer):
+        raise Refused.of("not_both", one="spent" if edit.spent else "timer", other="where")
+    if not (edit.id or edit.find or edit.where or edit.timer in ("stop", "discard")):
         raise Refused.of("target_required")
     if edit.where and edit.add_subtasks:
         raise Refused.of("not_both", one="add_subtasks", other="where")
@@ -165,7 +168,7 @@ def check_edit(edit: Edit) -> None:
         raise Refused.of("not_both", one="due", other="shift_days")
     if edit.deadline is not None and edit.shift_deadline:
         raise Refused.of("not_both", one="deadline", other="shift_deadline")
-    if edit.on is not None and edit.status != "completed":
+    if edit.on is not None and edit.status != "completed" and not (edit.spent or edit.timer == "stop"):
         raise Refused.of("on_needs_completed")
     for field in edit.clear:
         value = (edit.due and edit.due.has_time) if field == "time" else getattr(edit, field, edit.plain.get(field))
@@ -214,9 +217,16 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     elif edit.status == "skipped":
         lifecycle.skip(draft, todo, if_possible=bool(edit.where))
     people.set_own_reminders(draft, todo, edit)
-    if edit.comment:
-        add_comment(draft, todo, edit.comment, is_retry=was_closed and edit.status in ("completed", "cancelled"))
+    if edit.after and is_in_today(todo, draft.todos, workspace.lists[todo.list_id], workspace.today, workspace.zone):
+        draft.warn("after_leaves_today")
+    add_remarks(draft, todo, edit, is_retry=was_closed and edit.status in ("completed", "cancelled"))
     return successor
+
+
+def add_remarks(draft: Draft, todo: Todo, edit: Edit, *, is_retry: bool = False) -> None:
+    """Its time and its comment, which describes that time if there is any."""
+    if not track_time(draft, todo, edit, is_retry=is_retry) and edit.comment:
+        add_comment(draft, todo, edit.comment, is_retry=is_retry)
 
 
 def add_comment(draft: Draft, todo: Todo, text: str, *, is_retry: bool = False) -> None:

@@ -12,6 +12,7 @@ from duebook.domain.edits.pauses import record_pauses
 from duebook.domain.edits.people import fit_people_to_list
 from duebook.domain.edits.scheduling import follow_zone, pin_to_zone
 from duebook.domain.edits.sections import fit_sections
+from duebook.domain.edits.time_tracking import warn_of_trashed_time
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, blank
 from duebook.domain.todo import Todo
@@ -35,9 +36,12 @@ def enforce(draft: Draft) -> None:
     links.refuse_cycles(draft, changed)
     for todo in changed:
         _fit_to_list(draft, todo)
+        if not todo.completed_at:
+            todo.completed_by = None
         if todo.claimed_until and not (todo.is_open and todo.claimed_user in draft.workspace.writers(todo.list_id)):
             blank(todo, CLAIM_COLUMNS)
     record_pauses(draft, changed)
+    warn_of_trashed_time(draft, changed)
     follow_moves(draft, changed)
     for todo in changed:
         if todo.next_id in draft.new_occurrences and todo.next_id in draft.todos:

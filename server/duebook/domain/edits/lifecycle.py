@@ -108,6 +108,7 @@ def close(draft: Draft, todo: Todo, at: datetime, *, cancelled: bool = False) ->
     for closing in (todo, *draft.descendants(todo)):
         if closing.is_open:
             closing.completed_at, closing.cancelled = at, cancelled
+            closing.completed_by = draft.workspace.profile.user_id
 
 
 def skip(draft: Draft, todo: Todo, *, passes_turn: bool = True, if_possible: bool = False) -> None:

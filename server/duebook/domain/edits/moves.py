@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from duebook.domain.edits.draft import Draft
-from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.fields import CLAIM_COLUMNS, COUNTED_COLUMNS, blank
 from duebook.domain.todo import Todo, new_id
 
 
@@ -31,7 +31,7 @@ def follow_moves(draft: Draft, changed: list[Todo]) -> None:
 
     gone = {todo.id for todo in moved}
     for original_id, copy in copies.items():
-        blank(copy, ("position", "next_id", "next_digest", "source_id", "comment_count", *CLAIM_COLUMNS))
+        blank(copy, ("position", "next_id", "next_digest", "source_id", *COUNTED_COLUMNS, *CLAIM_COLUMNS))
         copy.parent_id = left_behind(copy.parent_id)
         copy.blocked_by = tuple(filter(None, map(left_behind, copy.blocked_by)))
         draft.trash_copies[draft.add(copy).id] = original_id

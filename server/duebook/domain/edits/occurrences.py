@@ -12,7 +12,7 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.people import pass_turn
 from duebook.domain.edits.scheduling import clocks_of, move_with_series
 from duebook.domain.errors import Refused
-from duebook.domain.fields import CLAIM_COLUMNS, REPEAT_COLUMNS, blank
+from duebook.domain.fields import CLAIM_COLUMNS, COUNTED_COLUMNS, REPEAT_COLUMNS, blank
 from duebook.domain.repeats.hashing import tree_hash
 from duebook.domain.repeats.schedule import Occurrence
 from duebook.domain.repeats.series import is_on_time
@@ -69,7 +69,7 @@ def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
     twin.began_by = (
         todo.owner_id if todo.owner_id in workspace.member_names(todo.list_id) else workspace.profile.user_id
     )
-    blank(twin, ("position", "rank", "next_id", "next_digest", "source_id", "comment_count"))
+    blank(twin, ("position", "rank", "next_id", "next_digest", "source_id", *COUNTED_COLUMNS))
     return draft.add(twin)
 
 

@@ -16,7 +16,19 @@ _FIELD_OF = {
     "append_notes": "notes",
     "on": "status",
 }
-_NOT_COMPETING = ("id", "find", "where", "was", "comment", "add_tags", "remove_tags", "plain", "clear")
+_NOT_COMPETING = (
+    "id",
+    "find",
+    "where",
+    "was",
+    "comment",
+    "spent",
+    "timer",
+    "add_tags",
+    "remove_tags",
+    "plain",
+    "clear",
+)
 _UNSET = Edit()
 
 
@@ -24,7 +36,7 @@ def _arguments_set(edit: Edit) -> list[str]:
     return [
         name
         for name in Edit.__struct_fields__
-        if name not in _NOT_COMPETING and getattr(edit, name) != getattr(_UNSET, name)
+        if name not in _NOT_COMPETING and getattr(edit, name) != getattr(_UNSET, name) and (name != "on" or edit.status)
     ]
 
 

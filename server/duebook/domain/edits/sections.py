@@ -44,6 +44,8 @@ def rename_section(draft: Draft, home: TodoList, old: str, new: str | None) -> N
     if new and any(fold_name(section) == fold_name(new) for section in home.sections if section != old):
         raise Refused.of("section_name_taken", list=home, name=new)
     home.sections = tuple(filter(None, (new if section == old else section for section in home.sections)))
+    if new and new != old:
+        draft.renamed_sections.append((home.id, old, new))
     for todo in draft.todos.values():
         if (todo.list_id, todo.section) == (home.id, old):
             todo.section = new

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import check_notes_volume
-from duebook.domain.history.kinds import COMMENTS, LISTS, PREFERENCES, SETTINGS, TODOS, Kind, Thing
+from duebook.domain.history.kinds import COMMENTS, LISTS, PERSONAL, PREFERENCES, SETTINGS, TODOS, Kind, Thing
 from duebook.domain.history.record import Part, Values
 from duebook.domain.permissions import require_owner, require_writer
 from duebook.domain.todo import OWNERS_FIELDS, Comment, Todo, TodoList
@@ -48,6 +48,8 @@ def difference_of(draft: Draft) -> Difference:
     todos, comments = _compare(draft, TODOS, before, after), _compare(draft, COMMENTS, before, after)
     lists, settings = _compare(draft, LISTS, before, after), _compare(draft, SETTINGS, before, after)
     _compare(draft, PREFERENCES, before, after)
+    if draft.workspace.personal != draft.stored_personal:
+        _compare(draft, PERSONAL, before, after)
     recorded = dict.fromkeys([*before, *after, *draft.noted_lists])
     list_ids = {*recorded, *(todo.list_id for pair in (*todos.edited, todos.removed) for todo in pair)}
     list_ids.update(COMMENTS.list_id(draft, comment) for comment in (*comments.new, *comments.removed))

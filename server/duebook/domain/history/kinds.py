@@ -1,7 +1,7 @@
 """The kinds of thing that history records. All that differs between them, but for undoing, is here."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.fields import FIELD_OF_COLUMN
 from duebook.domain.history import notes_edits
 from duebook.domain.history.record import Action, Values, Verb
+from duebook.domain.personal import DAY_ORDER, TIMER, PersonalValue, SavedFilter
 from duebook.domain.todo import PERSONAL_FIELDS, Comment, Todo, TodoList
 from duebook.domain.workspace import Profile
 
@@ -134,10 +135,15 @@ class _Comments(Kind[Comment]):
 
     def when_new(self, draft: Draft, thing: Comment) -> Values | None:
         # One that comes with its todo goes to the trash with it.
-        return {"todo_id": thing.todo_id} if thing.todo_id in draft.stored_todos else None
+        values = {"todo_id": thing.todo_id, **({"minutes": thing.minutes} if thing.minutes else {})}
+        return values if thing.todo_id in draft.stored_todos else None
 
     def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
-        yield "commented" if after else "uncommented", (), (after or before or {})["todo_id"]
+        values = after or before or {}
+        if values.get("minutes"):
+            yield "logged_time" if after else "unlogged_time", (), values["todo_id"]
+        else:
+            yield "commented" if after else "uncommented", (), values["todo_id"]
 
 
 class _Lists(Kind[TodoList]):
@@ -214,9 +220,41 @@ class _Settings(Kind[Profile]):
         yield "changed_settings", tuple(after or ()), None
 
 
+class PersonalSetting(Struct):
+    """History treats one that is not there as one without a value, so that none is ever new or removed."""
+
+    value: PersonalValue | None = None
+
+
+class _Personal(Kind[PersonalSetting]):
+    prefix = "personal "
+
+    def stored(self, draft: Draft) -> Mapping[str, PersonalSetting]:
+        return {key: PersonalSetting(draft.stored_personal.get(key)) for key in self._keys(draft)}
+
+    def current(self, draft: Draft) -> Mapping[str, PersonalSetting]:
+        return {key: PersonalSetting(draft.workspace.personal.get(key)) for key in self._keys(draft)}
+
+    def _keys(self, draft: Draft) -> Iterable[str]:
+        return draft.stored_personal | draft.workspace.personal
+
+    def list_id(self, draft: Draft, thing: PersonalSetting) -> str:
+        return draft.workspace.inbox.id
+
+    def events(self, own_id: str, before: Values | None, after: Values | None, action: Action) -> Iterator[Done]:
+        old, new = ((side or {}).get("value") for side in (before, after))
+        if own_id == DAY_ORDER:
+            yield "planned_day", (), None
+        elif own_id == TIMER:
+            yield "started_timer" if new else "stopped_timer", (), None
+        elif isinstance(saved := new or old, SavedFilter):
+            yield "saved_filter" if new else "deleted_filter", (), saved.name
+
+
+PERSONAL = _Personal()
 TODOS, COMMENTS, LISTS, PREFERENCES, SETTINGS = _Todos(), _Comments(), _Lists(), _Preferences(), _Settings()
-AnyKind = _Todos | _Comments | _Lists | _Settings
-_BY_PREFIX: dict[str, AnyKind] = {kind.prefix: kind for kind in (COMMENTS, LISTS, PREFERENCES)}
+AnyKind = _Todos | _Comments | _Lists | _Settings | _Personal
+_BY_PREFIX: dict[str, AnyKind] = {kind.prefix: kind for kind in (COMMENTS, LISTS, PREFERENCES, PERSONAL)}
 
 
 def kind_of(key: str) -> tuple[AnyKind, str]:

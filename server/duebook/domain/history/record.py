@@ -18,6 +18,7 @@ Verb = Literal[
     "added", "imported", "completed", "cancelled", "reopened", "deleted", "restored", "changed", "moved_in",
     "moved_out", "removed", "scheduled_next", "commented", "uncommented", "made_list", "renamed_list",
     "archived_list", "unarchived_list", "deleted_list", "restored_list", "changed_settings",
+    "logged_time", "unlogged_time", "planned_day", "started_timer", "stopped_timer", "saved_filter", "deleted_filter",
 ]  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from duebook.domain.fields import PLAIN_FIELDS
-from duebook.domain.history.kinds import COMMENTS, TODOS, kind_of
+from duebook.domain.history.kinds import COMMENTS, PERSONAL, TODOS, kind_of
 from duebook.domain.history.record import Action, Event, Part, ValueChange, Values, Verb
 from duebook.domain.requests import SOMEDAY
 from duebook.domain.text import quoted
@@ -23,6 +23,13 @@ _WORDING: dict[Verb, str] = {
     "moved_out": "moved out {titles}",
     "commented": "commented on {titles}",
     "uncommented": "took back a comment on {titles}",
+    "logged_time": "logged time on {titles}",
+    "unlogged_time": "took back time logged on {titles}",
+    "planned_day": "changed the order of Today",
+    "started_timer": "started a timer",
+    "stopped_timer": "stopped the timer",
+    "saved_filter": "saved the filter {titles}",
+    "deleted_filter": "deleted the filter {titles}",
     "made_list": "made the list",
     "renamed_list": "renamed the list from {titles}",
     "archived_list": "archived the list",
@@ -42,7 +49,11 @@ def summarize(part: Part, action: Action, title_of: Callable[[str], str]) -> Non
             event = events.get((verb, fields)) or events.setdefault((verb, fields), Event(verb, 0, [], fields))
             event.count += 1
             if subject and event.count <= _TITLES_NAMED:
-                event.titles.append(subject if verb == "renamed_list" else title_of(subject)[: _TITLE_CHARACTERS + 1])
+                event.titles.append(
+                    subject
+                    if verb == "renamed_list" or kind is PERSONAL
+                    else title_of(subject)[: _TITLE_CHARACTERS + 1]
+                )
                 event.ids += [subject] if kind in (TODOS, COMMENTS) else []
                 event.values += _value_changes(event.titles[-1], part.before.get(key), part.after.get(key))
     in_order = sorted(events.values(), key=lambda event: not event.verb.endswith(("_list", "_settings")))

@@ -17,9 +17,19 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import detach_if_stray
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.errors import Refused
-from duebook.domain.fields import CLAIM_COLUMNS, blank
+from duebook.domain.fields import CLAIM_COLUMNS, COUNTED_COLUMNS, blank
 from duebook.domain.history import notes_edits
-from duebook.domain.history.kinds import COMMENTS, LISTS, PREFERENCES, SETTINGS, TODOS, AnyKind, kind_of
+from duebook.domain.history.kinds import (
+    COMMENTS,
+    LISTS,
+    PERSONAL,
+    PREFERENCES,
+    SETTINGS,
+    TODOS,
+    AnyKind,
+    PersonalSetting,
+    kind_of,
+)
 from duebook.domain.history.record import UndoTarget, Values
 from duebook.domain.messages import Message
 from duebook.domain.permissions import require_writer
@@ -67,6 +77,8 @@ class _Undo:
 
         if ids[SETTINGS]:
             self._put_back(SETTINGS, SETTINGS.prefix, Message("your_settings"), draft.workspace.profile)
+        for own_id in ids[PERSONAL]:
+            self._revert_personal(own_id)
         for comment_id in ids[COMMENTS]:
             self._revert_comment(comment_id)
         self._revert_todos(ids[TODOS])
@@ -112,6 +124,18 @@ class _Undo:
                     setattr(current, column, getattr(old, column))
             elif not _agree(current, old, columns):
                 self._draft.warn("field_stays", field=field, subject=subject)
+
+    def _revert_personal(self, own_id: str) -> None:
+        draft, key = self._draft, PERSONAL.prefix + own_id
+        draft.need_personal()
+        if (
+            len(self._after | self._before) > 1
+        ):  # a later timer or order must not keep a tick or a due from being undone
+            self._blocking.pop(key, None)
+        setting = PersonalSetting(draft.workspace.personal.pop(own_id, None))
+        self._put_back(PERSONAL, key, Message("your_settings"), setting)
+        if setting.value:
+            draft.workspace.personal[own_id] = setting.value
 
     def _revert_comment(self, comment_id: str) -> None:
         draft, key = self._draft, COMMENTS.prefix + comment_id
@@ -195,7 +219,11 @@ class _Undo:
                     raise Refused.of("undo_conflict", subject=todo, field=field, change=change)
             if top.id in followed or not self._reachable(top.id):
                 continue
-            if any(todo.comment_count or todo.id in self._altered_later for todo in tree if todo.id in made_ids):
+            if any(
+                todo.comment_count or todo.spent or todo.id in self._altered_later
+                for todo in tree
+                if todo.id in made_ids
+            ):
                 draft.warn("next_occurrence_stays", todo=top)
                 if earlier := before_it.get(top.id):
                     earlier.next_id, earlier.next_digest = top.id, draft.stored_todos[earlier.id].next_digest
@@ -216,7 +244,7 @@ class _Undo:
             while top.parent_id in by_id:
                 top = by_id[top.parent_id]
             if top.id in followed and todo.id not in draft.todos:
-                blank(todo, (*CLAIM_COLUMNS, "comment_count"))
+                blank(todo, (*CLAIM_COLUMNS, *COUNTED_COLUMNS))
                 pin_to_zone(draft.add(todo), draft.workspace)
 
     def _revert_sections(self, home: TodoList) -> None:
@@ -228,6 +256,12 @@ class _Undo:
             todo.section or "" for todo in self._draft.todos.values() if todo.list_id == home.id and not todo.trashed_at
         )
         home.sections = sections.reverted(home.sections, before, after, in_use)
+        made, gone = set(after) - set(before), set(before) - set(after)
+        if len(made) == len(gone) == 1:
+            (new,), (old,) = made, gone
+            left = (key for key, values in self._before.items() if values.get("section") == old)
+            if all(self._after.get(key, {}).get("section") == new for key in left):  # it was renamed, and not replaced
+                self._draft.renamed_sections.append((home.id, new, old))
 
     def _revert_list(self, list_id: str) -> None:
         draft, workspace, key = self._draft, self._draft.workspace, LISTS.prefix + list_id

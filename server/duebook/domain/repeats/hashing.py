@@ -46,7 +46,7 @@ _FIRST = [
     "comment_count",
 ]
 # These change though nobody touched the todo, or were filled in after hashes were stored.
-_IGNORED = "position rank floating_for remind_at_floating_for remind_at_exact began_by streak source_id"
+_IGNORED = "position rank floating_for remind_at_floating_for remind_at_exact began_by streak source_id completed_by"
 _HASHED = [*_FIRST, *sorted({*Todo.__struct_fields__} - {*_FIRST, *_IGNORED.split(), *UNRECORDED_COLUMNS})]
 
 

@@ -12,7 +12,7 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import COMMENT, ON, TITLE, TODO_NAME
+from duebook.mcp_server.shared_arguments import COMMENT, ON, SPENT, TITLE, TODO_NAME
 from duebook.services.complete import complete_by_title
 from duebook.services.update import update_todos
 
@@ -22,10 +22,13 @@ class Arguments(Struct):
     title: Annotated[str | None, Field(TITLE, 'Or one or two whole words of its title, like "dentist"')] = None
     on: Annotated[DaySpec | None, ON] = None
     comment: Annotated[str | None, COMMENT] = None
+    spent: Annotated[int | None, Field(SPENT.kind, "Logs minutes worked")] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    completion = Edit(id=arguments.id, status="completed", on=arguments.on, comment=arguments.comment)
+    completion = Edit(
+        id=arguments.id, status="completed", on=arguments.on, comment=arguments.comment, spent=arguments.spent
+    )
     if arguments.id and is_id(arguments.id):
         outcome = await update_todos(context.repository, [completion])
     elif title := arguments.id or arguments.title:

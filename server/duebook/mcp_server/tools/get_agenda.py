@@ -15,7 +15,7 @@ from duebook.mcp_server.cursors import resume
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.later_dates import REPEATS, TOKENS_A_SERIES, later_dates
 from duebook.mcp_server.listing import Listing
-from duebook.mcp_server.outputs import INTEGER, STRING, TASKS, array, read_output, record
+from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, TASKS, array, read_output, record
 from duebook.mcp_server.replies import Json, read_parts, reply
 from duebook.mcp_server.shared_arguments import CURSOR
 from duebook.mcp_server.todo_lines import Presenter, day_in_words
@@ -30,6 +30,7 @@ class Arguments(Struct):
     days: Annotated[int | None, Field(Whole(limits.AGENDA_DAYS), "Days ahead, counting today; default 7")] = None
     review: Annotated[bool, Field(Flag(), "Also what was done in as many past days, undated and stale todos")] = False
     minutes: Annotated[int | None, Field(Whole(24 * 60), "Free time today: adds a plan that fits")] = None
+    mine: Annotated[bool, Field(Flag(), "Leave out other members' todos")] = False
     cursor: Annotated[str | None, CURSOR] = None
 
 
@@ -37,8 +38,9 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     resumed, _, after = resume(arguments.cursor, Filter(), "due")
     continued = resumed.dated_to if isinstance(resumed.dated_to, int) else DEFAULT_DAYS - 1
     days = arguments.days or min(max(continued + 1, 1), limits.AGENDA_DAYS)
+    mine = arguments.mine or resumed.mine
     agenda = await read_agenda(
-        context.repository, days, review=arguments.review, minutes=arguments.minutes, after=after
+        context.repository, days, review=arguments.review, mine=mine, minutes=arguments.minutes, after=after
     )
     presenter = Presenter.of_pages(agenda.workspace, [agenda.page, *agenda.review.values(), *agenda.planned_from])
     listing = Listing.of(agenda.page, presenter).within()
@@ -49,6 +51,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     parts = [
         *(_reviewed(name, Listing.of(page, presenter).within(share, 0), days) for name, page in agenda.review.items()),
         *([_planned(agenda.plan, presenter, listing, share)] if agenda.plan else []),
+        _timer(presenter),
         _lists(agenda.workspace, share),
     ]
     tail = [line for lines, _ in parts for line in lines]
@@ -56,7 +59,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     listing = listing.within(room - TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
     repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
-    lines, data = read_parts(presenter, listing, listing.next_cursor(agenda_filter(days)), _warnings(agenda))
+    lines, data = read_parts(presenter, listing, listing.next_cursor(agenda_filter(days, mine)), _warnings(agenda))
     lines[0] = f"Agenda through {day_in_words(agenda.last_day)}, {agenda.overdue:,} overdue. {lines[0]}"
     data |= {"overdue": agenda.overdue, "repeats": repeats}
     return reply([*lines, *tail], data | {name: value for _, more in parts for name, value in more.items()})
@@ -79,6 +82,16 @@ def _lists(workspace: Workspace, room: int) -> tuple[list[str], Json]:
     more = f", and {len(shown) - fitting:,} more" if fitting < len(shown) else ""
     lines = [f"Lists, with open todos: {', '.join(labels[:fitting])}{more}."]
     return lines, {"lists": [{"name": todo_list.name, "open": todo_list.open} for todo_list in shown[:fitting]]}
+
+
+def _timer(presenter: Presenter) -> tuple[list[str], Json]:
+    workspace = presenter.workspace
+    if not ((timer := workspace.timer) and (todo := workspace.timed_todo)):
+        return [], {}
+    since, minutes = presenter.moment(timer.started_at), timer.minutes(todo, workspace.now)
+    told = Message("timer_runs" if todo.is_open else "timer_waits", todo=todo, since=since, minutes=minutes)
+    data = {"id": todo.id, "title": todo.title, "since": since, "minutes": minutes, "running": todo.is_open}
+    return [told.words("model")], {"timer": data}
 
 
 def _reviewed(name: str, listing: Listing, days: int) -> tuple[list[str], Json]:
@@ -143,6 +156,7 @@ TOOL = Tool(
         **dict.fromkeys(("done", "undated", "stale", "also_planned"), TASKS),
         **dict.fromkeys(("done_total", "undated_total", "stale_total", "planned_minutes"), INTEGER),
         plan=array(STRING),
+        timer=record({"id": STRING, "title": STRING, "since": STRING, "minutes": INTEGER, "running": BOOLEAN}),
     ),
     effect="reads",
     running="Reading the agenda",

@@ -22,6 +22,7 @@ from duebook.mcp_server.todo_lines import Presenter
 from duebook.services.read_history import ChangeEntry, list_changes
 
 _VALUES_TOLD = 8
+_AUTHORS_OWN = {"commented", "uncommented", "logged_time", "unlogged_time"}  # nobody else can undo these
 
 
 class Arguments(Struct):
@@ -133,7 +134,7 @@ def _for_app(workspace: Workspace, entry: ChangeEntry) -> Json:
         "assistant": entry.is_own and one_line(first.assistant or "")[:100],
         "is_undo": bool(first.undoes),
         "undone": first.undone,
-        "can_undo": is_within_reach and not first.undone and (entry.is_own or not verbs & {"commented", "uncommented"}),
+        "can_undo": is_within_reach and not first.undone and (entry.is_own or not verbs & _AUTHORS_OWN),
     }
     parts = [
         {

@@ -10,7 +10,7 @@ from duebook.domain.todo import TodoList
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.app_data import overview_data
 from duebook.mcp_server.arguments import Record
-from duebook.mcp_server.budget import how_many_fit
+from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import pack, unpack
 from duebook.mcp_server.definition import Reply, Tool
@@ -30,9 +30,14 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     overview = await context.repository.lists.read_overview(with_tags=context.is_app)
     links, lists = Counter(link.list_id for link in overview.invitations), overview.workspace.live_lists()
     shown = [_shown(overview.workspace, each, links[each.id]) for each in lists[max(first, 0) :]]
-    fitting = how_many_fit([line for _, line in shown])
+    fitting = how_many_fit(
+        [line for _, line in shown], ROOM - sum(tokens_in(each.name) + 2 for each in overview.workspace.filters)
+    )
     data: Json = {"lists": [each for each, _ in shown[:fitting]]}
     lines = [f"{count_of(len(lists), 'list')}:", *(line for _, line in shown[:fitting])]
+    if not first and (filters := [each.name for each in overview.workspace.filters]):
+        data["filters"] = filters
+        lines.append(f"Saved filters: {listed(filters, len(filters))}.")
     if fitting < len(shown):
         data["next_cursor"] = pack(first + fitting)
         lines.append(f"More with cursor: {data['next_cursor']}")
@@ -89,9 +94,10 @@ _LIST = record(
 TOOL = Tool(
     name="list_lists",
     title="List the lists",
-    description="All lists, archived ones too, with their folders, sections, members and the start of their notes.",
+    description="All lists, archived ones too, with their folders, sections, members and the start of their notes; "
+    "and saved filters.",
     arguments=Record.of(Arguments),
-    output=record({"lists": array(_LIST)}, next_cursor=STRING),
+    output=record({"lists": array(_LIST)}, filters=array(STRING), next_cursor=STRING),
     effect="reads",
     running="Reading the lists",
     finished="Read the lists",

@@ -19,7 +19,20 @@ _VIEWS: dict[str, dict[str, Any]] = {
     "all": {},
 }
 # What the card can ask for again by itself. Days are left out, as they are parsed by now.
-_REPEATABLE = ("list", "query", "ids", "section", "tags", "assignee", "status", "sort")
+_REPEATABLE = (
+    "list",
+    "query",
+    "ids",
+    "section",
+    "tags",
+    "assignee",
+    "status",
+    "sort",
+    "mine",
+    "folder",
+    "someday",
+    "filter",
+)
 
 
 class Arguments(NamedTuple):
@@ -56,7 +69,7 @@ TOOL = Tool(
     arguments=Record(
         {
             "view": Field(Choice(tuple(_VIEWS)), "Default all. today includes overdue"),
-            **in_brief(FILTER, only=("list", "query", "ids", "tags")),
+            **in_brief(FILTER, only=("list", "query", "ids", "tags", "mine", "filter")),
             "query": Field(FILTER["query"][0], "Words to search for"),
             **PAGING,
             "limit": Field(PAGING["limit"].kind, "Page size"),

@@ -5,7 +5,7 @@ from msgspec import Meta, Struct
 
 from duebook.domain import limits
 from duebook.domain.edits.editing import CLEARABLE
-from duebook.domain.requests import Edit, NewStatus
+from duebook.domain.requests import Edit, NewStatus, TimerAction
 from duebook.mcp_server.app_data import refuse_if_changed
 from duebook.mcp_server.arguments import Choice, Field, Flag, Many, Record, Typed, Whole
 from duebook.mcp_server.context import ToolContext
@@ -18,6 +18,7 @@ from duebook.mcp_server.shared_arguments import (
     NOTES,
     ON,
     PREVIEW,
+    SPENT,
     TAGS,
     TITLE,
     TODO,
@@ -58,6 +59,8 @@ _CHANGE = Record(
             "skipped: on to the repeat's next date. cancelled: won't do. restored: back from the trash",
         ),
         "on": ON,
+        "spent": Field(SPENT.kind, f"{SPENT.description}. comment describes them"),
+        "timer": Field(Choice(get_args(TimerAction)), "The user's one timer. stop logs its time, and needs no id"),
         "clear": Field(Many(Choice(CLEARABLE), 2 * len(CLEARABLE)), "Fields to erase; null never erases"),
         "leave_notify": Field(Flag(), "Take the user out of notify; a viewer can too"),
         "add_subtasks": Field(Many(new_todo(in_brief), limits.BATCH_ITEMS)),

@@ -1,0 +1,28 @@
+-- Who closed a todo, the time logged on it, and each person's own settings.
+
+do $$ begin lock table duebook.profiles; end $$;
+
+alter table duebook.todos add completed_by uuid, add spent integer, add lapsed_claim text;
+alter table duebook.comments add minutes integer, add day date, drop constraint comments_text_check,
+  add constraint comment_or_time_entry
+    check (case when minutes is null then text <> '' and day is null else minutes <> 0 and day is not null end);
+
+-- What only one person sees: their order of Today, their timer and their saved filters. It is kept with their Inbox,
+-- which is never shared, so that list's lock, revision and history cover it. domain/personal.py explains the values.
+create table duebook.personal_settings (
+  list_id text collate "C" references duebook.lists on delete cascade,
+  key text collate "C",
+  value jsonb not null,
+  primary key (list_id, key)
+);
+
+create trigger raise_revision after insert or update or delete on duebook.personal_settings
+for each row execute function duebook.raise_list_revision();
+
+alter table duebook.personal_settings enable row level security;
+create policy owner_reads on duebook.personal_settings for select to authenticated
+  using (list_id in (select duebook.my_list_ids('viewer')));
+create policy owner_writes on duebook.personal_settings to authenticated
+  using (list_id in (select duebook.my_list_ids('editor')))
+  with check (list_id in (select duebook.my_list_ids('editor')) and (select inbox from duebook.lists where id = list_id));
+grant select, insert, update, delete on duebook.personal_settings to authenticated;
