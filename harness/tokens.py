@@ -52,7 +52,7 @@ def spendings(rpc: Callable[[str, dict[str, Any]], dict[str, Any]]) -> list[Spen
     )
     return [
         Spending("names, descriptions and input schemas", schemas, 6_000, 12_009),
-        Spending("server instructions", instructions, 300, 2_652),
+        Spending("server instructions", instructions, 350, 2_652),
         Spending("the whole `tools/list`", whole, 12_000, 32_917),
         Spending("a listed todo, as text", text / _LISTED, 30, 122),
         Spending("a listed todo, text and `structuredContent`", (text + structured) / _LISTED, 80, 215),

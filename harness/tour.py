@@ -11,6 +11,7 @@ Caller = Callable[[str, str, dict[str, Any]], dict[str, Any]]
 
 # Steps that take more round trips than one for a read and two for a write, and how many.
 LONGER_STEPS = {
+    "`list_todos` by a saved `filter`": 2,  # it reads the filter first
     "`import_todos`": 4,  # it reads the zone before the file, and what the lists hold after it
 }
 
@@ -67,6 +68,14 @@ def tour(owner: Caller, guest: Caller, size: int, name: str) -> None:
     (claimed,) = step("claim_todo", agent="tour", list=name)["tasks"]
     step("claim_todo", "to release", agent="tour", id=claimed["id"], release=True)
     expect(step("complete_todo", "that unblocks", id=walls[0])["unblocked"], "Nothing was unblocked.")
+    expect(step("plan_day", todos=ids)["change"], "The order of Today was not saved.")
+    step("update_todos", "to log time", len(ids), changes=[{"id": id, "spent": 30} for id in ids])
+    step("update_todos", "to start a timer", changes=[{"id": ids[0], "timer": "start"}])
+    step("update_todos", "to stop the timer", 1, changes=[{"timer": "stop", "spent": 5}])
+    expect(step("get_report", list=name, **{"from": "-1y"})["spent"] == 30 * len(ids) + 5, "The report is wrong.")
+    step("save_filter", name=name, where={"list": name, "query": "water plant"})
+    step("list_todos", "by a saved `filter`", size, filter=name, limit=size)
+    expect(step("delete_filter", name=name)["change"], "The filter is still there.")
     step("sync_todos", "unchanged", etag=step("sync_todos", "at first")["etag"])
 
     def join() -> None:

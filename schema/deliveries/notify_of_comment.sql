@@ -6,7 +6,7 @@ declare
   todo record;
   mentioned uuid[];
 begin
-  if (current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me()) is not true then
+  if (current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() and new.minutes is null) is not true then
     return null;
   end if;
   select list_id, assignee_id, coalesce(added_by, began_by) as added_by, 'human' = any (tag_keys) as needs_human
@@ -20,7 +20,7 @@ begin
     when user_id = new.author_id then
       current_setting('duebook.from_app') = 'false' and (user_id = any (mentioned) or todo.needs_human)
     else user_id = any (mentioned || todo.assignee_id || todo.added_by)
-      or user_id in (select author_id from duebook.comments where todo_id = new.todo_id and not imported)
+      or user_id in (select author_id from duebook.comments where todo_id = new.todo_id and not imported and minutes is null)
   end
   on conflict do nothing;
   return null;

@@ -16,6 +16,8 @@ def household(new_user):
         share(owner, "Home", people[role], "viewer" if role == "viewer" else "editor")
     ids = ids_by_title(owner.call("add_todo", title="secret todo", list="Home", due="today", subtasks=["secret sub"]))
     edit(owner, ids["secret todo"], comment="secret comment")
+    edit(owner, ids["secret todo"], add_tags=["secret"], spent=30)
+    owner.call("save_filter", name="Undated", where={"undated": True})
     trashed = add(owner, "secret trash", list="Home")
     owner.call("delete_todos", ids=[trashed])
     edit(owner, add(owner, "Moved out", list="Home"), list="Inbox")

@@ -11,10 +11,11 @@ from jsonschema import Draft202012Validator
 from tests.support.calls import attempt, invite, share
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
-READING = {"list_todos", "get_agenda", "show_todos", "list_changes", "list_lists", "sync_todos"}
+READING = {"list_todos", "get_agenda", "show_todos", "list_changes", "list_lists", "sync_todos", "get_report"}
 ADDING = {"add_todo", "add_todos", "import_todos", "share_list", "join_list"}
 ALTERING = {"complete_todo", "update_todos", "delete_todos", "claim_todo", "undo"}
 ALTERING |= {"save_list", "delete_list", "set_member", "update_settings", "empty_trash"}
+ALTERING |= {"plan_day", "save_filter", "delete_filter"}
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +86,12 @@ def test_no_reply_holds_a_user_id_an_address_or_a_row_timestamp(tools, user, oth
         ("update_todos", {"changes": [{"where": {"assignee": "Ben"}, "priority": "low"}]}),
         ("delete_todos", {"where": {"query": "eggs"}}),
         ("undo", {}),
+        ("plan_day", {"todos": ["Milk"]}),
+        ("update_todos", {"changes": [{"find": "Milk", "spent": 5, "timer": "start"}]}),
+        ("save_filter", {"name": "His", "where": {"assignee": "Ben"}}),
+        ("list_todos", {"filter": "His", "limit": 1}),
+        ("delete_filter", {"name": "His"}),
+        ("get_report", {"from": "today", "by": "member"}),
         ("get_agenda", {"review": True}),
         ("claim_todo", {"agent": "one"}),
         ("share_list", {"list": "Home"}),
@@ -113,7 +120,7 @@ def test_a_read_only_tool_changes_nothing_even_with_a_hint_of_the_zone(stack, ne
         return [user.sql(f"select each::text from duebook.{table} each") for table in ("profiles", "todos", "lists")]
 
     before = stored()
-    for name in READING:
+    for name in READING - {"get_report"}:  # which shows no time of day
         data = user.rpc("tools/call", {"name": name, "arguments": {}, "_meta": hint})["structuredContent"]
         assert data.get("timezone", "Asia/Tokyo") == "Asia/Tokyo" and "note" not in data
         assert [task["due"] for task in data.get("tasks", [{"due": "2027-01-02T18:00"}])] == ["2027-01-02T18:00"]

@@ -25,6 +25,13 @@ STATE = """
         select json_object_agg(id, to_jsonb(l) - 'revision') from duebook.lists l
         where id in (select list_id from members)),
       'members', (select json_agg(members) from members),
+      'personal', (
+        select json_agg(p order by list_id, key) from duebook.personal_settings p
+        where list_id in (select list_id from members)),
+      'spent', (
+        select coalesce(json_object_agg(todo_id, spent), '{}') from (
+          select todo_id, sum(c.minutes) as spent from duebook.comments c join duebook.todos t on t.id = todo_id
+          where list_id in (select list_id from members) group by 1) sums),
       'todos', (
         select coalesce(json_object_agg(
           id, to_jsonb(t) - '{revision,changed_at,trashed_position,charged_to}'::text[] order by position), '{}')
@@ -67,6 +74,10 @@ def check_invariants(state):
             or (todo["assignee_id"], todo["list_id"]) in memberships
         )
         assert not (todo["due_on"] and todo["due_at"]) and bool(todo["repeat"]) == bool(todo["series"])
+        assert bool(todo["completed_at"]) == bool(todo["completed_by"]) and todo["spent"] == state["spent"].get(
+            todo["id"]
+        )
+        assert todo["trashed_at"] or todo["section"] in (None, *lists[todo["list_id"]]["sections"])
         assert todo["search"].startswith(todo["title"] + "\n")
         below, depth = todo, 0
         while below["parent_id"]:
@@ -79,6 +90,12 @@ def check_invariants(state):
 def outside_the_trash(state):
     return (
         state["profiles"],
+        state["personal"],
+        {
+            (each["user_id"], each["list_id"], each["muted"], each["folder"])
+            for each in state["members"]
+            if not state["lists"][each["list_id"]]["deleted_at"]
+        },
         {key: each for key, each in state["lists"].items() if not each["deleted_at"]},
         {key: todo for key, todo in state["todos"].items() if not todo["trashed_at"]},
     )

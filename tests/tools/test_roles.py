@@ -23,6 +23,8 @@ def reads(home):
         ("list_todos", {"status": "trashed"}),
         ("get_agenda", {"review": True}),
         ("list_changes", {"id": home.todo}),
+        ("list_todos", {"list": "Home", "no_deadline": True, "mine": True}),
+        ("get_report", {"from": "today", "by": "tag"}),
     ]
 
 
@@ -40,6 +42,11 @@ def writes(home, own_todo):
         change(id=home.todo, comment="Seen"),
         change(id=home.todo, section="Soon", after="top"),
         change(id=home.todo, status="cancelled"),
+        change(id=home.todo, spent=5),
+        ("complete_todo", {"id": home.subtask, "spent": 5}),
+        ("plan_day", {"todos": [home.subtask]}),
+        ("save_list", {"list": "Home", "append_notes": "More"}),
+        ("save_list", {"list": "Home", "sections": ["First"]}),
         ("claim_todo", {"agent": "a", "list": "Home"}),
         ("claim_todo", {"agent": "a", "id": home.subtask, "release": True}),
         change(id=home.trashed, status="restored"),
@@ -56,6 +63,7 @@ def writes(home, own_todo):
     for_the_owner = [
         ("save_list", {"list": "Home", "name": "Flat"}),
         ("save_list", {"list": "Home", "archived": True}),
+        ("save_list", {"list": "Home", "start": "someday"}),
         ("delete_list", {"list": "Home"}),
         ("share_list", {"list": "Home"}),
         ("save_list", {"list": "Home", "cancel_invitations": True}),
@@ -97,6 +105,25 @@ def test_who_writes(new_user, role):
             assert "secret" not in json.dumps(result)
         if made := result.get("structuredContent", {}).get("change"):
             person.call("undo", change=made)
+
+
+@pytest.mark.parametrize("role", ROLES[1:])
+def test_who_does_what_is_personal_and_that_the_owner_sees_none_of_it(new_user, role):
+    home = household(new_user)
+    person, owner = home.people[role], home.people["owner"]
+    looks = [(tool, {}) for tool in ("list_lists", "list_changes", "get_agenda")]
+    before = [attempt(owner, tool, **arguments)["structuredContent"] for tool, arguments in looks]
+    for allowed, tool, arguments in [
+        (READERS, "plan_day", {"todos": [home.todo]}),
+        (READERS, "save_filter", {"name": "Own", "where": {"list": "Home"}}),
+        (READERS, "save_list", {"list": "Home", "folder": "Own", "muted": True}),
+        (READERS, "save_list", {"list": "Copy", "copy_of": "Home"}),
+        (WRITERS, *change(id=home.todo, timer="start")),
+    ]:
+        result = attempt(person, tool, **arguments)
+        assert bool(result.get("isError")) == (role not in allowed), (tool, arguments, result)
+        assert role in READERS or "secret" not in json.dumps(result)
+    assert [attempt(owner, tool, **arguments)["structuredContent"] for tool, arguments in looks] == before
 
 
 @pytest.mark.parametrize("role", ROLES)

@@ -8,7 +8,7 @@ VALUES = {
     "list": LISTS,
     "due": [*DAYS, "todayT18:00", "2027-03-13T02:30", "2027-01-05T09:00Z"],
     "deadline": DAYS,
-    "start": DAYS,
+    "start": [*DAYS, "someday"],
     "priority": ["high", "low"],
     "notes": ["one", "two\nlines"],
     "repeat": ["FREQ=DAILY", "FREQ=WEEKLY;COUNT=2", "FREQ=MONTHLY", "FREQ=DAILY;BYHOUR=8,20"],
@@ -23,6 +23,8 @@ EDITS = {
     "remove_tags": [["a"]],
     "append_notes": ["more"],
     "comment": ["seen"],
+    "spent": [30, 45, -30],
+    "timer": ["start", "start", "stop", "discard"],
     "after": ["top"],
     "shift_days": [-2, 5],
     "if_missed": ["keep", "skip"],
@@ -32,6 +34,20 @@ EDITS = {
 }
 FILTERS = [{"overdue": True}, {"tags": ["a"]}, {"status": "all"}, {"status": "trashed"}, {"status": "open"}]
 FILTERS += [{"list": name} for name in LISTS] + [{"query": title} for title in TITLES]
+FILTERS += [{"someday": True}, {"no_deadline": True}, {"completed_by": "me"}, {"filter": "A"}, {"section": "One"}]
+LIST_EDITS = {
+    "name": LISTS,
+    "archived": [True, False],
+    "notes": ["brief"],
+    "append_notes": ["more"],
+    "start": ["+3d", "someday"],
+    "folder": ["Here", "There"],
+    "muted": [True, False],
+    "sections": [["two", "One"], ["Three"]],
+    "rename_section": [["One", "First"], ["two", "One"]],
+    "remove_sections": [["One"], ["two"]],
+    "clear": [["notes"], ["start", "folder"]],
+}
 
 
 def random_write(chance, todos, changes):
@@ -72,7 +88,12 @@ def random_write(chance, todos, changes):
         (10, "update_todos", {"changes": [change() for _ in range(pick([1, 1, 2, 3]))]}),
         (3, "complete_todo", pick([{"id": pick(ids)}, {"id": pick(ids)}, {"title": pick(TITLES)}])),
         (2, "delete_todos", pick([{"ids": [pick(ids)]}, {"ids": [pick(ids)]}, {"where": pick(FILTERS)}])),
-        (1, "save_list", {"list": pick(LISTS), **some({"name": LISTS, "archived": [True, False]}, 2)}),
+        (3, "save_list", {"list": pick(LISTS), **some(LIST_EDITS, 2)}),
+        (1, "save_list", {"list": pick(["Trips", "Again"]), "copy_of": pick(LISTS)}),
+        (2, "plan_day", {"todos": [pick(ids), pick(ids)]}),
+        (2, "update_todos", {"changes": [{"id": pick(ids), **pick([{"timer": "start"}, {"spent": 20}])}]}),
+        (1, "save_filter", {"name": pick(["A", "B"]), "where": pick(FILTERS)}),
+        (1, "delete_filter", {"name": pick(["A", "B"])}),
         (1, "delete_list", {"list": pick(LISTS)}),
         (1, "update_settings", some({"timezone": ["Asia/Tokyo", "America/New_York"], "display_name": ["A", "B"]}, 2)),
         (3, "undo", {"change": pick([None, *changes, *changes[-4:]])}),
@@ -84,7 +105,19 @@ def random_write(chance, todos, changes):
 FAR_DAYS = ["1900-01-01", "2999-12-31", "+9999w", "-9999w", "today"]
 EDGES = {
     **dict.fromkeys(
-        ["deadline", "deadline_to", "on", "start", "since", "due_from", "due_to", "completed_from", "completed_to"],
+        [
+            "from",
+            "to",
+            "deadline",
+            "deadline_to",
+            "on",
+            "start",
+            "since",
+            "due_from",
+            "due_to",
+            "completed_from",
+            "completed_to",
+        ],
         FAR_DAYS,
     ),
     "due": [*FAR_DAYS, "1900-01-01T00:00+14:00", "2999-12-31T23:59-12:00", "2999-12-30T23:59", "todayT24:00"],
@@ -105,7 +138,8 @@ def odd_value(chance, schema, todo_id, name=""):
         return {name: odd_value(chance, properties[name], todo_id, name) for name in names}
     if "items" in schema:
         return [odd_value(chance, schema["items"], todo_id, name)]
-    if name in ("id", "ids", "parent", "after", "blocked_by", "copy_of"):
+    if name in ("id", "ids", "parent", "after", "blocked_by", "copy_of", "todos"):
         return todo_id
     by_type = {"string": ODD_TEXTS, "integer": [1, 200, 366, 36_500, -36_500], "boolean": [True, False]}
+    by_type["object"] = FILTERS
     return chance.choice(schema.get("enum") or EDGES.get(name) or by_type[schema["type"]])

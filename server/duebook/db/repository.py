@@ -13,6 +13,7 @@ from duebook.db.lists import Lists
 from duebook.db.own_reminders import OwnReminders
 from duebook.db.pages import Pages
 from duebook.db.personal_tokens import PersonalTokens
+from duebook.db.reports import Reports
 from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.transfer import Transfer
@@ -29,6 +30,7 @@ class Repository:
         self.pages = Pages(runner)
         self.drafts = Drafts(runner)
         self.lists = Lists(runner)
+        self.reports = Reports(runner)
         self.sharing = Sharing(runner)
         self.history = History(runner)
         self.transfer = Transfer(runner)

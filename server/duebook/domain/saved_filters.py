@@ -13,6 +13,7 @@ from duebook.domain.names import bare, key_meant
 from duebook.domain.personal import SavedFilter, filter_key
 from duebook.domain.requests import ById, Filter
 from duebook.domain.text import fold_name
+from duebook.domain.todo import TodoList
 from duebook.domain.workspace import ME, Workspace, member_handle
 
 _UNSET = asdict(Filter())
@@ -98,12 +99,12 @@ def _bound(workspace: Workspace, where: Filter) -> Filter:
             raise Refused.of("no_list_has_section", name=where.section)
         home = homes[0] if len(homes) == 1 else None
         where = replace(where, section=require_section(homes[0], where.section))
-    people = {field: _handle(workspace, home and home.id, name) for field in _PEOPLE if (name := getattr(where, field))}
+    people = {field: _handle(workspace, home, name) for field in _PEOPLE if (name := getattr(where, field))}
     return replace(where, list=ById(home.id) if home else None, assignees=(), completers=(), **people)
 
 
-def _handle(workspace: Workspace, list_id: str | None, name: str) -> str:
-    user_id, *namesakes = (workspace.require_member(list_id, name),) if list_id else workspace.users_named(name)
+def _handle(workspace: Workspace, home: TodoList | None, name: str) -> str:
+    user_id, *namesakes = (workspace.require_member(home.id, name),) if home else workspace.users_named(name)
     if namesakes:
         raise Refused.of("filter_member_unclear", name=name)
     return ME if user_id == workspace.profile.user_id else member_handle(user_id)

@@ -17,6 +17,7 @@ _NAMES = (
     *("add_todo", "add_todos", "list_todos", "complete_todo", "update_todos", "delete_todos", "claim_todo"),
     *("get_agenda", "show_todos", "list_changes", "undo", "list_lists", "save_list", "delete_list"),
     *("share_list", "join_list", "set_member", "update_settings", "import_todos", "sync_todos", "empty_trash"),
+    *("plan_day", "save_filter", "delete_filter", "get_report"),
 )
 TOOLS: dict[str, Tool[Any]] = {name: import_module(f"{__package__}.tools.{name}").TOOL for name in _NAMES}
 
