@@ -829,7 +829,7 @@ declare
   todo record;
   mentioned uuid[];
 begin
-  if (current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me()) is not true then
+  if (current_setting('duebook.action', true) in ('add', 'edit') and new.author_id = duebook.me() and new.minutes is null) is not true then
     return null;
   end if;
   select list_id, assignee_id, coalesce(added_by, began_by) as added_by, 'human' = any (tag_keys) as needs_human
@@ -843,7 +843,7 @@ begin
     when user_id = new.author_id then
       current_setting('duebook.from_app') = 'false' and (user_id = any (mentioned) or todo.needs_human)
     else user_id = any (mentioned || todo.assignee_id || todo.added_by)
-      or user_id in (select author_id from duebook.comments where todo_id = new.todo_id and not imported)
+      or user_id in (select author_id from duebook.comments where todo_id = new.todo_id and not imported and minutes is null)
   end
   on conflict do nothing;
   return null;
@@ -1432,7 +1432,8 @@ begin
   if tg_op = 'UPDATE' then
     insert into duebook.former_members (user_id, list_id)
     select distinct named, new.list_id
-    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user]) named
+    from unnest(array[new.added_by, new.began_by, new.floating_for, new.remind_at_floating_for, new.claimed_user,
+      nullif(new.completed_by, '00000000-0000-0000-0000-000000000000')]) named
     where named is not null and not exists (select from duebook.members where user_id = named and list_id = new.list_id)
     on conflict do nothing;
   end if;
@@ -1672,6 +1673,17 @@ end $$;
 
 grant execute on function duebook.open_invitation to authenticated;
 
+-- schema/lists/personal_setting.sql
+create or replace function duebook.personal_setting(wanted text) returns jsonb
+language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select value from duebook.personal_settings
+    where list_id = any (array(select duebook.my_list_ids('viewer'))) and key = wanted);
+end $$;
+
+grant execute on function duebook.personal_setting to authenticated;
+
 -- schema/lists/raise_list_revision.sql
 create or replace function duebook.raise_list_revision() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -1736,6 +1748,8 @@ declare
 begin
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
+    'personal', duebook.read_personal_settings(),
+    'day_order', (duebook.day_order(current_setting('duebook.now')::timestamptz)).ids,
     'notes', duebook.notes_of_lists(list_ids, (request ->> 'notes_length')::integer),
     'invitations', array(
       select json_build_object(
@@ -1754,6 +1768,21 @@ begin
 end $$;
 
 grant execute on function duebook.read_overview to authenticated;
+
+-- schema/lists/read_personal_settings.sql
+-- All of them by key, and the todo that the timer runs on, unless that is out of reach by now.
+create or replace function duebook.read_personal_settings() returns jsonb language plpgsql stable set search_path = '' as $$
+declare
+  settings jsonb := (
+    select coalesce(jsonb_object_agg(key, value), '{}') from duebook.personal_settings
+    where list_id = any (array(select duebook.my_list_ids('viewer'))));
+begin
+  return jsonb_build_object('settings', settings, 'timed_todo', (
+    select to_jsonb(t) from (
+      select id, list_id, title, completed_at, trashed_at from duebook.todos where id = settings #>> '{timer,todo_id}') t));
+end $$;
+
+grant execute on function duebook.read_personal_settings to authenticated;
 
 -- schema/lists/read_tombstones.sql
 -- The todos that left each list after the given revision, and the lists for which that is no longer known.
@@ -1892,7 +1921,7 @@ begin
         select *, row_number() over (order by matches desc, made_at desc, position desc) as recency
         from (
           select *, (select count(*) from unnest(patterns) pattern where search like pattern) as matches
-          from duebook.comments where todo_id = wanted order by made_at, position limit oldest) c
+          from duebook.comments where todo_id = wanted and minutes is null order by made_at, position limit oldest) c
         order by recency limit most) latest) counted
     where bytes < 1000000 or recency = 1);
 end $$;
@@ -1917,6 +1946,25 @@ end $$;
 
 grant execute on function duebook.dated_todos to authenticated;
 
+-- schema/reading/day_order.sql
+-- The todos that the caller put first in Today and that have not been put off since, in that order.
+-- domain/edits/day_order.py has the same rule.
+create or replace function duebook.day_order(clock timestamptz, out ids text[], out positions bigint[])
+language plpgsql stable set search_path = '' as $$
+declare
+  zone text := current_setting('duebook.timezone');
+  today date := clock at time zone zone;
+  planned jsonb := duebook.personal_setting('day order');
+  planned_on date := planned ->> 'day';
+begin
+  select array_agg(t.id order by place), array_agg(t.position order by place) into ids, positions
+  from jsonb_array_elements_text(planned -> 'todo_ids') with ordinality wanted(id, place),
+    lateral (select * from duebook.todos where id = wanted.id offset 0) t
+  where least(t.due_on, (t.due_at at time zone zone)::date, t.deadline) <= planned_on or t.start = today and today = planned_on;
+end $$;
+
+grant execute on function duebook.day_order to authenticated;
+
 -- schema/reading/filter_ids.sql
 -- The conditions of a filter that depend on other todos or on the day. A todo matches them if it is among `included`
 -- and not among `excluded`. Either is null when no condition restricts it.
@@ -1937,6 +1985,9 @@ begin
   end if;
   if filter ? 'blocked' then
     included := duebook.narrow_ids(included, duebook.blocked_todos(list_ids));
+  end if;
+  if filter ? 'someday' then
+    included := duebook.narrow_ids(included, duebook.on_hold_todos(list_ids, 'infinity'));
   end if;
   if filter ? 'starts_later' then
     included := duebook.narrow_ids(included, duebook.narrow_ids(duebook.hidden_todos(list_ids, today), duebook.with_subtasks(
@@ -2048,9 +2099,12 @@ begin
   ids := duebook.filter_ids(filter, scope.list_ids, clock);
   scope.open_from := 'infinity';
   page := duebook.first_page_by_due(scope, size + 100 + coalesce(cardinality(ids.excluded), 0));
+  if is_agenda then
+    page.ids := (duebook.day_order(clock)).ids || page.ids;
+  end if;
   page.ids := array(
     select id from unnest(page.ids) with ordinality top(id, place)
-    where id = any (ids.included) or id <> all (ids.excluded) order by place limit size);
+    where id = any (ids.included) or id <> all (ids.excluded) group by id order by min(place) limit size);
   -- `is true` leaves the ids as the only condition that an index can serve.
   page.total := coalesce(cardinality(ids.included), page.total - (
     select count(*) from duebook.todos where id = any (ids.excluded) and (open_until = 'infinity') is true));
@@ -2099,7 +2153,8 @@ begin
     parent text, priority duebook.priority, assignees uuid[], max_minutes integer, untouched_days integer,
     patterns text[], joined_patterns text[], spaced_patterns text[], whole_words text[], title text,
     undated boolean, repeating boolean, ready boolean, claimed boolean, claimed_by text, only_deadline boolean, mine boolean,
-    unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb);
+    unassigned boolean, writable boolean, not_scheduled_ahead boolean, zoned boolean, since jsonb,
+    no_deadline boolean, completers uuid[], lapsed_claim text);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
   if filter ? 'section' then
@@ -2125,7 +2180,7 @@ begin
     select coalesce(t.due_on, (t.due_at at time zone case when t.floating_for is null then zone else 'UTC' end)::date) as due_day,
       case when f.title is not null then split_part(t.search, E'\n', 1)
         when commented is not null and t.id = any (commented)
-        then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id)
+        then t.search || (select string_agg(E'\n' || c.search, '') from duebook.comments c where c.todo_id = t.id and c.minutes is null)
         else t.search end as words,
       case when f.title is null then concat_ws(' ', t.title, t.tags, t.notes) else t.title end as written) d
   -- With ids, `is true` keeps old statistics from having whole lists searched for them.
@@ -2157,6 +2212,11 @@ begin
     and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
+    and (f.completers is null or t.completed_at is not null and not t.cancelled and coalesce(t.completed_by,
+      -- Nobody else can have completed a todo in a list that was never shared.
+      case when t.list_id in (select l.id from duebook.lists l where not l.shared) then (select duebook.me()) end) = any (f.completers))
+    and (f.no_deadline is null or t.deadline is null)
+    and (f.lapsed_claim is null or t.lapsed_claim = f.lapsed_claim)
     and (f.undated is null or t.due_on is null and t.due_at is null)
     and (f.repeating is null or t.repeat is not null)
     and (f.claimed is null or t.claimed_until > clock)
@@ -2218,9 +2278,9 @@ begin
       next_id, next_digest, parent_id, section,
       position, rank, blocked_by, assignee_id,
       rotation, turn, claimed_by, claimed_user,
-      claimed_until, added_by, began_by, added_at,
-      source_id, completed_at, cancelled, trashed_at,
-      comment_count, notes from duebook.todos
+      claimed_until, lapsed_claim, added_by, began_by,
+      added_at, source_id, completed_at, completed_by,
+      cancelled, trashed_at, comment_count, spent, notes from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('viewer')))
         and (trashed_at is null or trashed_at > current_setting('duebook.now')::timestamptz - interval '30 days')
       order by case when section is not null then array_position((select sections from duebook.lists where id = list_id), section) end
@@ -2262,6 +2322,7 @@ end $$;
 grant execute on function duebook.page_by_age to authenticated;
 
 -- schema/reading/page_by_due.sql
+-- On the agenda, the caller's order of Today goes before all else.
 -- Open todos by due (days before times), priority and order added; then closed ones, newest first.
 -- Only the completions that the first page saw count for the order, so a todo completed meanwhile keeps its place.
 create or replace function duebook.page_by_due(
@@ -2270,11 +2331,13 @@ returns duebook.todo_page language plpgsql stable set search_path = '' as $$
 declare
   zone text := current_setting('duebook.timezone');
   closed_until timestamptz := coalesce(bookmark ->> 'closed_until', '9999-01-01');
+  planned bigint[] := case when filter ? 'started' and filter @? '$.days.*.dated_to' then (duebook.day_order(clock)).positions end;
   page duebook.todo_page;
 begin
   -- The bookmark is a row without an id, so that it gets its sort key in the same way.
   with keyed as materialized (
     select id, closed_at, closed_at is not null as closed, position,
+      coalesce(array_position(planned, position), 2147483647) as place,
       coalesce(-date_part('epoch', closed_at), date_part('epoch', coalesce(due_at, due_on::timestamp at time zone zone)),
         'infinity') as moment,
       closed_at is null and due_at is not null as timed,
@@ -2289,9 +2352,9 @@ begin
   )
   select count(id), max(closed_at), array(
     select id from keyed
-    where bookmark is null or (closed, moment, timed, priority, position) >
-      (select closed, moment, timed, priority, position from keyed where id is null)
-    order by closed, moment, timed, priority, position limit size)
+    where bookmark is null or (closed, place, moment, timed, priority, position) >
+      (select closed, place, moment, timed, priority, position from keyed where id is null)
+    order by closed, place, moment, timed, priority, position limit size)
   into page.total, page.last_completion, page.ids from keyed;
   return page;
 end $$;
@@ -2406,6 +2469,54 @@ end $$;
 
 grant execute on function duebook.read_export_page to authenticated;
 
+-- schema/reading/read_report.sql
+-- Completions and logged minutes between two days, summed by what `by` needs. It is planned for each call, so that only
+-- a report by tag reads the completed todos themselves: the others count in an index.
+create or replace function duebook.read_report(request jsonb) returns json
+language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
+declare
+  clock timestamptz := current_setting('duebook.now');
+  zone text := current_setting('duebook.timezone');
+  days jsonb := request -> 'days' -> (clock at time zone zone)::date::text;
+  first_day date := days ->> 'first';
+  last_day date := days ->> 'last';
+  begins timestamptz := first_day::timestamp at time zone zone;
+  ends timestamptz := (last_day + 1)::timestamp at time zone zone;
+  scope duebook.todo_scope := duebook.scope_for(request -> 'filter', clock);
+  list_ids text[] := scope.list_ids;
+  grouped text := request ->> 'by';
+  with_people boolean := request -> 'with_people';
+  sums json;
+begin
+  select json_agg(s) into sums from (
+    select case when with_people or grouped = 'list' then list_id end as list_id, case when with_people then completed_by end as user_id,
+      case when grouped = 'day' then (open_until at time zone zone)::date end as day, case when grouped = 'tag' then tags end as tags,
+      count(*) as completed, 0 as spent
+    from duebook.todos where list_id = any (list_ids) and open_until >= begins and open_until < ends and not cancelled
+    group by 1, 2, 3, 4
+    union all
+    select list_id, author_id, case when grouped = 'day' then day end, case when grouped = 'tag' then tags end, 0, sum(minutes)
+    from duebook.time_entries where list_id = any (list_ids) and day between first_day and last_day
+    group by 1, 2, 3, 4) s;
+  return json_build_object('lists', scope.lists, 'sums', coalesce(sums, '[]'),
+    'never_shared', array(select id from duebook.lists where not shared));
+end $$;
+
+grant execute on function duebook.read_report to authenticated;
+
+-- schema/reading/read_time_entries.sql
+-- The next `limit` time entries of the caller's lists, by day, `after` a day and a position.
+create or replace function duebook.read_time_entries(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return json_build_object('lists', duebook.read_my_lists('{}'), 'entries', array(
+    select to_json(e) from duebook.time_entries e
+    where list_id = any (array(select duebook.my_list_ids('viewer')))
+      and (day, position) > ((request #>> '{after,0}')::date, (request #>> '{after,1}')::bigint)
+    order by day, position limit (request -> 'limit')::integer));
+end $$;
+
+grant execute on function duebook.read_time_entries to authenticated;
+
 -- schema/reading/read_todos.sql
 -- One page of todos, with what showing them needs: their parents and blockers, their comments, and the lists.
 create or replace function duebook.read_todos(request jsonb) returns json language plpgsql stable set search_path = '' as $$
@@ -2452,7 +2563,8 @@ begin
       nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), parent_id,
       section, rank, nullif(blocked_by, '{}'), assignee_id,
       nullif(rotation, '{}'), claimed_by, claimed_until, completed_at,
-      nullif(cancelled, false), trashed_at, nullif(comment_count, 0)) = 0 then to_json(usual) else to_json(t) end),
+      completed_by, nullif(cancelled, false), trashed_at, nullif(comment_count, 0),
+      spent) = 0 then to_json(usual) else to_json(t) end),
     array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
@@ -2466,7 +2578,8 @@ begin
       excused, streak, parent_id, section,
       position, rank, blocked_by, assignee_id,
       rotation, claimed_by, claimed_until, added_at,
-      completed_at, cancelled, trashed_at, comment_count, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
+      completed_at, completed_by, cancelled, trashed_at,
+      comment_count, spent, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
     lateral (select id, list_id, title, due_on,
       due_at, priority, tags, added_at,
       position, notes) usual;
@@ -2492,6 +2605,7 @@ begin
     'comments', coalesce(case when commented_ids is not null
       then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
         case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end) end, '[]'),
+    'personal', case when request ? 'personal' then duebook.read_personal_settings() end,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(scope.list_ids) end);
 end $$;
 
@@ -3018,6 +3132,7 @@ begin
     began_by = nullif(began_by, gone), floating_for = nullif(floating_for, gone),
     remind_at_floating_for = nullif(remind_at_floating_for, gone), rotation = array_replace(rotation, gone, nobody::uuid)
   where list_id = any (naming_lists) and gone = any (rotation || array[assignee_id, added_by, began_by, floating_for, remind_at_floating_for]);
+  update duebook.todos set completed_by = nobody::uuid where list_id = any (naming_lists) and completed_by = gone;
   update duebook.todos set notify = array_remove(notify, gone), snoozes = nullif(snoozes - gone::text, '{}')
   where list_id = any (naming_lists) and (gone = any (notify) or snoozes ? gone::text);
   update duebook.todos set charged_to = null
@@ -3191,7 +3306,7 @@ begin
       and (original.trashed_at is null or original.trashed_position > coalesce((joined -> copy.list_id)::bigint, -1))
     returning copy.id, original.id as original_id)
   insert into duebook.comments
-  select copied.* from completed join duebook.comments c on c.todo_id = completed.original_id,
+  select copied.* from completed join duebook.comments c on c.todo_id = completed.original_id and c.minutes is null,
     jsonb_populate_record(c, jsonb_build_object('id', gen_random_uuid(), 'todo_id', completed.id)) copied;
   return 'null';
 end $$;
@@ -3203,7 +3318,8 @@ create or replace function duebook.count_comments() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   update duebook.todos t
-  set comment_count = (select count(*) from duebook.comments c where c.todo_id = t.id), changed_at = duebook.writer_clock()
+  set changed_at = duebook.writer_clock(), (comment_count, spent) = (
+    select count(*) - count(c.minutes), sum(c.minutes) from duebook.comments c where c.todo_id = t.id)
   where t.id = any (array(select distinct todo_id from comments));
   return null;
 end $$;
@@ -3390,8 +3506,8 @@ grant execute on function duebook.finish_save to authenticated;
 create or replace function duebook.insert_comments(new_comments jsonb) returns json
 language plpgsql set search_path = '' as $$
 begin
-  insert into duebook.comments (id, todo_id, author_id, text, search, made_at, imported)
-  select id, todo_id, author_id, text, coalesce(search, ''), made_at, coalesce(imported, false)
+  insert into duebook.comments (id, todo_id, author_id, text, search, made_at, imported, minutes, day)
+  select id, todo_id, author_id, text, coalesce(search, ''), made_at, coalesce(imported, false), minutes, day
   from jsonb_populate_recordset(null::duebook.comments, new_comments);
   return 'null';
 end $$;
@@ -3412,9 +3528,9 @@ begin
       next_id, next_digest, parent_id, section,
       rank, blocked_by, assignee_id, rotation,
       turn, claimed_by, claimed_user, claimed_until,
-      added_by, began_by, added_at, source_id,
-      completed_at, cancelled, trashed_at, search,
-      tag_keys, section_key)
+      lapsed_claim, added_by, began_by, added_at,
+      source_id, completed_at, completed_by, cancelled,
+      trashed_at, search, tag_keys, section_key)
   select id, coalesce(position, nextval('duebook.positions')), list_id, title, notes, coalesce(tags, '{}'),
       priority, minutes, due_on, due_at,
       deadline, start, coalesce(someday, false), coalesce(due_shift, 0),
@@ -3425,9 +3541,9 @@ begin
       next_id, next_digest, parent_id, section,
       rank, coalesce(blocked_by, '{}'), assignee_id, coalesce(rotation, '{}'),
       coalesce(turn, 0), claimed_by, claimed_user, claimed_until,
-      added_by, began_by, added_at, source_id,
-      completed_at, coalesce(cancelled, false), trashed_at, search,
-      coalesce(tag_keys, '{}'), section_key
+      lapsed_claim, added_by, began_by, added_at,
+      source_id, completed_at, completed_by, coalesce(cancelled, false),
+      trashed_at, search, coalesce(tag_keys, '{}'), section_key
   from jsonb_populate_recordset(null::duebook.todos, new_todos);
   return 'null';
 end $$;
@@ -3450,6 +3566,8 @@ declare
   earlier json;
   similar_todos json;
   comments json;
+  time_entries json;
+  personal jsonb;
   todos json;
   partly_hidden text[];
   step record;
@@ -3499,6 +3617,14 @@ begin
   end if;
   ids := ids || array_remove(array[earlier ->> 'subject_id'], null);
 
+  if request ? 'personal' then
+    personal := duebook.read_personal_settings() -> 'settings';
+    ids := ids || array_remove(array[personal #>> '{timer,todo_id}'], null)
+      || array(select jsonb_array_elements_text(personal #> '{day order,todo_ids}'));
+  elsif ids <> '{}' then  -- closing a todo stops its timer
+    personal := jsonb_strip_nulls(jsonb_build_object('timer', duebook.personal_setting('timer')));
+  end if;
+
   if ids <> '{}' or request ?| '{links,repeats}' then
     list_ids := list_ids || array(select distinct list_id from duebook.todos where id = any (ids));
     if request ? 'repeats' then
@@ -3516,6 +3642,7 @@ begin
       return json_build_object('lists', lists, 'too_many_notes', true);
     end if;
     select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids,
+      array_agg(t.id) filter (where t.spent is not null and t.completed_at is not null) as timed_ids,
       array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids into step
     from (
       select id, list_id, title, tags,
@@ -3528,13 +3655,17 @@ begin
       next_id, next_digest, parent_id, section,
       position, rank, blocked_by, assignee_id,
       rotation, turn, claimed_by, claimed_user,
-      claimed_until, added_by, began_by, added_at,
-      source_id, completed_at, cancelled, trashed_at,
-      comment_count, left(notes, text_length) as notes from duebook.todos
+      claimed_until, lapsed_claim, added_by, began_by,
+      added_at, source_id, completed_at, completed_by,
+      cancelled, trashed_at, comment_count, spent, left(notes, text_length) as notes from duebook.todos
       where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
     todos := step.json_agg;
     if step.trashed_ids is not null then
       partly_hidden := duebook.partly_hidden_todos(step.trashed_ids);
+    end if;
+    if step.timed_ids is not null then  -- a completion that is sent again must not log its time twice
+      select json_agg(c) into time_entries from duebook.comments c
+      where todo_id = any (step.timed_ids) and made_at > clock - interval '10 minutes' and minutes is not null and (author_id = me) is true;
     end if;
     if step.commented_ids is not null then
       comments := duebook.comments_of(step.commented_ids, 1, (request -> 'cut_length')::integer);
@@ -3545,6 +3676,7 @@ begin
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(list_ids) end,
+    'time_entries', time_entries, 'personal', personal,
     'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 
@@ -3613,6 +3745,24 @@ end $$;
 
 grant execute on function duebook.partly_hidden_todos to authenticated;
 
+-- schema/writing/rename_section_in_filters.sql
+-- Each member's saved filters follow a section to its new name. It tells the caller nothing of them.
+create or replace function duebook.rename_section_in_filters(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+begin
+  update duebook.personal_settings set value = jsonb_set(value, '{where,section}', request -> 'new')
+  where list_id = any (array(
+      select theirs.list_id from duebook.members m join duebook.members theirs using (user_id) where m.list_id = list))
+    and value #>> '{where,list,id}' = list and value #> '{where,section}' = request -> 'old'
+    and list in (select duebook.my_list_ids('editor'))
+    and (select request ->> 'new' = any (sections) and request ->> 'old' <> all (sections) from duebook.lists where id = list);
+  return 'null';
+end $$;
+
+grant execute on function duebook.rename_section_in_filters to authenticated;
+
 -- schema/writing/run_searches.sql
 -- The ids that each of a change's searches finds, best first, and how many more have its words only inside longer ones.
 -- `ids` is all of them, or null once one search finds more than its `most`, or all more than `most_matches`.
@@ -3679,6 +3829,19 @@ end $$;
 
 grant execute on function duebook.save_lists to authenticated;
 
+-- schema/writing/save_personal_settings.sql
+-- Saving, for the caller's own settings: `values` has the changed ones by key, and null for those that go.
+create or replace function duebook.save_personal_settings(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  delete from duebook.personal_settings where list_id = request ->> 'list_id' and request -> 'values' -> key = 'null';
+  insert into duebook.personal_settings
+  select request ->> 'list_id', key, value from jsonb_each(request -> 'values') where value <> 'null'
+  on conflict (list_id, key) do update set value = excluded.value;
+  return 'null';
+end $$;
+
+grant execute on function duebook.save_personal_settings to authenticated;
+
 -- schema/writing/set_own_reminders.sql
 -- All that a viewer may change of a todo: their own snooze, and taking themselves out of `notify`.
 create or replace function duebook.set_own_reminders(request jsonb) returns json
@@ -3737,9 +3900,9 @@ begin
       next_id, next_digest, parent_id, section,
       rank, blocked_by, assignee_id, rotation,
       turn, claimed_by, claimed_user, claimed_until,
-      added_by, began_by, added_at, source_id,
-      completed_at, cancelled, trashed_at, search,
-      tag_keys, section_key) = (
+      lapsed_claim, added_by, began_by, added_at,
+      source_id, completed_at, completed_by, cancelled,
+      trashed_at, search, tag_keys, section_key) = (
     select case when patch ? 'list_id' then new.list_id else t.list_id end, case when patch ? 'title' then new.title else t.title end, case when patch ? 'notes' then new.notes else t.notes end, case when patch ? 'tags' then new.tags else t.tags end,
       case when patch ? 'priority' then new.priority else t.priority end, case when patch ? 'minutes' then new.minutes else t.minutes end, case when patch ? 'due_on' then new.due_on else t.due_on end, case when patch ? 'due_at' then new.due_at else t.due_at end,
       case when patch ? 'deadline' then new.deadline else t.deadline end, case when patch ? 'start' then new.start else t.start end, case when patch ? 'someday' then new.someday else t.someday end, case when patch ? 'due_shift' then new.due_shift else t.due_shift end,
@@ -3750,9 +3913,9 @@ begin
       case when patch ? 'next_id' then new.next_id else t.next_id end, case when patch ? 'next_digest' then new.next_digest else t.next_digest end, case when patch ? 'parent_id' then new.parent_id else t.parent_id end, case when patch ? 'section' then new.section else t.section end,
       case when patch ? 'rank' then new.rank else t.rank end, case when patch ? 'blocked_by' then new.blocked_by else t.blocked_by end, case when patch ? 'assignee_id' then new.assignee_id else t.assignee_id end, case when patch ? 'rotation' then new.rotation else t.rotation end,
       case when patch ? 'turn' then new.turn else t.turn end, case when patch ? 'claimed_by' then new.claimed_by else t.claimed_by end, case when patch ? 'claimed_user' then new.claimed_user else t.claimed_user end, case when patch ? 'claimed_until' then new.claimed_until else t.claimed_until end,
-      case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'added_at' then new.added_at else t.added_at end, case when patch ? 'source_id' then new.source_id else t.source_id end,
-      case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end, case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'search' then new.search else t.search end,
-      case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
+      case when patch ? 'lapsed_claim' then new.lapsed_claim else t.lapsed_claim end, case when patch ? 'added_by' then new.added_by else t.added_by end, case when patch ? 'began_by' then new.began_by else t.began_by end, case when patch ? 'added_at' then new.added_at else t.added_at end,
+      case when patch ? 'source_id' then new.source_id else t.source_id end, case when patch ? 'completed_at' then new.completed_at else t.completed_at end, case when patch ? 'completed_by' then new.completed_by else t.completed_by end, case when patch ? 'cancelled' then new.cancelled else t.cancelled end,
+      case when patch ? 'trashed_at' then new.trashed_at else t.trashed_at end, case when patch ? 'search' then new.search else t.search end, case when patch ? 'tag_keys' then new.tag_keys else t.tag_keys end, case when patch ? 'section_key' then new.section_key else t.section_key end
     from (select patches -> t.id as patch offset 0) p, jsonb_populate_record(null::duebook.todos, patch) new)
   where t.id = any (ids);
   get diagnostics written = row_count;
@@ -3809,6 +3972,15 @@ from duebook.members m join duebook.lists l on l.id = m.list_id
 where m.user_id = (select duebook.me());
 
 grant select on duebook.my_lists to authenticated;
+
+-- schema/reading/time_entries.sql
+-- The time logged on todos outside the trash. `offset 0` starts from the few todos that have any, which an index knows.
+create or replace view duebook.time_entries with (security_invoker) as
+select t.list_id, t.title, t.section, t.tags, c.author_id, c.day, c.minutes, c.text, c.position
+from duebook.todos t, lateral (select * from duebook.comments where todo_id = t.id and minutes is not null offset 0) c
+where t.spent is not null and t.open_until > '-infinity';
+
+grant select on duebook.time_entries to authenticated;
 
 -- end of schema/
 

@@ -27,7 +27,14 @@ export type Verb =
   | "unarchived_list"
   | "deleted_list"
   | "restored_list"
-  | "changed_settings";
+  | "changed_settings"
+  | "logged_time"
+  | "unlogged_time"
+  | "planned_day"
+  | "started_timer"
+  | "stopped_timer"
+  | "saved_filter"
+  | "deleted_filter";
 
 export interface AppTask {
   id: string;
@@ -55,6 +62,7 @@ export interface AppTask {
   more_notes?: boolean;
   cancelled?: boolean;
   trashed?: boolean;
+  spent?: number;
   streak?: number;
   missed?: number;
   subtasks_done?: number;
@@ -63,6 +71,7 @@ export interface AppTask {
   assignee_id?: string;
   series_day?: string;
   completed_at?: string;
+  completed_by_id?: string;
   claimed_until?: string;
   rotate_ids?: string[];
   notify_ids?: string[];
