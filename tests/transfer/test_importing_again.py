@@ -11,13 +11,10 @@ from duebook.domain.file_formats import EXPORT_FILE_TYPES
 from tests.formats import samples
 from tests.formats.helpers import BERLIN, calendar
 from tests.support.calls import edit, ids_by_title, share
+from tests.transfer.helpers import added
 from tests.web.visitor import text_of
 
 GARDEN = "# Garden\n- [ ] Dig 📅 2027-03-01\n  - [ ] Borrow a spade\n- [x] Rake\n"
-
-
-def added(user, text, **arguments):
-    return [task["title"] for task in user.call("import_todos", text=text, **arguments).tasks]
 
 
 @pytest.mark.parametrize("name", samples.BY_FORMAT)

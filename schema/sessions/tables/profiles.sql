@@ -5,6 +5,7 @@ create table duebook.profiles (
   named_at timestamptz,
   irreversible_position bigint,  -- of their last step that undo does not cover, in the order of all changes
   timezone text,
+  row_ids_since bigint not null default 0,  -- todos before this position may be from a release that did not know rows by id
   feed_hash bytea unique,
   digest time,
   email_reminders boolean not null default true,

@@ -7,25 +7,31 @@ from anyio import to_thread
 
 from duebook.db.calls import Call, Function
 from duebook.db.runner import BaseRepository
-from duebook.domain.import_types import DUEBOOK_SOURCE
+from duebook.domain.import_types import DUEBOOK_SOURCE, ImportMatches
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
 _PAGE_BYTES = 4_000_000
 _MOST_TITLES = 2_000
 
-_FIND_MATCHES = Function[list[Todo]]("find_import_matches", list[Todo])
+_FIND_MATCHES = Function[ImportMatches]("find_import_matches", ImportMatches)
+_SAVE_MATCHES = Function[None]("save_import_matches")
 _OPEN_EXPORT = Function[list[TodoList]]("open_export_cursor", list[TodoList])
 _READ_EXPORT = Function[None]("read_export_page")  # decoded where it is written out
 _SET_FEED = Function[None]("set_feed")
 
 
 class Transfer(BaseRepository):
-    async def find_import_matches(self, todos: list[Todo], list_ids: Iterable[str]) -> list[Todo]:
-        """All that could be the same as one of `todos`, which are bound for these lists, in the order added."""
+    async def find_import_matches(self, todos: list[Todo], list_ids: Iterable[str]) -> ImportMatches:
+        """All that could be the same as one of `todos`, which are bound for these lists."""
         call = await to_thread.run_sync(_matches_request, todos, list(list_ids))
         (value,) = (await self._runner.run(call)).values
         return _FIND_MATCHES.result(value)
+
+    async def save_import_matches(self, source_ids: dict[str, str]) -> None:
+        """By the ids of their todos. It changes no todo, so it is outside history."""
+        async with self._runner.transaction() as runner:
+            await runner.call(_SAVE_MATCHES, source_ids, writes=True)
 
     async def read_account(self, into: IO[bytes]) -> Workspace:
         """Writes a line of JSON for each page of todos, in the lists' own order: pairs of a todo and its comments."""

@@ -51,6 +51,15 @@ class ParsedFile(Struct, tag=True):
     columns: list[Column] = []  # of a plain table
     due_from_today: set[str] = set()  # todos whose due would be another on another day, such as "in 5 days"
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
+    earlier_lists: dict[str, str] = {}  # by todo, the list that releases without row ids put it in, if that is another
+
+
+class ImportMatches(Struct):
+    """The stored todos that a file's may be the same as, in the order added."""
+
+    todos: list[Todo]
+    source_ids: dict[str, list[str]]  # by todo, those of the rows that matched it in the user's earlier imports
+    row_ids_since: int  # a todo before this position may be from a release without row ids
 
 
 class AmbiguousDates(Refused):

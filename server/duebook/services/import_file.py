@@ -104,6 +104,8 @@ async def import_todos(
         imported.comments = [item for piece in pieces for item in piece if isinstance(item, Comment)]
         progress(f"{'Comparing' if preview else 'Saving'} {count_of(len(imported.todos), 'todo')}", 0, None)
         outcome, merge = await _store(repository, imported, source.into_list, preview)
+    if merge.matched_rows and not preview:
+        await repository.transfer.save_import_matches(merge.matched_rows)
     if outcome.change and imported.timezone and not outcome.workspace.profile.timezone:
         await adopt_zone(repository, imported.timezone)
         outcome.workspace.profile.timezone = imported.timezone

@@ -76,6 +76,7 @@ class _Headings:
 
     def place(self, entry: Entry) -> None:
         entry.list_name, entry.section, self._used = self._list_name, self._section, len(self._around)
+        entry.earlier_list = self._around[-1][1] if len(self._around) > 1 else None
 
 
 def read(text: str, context: ImportContext) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,10 +11,12 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.pauses import excuse_past
 from duebook.domain.edits.scheduling import pin_to_zone
 from duebook.domain.edits.sections import ensure_section
-from duebook.domain.import_types import DUEBOOK_SOURCE, ParsedFile, is_others_row
+from duebook.domain.import_types import DUEBOOK_SOURCE, ImportMatches, ParsedFile, is_others_row
 from duebook.domain.messages import Message
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
+
+_EARLIER = "earlier"  # marks the keys of todos that a release without row ids may have imported
 
 
 class _Candidates:
@@ -39,7 +42,10 @@ class Merge:
     def __init__(self, imported: ParsedFile, workspace: Workspace) -> None:
         self._imported, self._workspace = imported, workspace
         self._target_lists = _target_lists(imported.lists, workspace)
-        self.stored_list_ids = [home.id for home in self._target_lists.values() if home.id in workspace.lists]
+        self._earlier_lists = {name: workspace.find_list(name) for name in set(imported.earlier_lists.values())}
+        homes = filter(None, (*self._target_lists.values(), *self._earlier_lists.values()))
+        self.stored_list_ids = [home.id for home in homes if home.id in workspace.lists]
+        self.matched_rows: dict[str, str] = {}  # the source ids of rows that matched by what they say, by their todos
         self._same: dict[str, Todo] = {}  # by the id of the file's todo
         self._list_ids: dict[str, str] = {}  # where each of the file's todos is, or will be
         self.stored_parent_ids: tuple[str, ...] = ()  # of new subtasks: the draft must hold them
@@ -47,10 +53,10 @@ class Merge:
         self._differences: list[Message] = []  # how those differ now from the file
         self.new: list[Todo] = []
 
-    def compare(self, stored: list[Todo]) -> None:
+    def compare(self, stored: ImportMatches) -> None:
         """The same `source_id`; or else equal list, parent, title, due and completion. Each matches one."""
         todos = self._imported.todos
-        candidates = _Candidates(stored, self._keys)
+        candidates = _Candidates(stored.todos, partial(self._keys, stored))
         # Of equal rows, a ticked one goes to a todo that is ticked.
         for other_tick in (False, True):
             for todo in todos:
@@ -59,10 +65,9 @@ class Merge:
         for todo in todos:
             parent = self._same.get(todo.parent_id or "")
             list_id = self._list_ids[todo.parent_id] if todo.parent_id else self._target_lists[todo.list_id].id
-            if stored and todo.id not in self._same and (parent or not todo.parent_id):
-                keys = self._content_keys(todo, list_id, parent.id if parent else None)
-                if found := candidates.take(*keys[: 2 if todo.id in self._imported.due_from_today else 1]):
-                    self._same[todo.id] = found
+            may_match = stored.todos and todo.id not in self._same and (parent or not todo.parent_id)
+            if may_match and (found := candidates.take(*self._wanted_content(todo, list_id, parent))):
+                self._same[todo.id], self.matched_rows[found.id] = found, todo.source_id or ""
             self._list_ids[todo.id] = self._same[todo.id].list_id if todo.id in self._same else list_id
         self.already_there = [todo for todo in todos if todo.id in self._same]
         for todo in self.already_there:
@@ -71,12 +76,23 @@ class Merge:
         parents = (self._same.get(todo.parent_id or "") for todo in todos if todo.id not in self._same)
         self.stored_parent_ids = tuple(sorted({parent.id for parent in parents if parent}))
 
-    def _keys(self, todo: Todo) -> list[Hashable]:
+    def _keys(self, stored: ImportMatches, todo: Todo) -> list[Hashable]:
         """Another member's row may be one of their own "Inbox", so it counts only in the list that it is in now."""
         only_in = todo.list_id if is_others_row(todo, self._workspace.profile.user_id) else None
-        sources = ((DUEBOOK_SOURCE + todo.id, None), (todo.source_id, only_in))
+        sources = [(DUEBOOK_SOURCE + todo.id, None), (todo.source_id, only_in)]
+        sources += [(each, None) for each in stored.source_ids.get(todo.id, ())]
         ids = [(*source, bool(todo.trashed_at), bool(todo.completed_at)) for source in sources if source[0]]
-        return [*ids, *self._content_keys(todo, todo.list_id, todo.parent_id)]
+        content = self._content_keys(todo, todo.list_id, todo.parent_id)
+        is_earlier = (todo.position or 0) < stored.row_ids_since
+        return [*ids, *content, *((_EARLIER, key) for key in content if is_earlier)]
+
+    def _wanted_content(self, todo: Todo, list_id: str, parent: Todo | None) -> list[Hashable]:
+        """In its own list, or else in the one where an earlier release would have put it."""
+        count = 2 if todo.id in self._imported.due_from_today else 1
+        keys = self._content_keys(todo, list_id, parent.id if parent else None)[:count]
+        if not parent and (earlier := self._earlier_lists.get(self._imported.earlier_lists.get(todo.id, ""))):
+            keys += [(_EARLIER, key) for key in self._content_keys(todo, earlier.id, None)[:count]]
+        return keys
 
     def _wanted_ids(self, todo: Todo, other_tick: bool) -> list[Hashable]:
         """What lies in the trash is no reason to leave out a todo that does not."""

@@ -20,6 +20,7 @@ from duebook.domain.import_types import (
     is_duebook_json,
 )
 from duebook.domain.text import listed, quoted, storable
+from duebook.domain.todo import INBOX
 from duebook.domain.workspace import Workspace
 from duebook.formats.apps import duebook_json, format_module, notion, spreadsheet
 from duebook.formats.pipeline.archives import ArchiveReader, Member, is_workbook
@@ -231,7 +232,8 @@ class _Upload:
         if stand_in := part.sheet or (context.file_stem if is_a_list else ""):
             context.stand_in_lists.add(stand_in)
             for entry in context.entries[first:]:
-                entry.list_name = entry.list_name or stand_in
+                if not entry.list_name:
+                    entry.list_name, entry.earlier_list = stand_in, None if part.sheet else INBOX
         return name
 
 

@@ -42,6 +42,7 @@ class Entry(Struct, gc=False):
 
     title: str = ""
     list_name: str = ""
+    earlier_list: str | None = None  # where releases without row ids put it, if that is elsewhere
     section: str | None = None
     order: float | None = None  # its place in the list, where the file is not in that order
     source_id: str | None = None  # only an id that the app keeps from one export to the next

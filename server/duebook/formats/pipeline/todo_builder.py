@@ -120,6 +120,8 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
             for part in set_notes(todo, entry, depths[index], context):
                 part.source_id = _row_id(todo.source_id or "", part.title)
                 imported.todos.append(part)
+        if entry.earlier_list and not into_list:
+            imported.earlier_lists[todo.id] = truncate(one_line(entry.earlier_list), limits.NAME_CHARACTERS)
         if entry.due_from_today:
             imported.due_from_today.add(todo.id)
         if entry.next_untouched and todo.next_id:
