@@ -7,6 +7,9 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
+# What an idle server asks by itself, which is no part of any call.
+_POLLS = (b"exchange_deliveries", b"queue_timed_events")
+
 
 class DelayProxy:
     """A round trip is counted whenever a client speaks first, or again after hearing from Postgres."""
@@ -35,7 +38,7 @@ class DelayProxy:
 
         def ask(data: bytes) -> None:
             nonlocal answered
-            self.round_trips += answered
+            self.round_trips += answered and not any(poll in data for poll in _POLLS)
             answered = False
             to_postgres.write(data)
 

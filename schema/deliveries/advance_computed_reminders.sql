@@ -21,6 +21,12 @@ begin
     where (select true from duebook.profiles where user_id = ring.user_id)
     on conflict (user_id, todo_id, kind, comment_id) do update set (moment, through, is_last, sender_id, ring_at)
       = (excluded.moment, excluded.through, excluded.is_last, excluded.sender_id, excluded.ring_at);
+
+    -- An overdue repeat falls due again at each later time of its series.
+    perform duebook.queue_events(subscription, array[step.todo_id], null, null, ring.moment)
+    from jsonb_populate_recordset(null::duebook.notifications, step.rings) ring, lateral (
+      select s as subscription from duebook.subscriptions s where user_id = ring.user_id and event = 'todo.due' for key share skip locked) due
+    where ring.moment = ring.through and (select due_at is not null from duebook.todos where id = step.todo_id);
   end loop;
   return 'null';
 end $$;

@@ -9,6 +9,8 @@ declare
   delivery duebook.deliveries;
   composed jsonb;
   leased jsonb[] := '{}';
+  events jsonb[] := '{}';
+  subscribers uuid[];  -- a user for each event in flight
   dropped_some boolean := false;
 begin
   if request -> 'reports' = '[]' and not exists (
@@ -29,6 +31,12 @@ begin
     end if;
   end loop;
 
+  -- Whoever subscribes chooses the receiver, so one user's slow ones get only eight of a sender's places.
+  -- A lease from longer ago than an attempt may take is a dead sender's.
+  subscribers := array(
+    select user_id from duebook.deliveries
+    where route = 'webhook' and push_key = '' and try_at > leased_until - interval '6 seconds' and in_flight);
+
   for capacity in select * from jsonb_to_recordset(request -> 'capacity') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
     for delivery in
       select * from duebook.deliveries d
@@ -36,19 +44,33 @@ begin
         select count(*) = 0 from duebook.deliveries other
         where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
           and other.in_flight and other.try_at > clock)
+        and (d.subscription_id is null or cardinality(array_positions(subscribers, d.user_id)) < 8)
       order by d.try_at limit least(capacity.free, duebook.emails_left(capacity.per_day, clock)) for update skip locked
     loop
-      composed := duebook.compose_delivery(delivery, clock);
+      if delivery.subscription_id is null then
+        composed := duebook.compose_delivery(delivery, clock);
+      elsif (case when cardinality(array_positions(subscribers, delivery.user_id)) < 8 then duebook.admit_event(delivery, clock) end) then
+        composed := duebook.compose_event(delivery, clock);
+      else
+        dropped_some := true;
+        continue;
+      end if;
+
       if composed is null then
         perform duebook.end_delivery(delivery.id, 'dropped', clock);
         dropped_some := true;
-      else
-        update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+        continue;
+      end if;
+      update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+      if delivery.subscription_id is null then
         leased := leased || composed;
+      else
+        events := events || composed;
+        subscribers := subscribers || delivery.user_id;
       end if;
     end loop;
   end loop;
-  return json_build_object('deliveries', leased, 'dropped_some', dropped_some);
+  return json_build_object('deliveries', leased, 'events', events, 'dropped_some', dropped_some);
 end $$;
 
 grant execute on function duebook.exchange_deliveries to duebook_server;

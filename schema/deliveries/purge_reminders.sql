@@ -12,6 +12,7 @@ begin
     ('deliveries', 'rings_at < $1 - interval ''24 hours'''),
     ('email_counts', 'hour < $1 - interval ''48 hours'''),
     ('reminder_links', 'expires_at < $1'),
+    ('subscriptions', 'expires_at < $1'),
     ('rate_limits', 'full_at < $1')
   loop
     execute format('delete from duebook.%1$I where ctid = any (array(

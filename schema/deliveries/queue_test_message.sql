@@ -3,8 +3,10 @@ create or replace function duebook.queue_test_message(request jsonb) returns jso
 language plpgsql security definer set search_path = '' as $$
 declare
   clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
-  message uuid := duebook.queue_message(duebook.me(), '[]', clock, clock);
+  message uuid;
 begin
+  perform duebook.require_right('account');
+  message := duebook.queue_message(duebook.me(), '[]', clock, clock);
   update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;
   return 'null';
 end $$;

@@ -32,6 +32,7 @@ begin
     set_config('duebook.token_list', coalesce(token_list, ''), true),
     set_config('duebook.action', '', true),
     set_config('duebook.from_app', '', true),
+    set_config('duebook.watched', '', true),
     set_config('duebook.zone_changed', 'off', true),
     set_config('role', 'authenticated', true);
   return json_build_object(

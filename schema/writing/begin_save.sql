@@ -16,6 +16,7 @@ begin
   then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
+  perform duebook.watch_lists(plan -> 'locks' -> 'list_ids');
 
   if settings is not null then
     if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then

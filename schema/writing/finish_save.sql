@@ -34,6 +34,9 @@ begin
       part ->> 'summary', part -> 'outline', part -> 'before', part -> 'after'
     from jsonb_array_elements(plan -> 'parts') part;
   end if;
+  if current_setting('duebook.watched', true) <> '' then
+    perform duebook.record_events(plan -> 'parts');
+  end if;
   return 'null';
 end $$;
 

@@ -14,7 +14,7 @@ def ringing(_ringing, clock):
     """The clock starts at noon UTC on Saturday 2027-01-02."""
     _ringing.clock = clock
     yield _ringing
-    for table in ("reminders", "computed_reminders", "notifications", "daily_summaries", "deliveries"):
+    for table in ("reminders", "computed_reminders", "notifications", "daily_summaries", "subscriptions", "deliveries"):
         _ringing.sql(f"delete from duebook.{table}")
 
 

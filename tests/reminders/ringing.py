@@ -22,6 +22,7 @@ _NEXT_WORK = """
       union all select ring_at from duebook.notifications
       union all select wake_at from duebook.computed_reminders
       union all select ring_at from duebook.daily_summaries
+      union all select date_trunc('minute', checked_at) + interval '1 minute' from duebook.subscriptions
       union all select case when in_flight then 'epoch' else try_at end from duebook.deliveries
         where push_key in ('', %s)
     ) work

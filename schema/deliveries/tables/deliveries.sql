@@ -1,10 +1,10 @@
--- A message on its way to one device, or by email. It names todos, which are read only as it is sent.
+-- A message on its way to one device, by email, or to a webhook. It names todos, which are read only as it is sent.
 create table duebook.deliveries (
   id bigint generated always as identity primary key,
   message_id uuid not null,
   user_id uuid not null references duebook.profiles on delete cascade,
-  device_id uuid references duebook.devices on delete cascade,  -- null for the email
-  route text not null,  -- the device's service, or 'email'
+  device_id uuid references duebook.devices on delete cascade,  -- null for the email, and for an event
+  route text not null,  -- the device's service, 'email' or 'webhook'
   push_key text not null,  -- the device's, or empty
   items jsonb not null,
   more integer not null,  -- how many items were left out

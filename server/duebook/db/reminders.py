@@ -9,6 +9,7 @@ from duebook.db.calls import Function
 from duebook.db.database import Database
 from duebook.domain.computed_reminders import ComputedReminder, ReminderStep
 from duebook.domain.daily_summary import DailySummary, SummaryStep
+from duebook.domain.events import EventDelivery
 from duebook.domain.reminders import Delivery, LinkedTodo, Outcome
 
 
@@ -30,7 +31,8 @@ class Report(Struct):
 
 class Leased(Struct):
     deliveries: list[Delivery] = []
-    dropped_some: bool = False  # they had nothing left to say, so more may be waiting than were leased
+    events: list[EventDelivery] = []
+    dropped_some: bool = False  # or passed them over, so more may be waiting than were leased
 
 
 class DueWork(Struct):
@@ -41,6 +43,7 @@ class DueWork(Struct):
 
 _READ_DUE = Function[DueWork]("read_due_work", DueWork)
 _QUEUE_DUE = Function[bool]("queue_due_messages", bool)
+_QUEUE_TIMED_EVENTS = Function[bool]("queue_timed_events", bool)
 _ADVANCE_COMPUTED = Function[None]("advance_computed_reminders")
 _PIN_LINK = Function[None]("pin_reminder_link")
 _ADVANCE_SUMMARIES = Function[None]("advance_daily_summaries")
@@ -60,6 +63,10 @@ class ReminderQueue:
     async def queue_due(self, now: datetime, batch: int) -> bool:
         """Whether anything was due."""
         return await self._call(_QUEUE_DUE, {"now": now, "batch": batch}, queue="gather")
+
+    async def queue_timed_events(self, batch: int) -> bool:
+        """Whether any subscription was checked."""
+        return await self._call(_QUEUE_TIMED_EVENTS, {"now": self.clock(), "batch": batch}, queue="gather")
 
     async def advance_computed(self, steps: Sequence[ReminderStep]) -> None:
         await self._call(_ADVANCE_COMPUTED, {"steps": steps}, queue="gather")

@@ -16,6 +16,7 @@ from duebook.db.personal_tokens import PersonalTokens
 from duebook.db.reports import Reports
 from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
+from duebook.db.subscriptions import Subscriptions
 from duebook.db.transfer import Transfer
 from duebook.domain.caller import RequestContext, TokenCaller
 from duebook.domain.workspace import Workspace, member_handle
@@ -38,6 +39,7 @@ class Repository:
         self.personal_tokens = PersonalTokens(runner)
         self.own_reminders = OwnReminders(runner)
         self.devices = Devices(runner)
+        self.subscriptions = Subscriptions(runner)
 
     def using(self, request_context: RequestContext) -> Repository:
         return Repository(self._runner.using(request_context))

@@ -18,6 +18,7 @@ from duebook.domain.caller import Caller
 from duebook.domain.errors import Refused, SessionEnded, Unavailable
 from duebook.mcp_server.call_log import observe_call
 from duebook.mcp_server.context import ToolContext
+from duebook.mcp_server.events import offer_events
 from duebook.mcp_server.fast_path import FastPath
 from duebook.mcp_server.origins import Origins
 from duebook.mcp_server.server import Request, build_server
@@ -72,6 +73,7 @@ class McpEndpoint:
         self._state = state
         self._origins = Origins(state.settings)
         server = build_server(_context_of)
+        offer_events(server, _context_of)
         self._fast_path = FastPath(server)
         self.transport = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
 

@@ -1,4 +1,4 @@
-"""The one way to fetch an address that someone else chose: a client's metadata, a push endpoint, an attached file.
+"""The one way to fetch an address that someone else chose: a client's metadata, a push endpoint, a webhook, a file.
 
 It speaks HTTPS to public addresses only, follows no redirect, keeps no cookie and uses no proxy. The address is
 checked where the socket is opened, so a name cannot answer one thing to the check and another to the connection.
@@ -20,7 +20,7 @@ Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
 AddressRule = Callable[[Address], bool]
 
-_CONNECTIONS = 100
+_CONNECTIONS = 128
 _SECONDS_BEFORE_NEXT_ADDRESS = 3
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")

@@ -1,10 +1,14 @@
-"""What the sender asks of a way to reach people."""
+"""What the sender asks of a way to reach people or agents."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import NamedTuple, Protocol
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple, Protocol, TypeVar
 
-from duebook.domain.reminders import Delivery, Outcome
+from duebook.domain.reminders import Outcome
+
+Sent = TypeVar("Sent", contravariant=True)
 
 
 class Result(NamedTuple):
@@ -17,7 +21,15 @@ class Result(NamedTuple):
 SENT = Result("sent")
 
 
-class Channel(Protocol):
+def seconds_to_wait(retry_after: str) -> float:
+    with suppress(ValueError, TypeError, OverflowError):
+        if retry_after.isdigit():
+            return float(retry_after)
+        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+    return 0
+
+
+class Channel(Protocol[Sent]):
     per_day: int | None  # how many messages all senders together may send through it
 
     @property
@@ -26,9 +38,9 @@ class Channel(Protocol):
 
     @property
     def push_key(self) -> str:
-        """It gets only deliveries that are bound to this key. Those by email are bound to the empty one."""
+        """It gets only deliveries that are bound to this key. Emails and events are bound to the empty one."""
 
-    async def send(self, delivery: Delivery, now: datetime) -> Result:
+    async def send(self, delivery: Sent, now: datetime) -> Result:
         """Must end well within the sender's lease."""
 
     async def close_idle(self) -> None:

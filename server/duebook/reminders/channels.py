@@ -1,14 +1,15 @@
 """The channels that a process has, by its settings."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from duebook.domain.reminders import AvailableChannels
+from duebook.domain.reminders import AvailableChannels, Delivery
 from duebook.network.guarded_client import GuardedClient
 from duebook.reminders.channel import Channel
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.reminders.vapid import VapidKey
 from duebook.reminders.web_push import PushChannel
+from duebook.reminders.webhook import WebhookChannel
 
 if TYPE_CHECKING:
     from duebook.reminders.email import Email
@@ -27,7 +28,7 @@ class Channels:
         show_email: ShowEmail | None = None,
     ) -> None:
         self.push: PushChannel | None = None
-        self.email: Channel | None = None
+        self.email: Channel[Delivery] | None = None
         if settings and (key := settings.duebook_vapid_key):
             hosts = settings.duebook_push_hosts.split(",")
             self.push = PushChannel(VapidKey(key.get_secret_value()), hosts, public_url, guarded)
@@ -40,7 +41,8 @@ class Channels:
 
             url = settings.duebook_smtp_url.get_secret_value()
             self.email = SmtpChannel(url, settings.duebook_mail_from, public_url, settings.duebook_mail_per_day)
-        self.all: list[Channel] = [channel for channel in (self.push, self.email) if channel]
+        webhooks = settings and WebhookChannel(guarded)
+        self.all: list[Channel[Any]] = [channel for channel in (self.push, self.email, webhooks) if channel]
         push_key = self.push.push_key if self.push else None
         self.available = AvailableChannels(
             public_url, push_key, "printed" if show_email else "sent" if self.email else None

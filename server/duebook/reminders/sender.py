@@ -11,6 +11,7 @@ from collections import Counter as Tally
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from prometheus_client import Counter, Histogram
 
@@ -18,6 +19,7 @@ from duebook.db.reminders import Capacity, ReminderQueue, Report
 from duebook.domain.computed_reminders import ComputedReminder, ReminderStep, advance
 from duebook.domain.daily_summary import next_step
 from duebook.domain.errors import DuebookError
+from duebook.domain.events import WEBHOOK, EventDelivery
 from duebook.domain.reminders import MAX_LATENESS, Delivery
 from duebook.logs import log
 from duebook.network.metrics import SECONDS_BUCKETS
@@ -26,7 +28,7 @@ from duebook.reminders.pacing import Pace
 
 POLL_SECONDS = 1.0
 LEASE = timedelta(seconds=60)
-# Four dead push services together still leave the guarded client some of its 100 connections.
+# Four dead push services and the webhooks together still leave the guarded client some of its connections.
 IN_FLIGHT_PER_ROUTE = 24
 
 _BATCH = 100
@@ -50,7 +52,7 @@ def back_off(attempt: int, asked_seconds: float = 0) -> timedelta:
 
 
 class Sender:
-    def __init__(self, queue: ReminderQueue, channels: Sequence[Channel]) -> None:
+    def __init__(self, queue: ReminderQueue, channels: Sequence[Channel[Any]]) -> None:
         self._queue, self._channels, self._clock = queue, channels, queue.clock
         self._by_route = {route: channel for channel in channels for route in channel.routes}
         self._paces = {route: Pace() for route in self._by_route}
@@ -62,10 +64,12 @@ class Sender:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """With no channel it only purges, and leaves what is due to a process that has one."""
+        """It leaves what is due to a process that has a channel for it. With none, it only purges."""
         chores = [asyncio.create_task(_repeat(self._queue.purge, _PURGE_SECONDS))]
-        if self._channels:
+        if self._by_route.keys() - {WEBHOOK}:
             chores.append(asyncio.create_task(_repeat(self._queue_due, POLL_SECONDS)))
+        if WEBHOOK in self._by_route:
+            chores.append(asyncio.create_task(_repeat(self._queue_timed_events, 5 * POLL_SECONDS)))
         delivering = [asyncio.create_task(self._keep_delivering())] if self._channels else []
         try:
             yield
@@ -90,6 +94,9 @@ class Sender:
         if found_some := await self._queue.queue_due(due.now, _BATCH) or bool(due.summaries or due.computed):
             self._has_work.set()
         return found_some
+
+    async def _queue_timed_events(self) -> bool:
+        return await self._queue.queue_timed_events(_BATCH)
 
     async def _keep_delivering(self) -> None:
         while not self._stopping or self._sending or self._reports:
@@ -118,7 +125,8 @@ class Sender:
         reports = self._reports.copy()
         leased = await self._queue.exchange(reports, capacity, LEASE)
         del self._reports[: len(reports)]  # only now: had the database not answered, they would go again
-        for delivery in leased.deliveries:
+        deliveries: list[Delivery | EventDelivery] = [*leased.deliveries, *leased.events]
+        for delivery in deliveries:
             task = asyncio.create_task(self._deliver(delivery, now))
             self._sending[task] = delivery.route
             task.add_done_callback(self._finished)
@@ -130,7 +138,7 @@ class Sender:
         del self._sending[task]
         self._has_work.set()
 
-    async def _deliver(self, delivery: Delivery, started: datetime) -> None:
+    async def _deliver(self, delivery: Delivery | EventDelivery, started: datetime) -> None:
         self._next_turn = max(self._next_turn + _SEND_GAP_SECONDS, time.monotonic())
         await asyncio.sleep(self._next_turn - time.monotonic())
         route = delivery.route

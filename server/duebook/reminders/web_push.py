@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -18,7 +16,7 @@ from msgspec import json
 from duebook.domain.errors import Refused
 from duebook.domain.reminders import MAX_LATENESS, Delivery, Subscription
 from duebook.network.guarded_client import AddressRefused, FetchError, GuardedClient, https_url
-from duebook.reminders.channel import SENT, Result
+from duebook.reminders.channel import SENT, Result, seconds_to_wait
 from duebook.reminders.message_text import Message, link_path, message_of, truncated
 from duebook.reminders.vapid import VapidKey, from_base64url
 from duebook.settings import LOOPBACK_HOSTS
@@ -86,7 +84,7 @@ class PushChannel:
         if answer.status in (404, 410):
             return Result("gone", str(answer.status))
         if answer.status in (406, 408, 429) or answer.status >= 500:  # Windows says "slow down" with 406
-            return Result("failed", str(answer.status), _seconds_to_wait(answer.headers.get("Retry-After", "")))
+            return Result("failed", str(answer.status), seconds_to_wait(answer.headers.get("Retry-After", "")))
         return Result("rejected", str(answer.status))
 
     async def close_idle(self) -> None:
@@ -135,11 +133,3 @@ def payload_of(message: Message, tag: str) -> bytes:
         "tag": tag,
     }
     return json.encode(shown)
-
-
-def _seconds_to_wait(retry_after: str) -> float:
-    with suppress(ValueError, TypeError, OverflowError):
-        if retry_after.isdigit():
-            return float(retry_after)
-        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
-    return 0

@@ -14,6 +14,7 @@ from duebook.services.delete_account import delete_account
 from duebook.web.browser_session import BrowserForm, BrowserUser, CheckedForm, SignedIn, sign_out
 from duebook.web.pages.members import members_section
 from duebook.web.pages.reminder_devices import reminders_section
+from duebook.web.pages.subscriptions import subscriptions_section
 from duebook.web.rendering import redirect, render, render_refusal
 
 DELETE_CONFIRMATION = "delete"
@@ -31,6 +32,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
         "email": user.email,
         "assistants": [(each, destination_of(each.redirect_uri)) for each in await user.repository.connections.read()],
         **members_section(overview),
+        **await subscriptions_section(user),
         **await reminders_section(user, workspace),
         "zones": sorted(zones | {"UTC", workspace.zone.key}),
         "name_limit": NAME_CHARACTERS,
