@@ -9,12 +9,13 @@ import pytest
 from PIL import Image
 
 from duebook.directory import manifest_checks, tool_checks
-from duebook.directory.submission import ListingSettings, build, earlier_mcp_url
+from duebook.directory.submission import SKILL, ListingSettings, build, earlier_mcp_url
 from duebook.domain import limits
 from duebook.domain.errors import SetupError
 from duebook.mcp_server.catalogue import TOOLS
 from duebook.mcp_server.widget import widget_meta
 from tests.directory.review_setup import DEMO, ENVIRONMENT, OPERATOR
+from tests.support import REPOSITORY
 
 GONE = object()
 OPENAI = "extensions/com.openai"
@@ -56,7 +57,8 @@ def test_the_command_writes_the_zip_and_keeps_its_origin(cli):
         listed = json.loads(archive.read("plugin.json"))["extensions"]["com.openai"]
         interface = listed["interface"]
         pictures = {path.removeprefix("./") for path in (interface["logo"], *interface["screenshots"])}
-        assert set(archive.namelist()) == {"plugin.json", "mcp.json", *pictures}
+        assert set(archive.namelist()) == {"plugin.json", "mcp.json", SKILL, *pictures}
+        assert archive.read(SKILL) == (REPOSITORY / "server/duebook/plugin" / SKILL).read_bytes()
         assert [Image.open(archive.open(name)).width for name in sorted(pictures)] == [512, 706, 706, 706]
         assert json.loads(archive.read("mcp.json"))["mcpServers"]["duebook"]["url"] == "https://todo.example.test/mcp"
     assert (interface["developerName"], interface["supportURL"]) == (

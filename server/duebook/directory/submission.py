@@ -15,6 +15,7 @@ from duebook.settings import EnvironmentSettings, PublicUrl
 PLUGIN_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
 MCP_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json"
 NAME, OPENAI = "duebook", "com.openai"
+SKILL = "skills/work-the-plan/SKILL.md"  # the same path as in the Claude Code plugin
 
 
 class ListingSettings(EnvironmentSettings):
@@ -42,6 +43,7 @@ class Submission:
                     archive.writestr(name, json.dumps(manifest, indent=2) + "\n")
                 for name, content in self.assets.items():
                     archive.writestr(name.removeprefix("./"), content)
+                archive.writestr(SKILL, files("duebook").joinpath(f"plugin/{SKILL}").read_bytes())
         except OSError as error:
             raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
 
