@@ -222,6 +222,16 @@ begin
     where id = session and (user_id = owner) is true and oauth_client_id is null and (not_after is null or not_after > now()));
 end $$;
 
+-- schema/auth/is_connected.sql
+-- Whether an assistant could still call with this session. For functions that run with their owner's rights.
+create or replace function duebook.is_connected(session uuid) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return exists (
+    select from auth.sessions s, duebook.active_user(s.user_id)
+    where s.id = session and (s.not_after is null or s.not_after > now()) and (s.oauth_client_id is null or (
+      (select deleted_at is null from auth.oauth_clients where id = s.oauth_client_id) and not duebook.is_cut_off(session))));
+end $$;
+
 -- schema/auth/is_consent_answered.sql
 -- Whether the caller has already pressed Allow or Deny on this request.
 create or replace function duebook.is_consent_answered(request jsonb) returns json
@@ -232,6 +242,16 @@ begin
 end $$;
 
 grant execute on function duebook.is_consent_answered to authenticated;
+
+-- schema/auth/is_cut_off.sql
+-- Whether an assistant's session can get no more tokens. For functions that run with their owner's rights.
+create or replace function duebook.is_cut_off(session uuid) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return (select audience from duebook.session_audiences where session_id = session) is distinct from (select audience from duebook.deployment)
+    -- A replayed refresh token revokes the whole family. Auth's newer kind is a counter on the session.
+    or ((select bool_and(revoked) from auth.refresh_tokens where session_id = session) is true
+      and (select to_jsonb(s) ->> 'refresh_token_counter' from auth.sessions s where id = session) is null);
+end $$;
 
 -- schema/auth/link_assistant_session.sql
 -- Ties a new session to the Allow that it came of. False if that was disconnected meanwhile, which ends the session.
@@ -452,6 +472,12 @@ begin
     where (select true from duebook.profiles where user_id = ring.user_id)
     on conflict (user_id, todo_id, kind, comment_id) do update set (moment, through, is_last, sender_id, ring_at)
       = (excluded.moment, excluded.through, excluded.is_last, excluded.sender_id, excluded.ring_at);
+
+    -- An overdue repeat falls due again at each later time of its series.
+    perform duebook.queue_events(subscription, array[step.todo_id], null, null, ring.moment)
+    from jsonb_populate_recordset(null::duebook.notifications, step.rings) ring, lateral (
+      select s as subscription from duebook.subscriptions s where user_id = ring.user_id and event = 'todo.due' for key share skip locked) due
+    where ring.moment = ring.through and (select due_at is not null from duebook.todos where id = step.todo_id);
   end loop;
   return 'null';
 end $$;
@@ -639,6 +665,8 @@ declare
   delivery duebook.deliveries;
   composed jsonb;
   leased jsonb[] := '{}';
+  events jsonb[] := '{}';
+  subscribers uuid[];  -- a user for each event in flight
   dropped_some boolean := false;
 begin
   if request -> 'reports' = '[]' and not exists (
@@ -659,6 +687,12 @@ begin
     end if;
   end loop;
 
+  -- Whoever subscribes chooses the receiver, so one user's slow ones get only eight of a sender's places.
+  -- A lease from longer ago than an attempt may take is a dead sender's.
+  subscribers := array(
+    select user_id from duebook.deliveries
+    where route = 'webhook' and push_key = '' and try_at > leased_until - interval '6 seconds' and in_flight);
+
   for capacity in select * from jsonb_to_recordset(request -> 'capacity') as (route text, push_key text, free integer, per_day integer) order by route = 'email' loop
     for delivery in
       select * from duebook.deliveries d
@@ -666,19 +700,33 @@ begin
         select count(*) = 0 from duebook.deliveries other
         where other.message_id = d.message_id and (other.device_id is null) <> (d.device_id is null)
           and other.in_flight and other.try_at > clock)
+        and (d.subscription_id is null or cardinality(array_positions(subscribers, d.user_id)) < 8)
       order by d.try_at limit least(capacity.free, duebook.emails_left(capacity.per_day, clock)) for update skip locked
     loop
-      composed := duebook.compose_delivery(delivery, clock);
+      if delivery.subscription_id is null then
+        composed := duebook.compose_delivery(delivery, clock);
+      elsif (case when cardinality(array_positions(subscribers, delivery.user_id)) < 8 then duebook.admit_event(delivery, clock) end) then
+        composed := duebook.compose_event(delivery, clock);
+      else
+        dropped_some := true;
+        continue;
+      end if;
+
       if composed is null then
         perform duebook.end_delivery(delivery.id, 'dropped', clock);
         dropped_some := true;
-      else
-        update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+        continue;
+      end if;
+      update duebook.deliveries set in_flight = true, try_at = leased_until, attempts = attempts + 1 where id = delivery.id;
+      if delivery.subscription_id is null then
         leased := leased || composed;
+      else
+        events := events || composed;
+        subscribers := subscribers || delivery.user_id;
       end if;
     end loop;
   end loop;
-  return json_build_object('deliveries', leased, 'dropped_some', dropped_some);
+  return json_build_object('deliveries', leased, 'events', events, 'dropped_some', dropped_some);
 end $$;
 
 grant execute on function duebook.exchange_deliveries to duebook_server;
@@ -883,6 +931,7 @@ begin
     ('deliveries', 'rings_at < $1 - interval ''24 hours'''),
     ('email_counts', 'hour < $1 - interval ''48 hours'''),
     ('reminder_links', 'expires_at < $1'),
+    ('subscriptions', 'expires_at < $1'),
     ('rate_limits', 'full_at < $1')
   loop
     execute format('delete from duebook.%1$I where ctid = any (array(
@@ -973,8 +1022,10 @@ create or replace function duebook.queue_test_message(request jsonb) returns jso
 language plpgsql security definer set search_path = '' as $$
 declare
   clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
-  message uuid := duebook.queue_message(duebook.me(), '[]', clock, clock);
+  message uuid;
 begin
+  perform duebook.require_right('account');
+  message := duebook.queue_message(duebook.me(), '[]', clock, clock);
   update duebook.deliveries set message_id = gen_random_uuid(), try_at = clock where message_id = message and device_id is null;
   return 'null';
 end $$;
@@ -1236,6 +1287,335 @@ begin
 end $$;
 
 grant execute on function duebook.unsubscribe to duebook_server;
+
+-- schema/events/admit_event.sql
+-- Counts an event against its subscription's 600 an hour. Past those it returns false, and the event joins the one
+-- that waits for the hour's end.
+create or replace function duebook.admit_event(delivery duebook.deliveries, clock timestamptz) returns boolean
+language plpgsql set search_path = '' as $$
+declare
+  hour_end timestamptz;
+begin
+  if delivery.attempts > 0 then
+    return true;
+  end if;
+  update duebook.subscriptions set (hour_ends_at, sent_this_hour) = (clock + interval '1 hour', 0)
+  where id = delivery.subscription_id and (hour_ends_at > clock) is not true;
+  update duebook.subscriptions set sent_this_hour = sent_this_hour + 1 where id = delivery.subscription_id and sent_this_hour < 600;
+  if found then
+    return true;
+  end if;
+
+  hour_end := (select hour_ends_at from duebook.subscriptions where id = delivery.subscription_id);
+  update duebook.deliveries set items = jsonb_path_query_array(items || delivery.items, '$[0 to 199]'),
+    more = more + delivery.more + greatest(jsonb_array_length(items || delivery.items) - 200, 0)
+  where subscription_id = delivery.subscription_id and try_at = hour_end and attempts = 0;
+  if found then
+    delete from duebook.deliveries where id = delivery.id;
+  else
+    update duebook.deliveries set try_at = hour_end where id = delivery.id;
+  end if;
+  return false;
+end $$;
+
+-- schema/events/compose_event.sql
+-- All that is needed to send an event, as things stand now. Null if its subscription or credential has ended, or if
+-- the subscriber may no longer see any of its todos.
+create or replace function duebook.compose_event(delivery duebook.deliveries, clock timestamptz) returns jsonb
+language plpgsql stable set search_path = '' as $$
+declare
+  s duebook.subscriptions;
+  lists text[];
+  tasks jsonb;
+begin
+  select * into s from duebook.subscriptions where id = delivery.subscription_id;
+  if not (case when s.token_id is null then duebook.is_connected(s.session_id) else exists (select from duebook.live_token(s.token_id)) end)
+    or delivery.rings_at <= clock - interval '24 hours'
+  then
+    return null;
+  end if;
+  lists := duebook.subscribed_lists(s, clock);
+
+  select jsonb_agg(jsonb_build_object(
+    'id', t.id, 'title', t.title, 'list', coalesce(t.list_name, 'Inbox'), 'due_on', t.due_on, 'due_at', t.due_at,
+    'cancelled', t.cancelled, 'comment', left(c.text, 1000), 'assignee', names.assignee, 'by', names.actor) order by item.place)
+  into tasks
+  from rows from (jsonb_to_recordset(delivery.items) as (todo_id text, comment_id text, actor uuid))
+      with ordinality item (todo_id, comment_id, actor, place)
+    cross join lateral (select * from duebook.member_todos where id = item.todo_id and user_id = s.user_id offset 0) t
+    cross join lateral (
+      select min(name) filter (where user_id = t.assignee_id) as assignee, min(name) filter (where user_id = item.actor) as actor
+      from duebook.member_names(t.list_id)) names
+    left join lateral (select text from duebook.comments where id = item.comment_id offset 0) c on true
+  where t.list_id = any (lists) and (item.comment_id is null or c.text is not null);
+
+  return case when tasks is not null then jsonb_build_object(
+    'id', delivery.id, 'message_id', delivery.message_id, 'route', delivery.route, 'attempt', delivery.attempts + 1,
+    'leased_at', clock, 'rings_at', delivery.rings_at, 'event', s.event,
+    'timezone', (select coalesce(timezone, 'UTC') from duebook.profiles where user_id = s.user_id),
+    'webhook', jsonb_build_object('subscription_id', s.id, 'url', s.url, 'secret', s.secret),
+    'tasks', jsonb_path_query_array(tasks, '$[0 to 19]'), 'count', jsonb_array_length(tasks) + delivery.more) end;
+end $$;
+
+-- schema/events/find_subscription.sql
+-- What the caller's credential has already: this subscription, if its list is still theirs, and any to this address.
+create or replace function duebook.find_subscription(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select json_build_object(
+      'is_verified', count(*) > 0, 'is_stopped', bool_or(is_wanted and stopped) is true,
+      'exists', bool_or(is_wanted) is true, 'list_id', min(list_id) filter (where is_wanted))
+    from (
+      select stopped, list_id,
+        id = request ->> 'id' and (list_id is null or list_id in (select duebook.my_list_ids('viewer'))) as is_wanted
+      from duebook.subscriptions
+      where user_id = duebook.me() and coalesce(token_id, session_id)::text = current_setting('duebook.credential')
+        and url = request ->> 'url' and expires_at > current_setting('duebook.now')::timestamptz) own);
+end $$;
+
+grant execute on function duebook.find_subscription to authenticated;
+
+-- schema/events/queue_events.sql
+-- Queues an event for each of these todos that the subscription covers, or one for them all if they are over twenty.
+-- A delivery names at most 200 todos, and counts the rest. What is on hold does not fall due.
+create or replace function duebook.queue_events(
+  s duebook.subscriptions, todo_ids text[], comment_ids text[], actor uuid, clock timestamptz)
+returns void language plpgsql set search_path = '' as $$
+declare
+  lists text[];
+  on_hold text[] := '{}';
+begin
+  if (cardinality(todo_ids) > 0) is not true then
+    return;
+  end if;
+  lists := duebook.subscribed_lists(s, clock);
+  if s.event = 'todo.due' then
+    on_hold := duebook.on_hold_todos(lists, duebook.local_day(s.user_id, clock));
+  end if;
+  insert into duebook.deliveries (message_id, user_id, subscription_id, route, push_key, items, more, rings_at, try_at)
+  select gen_random_uuid(), s.user_id, s.id, 'webhook', '',
+    jsonb_agg(jsonb_build_object('todo_id', todo_id, 'comment_id', comment_id, 'actor', actor) order by place) filter (where place <= 200),
+    count(*) filter (where place > 200), clock, clock
+  from (
+    select todo_id, comment_id, row_number() over (order by t.position) as place, count(*) over () as total
+    from unnest(todo_ids, comment_ids) given (todo_id, comment_id), lateral (select * from duebook.todos where id = todo_id offset 0) t
+    where t.list_id = any (lists) and t.trashed_at is null and t.id not in (select unnest(on_hold))
+      and (s.tag_key is null or s.tag_key = any (t.tag_keys)) and (not s.mine or coalesce(t.assignee_id = s.user_id, true))) covered
+  group by case when total <= 20 then place end order by min(place);
+end $$;
+
+-- schema/events/queue_timed_events.sql
+-- Queues what time alone has brought since each subscription was last checked: todos that fell due, and those that are
+-- ready because their start came or a claim lapsed. Each is checked once a minute. Returns whether any was.
+create or replace function duebook.queue_timed_events(request jsonb) returns json
+language plpgsql security definer set search_path = '' set lock_timeout = '500ms' as $$
+declare
+  clock timestamptz := duebook.reminder_clock((request ->> 'now')::timestamptz);
+  s duebook.subscriptions;
+  lists text[];
+  since timestamptz;
+  last_day date;
+  todo_ids text[];
+begin
+  for s in
+    select * from duebook.subscriptions where checked_at < date_trunc('minute', clock)
+    order by checked_at limit (request -> 'batch')::integer for no key update skip locked
+  loop
+    lists := duebook.subscribed_lists(s, clock);
+    since := greatest(s.checked_at, clock - interval '24 hours');
+    last_day := duebook.local_day(s.user_id, since);
+    if s.event = 'todo.ready' then
+      todo_ids := duebook.ready_among(duebook.unready_todos(lists, last_day, since), s.user_id, clock);
+    else
+      todo_ids := array(
+        select id from duebook.todos where list_id = any (lists) and open_until = 'infinity' and due_at > since and due_at <= clock
+        union all
+        select id from duebook.todos where list_id = any (lists) and open_until = 'infinity' and due_at is null
+          and due_on > last_day and due_on <= (select duebook.local_day(s.user_id, clock)));
+    end if;
+    perform duebook.queue_events(s, todo_ids, null, null, clock);
+    update duebook.subscriptions set checked_at = clock where id = s.id;
+  end loop;
+  return to_json(found);
+end $$;
+
+grant execute on function duebook.queue_timed_events to duebook_server;
+
+-- schema/events/read_subscriptions.sql
+-- The caller's subscriptions that are in force, without their secrets.
+create or replace function duebook.read_subscriptions(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+begin
+  return (
+    select coalesce(json_agg(subscription order by created_at desc), '[]') from (
+      select id, subscriber as name, event, list_id, tag_key, mine, url, created_at, expires_at from duebook.subscriptions
+      where user_id = duebook.me() and not stopped and expires_at > current_setting('duebook.now')::timestamptz) subscription);
+end $$;
+
+grant execute on function duebook.read_subscriptions to authenticated;
+
+-- schema/events/ready_among.sql
+-- Those of these todos that are ready, by a user's calendar.
+create or replace function duebook.ready_among(ids text[], person uuid, clock timestamptz) returns text[]
+language plpgsql stable set search_path = '' as $$
+declare
+  list_ids text[];
+begin
+  select array_agg(id), array_agg(distinct list_id) into ids, list_ids from duebook.todos
+  where id = any (ids) and (open_until = 'infinity') is true;
+  return array(select unnest(ids) except select unnest(duebook.unready_todos(list_ids, duebook.local_day(person, clock), clock)));
+end $$;
+
+-- schema/events/record_events.sql
+-- After a change, and in its transaction: queues its events for the subscriptions that watch_lists noted.
+-- `parts` is the change as history keeps it, and null for a claim. An undo only makes todos ready.
+create or replace function duebook.record_events(parts jsonb) returns void
+language plpgsql security definer set search_path = '' as $$
+declare
+  watched jsonb := current_setting('duebook.watched');
+  action text := current_setting('duebook.action');
+  clock timestamptz := duebook.writer_clock();
+  before jsonb := (select jsonb_object_agg(key, value) from jsonb_array_elements(parts) p (part), jsonb_each(part -> 'before'));
+  after jsonb := (select jsonb_object_agg(key, value) from jsonb_array_elements(parts) p (part), jsonb_each(part -> 'after'));
+  changed text[] := array(select jsonb_object_keys(after));
+  s duebook.subscriptions;
+  lists text[];
+  todo_ids text[];
+  comment_ids text[];
+begin
+  -- One that is being deleted is passed over, or its foreign key would refuse the user's change.
+  for s in select * from duebook.subscriptions where id = any (array(select jsonb_object_keys(watched))) for key share skip locked loop
+    continue when action = 'undo' and s.event <> 'todo.ready';
+    lists := duebook.subscribed_lists(s, clock);
+    comment_ids := null;
+    if s.event = 'todo.commented' then
+      select array_agg(todo_id), array_agg(id) into todo_ids, comment_ids from duebook.comments
+      where not imported and id = any (array(
+        select substr(key, 9) from unnest(changed) key where key like 'comment %' and not after -> key ? 'minutes'));  -- no time entry
+    else
+      todo_ids := array(
+        select id from duebook.todos t, lateral (select before -> id as was, after -> id as now offset 0) edit,
+          lateral (select was is null as is_new,
+            -- Moved in from a list that is not covered, or given the tag.
+            was ->> 'list_id' <> all (lists) or not was -> 'tags' ? tags[array_position(tag_keys, s.tag_key)] as has_entered) how
+        where id = any (changed) and case s.event
+          -- A repeat's next occurrence has no `added_by`, and is assigned anew only in a rotation.
+          when 'todo.added' then has_entered or (is_new and (action = 'import' or added_by is not null))
+          when 'todo.assigned' then assignee_id is not null and open_until = 'infinity'
+            and case when is_new then added_by is not null or rotation <> '{}' else was ->> 'assignee_id' is distinct from now ->> 'assignee_id' end
+          when 'todo.completed' then not is_new and now ->> 'completed_at' is not null and was ->> 'completed_at' is null
+          when 'todo.ready' then is_new or has_entered or coalesce(was ->> 'completed_at', was ->> 'trashed_at') is not null
+            or (s.mine and was ->> 'assignee_id' <> s.user_id::text)
+        end);
+    end if;
+    if s.event = 'todo.ready' then
+      todo_ids := duebook.ready_among(todo_ids || array(select jsonb_array_elements_text(watched -> s.id)), s.user_id, clock);
+    end if;
+    perform duebook.queue_events(s, todo_ids, comment_ids, duebook.me(), duebook.reminder_clock(clock));
+  end loop;
+  perform set_config('duebook.watched', '', true);
+end $$;
+
+grant execute on function duebook.record_events to authenticated;
+
+-- schema/events/remove_subscription.sql
+-- For the credential that made it. Returns whether there was one.
+create or replace function duebook.remove_subscription(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  delete from duebook.subscriptions
+  where id = request ->> 'id' and coalesce(token_id, session_id)::text = current_setting('duebook.credential');
+  return to_json(found);
+end $$;
+
+grant execute on function duebook.remove_subscription to authenticated;
+
+-- schema/events/save_subscription.sql
+-- Makes or refreshes a subscription of the caller's credential, and returns when it expires. Null if the user has
+-- the `most` already. A token for one list subscribes to that list, whatever it asks for.
+create or replace function duebook.save_subscription(request jsonb) returns json
+language plpgsql security definer set search_path = '' as $$
+declare
+  me uuid := duebook.me();
+  clock timestamptz := duebook.reminder_clock(duebook.writer_clock());
+  credential uuid := current_setting('duebook.credential');
+  is_token boolean := current_setting('duebook.token_access') <> '';
+  list text := coalesce(nullif(current_setting('duebook.token_list'), ''), request ->> 'list_id');
+  expiry timestamptz := clock + (request ->> 'lifetime')::interval;
+begin
+  if list not in (select duebook.my_list_ids('viewer')) then
+    raise insufficient_privilege;
+  end if;
+  perform pg_advisory_xact_lock(hashtextextended('duebook subscriptions ' || me, 0));
+  delete from duebook.subscriptions where user_id = me and expires_at <= clock;
+  if (select count(*) from duebook.subscriptions where user_id = me and not stopped and id <> request ->> 'id')
+    >= (request -> 'most')::integer
+  then
+    return 'null';
+  end if;
+  insert into duebook.subscriptions as known
+    (id, user_id, session_id, token_id, subscriber, event, list_id, tag_key, mine, url, secret, created_at, expires_at, checked_at)
+  values (
+    request ->> 'id', me, case when not is_token then credential end, case when is_token then credential end,
+    current_setting('duebook.assistant'), request ->> 'event', list, request ->> 'tag_key', (request -> 'mine')::boolean,
+    request ->> 'url', request ->> 'secret', clock, expiry, case when request ->> 'event' in ('todo.ready', 'todo.due') then clock end)
+  on conflict (id) do update set (list_id, secret, expires_at) = (excluded.list_id, excluded.secret, excluded.expires_at)
+  where coalesce(known.token_id, known.session_id) = credential;
+  return to_json(expiry);
+end $$;
+
+grant execute on function duebook.save_subscription to authenticated;
+
+-- schema/events/stop_subscription.sql
+-- For its user. Row-level security keeps it to their own.
+create or replace function duebook.stop_subscription(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  update duebook.subscriptions set stopped = true where id = request ->> 'id';
+  return 'null';
+end $$;
+
+grant execute on function duebook.stop_subscription to authenticated;
+
+-- schema/events/subscribed_lists.sql
+-- The lists that a subscription covers now: none once it has expired or been stopped.
+create or replace function duebook.subscribed_lists(subscription duebook.subscriptions, clock timestamptz) returns text[]
+language plpgsql stable set search_path = '' as $$
+begin
+  return array(
+    select list_id from duebook.members m
+    where user_id = subscription.user_id and not subscription.stopped and subscription.expires_at > clock
+      and coalesce(list_id = subscription.list_id, true)
+      and (select not archived and deleted_at is null from duebook.lists where id = m.list_id));
+end $$;
+
+-- schema/events/watch_lists.sql
+-- Before a change to these lists: notes in `duebook.watched` which subscriptions may hear of it, and for each
+-- `todo.ready` what is not ready yet. With no subscriber, this one query is all that events cost a write.
+create or replace function duebook.watch_lists(list_ids jsonb) returns void
+language plpgsql security definer set search_path = '' as $$
+declare
+  lists text[] := array(select jsonb_array_elements_text(list_ids));
+  subscription record;
+  clock timestamptz;
+  watched jsonb;
+begin
+  for subscription in
+    -- The caller too, as a list that this change makes has no members yet.
+    select id, user_id, session_id, token_id, event, list_id from duebook.subscriptions
+    where user_id = any (array(select user_id from duebook.members where list_id = any (lists)) || duebook.me())
+  loop
+    continue when subscription.event = 'todo.due' or (subscription.list_id is not null and subscription.list_id <> all (lists))
+      or subscription.token_id::text = current_setting('duebook.credential', true)
+      -- What a person does in the chat's card comes through the assistant's session, but is not the assistant's doing.
+      or (subscription.session_id::text = current_setting('duebook.credential', true) and current_setting('duebook.from_app') = 'false');
+    clock := duebook.writer_clock();
+    watched := coalesce(watched, '{}') || jsonb_build_object(subscription.id, case when subscription.event = 'todo.ready'
+      then duebook.unready_todos(lists, duebook.local_day(subscription.user_id, clock), clock) else '{}' end);
+  end loop;
+  if watched is not null then
+    perform set_config('duebook.watched', watched::text, true);
+  end if;
+end $$;
+
+grant execute on function duebook.watch_lists to authenticated;
 
 -- schema/history/entries_about.sql
 -- Of one side of a change, the entries for a todo and for its comments.
@@ -2809,6 +3189,7 @@ begin
     set_config('duebook.token_list', coalesce(token_list, ''), true),
     set_config('duebook.action', '', true),
     set_config('duebook.from_app', '', true),
+    set_config('duebook.watched', '', true),
     set_config('duebook.zone_changed', 'off', true),
     set_config('role', 'authenticated', true);
   return json_build_object(
@@ -3225,6 +3606,7 @@ begin
   then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
+  perform duebook.watch_lists(plan -> 'locks' -> 'list_ids');
 
   if settings is not null then
     if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then
@@ -3499,6 +3881,9 @@ begin
       case when not change ? 'from_app' then nullif(current_setting('duebook.assistant'), '') end,
       part ->> 'summary', part -> 'outline', part -> 'before', part -> 'after'
     from jsonb_array_elements(plan -> 'parts') part;
+  end if;
+  if current_setting('duebook.watched', true) <> '' then
+    perform duebook.record_events(plan -> 'parts');
   end if;
   return 'null';
 end $$;
