@@ -39,8 +39,8 @@ alter trigger notices_follow_comments on duebook.comments rename to notification
 alter table duebook.reminders drop column person;
 create index reminders_waiting on duebook.reminders (ring_at) where ring_at is not null;
 
-alter trigger note_push_keys on duebook.devices rename to refresh_push_keys;
-alter function duebook.note_push_keys rename to refresh_push_keys;
+alter trigger note_push_keys on duebook.devices rename to copy_push_keys_to_profile;
+alter function duebook.note_push_keys rename to copy_push_keys_to_profile;
 alter function duebook.schedule_for_profile rename to reschedule_for_profile;
 alter function duebook.notice_assignment rename to notify_of_assignment;
 alter function duebook.notice_comment rename to notify_of_comment;

@@ -18,7 +18,8 @@ def test_every_stored_field_has_a_row_in_the_table():
 
 def test_every_stored_field_has_a_column_and_every_column_a_field(new_user):
     columns = new_user().sql(
-        "select attname::text from pg_attribute where attrelid = 'duebook.todos'::regclass and attnum > 0"
+        "select attname::text from pg_attribute"
+        " where attrelid = 'duebook.todos'::regclass and attnum > 0 and not attisdropped"
     )
     assert {name for (name,) in columns} - KEPT_BY_THE_DATABASE == {*GIVEN_COLUMNS, *column_lists()["written_columns"]}
 

@@ -4,7 +4,7 @@ language plpgsql security definer set search_path = '' as $$
 declare
   entries uuid[];
 begin
-  with noted as (delete from duebook.audit_entries where user_id = old.id::text returning entry_id)
+  with noted as (delete from duebook.auth_log_index where user_id = old.id::text returning entry_id)
   select array_agg(entry_id) into entries from noted;
   if entries is not null then
     delete from auth.audit_log_entries where id = any (entries);

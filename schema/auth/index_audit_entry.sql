@@ -2,7 +2,7 @@
 create or replace function duebook.index_audit_entry() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
-  insert into duebook.audit_entries (user_id, entry_id)
+  insert into duebook.auth_log_index (user_id, entry_id)
   select distinct user_id, new.id
   from unnest(array[new.payload ->> 'actor_id', new.payload -> 'traits' ->> 'user_id']) user_id
   where user_id is not null

@@ -9,6 +9,11 @@ begin
     where todo_id = any (array(
       select id from duebook.todos where list_id = any (array(select list_id from duebook.members where user_id = new.user_id))
         and open_until = 'infinity' and due_on is not null and remind is not null));
+    -- Their private series are about to follow them, and Done must still settle the time that rang.
+    update duebook.reminder_links k set through = through at time zone old.timezone at time zone new.timezone
+    from duebook.todos t
+    where k.user_id = new.user_id and t.id = k.todo_id and t.series ->> 'zone' = old.timezone and new.timezone is not null
+      and not exists (select from duebook.members m where m.list_id = t.list_id and m.user_id <> new.user_id);
   end if;
 
   if new.digest is null then

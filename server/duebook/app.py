@@ -19,7 +19,7 @@ from duebook.domain.dates import Clock, system_clock
 from duebook.mcp_server.endpoint import PATHS, McpEndpoint
 from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
-from duebook.reminders.channels import Channels, ShowEmail
+from duebook.reminders.configured_channels import Channels, ShowEmail
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.reminders.sender import Sender
 from duebook.settings import Settings

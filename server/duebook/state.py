@@ -12,7 +12,7 @@ from duebook.auth.tokens import TokenVerifier
 from duebook.db.database import Database
 from duebook.network.guarded_client import GuardedClient
 from duebook.network.rate_limit import RateLimiter
-from duebook.reminders.channels import Channels
+from duebook.reminders.configured_channels import Channels
 from duebook.settings import Settings
 
 

@@ -38,7 +38,7 @@ def test_a_rule_is_stored_as_written_but_tidied(sent, stored):
         ("FREQ=DAILY;BYMINUTE=30", "in `due`"),
         ("FREQ=DAILY;BYHOUR=9;BYSECOND=30", "in `due`"),
         ("DTSTART:20270104\nRRULE:FREQ=DAILY", "first date as `due`"),
-        ("FREQ=DAILY;EXDATE=20270105", "Use FREQ, INTERVAL"),
+        ("FREQ=DAILY;EXDATE=20270105", "skip_dates"),
         ("FREQ=DAILY;FREQ=WEEKLY", "FREQ twice"),
         ("FREQ=DAILY;INTERVAL=0", "INTERVAL takes one number from 1"),
         ("FREQ=DAILY;INTERVAL=٣", "INTERVAL takes one number from 1"),

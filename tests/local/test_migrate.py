@@ -80,7 +80,7 @@ def test_a_failing_migration_is_named_and_changes_nothing(postgres):
 
 
 def test_an_install_without_migrations_is_an_error(tmp_path, monkeypatch):
-    monkeypatch.setattr(migrations, "_FOLDER", tmp_path)
+    monkeypatch.setattr(migrations, "MIGRATIONS", tmp_path)
     with pytest.raises(SetupError, match="no migrations"):
         all_migrations()
 

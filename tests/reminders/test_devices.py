@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from duebook.domain.reminders import DEVICES_PER_USER, Subscription
-from duebook.reminders.channels import Channels
+from duebook.reminders.configured_channels import Channels
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.web.pages.reminder_devices import device_name
 from tests.reminders.outside import Phone

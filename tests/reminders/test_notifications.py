@@ -142,3 +142,14 @@ def test_after_days_of_downtime_only_todays_digest_comes(ringing, ann):
     ann.call("update_settings", digest="08:00")
     ringing.at("2027-01-07T09:00")
     assert ringing.mail.subjects(ann) == ["1 todo for today"]
+
+
+def test_an_email_tells_namesakes_apart(ringing, ann, ben):
+    cy = ringing.user("Cy")
+    ringing.share(ann, cy)
+    ben.call("update_settings", display_name="Ann")
+    cy.call("update_settings", email_reminders="on")
+    add(ben, "Pay", list="Home", assignee="Cy")
+    ringing.after(minutes=10)
+    (mail,) = ringing.mail.take(cy)
+    assert "Ann (2)" in mail.subject + mail.message.get_body(("plain",)).get_content()

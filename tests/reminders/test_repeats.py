@@ -170,3 +170,58 @@ def test_remind_on_a_day_follows_a_change_of_zone_and_rings_once(ringing, ann, p
     assert rings(ringing, phone, "03T10:59", "03T11:00") == ["03T11:00"]
     ann.call("update_settings", timezone="UTC")
     assert rings(ringing, phone, "03T20:00") == []
+
+
+def test_done_after_midnight_keeps_the_streak(ringing, ann, phone):
+    add(ann, "Pills", due="todayT22:00", repeat=DAILY)
+    for rings_at, pressed_at in [("02T22:00", "03T00:10"), ("03T22:00", "03T22:05")]:
+        ringing.at(f"2027-01-{rings_at}")
+        (push,) = phone.take()
+        ringing.at(f"2027-01-{pressed_at}")
+        press(phone, push)
+    assert [todo["streak"] for todo in find(ann, status="open")] == [2]
+
+
+def test_done_settles_the_time_that_rang_after_a_journey_west(ringing, ann, phone):
+    add(ann, "Pills", due="todayT22:00", repeat=DAILY)
+    ringing.at("2027-01-02T22:00")
+    ringing.at("2027-01-03T22:00")
+    again = phone.take()[-1]
+    ann.call("update_settings", timezone="America/New_York")
+    press(phone, again)
+    assert dues(ann) == ["2027-01-04T22:00"]
+
+
+def test_a_snooze_outlasts_a_change_of_zone(ringing, ann, phone):
+    pills = add(ann, "Pills", due="todayT13:00", repeat="FREQ=WEEKLY")
+    assert rings(ringing, phone, "02T13:00") == ["02T13:00"]
+    edit(ann, pills, snooze="tomorrowT09:00")
+    ann.call("update_settings", timezone="Asia/Tokyo")
+    assert rings(ringing, phone, "03T08:59", "03T09:00") == ["03T09:00"]
+
+
+def test_a_time_still_to_come_is_not_missed_in_another_zone(ringing, ann, ben):
+    ben.call("update_settings", timezone="Asia/Tokyo")
+    add(ann, "Feed the cat", list="Home", due="todayT20:00", repeat=DAILY)
+    ringing.at("2027-01-03T17:37")
+    assert [todo.get("missed") for todo in find(ben)] == [None]
+    ringing.at("2027-01-04T17:37")
+    assert [todo.get("missed") for todo in find(ben)] == [1]
+
+
+def test_ticking_a_former_members_repeat_does_not_take_over_its_reminders(ringing, ann, ben, phone):
+    cy = ringing.user("Cy")
+    ringing.share(ann, cy)
+    cat = add(cy, "Feed the cat", list="Home", due="todayT13:00", repeat=DAILY)
+    cy.call("set_member", list="Home", member="me", role="none")
+    edit(ben, cat, status="completed")
+    assert rings(ringing, phone, "03T13:00") == ["03T13:00"]
+
+
+def test_a_turn_that_comes_because_a_member_leaves_is_told(ringing, ann, ben, phone):
+    add(ann, "Bins", list="Home", due="tomorrow", repeat="FREQ=WEEKLY", rotate=["Ben", "Ann"])
+    ben.call("set_member", list="Home", member="me", role="none")
+    ringing.after(minutes=10)
+    assert [(push.title, push.body) for push in phone.take()] == [
+        ("Bins", "Ben assigned this to you · Due tomorrow · Home")
+    ]

@@ -94,6 +94,6 @@ def test_list_lists_has_archived_ones_and_sections(user):
     add(user, "Step", list="Plan", section="Phase 1")
     user.call("save_list", list="Plan", archived=True)
     assert user.call("list_lists").data["lists"] == [
-        {"name": "Inbox", "open": 0, "role": "owner"},
-        {"name": "Plan", "open": 1, "role": "owner", "archived": True, "sections": ["Phase 1"]},
+        {"name": "Inbox", "open": 0, "done": 0, "role": "owner"},
+        {"name": "Plan", "open": 1, "done": 0, "role": "owner", "archived": True, "sections": ["Phase 1"]},
     ]

@@ -95,7 +95,7 @@ def test_a_stranger_cannot_use_the_viewers_function(home, new_user):
     todo = add(home.ana, "Bins", notify=["everyone"], **WEEKLY)
     ((list_id,),) = home.ana.sql("select list_id from duebook.todos where id = %s", [todo])
     request = f'{{"list_ids": ["{list_id}"], "todos": [{{"id": "{todo}", "leaves": true}}]}}'
-    new_user().sql("select duebook.set_own_reminders(%s)", [request])
+    new_user().sql("select duebook.set_viewer_reminders(%s)", [request])
     assert get(home.ana, todo)["notify"] == ["everyone"]
 
 

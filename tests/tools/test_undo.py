@@ -145,6 +145,7 @@ def test_history_is_newest_first_and_can_be_narrowed(new_user, clock):
         "change": done.data["change"],
         "when": "2027-01-03T00:30",
         "by": "Ana",
+        "via": "duebook token",
         "summary": 'Shop: completed "Milk"',
     }
     assert all(value in history.text for value in newest.values())

@@ -117,7 +117,7 @@ def test_upgrading_clears_the_log_of_accounts_deleted_earlier_and_notes_the_rest
     with psycopg.connect(postgres.as_role(own_stack.admin_url, SUPERUSER)) as before:
         before.execute("drop trigger duebook_forget_sign_ins on auth.users")
         before.execute("drop trigger duebook_note_audit_entry on auth.audit_log_entries")
-        before.execute("delete from duebook.audit_entries")
+        before.execute("delete from duebook.auth_log_index")
         before.execute("delete from auth.users where id = %s", [gone.id])
     assert tables_that_mention(own_stack, gone.email) == {"audit_log_entries"}
     with psycopg.connect(own_stack.admin_url) as admin:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from duebook.auth import tokens
 from duebook.auth.signing_keys import COOL_DOWN_SECONDS, RENEW_AFTER_SECONDS, TRUST_SECONDS
-from duebook.domain.caller import AssistantCaller
+from duebook.domain.caller import AssistantCaller, BrowserCaller
 from duebook.domain.errors import SessionEnded, Unavailable
 from duebook.settings import Settings
 from tests.support import run_async
@@ -116,8 +116,8 @@ def test_each_kind_of_token_opens_only_its_own_door(project):
 
     async def scenario(verifier):
         person = await verifier.verify_browser(browser)
-        assert (person.email, person.in_browser) == ("ann@example.com", True)
-        assert not (await verifier.verify_client(assistant)).in_browser
+        assert (person.email, type(person)) == ("ann@example.com", BrowserCaller)
+        assert type(await verifier.verify_client(assistant)) is AssistantCaller
         for verify, token in [
             (verifier.verify_client, browser),
             (verifier.verify_browser, assistant),

@@ -13,8 +13,8 @@ create table duebook.devices (
 );
 create index devices_by_user on duebook.devices (user_id);
 
-create trigger refresh_push_keys after insert or update or delete on duebook.devices for each row
-  execute function duebook.refresh_push_keys();
+create trigger copy_push_keys_to_profile after insert or update or delete on duebook.devices for each row
+  execute function duebook.copy_push_keys_to_profile();
 
 alter table duebook.devices enable row level security;
 

@@ -9,7 +9,7 @@ create table duebook.profiles (
   feed_hash bytea unique,
   digest time,
   email_reminders boolean not null default true,
-  push_keys text[] not null default '{}'  -- one for each device: see refresh_push_keys
+  push_keys text[] not null default '{}'  -- one for each device: see copy_push_keys_to_profile
 );
 
 create trigger check_display_name before insert or update of display_name on duebook.profiles

@@ -10,7 +10,6 @@ from duebook.db.devices import Devices
 from duebook.db.drafts import Drafts
 from duebook.db.history import History
 from duebook.db.lists import Lists
-from duebook.db.own_reminders import OwnReminders
 from duebook.db.pages import Pages
 from duebook.db.personal_tokens import PersonalTokens
 from duebook.db.reports import Reports
@@ -18,6 +17,7 @@ from duebook.db.runner import Runner
 from duebook.db.sharing import Sharing
 from duebook.db.subscriptions import Subscriptions
 from duebook.db.transfer import Transfer
+from duebook.db.viewer_reminders import ViewerReminders
 from duebook.domain.caller import RequestContext, TokenCaller
 from duebook.domain.workspace import Workspace, member_handle
 
@@ -37,7 +37,7 @@ class Repository:
         self.transfer = Transfer(runner)
         self.connections = Connections(runner)
         self.personal_tokens = PersonalTokens(runner)
-        self.own_reminders = OwnReminders(runner)
+        self.viewer_reminders = ViewerReminders(runner)
         self.devices = Devices(runner)
         self.subscriptions = Subscriptions(runner)
 

@@ -15,7 +15,7 @@ from duebook.local.auth.routes import with_auth
 from duebook.local.postgres import AUTH_ROLE, DATABASE, LocalPostgres
 from duebook.local.setup import bring_up_to_date
 from duebook.network.guarded_client import GuardedClient
-from duebook.reminders.channels import ShowEmail
+from duebook.reminders.configured_channels import ShowEmail
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.settings import Settings
 

@@ -20,7 +20,7 @@ from duebook.local.reminding import dev_url, local_channels, local_reminder_sett
 from duebook.local.setup import connect_as_auth
 from duebook.mcp_server.context import ToolContext
 from duebook.network.guarded_client import GuardedClient
-from duebook.reminders.channels import Channels
+from duebook.reminders.configured_channels import Channels
 from duebook.reminders.sender import Sender
 
 _AUDIENCE_IF_SIGNED_IN = "select (select audience from duebook.deployment) from auth.sessions where id = %s"

@@ -67,7 +67,7 @@ async def update_todos(
     async with offering_near_titles(repository):
         outcome = await write(repository, Write(selection, apply, preview=preview))
     if outcome.draft.viewed_edits and not preview:
-        await retry_on_conflict(partial(repository.own_reminders.save, outcome.draft.viewed_edits))
+        await retry_on_conflict(partial(repository.viewer_reminders.save, outcome.draft.viewed_edits))
     outcome.difference.todos.edited += outcome.draft.viewed_edits
     return outcome
 

@@ -31,7 +31,7 @@ def set_values(draft: Draft, todo: Todo, given: Fields) -> None:
     for name, value in given.plain.items():
         setattr(todo, name, value)
     has_seen_whole = isinstance(given, Edit) and "notes" in (given.was or ())
-    if given.notes and (has_seen_whole or not is_cut_form(given.notes, todo.notes)):
+    if given.notes and (has_seen_whole or not is_truncated_notes(given.notes, todo.notes)):
         draft.need_notes(todo)
         todo.notes = given.notes
 
@@ -240,7 +240,7 @@ def add_comment(draft: Draft, todo: Todo, text: str, *, is_retry: bool = False) 
     draft.add_comment(Comment(new_id(), todo.id, text, workspace.profile.user_id, workspace.now))
 
 
-def is_cut_form(given: str, notes: str | None) -> bool:
+def is_truncated_notes(given: str, notes: str | None) -> bool:
     shown = limits.SHOWN_NOTES_CHARACTERS
     return notes is not None and len(notes) > shown and given.rstrip("….").strip() == notes[:shown].rstrip("….").strip()
 

@@ -64,7 +64,7 @@ def _go_on(draft: Draft, todo: Todo, counted: Todo, done_at: datetime, through: 
     if count := passed_over(counted, done_at, zone, through):
         draft.warn("missed_dates_passed_over", todo=todo, count=count)
     if occurrence := next_occurrence(counted, done_at, zone, through):
-        return make_successor(draft, todo, occurrence, done_at)
+        return make_successor(draft, todo, occurrence, done_at, through)
     draft.warn("series_ended", todo=todo)
     return None
 

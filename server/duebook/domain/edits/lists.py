@@ -4,7 +4,7 @@ from duebook.domain import limits
 from duebook.domain.dates import DueSpec, resolve_day
 from duebook.domain.edits import scheduling, sections
 from duebook.domain.edits.draft import Draft
-from duebook.domain.edits.editing import is_cut_form
+from duebook.domain.edits.editing import is_truncated_notes
 from duebook.domain.edits.placing import in_manual_order
 from duebook.domain.errors import BadRepeat, Refused
 from duebook.domain.fields import PLAIN_FIELDS, blank
@@ -71,7 +71,7 @@ def _hold(draft: Draft, home: TodoList, given: ListEdit) -> None:
 
 def _write_notes(draft: Draft, home: TodoList, given: ListEdit) -> None:
     draft.need("list_notes", home.id)
-    if "notes" in given.clear or (given.notes and not is_cut_form(given.notes, home.notes)):
+    if "notes" in given.clear or (given.notes and not is_truncated_notes(given.notes, home.notes)):
         home.notes = given.notes
     if given.append_notes:
         home.notes = f"{home.notes}\n{given.append_notes}" if home.notes else given.append_notes

@@ -28,12 +28,13 @@ def successor_of(draft: Draft, todo: Todo) -> Todo | None:
     return successor if successor and (successor.next_id or not successor.trashed_at) else None
 
 
-def make_successor(draft: Draft, todo: Todo, occurrence: Occurrence, done_at: datetime) -> Todo:
+def make_successor(draft: Draft, todo: Todo, occurrence: Occurrence, done_at: datetime, through: datetime) -> Todo:
     successor = fresh_copy(draft, todo, todo.parent_id)
     successor.rank = todo.order
     zone = draft.workspace.zone
     done_day = done_at.astimezone(zone).date()
-    successor.streak = todo.streak + 1 if is_on_time(todo, done_day, zone) else 0
+    counts_on = min(done_day, through.astimezone(zone).date())  # Done after midnight answers the evening's reminder
+    successor.streak = todo.streak + 1 if is_on_time(todo, counts_on, zone) else 0
     successor.excused = tuple(days for days in todo.excused if days[1] >= occurrence.series.scheduled)
     occurrence = occurrence._replace(series=replace(occurrence.series, last_done=done_day))
     relink(draft, {todo.id: successor, **move_on(draft, todo, successor, occurrence)})
@@ -64,11 +65,8 @@ def fresh_copy(draft: Draft, todo: Todo, parent_id: str | None) -> Todo:
     # Copies of copies multiply, so a small request could otherwise make millions before any is counted.
     if len(draft.todos) - len(draft.stored_todos) >= (most := limits.TODOS_MADE_IN_A_CALL):
         raise Refused.of("too_many_copies", most=most)
-    workspace = draft.workspace
-    twin = replace(todo, id=new_id(), parent_id=parent_id, added_by=None, added_at=workspace.now)
-    twin.began_by = (
-        todo.owner_id if todo.owner_id in workspace.member_names(todo.list_id) else workspace.profile.user_id
-    )
+    twin = replace(todo, id=new_id(), parent_id=parent_id, added_by=None, added_at=draft.workspace.now)
+    twin.began_by = todo.owner_id
     blank(twin, ("position", "rank", "next_id", "next_digest", "source_id", *COUNTED_COLUMNS))
     return draft.add(twin)
 

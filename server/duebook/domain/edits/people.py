@@ -107,7 +107,9 @@ def fit_people_to_list(draft: Draft, todo: Todo) -> None:
             draft.warn("notified_dropped", list=workspace.lists[todo.list_id])
     if todo.snoozes:
         # A snooze ends when the due moves, unless the same change set it.
-        has_moved = stored and (stored.due_on, stored.due_at) != (todo.due_on, todo.due_at)
+        # One that follows its owner to a new zone keeps its time on their clock, so to them it has not moved.
+        stays = workspace.profile.timezone == draft.stored_profile.timezone
+        has_moved = stored and stays and (stored.due_on, stored.due_at) != (todo.due_on, todo.due_at)
         ended = (stored.snoozes if stored and has_moved else None) or {}
         kept = {user: until for user, until in todo.snoozes.items() if user in members and ended.get(user) != until}
         todo.snoozes = kept or None

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice, takewhile
 from zoneinfo import ZoneInfo
 
-from duebook.domain.dates import UTC_ZONE, instant
+from duebook.domain.dates import UTC_ZONE, end_of_day, instant
 from duebook.domain.errors import BadRepeat
 from duebook.domain.repeats.recurrence import days_from
 from duebook.domain.repeats.rule import Rule, parse_rule
@@ -141,11 +141,12 @@ def later_times(todo: Todo, zone: ZoneInfo, after: datetime) -> Iterator[datetim
 
 
 def missed_dates(todo: Todo, today: date, zone: ZoneInfo) -> int:
-    """How many later dates of an open occurrence's series also lie before today."""
+    """How many later dates of an open occurrence's series also lie before today, on the reader's clocks."""
     if not (todo.is_open and todo.repeat and todo.series and todo.series.scheduled < today):
         return 0
     schedule = Schedule(todo, zone, today)
-    return 0 if todo.repeat_from_completion else schedule.count_between(schedule.position, Cursor(today))
+    last_night = schedule.at(end_of_day(today - _DAY, zone))
+    return 0 if todo.repeat_from_completion else schedule.count_between(schedule.position, last_night)
 
 
 def is_on_time(todo: Todo, today: date, zone: ZoneInfo) -> bool:

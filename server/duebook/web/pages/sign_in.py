@@ -75,7 +75,7 @@ async def show_signed_in(request: Request, user: SignedIn, next: str = "", elsew
 
 @router.get("/first-password")
 @router.get("/new-password")
-async def show_password_form(request: Request, state: CurrentState, user: SignedIn, next: str = "") -> Response:
+async def show_new_password_form(request: Request, state: CurrentState, user: SignedIn, next: str = "") -> Response:
     if await _lacks_warning(request, user):
         return redirect(request, with_next("/new-password", safe_next_path(next)))
     return await _password_page(request, SignInFlow(request, state, {"next": next, "email": user.email}))

@@ -1,5 +1,5 @@
 -- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
-create or replace function duebook.refresh_push_keys() returns trigger language plpgsql security definer set search_path = '' as $$
+create or replace function duebook.copy_push_keys_to_profile() returns trigger language plpgsql security definer set search_path = '' as $$
 declare
   owner_id uuid := coalesce(new.user_id, old.user_id);
 begin

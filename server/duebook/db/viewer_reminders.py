@@ -6,10 +6,10 @@ from duebook.db.calls import Function
 from duebook.db.runner import BaseRepository
 from duebook.domain.todo import Todo
 
-_SET_OWN_REMINDERS = Function[None]("set_own_reminders")
+_SET_VIEWER_REMINDERS = Function[None]("set_viewer_reminders")
 
 
-class OwnReminders(BaseRepository):
+class ViewerReminders(BaseRepository):
     async def save(self, edits: Sequence[tuple[Todo, Todo]]) -> None:
         """Each todo as it was stored, and as it is to be."""
         me = self._runner.caller.user_id
@@ -22,4 +22,4 @@ class OwnReminders(BaseRepository):
             for stored, todo in edits
         ]
         list_ids = sorted({todo.list_id for _, todo in edits})
-        await self._runner.call(_SET_OWN_REMINDERS, {"list_ids": list_ids, "todos": rows}, writes=True)
+        await self._runner.call(_SET_VIEWER_REMINDERS, {"list_ids": list_ids, "todos": rows}, writes=True)

@@ -1,5 +1,5 @@
 -- All that a viewer may change of a todo: their own snooze, and taking themselves out of `notify`.
-create or replace function duebook.set_own_reminders(request jsonb) returns json
+create or replace function duebook.set_viewer_reminders(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   me uuid := duebook.me();
@@ -18,4 +18,4 @@ begin
   return 'null';
 end $$;
 
-grant execute on function duebook.set_own_reminders to authenticated;
+grant execute on function duebook.set_viewer_reminders to authenticated;
