@@ -102,7 +102,7 @@ language plpgsql security definer set search_path = '' as $$
 declare
   entries uuid[];
 begin
-  with noted as (delete from duebook.audit_entries where user_id = old.id::text returning entry_id)
+  with noted as (delete from duebook.auth_log_index where user_id = old.id::text returning entry_id)
   select array_agg(entry_id) into entries from noted;
   if entries is not null then
     delete from auth.audit_log_entries where id = any (entries);
@@ -204,7 +204,7 @@ end $$;
 create or replace function duebook.index_audit_entry() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
-  insert into duebook.audit_entries (user_id, entry_id)
+  insert into duebook.auth_log_index (user_id, entry_id)
   select distinct user_id, new.id
   from unnest(array[new.payload ->> 'actor_id', new.payload -> 'traits' ->> 'user_id']) user_id
   where user_id is not null
@@ -591,6 +591,18 @@ begin
     'leased_at', clock, 'rings_at', delivery.rings_at, 'timezone', recipient.zone, 'items', coalesce(items, '[]'),
     'more', delivery.more, 'device', device, 'mailbox', case when device is null then jsonb_build_object(
       'address', recipient.email, 'unsubscribe_secret', duebook.new_reminder_link(delivery.user_id, clock)) end);
+end $$;
+
+-- schema/deliveries/copy_push_keys_to_profile.sql
+-- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
+create or replace function duebook.copy_push_keys_to_profile() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  owner_id uuid := coalesce(new.user_id, old.user_id);
+begin
+  perform from duebook.profiles where user_id = owner_id for no key update;  -- so that two at once see each other
+  update duebook.profiles set push_keys = array(select push_key from duebook.devices where user_id = owner_id)
+  where user_id = owner_id;
+  return null;
 end $$;
 
 -- schema/deliveries/current_notifications.sql
@@ -1111,18 +1123,6 @@ end $$;
 
 grant execute on function duebook.read_reminder_links to duebook_server;
 
--- schema/deliveries/refresh_push_keys.sql
--- Keeps `profiles.push_keys`, from which a reply says where a reminder will ring without looking anything up.
-create or replace function duebook.refresh_push_keys() returns trigger language plpgsql security definer set search_path = '' as $$
-declare
-  owner_id uuid := coalesce(new.user_id, old.user_id);
-begin
-  perform from duebook.profiles where user_id = owner_id for no key update;  -- so that two at once see each other
-  update duebook.profiles set push_keys = array(select push_key from duebook.devices where user_id = owner_id)
-  where user_id = owner_id;
-  return null;
-end $$;
-
 -- schema/deliveries/reminder_clock.sql
 -- A server's clock, but never much ahead of the database's. So a replica with a wrong clock rings, drops and deletes
 -- nothing early. Tests, which travel in time, widen the tolerance on their own databases.
@@ -1162,6 +1162,11 @@ begin
     where todo_id = any (array(
       select id from duebook.todos where list_id = any (array(select list_id from duebook.members where user_id = new.user_id))
         and open_until = 'infinity' and due_on is not null and remind is not null));
+    -- Their private series are about to follow them, and Done must still settle the time that rang.
+    update duebook.reminder_links k set through = through at time zone old.timezone at time zone new.timezone
+    from duebook.todos t
+    where k.user_id = new.user_id and t.id = k.todo_id and t.series ->> 'zone' = old.timezone and new.timezone is not null
+      and not exists (select from duebook.members m where m.list_id = t.list_id and m.user_id <> new.user_id);
   end if;
 
   if new.digest is null then
@@ -2184,16 +2189,21 @@ grant execute on function duebook.read_tombstones to authenticated;
 
 -- schema/lists/release_todos.sql
 -- For someone who can no longer edit a list: their claims end, and each open todo of theirs goes to whoever is next
--- in its rotation, or to nobody. What they finished keeps their name.
+-- in its rotation, who is told, or to nobody. What they finished keeps their name.
 create or replace function duebook.release_todos(list text, member uuid) returns void
 language plpgsql set search_path = '' as $$
 begin
-  update duebook.todos t set (assignee_id, turn) = (
-    select min(next.user_id::text)::uuid, coalesce(min(next.place) - 1, t.turn) from (
-      select * from unnest(t.rotation) with ordinality turns(user_id, place)
-      where user_id in (select user_id from duebook.members where list_id = list and role <> 'viewer')
-      order by place <= t.turn + 1, place limit 1) next)
-  where list_id = list and assignee_id = member and completed_at is null;
+  with released as (
+    update duebook.todos t set (assignee_id, turn) = (
+      select min(next.user_id::text)::uuid, coalesce(min(next.place) - 1, t.turn) from (
+        select * from unnest(t.rotation) with ordinality turns(user_id, place)
+        where user_id in (select user_id from duebook.members where list_id = list and role <> 'viewer')
+        order by place <= t.turn + 1, place limit 1) next)
+    where list_id = list and assignee_id = member and completed_at is null
+    returning id, assignee_id, open_until)
+  insert into duebook.notifications (user_id, todo_id, kind, sender_id, ring_at)
+  select assignee_id, id, 'assigned', duebook.me(), duebook.reminder_clock(duebook.writer_clock())
+  from released where assignee_id <> duebook.me() and open_until = 'infinity' on conflict do nothing;
   update duebook.todos set claimed_by = null, claimed_user = null, claimed_until = null
   where list_id = list and claimed_until is not null and claimed_user = member;
 end $$;
@@ -4244,9 +4254,23 @@ end $$;
 
 grant execute on function duebook.save_personal_settings to authenticated;
 
--- schema/writing/set_own_reminders.sql
+-- schema/writing/set_trashed_position.sql
+-- What an undo puts back in the trash is hidden from the same members as before, unless that would be its author.
+create or replace function duebook.set_trashed_position() returns trigger language plpgsql set search_path = '' as $$
+begin
+  if old.trashed_at is not null or (current_setting('duebook.action', true) = 'undo'
+    and old.trashed_position > coalesce((duebook.my_joining_positions() -> new.list_id)::bigint, -1))
+  then
+    new.trashed_position := old.trashed_position;
+  else
+    new.trashed_position := nextval('duebook.positions');
+  end if;
+  return new;
+end $$;
+
+-- schema/writing/set_viewer_reminders.sql
 -- All that a viewer may change of a todo: their own snooze, and taking themselves out of `notify`.
-create or replace function duebook.set_own_reminders(request jsonb) returns json
+create or replace function duebook.set_viewer_reminders(request jsonb) returns json
 language plpgsql security definer set search_path = '' as $$
 declare
   me uuid := duebook.me();
@@ -4265,21 +4289,7 @@ begin
   return 'null';
 end $$;
 
-grant execute on function duebook.set_own_reminders to authenticated;
-
--- schema/writing/set_trashed_position.sql
--- What an undo puts back in the trash is hidden from the same members as before, unless that would be its author.
-create or replace function duebook.set_trashed_position() returns trigger language plpgsql set search_path = '' as $$
-begin
-  if old.trashed_at is not null or (current_setting('duebook.action', true) = 'undo'
-    and old.trashed_position > coalesce((duebook.my_joining_positions() -> new.list_id)::bigint, -1))
-  then
-    new.trashed_position := old.trashed_position;
-  else
-    new.trashed_position := nextval('duebook.positions');
-  end if;
-  return new;
-end $$;
+grant execute on function duebook.set_viewer_reminders to authenticated;
 
 -- schema/writing/update_todo_rows.sql
 -- Saving, step three: `patches` holds the changed columns by id. A large change calls it several times.
