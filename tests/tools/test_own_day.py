@@ -65,6 +65,13 @@ def test_what_cannot_be_in_today_is_refused(user):
     assert "is closed" in user.refused("plan_day", todos=[done])
 
 
+def test_an_order_that_the_app_sends_late_only_orders(user):
+    first, second, put_off = (add(user, title, due="today") for title in ("First", "Second", "Put off"))
+    edit(user, put_off, due="tomorrow")
+    user.call("plan_day", todos=["a" * 10, put_off, second, first], app=True)
+    assert today(user) == ["Second", "First"]
+
+
 def test_after_top_on_a_todo_of_today_names_the_call_that_orders_today(user):
     assert "plan_day" in note(edit(user, add(user, "Now", due="today"), after="top"))
     assert "plan_day" not in note(edit(user, add(user, "Later", due="+3d"), after="top"))

@@ -2,6 +2,7 @@
 
 import psycopg
 
+from tests.db.helpers import rows_with
 from tests.support.calls import add, complete, edit, edit_refused, get, note, share, summaries, titles, undo
 
 
@@ -40,6 +41,17 @@ def test_log_two_and_a_half_hours_yesterday_on_the_homepage(user):
     assert "150 min of logged time" in note(user.call("delete_todos", ids=[todo])) and report(user) == {
         "Inbox": (0, 10)
     }
+
+
+def test_emptying_the_trash_leaves_no_word_of_a_timed_and_planned_todo(stack, user):
+    todo = add(user, "Quokka", due="today")
+    user.call("plan_day", todos=[todo])
+    undo(user, edit(user, todo, spent=5, comment="Quokka food"))
+    edit(user, todo, spent=5, comment="Quokka bath", timer="start")
+    user.call("save_filter", name="Steps", where={"parent": "Quokka"})
+    user.call("delete_todos", ids=[todo])
+    user.call("empty_trash", list_id=user.sql("select id from duebook.lists where inbox")[0][0])
+    assert rows_with(stack, "Quokka") == [] and timer(user) is None and titles(user, filter="Steps") == []
 
 
 def test_a_completion_that_is_sent_again_logs_its_time_once(user):

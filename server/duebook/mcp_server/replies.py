@@ -87,7 +87,7 @@ def page_reply(
     room = ROOM - (REPEATS_ROOM if repeats else 0) - sum(map(tokens_in, notes))
     listing = listing if context.is_app else listing.within(room)
     cursor = listing.next_cursor(listed)
-    if listed.ids and not (context.is_app or with_card):
+    if listed.ids and not with_card:
         cursor = _comments_cursor(listing, resumed or CommentsCursor([], cursor)).packed()
     lines, data = read_parts(presenter, listing, cursor, warnings)
     if home:

@@ -8,7 +8,7 @@ from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Selection
 from duebook.domain import saved_filters
-from duebook.domain.edits.day_order import put_first
+from duebook.domain.edits.day_order import put_first, reorder
 from duebook.domain.requests import Filter
 from duebook.services.look_up import LookUp, Name, ids_named, offering_near_titles, selection_of
 from duebook.services.write import Outcome, Write, write
@@ -17,6 +17,9 @@ _PERSONAL = Selection(extras=frozenset(("personal",)))
 
 
 async def plan_day(repository: Repository, todos: Sequence[str]) -> Outcome:
+    if repository.request_context.from_app:
+        by_id = replace(_PERSONAL, ids=tuple(todos))
+        return await write(repository, Write(by_id, lambda loaded, _: reorder(loaded.draft, todos)))
     names = [Name(text) for text in todos]
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:

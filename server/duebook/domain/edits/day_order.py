@@ -32,6 +32,13 @@ def put_first(draft: Draft, todos: Sequence[Todo]) -> None:
         draft.feature(draft.todos[todo_id])
 
 
+def reorder(draft: Draft, todo_ids: Sequence[str]) -> None:
+    """The app may send an order long after it was made, so what has left Today since is passed over."""
+    todos = [todo for todo_id in todo_ids if (todo := draft.todos.get(todo_id)) and _is_in_today(draft, todo)]
+    if todos:
+        put_first(draft, todos)
+
+
 def _is_in_today(draft: Draft, todo: Todo, day: date | None = None) -> bool:
     workspace = draft.workspace
     return is_in_today(todo, draft.todos, workspace.lists[todo.list_id], day or workspace.today, workspace.zone)
