@@ -15,12 +15,14 @@ from duebook.domain import limits
 _YEAR = {"from": "-1y"}
 _PLAIN, _BUSY = USUAL_CROWD.numbers[0], USUAL_CROWD.numbers[3]  # these two have one zone
 _TODOS_TO_AN_ENTRY = 50
+_BATCH = 50  # as many as a write's reply shows
 
 
 def measure(bench: Bench) -> Findings:
     big, usual = bench.resized(BIG_USER), replace(USUAL_CROWD, users=4)
     with bench.serve(bench.fill(bench.migrated_database(), usual, big)) as server:
         plain, busy, large = (Assistant(server.port, bench.account(number)) for number in (_PLAIN, _BUSY, big.first))
+        _add_jobs(plain, usual.todos // _TODOS_TO_AN_ENTRY)
         _use_everything(busy, usual.todos)
         _use_everything(large, big.todos)
         rows = []
@@ -47,19 +49,19 @@ def _medians(bench: Bench, users: dict[str, Assistant], tool: str, arguments: di
     return {case: median(seconds) for case, seconds in times.items()}
 
 
-def _use_everything(user: Assistant, todos: int) -> None:
-    timed: list[str] = []
-    cursor = None
-    while len(timed) < todos // _TODOS_TO_AN_ENTRY:
-        size = min(limits.PAGE_ITEMS, todos // _TODOS_TO_AN_ENTRY - len(timed))
-        page = user.call("list_todos", status="completed", limit=size, cursor=cursor)
-        ids, cursor = [task["id"] for task in page["tasks"]], page["next_cursor"]
-        user.call("update_todos", changes=[{"id": each, "spent": 30} for each in ids])
-        timed += ids
-    expect(user.call("get_report", **_YEAR)["spent"] == 30 * len(timed), "The report misses logged time.")
+def _add_jobs(user: Assistant, count: int) -> list[str]:
+    """They are overdue, so that they lead their list's page."""
+    jobs = [{"title": f"Job {number}", "list": "Work", "due": "-1y"} for number in range(count)]
+    batches = (jobs[first : first + _BATCH] for first in range(0, count, _BATCH))
+    return [task["id"] for batch in batches for task in user.call("add_todos", todos=batch)["tasks"]]
 
-    overdue = [task["id"] for task in user.call("list_todos", overdue=True, limit=10)["tasks"]]
-    user.call("plan_day", todos=overdue)
-    user.call("update_todos", changes=[{"id": overdue[0], "timer": "start"}])
+
+def _use_everything(user: Assistant, todos: int) -> None:
+    ids = _add_jobs(user, todos // _TODOS_TO_AN_ENTRY)
+    for first in range(0, len(ids), _BATCH):
+        user.call("update_todos", changes=[{"id": each, "spent": 30} for each in ids[first : first + _BATCH]])
+    expect(user.call("get_report", **_YEAR)["spent"] == 30 * len(ids), "The report misses logged time.")
+    user.call("plan_day", todos=ids[:10])
+    user.call("update_todos", changes=[{"id": ids[0], "timer": "start"}])
     for number in range(limits.SAVED_FILTERS):
         user.call("save_filter", name=f"View {number}", where={"max_minutes": number + 1})
