@@ -16,6 +16,5 @@ create index personal_tokens_by_user on duebook.personal_tokens (user_id);
 create index personal_tokens_by_list on duebook.personal_tokens (list_id);
 alter table duebook.personal_tokens enable row level security;
 
--- The token that made a change, if one did.
-alter table duebook.changes add column token_id uuid
-  default case when current_setting('duebook.token_access', true) <> '' then current_setting('duebook.credential', true)::uuid end;
+-- The session or the personal token that made a change.
+alter table duebook.changes add column credential uuid default nullif(current_setting('duebook.credential', true), '')::uuid;

@@ -7,8 +7,11 @@ grant select (id, name, read_only, list_id, created_at, expires_at, last_used_at
 
 create policy token_limits on duebook.connections as restrictive to authenticated using ((select duebook.has_right('account')));
 create policy token_limits on duebook.devices as restrictive to authenticated using ((select duebook.has_right('account')));
+create policy token_limits on duebook.usage as restrictive to authenticated using ((select duebook.has_right('all_lists')));
 create policy token_limits on duebook.members as restrictive to authenticated
   using (coalesce(list_id = (select nullif(current_setting('duebook.token_list', true), '')), true));
+create policy token_limits on duebook.changes as restrictive for select to authenticated
+  using (case when current_setting('duebook.token_list', true) <> '' then duebook.is_list_history(list_id, before || after) else true end);
 
 -- Triggers, because they hold in SECURITY DEFINER functions too, and can tell columns apart.
 create trigger token_limits after insert or update or delete on duebook.invitations

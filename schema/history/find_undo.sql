@@ -3,6 +3,8 @@ create or replace function duebook.find_undo(request jsonb, out todo_ids text[],
 language plpgsql stable set search_path = '' as $$
 declare
   me uuid := duebook.me();
+  -- A token for one list undoes its own latest change, whatever its user did meanwhile.
+  only_token uuid := case when not duebook.has_right('all_lists') then current_setting('duebook.credential') end;
   change record;
   touched jsonb;
   list_ids text[];
@@ -13,7 +15,7 @@ begin
     -- `offset 0` sorts first, so that only the newest few are asked whether they still stand.
     select made_at, position into change from (
       select id, made_at, position from duebook.recent_changes
-      where author_id = me and undoes is null order by position desc offset 0) mine
+      where author_id = me and (only_token is null or credential = only_token) and undoes is null order by position desc offset 0) mine
     where not duebook.is_reverted(id) limit 1;
   end if;
 
@@ -55,7 +57,8 @@ begin
         and not touched ? t.id
       group by t.list_id, t.section),
     'precedes_irreversible_step', (
-      select (irreversible_position > coalesce(change.position, 0)) is true from duebook.profiles where user_id = me),
+      select only_token is null and (irreversible_position > coalesce(change.position, 0)) is true
+      from duebook.profiles where user_id = me),
     'claiming_agents', (
       select count(distinct claimed_by) from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('editor'))) and open_until = 'infinity'

@@ -23,6 +23,7 @@ begin
   select json_agg(part order by made_at desc, place desc) into parts
   from (
     select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
+      (credential::text = current_setting('duebook.credential')) is true as this_credential,
       duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
       case when todo is null then '{}' else duebook.entries_about(todo, before) end as before,
       case when todo is null then '{}' else duebook.entries_about(todo, after) end as after

@@ -6,7 +6,8 @@ begin
   select json_agg(json_build_object('user_id', user_id, 'name', name, 'role', role) order by joined_at) filter (where role is not null),
     json_object_agg(user_id, name) filter (where role is null)
   into members, former_members
-  from duebook.member_names(list) where exists (select from duebook.members where list_id = list and user_id = duebook.me());
+  from duebook.member_names(list) where exists (select from duebook.members where list_id = list and user_id = duebook.me())
+    and coalesce(list = nullif(current_setting('duebook.token_list', true), ''), true);
 end $$;
 
 grant execute on function duebook.list_members to authenticated;

@@ -12,6 +12,7 @@ declare
   usable boolean;
   gives_more boolean;
 begin
+  perform duebook.require_right('account');
   if request ? 'accept' then
     perform duebook.lock_lists(jsonb_build_object(
       'alone', true, 'list_ids', array(select list_id from duebook.invitations where secret_hash = hash)));

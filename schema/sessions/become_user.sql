@@ -37,7 +37,7 @@ begin
     set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
-    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
+    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone, 'only_list', token_list,
     'digest', profile.digest, 'email_reminders', profile.email_reminders,
     'email_confirmed', session.email_confirmed, 'push_keys', profile.push_keys);
 end $$;

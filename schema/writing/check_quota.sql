@@ -1,6 +1,7 @@
 -- Refuses the change if it leaves the caller with more `todos` or `bytes` than the quota. A missing one is not checked.
 -- What they stored in a list that they have left does not count, as they cannot delete it.
-create or replace function duebook.check_quota(quota jsonb) returns void language plpgsql set search_path = '' as $$
+-- It has its owner's rights because the lists that a token cannot see count too.
+create or replace function duebook.check_quota(quota jsonb) returns void language plpgsql security definer set search_path = '' as $$
 declare
   me uuid := duebook.me();
   used record;

@@ -5,6 +5,7 @@ declare
   me uuid := duebook.me();
   list_ids text[] := array(select id from duebook.my_list_ids('viewer') id where request -> 'list_ids' ? id order by 1);
 begin
+  perform duebook.require_right('write');
   perform duebook.lock_lists(jsonb_build_object('list_ids', list_ids));
   update duebook.todos t
   set snoozes = nullif(jsonb_strip_nulls(coalesce(t.snoozes, '{}') || jsonb_build_object(me, own.snooze)), '{}'),

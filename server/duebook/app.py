@@ -10,6 +10,7 @@ from fastapi import APIRouter, FastAPI
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from duebook.api import routes as api
 from duebook.auth import endpoints
 from duebook.auth.personal_tokens import PersonalTokenVerifier
 from duebook.auth.tokens import TokenVerifier
@@ -35,7 +36,7 @@ _AUTH_TIMEOUT = httpx.Timeout(8, connect=3, pool=3)
 def routers() -> list[APIRouter]:
     """Each file in web/pages/ has one."""
     page_modules = (import_module(f"{pages.__name__}.{module.name}") for module in iter_modules(pages.__path__))
-    return [endpoints.router, *(module.router for module in page_modules)]
+    return [api.router, endpoints.router, *(module.router for module in page_modules)]
 
 
 def create_app(

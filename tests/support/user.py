@@ -90,6 +90,11 @@ class User:
         assert result.get("isError"), f"{tool} was not refused: {_text(result)}"
         return _text(result)
 
+    def api(self, tool, /, **arguments):
+        """The HTTP response of /api, whatever its status."""
+        url = f"{self._mcp_url.removesuffix('/mcp')}/api/{tool}"
+        return self._http.post(url, json=arguments, headers={"Authorization": f"Bearer {self.token}"})
+
     def sql(self, query, params=None):
         """Runs and commits as this user, under row-level security. Gives the rows, or the count of rows changed."""
         with psycopg.connect(self._server_url) as connection:

@@ -15,11 +15,22 @@ from duebook.web.rendering import safe_next_path
 from tests.support.auth_api import new_address
 from tests.web.visitor import Visitor, own_network, sign_in_resumes_at, text_of
 
-PAGES = ["/", "/sign-in", "/sign-up", "/privacy", "/account", "/account/delete", "/app", "/join/unknown", "/nowhere"]
+PAGES = [
+    "/",
+    "/sign-in",
+    "/sign-up",
+    "/privacy",
+    "/account",
+    "/account/delete",
+    "/account/tokens",
+    "/app",
+    "/join/unknown",
+    "/nowhere",
+]
 FORMS = [
     *("/sign-in", "/sign-up", "/sign-in/link", "/sign-in/provider", "/forgot-password", "/new-password"),
     *("/first-password", "/check-email", "/account/calendar", "/account/calendar/off"),
-    *("/account/role", "/account/cancel-invitation"),
+    *("/account/role", "/account/cancel-invitation", "/account/tokens", "/account/tokens/revoke"),
     *("/auth/confirm?token_hash=x&type=email", "/oauth/consent?authorization_id=x", "/join/unknown"),
     *(f"/account/{name}" for name in ("profile", "disconnect", "invite", "leave", "remove", "sign-out", "delete")),
 ]

@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 from duebook import __version__
+from duebook.cli.terminal import printable
 from duebook.domain.errors import DuebookError
 
 _LOCAL_COMMANDS = ("dev", "sample", "token", "stdio", "import_", "export", "backup", "restore")
+_TODO_COMMANDS = ("add", "list_", "claim", "done", "call", "prime", "wait")
 _PRODUCTION_COMMANDS = ("serve", "migrate", "doctor", "vapid_key", "package")
 
 # Importing and serving make many objects and little garbage: collecting took a sixth of a start.
@@ -25,7 +27,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for name in (*_LOCAL_COMMANDS, *_PRODUCTION_COMMANDS):
+for name in (*_LOCAL_COMMANDS, *_TODO_COMMANDS, *_PRODUCTION_COMMANDS):
     command = import_module(f"{__name__}.{name}").command
     app.command(name.removesuffix("_").replace("_", "-"), short_help=command.__doc__.partition("\n")[0])(command)
 
@@ -49,4 +51,4 @@ def main() -> None:
     try:
         app(prog_name="duebook")
     except DuebookError as error:
-        sys.exit(f"duebook: {error}")
+        sys.exit(printable(f"duebook: {error}"))

@@ -59,8 +59,8 @@ class Database:
             await self._query(f"select duebook.{function.name}($1) {ON_OUR_SCHEMA}", encode(argument), queue)
         )
 
-    async def find_personal_token(self, secret_hash: str) -> TokenCaller | None:
-        return await self.call_without_user(_FIND_TOKEN, {"secret_hash": secret_hash}, queue="personal tokens")
+    async def find_personal_token(self, secret_hash: str, *, queue: str = "") -> TokenCaller | None:
+        return await self.call_without_user(_FIND_TOKEN, {"secret_hash": secret_hash}, queue=queue)
 
     async def ping(self) -> None:
         await self._query(f"select 1 {ON_OUR_SCHEMA}", None, "ping", _PING_SECONDS)

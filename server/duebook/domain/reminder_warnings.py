@@ -25,7 +25,7 @@ def reminder_warnings(
     on_hold, lacks_due = 0, False
     for stored, todo in (*((None, todo) for todo in difference.todos.new), *difference.todos.edited):
         if (snooze := (todo.snoozes or {}).get(user_id)) and stored and snooze != (stored.snoozes or {}).get(user_id):
-            ringing[workspace.inbox.id, (user_id,)] += 1  # even if its time has passed: it then rings at once
+            ringing[workspace.default_list.id, (user_id,)] += 1  # even if its time has passed: it then rings at once
         if not (todo.due_at or todo.remind_at or todo.remind is not None) or not todo.is_open:
             continue
         moments = reminder_times(todo, zone)
@@ -43,7 +43,9 @@ def reminder_warnings(
         on_hold += bool(held)
         if to_come - held or (news and not held and _rings_again(todo, workspace)):
             # Private todos are counted together, whatever their lists.
-            ringing[home.id if len(home.members) > 1 or home.archived else workspace.inbox.id, tuple(recipients)] += 1
+            ringing[
+                home.id if len(home.members) > 1 or home.archived else workspace.default_list.id, tuple(recipients)
+            ] += 1
         is_new_alarm = todo.remind != stored.remind if stored else todo.added_by
         lacks_due |= bool(todo.remind and not (todo.due_at or todo.due_on) and is_new_alarm)
 

@@ -21,6 +21,7 @@ _PEOPLE = ("assignee", "completed_by")
 
 
 def find_filter(workspace: Workspace, name: str) -> SavedFilter | None:
+    workspace.require_all_lists()
     by_key = {fold_name(each.name): each for each in workspace.filters}
     return by_key.get(key_meant(name, by_key) or "")
 

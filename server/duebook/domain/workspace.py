@@ -34,6 +34,7 @@ class Profile(Struct, gc=False):
     email_reminders: bool = True
     email_confirmed: bool = False
     push_keys: tuple[str, ...] = ()  # for each of their devices, the server's key that it was allowed with
+    only_list: str | None = None  # the id of the one list that the caller's token is limited to
 
     @property
     def has_name(self) -> bool:
@@ -91,7 +92,20 @@ class Workspace:
 
     @property
     def inbox(self) -> TodoList:
+        """It keeps the history that no other member may see. A token for one list is refused whatever needs that."""
+        self.require_all_lists()
+        return self.default_list
+
+    @property
+    def default_list(self) -> TodoList:
+        """Where a todo goes if no list is named."""
+        if self.profile.only_list:
+            return self.lists[self.profile.only_list]
         return next(todo_list for todo_list in self.lists.values() if todo_list.inbox)
+
+    def require_all_lists(self) -> None:
+        if self.profile.only_list:
+            raise Refused.of("token_one_list")
 
     def live_lists(self) -> list[TodoList]:
         """The Inbox, then the rest by name."""
@@ -132,11 +146,13 @@ class Workspace:
         return folders.get(key_meant(name, folders) or "")
 
     def require_folder(self, name: str) -> None:
+        self.require_all_lists()
         if not self.find_folder(name):
             folders = sorted({each.folder for each in self.live_lists() if each.folder})
             raise Refused.of("no_such_folder" if folders else "no_folders", name=name, folders=folders)
 
     def add_list(self, todo_list: TodoList) -> None:
+        self.require_all_lists()
         self.lists[todo_list.id] = self._lists_by_key[fold_name(todo_list.name)] = todo_list
 
     def lists_changed(self) -> None:

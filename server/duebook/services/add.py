@@ -20,7 +20,7 @@ from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS
 from duebook.domain.messages import Message
 from duebook.domain.names import bare, has_whole_words, titles_alike
-from duebook.domain.requests import TOP, Fields, NewTodo
+from duebook.domain.requests import TOP, ById, Fields, NewTodo
 from duebook.domain.text import fold_name, searchable, sha256_hex
 from duebook.domain.todo import INBOX, Todo
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
@@ -37,9 +37,10 @@ async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome
     titles = [title for item in items for title in (item.title, *item.subtasks) if title]
     names = [name for item in items for name in _names_in(item)]
     made_here = set(map(searchable, titles)) if names else set()
+    default_list = ById(token.list_id) if (token := repository.token) and token.list_id else INBOX
     selection = replace(
         selection_of(name for name in names if searchable(name.text) not in made_here),
-        lists=tuple(dict.fromkeys(item.list or INBOX for item in items)),
+        lists=tuple(dict.fromkeys(item.list or default_list for item in items)),
         extras=frozenset(extra for item in items for extra in extras_for(item)),
         adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
         fingerprint=sha256_hex(repr(items)) if names else None,

@@ -57,6 +57,14 @@ def read_flash(request: Request, kind: type[Flash]) -> Flash | None:
     return None
 
 
+def take_flash(request: Request, kind: type[Flash]) -> Flash | None:
+    """As `read_flash`, but only once: for a secret that should not stay in the browser."""
+    if flash := read_flash(request, kind):
+        others = [each for each in _entries(request) if each.key != request.query_params["flash"]]
+        Cookies(request).set(Cookie.FLASH, _pack(others), FLASH_SECONDS)
+    return flash
+
+
 def _pack(entries: list[_Entry]) -> str:
     return base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(entries))).decode().rstrip("=")
 

@@ -23,7 +23,7 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
     if item.copy_of:
         todo = _copy(draft, draft.require(item.copy_of), item)
     elif item.title:
-        todo = draft.add(Todo(item.new_id or new_id(), workspace.inbox.id, "", added_by=author, added_at=now))
+        todo = draft.add(Todo(item.new_id or new_id(), workspace.default_list.id, "", added_by=author, added_at=now))
     else:
         raise Refused.of("title_required")
     todo.tags = distinct_tags(item.tags) or todo.tags
@@ -58,7 +58,7 @@ def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
 
     # A template in an archived list, or in somebody else's, is copied to where the user works.
     home = workspace.lists[source.list_id]
-    list_id = workspace.inbox.id if home.archived or home.role == "viewer" else home.id
+    list_id = workspace.default_list.id if home.archived or home.role == "viewer" else home.id
     for each in copies.values():
         each.added_by, each.began_by = workspace.profile.user_id, None
         each.list_id = list_id

@@ -98,6 +98,7 @@ class Draft:
 
     def need_personal(self) -> None:
         """With the todos that they name. Otherwise a draft holds only the timer, and that only if it holds any todo."""
+        self.workspace.require_all_lists()
         if not self.workspace.knows_personal:
             raise NotLoaded("personal")
 

@@ -61,6 +61,7 @@ class StoredPart(Part, kw_only=True):
     parts: int
     undone: bool
     assistant: str | None = None
+    this_credential: bool = False  # the session or token that is reading made it
 
 
 class Later(Struct, array_like=True):

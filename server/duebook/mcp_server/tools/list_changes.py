@@ -132,6 +132,7 @@ def _for_app(workspace: Workspace, entry: ChangeEntry) -> Json:
     facts = {
         "own": entry.is_own,
         "assistant": entry.is_own and one_line(first.assistant or "")[:100],
+        "this_credential": first.this_credential,
         "is_undo": bool(first.undoes),
         "undone": first.undone,
         "can_undo": is_within_reach and not first.undone and (entry.is_own or not verbs & _AUTHORS_OWN),

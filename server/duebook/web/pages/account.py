@@ -31,6 +31,7 @@ async def _overview(user: BrowserUser) -> dict[str, Any]:
         "workspace": workspace,
         "email": user.email,
         "assistants": [(each, destination_of(each.redirect_uri)) for each in await user.repository.connections.read()],
+        "tokens": await user.repository.personal_tokens.read(),
         **members_section(overview),
         **await subscriptions_section(user),
         **await reminders_section(user, workspace),

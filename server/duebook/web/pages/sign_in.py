@@ -78,7 +78,7 @@ async def show_signed_in(request: Request, user: SignedIn, next: str = "", elsew
 async def show_new_password_form(request: Request, state: CurrentState, user: SignedIn, next: str = "") -> Response:
     if await _lacks_warning(request, user):
         return redirect(request, with_next("/new-password", safe_next_path(next)))
-    return await _password_page(request, SignInFlow(request, state, {"next": next, "email": user.email}))
+    return await _password_page(request, user, SignInFlow(request, state, {"next": next, "email": user.email}))
 
 
 @router.post("/first-password")
@@ -92,7 +92,7 @@ async def set_new_password(request: Request, state: CurrentState, user: SignedIn
             raise Refused(NEEDS_RESET_LINK)
         await flow.auth.set_password(user.access_token, _new_password(form["password"]))
     except Refused as refusal:
-        return await _password_page(request, flow, refusal)
+        return await _password_page(request, user, flow, refusal)
     if _is_first(request):
         return redirect(request, flow.next_path, "password_set")
     return redirect(request, flow.next_path_with_notice(), "password_changed")
@@ -103,12 +103,19 @@ def _is_first(request: Request) -> bool:
 
 
 async def _lacks_warning(request: Request, user: BrowserUser) -> bool:
-    """Back can lead to the first password's page after an assistant has connected, which saving would cut off."""
-    return _is_first(request) and bool(await user.repository.connections.read())
+    """Back can lead to the first password's page after an assistant or a token was set up, which saving would end."""
+    return _is_first(request) and bool(
+        await user.repository.connections.read() or await user.repository.personal_tokens.read()
+    )
 
 
-async def _password_page(request: Request, flow: SignInFlow, refusal: Refused | None = None) -> Response:
-    return await flow.page("new_password.html", refusal, first=_is_first(request), password_minimum=PASSWORD_MINIMUM)
+async def _password_page(
+    request: Request, user: BrowserUser, flow: SignInFlow, refusal: Refused | None = None
+) -> Response:
+    tokens = [each for each in await user.repository.personal_tokens.read() if each.state != "expired"]
+    return await flow.page(
+        "new_password.html", refusal, first=_is_first(request), tokens=tokens, password_minimum=PASSWORD_MINIMUM
+    )
 
 
 def _recent_auth_methods(verified_token: str) -> set[str]:

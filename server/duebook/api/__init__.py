@@ -1,0 +1,1 @@
+"""/api: the tools over plain HTTP, for scripts that hold a personal token."""
