@@ -10,7 +10,13 @@ from tests.support.clock import START
 from tests.tokens.account import KINDS, account, readable_tables
 
 # Each runs with its owner's rights, so it must keep to a token's limits itself.
-THROUGH_MY_LIST_IDS = {"my_list_ids", "newest_changes", "partly_hidden_todos", "complete_trash_copies", "empty_trash"}
+THROUGH_MY_LIST_IDS = {
+    "my_list_ids",
+    "newest_changes",
+    "partly_hidden_todos",
+    "complete_trash_copies",
+    "save_subscription",
+}
 TELLING_NOTHING_OF_A_LIST = {"is_reverted_anywhere", "check_quota"}
 
 
