@@ -19,7 +19,7 @@ def account(new_user):
     user, helper, friend = (new_user(timezone="UTC", name=name) for name in ("Ann", "Ben", "hidden friend"))
     share(user, "Shop", helper)
     todo = add(user, "Schema", list="Shop", due="today", tags=["db"])
-    own = add(user, "Buy milk")
+    own = add(user, "Buy milk", due="today")
 
     other = add(user, "hidden todo", list="hidden list", due="today", tags=["hidden"], section="hidden section")
     trashed = add(user, "hidden trash", list="hidden list")

@@ -16,8 +16,9 @@ THROUGH_MY_LIST_IDS = {
     "partly_hidden_todos",
     "complete_trash_copies",
     "save_subscription",
+    "rename_section_in_filters",
 }
-TELLING_NOTHING_OF_A_LIST = {"is_reverted_anywhere", "check_quota"}
+TELLING_NOTHING_OF_A_LIST = {"is_reverted_anywhere", "check_quota", "watch_lists", "record_events"}
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +63,7 @@ def statements(home):
             f"delete from duebook.todos where id = '{home.todo}'",
             f"update duebook.lists set notes = 'Changed' where id = '{shop}'",
         ],
-        ("full", "one_list", "inbox"): [call("set_own_reminders", list_ids=[shop], todos=[])],
+        ("full", "one_list", "inbox"): [call("set_viewer_reminders", list_ids=[shop], todos=[])],
         ("full",): [
             f"update duebook.todos set title = 'Changed' where id = '{home.other}'",
             f"update duebook.todos set list_id = '{home.list_id}' where id = '{home.todo}'",
