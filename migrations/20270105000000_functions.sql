@@ -1648,6 +1648,8 @@ create or replace function duebook.find_undo(request jsonb, out todo_ids text[],
 language plpgsql stable set search_path = '' as $$
 declare
   me uuid := duebook.me();
+  -- A token for one list undoes its own latest change, whatever its user did meanwhile.
+  only_token uuid := case when not duebook.has_right('all_lists') then current_setting('duebook.credential') end;
   change record;
   touched jsonb;
   list_ids text[];
@@ -1658,7 +1660,7 @@ begin
     -- `offset 0` sorts first, so that only the newest few are asked whether they still stand.
     select made_at, position into change from (
       select id, made_at, position from duebook.recent_changes
-      where author_id = me and undoes is null order by position desc offset 0) mine
+      where author_id = me and (only_token is null or credential = only_token) and undoes is null order by position desc offset 0) mine
     where not duebook.is_reverted(id) limit 1;
   end if;
 
@@ -1700,7 +1702,8 @@ begin
         and not touched ? t.id
       group by t.list_id, t.section),
     'precedes_irreversible_step', (
-      select (irreversible_position > coalesce(change.position, 0)) is true from duebook.profiles where user_id = me),
+      select only_token is null and (irreversible_position > coalesce(change.position, 0)) is true
+      from duebook.profiles where user_id = me),
     'claiming_agents', (
       select count(distinct claimed_by) from duebook.todos
       where list_id = any (array(select duebook.my_list_ids('editor'))) and open_until = 'infinity'
@@ -1708,6 +1711,20 @@ begin
 end $$;
 
 grant execute on function duebook.find_undo to authenticated;
+
+-- schema/history/is_list_history.sql
+-- Whether these entries of a change tell only of this list. The Inbox also keeps its user's private history, of
+-- settings, folders and other lists' trash, which a token for the Inbox alone must not read.
+create or replace function duebook.is_list_history(list text, entries jsonb) returns boolean
+language plpgsql stable set search_path = '' as $$
+begin
+  return not (select inbox from duebook.lists where id = list) or not exists (
+    select from jsonb_each(entries)
+    where key <> 'list ' || list
+      and not exists (select from duebook.todos where id = coalesce(value ->> 'todo_id', key) and list_id = list));
+end $$;
+
+grant execute on function duebook.is_list_history to authenticated;
 
 -- schema/history/is_reverted.sql
 create or replace function duebook.is_reverted(change text) returns boolean language plpgsql stable set search_path = '' as $$
@@ -1791,6 +1808,7 @@ begin
   select json_agg(part order by made_at desc, place desc) into parts
   from (
     select id, list_id, position as place, made_at, author_id, action, undoes, reverts, c.parts, summary, outline, assistant,
+      (credential::text = current_setting('duebook.credential')) is true as this_credential,
       duebook.is_reverted(coalesce(undoes, id)) <> reverts as undone,
       case when todo is null then '{}' else duebook.entries_about(todo, before) end as before,
       case when todo is null then '{}' else duebook.entries_about(todo, after) end as after
@@ -1949,7 +1967,8 @@ begin
   select json_agg(json_build_object('user_id', user_id, 'name', name, 'role', role) order by joined_at) filter (where role is not null),
     json_object_agg(user_id, name) filter (where role is null)
   into members, former_members
-  from duebook.member_names(list) where exists (select from duebook.members where list_id = list and user_id = duebook.me());
+  from duebook.member_names(list) where exists (select from duebook.members where list_id = list and user_id = duebook.me())
+    and coalesce(list = nullif(current_setting('duebook.token_list', true), ''), true);
 end $$;
 
 grant execute on function duebook.list_members to authenticated;
@@ -1979,7 +1998,9 @@ language plpgsql stable security definer set search_path = '' as $$
 declare
   me uuid := duebook.me();
 begin
-  return (select jsonb_object_agg(list_id, joined_position) from duebook.members where user_id = me and joined_position is not null);
+  return (
+    select jsonb_object_agg(list_id, joined_position) from duebook.members
+    where user_id = me and joined_position is not null and coalesce(list_id = nullif(current_setting('duebook.token_list', true), ''), true));
 end $$;
 
 grant execute on function duebook.my_joining_positions to authenticated;
@@ -2028,6 +2049,7 @@ declare
   usable boolean;
   gives_more boolean;
 begin
+  perform duebook.require_right('account');
   if request ? 'accept' then
     perform duebook.lock_lists(jsonb_build_object(
       'alone', true, 'list_ids', array(select list_id from duebook.invitations where secret_hash = hash)));
@@ -3204,7 +3226,7 @@ begin
     set_config('role', 'authenticated', true);
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
-    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone,
+    'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone, 'only_list', token_list,
     'digest', profile.digest, 'email_reminders', profile.email_reminders,
     'email_confirmed', session.email_confirmed, 'push_keys', profile.push_keys);
 end $$;
@@ -3669,7 +3691,8 @@ end $$;
 -- schema/writing/check_quota.sql
 -- Refuses the change if it leaves the caller with more `todos` or `bytes` than the quota. A missing one is not checked.
 -- What they stored in a list that they have left does not count, as they cannot delete it.
-create or replace function duebook.check_quota(quota jsonb) returns void language plpgsql set search_path = '' as $$
+-- It has its owner's rights because the lists that a token cannot see count too.
+create or replace function duebook.check_quota(quota jsonb) returns void language plpgsql security definer set search_path = '' as $$
 declare
   me uuid := duebook.me();
   used record;
@@ -4276,6 +4299,7 @@ declare
   me uuid := duebook.me();
   list_ids text[] := array(select id from duebook.my_list_ids('viewer') id where request -> 'list_ids' ? id order by 1);
 begin
+  perform duebook.require_right('write');
   perform duebook.lock_lists(jsonb_build_object('list_ids', list_ids));
   update duebook.todos t
   set snoozes = nullif(jsonb_strip_nulls(coalesce(t.snoozes, '{}') || jsonb_build_object(me, own.snooze)), '{}'),
