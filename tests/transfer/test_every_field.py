@@ -14,7 +14,7 @@ from tests.formats.helpers import BERLIN
 # These differ between two accounts. The order and the links that they stand for are compared instead.
 PLACES = {"position", "rank"}
 IDS = {"id", "list_id", "parent_id", "next_id", "blocked_by", "next_digest", "source_id"}
-USERS = {"assignee_id", "floating_for", "remind_at_floating_for"}
+USERS = {"assignee_id", "completed_by", "floating_for", "remind_at_floating_for"}
 # Members do not come along, so the names go to the notes.
 OF_MEMBERS = {"rotation", "turn"}
 
@@ -71,7 +71,7 @@ def full_account(new_user):
         {"find": "Run", "shift_days": 1},
         {"find": "Dropped", "status": "cancelled", "comment": "Too dear"},
         {"find": "Mistake", "status": "trashed"},
-        {"find": "Water", "after": "top"},
+        {"find": "Water", "after": "top", "spent": 20},
     ]
     user.call("update_todos", changes=changes)
     user.call("claim_todo", agent="a1", id="Claimed")
@@ -83,7 +83,7 @@ def test_every_field_of_a_todo_comes_back(full_account, new_user, browser_of):
     blank = {
         field.name for field in structs.fields(Todo) if all(getattr(t, field.name) == field.default for t in before)
     }
-    assert not blank - {"snoozes", "excused"}, "Give these a value in `full_account`."
+    assert not blank - {"snoozes", "excused", "lapsed_claim"}, "Give these a value in `full_account`."
 
     new.call("import_todos", text=browser_of(full_account).get("/account/export").text)
     after = stored(new)

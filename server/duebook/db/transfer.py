@@ -8,15 +8,18 @@ from anyio import to_thread
 from duebook.db.calls import Call, Function
 from duebook.db.runner import BaseRepository
 from duebook.domain.import_types import DUEBOOK_SOURCE, ImportMatches
+from duebook.domain.personal import PersonalSettings
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
 
 _PAGE_BYTES = 4_000_000
 _MOST_TITLES = 2_000
 
+_Account = tuple[list[TodoList], PersonalSettings]
+
 _FIND_MATCHES = Function[ImportMatches]("find_import_matches", ImportMatches)
 _SAVE_MATCHES = Function[None]("save_import_matches")
-_OPEN_EXPORT = Function[list[TodoList]]("open_export_cursor", list[TodoList])
+_OPEN_EXPORT = Function[_Account]("open_export_cursor", _Account)
 _READ_EXPORT = Function[None]("read_export_page")  # decoded where it is written out
 _SET_FEED = Function[None]("set_feed")
 
@@ -36,12 +39,13 @@ class Transfer(BaseRepository):
     async def read_account(self, into: IO[bytes]) -> Workspace:
         """Writes a line of JSON for each page of todos, in the lists' own order: pairs of a todo and its comments."""
         async with self._runner.transaction() as runner:
-            profile, now, (lists,) = await runner.run(_OPEN_EXPORT({}))
+            profile, now, (account,) = await runner.run(_OPEN_EXPORT({}))
             next_page = _READ_EXPORT({"bytes": _PAGE_BYTES})
             while page := (await runner.run(next_page, now=now)).values[0]:
                 # Within a string a line break is escaped, so these are only Postgres's layout.
                 await to_thread.run_sync(into.writelines, (page.replace(b"\n", b""), b"\n"))
-        return Workspace(profile, now, _OPEN_EXPORT.result(lists))
+        lists, personal = _OPEN_EXPORT.result(account)
+        return Workspace(profile, now, lists, personal=personal)
 
     async def set_feed(self, secret_hash: str | None) -> None:
         """Without a hash, it turns the feed off."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import DateOrder, ImportFormat
+from duebook.domain.personal import PersonalValue
 from duebook.domain.todo import Comment, Todo, TodoList
 
 # A `source_id` is the app's name, a colon and the app's id. This is the start of one from another Duebook account.
@@ -51,6 +52,7 @@ class ParsedFile(Struct, tag=True):
     columns: list[Column] = []  # of a plain table
     due_from_today: set[str] = set()  # todos whose due would be another on another day, such as "in 5 days"
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
+    personal: list[PersonalValue] = []  # of a Duebook export. Filters name their lists and members
     earlier_lists: dict[str, str] = {}  # by todo, the list that releases without row ids put it in, if that is another
 
 

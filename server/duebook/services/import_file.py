@@ -135,5 +135,9 @@ async def _store(
 
     # The change would find out that it needs these, but only after doing most of its work.
     extras: set[Extra] = {"links"} if any(todo.blocked_by for todo in imported.todos) else set()
+    if any(each.notes for each in imported.lists):
+        extras.add("list_notes")
+    if imported.personal:
+        extras.add("personal")
     selection = Selection(lists=tuple(each.name for each in imported.lists), extras=frozenset(extras))
     return await write(repository, Write(selection, edit, "import", preview, is_large=True, read_more=compare)), merge

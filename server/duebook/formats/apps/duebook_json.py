@@ -6,7 +6,7 @@ left out. So a new plain field needs no edit in this file.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import date, datetime, time
 from operator import attrgetter
 from typing import Annotated, Any, Literal
 
@@ -17,13 +17,18 @@ from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY, known_zone
 from duebook.domain.errors import Refused
 from duebook.domain.import_types import DUEBOOK_SOURCE, is_others_row
+from duebook.domain.personal import DayOrder, PersonalValue, SavedFilter, Timer
+from duebook.domain.requests import Filter
+from duebook.domain.text import quoted
 from duebook.domain.todo import Role, Todo, TodoList
 from duebook.domain.workspace import ME
 from duebook.formats.pipeline.date_parser import day_of, day_range_text, read_iso
+from duebook.formats.pipeline.due_dates import past_instant
 from duebook.formats.pipeline.export_context import ExportContext
 from duebook.formats.pipeline.field_parser import read_assignee, read_reminder, read_rotation
-from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, too_many_todos
-from duebook.formats.pipeline.json_decoding import decode_any_size
+from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment, ParsedTimeEntry, too_many_todos
+from duebook.formats.pipeline.json_decoding import as_text, decode_any_size
+from duebook.formats.pipeline.personal_settings import usable_filters
 
 VERSION = 3
 
@@ -31,15 +36,16 @@ VERSION = 3
 REWRITTEN = {
     *("id", "list_id", "title", "parent_id", "next_id", "next_digest", "assignee_id", "rotation", "turn"),
     *("due_on", "due_at", "floating_for", "remind_at", "remind_at_floating_for", "repeat_from_completion"),
-    *("notes", "tags", "blocked_by", "completed_at", "comment_count", "source_id"),
+    *("notes", "tags", "blocked_by", "completed_at", "completed_by", "comment_count", "spent", "source_id"),
     *("skip_dates", "notify", "notify_everyone", "remind_at_exact"),
     *("position", "rank"),  # the file is in the lists' own order
 }
 # An import is the importer's own work, and a claim belongs to an agent that is running.
-LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until"}
+LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until", "lapsed_claim"}
 # A snooze is for the moment, and an import excuses all the dates before it.
 LEFT_OUT |= {"snoozes", "excused"}
 
+_LIST_FIELDS = ("name", "archived", "deleted_at", "start", "someday", "folder", "muted")
 _WHAT = "a Duebook export"
 _Instant = Annotated[datetime, Meta(tz=True)]
 _Shift = Annotated[int, Meta(ge=-(LAST_DAY - FIRST_DAY).days, le=(LAST_DAY - FIRST_DAY).days)]
@@ -74,6 +80,10 @@ class _List(_Shape):
     deleted_at: _Instant | None = None
     members: tuple[_Member, ...] = ()
     sections: tuple[str, ...] = ()
+    notes: str | None = None
+    start: date | None = None
+    someday: bool = False
+    folder: str | None = None
     muted: bool = False
 
 
@@ -81,6 +91,29 @@ class _Comment(_Shape):
     text: str
     by: str = ""
     at: _Instant | None = None
+
+
+class _TimeEntry(_Shape):
+    minutes: int
+    day: date
+    text: str = ""
+    by: str = ""
+    at: _Instant | None = None
+
+
+class _Filter(_Shape):
+    name: str
+    where: dict[str, Any]
+
+
+class _DayOrder(_Shape):
+    day: date
+    todos: tuple[str, ...]
+
+
+class _Timer(_Shape):
+    todo: str
+    started_at: _Instant
 
 
 class _Rewritten(_Shape, kw_only=True):
@@ -102,7 +135,9 @@ class _Rewritten(_Shape, kw_only=True):
     assignee: str | None = None
     rotate: tuple[str, ...] = ()
     completed_at: _Instant | None = None
+    completed_by: str | None = None
     comments: tuple[_Comment, ...] = ()
+    time_entries: tuple[_TimeEntry, ...] = ()
 
 
 _PLAIN_FIELDS = [field for field in msgspec.structs.fields(Todo) if field.name not in REWRITTEN | LEFT_OUT]
@@ -126,6 +161,9 @@ class _Version(Struct):
 class _Export(_Version, forbid_unknown_fields=True):
     exported_at: _Instant | None = None
     settings: _Settings = msgspec.field(default_factory=_Settings)
+    filters: Annotated[list[_Filter], Meta(max_length=limits.SAVED_FILTERS)] = []
+    day_order: _DayOrder | None = None
+    timer: _Timer | None = None
     lists: list[_List] = []
     todos: list[Raw] = []
 
@@ -139,15 +177,19 @@ def read(text: str | bytes, context: ImportContext) -> None:
     if len(export.todos) > context.most_todos:
         raise too_many_todos(context.most_todos)
     context.timezone = known_zone(export.settings.timezone)
+    live_lists = {each.name for each in export.lists if not each.deleted_at}
     for each in export.lists:
-        context.lists.append(
-            TodoList("", each.name, archived=each.archived, deleted_at=each.deleted_at, muted=each.muted)
-        )
+        if each.start and (each.someday or not FIRST_DAY <= each.start <= LAST_DAY):
+            raise Refused(f"The list {quoted(each.name, 40)} has a start that is out of range, or beside someday.")
+        context.lists.append(TodoList("", **{name: getattr(each, name) for name in _LIST_FIELDS}))
+        if each.notes and not (each.deleted_at and each.name in live_lists):
+            context.add_list_note(each.name, each.notes)
         context.sections += [(each.name, section) for section in each.sections if not each.deleted_at]
         if each.members:
             context.warn(
                 "A shared list that is new to you comes in as your own, without its members", each.name, "list"
             )
+    context.personal += _read_personal(export, context)
     entries, live = [], 0
     for number, todo in enumerate(export.todos, 1):
         entries.append(context.add(_entry(decode_any_size(todo, _Todo, f"{_WHAT}, at todo {number:,}"), context)))
@@ -155,6 +197,22 @@ def read(text: str | bytes, context: ImportContext) -> None:
             raise too_many_todos(limits.TODOS_PER_USER)
     if version == 1:
         _infer_next_untouched(entries, context)
+
+
+def _read_personal(export: _Export, context: ImportContext) -> Iterator[PersonalValue]:
+    for each in export.filters:
+        # A condition that is passed over would make the filter match more.
+        if unknown := each.where.keys() - Filter.__struct_fields__:
+            raise Refused(f"The filter {quoted(each.name, 40)} has the unknown condition {quoted(min(unknown), 40)}.")
+        yield SavedFilter(each.name, decode_any_size(as_text(each.where), Filter, f"{_WHAT}, at its filters"))
+    if order := export.day_order:
+        yield DayOrder(max(order.day, FIRST_DAY), order.todos)
+    if (timer := export.timer) and (started_at := past_instant(timer.started_at, context)):
+        yield Timer(timer.todo, started_at)
+
+
+def _comment(written: _Comment | _TimeEntry) -> ParsedComment:
+    return ParsedComment(written.text, written.at, "" if written.by == ME else written.by)
 
 
 def _entry(todo: Any, context: ImportContext) -> Entry:
@@ -171,7 +229,9 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         next_untouched=not todo.next_changed,
         tags=list(todo.tags),
         notes=[todo.notes] if todo.notes else [],
-        comments=[ParsedComment(each.text, each.at, "" if each.by == ME else each.by) for each in todo.comments],
+        comments=list(map(_comment, todo.comments)),
+        time_entries=tuple(ParsedTimeEntry(each.minutes, each.day, _comment(each)) for each in todo.time_entries),
+        done_by_me=todo.completed_by == ME,
         from_completion=todo.repeat_from == "completion",
         done_at=todo.completed_at,
         skip_dates=list(todo.skip_dates),
@@ -183,6 +243,8 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         read_reminder(entry, text, context)
     if todo.assignee:
         read_assignee(entry, todo.assignee, context)
+    if todo.completed_by not in (None, ME):
+        context.add_note(entry, "Completed by", todo.completed_by, "cannot be matched to a person")
     if todo.rotate:
         read_rotation(entry, todo.rotate, context)
     return entry
@@ -219,12 +281,10 @@ def write(context: ExportContext) -> Iterator[str]:
     workspace, profile = context.workspace, context.workspace.profile
     lists = [
         _List(
-            each.name,
-            each.archived,
-            each.deleted_at,
-            tuple(_Member(one.name, one.role) for one in each.members),
-            each.sections,
-            each.muted,
+            **{name: getattr(each, name) for name in _LIST_FIELDS},
+            members=tuple(_Member(one.name, one.role) for one in each.members),
+            sections=each.sections,
+            notes=each.notes,
         )
         for each in workspace.lists.values()
     ]
@@ -234,11 +294,23 @@ def write(context: ExportContext) -> Iterator[str]:
         "version": VERSION,
         "exported_at": workspace.now,
         "settings": _Settings(profile.timezone, profile.display_name, profile.digest, profile.email_reminders),
+        **_written_personal(context),
     }
     yield (b'%s,\n"lists":[\n%s\n],\n"todos":[' % (encode(head)[:-1], b",\n".join(map(encode, lists)))).decode()
     for number, todo in enumerate(context.all_todos):
         yield (",\n" if number else "\n") + encode(_written(todo, context)).decode()
     yield "\n]}\n"
+
+
+def _written_personal(context: ExportContext) -> dict[str, object]:
+    order, timer = context.workspace.day_order, context.workspace.timer
+    ordered = tuple(each for each in order.todo_ids if each in context.ids) if order else ()
+    written = {
+        "filters": [_Filter(each.name, msgspec.to_builtins(each.where)) for each in usable_filters(context.workspace)],
+        "day_order": order and ordered and _DayOrder(order.day, ordered),
+        "timer": timer and timer.todo_id in context.ids and _Timer(timer.todo_id, timer.started_at),
+    }
+    return {name: value for name, value in written.items() if value}
 
 
 def _written(todo: Todo, context: ExportContext) -> Struct:
@@ -273,6 +345,12 @@ def _written(todo: Todo, context: ExportContext) -> Struct:
         assignee=context.assignee(todo),
         rotate=context.rotation(todo),
         completed_at=todo.completed_at,
+        completed_by=todo.completed_by and context.author(todo, todo.completed_by),
+        time_entries=tuple(
+            _TimeEntry(each.minutes, each.day, each.text, by, each.made_at)
+            for by, each in context.time_entries(todo)
+            if each.minutes and each.day
+        ),
         comments=tuple(_Comment(each.text, by, each.made_at) for by, each in context.comments(todo)),
     )
     return written

@@ -43,6 +43,7 @@ _LONGEST_KEPT = 2_000  # an attachment can be a whole file, written out
 def read(text: str, context: ImportContext) -> None:
     series: dict[str | None, tuple[Entry, timedelta]] = {}
     exceptions: defaultdict[str | None, list[tuple[Entry, date]]] = defaultdict(list)
+    described: set[str] = set()
     for component, calendar in syntax.components(text):
         if component.name in ("VEVENT", "VJOURNAL"):
             context.warn("Events and journal entries are left out", component.take_text("SUMMARY"), "item")
@@ -51,6 +52,10 @@ def read(text: str, context: ImportContext) -> None:
         entry = context.add(Entry(title=component.take_text("SUMMARY"), key=component.take_text("UID") or None))
         names = calendar.properties.get("X-WR-CALNAME") or calendar.properties.get("NAME") or [Property("", "")]
         entry.list_name = component.take_text("X-DUEBOOK-LIST") or syntax.unescape(names[0].value[:_LONGEST_KEPT])
+        if entry.list_name not in described:
+            described.add(entry.list_name)
+            for each in (calendar.properties.get("X-WR-CALDESC") or calendar.properties.get("DESCRIPTION") or [])[:1]:
+                context.add_list_note(entry.list_name, each.text)
         stands_for = _moment(entry, "Occurrence", component.take("RECURRENCE-ID"), context)
         lead = _read_dates(entry, component, context)
         _read_details(entry, component, context)

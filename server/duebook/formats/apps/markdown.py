@@ -55,9 +55,10 @@ class _Headings:
         self._around: list[tuple[int, str]] = []
         self._used = 0  # how many of them have a todo under them
         self._list_name = self._section = ""
+        self._heading_line = self._text_line = 0  # where the last of each was
 
     def begin(self, level: int, text: str) -> None:
-        name = re.sub(_ESCAPE, r"\1", text.removesuffix(_SECTION))
+        name, self._heading_line = re.sub(_ESCAPE, r"\1", text.removesuffix(_SECTION)), self._context.line
         if text.endswith(_SECTION):
             self._section, self._used = name, len(self._around)
             self._context.sections.append((self._list_name, name))
@@ -77,6 +78,21 @@ class _Headings:
     def place(self, entry: Entry) -> None:
         entry.list_name, entry.section, self._used = self._list_name, self._section, len(self._around)
         entry.earlier_list = self._around[-1][1] if len(self._around) > 1 else None
+
+    def add_text(self, line: str) -> None:
+        """Duebook writes a list's notes as a quotation under its heading, even if it has no todos."""
+        context = self._context
+        if not self._around:
+            context.warn("Text before the first heading is left out", line, "line")
+            return
+        if line.startswith(">") and not self._section:
+            line = _from_quote(line)
+            if self._text_line < self._heading_line:
+                context.add_list(self._list_name)
+        if self._heading_line < self._text_line < context.line - 1:
+            context.add_list_note(self._list_name, "", self._section)
+        context.add_list_note(self._list_name, line, self._section)
+        self._text_line, self._used = context.line, len(self._around)
 
 
 def read(text: str, context: ImportContext) -> None:
@@ -103,7 +119,7 @@ def read(text: str, context: ImportContext) -> None:
                 lines = comments[-1][1] if comments and comments[-1][0] is entry else entry.notes
                 lines.append(_from_quote(note) if note.startswith(">") else note.rstrip())
         else:
-            context.warn("Text outside the checklists is left out", line, "line")
+            headings.add_text(line)
             if not indent_of(line):
                 entry = None
                 indentation.reset()
@@ -161,6 +177,8 @@ def write(context: ExportContext) -> Iterator[str]:
     # Those without a section come first, since nothing can end a section but the next.
     lists: defaultdict[str, dict[str | None, list[str]]] = defaultdict(lambda: {None: []})
     for each in context.workspace.live_lists():
+        if each.notes:
+            lists[each.id][None] = []
         for name in each.sections:
             lists[each.id][name] = []
     for todo, depth in context.todos():
@@ -177,6 +195,8 @@ def write(context: ExportContext) -> Iterator[str]:
     for list_id, sections in lists.items():
         yield f"{gap}# {_escaped(context.list_name(list_id))}\n"
         gap = "\n"
+        if notes := context.workspace.lists[list_id].notes:
+            yield "".join(["\n", *_quoted(notes, "")])
         for section, lines in sections.items():
             yield f"\n## {_escaped(section)}{_SECTION}\n" if section else ""
             yield "".join(["\n", *lines]) if lines else ""

@@ -60,16 +60,22 @@ def pages_folders(database_path: str) -> set[str]:
     return {str(path.with_name(name)) for name in (path.stem.removesuffix("_all"), FILE_ID.sub("", path.stem) or "-")}
 
 
+def title_and_body(page: str) -> tuple[str, str]:
+    """The body is what is written below its properties."""
+    title, _, rest = page.partition("\n")
+    properties, _, below = rest.strip().partition("\n\n")
+    return unquote(title.removeprefix("# ").strip()), (below if _PROPERTY.match(properties) else rest).strip()
+
+
 def read_page(entries: dict[str, list[Entry]], path: str, text: str) -> bool:
-    """A row's page gives its id, and what is written below its properties. False if no row is left for it."""
-    title, _, rest = text.partition("\n")
-    namesakes = entries.get(unquote(title.removeprefix("# ").strip()))
+    """A row's page gives its id and its notes. False if no row is left for it."""
+    title, body = title_and_body(text)
+    namesakes = entries.get(title)
     if not namesakes:
         return False
     entry = namesakes.pop(0)
     if page_id := FILE_ID.search(PurePosixPath(path).stem):
         entry.source_id = f"notion:{page_id[1]}"
-    properties, _, below = rest.strip().partition("\n\n")
-    if body := (below if _PROPERTY.match(properties) else rest).strip():
+    if body:
         entry.notes.insert(0, body)
     return True

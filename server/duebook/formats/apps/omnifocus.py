@@ -1,11 +1,13 @@
 """OmniFocus's CSV, of the whole database or of one perspective."""
 
+from duebook.domain import limits
 from duebook.domain.text import fold
 from duebook.formats.apps import spreadsheet
 from duebook.formats.pipeline.csv_table import Row, Table, columns
 from duebook.formats.pipeline.date_parser import day_if_midnight
 from duebook.formats.pipeline.field_parser import read_field
-from duebook.formats.pipeline.import_context import Entry, ImportContext
+from duebook.formats.pipeline.import_context import Entry, ImportContext, truncate
+from duebook.formats.pipeline.list_notes import note_project
 
 COLUMNS = columns(
     id="task id",
@@ -32,22 +34,29 @@ _IDLE, _ON_HOLD = {"", "active", "available", "next", "blocked"}, {"inactive", "
 def read(text: str, context: ImportContext) -> None:
     table = Table(text, COLUMNS, "Name", context)
     # `Task ID` is the row's place in the outline, such as 1.2.1, so it tells the parent and is no lasting id.
-    actions: dict[str, Entry] = {}
+    actions: dict[str | None, Entry] = {}
+    folders: dict[str | None, str] = {}
     projects: dict[str, Entry] = {}
     for row in table.rows():
-        kind = row("kind").lower()
+        kind, outer_id = row("kind").lower(), row("id").rpartition(".")[0] or None
         if not row("title") and row.cells.keys() <= {"id", "kind"}:
             context.warn("The headings of a perspective are left out", row("kind"), "row")
-        elif kind in ("folder", "context", "tag"):
-            context.warn("Folders and the list of tags are left out", row("title"), "row")
+        elif kind in ("context", "tag"):
+            context.warn("The list of tags is left out", row("title"), "row")
+        elif kind == "folder":
+            path = " / ".join(filter(None, (folders.get(outer_id), row("title"))))
+            folders[row("id")] = truncate(path, limits.NAME_CHARACTERS)
         elif kind == "project":
-            context.add_list(row("title"))
+            context.add_list(row("title")).folder = folders.get(outer_id)
             projects[row("title")] = project = _entry(row, context)
-            if project.due or project.start or project.notes or project.priority or any(project.tags):
-                context.warn("A project's own dates, notes, flag and tags are left out", project.title, "project")
+            project.notes += ["Flagged"] if project.priority else []
+            project.notes += (
+                [f"Tags: {tags}"] if (tags := ", ".join(filter(None, map(str.strip, project.tags)))) else []
+            )
+            note_project(project, row("title"), "", context)
         else:
             entry = actions[row("id")] = context.add(_entry(row, context))
-            if "." in row("id") and (above := actions.get(row("id").rpartition(".")[0])):
+            if above := actions.get(outer_id):
                 entry.parent_key = above.key
             elif project_row := projects.get(row("list")):
                 entry.someday = entry.someday or project_row.someday

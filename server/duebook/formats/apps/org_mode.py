@@ -99,7 +99,7 @@ class _Outline:
             self._make_todo()
 
     def end_heading(self) -> None:
-        """What a plain heading says goes to the todo around it, if there is one."""
+        """What a plain heading says goes to the todo around it, or else to its list."""
         entry = self._entry
         while entry.notes and not entry.notes[-1]:
             entry.notes.pop()
@@ -109,7 +109,9 @@ class _Outline:
         if todo := self._todo_among(self._above):
             todo.notes += [entry.title, *text]
         elif text:
-            self._context.warn("Text under a heading that is no todo is left out", entry.title, "heading")
+            list_name, section = self._list_and_section([heading for _, heading in self._above])
+            self._context.add_list_note(list_name, "\n".join(text), section)
+            self.unused.pop(id(entry), None)
 
     def _todo_among(self, headings: list[tuple[int, Entry]]) -> Entry | None:
         return next((entry for _, entry in reversed(headings) if entry.key), None)
@@ -119,8 +121,12 @@ class _Outline:
             self._entry.key = f"line {self._context.line}"
             self._place_under(self._above[:-1], self._entry)
 
-    def _place_under(self, headings: list[tuple[int, Entry]], entry: Entry) -> None:
+    def _list_and_section(self, plain: list[Entry]) -> tuple[str, str]:
         """The outermost plain heading is the list, and those within it make the section."""
+        section = " / ".join(heading.title[: limits.NAME_CHARACTERS] for heading in plain[1:])
+        return (plain[0] if plain else self._file).title, section
+
+    def _place_under(self, headings: list[tuple[int, Entry]], entry: Entry) -> None:
         self._context.add(entry)
         for each in (entry, *(heading for _, heading in headings)):
             self.unused.pop(id(each), None)
@@ -128,8 +134,7 @@ class _Outline:
         if parent := self._todo_among(headings):
             entry.parent_key = entry.parent_key or parent.key
             return
-        entry.list_name = (plain[0] if plain else self._file).title
-        entry.section = " / ".join(heading.title[: limits.NAME_CHARACTERS] for heading in plain[1:])
+        entry.list_name, entry.section = self._list_and_section(plain)
         entry.tags += [tag for heading in (self._file, *plain) for tag in heading.tags[: limits.TAGS]]
 
     def read_line(self, line: str) -> None:

@@ -6,6 +6,7 @@ from duebook.domain.todo import Priority
 from duebook.formats.pipeline.date_parser import read_date
 from duebook.formats.pipeline.field_parser import read_field
 from duebook.formats.pipeline.import_context import Entry, ImportContext, with_plain_spaces
+from duebook.formats.pipeline.list_notes import note_project
 from duebook.formats.pipeline.subtask_tree import Indentation, indent_of
 
 TASK = re.compile(r"^[ \t\xa0]*+([-*+☐✔✘])[ \t\xa0](?!\[.?\])(.*)", re.MULTILINE)
@@ -38,35 +39,36 @@ def read(text: str, context: ImportContext) -> None:
         if task:
             latest = context.add(_entry(title or task[2], line, context))
             latest.done, latest.cancelled = latest.done or task[1] == "✔", latest.cancelled or task[1] == "✘"
-            _place_under([project for _, project in projects], latest)
+            _place_under(projects, latest)
             for _, project in projects:
                 empty.pop(id(project), None)
             indentation.place(latest, indent)
         elif is_project and not above:
             latest = None
-            projects.append((indent, _project(title[:-1], line, context)))
-            empty[id(projects[-1][1])] = projects[-1][1]
+            projects.append((indent, project := _entry(title[:-1], line, context)))
+            empty[id(project)] = project
+            note_project(project, *_list_and_section(projects), context)
         elif owner := above or latest:
             owner.notes.append(line.strip())
+        elif projects:
+            list_name, section = _list_and_section(projects)
+            context.add_list_note(list_name, line.strip(), section)
+            empty.pop(id(projects[-1][1]), None)
         else:
             context.warn("Text outside the tasks is left out", line, "line")
     for project in empty.values():
         context.warn("A project with no tasks is left out", project.title, "project")
 
 
-def _project(name: str, line: str, context: ImportContext) -> Entry:
-    project = _entry(name, line, context)
-    if project.due or project.start or project.deadline or project.notes:
-        context.warn("A project's own dates and values are left out", line, "project")
-    return project
-
-
-def _place_under(projects: list[Entry], entry: Entry) -> None:
+def _list_and_section(projects: list[tuple[int, Entry]]) -> tuple[str, str]:
     """The outermost project is the list, and those within it make the section."""
+    return projects[0][1].title, " / ".join(project.title for _, project in projects[1:4])
+
+
+def _place_under(projects: list[tuple[int, Entry]], entry: Entry) -> None:
     if projects and not entry.list_name:
-        entry.list_name = projects[0].title
-        entry.section = " / ".join(project.title for project in projects[1:4])
-    for project in projects[:4]:
+        entry.list_name, entry.section = _list_and_section(projects)
+    for _, project in projects[:4]:
         entry.tags += project.tags[:10]
         entry.priority = entry.priority or project.priority
         entry.close_with(project)

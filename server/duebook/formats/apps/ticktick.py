@@ -51,16 +51,18 @@ _IGNORED_PARTS = re.compile(r";?TT_TIMES=1\b")
 def read(text: str, context: ImportContext) -> None:
     table = Table(text, COLUMNS, "Title", context)
     folder_of: dict[str, str] = {}
+    filed: set[str] = set()
     places: list[tuple[int, int, Entry]] = []
     for row in table.rows():
         entry = context.add(_task(row, context))
         if _WHOLE_NUMBER.fullmatch(order := row.code("order")):
             column = row.code("column_order")
             places.append((int(column) if _WHOLE_NUMBER.fullmatch(column) else 0, int(order), entry))
-        if entry.list_name not in folder_of and row("folder"):
-            context.warn("Duebook has no folders, so lists stand alone", f"{row('folder')}/{row('list')}", "list")
         if folder_of.setdefault(entry.list_name, row("folder")) != row("folder"):
             entry.list_name = f"{row('list')} ({row('folder') or 'no folder'})"
+        if row("folder") and entry.list_name not in filed:
+            context.add_list(entry.list_name).folder = row("folder")
+            filed.add(entry.list_name)
         for match in _CHECKLIST_ITEM.finditer(row("notes")):
             context.add(Entry(title=match[2], parent_key=entry.key, done=match[1] == "▪"))
     for place, (*_, entry) in enumerate(sorted(places, key=lambda each: each[:2])):

@@ -73,18 +73,22 @@ def read(text: str, context: ImportContext) -> None:
             context.sections.append((project, section))
             indentation.reset()
             if row("notes"):
-                context.warn("A section's description is left out", row("notes"), "section")
+                context.add_list_note(project, row("notes"), section)
         elif kind in ("note", "project_note"):
-            if not task or kind == "project_note":
-                task = context.add(Entry(title="Comments on the project", list_name=project))
-                context.warn("A project's own comments are on a todo made for them", project, "project")
             by = _USER_ID.sub("", row("author")) if has_others() else ""
-            task.comments.append(ParsedComment(_ATTACHMENT.sub(_attachment, row("title")), parse_iso(row("due")), by))
+            comment = _ATTACHMENT.sub(_attachment, row("title"))
+            if task and kind == "note":
+                task.comments.append(ParsedComment(comment, parse_iso(row("due")), by))
+            else:
+                context.add_list_note(project, f"{by}: {comment}" if by else comment)
         elif kind == "reminder" and task:
             _read_reminder(task, row, context)
         elif not (kind or row("title")):
             context.warn("A row with no type and no content is left out", f"line {row.line}", "row")
-        elif kind != "meta":
+        elif kind == "meta":
+            if row("notes"):
+                context.add_list_note(project, row("notes"))
+        else:
             task = context.add(_task(row, context))
             task.list_name, task.section = project, section
             indentation.place(task, int(row.code("indent")[:4]) if row.code("indent").isdecimal() else 1)

@@ -112,7 +112,8 @@ def read(text: str, context: ImportContext) -> None:
     is_board = not export.id_list
     board = (export.name if is_board else next((each.data.board.name for each in export.actions), "")) or ""
     if is_board and export.desc:
-        context.warn("A board's description is left out", export.desc, "board")
+        context.add_list(board)
+        context.add_list_note(board, export.desc)
     columns = {each.id: each for each in export.lists}
     in_use = {card.id_list for card in export.cards}
     for each in sorted(export.lists, key=lambda each: (each.place(), each.id)):

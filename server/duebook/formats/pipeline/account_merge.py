@@ -15,6 +15,7 @@ from duebook.domain.import_types import DUEBOOK_SOURCE, ImportMatches, ParsedFil
 from duebook.domain.messages import Message
 from duebook.domain.todo import Todo, TodoList
 from duebook.domain.workspace import Workspace
+from duebook.formats.pipeline.personal_settings import add_personal, with_todo_ids
 
 _EARLIER = "earlier"  # marks the keys of todos that a release without row ids may have imported
 
@@ -133,10 +134,10 @@ class Merge:
                 if home.deleted_at:
                     workspace.lists[home.id] = replace(home)
                 else:
-                    workspace.add_list(replace(home))
+                    workspace.add_list(replace(home, folder=_folder_for(home, workspace)))
             elif home.id in workspace.lists and home.role != "viewer" and wanted.id not in imported_before:
-                for section in wanted.sections:  # only the first time, or those removed since would come back
-                    ensure_section(workspace.lists[home.id], section)
+                # Only the first time, or what was removed since would come back.
+                _add_details(draft, wanted, workspace.lists[home.id])
         for read in imported.todos:
             if read.id not in self._same:
                 if (home := workspace.lists[self._list_ids[read.id]]).role == "viewer":
@@ -146,6 +147,9 @@ class Merge:
         for comment in imported.comments:
             if comment.todo_id in draft.todos:
                 draft.add_comment(comment)
+        if imported.personal and not workspace.profile.only_list:
+            ids = {todo.id: todo.id for todo in self.new} | {row: todo.id for row, todo in self._same.items()}
+            add_personal(draft, with_todo_ids(imported.personal, ids))
         self._warn(draft, used, only_viewed)
 
     def _linked(self, read: Todo, draft: Draft) -> Todo:
@@ -189,6 +193,27 @@ class Merge:
                     draft.warn("import_into_shared", list=home)
                 else:
                     draft.warn_if_out_of_sight(home)
+
+
+def _folder_for(wanted: TodoList, workspace: Workspace) -> str | None:
+    return wanted.folder and (workspace.find_folder(wanted.folder) or wanted.folder)
+
+
+def _add_details(draft: Draft, wanted: TodoList, home: TodoList) -> None:
+    """A list that the user has loses nothing, and is not put on hold."""
+    for section in wanted.sections:
+        ensure_section(home, section)
+    if not draft.workspace.profile.only_list:
+        home.folder = home.folder or _folder_for(wanted, draft.workspace)
+    if (wanted.start or wanted.someday) and (wanted.start, wanted.someday) != (home.start, home.someday):
+        draft.warn("import_start_left_out", list=home)
+    if wanted.notes:
+        draft.need("list_notes", home.id)
+        if wanted.notes not in (home.notes or ""):
+            both = f"{home.notes}\n\n{wanted.notes}" if home.notes else wanted.notes
+            fits = len(both) <= limits.NOTES_CHARACTERS
+            home.notes = both if fits else home.notes
+            draft.warn("import_notes_added" if fits else "import_notes_left_out", list=home)
 
 
 def _target_lists(lists: list[TodoList], workspace: Workspace) -> dict[str, TodoList]:

@@ -35,8 +35,9 @@ class ExportContext:
         self.ids = {todo.id for todo in todos}
         self.blocking = {blocker for todo in self._live.values() for blocker in todo.blocked_by}
         self._comments: defaultdict[str, list[Comment]] = defaultdict(list)
+        self._time_entries: defaultdict[str, list[Comment]] = defaultdict(list)
         for comment in comments:
-            self._comments[comment.todo_id].append(comment)
+            (self._time_entries if comment.minutes else self._comments)[comment.todo_id].append(comment)
 
     def blockers(self, todo: Todo) -> list[str]:
         return [blocker for blocker in todo.blocked_by if blocker in self._live]
@@ -56,6 +57,9 @@ class ExportContext:
             return ME
         return self.workspace.name_in(todo.list_id, user_id)
 
+    def author(self, todo: Todo, user_id: str | None) -> str:
+        return self._person(todo, user_id) or "A former member"
+
     def assignee(self, todo: Todo) -> str | None:
         return self._person(todo, todo.assignee_id)
 
@@ -72,8 +76,10 @@ class ExportContext:
 
     def comments(self, todo: Todo) -> list[tuple[str, Comment]]:
         """Each with its author's name."""
-        found = self._comments.get(todo.id, ())
-        return [(self._person(todo, each.author_id) or "A former member", each) for each in found]
+        return [(self.author(todo, each.author_id), each) for each in self._comments.get(todo.id, ())]
+
+    def time_entries(self, todo: Todo) -> list[tuple[str, Comment]]:
+        return [(self.author(todo, each.author_id), each) for each in self._time_entries.get(todo.id, ())]
 
     def comment_texts(self, todo: Todo) -> list[str]:
         """As `read_field` takes them: the time, then the text, after the author's name if that is somebody else."""

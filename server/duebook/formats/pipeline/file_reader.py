@@ -198,7 +198,13 @@ class _Upload:
                     self.context.warn(
                         "A page that belongs to no row is left out", PurePosixPath(page.path).name, "page"
                     )
-        if others := sum(map(len, pages.values())):
+        lists, others = {entry.list_name for entry in self.context.entries} - self.context.stand_in_lists, 0
+        for page in (page for folder in pages.values() for page in folder):
+            if (name := notion.FILE_ID.sub("", PurePosixPath(page.path).stem)) not in lists:
+                others += 1
+            elif body := notion.title_and_body(self._text(self._archives.read(page)) or "")[1]:
+                self.context.add_list_note(name, body)  # a project's own page
+        if others:
             self.context.warn(
                 "Pages that are not rows of a database of todos are left out", f"{others:,} pages", "export"
             )

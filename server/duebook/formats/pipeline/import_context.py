@@ -1,7 +1,7 @@
 """The state of one import: the entries parsed so far, and warnings of all that did not carry over exactly."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from pathlib import PurePosixPath
@@ -14,6 +14,7 @@ from duebook.domain import limits
 from duebook.domain.errors import Refused
 from duebook.domain.file_formats import DateOrder
 from duebook.domain.import_types import Column, ImportOptions
+from duebook.domain.personal import PersonalValue
 from duebook.domain.text import count_of, one_line, quoted
 from duebook.domain.todo import IfMissed, Priority, Series, TodoList
 from duebook.domain.workspace import Workspace
@@ -35,6 +36,12 @@ class ParsedComment(NamedTuple):
     text: str
     when: date | None = None
     by: str = ""  # empty for the user's own
+
+
+class ParsedTimeEntry(NamedTuple):
+    minutes: int
+    day: date
+    description: ParsedComment
 
 
 class Entry(Struct, gc=False):
@@ -67,6 +74,7 @@ class Entry(Struct, gc=False):
     tags: list[str] = []
     notes: list[str] = []  # joined by line breaks
     comments: list[ParsedComment] = []
+    time_entries: tuple[ParsedTimeEntry, ...] = ()
     repeat: str | None = None
     from_completion: bool = False
     series: Series | None = None  # only a Duebook export knows it
@@ -82,6 +90,7 @@ class Entry(Struct, gc=False):
     minutes: int | None = None
     mine: bool = False  # assigned to the importing user
     done: bool = False
+    done_by_me: bool = False
     cancelled: bool = False
     explicitly_open: bool = False  # the file says so outright, which outweighs a `done_at`
     closes_subtasks: bool = False  # in its app, what is under a closed todo counts as closed
@@ -109,16 +118,19 @@ class ImportContext:
         self.entries: list[Entry] = []
         self.lists: list[TodoList] = []  # those that the file describes itself, empty ones too
         self.sections: list[tuple[str, str]] = []  # likewise, each after its list's name
+        self.list_notes: defaultdict[str, list[str]] = defaultdict(list)  # lines, by the list's name
         self.stand_in_lists: set[str] = set()  # names of files and sheets, given to rows that name no list
         self.column_mapping: dict[str, str] = {}  # the user's
         self.columns: dict[str, Column] = {}  # those of plain tables
         self.timezone: str | None = None  # the user's setting, if the file carries it
+        self.personal: list[PersonalValue] = []  # naming todos by their entries' keys
         self.stated_order = source.date_order
         self.found_order: DateOrder | None = None
         self.most_todos = limits.IMPORT_TODOS
         self.zone = workspace.zone
         self.today = workspace.today
         self._progress = progress
+        self._noted_sections: dict[str, str] = {}  # by list, the section that its last note was about
         self._effort = 0
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, tuple[str, list[str]]] = {}  # by problem: what is counted, and the first few
@@ -146,9 +158,20 @@ class ImportContext:
         self.report_progress("Reading", len(self.entries), None)
         return entry
 
-    def add_list(self, name: str) -> None:
+    def add_list(self, name: str) -> TodoList:
         """So that it comes along even if it is empty."""
         self.lists.append(TodoList(id="", name=name))
+        return self.lists[-1]
+
+    def add_list_note(self, list_name: str, text: str, section: str = "") -> None:
+        """A section has no notes of its own, so they stand under its name in the list's."""
+        lines = self.list_notes[list_name]
+        if section != self._noted_sections.get(list_name, ""):
+            self._noted_sections[list_name] = section
+            lines += [""] if lines else []
+            lines += [f"## {truncate(section, limits.TITLE_CHARACTERS)}"] if section else []
+            self.count_work(len(section))
+        lines.append(text)
 
     def report_progress(self, doing: str, done: int, total: int | None) -> None:
         if self._progress and done % _PROGRESS_STEP == 0:

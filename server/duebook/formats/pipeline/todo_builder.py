@@ -12,8 +12,10 @@ from duebook.domain.text import fold, fold_name, one_line, sha256_hex
 from duebook.domain.todo import INBOX, Todo, TodoList, new_id
 from duebook.formats.pipeline.dependencies import EntryIndex, link_blockers, link_occurrences
 from duebook.formats.pipeline.import_context import Entry, ImportContext, too_many_todos, truncate
+from duebook.formats.pipeline.list_notes import gather_list_notes
+from duebook.formats.pipeline.personal_settings import with_todo_ids
 from duebook.formats.pipeline.subtask_tree import nest
-from duebook.formats.pipeline.truncation import build_comments, build_todo, set_notes
+from duebook.formats.pipeline.truncation import build_comments, build_time_entries, build_todo, set_notes
 
 
 class _Lists:
@@ -71,12 +73,15 @@ class _Lists:
             if each.deleted_at is None or each.name in in_use:
                 found = self.named(each.name)
                 found.archived, found.muted = each.archived, each.muted
+                found.start, found.someday = each.start or found.start, each.someday
+                found.folder = truncate(one_line(each.folder or ""), limits.NAME_CHARACTERS) or found.folder
                 found.deleted_at = each.deleted_at and self._context.workspace.now
 
 
 def build_todos(context: ImportContext, name: ImportFormat, into_list: str | None) -> ParsedFile:
     _drop_blanks(context)
     _put_in_order(context.entries)
+    list_notes = gather_list_notes(context, into_list)
     lists = _Lists(context)
     if into_list:
         _move_to_one_list(context, into_list)
@@ -84,6 +89,8 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         lists.describe(context.lists)
     for list_name, section in context.sections:
         lists.declare_section(into_list or list_name, section)
+    for list_name, notes in list_notes.items():
+        lists.named(list_name).notes = notes
 
     entries, names = context.entries, EntryIndex(context.entries)
     made: dict[int, Todo] = {}
@@ -116,6 +123,8 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
         imported.todos.append(todo)
         if entry.comments:
             imported.comments += build_comments(todo, entry, context)
+        if entry.time_entries:
+            imported.comments += build_time_entries(todo, entry, context)
         if entry.notes:
             for part in set_notes(todo, entry, depths[index], context):
                 part.source_id = _row_id(todo.source_id or "", part.title)
@@ -128,6 +137,9 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
             imported.next_untouched.add(todo.id)
     if len(imported.todos) > context.most_todos:
         raise too_many_todos(context.most_todos)
+    if context.personal:
+        ids = {entries[index].key or "": todo.id for index, todo in made.items()}
+        imported.personal = with_todo_ids(context.personal, ids)
     live = {todo.list_id for todo in imported.todos if not todo.trashed_at}
     for each in imported.lists:
         if each.id in live:
@@ -205,3 +217,6 @@ def _move_to_one_list(context: ImportContext, into_list: str) -> None:
             entry.tags.append(entry.list_name)
             context.warn("The file's own lists become tags", entry.list_name)
         entry.list_name = into_list
+    for each in context.lists:
+        if each.folder or each.start or each.someday:
+            context.warn("The folders and starts of the file's own lists are left out", each.name, "list")

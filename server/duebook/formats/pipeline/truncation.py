@@ -1,6 +1,7 @@
 """One entry becomes a todo within Duebook's limits. What exceeds a limit moves to the notes."""
 
 from duebook.domain import limits
+from duebook.domain.dates import FIRST_DAY, LAST_DAY
 from duebook.domain.requests import EVERYONE
 from duebook.domain.text import distinct_tags, one_line, sha256_hex, storable
 from duebook.domain.todo import Comment, Todo, new_id
@@ -35,6 +36,7 @@ def build_todo(entry: Entry, list_id: str, context: ImportContext) -> Todo:
     for name, value in entry.extra_fields.items():
         setattr(todo, name, _within_limits(entry, name, value, context) if value and name in DECLARED_FIELDS else value)
     schedule(todo, entry, context)
+    todo.completed_by = todo.added_by if entry.done_by_me and todo.completed_at else None
     if len(entry.list_name) > limits.NAME_CHARACTERS:
         entry.notes.append(f"List: {entry.list_name[: limits.TITLE_CHARACTERS]}")
     return todo
@@ -104,6 +106,22 @@ def build_comments(todo: Todo, entry: Entry, context: ImportContext) -> list[Com
     for old in comments[: -limits.COMMENTS]:
         context.add_note(entry, "Comment", old.text, f"is older than the last {limits.COMMENTS:,}")
     return comments[-limits.COMMENTS :]
+
+
+def build_time_entries(todo: Todo, entry: Entry, context: ImportContext) -> list[Comment]:
+    """They become the importer's, as comments do."""
+    entries, total = [], 0
+    for minutes, day, (text, when, by) in entry.time_entries:
+        text = storable(f"{one_line(by)}: {text}".removesuffix(": ") if by else text)
+        if not (minutes and abs(total + minutes) <= limits.MINUTES and FIRST_DAY <= day <= LAST_DAY):
+            context.note_unparsed(entry, "Time entry", f"{minutes} minutes on {day} {text}".strip())
+            continue
+        if by:
+            context.warn("Time that others logged now counts as yours, with their names", todo.title, "case")
+        made_at, total = past_instant(when, context) or context.workspace.now, total + minutes
+        text = truncate(text, limits.NOTES_CHARACTERS)
+        entries.append(Comment(new_id(), todo.id, text, todo.added_by, made_at, True, minutes, day))
+    return entries
 
 
 def set_notes(todo: Todo, entry: Entry, depth: int, context: ImportContext) -> list[Todo]:
