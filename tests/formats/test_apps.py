@@ -97,7 +97,7 @@ def test_priorities_do_not_turn_upside_down():
 def test_ticktick_lists_of_one_name_in_two_folders_stay_apart():
     read = Read("Folder Name,List Name,Title,Is All Day\nWork,Ideas,a,\nHome,Ideas,b,\n")
     assert [todo["list"] for todo in read.todos] == ["Ideas", "Ideas (Home)"]
-    assert "Work/Ideas" in read.warnings
+    assert "Work" in [each.folder for each in read.imported.lists]
 
 
 @pytest.mark.parametrize("zone", ZONES)
@@ -183,7 +183,7 @@ def test_markdown():
         {"title": "Hire a piano mover", "cancelled": True, "completed_on": "2027-01-02"},
         {"title": "Stretch", "due": "2027-01-03", "repeat": "FREQ=DAILY", "repeat_from": "completion"},
     ]
-    assert "Some thoughts first" in read.warnings
+    assert "Some thoughts first" in read.imported.lists[0].notes
 
 
 def test_outlook():

@@ -17,7 +17,7 @@ def test_json_keeps_all_three_and_markdown_the_notes(new_user, export_of):
     user, by_json, by_markdown = new_user(), new_user(), new_user()
     add(user, "Saw", list="Shed", section="Frame")
     user.call("save_list", list="Shed", notes=NOTES, start="2040-03-01", folder="Home")
-    user.call("save_list", list="Novel", notes="One day", start="someday")
+    user.call("save_list", name="Novel", notes="One day", start="someday")
     user.call("save_list", list="Inbox", notes="Sort on Fridays")
     by_json.call("import_todos", text=export_of(user))
     by_markdown.call("import_todos", text=export_of(user, "markdown"))

@@ -31,6 +31,7 @@ def test_time_entries_and_completions_come_back_and_are_no_comments(new_user, ex
     assert [(each["minutes"], each.get("text")) for each in saw["time_entries"]] == [(90, "Long planks"), (-10, None)]
     assert (saw["completed_by"], "comments" in saw) == ("me", False)
     assert (sand["time_entries"][0]["text"], sand["notes"]) == ("Ben", "Completed by: Ben")
+    assert titles(new, completed_by="me", status="completed") == ["Saw"]
 
 
 @pytest.mark.parametrize(("minutes", "day"), [(0, "2027-01-01"), (10**12, "2027-01-01"), (5, "0001-01-01")])
@@ -47,7 +48,7 @@ def test_filters_day_order_and_timer_come_back_and_are_in_nobody_elses_export(ne
     add(ann, "Mark", parent=saw)
     ann.call("plan_day", todos=[sand, saw])
     edit(ann, saw, timer="start")
-    ann.call("save_filter", name="Soon", where={"list": "Shed", "due_to": "+1m"})
+    ann.call("save_filter", name="Soon", where={"list": "Shed", "due_to": "+1mo"})
     ann.call("save_filter", name="Steps", where={"parent": saw})
     assert json.loads(export_of(ben)).keys().isdisjoint({"filters", "day_order", "timer"})
 

@@ -14,6 +14,7 @@ from duebook.domain.todo import Comment, Todo, TodoList
 # A `source_id` is the app's name, a colon and the app's id. This is the start of one from another Duebook account.
 DUEBOOK_SOURCE = "duebook:"
 ROW_SOURCE = "row:"  # of a row without an id, which is known by a hash of what it says
+FORMER_MEMBER = "A former member"  # in an export, for somebody whose account is gone
 
 SNIFF_BYTES = 200  # as much of a file as the functions below need
 ZIP_START = b"PK\x03\x04"

@@ -231,7 +231,7 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         notes=[todo.notes] if todo.notes else [],
         comments=list(map(_comment, todo.comments)),
         time_entries=tuple(ParsedTimeEntry(each.minutes, each.day, _comment(each)) for each in todo.time_entries),
-        done_by_me=todo.completed_by == ME,
+        done_by=todo.completed_by,
         from_completion=todo.repeat_from == "completion",
         done_at=todo.completed_at,
         skip_dates=list(todo.skip_dates),
@@ -243,8 +243,6 @@ def _entry(todo: Any, context: ImportContext) -> Entry:
         read_reminder(entry, text, context)
     if todo.assignee:
         read_assignee(entry, todo.assignee, context)
-    if todo.completed_by not in (None, ME):
-        context.add_note(entry, "Completed by", todo.completed_by, "cannot be matched to a person")
     if todo.rotate:
         read_rotation(entry, todo.rotate, context)
     return entry

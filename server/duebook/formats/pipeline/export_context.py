@@ -7,6 +7,7 @@ from datetime import datetime
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
+from duebook.domain.import_types import FORMER_MEMBER
 from duebook.domain.requests import EVERYONE
 from duebook.domain.todo import Comment, Todo
 from duebook.domain.workspace import ME, Workspace
@@ -58,7 +59,7 @@ class ExportContext:
         return self.workspace.name_in(todo.list_id, user_id)
 
     def author(self, todo: Todo, user_id: str | None) -> str:
-        return self._person(todo, user_id) or "A former member"
+        return self._person(todo, user_id) or FORMER_MEMBER
 
     def assignee(self, todo: Todo) -> str | None:
         return self._person(todo, todo.assignee_id)

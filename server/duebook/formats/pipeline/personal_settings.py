@@ -65,7 +65,7 @@ def add_personal(draft: Draft, values: Iterable[PersonalValue]) -> None:
 
 def _add_filter(draft: Draft, name: str, where: Filter) -> None:
     if filter_key(name) not in draft.workspace.personal:
-        with suppress(Refused):
+        with suppress(Refused, OverflowError):
             if 0 < len(name) <= limits.NAME_CHARACTERS and _is_within_limits(where, draft.workspace):
                 save_filter(draft, name, where)
                 return

@@ -1,7 +1,10 @@
 """One entry becomes a todo within Duebook's limits. What exceeds a limit moves to the notes."""
 
+from uuid import UUID
+
 from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY
+from duebook.domain.import_types import FORMER_MEMBER
 from duebook.domain.requests import EVERYONE
 from duebook.domain.text import distinct_tags, one_line, sha256_hex, storable
 from duebook.domain.todo import Comment, Todo, new_id
@@ -11,6 +14,7 @@ from duebook.formats.pipeline.field_parser import DECLARED_FIELDS, parse_minutes
 from duebook.formats.pipeline.import_context import Entry, ImportContext, truncate
 
 _UNTITLED = "(untitled)"
+_NOBODY = str(UUID(int=0))  # as for a deleted account, so that others' work does not count as the importer's
 _SOURCE_CHARACTERS = 200
 _TEXT_LIMITS = {"name": limits.NAME_CHARACTERS, "title": limits.TITLE_CHARACTERS, "notes": limits.NOTES_CHARACTERS}
 
@@ -36,7 +40,10 @@ def build_todo(entry: Entry, list_id: str, context: ImportContext) -> Todo:
     for name, value in entry.extra_fields.items():
         setattr(todo, name, _within_limits(entry, name, value, context) if value and name in DECLARED_FIELDS else value)
     schedule(todo, entry, context)
-    todo.completed_by = todo.added_by if entry.done_by_me and todo.completed_at else None
+    if entry.done_by and todo.completed_at:
+        todo.completed_by = todo.added_by if entry.done_by == ME else _NOBODY
+        if entry.done_by not in (ME, FORMER_MEMBER):
+            context.add_note(entry, "Completed by", entry.done_by, "cannot be matched to a person")
     if len(entry.list_name) > limits.NAME_CHARACTERS:
         entry.notes.append(f"List: {entry.list_name[: limits.TITLE_CHARACTERS]}")
     return todo
