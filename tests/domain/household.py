@@ -5,12 +5,15 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from msgspec import json
+from msgspec.structs import replace
 
 from duebook.domain.edits.draft import Draft, Extras, Order
 from duebook.domain.edits.invariants import enforce
+from duebook.domain.edits.time_tracking import stop_timer_if_closed
 from duebook.domain.history.difference import difference_of
 from duebook.domain.history.record import Later, StoredPart, UndoTarget
 from duebook.domain.history.undoing import revert
+from duebook.domain.personal import PersonalSettings, PersonalValue
 from duebook.domain.todo import Member, Todo, TodoList
 from duebook.domain.workspace import Profile, Workspace
 
@@ -34,6 +37,7 @@ class Household:
         }
         self.roles = {ANA: {ANA: "owner"}, BEN: {BEN: "owner"}, "home": {ANA: "owner", BEN: "editor"}}
         self.todos, self.comments, self.parts = {}, {}, []
+        self.personal = {ANA: {}, BEN: {}}
 
     def visible(self, user):
         return [todo for todo in self.todos.values() if user in self.roles[todo.list_id]]
@@ -42,7 +46,8 @@ class Household:
         """All that a member could notice, outside the trash."""
         live = {key: copy(todo) for key, todo in self.todos.items() if not todo.trashed_at}
         comments = {key: comment for key, comment in self.comments.items() if comment.todo_id in live}
-        return live, comments, {key: copy(each) for key, each in self.lists.items() if not each.deleted_at}
+        lists = {key: copy(each) for key, each in self.lists.items() if not each.deleted_at}
+        return live, comments, lists, copy(self.personal)
 
     def draft(self, user):
         lists = []
@@ -56,15 +61,18 @@ class Household:
         todos = list(map(copy, self.visible(user)))
         ids = {todo.id for todo in todos}
         order = Order([], next(self._positions))
-        extras = Extras([each.id for each in lists], True, True, order)
+        extras = Extras([each.id for each in lists], True, True, order, repeats=True, list_notes=True)
         comments = [comment for comment in self.comments.values() if comment.todo_id in ids]
-        return Draft(Workspace(copy(self.profiles[user]), self.now, lists), todos, comments, extras)
+        personal = PersonalSettings(dict(self.personal[user]))
+        return Draft(Workspace(copy(self.profiles[user]), self.now, lists, personal=personal), todos, comments, extras)
 
     def write(self, user, edit, action="edit", undoes=None, reverts=False):
         """The change's id, or None if nothing differs. A refusal leaves everything as it was."""
         self.now += timedelta(minutes=7)
         draft = self.draft(user)
         edit(draft)
+        if action != "undo":
+            stop_timer_if_closed(draft)
         enforce(draft)
         difference = difference_of(draft)
         for todo in difference.todos.removed:
@@ -75,15 +83,12 @@ class Household:
         for comment in difference.comments.removed:
             del self.comments[comment.id]
         self.comments |= {comment.id: comment for comment in difference.comments.new}
+        for todo in self.todos.values():
+            minutes = [each.minutes for each in self.comments.values() if each.todo_id == todo.id and each.minutes]
+            todo.spent = sum(minutes) if minutes else None
+        self.personal[user] = through_json(draft.workspace.personal, dict[str, PersonalValue])
         for each in [*difference.lists.new, *(now for _, now in difference.lists.edited)]:
-            self.lists[each.id] = TodoList(
-                each.id,
-                each.name,
-                inbox=each.inbox,
-                archived=each.archived,
-                deleted_at=each.deleted_at,
-                sections=each.sections,
-            )
+            self.lists[each.id] = replace(each, role="owner", members=())
             self.roles.setdefault(each.id, {user: "owner"})
         self.profiles[user] = draft.workspace.profile
         place = next(self._positions)
@@ -133,7 +138,7 @@ class Household:
 
         def edit(draft):
             revert(draft, UndoTarget(parts, later, **in_use), as_far_as_possible=bare)
-            if bare or draft.differs():
+            if bare or draft.differs() or first.undoes or any(part.before for part in parts):
                 draft.noted_lists += (part.list_id for part in parts)
 
         return self.write(user, edit, "undo", first.undoes or first.id, not first.reverts)

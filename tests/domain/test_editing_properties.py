@@ -14,12 +14,15 @@ from hypothesis import strategies as st
 
 from duebook.domain.dates import parse_due
 from duebook.domain.edits.adding import add_todo
+from duebook.domain.edits.day_order import put_first
 from duebook.domain.edits.editing import apply_edit
+from duebook.domain.edits.lists import apply_list_edit
 from duebook.domain.edits.occurrences import hash_in
 from duebook.domain.edits.placing import between
 from duebook.domain.errors import Refused
 from duebook.domain.history import notes_edits
-from duebook.domain.requests import ById, Edit, NewTodo
+from duebook.domain.requests import ById, Edit, Filter, ListEdit, NewTodo
+from duebook.domain.saved_filters import delete_filter, save_filter
 from tests.domain.household import ANA, BEN, Household
 
 STORIES = int(os.environ.get("DUEBOOK_EXAMPLES", "300"))
@@ -74,6 +77,8 @@ def random_edit(chance, home, user):
     fields = [
         *({name: other} for name in ("parent", "after")),
         *({"list": ById(list_id)} for list_id in ("home", user)),
+        *({"timer": action} for action in ("start", "start", "stop")),
+        {"spent": chance.choice([30, 30, -30])},
         *({"clear": (name,)} for name in ("parent", "section", "blocked_by", "repeat")),
         *(
             {"assignee": "Ben"},
@@ -96,6 +101,20 @@ def random_edit(chance, home, user):
     return Edit(id=chance.choice([todo for todo in todos if not todo.trashed_at] or todos).id, **chance.choice(fields))
 
 
+def random_other(chance, home, user):
+    """A change of a list's own fields, or of what is personal."""
+    todo_id, name = chance.choice(home.visible(user)).id, chance.choice("AB")
+    of_list = chance.choice([{"append_notes": "More"}, {"notes": LONG_NOTES}, {"sections": ("Two", "Four")}])
+    return chance.choice(
+        [
+            lambda draft: put_first(draft, [draft.todos[todo_id]]),
+            lambda draft: save_filter(draft, name, Filter(list="Home", parent=todo_id)),
+            lambda draft: delete_filter(draft, name),
+            lambda draft: apply_list_edit(draft, draft.workspace.require_list("Home"), ListEdit(**of_list)),
+        ]
+    )
+
+
 def random_step(chance, home, log, *, may_leave):
     """The author and the change, if the step made one."""
     user, dice = chance.choice([ANA, BEN]), chance.random()
@@ -109,6 +128,9 @@ def random_step(chance, home, log, *, may_leave):
         elif dice < 0.42 and may_leave and BEN in home.roles["home"]:
             log.append("Ben leaves")
             change = home.leave()
+        elif dice > 0.9:
+            log.append((user, "a list, the day order or a filter"))
+            change = home.write(user, random_other(chance, home, user))
         else:
             log.append((user, short(edit := random_edit(chance, home, user))))
             change = home.write(
@@ -124,7 +146,10 @@ def check_invariants(home):
     for todo in todos.values():
         assert todo.trashed_at or not home.lists[todo.list_id].deleted_at
         assert todo.assignee_id in (None, *home.roles[todo.list_id])
-        assert todo.comment_count == sum(comment.todo_id == todo.id for comment in home.comments.values())
+        assert todo.comment_count == sum(
+            each.todo_id == todo.id and not each.minutes for each in home.comments.values()
+        )
+        assert bool(todo.completed_by) == bool(todo.completed_at)
         assert all(todos[each].list_id == todo.list_id for each in todo.blocked_by if each in todos)
         waits.add(todo.id, *todo.blocked_by)
         if parent := todos.get(todo.parent_id):
@@ -224,6 +249,7 @@ def test_deleting_and_then_restoring_changes_nothing(group):
     def tell(home, chance, log):
         for _ in range(20):
             random_step(chance, home, log, may_leave=True)
+        home.personal[ANA].pop("timer", None)  # deleting its todo would stop it
         live = [todo.id for todo in home.visible(ANA) if not todo.trashed_at]
         before, chosen = home.state(), chance.sample(live, min(len(live), 4))
         for status in ("trashed", "restored"):

@@ -170,7 +170,7 @@ def test_the_trash_comes_newest_first(user):
 def test_completed_by_assignee_points_to_who_ticked(user, other):
     share(user, "Home", other)
     complete(other, add(user, "Bins", list="Home"))
-    assert "list_changes" in user.call("list_todos", assignee="Ben", completed_from="-7d").data["note"]
+    assert "`completed_by`" in user.call("list_todos", assignee="Ben", completed_from="-7d").data["note"]
 
 
 def test_mine_is_all_but_other_members_and_assignee_me_says_what_it_leaves_out(user, other):

@@ -131,6 +131,14 @@ def test_an_author_gets_a_todo_back_that_an_editor_moved_away(user, other, home)
     assert [(each["by"], each["text"]) for each in copy["comments"]] == [("Ana", "Window seat")]
 
 
+def test_a_redone_move_leaves_the_same_copy_with_its_comments(user, other, home):
+    edit(user, todo := add(user, "Recipe", list="Home"), comment="Less salt")
+    moved = edit(other, todo, list="Inbox")
+    copies = user.call("list_todos", status="trashed").tasks
+    undo(other, undo(other, moved))
+    assert user.call("list_todos", status="trashed").tasks == copies and copies[0]["comments"]
+
+
 def test_moving_ones_own_todo_away_leaves_no_copy(user, other, home):
     edit(other, add(other, "Mine", list=home), list="Inbox")
     assert titles(user, status="trashed") == []

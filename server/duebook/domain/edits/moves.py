@@ -11,6 +11,7 @@ def follow_moves(draft: Draft, changed: list[Todo]) -> None:
     """Says who can newly see a todo, and leaves a copy in the trash for an author who no longer can."""
     workspace, caller = draft.workspace, draft.workspace.profile.user_id
     copies: dict[str, Todo] = {}
+    copied = set(draft.trash_copies.values())  # by a redo
     moved = [todo for todo in changed if draft.stored_todos.get(todo.id, todo).list_id != todo.list_id]
     for todo in draft.parents_first(moved):
         stored = draft.stored_todos[todo.id]
@@ -19,7 +20,7 @@ def follow_moves(draft: Draft, changed: list[Todo]) -> None:
             draft.warn("now_visible_to", list=workspace.lists[todo.list_id], names=newcomers)
         owners = (each.user_id for each in workspace.lists[stored.list_id].members if each.role == "owner")
         author = stored.owner_id if stored.owner_id in before else next(owners, caller)
-        if author not in after or stored.parent_id in copies:
+        if todo.id not in copied and (author not in after or stored.parent_id in copies):
             draft.need_notes(todo)
             copies[todo.id] = replace(
                 stored, id=new_id(), trashed_at=stored.trashed_at or workspace.now, rank=stored.order

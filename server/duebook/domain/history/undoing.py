@@ -169,6 +169,7 @@ class _Undo:
         self._remove_trash_copies(copies)
         self._withdraw(made)
         self._bring_back(removed)
+        self._bring_back_trash_copies(removed)
         reverted = {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos}
         for todo in reverted.values():
             _drop_links_out_of_reach(draft, todo)
@@ -246,6 +247,16 @@ class _Undo:
             if top.id in followed and todo.id not in draft.todos:
                 blank(todo, (*CLAIM_COLUMNS, *COUNTED_COLUMNS))
                 pin_to_zone(draft.add(todo), draft.workspace)
+
+    def _bring_back_trash_copies(self, removed: list[Todo]) -> None:
+        """A move that is redone leaves the same copies as before, so that what was done to them can be redone too."""
+        draft = self._draft
+        moved = (each for each in draft.stored_todos.values() if draft.todos.get(each.id, each).list_id != each.list_id)
+        originals = {(each.list_id, each.title, each.added_at): each.id for each in moved}
+        for copy in (todo for todo in removed if todo.trashed_at and todo.id not in draft.todos):
+            if original_id := originals.pop((copy.list_id, copy.title, copy.added_at), None):
+                blank(copy, COUNTED_COLUMNS)
+                draft.trash_copies[draft.add(copy).id] = original_id
 
     def _revert_sections(self, home: TodoList) -> None:
         """Apart from the list's other fields, as later changes to the sections never stand in the way."""
