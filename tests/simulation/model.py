@@ -1,13 +1,11 @@
 """What is due and who hears what, by docs/todos.md and docs/reminders.md. It shares no code with the server."""
 
 from datetime import datetime, timedelta
-from itertools import chain, islice
 from typing import NamedTuple
 
 from tests.simulation.series import instant, midnight, reading
-from tests.simulation.todo import Member, Todo, TodoList
+from tests.simulation.todo import MOST_MISSED, Member, Todo, TodoList
 
-MOST_MISSED = 30
 SHARED = "Home"
 
 
@@ -91,10 +89,10 @@ class Model:
     # Reminders
 
     def _rings(self, todo):
-        dates = [*islice(chain([todo.due], todo.later_dates() if todo.series else ()), MOST_MISSED)]
+        dates = [*todo.ringing_dates()]
         leads = [0] * bool(todo.zone) + [todo.remind] * bool(todo.remind)
         for member in map(self.members.get, sorted(todo.recipients())):
-            for number, date in enumerate(dates, 1):
+            for number, date in dates:
                 for early in leads:
                     at = todo.moment(date, member) - timedelta(minutes=early)
                     kind = "last reminder" if number == MOST_MISSED and early == leads[0] else "reminder"

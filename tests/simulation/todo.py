@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from tests.simulation.series import Series, instant, midnight, reading
 
 DAY = timedelta(days=1)
+MOST_MISSED = 30
 
 
 @dataclass
@@ -94,6 +95,19 @@ class Todo:
             return (self._first_day_from(self.due + self.series.interval * each) for each in count(1))
         due = self.due if self.series.several_hours else midnight(self.due.date() + DAY) - timedelta.resolution
         return self._dates_after(max(self.own_date, due))
+
+    def ringing_dates(self):
+        """Each with its number in a row of missed ones, which a pause breaks."""
+        number, previous = 1, self.due
+        yield number, previous
+        paused = self.hold.excused | self.list.hold.excused
+        for when in self.later_dates() if self.series else ():
+            number = 1 if any(previous.date() <= day < when.date() for day in paused) else number + 1
+            if number <= MOST_MISSED:
+                yield number, when
+            elif all(day < when.date() for day in paused):
+                return
+            previous = when
 
     def _owed_dates(self):
         return self._dates_after(self.own_date) if self.series.keeps_missed else self.later_dates()
