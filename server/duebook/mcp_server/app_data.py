@@ -41,7 +41,8 @@ APP_TASK = record(
         for name, kind in WHOLE_TASK["properties"].items()
         if name not in {*_DERIVED, *WHOLE_TASK["required"]}
     }
-    | dict.fromkeys(("assignee_id", "series_day", "completed_at", "completed_by_id", "claimed_until"), STRING)
+    | dict.fromkeys(("series_day", "completed_at", "claimed_until"), STRING)
+    | dict.fromkeys(("assignee_id", "author_id", "completed_by_id", "next_id"), STRING)
     | dict.fromkeys(("rotate_ids", "notify_ids", "blocker_ids"), array(STRING))
     | {"comment_count": INTEGER, "comments": array(record(dict.fromkeys(("id", "author_id", "when", "text"), STRING)))},
 )
@@ -68,6 +69,8 @@ def app_task(presenter: Presenter, todo: Todo, task: Task) -> Task:
         "notify_ids": [EVERYONE] if todo.notify_everyone else [member_handle(user_id) for user_id in todo.notify],
         "snoozed_until": _instant((todo.snoozes or {}).get(presenter.workspace.profile.user_id)),
         "blocker_ids": list(todo.blocked_by),
+        "next_id": todo.next_id,
+        "author_id": todo.owner_id and member_handle(todo.owner_id),
         "claimed_by": todo.claimed_by,
         "claimed_until": _instant(todo.claimed_until),
         "comment_count": todo.comment_count,

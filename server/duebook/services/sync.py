@@ -1,15 +1,20 @@
 """Delta sync: what has changed since the revisions that the app holds."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
 
 from duebook.db.lists import Overview
 from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
 from duebook.domain import limits
+from duebook.domain.repeats.series import later_occurrences
 from duebook.domain.requests import Filter
 from duebook.domain.workspace import Workspace
 from duebook.services.find import read_pages
+
+_CALENDAR_SPAN = timedelta(days=120)  # a month with the one before and the one after, in whole weeks
 
 
 @dataclass(slots=True)
@@ -58,3 +63,15 @@ async def read_delta(
     if parents := tuple({todo.parent_id for todo in sent.values() if todo.parent_id} - sent.keys()):
         delta.pages += (await read_pages(repository, [PageRequest(Filter(ids=parents), most, count_subtasks=True)]))[1]
     return delta
+
+
+async def read_later_dates(repository: Repository, since: date) -> dict[str, list[date | datetime]]:
+    """For the calendar: the dates of each repeat after its open one, by its id."""
+    workspace, (page,) = await read_pages(repository, [PageRequest(Filter(repeating=True), limits.APP_PAGE_ITEMS)])
+    later = {}
+    for todo in page.todos:
+        await asyncio.sleep(0)  # a long series takes milliseconds, and other users are waiting
+        if since + _CALENDAR_SPAN >= workspace.today:
+            first = max(since, workspace.today)
+            later[todo.id] = later_occurrences(todo, workspace.now, workspace.zone, since + _CALENDAR_SPAN, first)
+    return later

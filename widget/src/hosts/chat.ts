@@ -7,7 +7,7 @@ import {
   type McpUiHostContext,
 } from "@modelcontextprotocol/ext-apps";
 import { localMoment } from "../model/dates";
-import { viewKey } from "../model/views";
+import { needsFullApp, viewKey } from "../model/views";
 import { setHost } from "../state/host";
 import { sendWaiting } from "../state/outbox";
 import { applyToolResult, openView } from "../state/queries";
@@ -35,6 +35,7 @@ setHost({
     if (app.getHostContext()?.availableDisplayModes?.includes("fullscreen") === false) return false;
     return (await app.requestDisplayMode({ mode: "fullscreen" }).catch(() => undefined))?.mode === "fullscreen";
   },
+  openLink: (url) => void app.openLink({ url }).catch(() => {}),
   tellModel(text) {
     // Without the audience, ChatGPT shows the text to the user. A host without a model declines.
     const annotations = { audience: ["assistant" as const] };
@@ -60,7 +61,7 @@ function applyHostContext({
   const fullscreen = displayMode ? displayMode === "fullscreen" : state.fullscreen;
   const modeChanged = fullscreen !== state.fullscreen;
   update({ fullscreen, room: room ? (room.height ?? room.maxHeight ?? Infinity) : state.room });
-  if (!fullscreen && state.listing.view.view === "activity" && !isFull()) openView({});
+  if (!fullscreen && needsFullApp(state.listing.view) && !isFull()) openView({});
   if (modeChanged && state.today) refresh();
 }
 
@@ -77,7 +78,7 @@ function rememberViews() {
     if (!ready || !state.fullscreen || view.query || viewKey(view) === remembered) return;
     remembered = viewKey(view);
     // A host that cannot keep it simply opens the first view again.
-    app.setViewState({ view }).catch(() => {});
+    app.setViewState({ view: { ...view, day: undefined } }).catch(() => {});
   });
 }
 

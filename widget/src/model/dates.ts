@@ -31,3 +31,10 @@ export function localMoment(instant: number, timeZone: string): string {
   clocks.set(timeZone, clock);
   return clock.format(instant).replace(" ", "T");
 }
+
+export const mondayOf = (day: string) => addDays(day, -weekdayOf(day));
+/** The first day of the month that lies so many months from this day's. */
+export const monthOf = (day: string, months = 0) =>
+  dayOf(new Date(Date.UTC(+day.slice(0, 4), +day.slice(5, 7) - 1 + months)).toISOString());
+export const daysFrom = (first: string, last: string) =>
+  Array.from({ length: daysBetween(first, last) + 1 }, (_, days) => addDays(first, days));

@@ -45,6 +45,8 @@ function ownPatch(todo: Todo, change: Change, { today, myId }: ViewContext): Pat
     series,
     was,
     add_subtasks,
+    spent,
+    on,
     ...fields
   } = change;
   const patch: Record<string, unknown> = statusPatch(status, today);
@@ -58,6 +60,7 @@ function ownPatch(todo: Todo, change: Change, { today, myId }: ViewContext): Pat
     patch.comments = [...(todo.comments ?? []), { id: "", author_id: myId, when: "", text: comment }];
     patch.comment_count = (todo.comment_count ?? 0) + 1;
   }
+  if (spent) patch.spent = (todo.spent ?? 0) + spent;
   if ("due" in patch) Object.assign(patch, { due_at: null, snoozed_until: null, missed: null });
   // Only the server knows the next date. Naming the field lets later actions learn it.
   if (status === "skipped") patch.due = todo.due;

@@ -1,9 +1,9 @@
 /** The order of a view on screen: in groups, with subtasks under their parents. */
-import { daysOf, isForToday, isOnHold, SOMEDAY } from "./status";
+import { daysOf, isForToday, isOnHold, isOthers, isPutOff, isSomeday } from "./status";
 import { PRIORITIES, type Todo } from "./types";
 import { isLocal, type Listing, type ViewContext } from "./views";
 
-const PERIODS = ["overdue", "today", "upcoming", "undated", "someday", "completed"] as const;
+const PERIODS = ["overdue", "today", "upcoming", "undated", "someday", "others", "completed"] as const;
 export type Period = (typeof PERIODS)[number];
 
 export interface Line {
@@ -33,16 +33,18 @@ const KINDS = { s: "section", d: "day", p: "period" } as const;
 const COMPLETED_GROUP = "pcompleted";
 
 function groupKey(todo: Todo, { view, ticked }: Listing, viewContext: ViewContext, inManualOrder: boolean): string {
-  const { today, todos } = viewContext;
+  const { today, todos, myId } = viewContext;
   if (view.status === "trashed" || view.ids || view.sort === "newest") return "p";
-  if (view.status === "completed") return `d${todo.completed_on ?? today}`;
-  if (todo.completed && !ticked.has(todo.id)) return COMPLETED_GROUP;
-  if (inManualOrder) return `s${todo.section ?? ""}`;
-  if (view.query) return "p";
+  if (view.status === "completed") return `d${ticked.get(todo.id) ?? todo.completed_on ?? today}`;
+  if (view.day) return `d${view.day}`;
+  if (ticked.has(todo.id) ? ticked.get(todo.id) : todo.completed) return COMPLETED_GROUP;
+  if (inManualOrder) return isPutOff(todo, todos) ? "psomeday" : `s${todo.section ?? ""}`;
+  if (view.query || view.someday) return "p";
+  if (view.view === "today" && isOthers(todo, myId)) return "pothers";
   const days = daysOf(todo);
   if (view.view === "upcoming") return `d${days.find((day) => day > today) ?? today}`;
   if (isForToday(todo, todos, today)) return (days[0] ?? today) < today ? "poverdue" : "ptoday";
-  if (todo.start === SOMEDAY || todo.list_start === SOMEDAY) return "psomeday";
+  if (isSomeday(todo, todos)) return "psomeday";
   return days[0] || ((todo.start || todo.list_start) && isOnHold(todo, todos, today)) ? "pupcoming" : "pundated";
 }
 
@@ -53,19 +55,33 @@ function sorted(todos: Todo[], { view, found }: Listing, inManualOrder: boolean)
   return todos.sort((a, b) => (found.get(a.id) ?? -1) - (found.get(b.id) ?? -1));
 }
 
+/** Today: what the user has put first, then what is overdue. Only the overdue todos at its head get their own heading. */
+function applyDayOrder(todos: Todo[], keys: Map<string, string>, dayOrder: string[]) {
+  const places = new Map(dayOrder.map((id, place) => [id, place]));
+  const rank = ({ id }: Todo) => places.get(id) ?? (keys.get(id) === "poverdue" ? LAST : LAST + 1);
+  let isAtHead = true;
+  for (const { id } of todos.sort((a, b) => rank(a) - rank(b))) {
+    if (keys.get(id) === "ptoday") isAtHead = false;
+    else if (keys.get(id) === "poverdue" && !isAtHead) keys.set(id, "ptoday");
+  }
+}
+
 /** With `inManualOrder`, in the list's own order and sections; else by date. */
 export function outline(held: Todo[], listing: Listing, viewContext: ViewContext, inManualOrder: boolean): Group[] {
   const todos = sorted(held, listing, inManualOrder);
   const keys = new Map<string, string>();
   for (const todo of todos) keys.set(todo.id, groupKey(todo, listing, viewContext, inManualOrder));
+  if (listing.view.view === "today") applyDayOrder(todos, keys, viewContext.dayOrder);
   const children = new Map<string, Todo[]>();
   const sections = ["", ...(viewContext.lists.get(listing.view.list_id ?? "")?.sections ?? [])];
   const roots = new Map<string, Todo[]>(inManualOrder ? sections.map((name) => [`s${name}`, []]) : []);
+  if (listing.view.day) roots.set(`d${listing.view.day}`, []);
   for (const todo of todos) {
     const key = keys.get(todo.id) ?? "";
     const parents = todo.parent && keys.get(todo.parent);
     // By date, a subtask with a day of its own is listed on that day.
-    const nested = parents === key || (parents && parents !== COMPLETED_GROUP && (inManualOrder || !todo.due));
+    const isApart = parents === COMPLETED_GROUP || (parents === "pothers" && key !== COMPLETED_GROUP);
+    const nested = parents === key || (parents && !isApart && (inManualOrder || !todo.due));
     const groups = nested ? children : roots;
     const under = nested ? (todo.parent ?? "") : key;
     if (!groups.get(under)?.push(todo)) groups.set(under, [todo]);
@@ -82,7 +98,7 @@ export function outline(held: Todo[], listing: Listing, viewContext: ViewContext
 
   function rank([key]: [string, Todo[]]): number {
     if (key[0] === "s") return sections.includes(key.slice(1)) ? sections.indexOf(key.slice(1)) : LAST;
-    return key === COMPLETED_GROUP ? Infinity : PERIODS.indexOf(key.slice(1) as Period);
+    return LAST + 2 + PERIODS.indexOf(key.slice(1) as Period);
   }
 
   const direction = listing.view.status === "completed" ? -1 : 1;

@@ -1,6 +1,6 @@
-/** A todo's status. Overdue, today and on hold repeat the server's rules; tests/rules/cases.json tests both. */
+/** A todo's status. Overdue, today, on hold and recipient repeat the server's rules; tests/rules/cases.json tests both. */
 import { dayOf, timeOf } from "./dates";
-import type { Todo, Todos } from "./types";
+import { EVERYONE, type List, type Todo, type Todos } from "./types";
 
 export const SOMEDAY = "someday";
 
@@ -36,6 +36,25 @@ export const isOnHold = (todo: Todo, todos: Todos, today: string) =>
   [todo, ...ancestors(todo, todos), { start: todo.list_start }].some(
     ({ start }) => !!start && (start === SOMEDAY || start > today),
   );
+
+/** Put off by itself or with a parent. Its list's hold does not count. */
+export const isPutOff = (todo: Todo, todos: Todos) =>
+  todo.start === SOMEDAY || (!!todo.parent && ancestors(todo, todos).some(({ start }) => start === SOMEDAY));
+
+export const isSomeday = (todo: Todo, todos: Todos) => todo.list_start === SOMEDAY || isPutOff(todo, todos);
+
+export const isOthers = ({ assignee_id }: Todo, myId: string) => !!assignee_id && assignee_id !== myId;
+
+/** A closed occurrence of a repeat, or a subtask of one. */
+export const isPastOccurrence = (todo: Todo, todos: Todos) =>
+  [todo, ...ancestors(todo, todos)].some((each) => each.completed && (each.repeat || each.next_id));
+
+/** The members for whom it rings. */
+export function recipientsOf({ assignee_id, author_id, notify_ids = [] }: Todo, { members }: List) {
+  const byId = (wanted?: string) => members.find(({ id }) => id === wanted);
+  const first = byId(assignee_id) ?? byId(author_id) ?? members.find(({ role }) => role === "owner");
+  return members.filter((member) => member === first || [member.id, EVERYONE].some((id) => notify_ids.includes(id)));
+}
 
 /** A blocker that is not on the device is closed. */
 export const isBlocked = (todo: Todo, todos: Todos) =>

@@ -18,6 +18,7 @@ export interface Todo extends AppTask {
   list_start?: string;
   /** Set by the widget while it may lack some of the notes or comments. */
   partial?: boolean;
+  spent?: number;
 }
 
 export type Todos = ReadonlyMap<string, Todo>;
@@ -39,6 +40,9 @@ export interface List {
   archived?: boolean;
   muted?: boolean;
   start?: string;
+  folder?: string;
+  notes?: string;
+  done?: number;
   members: Member[];
   /** Their names by id, for what they did. */
   former_members?: Record<string, string>;
@@ -46,9 +50,13 @@ export interface List {
   invitations?: { id: string; role: Role; expires: string }[];
 }
 
-/** The arguments of `show_todos`. The one view that it does not know is "activity". */
+/** The arguments of `show_todos`. It does not know the last three views, nor `day`. */
 export interface View {
-  view?: "today" | "upcoming" | "all" | "activity";
+  view?: "today" | "upcoming" | "all" | "activity" | "calendar" | "report";
+  /** The day that is chosen in the calendar. */
+  day?: string;
+  someday?: boolean;
+  filter?: string;
   list_id?: string;
   tags?: string[];
   assignee?: string;
@@ -64,6 +72,22 @@ export interface HistoryEvent {
   count: number;
   titles: string[];
   fields?: string[];
+  /** Of the todos that `titles` names. */
+  ids?: string[];
+  values?: ValueChange[];
+}
+
+export interface ValueChange {
+  title: string;
+  field: string;
+  old: unknown;
+  new: unknown;
+}
+
+export interface ReportRow {
+  name: string;
+  completed: number;
+  spent: number;
 }
 
 /** A change in the history. */
@@ -96,6 +120,12 @@ export interface Overview {
   assigned_to_me: number;
   me: { id: string; name: string; has_name: boolean };
   timezone: string;
+  /** The ids of the todos that the user has put first in Today. */
+  day_order: string[];
+  filters: { name: string }[];
+  timer: { todo_id: string; started_at: string } | null;
+  /** The later dates of repeats, by id, around the month that the calendar last showed. */
+  later: Record<string, string[]>;
   /** The day and zone for which the server last counted missed dates and streaks. */
   as_of?: string;
 }
@@ -114,10 +144,14 @@ export interface Reply extends Partial<Overview> {
   etag?: string;
   gone?: string[];
   reset?: string[];
+  rows?: ReportRow[];
+  completed?: number;
+  spent?: number;
 }
 
 /** An item of `update_todos`, without the todos that it names. */
 export type Change = Partial<Omit<AppTask, "comments">> & {
+  spent?: number;
   status?: "open" | "completed" | "cancelled" | "skipped" | "restored";
   add_tags?: string[];
   remove_tags?: string[];
@@ -126,6 +160,7 @@ export type Change = Partial<Omit<AppTask, "comments">> & {
   series?: boolean;
   comment?: string;
   snooze?: string;
+  on?: string;
   add_subtasks?: object[];
   was?: Record<string, unknown>;
 };

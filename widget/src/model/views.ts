@@ -1,5 +1,6 @@
 /** Which todos a view holds. Most views are worked out on the device, so they open at once and offline. */
-import { daysOf, isForToday, isOpen } from "./status";
+import { fieldOn } from "./calendar";
+import { daysOf, isForToday, isOpen, isSomeday } from "./status";
 import { TEXT_FIELDS } from "./todo.generated";
 import type { List, Todo, Todos, View } from "./types";
 
@@ -13,8 +14,9 @@ export interface Listing {
   cursor?: string;
   /** How many todos lie beyond the cursor. */
   unloaded: number;
-  /** Ticked or unticked here. These hold their place, so that no row moves under a finger. */
-  ticked: Set<string>;
+  /** Ticked or unticked here. These hold their place, so that no row moves under a finger.
+   * One that stays among the completed has the day on which it was completed. */
+  ticked: Map<string, string | undefined>;
   /** Added here, oldest first. */
   added: string[];
 }
@@ -24,7 +26,7 @@ export const newListing = (view: View, ready = false): Listing => ({
   ready,
   found: new Map(),
   unloaded: 0,
-  ticked: new Set(),
+  ticked: new Map(),
   added: [],
 });
 
@@ -36,12 +38,16 @@ export const normalizedView = (view: View): View =>
       .sort(([a], [b]) => (a < b ? -1 : 1)),
   );
 
-export const viewKey = ({ sort, ...view }: View) => JSON.stringify(normalizedView(view));
+export const viewKey = ({ sort, day, ...view }: View) => JSON.stringify(normalizedView(view));
 
 /** The server alone can tell what is in the others. */
-export function isLocal({ view, list_id, tags, assignee, sort, ...others }: View): boolean {
-  return view !== "activity" && sort !== "newest" && (assignee ?? "me") === "me" && !Object.keys(others).length;
+export function isLocal({ view, list_id, tags, assignee, sort, day, someday, ...others }: View): boolean {
+  const isOfTodos = view !== "activity" && view !== "report";
+  return isOfTodos && sort !== "newest" && (assignee ?? "me") === "me" && !Object.keys(others).length;
 }
+
+/** The inline card cannot show these. */
+export const needsFullApp = ({ view }: View) => view === "activity" || view === "calendar" || view === "report";
 
 export const isWholeList = (view: View) => !!view.list_id && viewKey(view) === viewKey({ list_id: view.list_id });
 
@@ -57,6 +63,7 @@ export interface ViewContext {
   lists: ReadonlyMap<string, List>;
   today: string;
   myId: string;
+  dayOrder: string[];
 }
 
 function searchTest(query: string) {
@@ -82,13 +89,16 @@ export function todosIn({ view, found, ticked }: Listing, viewContext: ViewConte
     if (wholeTrash) return true;
     if (history) return todo.completed || ticked.has(todo.id);
     if (view.list_id && todo.list_id !== view.list_id) return false;
-    if (!local && found.has(todo.id)) return true;
+    if (!local && (found.has(todo.id) || (ticked.has(todo.id) && !view.query))) return true;
     const list = lists.get(todo.list_id);
     if (!list || (list.archived && !view.list_id)) return false;
     if (!local) return !!search && search(todo);
-    if (!isOpen(todo) && !ticked.has(todo.id) && (view.view || todo.completed_on !== today)) return false;
+    if (!isOpen(todo) && !ticked.has(todo.id) && (view.view || view.someday || todo.completed_on !== today))
+      return false;
     if (view.assignee && todo.assignee_id !== myId) return false;
     if (tags && !tags.every((tag) => todo.tags?.some((own) => tagKey(own) === tag))) return false;
+    if (view.someday && !isSomeday(todo, viewContext.todos)) return false;
+    if (view.view === "calendar") return !!fieldOn(todo, view.day);
     if (view.view === "today") return isForToday(todo, viewContext.todos, today);
     return view.view !== "upcoming" || (daysOf(todo).at(-1) ?? "") > today;
   }

@@ -2,6 +2,7 @@
 import { addDays } from "../model/dates";
 import { type Patches, withProgress } from "../model/optimistic";
 import { LAST } from "../model/outline";
+import { SOMEDAY } from "../model/status";
 import type { Todo } from "../model/types";
 import { todosIn } from "../model/views";
 import { type Parsed, parse } from "../quick-add/parse";
@@ -13,6 +14,7 @@ import { state, update } from "./store";
 import { setStatus } from "./todo-actions";
 
 const ID_LETTERS = 10;
+const SHARED_TITLE = 200;
 
 export type Reading = Parsed & { line: string };
 let addedSoFar = 0;
@@ -32,14 +34,16 @@ export function readLine(line: string, ignored: string[], parent?: Todo): Readin
 /** What a todo needs in order to show in the open view. */
 function defaults({ fields }: Reading, parent?: Todo) {
   if (parent) return { list_id: parent.list_id, parent: parent.id, tags: fields.tags };
-  const { view, list_id = inbox()?.id, tags = [], assignee } = state.listing.view;
-  const days = view === "today" ? 0 : view === "upcoming" ? 1 : undefined;
+  const { view, list_id = inbox()?.id, tags = [], assignee, day, someday } = state.listing.view;
+  const due = view === "today" ? state.today : view === "upcoming" ? addDays(state.today, 1) : day;
   const elsewhere = fields.list_id && fields.list_id !== list_id;
   const allTags = [...new Set([...tags, ...(fields.tags ?? [])])];
   return {
     list_id,
     section: (!elsewhere && state.addingTo) || undefined,
-    due: days === undefined || fields.repeat ? undefined : addDays(state.today, days),
+    due: fields.repeat ? undefined : due,
+    start: someday && !fields.due && !fields.repeat ? SOMEDAY : undefined,
+    notes: state.draftNotes || undefined,
     assignee: assignee && state.me.id,
     tags: allTags.length ? allTags : undefined,
   };
@@ -90,5 +94,17 @@ export function add(readings: Reading[], parent?: Todo) {
     update({
       listing: { ...state.listing, added: [...state.listing.added, ...ids] },
       reveal: { id: ids.at(-1) ?? "" },
+      draftNotes: "",
     });
+}
+
+/** What another app shared: its first line stands in the add field, and the rest becomes the notes. */
+export function startShared(parts: string[]) {
+  const text = parts
+    .filter((part, place) => !parts.slice(0, place).some((earlier) => earlier.includes(part)))
+    .join("\n");
+  const [first = "", ...rest] = text.trim().split("\n");
+  const draft = [...(first.replace(/https?:\/\/\S+/g, "").trim() || first)].slice(0, SHARED_TITLE).join("");
+  const draftNotes = draft === first && !first.includes("://") ? rest.join("\n") : text;
+  update({ draft, draftNotes: draftNotes.trim() });
 }

@@ -26,6 +26,8 @@ export interface Host {
   isVisible(): boolean;
   /** False if the host has no fullscreen. */
   goFullscreen?(): Promise<boolean>;
+  /** For a frame that may not open links by itself. */
+  openLink?(url: string): void;
   tellModel?(text: string): void;
   device?: Device;
   /** The account page's address, and an element of the page's to show beside the link to it. */

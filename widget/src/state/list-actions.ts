@@ -1,15 +1,18 @@
-/** What a user can do to lists and their members. These need the server's answer, so they do not wait offline. */
+/** What a user can do to lists, members, filters and the timer. These need the server's answer, so they do not wait offline. */
+import { isPastOccurrence } from "../model/status";
 import type { List, Member, Reply, Role } from "../model/types";
+import { MOST_CHANGED } from "../model/types";
 import { folded } from "../model/views";
 import { t } from "../text/language";
 import { messageText } from "../text/messages";
 import { tellModel } from "./model-context";
 import { loadMore, openView } from "./queries";
 import { mergeTodos } from "./replica";
-import { listOf } from "./selectors";
+import { listOf, shownTodos, todosOnScreen } from "./selectors";
 import { CallFailed, call, failureOf } from "./server";
 import { closeSheet, state, update, warn } from "./store";
 import { sync } from "./sync";
+import { setStatus } from "./todo-actions";
 
 async function write(tool: string, input: object): Promise<Reply> {
   // What waits was made on the lists as they were, so it goes first.
@@ -34,9 +37,9 @@ function announce(text: string, { change }: Reply, listId?: string) {
   update({ notice: { text, undo: change ? () => undo().catch(showFailure) : undefined } });
 }
 
-export async function createList(name: string) {
+export async function createList(name: string, original?: List) {
   const known = new Set(state.lists.map((list) => list.id));
-  const reply = await write("save_list", { list: name });
+  const reply = await write("save_list", { list: name, copy_of_id: original?.id });
   if (!reply.change) throw new CallFailed({ code: "list_name_taken" });
   const made = state.lists.filter((list) => !known.has(list.id));
   announce(t.didCreateList(name), reply);
@@ -45,6 +48,47 @@ export async function createList(name: string) {
 
 export const renameList = async ({ id }: List, name: string) =>
   announce(t.didRename(name), await write("save_list", { list_id: id, name }));
+
+export type ListSettings = Pick<List, "notes" | "folder" | "start">;
+
+/** An empty value erases its field. */
+export async function saveList({ id, name }: List, settings: ListSettings) {
+  const given = Object.entries(settings);
+  const clear = given.flatMap(([field, value]) => (value ? [] : field));
+  const fields = Object.fromEntries(given.filter(([, value]) => value));
+  announce(t.didSave(name), await write("save_list", { list_id: id, ...fields, clear }));
+}
+
+/** In the view of a list's completed todos. What was given up stays closed, and so does a repeat's past. */
+export async function untickAll({ id }: List) {
+  await loadMore(MOST_CHANGED);
+  const { ready, view } = state.listing;
+  if (!ready || state.connection !== "online") throw new CallFailed({ code: "offline" });
+  if (view.list_id !== id) return;
+  const todos = todosOnScreen().filter(
+    (todo) => todo.completed && !todo.cancelled && !isPastOccurrence(todo, shownTodos()),
+  );
+  if (!todos.length) return update({ notice: { text: t.nothingToUntick } });
+  setStatus(todos.slice(0, MOST_CHANGED), "open");
+  openView({ list_id: id });
+}
+
+export async function saveFilter(name: string, where: object) {
+  if (state.filters.some((filter) => folded(filter.name) === folded(name)))
+    throw new CallFailed({ code: "filter_name_taken" });
+  announce(t.didSave(name), await write("save_filter", { name, where }));
+  openView({ filter: name });
+}
+
+export async function deleteFilter(name: string) {
+  const reply = await write("delete_filter", { name });
+  announce(t.didDeleteList(name, 0), reply);
+  openView({});
+}
+
+/** The server's clock times it. */
+export const setTimer = (id: string, timer: "start" | "stop" | "discard", spent?: number) =>
+  write("update_todos", { changes: [{ id, timer, spent }] }).catch(showFailure);
 
 export const muteList = async ({ id }: List, muted: boolean) =>
   announce(muted ? t.didMute : t.didUnmute, await write("save_list", { list_id: id, muted }));

@@ -9,7 +9,7 @@ import { t } from "../text/language";
 import { host } from "./host";
 import { tellModel } from "./model-context";
 import { mergeTodos, snapshot } from "./replica";
-import { sectionsOf, shownTodos } from "./selectors";
+import { sectionsOf, shownTodos, viewContext } from "./selectors";
 import { call, failureOf, isTransient } from "./server";
 import { readClock, state, update, warn } from "./store";
 import type { Action, Intent, Notice } from "./types";
@@ -75,6 +75,7 @@ export function perform(intent: Intent, reword?: Notice["reword"]) {
   };
   const back = reversed(intent.patches, shownTodos());
   const sections = Object.fromEntries(Object.keys(intent.sections ?? {}).map((id) => [id, sectionsOf(id)]));
+  const dayOrder = intent.dayOrder && viewContext().dayOrder;
   const undo = () =>
     perform({
       tool: "undo",
@@ -82,6 +83,7 @@ export function perform(intent: Intent, reword?: Notice["reword"]) {
       undoes: key,
       patches: back,
       sections,
+      dayOrder,
       subject: t.undo,
       done: t.undone,
     });

@@ -1,7 +1,9 @@
 /** Reading from the server what the device does not have: pages of a view, a todo's details, the history. */
-import type { Reply, View } from "../model/types";
+import { addDays, dayOf, monthOf } from "../model/dates";
+import type { Reply, Todo, View } from "../model/types";
 import { type Listing, newListing, normalizedView, searchWords, todosIn } from "../model/views";
 import type { Result } from "./host";
+import { settle } from "./outbox";
 import { applyOverview, mergeTodos, nextStep } from "./replica";
 import { hasAllOf, isInManualOrder, localTodos, viewContext } from "./selectors";
 import { call, failureOf, isTransient, replyOf } from "./server";
@@ -23,7 +25,7 @@ async function readTodos(input: object, whole = false): Promise<Reply> {
   return reply;
 }
 
-export async function readEveryPage(view: View) {
+export async function readEveryPage(view: View & { due_from?: string; due_to?: string }) {
   let cursor: string | undefined;
   do cursor = (await readTodos({ ...view, cursor, limit: LONGEST_PAGE })).next_cursor;
   while (cursor);
@@ -32,6 +34,12 @@ export async function readEveryPage(view: View) {
 function applyPage({ tasks = [], next_cursor: cursor, total = 0 }: Reply, earlier: Listing["found"]) {
   const found = new Map(earlier);
   for (const { id } of tasks) if (!found.has(id)) found.set(id, found.size);
+  const { view, ticked, found: before } = state.listing;
+  if (view.filter) {
+    update({ filterResults: { ...state.filterResults, [view.filter]: [...found.keys()] } });
+    settle([]);
+  }
+  for (const [id, place] of before) if (ticked.has(id) && !found.has(id)) found.set(id, place - 0.5);
   const listing = { ...state.listing, ready: true, found, cursor };
   const unloaded = cursor ? Math.max(total - todosIn(listing, { ...viewContext(), todos: localTodos() }).length, 0) : 0;
   update({ listing: { ...listing, unloaded }, failure: undefined });
@@ -47,6 +55,9 @@ async function readHistory(request: number, cursor?: string) {
 async function readPage(request: number, limit: number, cursor?: string) {
   const { view } = state.listing;
   if (view.view === "activity") return readHistory(request, cursor);
+  if (view.view === "report") return;
+  if (view.day)
+    return readEveryPage({ due_from: addDays(monthOf(view.day), -6), due_to: addDays(monthOf(view.day, 1), 6) });
   const query = view.query && searchWords(view.query).join(" ");
   const reply = await readTodos({ ...view, query, sort: isInManualOrder() ? "plan" : view.sort, cursor, limit });
   if (request === latestRequest) applyPage(reply, cursor ? state.listing.found : new Map());
@@ -102,9 +113,16 @@ export function loadMore(count = 0): Promise<unknown> {
 }
 
 export function openView(wanted: View) {
-  const view = normalizedView(wanted);
+  const view = normalizedView(
+    wanted.view === "calendar"
+      ? { ...wanted, day: wanted.day ?? (state.today || dayOf(new Date().toISOString())) }
+      : wanted,
+  );
+  const last =
+    view.filter && Object.hasOwn(state.filterResults, view.filter) ? state.filterResults[view.filter] : undefined;
+  const listing = { ...newListing(view, !!last), found: new Map(last?.map((id, place) => [id, place])) };
   const closed = { failure: undefined, history: undefined, selected: undefined, reveal: undefined };
-  update({ ...closed, listing: newListing(view), browsing: false, searching: !!view.query, addingTo: "" });
+  update({ ...closed, listing, browsing: false, searching: !!view.query, addingTo: "" });
   readView();
 }
 
@@ -113,6 +131,19 @@ export async function readWhole(ids: string[]) {
   const sentAt = nextStep();
   const { tasks = [], next_cursor } = await readTodos({ ids, limit: ids.length }, true);
   if (!next_cursor) mergeTodos({ gone: ids.filter((id) => !tasks.some((todo) => todo.id === id)) }, { sentAt });
+}
+
+/** A long thread takes several replies, from its end to its start. */
+export async function readEveryComment(id: string) {
+  const sentAt = nextStep();
+  let todo: Todo | undefined;
+  let cursor: string | undefined;
+  do {
+    const { tasks: [page] = [], next_cursor }: Reply = await call("list_todos", { ids: [id], cursor });
+    todo = page && { ...page, comments: [...(page.comments ?? []), ...(todo?.comments ?? [])] };
+    cursor = next_cursor;
+  } while (todo && cursor);
+  if (todo) mergeTodos({ tasks: [todo] }, { sentAt, whole: true });
 }
 
 const notFound = new Set<string>();

@@ -70,9 +70,23 @@ export function dropStale(listIds: string[], step: number) {
   if (listIds.length) mergeTodos({ gone: [...state.todos.values()].filter(isStale).map((todo) => todo.id) }, {});
 }
 
-const OVERVIEW = ["lists", "deleted_lists", "tags", "assigned_to_me", "me", "timezone", "as_of"] as const;
+const OVERVIEW = [
+  "lists",
+  "deleted_lists",
+  "tags",
+  "assigned_to_me",
+  "me",
+  "timezone",
+  "as_of",
+  "day_order",
+  "filters",
+  "timer",
+  "later",
+] as const;
 const overviewIn = (source: Partial<Overview>) =>
-  Object.fromEntries(OVERVIEW.map((name) => [name, source[name] ?? state[name]])) as unknown as Overview;
+  Object.fromEntries(
+    OVERVIEW.map((name) => [name, source[name] === undefined ? state[name] : source[name]]),
+  ) as unknown as Overview;
 
 export function applyOverview(reply: Partial<Overview> & { now?: string }) {
   update({ ...overviewIn(reply), skew: reply.now ? Date.parse(reply.now) - Date.now() : state.skew });
@@ -80,10 +94,18 @@ export function applyOverview(reply: Partial<Overview> & { now?: string }) {
 }
 
 export function snapshot(): Snapshot {
-  const { skew, today } = state;
+  const { skew, today, preferences, filterResults } = state;
   const oldest = addDays(today, -KEPT_DAYS);
   const todos = [...state.todos.values()].filter((todo) => !todo.trashed && (todo.completed_at ?? today) >= oldest);
-  return { ...overviewIn(state), skew, todos, revisions, cachedLists: [...state.cachedLists] };
+  return {
+    ...overviewIn(state),
+    skew,
+    todos,
+    revisions,
+    preferences,
+    filterResults,
+    cachedLists: [...state.cachedLists],
+  };
 }
 
 export function restoreSnapshot(saved: Snapshot) {
@@ -92,6 +114,8 @@ export function restoreSnapshot(saved: Snapshot) {
     todos: new Map(saved.todos.map((todo) => [todo.id, todo])),
     cachedLists: new Set(saved.cachedLists),
     skew: saved.skew,
+    preferences: saved.preferences ?? {},
+    filterResults: saved.filterResults ?? {},
   });
   applyOverview(saved);
 }

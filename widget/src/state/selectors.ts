@@ -1,9 +1,10 @@
 /** What follows from the store. Each is worked out again only when what it rests on has changed. */
 
+import { itemsByDay } from "../model/calendar";
 import { localTodo } from "../model/local-todo";
 import { patched } from "../model/optimistic";
-import { outline } from "../model/outline";
-import { isForToday, isOpen } from "../model/status";
+import { type Group, outline } from "../model/outline";
+import { isForToday, isOpen, isOthers, isPutOff, SOMEDAY } from "../model/status";
 import type { List, Todo, Todos, View } from "../model/types";
 import { isLocal, isWholeList, tagKey, todosIn, type ViewContext } from "../model/views";
 import { isFull, state } from "./store";
@@ -69,9 +70,23 @@ const listsById = memoized(
   },
 );
 
+const dayOrder = () =>
+  state.actions.findLast((action) => action.dayOrder && action.status !== "refused")?.dayOrder ?? state.day_order;
+
 export const viewContext = memoized(
-  () => [shownTodos(), listsById(), state.today, state.me.id],
-  (): ViewContext => ({ todos: shownTodos(), lists: listsById(), today: state.today, myId: state.me.id }),
+  () => [shownTodos(), listsById(), state.today, state.me.id, dayOrder()],
+  (): ViewContext => ({
+    todos: shownTodos(),
+    lists: listsById(),
+    today: state.today,
+    myId: state.me.id,
+    dayOrder: dayOrder(),
+  }),
+);
+
+export const calendarItems = memoized(
+  () => [shownTodos(), listsById(), state.later],
+  () => itemsByDay(shownTodos(), listsById(), state.later),
 );
 
 export const listOf = (id = "") => listsById().get(id);
@@ -79,6 +94,7 @@ export const listName = (id: string) => listOf(id)?.name ?? state.deleted_lists[
 export const inbox = () => state.lists.find((list) => list.inbox);
 export const canWrite = (listId?: string) => listOf(listId)?.role !== "viewer";
 export const isShared = (list?: List) => (list?.members.length ?? 0) > 1;
+export const isListOnHold = (list?: List) => list?.start === SOMEDAY || (list?.start ?? "") > state.today;
 export const writableLists = () => state.lists.filter((list) => list.role !== "viewer" && !list.archived);
 export const memberName = (listId: string, id?: string) =>
   listOf(listId)?.members.find((member) => member.id === id)?.name ??
@@ -99,7 +115,21 @@ export const shownGroups = memoized(
   () => outline(todosIn(state.listing, viewContext()), state.listing, viewContext(), isInManualOrder()),
 );
 
-export const todosOnScreen = () => shownGroups().flatMap((group) => group.lines.map((line) => line.todo));
+export const isInDayOrder = (view = state.listing.view) => view.view === "today" && isFull();
+export const isBoard = () => isInManualOrder() && !!state.preferences[`board ${state.listing.view.list_id}`];
+
+/** What the user is not working on. It starts folded, and is not counted. */
+export const isSetAside = ({ kind, name }: Group) =>
+  isFull() && kind === "period" && (name === "others" || (name === "someday" && isInManualOrder()));
+export const foldKey = ({ kind, name }: Group) => `fold ${state.listing.view.list_id ?? ""} ${kind} ${name}`;
+
+/** The todo that was just added or moved is never hidden. */
+export const isFolded = (group: Group) =>
+  (state.preferences[foldKey(group)] ?? isSetAside(group)) &&
+  !group.lines.some(({ todo }) => todo.id === state.reveal?.id);
+
+export const todosOnScreen = () =>
+  shownGroups().flatMap((group) => (isFolded(group) ? [] : group.lines.map((line) => line.todo)));
 
 export const sectionsOf = (listId: string) => listOf(listId)?.sections ?? [];
 
@@ -121,16 +151,17 @@ export const counts = memoized(
     const all = viewContext();
     const inList = new Map<string, number>();
     const tagged: Todo[] = [];
-    let [today, assigned] = [0, 0];
+    let [today, assigned, putOff] = [0, 0, 0];
     for (const todo of all.todos.values()) {
       if (!isOpen(todo) || !state.cachedLists.has(todo.list_id)) continue;
-      inList.set(todo.list_id, (inList.get(todo.list_id) ?? 0) + 1);
-      if (isForToday(todo, all.todos, all.today)) today++;
+      if (isPutOff(todo, all.todos)) putOff++;
+      else inList.set(todo.list_id, (inList.get(todo.list_id) ?? 0) + 1);
+      if (isForToday(todo, all.todos, all.today) && !isOthers(todo, all.myId)) today++;
       if (todo.assignee_id === all.myId) assigned++;
       if (todo.tags) tagged.push(todo);
     }
     for (const list of state.lists) if (!state.cachedLists.has(list.id)) inList.set(list.id, list.open);
-    const open = state.lists.reduce((sum, list) => sum + (list.archived ? 0 : (inList.get(list.id) ?? 0)), 0);
+    const open = state.lists.reduce((sum, list) => sum + (list.archived ? 0 : (inList.get(list.id) ?? 0)), putOff);
     return hasEveryList()
       ? { inList, open, today, assigned, tags: countTags(tagged) }
       : { inList, open, today: 0, assigned: state.assigned_to_me, tags: state.tags };

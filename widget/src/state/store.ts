@@ -1,6 +1,6 @@
 /** All that the screen shows. What the server has confirmed stays apart from the actions that are on their way. */
 import { dayOf, localMoment } from "../model/dates";
-import type { Entry, Message, Overview, Todos } from "../model/types";
+import type { Entry, Message, Overview, Todo, Todos } from "../model/types";
 import { newListing } from "../model/views";
 import type { Action, Notice, QuestionSheet, Sheet } from "./types";
 
@@ -11,6 +11,10 @@ const overview: Overview = {
   assigned_to_me: 0,
   me: { id: "", name: "", has_name: false },
   timezone: "UTC",
+  day_order: [],
+  filters: [],
+  timer: null,
+  later: {},
 };
 
 export const state = {
@@ -19,7 +23,13 @@ export const state = {
   expanded: false,
   /** The most height that the host allows. */
   room: Infinity,
+  /** A narrow screen shows one pane at a time, and a wide one the editor beside the list. */
+  width: "medium" as "narrow" | "medium" | "wide",
   ...overview,
+  /** What is folded, and how views are laid out, on this device. */
+  preferences: {} as Record<string, boolean>,
+  /** The ids that each saved filter last gave. */
+  filterResults: {} as Record<string, string[]>,
   /** As the server last gave them. `shownTodos` has the actions on top. */
   todos: new Map() as Todos,
   /** The lists of which `todos` has every open todo. */
@@ -43,6 +53,8 @@ export const state = {
   /** What stands in the add field, and the section that it adds to. */
   draft: "",
   addingTo: "",
+  /** The notes of the todo in the add field, when another app shared it. */
+  draftNotes: "",
   /** The todo to scroll to. */
   reveal: undefined as { id: string } | undefined,
   /** Undefined outside selection mode. */
@@ -82,8 +94,9 @@ export const openedEditor = (sheet = state.sheet?.kind === "question" ? state.sh
 export const closeSheet = () => update({ sheet: undefined });
 
 /** Ticked or unticked, these stay where they are until the view is left, so that no row moves under a finger. */
-export function holdInPlace(todos: { id: string }[]) {
-  const ticked = new Set([...state.listing.ticked, ...todos.map((todo) => todo.id)]);
+export function holdInPlace(todos: Todo[], amongCompleted: boolean) {
+  const places = todos.map(({ id, completed_on }) => [id, amongCompleted ? completed_on : undefined] as const);
+  const ticked = new Map([...places, ...state.listing.ticked]);
   if (todos.length) update({ listing: { ...state.listing, ticked } });
 }
 

@@ -1,4 +1,5 @@
 /** Keeps the device's copy current, by asking every few seconds what has changed. */
+import { addDays, monthOf } from "../model/dates";
 import { isOpen } from "../model/status";
 import type { Reply } from "../model/types";
 import { isLocal } from "../model/views";
@@ -28,6 +29,8 @@ const DETAILED_AT_ONCE = 50;
 const SHOWN_NOTES = 200;
 
 let etag: string | undefined;
+/** The first day of the later dates that came with `etag`. */
+let etagCalendar: string | undefined;
 let lastSyncAt = 0;
 
 function forgetLostLists() {
@@ -87,19 +90,27 @@ async function syncOnce() {
   const sent = state.actions.filter((action) => action.status === "sent");
   const isWatching = isFull() && Date.now() - lastSyncAt < WATCHING_MS;
   lastSyncAt = Date.now();
+  const { day } = state.listing.view;
+  const calendar_from = day && addDays(monthOf(day, -1), -6);
   const reply = await call("sync_todos", {
-    etag: sent.length ? undefined : etag,
+    etag: sent.length || (calendar_from && calendar_from !== etagCalendar) ? undefined : etag,
+    calendar_from,
     revisions,
     as_of: state.as_of ?? STALE,
   });
   // It may be older than a write's own reply. That write asks again.
   if (writes !== writeCount()) return;
   const { view } = state.listing;
-  const closed = new Set(reply.tasks?.flatMap((todo) => (todo.completed ? todo.id : [])));
-  if (isWatching && closed.size) holdInPlace(todosOnScreen().filter((todo) => isOpen(todo) && closed.has(todo.id)));
+  const completed = new Map(reply.tasks?.map((todo) => [todo.id, todo.completed]));
+  if (isWatching && completed.size) {
+    holdInPlace(
+      todosOnScreen().filter((todo) => completed.get(todo.id) === !todo.completed),
+      true,
+    );
+  }
   if (reply.lists) applyDelta(reply);
   await cacheLists(reply.reset ?? []);
-  etag = reply.etag;
+  [etag, etagCalendar] = [reply.etag, calendar_from];
   // What waits was placed among the optimistic updates of earlier actions, so those stand until it has been sent too.
   if (reply.lists || sent.length) settle(unsent().length ? [] : sent);
   if (isViewPending() || (reply.lists && (!isLocal(view) || state.failure))) await readView();

@@ -1,9 +1,10 @@
 /** What a user can do to todos. One action is one change on the server, and so one undo, whatever its size. */
+import type { DateField } from "../model/calendar";
 import { same } from "../model/change";
 import { optimisticPatches, withProgress } from "../model/optimistic";
 import { ancestors, descendants, isOpen } from "../model/status";
 import { type Change, MOST_ADDED, type Reply, type Todo } from "../model/types";
-import { dueInWords } from "../text/format";
+import { dueInWords, spentInWords } from "../text/format";
 import { t } from "../text/language";
 import { messageText } from "../text/messages";
 import { perform } from "./outbox";
@@ -66,7 +67,7 @@ export function setStatus(todos: Todo[], status: "open" | "completed" | "cancell
   const all = shownTodos();
   const along =
     status === "open" ? todos.flatMap((todo) => ancestors(todo, all)) : descendants(todos, all).filter(isOpen);
-  holdInPlace([...todos, ...along]);
+  holdInPlace([...todos, ...along], state.listing.view.status === "completed");
   const done = { open: t.didReopen, completed: t.didComplete, cancelled: t.didCancel }[status](todos);
   changeTodos(todos, { ...edits, status }, done, {
     ...extras,
@@ -115,6 +116,15 @@ export function comment(todo: Todo, text: string) {
   changeTodos([todo], { comment: text }, t.didComment, {
     typed: { text, editor: { kind: "editor", id: todo.id, comment: text } },
   });
+}
+
+export const logTime = (todo: Todo, spent: number, on: string) =>
+  changeTodos([todo], { spent, on }, t.didLog(spentInWords(spent)));
+
+/** A due keeps its time, and a repeat its series. */
+export function moveToDay(todo: Todo, field: DateField, day: string) {
+  if (todo[field]?.startsWith(day)) return;
+  changeTodos([todo], { [field]: day, was: { [field]: todo[field] } }, t.didMoveToDay(todo, dueInWords(day)));
 }
 
 export const endSnooze = (todo: Todo) => changeTodos([todo], { clear: ["snooze"] }, t.didEdit([todo]));

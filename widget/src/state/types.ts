@@ -41,7 +41,8 @@ export type Sheet =
   | QuestionSheet
   | { kind: "options"; listId: string; anchor: DOMRect }
   | { kind: "list"; listId?: string }
-  | { kind: "share"; listId: string }
+  | { kind: "share" | "settings" | "copy"; listId: string }
+  | { kind: "filter" }
   | { kind: "section"; listId: string; name?: string };
 
 export interface Intent {
@@ -55,6 +56,8 @@ export interface Intent {
   patches: Patches;
   /** The optimistic update of lists' sections, by list id. */
   sections?: Record<string, string[]>;
+  /** The optimistic update of the user's order in Today. */
+  dayOrder?: string[];
   /** What it is about, and what to say once it is saved. */
   subject: string;
   done: string;
@@ -81,4 +84,6 @@ export interface Snapshot extends Overview {
   cachedLists: string[];
   revisions: Record<string, number>;
   skew: number;
+  preferences?: Record<string, boolean>;
+  filterResults?: Record<string, string[]>;
 }

@@ -1,8 +1,8 @@
 /** Dates, repeats and names as people say them. */
-import { addDays, asUtc, dayOf, daysBetween, timeOf } from "../model/dates";
+import { addDays, asUtc, dayOf, daysBetween, localMoment, timeOf } from "../model/dates";
 import { parseRepeat, type Repeat, timesOf, WEEKDAYS } from "../model/repeat";
 import { SOMEDAY } from "../model/status";
-import type { Change, List, Todo, View } from "../model/types";
+import type { Change, List, Todo, ValueChange, View } from "../model/types";
 import { bareTag } from "../model/views";
 import { listOf, memberName } from "../state/selectors";
 import { state } from "../state/store";
@@ -46,6 +46,13 @@ export function durationInWords(minutes: number): string {
   return (minutes / size).toLocaleString(locale, { style: "unit", unit });
 }
 
+/** Working time, which is never counted in days. */
+export function spentInWords(minutes: number): string {
+  const parts = Object.entries({ hour: Math.trunc(minutes / 60), minute: minutes % 60 });
+  const shown = parts.filter(([unit, count]) => count || (unit === "minute" && !minutes));
+  return shown.map(([unit, count]) => count.toLocaleString(locale, { style: "unit", unit })).join(" ");
+}
+
 export function monthDayInWords({ BYDAY, BYMONTHDAY }: Partial<Repeat>): string {
   if (BYDAY) return t.nthWeekday(Number.parseInt(BYDAY, 10), weekdayName(BYDAY.slice(-2), "long"));
   return BYMONTHDAY === "-1" ? t.lastDay : BYMONTHDAY ? t.monthDay(+BYMONTHDAY) : "";
@@ -74,8 +81,17 @@ export const isDayFirst = () => formatDate("2001-04-03", { month: "numeric", day
 
 export const listLabel = (list?: List) => (list?.inbox ? t.inbox : (list?.name ?? ""));
 
-export function viewTitle({ view, list_id, tags, assignee, query, ids, status }: View): string {
+const LEADING_EMOJI = /^(\p{RI}{2}|\p{ExtPict}(?:\p{EMod}|\uFE0F|\u200D\p{ExtPict})*)\s*(\S.*)$/u;
+
+export function splitEmoji(name: string): [emoji: string | undefined, rest: string] {
+  const [, emoji, rest = name] = LEADING_EMOJI.exec(name) ?? [];
+  return [emoji, rest];
+}
+
+export function viewTitle({ view, list_id, tags, assignee, query, ids, status, someday, filter }: View): string {
   const parts = [
+    filter,
+    someday && t.someday,
     view && t[view],
     list_id && (listLabel(listOf(list_id)) || t.list),
     tags?.map((tag) => `#${bareTag(tag)}`).join(" "),
@@ -113,4 +129,21 @@ export function editsInWords(todo: Todo, { was = {}, add_tags, remove_tags }: Ch
       ? fieldLabel(field)
       : t.labelled(fieldLabel(field), `${worded[field] ?? todo[field as "title"] ?? ""}` || t.none);
   return fields.map(line).join("\n");
+}
+
+/** "Date: 4 Jan → 6 Jan". The days are named by date, as the change may be weeks old. */
+export function valueChangeInWords({ field, old, new: next }: ValueChange, listId = ""): string {
+  function inWords(value: unknown): string {
+    const text = [value ?? []].flat().join(", ");
+    if (!text) return t.none;
+    if (field === "assignee") return memberName(listId, text) ?? t.formerMember;
+    if (field === "repeat") return repeatInWords(text);
+    if (field === "priority") return t[text as "high"];
+    if (field === "minutes" || field === "remind") return durationInWords(+text);
+    if (!["due", "deadline", "start"].includes(field)) return text;
+    if (text === SOMEDAY) return t.someday;
+    const moment = timeOf(text) ? localMoment(Date.parse(text), state.timezone) : text;
+    return `${calendarDay(dayOf(moment))} ${timeInWords(moment)}`.trim();
+  }
+  return t.labelled(fieldLabel(field), `${inWords(old)} → ${inWords(next)}`);
 }

@@ -1,25 +1,31 @@
 /** The whole app: lists on one side, todos on the other. A narrow screen shows one at a time, above tabs. */
-import { isWholeList, viewKey } from "../model/views";
-import { emptyTrash, ownTrash } from "../state/list-actions";
+import { isWholeList, needsFullApp, viewKey } from "../model/views";
+import { deleteFilter, emptyTrash, ownTrash, showFailure } from "../state/list-actions";
 import { openView } from "../state/queries";
 import { selectAll, selectedTodos, stopSelecting } from "../state/selection";
-import { canWrite, listOf, shownGroups } from "../state/selectors";
+import { canWrite, isBoard, listOf, shownGroups } from "../state/selectors";
 import { ask, state, update } from "../state/store";
 import type { Sheet } from "../state/types";
 import { formatCount } from "../text/format";
 import { t } from "../text/language";
 import { Activity } from "./Activity";
+import { Calendar, CalendarBar, LaterDates } from "./Calendar";
 import { Editor } from "./editor/Editor";
+import { TimerStrip } from "./editor/TimeLogged";
 import { Heading, takesNewTodos } from "./Heading";
 import { Button } from "./Icon";
+import { ListBar, ListIntro } from "./ListPage";
 import { Banner, Toast } from "./Notices";
 import { QuickAdd } from "./QuickAdd";
 import { Refusals } from "./Refusals";
+import { Report } from "./Report";
 import { Search } from "./Search";
 import { SelectionBar } from "./SelectionBar";
 import { Sidebar, Tabs } from "./Sidebar";
 import { ChangeMenu } from "./sheets/ChangeMenu";
-import { ListName, ListOptions, SectionName } from "./sheets/ListSheets";
+import { FilterForm } from "./sheets/FilterForm";
+import { ListSettingsForm } from "./sheets/ListSettingsForm";
+import { ListCopy, ListName, ListOptions, SectionName } from "./sheets/ListSheets";
 import { Question } from "./sheets/Question";
 import { Sharing } from "./sheets/Sharing";
 import { TodoList } from "./TodoList";
@@ -30,22 +36,42 @@ function OpenSheet({ sheet }: { sheet: Sheet }) {
   if (sheet.kind === "editor") return <Editor key={sheet.id} sheet={sheet} />;
   if (sheet.kind === "question") return <Question sheet={sheet} />;
   if ("todos" in sheet) return <ChangeMenu {...sheet} />;
+  if (sheet.kind === "filter") return <FilterForm />;
   const list = listOf(sheet.listId);
   if (sheet.kind === "list") return <ListName list={list} />;
   if (!list) return null;
   if (sheet.kind === "options") return <ListOptions list={list} anchor={sheet.anchor} />;
   if (sheet.kind === "section") return <SectionName {...sheet} />;
+  if (sheet.kind === "settings") return <ListSettingsForm list={list} />;
+  if (sheet.kind === "copy") return <ListCopy list={list} />;
   return <Sharing list={list} />;
 }
 
 function shrink() {
   update({ expanded: false });
-  if (state.listing.view.view === "activity") openView({});
+  if (needsFullApp(state.listing.view)) openView({});
+}
+
+/** The list whose own page is open, at its open or its completed todos. */
+function openList() {
+  const { status, ...view } = state.listing.view;
+  return isWholeList(view) && (status ?? "completed") === "completed" ? listOf(view.list_id) : undefined;
+}
+
+function Content() {
+  const { view } = state.listing;
+  const list = openList();
+  if (view.view === "activity") return <Activity />;
+  if (view.view === "report") return <Report />;
+  if (view.day)
+    return <TodoList key="calendar" above={<Calendar day={view.day} />} below={<LaterDates day={view.day} />} />;
+  return <TodoList key={viewKey(view) + isBoard()} above={list && <ListIntro list={list} />} />;
 }
 
 function Header() {
   const { selected, expanded, listing } = state;
-  const list = isWholeList(listing.view) ? listOf(listing.view.list_id) : undefined;
+  const { query, tags, filter } = listing.view;
+  const list = openList();
   const selectable = canWrite(listing.view.list_id) && shownGroups().some((group) => group.lines.length);
   if (selected) {
     return (
@@ -76,6 +102,22 @@ function Header() {
           onClick={() => ask(t.askEmptyTrash, t.emptyTrashHint, { [t.delete]: emptyTrash })}
         />
       )}
+      {(query || tags) && (
+        <Button
+          kind="bare"
+          icon="filter"
+          label={t.saveAsFilter}
+          onClick={() => update({ sheet: { kind: "filter" } })}
+        />
+      )}
+      {filter && (
+        <Button
+          kind="bare"
+          icon="trashed"
+          label={t.deleteFilter}
+          onClick={() => deleteFilter(filter).catch(showFailure)}
+        />
+      )}
       {selectable && (
         <Button kind="bare" icon="select" label={t.select} onClick={() => update({ selected: new Set() })} />
       )}
@@ -97,19 +139,23 @@ function Header() {
 export function FullApp() {
   const { sheet, selected, expanded, browsing, searching, listing } = state;
   const editing = sheet?.kind === "editor";
+  const [list, { day }] = [openList(), listing.view];
   return (
     <div
       class={`app${browsing ? " browsing" : ""}${searching ? " searching" : ""}`}
       style={{ height: expanded ? `${Math.min(state.room, EXPANDED_HEIGHT)}px` : "" }}
     >
       <Sidebar />
-      <main>
+      <main class={day || isBoard() ? "spread" : ""}>
         <Search />
         <Header />
+        {list && <ListBar list={list} />}
+        {day && <CalendarBar day={day} />}
         <Banner />
+        <TimerStrip />
         {!editing && <Refusals />}
         {selected ? <SelectionBar /> : takesNewTodos() && <QuickAdd />}
-        {listing.view.view === "activity" ? <Activity /> : <TodoList key={viewKey(listing.view)} />}
+        <Content />
         {!editing && sheet?.kind !== "share" && <Toast />}
       </main>
       <Tabs />

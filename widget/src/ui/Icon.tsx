@@ -1,3 +1,5 @@
+import type { ComponentChildren } from "preact";
+
 const CIRCLE = "M12 3a9 9 0 100 18 9 9 0 000-18";
 const CALENDAR = "M6 5h12a2 2 0 012 2v11a2 2 0 01-2 2H6a2 2 0 01-2-2V7a2 2 0 012-2M4 10h16M8 3v4m8-4v4";
 
@@ -48,6 +50,15 @@ const PATHS = {
   select: "M4 4h16v16H4zm4 8.5 3 3 5-6",
   share: "M10 4a4 4 0 100 8 4 4 0 000-8M3 20c0-6 14-6 14 0m2-13v6m-3-3h6",
   up: "M12 19V5m-6 6 6-6 6 6",
+  calendar: `${CALENDAR}M8 14h.2m3.7 0h.2m3.7 0h.2M8 17h.2m3.7 0h.2`,
+  report: "M4 20h16M7 16v-5m5 5V5m5 11V9",
+  filter: "M4 5h16l-6 8v6l-4-2v-4z",
+  folder: "M3 6h6l2 2h10v11H3z",
+  timer: "M12 6a7.5 7.5 0 100 15 7.5 7.5 0 000-15m0 4v4M9 3h6",
+  hold: "M9 5v14m6-14v14",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  left: "m14 6-6 6 6 6",
+  right: "m10 6 6 6-6 6",
   offline: "M7 18a4 4 0 010-8 6 6 0 0111 1 3.5 3.5 0 010 7zM4 4l16 17",
 };
 
@@ -94,3 +105,10 @@ export function Button({ label, icon, kind = "", hint, keepsFocus, ...rest }: Bu
     </button>
   );
 }
+
+/** One of a few ways to show the same thing. */
+export const Segments = ({ label, children }: { label: string; children: ComponentChildren }) => (
+  <fieldset class="segments" aria-label={label}>
+    {children}
+  </fieldset>
+);

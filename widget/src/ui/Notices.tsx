@@ -105,10 +105,11 @@ export const Skeleton = () => (
 /** In place of todos: refused, unreachable, loading, or simply none. */
 export function Placeholder() {
   const { connection, failure, listing, today } = state;
-  const { query, status, view = "all" } = listing.view;
+  const { query, status, view = "all", someday, filter } = listing.view;
   if (failure) return <EmptyState icon="deadline" words={[t.cannotShow, messageText(failure)]} />;
   if (listing.ready || (query && connection !== "online")) {
-    const name = query ? "search" : status === "completed" || status === "trashed" ? status : view;
+    const usual = filter ? "filter" : someday ? "someday" : view === "calendar" ? "upcoming" : view;
+    const name = query ? "search" : status === "completed" || status === "trashed" ? status : usual;
     return <EmptyState icon={name === "all" ? "completed" : name} words={t.empty[name]} />;
   }
   if (connection === "offline")

@@ -122,6 +122,14 @@ export function AddField({ parent, text, ignored, onChange }: Props) {
         {section && (
           <RemovableChip icon="section" words={section} does={t.clear} onClick={() => update({ addingTo: "" })} />
         )}
+        {!parent && state.draftNotes && (
+          <RemovableChip
+            icon="notes"
+            words={state.draftNotes}
+            does={t.remove}
+            onClick={() => update({ draftNotes: "" })}
+          />
+        )}
         {several
           ? readings.map(
               (reading, place) =>

@@ -16,12 +16,19 @@ import { focusAddField } from "./keyboard";
 const canReopen = ({ typed, failure }: Action) =>
   shownTodos().has(typed?.editor?.id ?? "") || (!!typed?.editor && failure?.code === "in_trash");
 
+/** An edit of a repeat that was completed meanwhile belongs to the occurrence that is open now. */
+function openOccurrence(id: string): string {
+  const { completed, next_id = "" } = shownTodos().get(id) ?? {};
+  return completed && shownTodos().has(next_id) ? openOccurrence(next_id) : id;
+}
+
 function giveBack(action: Action) {
   const { key, typed } = action;
   discard(key);
   if (typed?.editor && canReopen(action)) {
-    const open = state.sheet?.kind === "editor" && state.sheet.id === typed.editor.id ? state.sheet : undefined;
-    return openEditor({ ...open, ...typed.editor, edits: { ...open?.edits, ...typed.editor.edits } });
+    const id = action.failure?.fields?.includes("completed") ? openOccurrence(typed.editor.id) : typed.editor.id;
+    const open = state.sheet?.kind === "editor" && state.sheet.id === id ? state.sheet : undefined;
+    return openEditor({ ...open, ...typed.editor, id, edits: { ...open?.edits, ...typed.editor.edits } });
   }
   if (state.failure || !takesNewTodos()) openView({});
   update({ draft: [state.draft, typed?.text].filter(Boolean).join("\n"), sheet: undefined });

@@ -1,17 +1,19 @@
 import { Component } from "preact";
+import { fieldOn } from "../model/calendar";
+import { isOthers, isPutOff } from "../model/status";
 import type { Todo, View } from "../model/types";
 import { openEditor } from "../state/editing";
-import { moveBy } from "../state/ordering";
+import { moveAcross, moveBy } from "../state/ordering";
 import { select } from "../state/selection";
-import { canWrite, isInManualOrder, shownTodos } from "../state/selectors";
-import { isFull, state, update } from "../state/store";
+import { canWrite, isBoard, isInDayOrder, isInManualOrder, shownTodos } from "../state/selectors";
+import { isFull, openedEditor, state, update } from "../state/store";
 import { restore, tick, trash } from "../state/todo-actions";
 import { t } from "../text/language";
-import { dragByMouse, dragByTouch } from "./dragging";
+import { dragTo } from "./dragging";
+import { daysFor, gapsFor } from "./drop-targets";
 import { Button, Icon } from "./Icon";
+import { onAltArrow } from "./keyboard";
 import { RowDetails } from "./RowDetails";
-
-const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 interface Props {
   todo: Todo;
@@ -62,7 +64,11 @@ function drawRow({ todo, view, depth = 0, knownDay }: Props) {
   const selecting = inList && !!state.selected;
   const selected = selecting && !!state.selected?.has(id);
   const schedulable = inList && writable && !selecting && !completed && !trashed;
-  const movable = schedulable && isInManualOrder(view);
+  const movable = isInDayOrder(view)
+    ? !selecting && !completed && !depth && !isOthers(todo, state.me.id)
+    : schedulable && isInManualOrder(view) && !isPutOff(todo, shownTodos());
+  const dated = schedulable && view.day && fieldOn(todo, view.day);
+  const move = onAltArrow((across, down) => (down ? moveBy(todo, down) : moveAcross(todo, across)));
   const schedule = (anchor: Element) =>
     update({ sheet: { kind: "schedule", todos: [todo], anchor: anchor.getBoundingClientRect() } });
 
@@ -74,20 +80,19 @@ function drawRow({ todo, view, depth = 0, knownDay }: Props) {
 
   function onKeyDown(event: KeyboardEvent) {
     const { key, altKey, repeat } = event;
-    if (!writable || selecting || trashed || event.ctrlKey || event.metaKey) return;
-    const step = MOVES[key];
-    if (altKey && step && movable) moveBy(todo, step);
-    else if (altKey || repeat) return;
-    else if (key === "x") tick(todo);
+    // Alt with a sideways arrow is the browser's Back and Forward, except on a board.
+    if (movable && (isBoard() || /Up|Down/.test(key))) move(event);
+    if (!writable || selecting || trashed || event.ctrlKey || event.metaKey || altKey || repeat) return;
+    if (key === "x") tick(todo);
     else if (key === "Delete" || key === "Backspace") trash([todo]);
-    else if (key === "d" && schedulable) schedule(event.currentTarget as Element);
+    else if (key === "d" && schedulable) (event.currentTarget as Element).querySelector<HTMLElement>(".quiet")?.click();
     else return;
     event.preventDefault();
   }
 
   return (
     <li
-      class={`row${completed ? " done" : ""}${selected ? " selected" : ""}`}
+      class={`row${completed ? " done" : ""}${selected || openedEditor()?.id === id ? " selected" : ""}`}
       style={{ "--depth": depth }}
       onKeyDown={onKeyDown}
     >
@@ -106,9 +111,7 @@ function drawRow({ todo, view, depth = 0, knownDay }: Props) {
         data-id={id}
         aria-describedby={movable ? "move-hint" : undefined}
         onClick={onClick}
-        onPointerDown={
-          movable ? (event) => (event.pointerType === "touch" ? dragByTouch : dragByMouse)(event, todo) : undefined
-        }
+        onPointerDown={movable || dated ? dragTo(() => (dated ? daysFor(todo, dated) : gapsFor(todo))) : undefined}
       >
         <span class="line">
           <span class="title" dir="auto">
@@ -146,7 +149,19 @@ export class Row extends Component<Props> {
 
   private inputs({ todo, view, depth, knownDay }: Props): unknown[] {
     const others = (todo.parent || todo.blocker_ids) && shownTodos();
-    return [todo, view, depth, knownDay, others, isUnsent(todo), state.selected, state.lists, state.now, t];
+    return [
+      todo,
+      view,
+      depth,
+      knownDay,
+      others,
+      isUnsent(todo),
+      openedEditor()?.id === todo.id,
+      state.selected,
+      state.lists,
+      state.now,
+      t,
+    ];
   }
 
   shouldComponentUpdate(next: Props) {

@@ -5,12 +5,21 @@ import type { Todo, View } from "../model/types";
 import { bareTag } from "../model/views";
 import { listName, listOf, memberName, shownTodos } from "../state/selectors";
 import { state } from "../state/store";
-import { dayPhrase, dueInWords, durationInWords, repeatInWords, startInWords, timeInWords } from "../text/format";
+import {
+  dayPhrase,
+  dueInWords,
+  durationInWords,
+  repeatInWords,
+  spentInWords,
+  startInWords,
+  timeInWords,
+} from "../text/format";
 import { t } from "../text/language";
 import { Icon, type IconName } from "./Icon";
+import { withoutMarkup } from "./Markdown";
 
 /** More than fits on a line. */
-const NOTES_SHOWN = 120;
+const NOTES_SHOWN = 200;
 
 const fact = (icon: IconName, label: string | undefined, text?: ComponentChildren, kind = "") => (
   <span class={kind}>
@@ -68,12 +77,13 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
       {assignee &&
         (todo.rotate_ids ? fact("rotate", t.field.rotate, assignee) : fact("assignee", t.field.assignee, assignee))}
       {minutes && fact("minutes", t.plain.minutes, durationInWords(minutes))}
+      {!!todo.spent && fact("timer", t.field.spent, spentInWords(todo.spent))}
       {!!comment_count && fact("comment", t.comments, `${comment_count}`)}
       {!view.list_id && !nested && !listOf(list_id)?.inbox && fact("list", t.list, listName(list_id))}
       {todo.tags?.map((tag) => (
         <bdi key={tag}>#{bareTag(tag)}</bdi>
       ))}
-      {todo.notes && fact("notes", t.field.notes, todo.notes.slice(0, NOTES_SHOWN), "noted")}
+      {todo.notes && fact("notes", t.field.notes, withoutMarkup(todo.notes.slice(0, NOTES_SHOWN)), "noted")}
     </span>
   );
 }

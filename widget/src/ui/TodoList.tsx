@@ -3,10 +3,10 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Group } from "../model/outline";
 import { loadMore } from "../state/queries";
-import { isInManualOrder, shownGroups } from "../state/selectors";
+import { isBoard, isFolded, isInDayOrder, shownGroups } from "../state/selectors";
 import { state } from "../state/store";
 import { t } from "../text/language";
-import { GroupTitle } from "./GroupTitle";
+import { GroupTitle, hasOverdue } from "./GroupTitle";
 import { Placeholder } from "./Notices";
 import { Row } from "./Row";
 
@@ -69,14 +69,17 @@ function blocksOf(groups: Group[]) {
   const blocks = [];
   let rowsAbove = 0;
   for (const group of groups) {
-    const { kind, name, lines } = group;
-    const knownDay = kind === "period" && name === "today" ? today : view.view === "upcoming" ? name : undefined;
+    const { kind, name } = group;
+    const lines = isFolded(group) ? [] : group.lines;
+    const isObvious = kind === "period" && name === obvious && !hasOverdue(group);
+    const knownDay = kind === "period" && name === "today" ? today : view.view === "upcoming" ? name : view.day;
     const revealed = reveal ? lines.findIndex((line) => line.todo.id === reveal.id) : -1;
     for (let start = 0; start < Math.max(lines.length, 1); start += BLOCK_ROWS) {
       const rows = Math.min(BLOCK_ROWS, lines.length - start);
       const draw = () => (
         <>
-          {start === 0 && !(kind === "period" && name === obvious) && <GroupTitle {...group} />}
+          {start === 0 && !isObvious && <GroupTitle {...group} />}
+          {start === 0 && group === groups[0] && isInDayOrder() && <div data-section="" />}
           <ul>
             {lines.slice(start, start + rows).map(({ todo, depth }) => (
               <Row key={todo.id} todo={todo} depth={depth} view={view} knownDay={knownDay} />
@@ -100,7 +103,21 @@ function blocksOf(groups: Group[]) {
   return blocks;
 }
 
-export function TodoList() {
+/** Sections side by side. The first column is there to take todos out of their sections, so it stays when empty. */
+const Board = ({ groups }: { groups: Group[] }) => (
+  <div class="board">
+    {groups.map((group) => (
+      <div
+        key={`${group.kind} ${group.name}`}
+        class={isFolded(group) || !(group.name || group.lines.length) ? "column slim" : "column"}
+      >
+        {blocksOf([group])}
+      </div>
+    ))}
+  </div>
+);
+
+export function TodoList({ above, below }: { above?: ComponentChildren; below?: ComponentChildren }) {
   const { listing, failure, reveal, connection } = state;
   const scroller = useRef<HTMLDivElement>(null);
   // What the device has shows at once, while the server is asked for the rest.
@@ -108,15 +125,19 @@ export function TodoList() {
   const filled = groups.some((group) => group.lines.length || group.name);
   useLayoutEffect(() => {
     const show = () =>
-      scroller.current?.querySelector(`[data-id="${reveal?.id}"]`)?.scrollIntoView({ block: "nearest" });
+      scroller.current
+        ?.querySelector(`[data-id="${reveal?.id}"]`)
+        ?.scrollIntoView({ block: "nearest", inline: "nearest" });
     show();
     // The blocks around it take their real height once they are near.
     const timer = reveal && setTimeout(show, 120);
     return () => clearTimeout(timer);
   }, [reveal]);
   return (
-    <div ref={scroller} class="scroller" onTouchMove={isInManualOrder() ? mayCancelTouches : undefined}>
-      {filled && blocksOf(groups)}
+    <div ref={scroller} class="scroller" onTouchMove={mayCancelTouches}>
+      {above}
+      {filled && (isBoard() ? <Board groups={groups} /> : blocksOf(groups))}
+      {below}
       {listing.cursor && !failure && connection === "online" ? (
         <NextPage after={listing.found} />
       ) : (

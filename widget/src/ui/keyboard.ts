@@ -4,6 +4,12 @@ import { state, update } from "../state/store";
 
 const IME_KEY_CODE = 229;
 const NOTICE_HEIGHT = 120;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const STEPS: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 
 /** Safari ends the composition before the key that ended it arrives, and marks that key only by its code. */
@@ -15,6 +21,14 @@ export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
   event.preventDefault();
   event.stopPropagation();
   act();
+};
+
+/** A key handler for Alt with an arrow, which does what dragging does. One of `across` and `down` is 1 or -1. */
+export const onAltArrow = (move: (across: number, down: number) => void) => (event: KeyboardEvent) => {
+  const step = event.altKey && ARROWS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  move(...step);
 };
 
 /** After the drawing that is under way. */
@@ -29,7 +43,7 @@ export function startSearch() {
 
 const isField = (target: EventTarget | null) =>
   (target as Element).matches("input:not([type=checkbox]), textarea, select");
-const scope = () => document.querySelector("dialog") ?? document;
+const scope = () => document.querySelector("dialog:modal, dialog:focus-within") ?? document;
 const stops = () => [...scope().querySelectorAll<HTMLElement>(".row .body, .menu .button")];
 const placeOfFocus = () => stops().findIndex((stop) => (stop.closest(".row") ?? stop).contains(document.activeElement));
 

@@ -3,15 +3,16 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from duebook.domain import limits
+from duebook.domain.dates import DaySpec, resolve_day
 from duebook.mcp_server.app_data import app_task, overview_data
 from duebook.mcp_server.arguments import Field, Record, Typed
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import STRING, record
 from duebook.mcp_server.replies import reply
-from duebook.mcp_server.shared_arguments import NAME
+from duebook.mcp_server.shared_arguments import NAME, PAST_DAY
 from duebook.mcp_server.todo_lines import Presenter
-from duebook.services.sync import day_and_zone, read_delta
+from duebook.services.sync import day_and_zone, read_delta, read_later_dates
 
 _Revisions = Annotated[dict[str, Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=2 * limits.LISTS_PER_USER)]
 
@@ -20,6 +21,7 @@ class Arguments(Struct):
     etag: Annotated[str | None, Field(NAME, "The last one")] = None
     revisions: Annotated[dict[str, int], Field(Typed(_Revisions))] = {}
     as_of: Annotated[str | None, Field(NAME, "The last one")] = None
+    calendar_from: Annotated[DaySpec | None, Field(PAST_DAY)] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
@@ -34,6 +36,9 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     ]
     for_app = overview_data(delta.overview) | {"tasks": tasks, "gone": delta.gone, "reset": delta.reset}
     for_app["as_of"] = day_and_zone(delta.overview.workspace)
+    if arguments.calendar_from is not None:
+        later = await read_later_dates(context.repository, resolve_day(arguments.calendar_from, presenter.today))
+        for_app["later"] = {todo_id: list(map(presenter.moment, dates)) for todo_id, dates in later.items()}
     return reply(["Something has changed."], {"etag": delta.etag}, for_app)
 
 

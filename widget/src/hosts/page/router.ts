@@ -1,6 +1,7 @@
 /** Each view and todo has an address, and Back undoes the last step: it closes what is open before it leaves. */
 import type { View } from "../../model/types";
 import { viewKey } from "../../model/views";
+import { startShared } from "../../state/adding";
 import { revertEdit, saveEditor } from "../../state/editing";
 import { openView } from "../../state/queries";
 import { onUpdate, openedEditor, state, update } from "../../state/store";
@@ -9,11 +10,16 @@ import { viewTitle } from "../../text/format";
 
 const LISTS = "#lists";
 const SHEET = "#sheet";
+/** As in the manifest's `share_target`. */
+const SHARED_PARTS = ["title", "text", "url"];
 
 const NAMED_VIEWS: Record<string, View> = {
   today: { view: "today" },
   upcoming: { view: "upcoming" },
   activity: { view: "activity" },
+  calendar: { view: "calendar" },
+  report: { view: "report" },
+  someday: { someday: true },
   assigned: { assignee: "me" },
   completed: { status: "completed" },
   trash: { status: "trashed" },
@@ -21,12 +27,13 @@ const NAMED_VIEWS: Record<string, View> = {
 
 function addressOfState(): string {
   const { listing, sheet, browsing } = state;
-  const { list_id, tags, query, ...rest } = listing.view;
+  const { list_id, tags, query, filter, ...rest } = listing.view;
   const parts = {
     view: Object.entries(NAMED_VIEWS).find(([, view]) => viewKey(view) === viewKey(rest))?.[0],
     list: list_id,
     tag: tags?.[0],
     search: query,
+    filter,
     todo: openedEditor()?.id,
   };
   const search = new URLSearchParams(Object.entries(parts).filter((part): part is [string, string] => !!part[1]));
@@ -42,6 +49,7 @@ function viewAt(search: URLSearchParams): View {
     ...NAMED_VIEWS[search.get("view") ?? ""],
     list_id: search.get("list") ?? undefined,
     tags: tag ? [tag] : undefined,
+    filter: search.get("filter") ?? undefined,
   };
 }
 
@@ -81,6 +89,8 @@ export function startRouter() {
     returning = false;
   });
   goToAddress(true);
+  const shared = SHARED_PARTS.flatMap((name) => new URLSearchParams(location.search).get(name) || []);
+  if (shared.length) startShared(shared);
   // A reminder opens a todo with no step before it. One is made, so that Back leads to the app.
   const { sheet } = state;
   if (!history.state) update({ sheet: undefined });

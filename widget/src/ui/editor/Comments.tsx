@@ -1,16 +1,32 @@
 import type { Todo } from "../../model/types";
+import { folded } from "../../model/views";
 import { amendEditor } from "../../state/editing";
-import { memberName } from "../../state/selectors";
+import { listOf, memberName } from "../../state/selectors";
 import { state } from "../../state/store";
 import { comment } from "../../state/todo-actions";
 import { dueInWords } from "../../text/format";
 import { t } from "../../text/language";
-import { Button, Icon } from "../Icon";
-import { onEnter } from "../keyboard";
+import { Button, Icon, keepFocus } from "../Icon";
+import { focusSoon, onEnter } from "../keyboard";
+import { Markdown } from "../Markdown";
+
+/** A name that is being typed after an @, but not in an email address. */
+const MENTION = /(?<![\w.])[@＠]([^\s@＠]*)$/;
+
+function namesOffered({ list_id }: Todo, typed: string): string[] {
+  const begun = MENTION.exec(typed)?.[1];
+  const others = listOf(list_id)?.members.flatMap(({ id, name }) => (id === state.me.id ? [] : name)) ?? [];
+  return begun === undefined ? [] : others.filter((name) => name !== begun && folded(name).startsWith(folded(begun)));
+}
 
 export function Comments({ todo, typed, writable }: { todo: Todo; typed: string; writable: boolean }) {
   const { comments = [] } = todo;
   if (!writable && !comments.length) return null;
+  const offered = namesOffered(todo, typed);
+  function mention(name: string) {
+    amendEditor({ comment: typed.replace(MENTION, () => `@${name} `) });
+    focusSoon(".comments textarea");
+  }
   function send() {
     if (!typed.trim()) return;
     comment(todo, typed.trim());
@@ -25,7 +41,7 @@ export function Comments({ todo, typed, writable }: { todo: Todo; typed: string;
               {author_id === state.me.id ? t.you : (memberName(todo.list_id, author_id) ?? t.formerMember)}
             </strong>{" "}
             <small>{when ? dueInWords(when) : t.saving}</small>
-            <p dir="auto">{text}</p>
+            <Markdown text={text} />
           </li>
         ))}
       </ul>
@@ -42,12 +58,31 @@ export function Comments({ todo, typed, writable }: { todo: Todo; typed: string;
               enterkeyhint="send"
               value={typed}
               onInput={(event) => amendEditor({ comment: event.currentTarget.value })}
-              onKeyDown={(event) => event.shiftKey || event.ctrlKey || event.metaKey || onEnter(send)(event)}
+              onKeyDown={(event) =>
+                event.shiftKey ||
+                event.ctrlKey ||
+                event.metaKey ||
+                onEnter(() => (offered[0] ? mention(offered[0]) : send()))(event)
+              }
             />
           </div>
           {typed.trim() && <Button label={t.send} keepsFocus onClick={send} />}
         </div>
       )}
+      <div class="chips" aria-live="polite">
+        {offered.map((name) => (
+          <button
+            key={name}
+            type="button"
+            class="chip"
+            aria-label={t.labelled(t.mention, name)}
+            onMouseDown={keepFocus}
+            onClick={() => mention(name)}
+          >
+            <bdi>@{name}</bdi>
+          </button>
+        ))}
+      </div>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-/** One todo's sheet. The page behind it is inert, so it carries the notices while it is open. */
+/** One todo's sheet. The page behind it may be inert, so it carries the notices while it is open. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { byOrder } from "../../model/outline";
 import { isOpen } from "../../model/status";
@@ -13,7 +13,7 @@ import {
   saveEditor,
   tickEdited,
 } from "../../state/editing";
-import { readSubtasks, readWhole } from "../../state/queries";
+import { readEveryComment, readSubtasks, readWhole } from "../../state/queries";
 import { canWrite, shownTodos } from "../../state/selectors";
 import { failureOf } from "../../state/server";
 import { state, update } from "../../state/store";
@@ -30,6 +30,7 @@ import { Row, TickBox } from "../Row";
 import { Bar, Dialog } from "../sheets/Dialog";
 import { Comments } from "./Comments";
 import { Text } from "./fields";
+import { Notes } from "./Notes";
 import { Snooze } from "./Reminders";
 import { TodoFields } from "./TodoFields";
 
@@ -49,6 +50,11 @@ function useWhole(id: string): Message | undefined {
   useEffect(() => {
     if (hasSubtasks) readSubtasks(id).catch(failureOf);
   }, [id, hasSubtasks, connection]);
+  const lacksComments =
+    !!confirmed && !confirmed.partial && (confirmed.comments?.length ?? 0) < (confirmed.comment_count ?? 0);
+  useEffect(() => {
+    if (lacksComments) readEveryComment(id).catch(failureOf);
+  }, [id, lacksComments, connection]);
   return failure;
 }
 
@@ -107,18 +113,13 @@ export function Editor({ sheet }: { sheet: EditorSheet }) {
         <fieldset class="texts" disabled={!writable}>
           <TickBox todo={stored} label={t.completed} onTick={(todo) => tickEdited(sheet, todo)} />
           <Text label={t.field.title} value={todo.title} onChange={(title) => edit({ title })} onSubmit={save} />
-          <Text
-            label={t.field.notes}
-            value={todo.notes}
-            onChange={(notes) => edit({ notes })}
-            disabled={stored.more_notes}
-          />
+          <Notes stored={stored} typed={sheet.edits?.notes} writable={writable} />
         </fieldset>
         {writable && isOpen(stored) && <Snooze todo={stored} />}
         {commentsFirst.current && comments}
         <Subtasks parent={stored} sheet={sheet} writable={writable} />
         <fieldset disabled={!writable}>
-          <TodoFields stored={stored} todo={todo} />
+          <TodoFields stored={stored} todo={todo} writable={writable} />
         </fieldset>
         {!commentsFirst.current && comments}
         {writable && (

@@ -46,7 +46,3 @@ export const plainControl = (name: PlainField, todo: Todo) =>
     { label: t.plain[name], value: `${todo[name] ?? ""}`, onChange: (value) => edit({ [name]: value }) },
     todo,
   );
-
-/** Those that have no other place in the editor. */
-export const otherPlainControls = (placed: PlainField[], todo: Todo) =>
-  (Object.keys(t.plain) as PlainField[]).map((name) => !placed.includes(name) && plainControl(name, todo));

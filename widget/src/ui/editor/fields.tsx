@@ -1,6 +1,7 @@
 /** The editor's kinds of row. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { SOMEDAY } from "../../model/status";
 import type { Todo } from "../../model/types";
 import { t } from "../../text/language";
 import { Button, Icon, type IconName } from "../Icon";
@@ -135,3 +136,15 @@ export function Text({
     />
   );
 }
+
+type SwitchProps = Pick<FieldProps, "label" | "icon"> & { on: boolean; onChange: (on: boolean) => void };
+
+export const Switch = ({ on, onChange, ...field }: SwitchProps) => (
+  <Field {...field}>
+    <input type="checkbox" class="switch" aria-label={field.label} checked={on} onChange={() => onChange(!on)} />
+  </Field>
+);
+
+export const Someday = ({ start, onChange }: { start?: string; onChange: (start: string) => void }) => (
+  <Switch icon="someday" label={t.someday} on={start === SOMEDAY} onChange={(on) => onChange(on ? SOMEDAY : "")} />
+);

@@ -5,10 +5,10 @@ import type { List } from "../../model/types";
 import { archiveList, createList, deleteList, muteList, renameList, showFailure } from "../../state/list-actions";
 import { addSection, moveSection, renameSection } from "../../state/ordering";
 import { openView } from "../../state/queries";
-import { counts, isShared, sectionsOf } from "../../state/selectors";
-import { ask, closeSheet, update } from "../../state/store";
+import { isShared, sectionsOf } from "../../state/selectors";
+import { ask, closeSheet, state, update } from "../../state/store";
 import type { Sheet } from "../../state/types";
-import { listLabel } from "../../text/format";
+import { calendarDay, listLabel } from "../../text/format";
 import { t } from "../../text/language";
 import { Button } from "../Icon";
 import { focusAddField, onEnter } from "../keyboard";
@@ -25,7 +25,7 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
     act();
   };
   function askDelete() {
-    const hint = `${t.deleteHint(counts().inList.get(listId) ?? 0)} ${isShared(list) ? t.othersLoseIt : ""}`;
+    const hint = `${t.deleteHint(list.open)} ${isShared(list) ? t.othersLoseIt : ""}`;
     ask(t.askDelete(list.name), hint, { [t.delete]: () => deleteList(list) });
   }
   return (
@@ -34,6 +34,8 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
       {list.role !== "viewer" && (
         <Button icon="section" label={t.addSection} onClick={open({ kind: "section", listId })} />
       )}
+      <Button icon="notes" label={t.listSettings} onClick={open({ kind: "settings", listId })} />
+      <Button icon="copy" label={t.useAgain} onClick={open({ kind: "copy", listId })} />
       <Button
         icon="activity"
         label={t.activity}
@@ -64,12 +66,13 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
 interface NameProps {
   label: string;
   old?: string;
+  suggested?: string;
   onSave: (name: string) => unknown;
   children?: ComponentChildren;
 }
 
-function NamePrompt({ label, old = "", onSave, children }: NameProps) {
-  const [text, setText] = useState(old);
+export function NamePrompt({ label, old = "", suggested = old, onSave, children }: NameProps) {
+  const [text, setText] = useState(suggested);
   const { attempt, busy, problem } = useRequest();
   const name = text.trim();
   const save = () => name && (name === old ? closeSheet() : attempt(() => onSave(name)));
@@ -103,6 +106,16 @@ export const ListName = ({ list }: { list?: List }) => (
     old={list?.name}
     onSave={(name) => (list ? renameList(list, name) : createList(name))}
   />
+);
+
+export const ListCopy = ({ list }: { list: List }) => (
+  <NamePrompt
+    label={t.useAgain}
+    suggested={`${listLabel(list)} ${calendarDay(state.today)}`}
+    onSave={(name) => createList(name, list)}
+  >
+    <p class="hint">{t.useAgainHint}</p>
+  </NamePrompt>
 );
 
 export function SectionName({ listId, name }: { listId: string; name?: string }) {
