@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { dayOf, localMoment } from "../../widget/src/model/dates";
 import { localTodo } from "../../widget/src/model/local-todo";
-import { isForToday, isOnHold, isOverdue } from "../../widget/src/model/status";
+import { isForToday, isOnHold, isOverdue, isSomeday, recipientsOf } from "../../widget/src/model/status";
 
 const reply = JSON.parse(readFileSync(0, "utf8"));
 const instant = Date.parse(reply.now);
@@ -15,5 +15,9 @@ const verdicts = {
   overdue: titles((todo) => isOverdue(todo, todos, { instant, now, today })),
   today: titles((todo) => isForToday(todo, todos, today)),
   "on hold": titles((todo) => isOnHold(todo, todos, today)),
+  someday: titles((todo) => isSomeday(todo, todos)),
+  recipients: Object.fromEntries(
+    [...todos.values()].map((todo) => [todo.title, recipientsOf(todo, listOf(todo)).map(({ name }) => name)]),
+  ),
 };
 process.stdout.write(JSON.stringify(verdicts));

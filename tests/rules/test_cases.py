@@ -47,6 +47,14 @@ def stored_todos(service, user):
     return {todo.id: todo for (row,) in rows for todo in [msgspec.json.decode(row, type=Todo)]}
 
 
+def verdicts_of_the_app(node, user):
+    install_packages(node)
+    entry = Path(__file__).with_name("app_status.js")
+    script = npm(node, "exec", "--no", "--", "esbuild", str(entry), "--bundle", "--platform=node")
+    reply = json.dumps(user.call("show_todos", app=True, limit=200).meta["duebook"])
+    return json.loads(subprocess.check_output([node / "node", "-e", script], input=reply, text=True))
+
+
 @pytest.fixture
 def service(ringing):  # noqa: F811
     return ringing
@@ -75,11 +83,9 @@ def test_status_in_python_sql_and_the_app(service, clock, node, zone):
         "on hold": NAMES - set(titles(user, ready=True)),
     }
     in_agenda = {"today": [todo["title"] for todo in user.call("get_agenda", days=1).tasks]}
-    install_packages(node)
-    entry = Path(__file__).with_name("app_status.js")
-    script = npm(node, "exec", "--no", "--", "esbuild", str(entry), "--bundle", "--platform=node")
-    reply = json.dumps(user.call("show_todos", app=True, limit=200).meta["duebook"])
-    in_app = json.loads(subprocess.check_output([node / "node", "-e", script], input=reply, text=True))
+    in_app = verdicts_of_the_app(node, user)
+    del in_app["recipients"]
+    assert set(in_app.pop("someday")) == set(titles(user, someday=True))
 
     for copy, verdicts in {"Python": in_python, "SQL": in_sql, "agenda": in_agenda, "app": in_app}.items():
         for status, found in verdicts.items():
@@ -97,7 +103,7 @@ def test_today_in_the_daily_summary(service, clock, zone):
     assert f"{len(today)} todos for today" in service.mail.subjects(user)
 
 
-def test_recipients_in_python_and_in_what_rings(service, clock):
+def test_recipients_in_python_in_the_app_and_in_what_rings(service, clock, node):
     people = {name: service.user(name) for name in ("Ann", "Ben", "Gus")}
     for name in ("Ben", "Gus"):
         share(people["Ann"], "Home", people[name])
@@ -109,6 +115,8 @@ def test_recipients_in_python_and_in_what_rings(service, clock):
     members = (Member(people["Ann"].id, "Ann", "owner"), Member(people["Ben"].id, "Ben", "editor"))
     home = TodoList(next(iter(todos.values())).list_id, "Home", members=members)
     workspace = Workspace(Profile(people["Ann"].id, "Ann", "UTC", False), clock(), [home])
+    in_app = verdicts_of_the_app(node, people["Ann"])["recipients"]
+    assert in_app == {case["name"]: case["rings_for"] for case in CASES["recipients"]}
     phones = {name: service.phone(user) for name, user in people.items()}
     service.after(minutes=30)
     for case in CASES["recipients"]:

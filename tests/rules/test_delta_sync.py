@@ -12,6 +12,7 @@ ZONES = ["Europe/London", "America/New_York", "Pacific/Kiritimati", "Pacific/Pag
 DUES = ["today", "-2d", "tomorrow", "todayT23:30", "tomorrowT00:30", "+2h"]
 REPEATS = ["FREQ=DAILY", "FREQ=WEEKLY", "FREQ=DAILY;BYHOUR=8,20"]
 STEPS = 100
+CALENDAR_FROM = "2026-12-01"
 
 
 def read_fresh(user):
@@ -30,7 +31,7 @@ class Replica:
 
     def sync(self):
         known = {"etag": self.etag, "revisions": self.revisions, "as_of": self.overview.get("as_of")}
-        reply = self.user.call("sync_todos", app=True, **known)
+        reply = self.user.call("sync_todos", app=True, calendar_from=CALENDAR_FROM, **known)
         self.etag = reply.data["etag"]
         if not (delta := reply.meta.get("duebook")):
             return
@@ -68,8 +69,18 @@ def random_call(chance, ids, lists, invitation):
         {"comment": "Hello"},
         {"after": other},
         {"snooze": "+20min"},
+        {"spent": 15},
+        {"timer": chance.choice(["start", "start", "stop", "discard"])},
         {"clear": [chance.choice(["parent", "due", "start"])]},
         {"status": chance.choice(["open", "cancelled", "skipped", "restored"])},
+    ]
+    of_list = [
+        {"folder": chance.choice("AB")},
+        {"muted": chance.random() < 0.5},
+        {"append_notes": "A line"},
+        {"start": chance.choice(["someday", "tomorrow"])},
+        {"clear": [chance.choice(["folder", "start", "notes"])]},
+        {"list": "Copy", "copy_of": name},
     ]
     calls = [
         *[("update_todos", {"changes": [{"id": todo, **chance.choice(changes)}]})] * 12,
@@ -83,6 +94,11 @@ def random_call(chance, ids, lists, invitation):
         ("update_settings", {"display_name": f"Name {chance.randrange(99)}"}),
         ("save_list", {"list": name, **chance.choice([{"name": f"List {chance.randrange(9)}"}, {"archived": False}])}),
         ("save_list", {"list": name, **chance.choice([{"archived": True}, {"rename_section": ["A", "C"]}])}),
+        ("save_list", {"list": name, **chance.choice(of_list)}),
+        ("save_list", {"list": name, **chance.choice(of_list)}),
+        *[("plan_day", {"todos": [todo, other]})] * 2,
+        ("save_filter", {"name": chance.choice("FG"), "where": {"list": name}}),
+        ("delete_filter", {"name": chance.choice("FG")}),
         ("import_todos", {"text": f"- [ ] Imported {chance.random()}", "list": name}),
         ("share_list", {"list": name}),
         *[("join_list", {"link": invitation})] * 2,
@@ -107,8 +123,9 @@ def test_delta_sync_equals_a_fresh_read(new_user, clock, seed):
             replica.sync()
             todos, context = read_fresh(replica.user)
             assert replica.todos == todos, step
-            for name in ("me", "timezone", "deleted_lists"):
-                assert replica.overview[name] == context[name], step
+            overview = replica.user.call("sync_todos", app=True, calendar_from=CALENDAR_FROM).meta["duebook"]
+            for name in overview.keys() - {"now", "tasks", "gone", "reset"}:
+                assert replica.overview[name] == overview[name], (name, step)
             for held, fresh in zip(replica.overview["lists"], context["lists"], strict=True):
                 assert held | fresh == held, step
         if chance.random() < 0.1:

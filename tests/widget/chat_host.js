@@ -1,7 +1,7 @@
 // A chat host on the official AppBridge. `callServer` reaches the real server; tests can delay or cut that line.
 import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 
-const host = { calls: [], told: [], held: [], holds: null, failure: null };
+const host = { calls: [], told: [], opened: [], held: [], holds: null, failure: null };
 window.host = host;
 
 const gate = (stage, { name }) =>
@@ -15,7 +15,7 @@ host.start = async ({ html, policy, context }) => {
   document.documentElement.style.colorScheme = context.theme;
   document.body.append(frame);
 
-  const capabilities = { serverTools: {}, updateModelContext: { text: {} } };
+  const capabilities = { openLinks: {}, serverTools: {}, updateModelContext: { text: {} } };
   const bridge = new AppBridge(null, { name: "Test chat", version: "1" }, capabilities, { hostContext: context });
   let mode = context.displayMode;
   let height = 100;
@@ -34,6 +34,10 @@ host.start = async ({ html, policy, context }) => {
   bridge.onupdatemodelcontext = async ({ content }) => {
     // ChatGPT shows the user any block that is not for the assistant alone.
     if (`${content[0].annotations?.audience}` === "assistant") host.told.push(content[0].text);
+    return {};
+  };
+  bridge.onopenlink = async ({ url }) => {
+    host.opened.push(url);
     return {};
   };
   bridge.oncalltool = async ({ name, arguments: input }) => {

@@ -40,7 +40,13 @@ def chat_host_script(node):
 
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+SHOWN = ".scroller :is(.row, .empty, .change, .calendar, .chart)"
 DESKTOP = {"viewport": {"width": 1100, "height": 800}}
+
+_OFFERED = {
+    *("Notes", "Time", "Repeat", "Early reminder", "Remind at", "Deadline", "Start", "Someday", "Section"),
+    *("Assignee", "Take turns", "Also remind", "Priority", "Estimate", "Add a tag", "Subtask of", "Waits for"),
+}
 
 
 class Widget:
@@ -74,7 +80,14 @@ class Widget:
         return self.ui.locator("main .row").filter(has=self.ui.locator(".title").get_by_text(title, exact=True))
 
     def field(self, label):
-        return self.sheet.get_by_label(label, exact=True)
+        """If the editor only offers it, or shows it formatted, it is asked for first."""
+        offer = "Edit: Notes" if label == "Notes" else f"Add: {'Tags' if label == 'Add a tag' else label}"
+        field, button = self.sheet.get_by_label(label, exact=True), self.button(offer, self.sheet)
+        if label in _OFFERED:
+            expect(field.or_(button).first).to_be_attached()
+            if button.count():
+                button.click()
+        return field
 
     def add(self, title):
         self.add_field.fill(title)
@@ -105,7 +118,10 @@ class Widget:
         self.show_lists()
         self.entry(name).click()
         expect(self.heading).to_contain_text(name)
-        expect(self.ui.locator(".scroller :is(.row, .empty, .change)").first).to_be_visible()
+        expect(self.ui.locator(SHOWN).first).to_be_visible()
+
+    def layout(self, name):
+        self.button(name, self.ui.locator(".segments")).click()
 
     def search(self, words):
         if self.narrow:
@@ -123,26 +139,32 @@ class Widget:
         wait_until(at_end)
 
     def drag(self, title, below):
-        """With a mouse, or on a phone with a finger, to just under another element."""
-        start, end = self.row(title).locator(".body").bounding_box(), below.bounding_box()
-        x, from_y, to_y = start["x"] + 60, start["y"] + 20, end["y"] + end["height"]
+        """A row, to just under another element."""
+        self.drag_onto(self.row(title).locator(".body"), below, depth=1)
+
+    def drag_onto(self, handle, target, depth=0.5):
+        """With a mouse, or on a phone with a finger. `depth` is the share of the target's height."""
+        handle.scroll_into_view_if_needed()
+        start, end = handle.bounding_box(), target.bounding_box()
+        from_x, from_y = start["x"] + 30, start["y"] + 12
+        to_x, to_y = end["x"] + min(end["width"] / 2, 30), end["y"] + end["height"] * depth
         lifted = self.ui.locator(".lifted")
         if self.narrow:
             devtools = self.page.context.new_cdp_session(self.page)
 
-            def touch(kind, *heights):
-                points = [{"x": x, "y": y} for y in heights]
+            def touch(kind, *places):
+                points = [{"x": x, "y": y} for x, y in places]
                 devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-            touch("touchStart", from_y)
+            touch("touchStart", (from_x, from_y))
             expect(lifted).to_be_visible()
-            touch("touchMove", (from_y + to_y) / 2)
-            touch("touchMove", to_y)
+            touch("touchMove", ((from_x + to_x) / 2, (from_y + to_y) / 2))
+            touch("touchMove", (to_x, to_y))
             touch("touchEnd")
         else:
-            self.page.mouse.move(x, from_y)
+            self.page.mouse.move(from_x, from_y)
             self.page.mouse.down()
-            self.page.mouse.move(x, to_y, steps=3)
+            self.page.mouse.move(to_x, to_y, steps=3)
             self.page.mouse.up()
         expect(lifted).to_have_count(0)
 

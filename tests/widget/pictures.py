@@ -18,7 +18,7 @@ from tests.support.clock import START, Clock
 from tests.support.postgres import Databases
 from tests.support.stack import running_stack
 from tests.widget.hosts import DESKTOP, PHONE, Chat, WebApp, chromium
-from tests.widget.sample import add_household, add_week
+from tests.widget.sample import add_household, add_month, add_week
 from tests.widget.screens import every_screen
 
 PACKAGE = REPOSITORY / "server/duebook"
@@ -30,7 +30,7 @@ ICON_PAGE = "<style>body { margin: 0; background: #2563eb } svg { display: block
 README_PAGE = """
 <body style="margin: 0; padding: 32px; display: flex; gap: 28px; align-items: center; background: #e9edf5">
 <style>img {{ border-radius: 14px; box-shadow: 0 0 0 1px #d3d9e6 }}</style>
-<img width="360" src="data:image/png;base64,{card}"><img width="760" src="data:image/png;base64,{app}">
+<img width="360" src="data:image/png;base64,{card}"><img width="951" src="data:image/png;base64,{app}">
 <img width="333" src="data:image/png;base64,{phone}">
 """
 
@@ -74,17 +74,20 @@ def draw_screens(browser, stack, user):
     app.edit("Pack for Lisbon")
     save(picture(app), LISTING / "screenshot-3-editor.png")
 
-    add_household(user, stack.new_user("UTC", "Ben"))
+    add_household(user, partner := stack.new_user("UTC", "Ben"))
+    add_month(user, partner)
     phone = WebApp(browser.new_page(**PHONE, device_scale_factor=2, locale="en-GB"), stack, user)
     phone.page.evaluate("document.body.style.fontFamily = 'Inter, system-ui'")
     phone.go("Groceries")
     phone.add_field.fill("Basil tomorrow +Ben")
+    app = open_chat(1000, 700, 2, displayMode="fullscreen").show()
+    app.go("Calendar")
     pictures = {
         "phone": phone.page.screenshot(),
         "card": picture(open_chat(360, 600, 2, theme="dark").show(view="today")),
-        "app": picture(open_chat(760, 666, 2, displayMode="fullscreen").show()),
+        "app": picture(app),
     }
-    page = browser.new_page(viewport={"width": 1573, "height": 730}, device_scale_factor=2)
+    page = browser.new_page(viewport={"width": 1764, "height": 730}, device_scale_factor=2)
     page.set_content(README_PAGE.format(**{name: base64.b64encode(png).decode() for name, png in pictures.items()}))
     save(page.screenshot(), REPOSITORY / "docs/images/widget.png")
 
@@ -100,6 +103,7 @@ def draw_every_screen(browser, stack, folder):
         user, partner = stack.new_user("UTC", "Ana"), stack.new_user("UTC", "Ben")
         add_week(user)
         add_household(user, partner)
+        add_month(user, partner)
         size = PHONE if width == "phone" else DESKTOP
         with browser.new_context(**size, color_scheme=theme, locale=locale, reduced_motion="reduce") as context:
             widget = WebApp(context.new_page(), stack, user)

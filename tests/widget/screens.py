@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from tests.widget.hosts import change
+from tests.widget.hosts import SHOWN, change
 
 
 def every_screen(widget, user, partner):
-    """Yields each screen's name while it shows. The account holds the sample week and household."""
+    """Yields each screen's name while it shows. The account holds the sample week, household and month."""
     ui, keys, sheet = widget.ui, widget.page.keyboard, widget.sheet
 
     def press(icon, within=ui):
@@ -15,7 +15,7 @@ def every_screen(widget, user, partner):
     def go(icon=None, name=None):
         widget.show_lists()
         (widget.entry(name) if name else ui.locator(f".entry:has(.i-{icon})").first).click()
-        expect(ui.locator(".scroller :is(.row, .empty, .change)").first).to_be_visible()
+        expect(ui.locator(SHOWN).first).to_be_visible()
 
     def close():
         keys.press("Escape")
@@ -50,7 +50,40 @@ def every_screen(widget, user, partner):
     close()
     go("upcoming")
     yield "upcoming"
-    go(name="Work")
+    go("calendar")
+    for place, name in ((1, "month"), (0, "week")):
+        ui.locator(".segments button").nth(place).click()
+        ui.locator("[data-day='2027-01-03'] .date").click()
+        expect(ui.locator(".later-dates .item")).to_be_visible()
+        yield name
+    go(name="Website")
+    yield "list-page"
+    widget.edit("Build the homepage")
+    expect(sheet.locator(".comments a")).to_be_visible()
+    yield "notes-and-comments"
+    press("start", sheet.locator(".fields"))
+    expect(ui.locator(".running")).to_be_attached()
+    yield "timer"
+    close()
+    ui.locator(".segments button").nth(1).click()
+    yield "board"
+    ui.locator(".running .button").click()
+    ui.locator(".segments button").nth(2).click()
+    expect(widget.row("Pick the fonts")).to_be_visible()
+    yield "completed-in-list"
+    for icon, name in (("notes", "list-settings"), ("copy", "use-again")):
+        press("more", ui.locator("header"))
+        press(icon, sheet)
+        yield name
+        close()
+    for name, icon in (("on-hold", None), ("someday", "someday"), ("filter", "filter"), ("report", "report")):
+        go(icon, None if icon else "Italian")
+        yield name
+    widget.show_lists()
+    ui.locator(".caption .button").last.click()
+    yield "new-filter"
+    close()
+    widget.entry("Work").click()
     yield "blocked-and-claimed"
     widget.show_lists()
     yield "lists"

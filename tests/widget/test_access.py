@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.widget.hosts import SOURCE, install_packages, stored
-from tests.widget.sample import add_household, add_week
+from tests.widget.sample import add_household, add_month, add_week
 from tests.widget.screens import every_screen
 
 RUN_AXE = """axe.run({resultTypes: ["violations"]})
@@ -29,6 +29,7 @@ def violations(node):
 def test_axe_finds_no_violation_on_any_screen(app, user, ben, violations, theme):
     add_week(user)
     add_household(user, ben)
+    add_month(user, ben)
     widget = app(color_scheme=theme)
     found = {name: violations(widget) for name in every_screen(widget, user, ben)}
     assert {name: each for name, each in found.items() if each} == {}

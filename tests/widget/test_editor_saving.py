@@ -120,3 +120,51 @@ def test_who_else_is_reminded_and_ones_own_snooze(web_app, user, ben):
     widget.save()
     widget.until(lambda: stored(user)["Bins"].get("notify") == ["everyone"])
     assert "snoozed_until" not in stored(user)["Bins"]
+
+
+def test_the_editor_shows_what_is_set_and_offers_the_rest(app, user, ben, clock):
+    share(user, "Home", ben)
+    add(ben, "Rent", due="todayT09:00", repeat="FREQ=DAILY", list="Home")
+    clock.advance(days=3)
+    widget = app()
+    widget.edit("Rent")
+    expect(widget.sheet).to_contain_text("2 more missed")
+    expect(widget.sheet).to_contain_text("Reminds Ben")
+    expect(widget.sheet.get_by_label("Deadline", exact=True)).to_have_count(0)
+    expect(widget.field("Deadline")).to_be_focused()
+
+
+def test_beside_the_list_the_editor_saves_when_another_todo_is_opened(web_app, user):
+    for title in ("Tea", "Jam", "Rye"):
+        add(user, title)
+    widget = web_app()
+    widget.edit("Tea")
+    widget.field("Notes").fill("Green")
+    widget.box("Rye").click()
+    expect(widget.field("Notes")).to_have_value("Green")
+    widget.edit("Jam")
+    expect(widget.field("Title")).to_have_value("Jam")
+    widget.field("Title").fill("")
+    widget.entry("Today").click()
+    expect(widget.heading).to_have_text("All")
+    widget.field("Title").fill("Honey")
+    widget.go("Today")
+    expect(widget.sheet).to_have_count(0)
+    widget.until(lambda: "Honey" in stored(user))
+    assert stored(user)["Tea"]["notes"] == "Green"
+
+
+def test_an_edit_of_a_repeat_that_was_completed_meanwhile_goes_to_the_next(web_app, user):
+    bins = add(user, "Bins", due="today", repeat="FREQ=WEEKLY")
+    widget = web_app()
+    widget.cut_off()
+    widget.edit("Bins")
+    widget.field("Notes").fill("Green one")
+    widget.save()
+    edit(user, bins, status="completed")
+    widget.reconnect()
+    expect(widget.titles).to_have_count(2)
+    widget.button("Edit", widget.refusals).click()
+    expect(widget.field("Date")).to_have_value("2027-01-09")
+    widget.save()
+    widget.until(lambda: stored(user, status="open")["Bins"].get("notes") == "Green one")

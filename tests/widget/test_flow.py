@@ -89,5 +89,7 @@ def test_markup_shows_as_text(open_app, user):
     widget.box(title).click()
     expect(widget.toast).to_contain_text(title)
     widget.edit(title)
+    expect(widget.sheet.locator(".markdown")).to_have_text(f"</textarea>{notes}")
+    expect(widget.ui.locator("img, b")).to_have_count(0)
     expect(widget.field("Notes")).to_have_value(f"</textarea>{notes}")
     expect(widget.ui.locator("img, b")).to_have_count(0)

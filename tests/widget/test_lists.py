@@ -166,7 +166,7 @@ def test_a_viewer_can_only_look(fullscreen, user, new_user):
     expect(widget.ui.locator(".scroller").get_by_role("button")).to_have_count(1)
     expect(widget.ui.get_by_label("Add a todo")).to_have_count(0)
     widget.edit("Milk")
-    expect(widget.field("Notes")).to_have_value("Oat")
+    expect(widget.sheet.locator(".markdown")).to_have_text("Oat")
     expect(widget.sheet.locator(":is(input, select, textarea, button):enabled")).to_have_text(["Close"])
 
 

@@ -18,7 +18,6 @@ export interface Todo extends AppTask {
   list_start?: string;
   /** Set by the widget while it may lack some of the notes or comments. */
   partial?: boolean;
-  spent?: number;
 }
 
 export type Todos = ReadonlyMap<string, Todo>;
@@ -151,7 +150,6 @@ export interface Reply extends Partial<Overview> {
 
 /** An item of `update_todos`, without the todos that it names. */
 export type Change = Partial<Omit<AppTask, "comments">> & {
-  spent?: number;
   status?: "open" | "completed" | "cancelled" | "skipped" | "restored";
   add_tags?: string[];
   remove_tags?: string[];

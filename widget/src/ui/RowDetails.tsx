@@ -3,7 +3,7 @@ import { dayOf } from "../model/dates";
 import { claimOn, isBlocked, isOpen, isPastDeadline, isPastDue, SOMEDAY } from "../model/status";
 import type { Todo, View } from "../model/types";
 import { bareTag } from "../model/views";
-import { listName, listOf, memberName, shownTodos } from "../state/selectors";
+import { isShared, listName, listOf, memberName, shownTodos } from "../state/selectors";
 import { state } from "../state/store";
 import {
   dayPhrase,
@@ -62,6 +62,8 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
   const todos = shownTodos();
   const parent = todo.parent && !nested && todos.get(todo.parent)?.title;
   const assignee = todo.assignee_id && memberName(list_id, todo.assignee_id);
+  const finisher =
+    todo.completed && isShared(listOf(list_id)) && todo.completed_by_id && memberName(list_id, todo.completed_by_id);
   const claim = claimOn(todo, state.instant);
   return (
     <span class="facts">
@@ -76,6 +78,7 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
       {streak && isOpen(todo) && fact("streak", undefined, t.streak(streak), "marked")}
       {assignee &&
         (todo.rotate_ids ? fact("rotate", t.field.rotate, assignee) : fact("assignee", t.field.assignee, assignee))}
+      {finisher && fact("check", t.completedBy, finisher)}
       {minutes && fact("minutes", t.plain.minutes, durationInWords(minutes))}
       {!!todo.spent && fact("timer", t.field.spent, spentInWords(todo.spent))}
       {!!comment_count && fact("comment", t.comments, `${comment_count}`)}

@@ -1,0 +1,30 @@
+"""Saved filters, which the server evaluates."""
+
+from playwright.sync_api import expect
+
+from tests.support.calls import add, share, titles
+
+
+def test_a_search_becomes_a_filter_that_keeps_its_last_result_offline(app, user, ben):
+    share(user, "Home", ben)
+    add(user, "Call the bank", minutes=5)
+    add(user, "Call Mum", minutes=60)
+    widget = app()
+    widget.search("call")
+    widget.button("Save as filter").click()
+    widget.field("Name").fill("Quick calls")
+    widget.field("Estimate").select_option("At most 15 mins")
+    widget.save()
+    expect(widget.heading).to_have_text("Quick calls")
+    expect(widget.titles).to_have_text(["Call the bank"])
+    add(ben, "Call the vet", minutes=10, list="Home")
+    expect(widget.titles).to_have_text(["Call the bank", "Call the vet"])
+    assert titles(user, filter="Quick calls") == ["Call the bank", "Call the vet"]
+
+    widget.until(lambda: "Call the vet" in widget.on_device("snapshot"))
+    widget.cut_off()
+    widget.page.reload()
+    expect(widget.titles).to_have_text(["Call the bank", "Call the vet"])
+    widget.reconnect()
+    widget.button("Delete filter").click()
+    expect(widget.entry("Quick calls")).to_have_count(0)

@@ -1,0 +1,50 @@
+"""Who did what, and how long it took: the timer, the report and Activity."""
+
+from playwright.sync_api import expect
+
+from tests.support.calls import add, complete, edit, get, share
+
+
+def test_time_is_timed_and_logged_and_adds_up_in_the_report(app, user, ben, clock):
+    share(user, "Acme", ben)
+    homepage = add(user, "Homepage", list="Acme")
+    complete(ben, add(user, "Logo", list="Acme"))
+    widget = app()
+    widget.edit("Homepage")
+    widget.button("Add: Track time").click()
+    widget.button("Start timer").click()
+    expect(widget.button("Stop timer", widget.sheet)).to_be_visible()
+    clock.advance(minutes=20)
+    widget.button("Cancel").click()
+    widget.button("Stop timer").click()
+    expect(widget.row("Homepage")).to_contain_text("20 mins")
+
+    widget.cut_off()
+    widget.edit("Homepage")
+    widget.field("Minutes").fill("70")
+    widget.field("Day worked").fill("2027-01-01")
+    widget.button("Log").click()
+    expect(widget.sheet).to_contain_text("1 hr 30 mins")
+    widget.button("Cancel").click()
+    widget.show_lists()
+    widget.entry("Report").click()
+    expect(widget.ui.locator(".empty")).to_contain_text("This needs a connection")
+    widget.reconnect()
+    rows = widget.ui.locator("tbody tr")
+    expect(rows).to_have_text(["Acme11 hr 30 mins"])
+    assert get(ben, homepage)["spent"] == 90
+    expect(widget.ui.locator(".spent .bars")).to_have_accessible_name("Fri 1 Jan: 1 hr 10 mins, Sat 2 Jan: 20 mins")
+    widget.layout("By person")
+    expect(rows.filter(has_text="Ben")).to_have_text("Ben1–")
+
+
+def test_activity_gives_old_and_new_values_and_opens_the_todo(app, user, ben):
+    share(user, "Work", ben)
+    edit(ben, add(user, "Launch", due="2027-01-04", list="Work"), due="2027-01-06T09:00", assignee="me")
+    widget = app()
+    widget.go("Activity")
+    entry = widget.ui.locator(".change").first
+    for words in ("Date: 4 Jan → 6 Jan 9:00", "Assignee: None → Ben"):
+        expect(entry).to_contain_text(words)
+    entry.get_by_role("button", name="Launch").click()
+    expect(widget.field("Title")).to_have_value("Launch")
