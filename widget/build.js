@@ -1,5 +1,5 @@
 // Builds the files that the Python package ships. With --check, fails if the committed ones differ.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -31,7 +31,8 @@ async function bundle(entry) {
 function licenses() {
   const texts = new Map();
   for (const name of [...bundledPackages].sort()) {
-    const text = readFileSync(here(`node_modules/${name}/LICENSE`), "utf8").trim();
+    const file = readdirSync(here(`node_modules/${name}`)).find((each) => each.startsWith("LICENSE"));
+    const text = readFileSync(here(`node_modules/${name}/${file}`), "utf8").trim();
     texts.set(text, [...(texts.get(text) ?? []), name]);
   }
   return [...texts].map(([text, names]) => `===== ${names.join(", ")} =====\n\n${text}\n`).join("\n");
