@@ -108,6 +108,7 @@ def every_screen(widget, user, partner):
 
     widget.cut_off()
     widget.edit("Feta")
+    press("edit", sheet)
     sheet.locator(".notes").fill("Two packs")
     sheet.locator(".primary").click()
     expect(widget.banner).to_be_visible()

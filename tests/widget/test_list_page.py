@@ -18,7 +18,6 @@ def test_a_board_moves_todos_and_sections_by_drag_and_keys(app, user, ben):
     widget.layout("Board")
     columns, keys = widget.ui.locator(".column"), widget.page.keyboard
     widget.cut_off()
-    columns.nth(1).evaluate("column => column.scrollIntoView({inline: 'start'})")
     widget.drag("Logo", below=widget.row("Copy"))
     expect(columns.last.locator(".title")).to_have_text(["Copy", "Logo"])
     widget.reconnect()

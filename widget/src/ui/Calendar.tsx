@@ -63,7 +63,7 @@ function Day({ day, chosen }: { day: string; chosen: string }) {
   const date = formatDate(day, { dateStyle: "full" });
   function showList() {
     choose(day);
-    queueMicrotask(() => document.querySelector(".scroller h2")?.scrollIntoView({ block: "center" }));
+    queueMicrotask(() => document.querySelector(".scroller h2")?.scrollIntoView({ block: "nearest" }));
   }
   return (
     <div class={span() === "month" && monthOf(day) !== monthOf(chosen) ? "day outside" : "day"} data-day={day}>
@@ -73,7 +73,7 @@ function Day({ day, chosen }: { day: string; chosen: string }) {
         aria-label={items.length ? t.labelled(date, formatCount(items.length)) : date}
         aria-current={day === state.today && "date"}
         aria-pressed={day === chosen}
-        onClick={() => choose(day)}
+        onClick={() => (isNarrow || !items.length ? choose(day) : showList())}
       >
         {+day.slice(8)}
       </button>

@@ -3,10 +3,11 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Group } from "../model/outline";
 import { loadMore } from "../state/queries";
-import { isBoard, isFolded, isInDayOrder, shownGroups } from "../state/selectors";
-import { state } from "../state/store";
+import { canWrite, isBoard, isFolded, isInDayOrder, shownGroups } from "../state/selectors";
+import { state, update } from "../state/store";
 import { t } from "../text/language";
 import { GroupTitle, hasOverdue } from "./GroupTitle";
+import { Button } from "./Icon";
 import { Placeholder } from "./Notices";
 import { Row } from "./Row";
 
@@ -103,17 +104,23 @@ function blocksOf(groups: Group[]) {
   return blocks;
 }
 
-/** Sections side by side. The first column is there to take todos out of their sections, so it stays when empty. */
+/** Sections side by side. Todos without one have a column only while there are any. */
 const Board = ({ groups }: { groups: Group[] }) => (
   <div class="board">
-    {groups.map((group) => (
-      <div
-        key={`${group.kind} ${group.name}`}
-        class={isFolded(group) || !(group.name || group.lines.length) ? "column slim" : "column"}
-      >
-        {blocksOf([group])}
-      </div>
-    ))}
+    {groups
+      .filter((group) => group.name || group.lines.length)
+      .map((group) => (
+        <div key={`${group.kind} ${group.name}`} class={isFolded(group) ? "column slim" : "column"}>
+          {blocksOf([group])}
+        </div>
+      ))}
+    {canWrite(state.listing.view.list_id) && (
+      <Button
+        icon="add"
+        label={t.addSection}
+        onClick={() => update({ sheet: { kind: "section", listId: state.listing.view.list_id ?? "" } })}
+      />
+    )}
   </div>
 );
 
