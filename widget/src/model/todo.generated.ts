@@ -68,11 +68,13 @@ export interface AppTask {
   subtasks_done?: number;
   subtasks_total?: number;
   comments?: { id: string; author_id: string; when: string; text: string }[];
-  assignee_id?: string;
   series_day?: string;
   completed_at?: string;
-  completed_by_id?: string;
   claimed_until?: string;
+  assignee_id?: string;
+  author_id?: string;
+  completed_by_id?: string;
+  next_id?: string;
   rotate_ids?: string[];
   notify_ids?: string[];
   blocker_ids?: string[];
