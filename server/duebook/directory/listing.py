@@ -7,13 +7,16 @@ Duebook keeps your todos, so that you can plan your day without leaving the conv
 
 Add one todo or a whole project in a sentence, with dates, deadlines, priorities, tags, subtasks and repeats. Ask what \
 is due, tick things off, or move everything overdue at once. Your todos appear in a card where you can tick, add and \
-edit them yourself.
+edit them yourself. Put today in order, save the filters you use, log the time you spend, and ask for a report of it.
 
 A todo with a time reminds you: by a notification on each device where you allow it, or else by an email to your \
 account's address, with Done and Snooze. You can turn the emails off.
 
 Every change to your todos can be undone for 30 days. Share a list with the people you live or work with, who are told \
 when you assign them a todo or comment on theirs. Bring your todos along from other apps, and see them in a calendar.
+
+Have ChatGPT act by itself when a todo is added, assigned, commented on, completed, ready or due. Your account page \
+shows what it has subscribed to, and ends that.
 
 You need a Duebook account, which you can make when you connect. You can export your data or delete your account at \
 any time."""
@@ -24,6 +27,8 @@ CAPABILITIES = [
     "Undo changes to todos for 30 days",
     "Share lists and assign todos",
     "Import todos from other apps",
+    "Save filters, log time and report on it",
+    "Act when a todo is added, commented on or due",
 ]
 # One for each screenshot, in their order.
 STARTER_PROMPTS = [
