@@ -1,5 +1,7 @@
 """Which changes, and which moments, are which event."""
 
+import pytest
+
 from tests.support.calls import add, add_many, complete, edit, undo
 
 
@@ -121,3 +123,21 @@ def test_a_change_that_fails_or_is_only_previewed_is_no_event(ringing, ann, agen
     ringing.sql("drop function public.refuse cascade")
     add(ann, "Saved")
     assert heard(hook) == ["Saved"]
+
+
+def test_logged_time_is_no_comment(ann, agent, receiver, heard):
+    hook = receiver.subscribe(agent, "todo.commented")
+    edit(ann, add(ann, "Timed"), spent=30, comment="Read the manual")
+    edit(ann, add(ann, "Discussed"), comment="Which manual?")
+    assert heard(hook) == ["Discussed"]
+
+
+@pytest.mark.slow
+def test_large_changes_work_with_plans_from_when_the_tables_were_small(ringing, ann, agent, receiver):
+    hooks = {name: receiver.subscribe(agent, name) for name in ("todo.added", "todo.ready", "todo.completed")}
+    complete(ann, add(ann, "First"))
+    ann.call("import_todos", text="\n".join(f"- [ ] Parent {n}\n  - [ ] Subtask {n} #big" for n in range(5000)))
+    ann.call("update_todos", changes=[{"where": {"tags": ["big"]}, "status": "completed"}])
+    ringing.settle()
+    counts = {name: sorted(event["data"]["count"] for event in hook.take()) for name, hook in hooks.items()}
+    assert counts == {"todo.added": [1, 10_000], "todo.ready": [1, 5000, 5000], "todo.completed": [1, 5000]}
