@@ -1,5 +1,6 @@
 """Notices, the digest, and the caps on what one person can send another."""
 
+from duebook.db import saving
 from tests.reminders.test_scheduling import add, change
 
 
@@ -153,3 +154,11 @@ def test_an_email_tells_namesakes_apart(ringing, ann, ben):
     ringing.after(minutes=10)
     (mail,) = ringing.mail.take(cy)
     assert "Ann (2)" in mail.subject + mail.message.get_body(("plain",)).get_content()
+
+
+def test_a_change_that_is_saved_in_several_statements_notifies_too(ringing, ann, ben, monkeypatch):
+    monkeypatch.setattr(saving, "_BYTES_IN_A_STATEMENT", 1)
+    ann.call("add_todos", todos=[{"title": title, "list": "Home", "assignee": "Ben"} for title in ("Bins", "Dishes")])
+    ringing.settle()
+    (email,) = ringing.mail.take(ben)
+    assert "Bins" in email.text and "Dishes" in email.text

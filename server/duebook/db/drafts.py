@@ -71,9 +71,10 @@ class Drafts(BaseRepository):
         else:
             async with self._runner.transaction() as runner:
                 calls = plan.calls()
+                await runner.run(next(calls), now=plan.now)
                 # Each is encoded only when its turn comes, and in a thread, so memory stays flat and others go on.
                 while call := await to_thread.run_sync(next, calls, None):
-                    await runner.run(call, now=plan.now)
+                    await runner.run(call, continues=True, now=plan.now)
                 values = (await runner.run(*last, now=plan.now)).values
         return _READ_UNBLOCKED.result(values[-1]) if closed else {}
 

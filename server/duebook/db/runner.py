@@ -58,12 +58,26 @@ class Runner:
         return runner
 
     async def run(
-        self, *calls: Call, writes: bool = False, unbatched: bool = False, now: datetime | None = None
+        self,
+        *calls: Call,
+        writes: bool = False,
+        unbatched: bool = False,
+        continues: bool = False,
+        now: datetime | None = None,
     ) -> Answer:
-        """All or nothing, in one round trip. That may be a batch with other users' requests, unless `unbatched`."""
+        """All or nothing, in one round trip. That may be a batch with other users' requests, unless `unbatched`.
+
+        With `continues`, these are further steps of the save that this transaction has begun.
+        """
         now, user = now or self.clock(), self.caller.user_id
         request = encode(
-            {"caller": self.caller, "now": now, "zone_hint": self.request_context.zone_hint, "calls": calls}
+            {
+                "caller": self.caller,
+                "now": now,
+                "zone_hint": self.request_context.zone_hint,
+                "calls": calls,
+                "continues": continues,
+            }
         )
         self._session.was_checked = True
         try:
