@@ -26,6 +26,7 @@ class Section(StrEnum):
     WIDE = "wide"  # It backs up `duebook dev`'s database, so it comes before those that fill it.
     TRANSFER = "transfer"
     REMINDERS = "reminders"
+    EVENTS = "events"
     WIDGET = "widget"
 
 
