@@ -3,10 +3,10 @@ create or replace function duebook.find_subscription(request jsonb) returns json
 begin
   return (
     select json_build_object(
-      'is_verified', count(*) > 0, 'is_stopped', bool_or(is_wanted and stopped) is true,
+      'is_verified', count(*) > 0, 'is_stopped', bool_or(id = request ->> 'id' and stopped) is true,
       'exists', bool_or(is_wanted) is true, 'list_id', min(list_id) filter (where is_wanted))
     from (
-      select stopped, list_id,
+      select id, stopped, list_id,
         id = request ->> 'id' and (list_id is null or list_id in (select duebook.my_list_ids('viewer'))) as is_wanted
       from duebook.subscriptions
       where user_id = duebook.me() and coalesce(token_id, session_id)::text = current_setting('duebook.credential')
