@@ -1368,10 +1368,10 @@ create or replace function duebook.find_subscription(request jsonb) returns json
 begin
   return (
     select json_build_object(
-      'is_verified', count(*) > 0, 'is_stopped', bool_or(is_wanted and stopped) is true,
+      'is_verified', count(*) > 0, 'is_stopped', bool_or(id = request ->> 'id' and stopped) is true,
       'exists', bool_or(is_wanted) is true, 'list_id', min(list_id) filter (where is_wanted))
     from (
-      select stopped, list_id,
+      select id, stopped, list_id,
         id = request ->> 'id' and (list_id is null or list_id in (select duebook.my_list_ids('viewer'))) as is_wanted
       from duebook.subscriptions
       where user_id = duebook.me() and coalesce(token_id, session_id)::text = current_setting('duebook.credential')
@@ -3222,11 +3222,12 @@ begin
     set_config('duebook.credential', coalesce(caller ->> 'token_id', caller ->> 'session_id', ''), true),
     set_config('duebook.token_access', token_access, true),
     set_config('duebook.token_list', coalesce(token_list, ''), true),
-    set_config('duebook.action', '', true),
-    set_config('duebook.from_app', '', true),
-    set_config('duebook.watched', '', true),
-    set_config('duebook.zone_changed', 'off', true),
     set_config('role', 'authenticated', true);
+  -- What begin_save notes must last through a large save, which is several requests in a transaction of its own.
+  if (request -> 'continues')::boolean is not true then
+    perform set_config('duebook.action', '', true), set_config('duebook.from_app', '', true),
+      set_config('duebook.watched', '', true), set_config('duebook.zone_changed', 'off', true);
+  end if;
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone, 'only_list', token_list,
