@@ -19,6 +19,7 @@ class Section(StrEnum):
     ROUND_TRIPS = "round_trips"
     MEMORY = "memory"
     BIG_USER = "big_user"
+    REPORTS = "reports"
     NEIGHBOURS = "neighbours"
     MANY_USERS = "many_users"
     STARTUP = "startup"

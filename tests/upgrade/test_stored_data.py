@@ -161,6 +161,12 @@ def test_reopening_a_repeat_removes_its_successor_unless_that_was_edited(made, t
     assert left == ({first, successor} if stays else {first})
 
 
+def test_history_says_who_closed_a_todo(made):
+    todos = {row["id"]: row for row in made.rows_after["todos"]}
+    assert todos[made.series["Untouched"][0]]["completed_by"] == made.ann.id
+    assert all(todos[todo_id]["completed_by"] for todo_id in made.bins[:-1])
+
+
 def test_streaks_and_series_owners_are_filled_in(made):
     todos = {row["id"]: row for row in made.rows_after["todos"]}
     assert [todos[todo_id]["streak"] for todo_id in made.bins] == [0, 1, 2, 3]
