@@ -278,7 +278,25 @@ ORG = """\
     CLOSED: [2026-12-15 Tue 16:00]
 """
 
+BEADS = """\
+{"_type":"issue","id":"tide-app-4k","title":"Café charts","description":"For the harbour.","design":"One SVG",\
+"acceptance_criteria":"It prints","status":"in_progress","priority":1,"issue_type":"epic","labels":["ui"],\
+"created_at":"2026-11-02T09:15:00.123456789-08:00","due_at":"2027-02-01T00:00:00-08:00"}
+{"id":"tide-app-4k.2","title":"Draw the curve","status":"open","priority":0,"issue_type":"task","estimated_minutes":90,\
+"created_at":"2026-11-03T10:00:00Z","labels":null,"dependencies":[\
+{"issue_id":"tide-app-4k.2","depends_on_id":"tide-app-4k","type":"parent-child"},\
+{"issue_id":"tide-app-4k.2","depends_on_id":"tide-app-4k.1","type":"blocks"}],\
+"comments":[{"id":1,"issue_id":"tide-app-4k.2","author":"kim","text":"Use splines","created_at":"2026-11-04T10:00Z"}]}
+{"id":"tide-app-4k.1","title":"Fetch the levels","status":"closed","priority":2,"issue_type":"task",\
+"created_at":"2026-11-03T09:00:00Z","closed_at":"2026-11-20T12:00:00Z","close_reason":"Cached for a day",\
+"dependencies":[{"issue_id":"tide-app-4k.1","depends_on_id":"tide-app-4k","type":"parent-child"}]}
+{"id":"tide-app-z9","title":"Leap seconds","status":"deferred","priority":4,"issue_type":"bug","external_ref":"gh-9",\
+"created_at":"2026-11-05T09:00:00Z","dependencies":[{"depends_on_id":"tide-app-4k.1","type":"discovered-from"}]}
+{"id":"tide-app-00","title":"A mistake","status":"tombstone","priority":2,"issue_type":"task"}
+{"_type":"memory","key":"units","value":"Always metres"}
+"""
 BY_FORMAT = {
+    "beads": BEADS,
     "todoist": TODOIST,
     "ticktick": TICKTICK,
     "google": GOOGLE,

@@ -16,6 +16,7 @@ FORMAT_TITLES: dict[ImportFormat, str] = {
     "notion": "Notion",
     "omnifocus": "OmniFocus",
     "taskwarrior": "Taskwarrior",
+    "beads": "beads",
     "taskpaper": "TaskPaper",
     "org": "org-mode",
     "todotxt": "todo.txt",

@@ -91,14 +91,14 @@ def read(text: str, context: ImportContext) -> None:
             row.cells["minutes"] = row.cells.pop("estimate")
             context.warn("An estimate without a unit is read as minutes", row("title"))
         entry = context.add(entry_of(row, context))
-        _midnights_as_days(entry, context)
+        midnights_as_days(entry, context)
         if entry.key and is_own and _OWN_ID.fullmatch(entry.key):
             entry.source_id = DUEBOOK_SOURCE + entry.key
         elif entry.key and _UUID.fullmatch(entry.key):
             entry.source_id = f"csv:{entry.key.lower()}"
 
 
-def _midnights_as_days(entry: Entry, context: ImportContext) -> None:
+def midnights_as_days(entry: Entry, context: ImportContext) -> None:
     """Trackers write a day as its midnight in UTC, which is the day before in America."""
     for field in ("start", "deadline") if entry.at else ("due", "start", "deadline"):
         if isinstance(moment := getattr(entry, field), datetime) and moment.tzinfo and moment.time() == time.min:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from duebook.formats.pipeline.date_parser import day_if_midnight, parse_iso, read_iso
 from duebook.formats.pipeline.field_parser import PRIORITIES, read_priority, schedule_for
 from duebook.formats.pipeline.import_context import Entry, ImportContext, ParsedComment
-from duebook.formats.pipeline.json_decoding import decode, note_unknown_keys
+from duebook.formats.pipeline.json_decoding import as_array, decode, note_unknown_keys
 from duebook.formats.pipeline.repeat_parser import interval_rule, parse_repeat
 
 _WHAT = "a Taskwarrior export"
@@ -55,8 +55,7 @@ _KNOWN = {*_Task.__struct_fields__, *_IGNORED_METADATA}
 
 
 def read(text: str, context: ImportContext) -> None:
-    if not text.lstrip().startswith("["):  # older versions write one object a line
-        text = "[" + re.sub(r"\}[ ,]*\n\s*\{", "},{", text.strip().rstrip(",")) + "]"
+    text = as_array(text)  # older versions write one object a line
     records = decode(text, list[dict[str, Any]], _WHAT)
     tasks = decode(text, list[_Task], _WHAT)
     by_uuid = {task.uuid: task for task in tasks if task.uuid}

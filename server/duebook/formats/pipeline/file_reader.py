@@ -37,7 +37,10 @@ from duebook.formats.pipeline.import_context import Entry, ImportContext, Progre
 from duebook.formats.pipeline.todo_builder import build_todos
 
 _FENCED = re.compile(r"```[\w.]*\n(.*\n)```", re.DOTALL)  # as an assistant pastes a file
-_TEXT_ENDINGS = {".csv", ".tsv", ".json", ".ics", ".md", ".markdown", ".txt", ".taskpaper", ".org", ".org_archive"}
+_TEXT_ENDINGS = {
+    *(".csv", ".tsv", ".json", ".jsonl", ".ics"),
+    *(".md", ".markdown", ".txt", ".taskpaper", ".org", ".org_archive"),
+}
 _WORKBOOK_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods"}
 # Beside an app's own export, files of these formats are something else, such as an attachment or a list of contacts.
 _GENERIC_FORMATS = {"csv", "markdown", "todotxt", "ics", "taskpaper"}

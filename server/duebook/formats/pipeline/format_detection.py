@@ -20,6 +20,7 @@ _JSON_SIGNATURES: dict[ImportFormat, tuple[str, ...]] = {
     "json": (r'"format"\s*:\s*"duebook"',),
     "google": (r'"kind"\s*:\s*"tasks#',),
     "trello": (r'"idBoard"\s*:', r'"(?:cards|idList)"\s*:'),
+    "beads": (r'"(?:issue_type|_type)"\s*:', r'"title"\s*:', r'"id"\s*:\s*"'),
     "taskwarrior": (r'"(?:uuid|entry|urgency)"\s*:|^\s*\[\s*\]\s*$', r'"description"\s*:|^\s*\[\s*\]\s*$'),
 }
 # A table is an app's if it has all the fields of one of its signatures.
@@ -106,7 +107,7 @@ def is_json_or_markup(text: str) -> bool:
 
 def unrecognised(text: str) -> Refused:
     if _JSON.match(text):
-        return Refused("This JSON is not an export of Duebook, Google Tasks, Trello or Taskwarrior.")
+        return Refused("This JSON is not an export of Duebook, Google Tasks, Trello, Taskwarrior or beads.")
     if _MARKUP.match(text):
         return Refused("HTML, XML, OPML, RTF and contact cards cannot be imported. Export as CSV or plain text.")
     return Refused(

@@ -1,5 +1,6 @@
 """JSON files, decoded within bounds and with errors that a person can act on."""
 
+import re
 from collections.abc import Set
 from typing import Any, TypeVar
 
@@ -28,6 +29,13 @@ def decode_any_size(text: str | bytes | msgspec.Raw, shape: type[Shape], what: s
         raise Refused(f"The file is not {what}: {str(error)[:200]}.") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refused(f"The file is not valid JSON ({excerpt(str(error))}). Export it again.") from None
+
+
+def as_array(text: str) -> str:
+    """An array as it is, or one of the objects that stand on lines of their own."""
+    if text.lstrip().startswith("["):
+        return text
+    return "[" + re.sub(r"\}[ \t,]*\n\s*\{", "},{", text.strip().rstrip(",")) + "]"
 
 
 def as_text(value: object) -> str:
