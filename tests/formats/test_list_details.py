@@ -61,9 +61,9 @@ def test_an_omnifocus_project_keeps_its_folder_its_start_and_the_rest():
 
 
 def test_ticktick_lists_keep_their_folders():
-    read = Read("Folder Name,List Name,Title,Is All Day\nHome,Shed,Saw,\nWork,Shed,Order,\n,Books,Read,\n")
+    read = Read("Folder Name,List Name,Title,Is All Day\nHome,Shed,Saw,\nWork,shed,Order,\n,Books,Read,\n")
     folders = {each.name: each.folder for each in read.imported.lists}
-    assert (folders, read.warnings) == ({"Shed": "Home", "Shed (Work)": "Work", "Books": None}, "")
+    assert (folders, read.warnings) == ({"Shed": "Home", "shed (Work)": "Work", "Books": None}, "")
 
 
 def test_text_alone_makes_no_list():

@@ -51,3 +51,14 @@ def test_a_list_that_one_has_gains_the_notes_once_and_is_not_put_on_hold(new_use
     user.call("save_list", list="Shed", clear=["notes", "folder"])
     user.call("import_todos", text=text)
     assert details(user, "Shed") == (None, None, None)
+
+
+def test_a_token_for_one_list_imports_into_it_and_brings_nothing_personal(new_user, export_of, stack):
+    old, user = new_user(), new_user()
+    add(old, "Saw", list="Shed")
+    old.call("save_list", list="Shed", notes="By May", folder="Home")
+    old.call("save_filter", name="Soon", where={"overdue": True})
+    user.call("save_list", list="Garden")
+    (saw,) = stack.personal_token(user, only_list="Garden").call("import_todos", text=export_of(old)).tasks
+    assert (saw["list"], details(user, "Garden")) == ("Garden", ("By May", None, None))
+    assert not user.call("list_lists").data.get("filters")

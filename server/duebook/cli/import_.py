@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from duebook.cli import terminal
 from duebook.cli.options import UserOption
 from duebook.domain.file_formats import COLUMN_TITLES, DATE_ORDER_TITLES, ENCODING_TITLES, DateOrder
 from duebook.local import LOCAL_USER
@@ -29,7 +30,6 @@ def command(
     """Import what is new in an export of Todoist, Trello, Google Tasks and more, as one change that can be undone."""
     import asyncio
     import io
-    import sys
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -78,4 +78,4 @@ def command(
     lines += [f"Note: {warning}" for warning in report.warnings]
     if report.outcome.change:
         lines.append(f"To take it back, ask your assistant to undo change {report.outcome.change}.")
-    print("\n".join(lines).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    terminal.show("\n".join(lines))

@@ -83,6 +83,8 @@ async def import_todos(
     if source.format and source.format not in FORMAT_TITLES:
         raise Refused(f"There is no format {quoted(source.format, 40)}. Choose from {', '.join(FORMAT_TITLES)}.")
     workspace = await repository.read_settings()
+    if workspace.profile.only_list and not source.into_list:  # a token for one list has no other place for them
+        source = replace(source, into_list=(await repository.lists.read_workspace()).default_list.name)
     progress = progress or (lambda *_: None)
 
     # Unpacking, and the models that recognise an encoding, are kept out of the server's own memory.

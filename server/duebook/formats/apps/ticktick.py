@@ -4,6 +4,7 @@ import re
 from datetime import date, datetime
 from itertools import combinations
 
+from duebook.domain.text import fold
 from duebook.domain.todo import Priority
 from duebook.formats.pipeline.csv_table import Row, Table, columns, ignored
 from duebook.formats.pipeline.date_parser import day_begun_at, read_date
@@ -58,7 +59,7 @@ def read(text: str, context: ImportContext) -> None:
         if _WHOLE_NUMBER.fullmatch(order := row.code("order")):
             column = row.code("column_order")
             places.append((int(column) if _WHOLE_NUMBER.fullmatch(column) else 0, int(order), entry))
-        if folder_of.setdefault(entry.list_name, row("folder")) != row("folder"):
+        if folder_of.setdefault(fold(entry.list_name), row("folder")) != row("folder"):
             entry.list_name = f"{row('list')} ({row('folder') or 'no folder'})"
         if row("folder") and entry.list_name not in filed:
             context.add_list(entry.list_name).folder = row("folder")

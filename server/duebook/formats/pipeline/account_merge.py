@@ -147,7 +147,7 @@ class Merge:
         for comment in imported.comments:
             if comment.todo_id in draft.todos:
                 draft.add_comment(comment)
-        if imported.personal:
+        if imported.personal and not workspace.profile.only_list:
             ids = {todo.id: todo.id for todo in self.new} | {row: todo.id for row, todo in self._same.items()}
             add_personal(draft, with_todo_ids(imported.personal, ids))
         self._warn(draft, used, only_viewed)
@@ -203,7 +203,8 @@ def _add_details(draft: Draft, wanted: TodoList, home: TodoList) -> None:
     """A list that the user has loses nothing, and is not put on hold."""
     for section in wanted.sections:
         ensure_section(home, section)
-    home.folder = home.folder or _folder_for(wanted, draft.workspace)
+    if not draft.workspace.profile.only_list:
+        home.folder = home.folder or _folder_for(wanted, draft.workspace)
     if (wanted.start or wanted.someday) and (wanted.start, wanted.someday) != (home.start, home.someday):
         draft.warn("import_start_left_out", list=home)
     if wanted.notes:
