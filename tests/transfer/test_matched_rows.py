@@ -81,3 +81,11 @@ def test_a_zip_that_was_imported_into_the_inbox_is_not_doubled(new_user, stack, 
     done = visitor.post("/account/import", data=fields, files={"file": ("a.zip", content)}, follow_redirects=True)
     assert "Imported 1 todo" in text_of(done)
     assert titles(user, list="Shop") == ["Eggs"]
+
+
+def test_a_trackers_table_that_was_imported_without_its_dates_and_parents_is_not_doubled(new_user, stack):
+    user, text = new_user(), "ID,Team,Title,Due Date,Parent issue\nT-1,Yard,Shed,2027-03-03,\nT-2,Yard,Base,,T-1\n"
+    user.call("add_todos", todos=[{"title": "Shed"}, {"title": "Base"}])
+    upgrade(stack, user)
+    add(user, "Roof")
+    assert added(user, text + "T-3,Yard,Roof,2027-03-04,\n") == ["Roof"]

@@ -55,6 +55,7 @@ class ParsedFile(Struct, tag=True):
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it
     personal: list[PersonalValue] = []  # of a Duebook export. Filters name their lists and members
     earlier_lists: dict[str, str] = {}  # by todo, the list that releases without row ids put it in, if that is another
+    earlier_by_title: set[str] = set()  # todos whose due or parent those releases may have read otherwise
 
 
 class ImportMatches(Struct):

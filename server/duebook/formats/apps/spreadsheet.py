@@ -85,13 +85,15 @@ def read(text: str, context: ImportContext) -> None:
     examples = next((cells for line, cells in top_rows(text, header.delimiter) if line > header.line), [])
     context.columns |= described(header.cells, header.fields, examples)
     is_own = "repeat_from" in table.header.known
-    is_trackers = "id" in header.known or not _TRACKER_HEADERS.isdisjoint(map(header_key, header.cells))
+    is_trackers = not _TRACKER_HEADERS.isdisjoint(map(header_key, header.cells))
     for row in table.rows():
-        if row.code("estimate").isdecimal() and not (is_trackers or row("minutes")):
+        if row.code("estimate").isdecimal() and not (is_trackers or "id" in header.known or row("minutes")):
             row.cells["minutes"] = row.cells.pop("estimate")
             context.warn("An estimate without a unit is read as minutes", row("title"))
         entry = context.add(entry_of(row, context))
+        due = entry.due
         midnights_as_days(entry, context)
+        entry.earlier_by_title = is_trackers or entry.due != due
         if entry.key and is_own and _OWN_ID.fullmatch(entry.key):
             entry.source_id = DUEBOOK_SOURCE + entry.key
         elif entry.key and _UUID.fullmatch(entry.key):

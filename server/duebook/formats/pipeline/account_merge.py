@@ -84,15 +84,18 @@ class Merge:
         sources += [(each, None) for each in stored.source_ids.get(todo.id, ())]
         ids = [(*source, bool(todo.trashed_at), bool(todo.completed_at)) for source in sources if source[0]]
         content = self._content_keys(todo, todo.list_id, todo.parent_id)
-        is_earlier = (todo.position or 0) < stored.row_ids_since
-        return [*ids, *content, *((_EARLIER, key) for key in content if is_earlier)]
+        if (todo.position or 0) >= stored.row_ids_since:
+            return [*ids, *content]
+        return [*ids, *content, *((_EARLIER, key) for key in content), _title_key(todo, todo.list_id)]
 
     def _wanted_content(self, todo: Todo, list_id: str, parent: Todo | None) -> list[Hashable]:
-        """In its own list, or else in the one where an earlier release would have put it."""
+        """In its own list, or else as an earlier release would have read it."""
         count = 2 if todo.id in self._imported.due_from_today else 1
         keys = self._content_keys(todo, list_id, parent.id if parent else None)[:count]
         if not parent and (earlier := self._earlier_lists.get(self._imported.earlier_lists.get(todo.id, ""))):
             keys += [(_EARLIER, key) for key in self._content_keys(todo, earlier.id, None)[:count]]
+        if todo.id in self._imported.earlier_by_title:
+            keys.append(_title_key(todo, list_id))
         return keys
 
     def _wanted_ids(self, todo: Todo, other_tick: bool) -> list[Hashable]:
@@ -193,6 +196,10 @@ class Merge:
                     draft.warn("import_into_shared", list=home)
                 else:
                     draft.warn_if_out_of_sight(home)
+
+
+def _title_key(todo: Todo, list_id: str) -> Hashable:
+    return _EARLIER, list_id, todo.title, bool(todo.completed_at), bool(todo.trashed_at)
 
 
 def _folder_for(wanted: TodoList, workspace: Workspace) -> str | None:

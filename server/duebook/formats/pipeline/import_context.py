@@ -50,6 +50,7 @@ class Entry(Struct, gc=False):
     title: str = ""
     list_name: str = ""
     earlier_list: str | None = None  # where releases without row ids put it, if that is elsewhere
+    earlier_by_title: bool = False  # they may have read its due or its parent otherwise
     section: str | None = None
     order: float | None = None  # its place in the list, where the file is not in that order
     source_id: str | None = None  # only an id that the app keeps from one export to the next

@@ -131,6 +131,8 @@ def build_todos(context: ImportContext, name: ImportFormat, into_list: str | Non
                 imported.todos.append(part)
         if entry.earlier_list and not into_list:
             imported.earlier_lists[todo.id] = truncate(one_line(entry.earlier_list), limits.NAME_CHARACTERS)
+        if entry.earlier_by_title:
+            imported.earlier_by_title.add(todo.id)
         if entry.due_from_today:
             imported.due_from_today.add(todo.id)
         if entry.next_untouched and todo.next_id:
