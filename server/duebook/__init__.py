@@ -1,3 +1,3 @@
 """Duebook: the todo list that lives inside ChatGPT, Claude and Cursor."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
