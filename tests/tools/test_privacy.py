@@ -2,7 +2,7 @@
 
 import pytest
 
-from duebook.domain.edits import links
+from duebook.domain.edits import blocking
 from tests.support.calls import (
     add,
     add_many,
@@ -203,8 +203,8 @@ def test_undoing_into_many_cycles_looks_at_the_links_only_a_few_times(user, monk
     ids = {todo["title"]: todo["id"] for todo in find(user)}
     cleared = user.call("update_todos", changes=[{"where": {"list": "Inbox"}, "clear": ["blocked_by"]}])
     user.call("update_todos", changes=[{"id": ids[f"a{n}"], "blocked_by": [ids[f"b{n}"]]} for n in pairs[1:]])
-    graphs, needs = [], links._needs
-    monkeypatch.setattr(links, "_needs", lambda *given: graphs.append(given) or needs(*given))
+    graphs, needs = [], blocking._needs
+    monkeypatch.setattr(blocking, "_needs", lambda *given: graphs.append(given) or needs(*given))
     undone = undo(user, cleared)
     assert [todo["title"] for todo in undone.tasks] == ["b0"] and "54 more like this" in undone.data["note"]
     assert len(graphs) <= 4

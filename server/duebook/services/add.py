@@ -13,8 +13,8 @@ from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded
 from duebook.domain import limits
 from duebook.domain.edits.adding import add_todo
+from duebook.domain.edits.blocking import set_blockers
 from duebook.domain.edits.draft import Draft, Extra
-from duebook.domain.edits.links import set_blockers
 from duebook.domain.edits.placing import is_next_after
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS

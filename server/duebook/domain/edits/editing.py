@@ -6,7 +6,7 @@ from datetime import date
 
 from duebook.domain import limits
 from duebook.domain.dates import add_days, resolve_day
-from duebook.domain.edits import lifecycle, links, people, placing, scheduling, sections
+from duebook.domain.edits import blocking, lifecycle, people, placing, scheduling, sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import successor_of
 from duebook.domain.edits.time_tracking import track_time
@@ -199,7 +199,7 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     if edit.skip_dates or edit.repeat:
         lifecycle.leave_skipped_date(draft, todo)
     if edit.blocked_by:
-        links.set_blockers(draft, todo, edit.blocked_by)
+        blocking.set_blockers(draft, todo, edit.blocked_by)
     if reopening:
         lifecycle.reopen_parents(draft, todo)
     if edit.add_tags or edit.remove_tags:

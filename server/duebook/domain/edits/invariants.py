@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from duebook.domain import limits
-from duebook.domain.edits import links
+from duebook.domain.edits import blocking
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.lifecycle import reopen_parents
 from duebook.domain.edits.moves import follow_moves
@@ -32,8 +32,8 @@ def enforce(draft: Draft) -> None:
 
     changed = draft.changed_todos()
     fit_sections(draft, changed)
-    links.drop_broken_links(draft, changed)
-    links.refuse_cycles(draft, changed)
+    blocking.drop_broken_links(draft, changed)
+    blocking.refuse_cycles(draft, changed)
     for todo in changed:
         _fit_to_list(draft, todo)
         if not todo.completed_at:

@@ -12,7 +12,7 @@ from typing import TypeVar
 from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
 
-from duebook.domain.edits import lifecycle, links, placing, sections
+from duebook.domain.edits import blocking, lifecycle, placing, sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import detach_if_stray
 from duebook.domain.edits.scheduling import pin_to_zone
@@ -356,5 +356,5 @@ def _misfits(draft: Draft, rearranged: list[Todo]) -> list[Todo]:
 
     if too_deep := list(filter(nests_too_deep, rearranged)):
         return too_deep
-    involved = {each.id for todo in links.in_cycles(draft, rearranged) for each in (todo, *draft.ancestors(todo))}
+    involved = {each.id for todo in blocking.in_cycles(draft, rearranged) for each in (todo, *draft.ancestors(todo))}
     return [todo for todo in rearranged if todo.id in involved]
