@@ -6,13 +6,12 @@ left, a todo that is out of reach) is left as it is and warned of, so that undo 
 
 from collections import defaultdict
 from collections.abc import Collection
-from itertools import count
 from typing import TypeVar
 
 from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
 
-from duebook.domain.edits import blocking, lifecycle, placing, sections
+from duebook.domain.edits import sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.invariants import detach_if_stray
 from duebook.domain.edits.scheduling import pin_to_zone
@@ -31,13 +30,12 @@ from duebook.domain.history.kinds import (
     kind_of,
 )
 from duebook.domain.history.record import UndoTarget, Values
+from duebook.domain.history.relations import drop_links_out_of_reach, mend_families
 from duebook.domain.messages import Message
 from duebook.domain.permissions import require_writer
 from duebook.domain.todo import Comment, Todo, TodoList
 
 StructT = TypeVar("StructT", bound=Struct)
-
-_MOST_ROUNDS = 3
 
 
 def revert(draft: Draft, target: UndoTarget, *, as_far_as_possible: bool = False) -> None:
@@ -172,8 +170,8 @@ class _Undo:
         self._bring_back_trash_copies(removed)
         reverted = {todo_id: draft.todos[todo_id] for todo_id in todo_ids if todo_id in draft.todos}
         for todo in reverted.values():
-            _drop_links_out_of_reach(draft, todo)
-        _mend_families(draft, reverted)
+            drop_links_out_of_reach(draft, todo)
+        mend_families(draft, reverted)
 
     def _remove_trash_copies(self, originals: dict[str, str]) -> None:
         """Those whose original is back, unless they have been restored and used."""
@@ -305,56 +303,3 @@ def _with_values(current: StructT, values: Values) -> StructT:
 
 def _agree(one: Struct, other: Struct, columns: Collection[str]) -> bool:
     return all(getattr(one, column) == getattr(other, column) for column in columns)
-
-
-def _drop_links_out_of_reach(draft: Draft, todo: Todo) -> None:
-    """A blocker that the caller cannot see may by now be in somebody else's list."""
-    _, standing = _stored_relations(draft, todo)
-    todo.blocked_by = tuple(each for each in todo.blocked_by if each in draft.todos or each in standing)
-
-
-def _mend_families(draft: Draft, reverted: dict[str, Todo]) -> None:
-    """Subtasks that came later follow their parent, and what would now make a cycle stays as it is."""
-    for round_number in count():
-        rearranged = [
-            todo for todo in reverted.values() if _stored_relations(draft, todo) != (todo.parent_id, todo.blocked_by)
-        ]
-        if not (misfits := _misfits(draft, rearranged)):
-            break
-        # Leaving some as they are can close other cycles. What is stored has none, so that ends a long chain of those.
-        for misfit in misfits if round_number < _MOST_ROUNDS else rearranged:
-            parent_id, misfit.blocked_by = _stored_relations(draft, misfit)
-            draft.set_parent(misfit, parent_id)
-            draft.warn("stays_to_avoid_cycle", todo=misfit)
-    for todo in reverted.values():
-        stored = draft.stored_todos.get(todo.id)
-        if not stored or todo.id not in draft.todos:
-            continue
-        for subtask in draft.subtasks(todo):
-            if subtask.id not in reverted and not subtask.trashed_at:
-                placing.move(draft, subtask, todo.list_id)
-                if todo.trashed_at and not stored.trashed_at:
-                    lifecycle.trash(draft, subtask)
-                elif todo.completed_at and not stored.completed_at:
-                    lifecycle.close(draft, subtask, todo.completed_at, cancelled=todo.cancelled)
-
-
-def _stored_relations(draft: Draft, todo: Todo) -> tuple[str | None, tuple[str, ...]]:
-    stored = draft.stored_todos.get(todo.id)
-    return (stored.parent_id, stored.blocked_by) if stored else (None, ())
-
-
-def _misfits(draft: Draft, rearranged: list[Todo]) -> list[Todo]:
-    """Those of them that would nest too deep, or else those that would lie in a cycle."""
-
-    def nests_too_deep(todo: Todo) -> bool:
-        try:
-            draft.check_nesting(todo)
-        except Refused:
-            return True
-        return False
-
-    if too_deep := list(filter(nests_too_deep, rearranged)):
-        return too_deep
-    involved = {each.id for todo in blocking.in_cycles(draft, rearranged) for each in (todo, *draft.ancestors(todo))}
-    return [todo for todo in rearranged if todo.id in involved]
