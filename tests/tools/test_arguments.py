@@ -116,3 +116,20 @@ def test_anothers_todo_is_not_found_like_one_that_does_not_exist(user, other):
 
     assert answers(theirs) == answers("abcdefghij")
     assert user.call("list_todos", ids=[theirs]).tasks == []
+
+
+@pytest.mark.parametrize("flag", ["overdue", "ready", "unassigned", "blocked", "mine"])
+def test_a_false_flag_is_never_dropped_silently(user, flag):
+    add(user, "Milk", due="yesterday")
+    where = {"list": "Inbox", flag: False}
+    assert f"where.{flag}" in user.refused("delete_todos", where=where)
+    assert f"where.{flag}" in user.refused("update_todos", changes=[{"where": where | {flag: "false"}, "due": "+1d"}])
+    assert f"where.{flag}" in user.refused("save_filter", name="A", where=where)
+    assert all("Not applied" in user.call(tool, **where).data["note"] for tool in ("list_todos", "show_todos"))
+
+
+def test_a_client_may_fill_in_every_flag(user):
+    add(user, "Milk")
+    where = {"list": "Inbox"} | dict.fromkeys(("overdue", "undated", "ready", "mine"), False)
+    assert "Not applied" not in user.call("list_todos", **where).text
+    assert user.call("delete_todos", where=where).data["total"] == 1

@@ -46,3 +46,43 @@ def test_filters_cannot_multiply_notes_without_bound(user, field):
     assert "10,000,000" in user.refused("update_todos", changes=[change])
     user.call("complete_todo", title="n500")
     assert user.call("update_todos", changes=[change], preview=True).data["total"] == 500
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_trashing_the_rest_spares_what_the_call_names_and_its_family(user, order):
+    add_many(
+        user, [{"title": "Bike", "subtasks": ["Pump"]}, {"title": "Trip", "subtasks": ["Pack"]}, {"title": "Junk"}]
+    )
+    changes = [
+        {"find": "bike", "list": "Errands"},
+        {"find": "pack", "priority": "high"},
+        {"where": {"list": "Inbox"}, "status": "trashed"},
+    ]
+    assert "left these alone" in user.call("update_todos", changes=changes[::order]).text
+    assert titles(user, status="trashed") == ["Junk"]
+
+
+@pytest.mark.parametrize(
+    ("where", "change", "stays"),
+    [
+        ({"list": "Inbox"}, {"list": "Errands"}, False),
+        ({"list": "Inbox"}, {"status": "completed"}, False),
+        ({"section": "One"}, {"section": "Two"}, False),
+        ({"tags": ["x"]}, {"remove_tags": ["x"]}, False),
+        ({"tags": ["x"]}, {"add_tags": ["y"]}, True),
+        ({"due_to": "+3d"}, {"due": "+4d"}, False),
+        ({"due_to": "+3d"}, {"due": "+3d"}, True),
+        ({"unassigned": True}, {"assignee": "me"}, False),
+    ],
+)
+def test_a_where_leaves_what_an_earlier_change_took_out_of_it(user, where, change, stays):
+    todo = add(user, "Bike", section="One", tags=["x"], due="today")
+    user.call("update_todos", changes=[{"where": {"query": "bike"}, **change}, {"where": where, "priority": "low"}])
+    assert ("priority" in get(user, todo)) == stays
+
+
+def test_shifting_moves_reminders_unless_a_named_change_sets_them(user):
+    add_many(user, [{"title": title, "due": "2027-01-10", "remind_at": ["2027-01-09T20:00"]} for title in "AB"])
+    changes = [{"find": "B", "remind_at": ["2027-01-08T07:00"]}, {"where": {"list": "Inbox"}, "shift_days": 2}]
+    user.call("update_todos", changes=changes)
+    assert [todo["remind_at"][0][:16] for todo in find(user)] == ["2027-01-11T20:00", "2027-01-08T07:00"]

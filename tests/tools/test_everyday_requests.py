@@ -93,3 +93,23 @@ def test_repeat_three_months_after_i_do_it_and_hide_it_until_it_is_near(chat, us
     clock.set("2027-01-20T12:00Z")
     following = complete(user, todo["id"])
     assert (following["due"], following["start"]) == ("2027-04-20", "2027-04-17")
+
+
+def test_what_is_blocked(user):
+    user.call("add_todos", todos=[{"title": "Sign off"}, {"title": "Deploy", "blocked_by": ["Sign off"]}])
+    assert [todo["title"] for todo in user.call("list_todos", blocked=True).tasks] == ["Deploy"]
+
+
+def test_half_an_hour_goes_to_what_is_known_to_fit(user):
+    far_off = {"title": "Invoice", "priority": "high", "due": "+30d"}
+    routine = {"title": "Stretch", "minutes": 5, "due": "tomorrow", "repeat": "FREQ=DAILY"}
+    short = [{"title": "Call", "minutes": 10}, {"title": "File", "minutes": 15}]
+    ids = [todo["id"] for todo in user.call("add_todos", todos=[far_off, routine, *short]).tasks]
+    assert user.call("get_agenda", minutes=30).data["plan"] == ids[2:]
+    assert user.call("get_agenda", minutes=60).data["plan"] == [*ids[2:], ids[0]]
+
+
+def test_adding_a_checklist_to_a_todo(user):
+    user.call("add_todo", title="Review")
+    user.call("update_todos", changes=[{"find": "review", "subtasks": ["Inbox", "Calendar"]}])
+    assert [todo["title"] for todo in user.call("list_todos", parent="Review").tasks] == ["Inbox", "Calendar"]

@@ -128,3 +128,8 @@ def test_a_copy_in_another_list_keeps_nothing_of_those_who_are_not_in_it(user, o
     assert not get(user, copy).keys() & {"assignee", "comments"}
     share(user, "Work", other)
     assert "Ben" not in get(user, copy).get("rotate", ())
+
+
+def test_a_rotation_that_a_move_shrinks_is_announced(home):
+    todo = add(home.ana, "Bins", rotate=["me", "Ben"], **WEEKLY)
+    assert "no longer take turns" in edit(home.ana, todo, list="Private").text

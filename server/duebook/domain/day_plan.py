@@ -23,18 +23,23 @@ class DayPlan(NamedTuple):
 def plan_day(workspace: Workspace, candidates: Iterable[Todo], known: Mapping[str, Todo], minutes: int) -> DayPlan:
     """The most pressing first. One that is too long for what is left is passed over for shorter ones."""
     today, zone = workspace.today, workspace.zone
+    near = today + timedelta(NEAR_DEADLINE_DAYS)
 
     def urgency(todo: Todo) -> tuple[int, int, date, int]:
         day, deadline = todo.due_day(zone) or date.max, todo.deadline or date.max
-        tiers = (deadline <= today, day <= today, deadline <= today + timedelta(NEAR_DEADLINE_DAYS), True)
+        tiers = (deadline <= today, day <= today, deadline <= near, True)
         tier = tiers.index(True)
-        return tier, _PRIORITY_ORDER[todo.priority] if tier == 1 else 0, min(day, deadline), todo.position or 0
+        if tier == 3 and not todo.minutes and near < min(day, deadline) < date.max:
+            tier = 4  # far off, and its length is only assumed
+        return tier, _PRIORITY_ORDER[todo.priority] if tier in (1, 3) else 0, min(day, deadline), todo.position or 0
 
     planned: dict[str, Todo] = {}
     covered: set[str] = set()  # the parents of what is planned, whose estimates hold the same work
     left, left_out = minutes, []
     for todo in sorted({todo.id: todo for todo in candidates}.values(), key=urgency):
         line = list(lineage(todo, known))
+        if urgency(todo)[0] > 1 and todo.repeat and todo.priority != "high" and not todo.deadline:
+            continue  # tomorrow's turn of a routine is not done ahead
         if todo.id in covered or any(each.id in planned for each in line) or not _is_free(workspace, todo, known):
             continue
         if (needed := todo.minutes or GUESSED_MINUTES) <= left:

@@ -46,6 +46,7 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     overdue: bool = False
     undated: bool = False
     ready: bool = False
+    blocked: bool = False
     claimed: bool = False
     max_minutes: int | None = None
     untouched_days: int | None = None
@@ -66,7 +67,6 @@ class Filter(Struct, frozen=True, omit_defaults=True, gc=False):
     only_deadline: bool = False  # `due_from` and `due_to` hold the deadline, and not the due
     repeating: bool = False
     with_archived: bool = False
-    blocked: bool = False
     writable: bool = False
     not_scheduled_ahead: bool = False
     claimed_by: str | None = None  # one of the caller's agents
@@ -134,6 +134,7 @@ class Edit(Fields, kw_only=True):
     append_notes: str | None = None
     add_subtasks: tuple[NewTodo, ...] = ()  # so that one Save in the app is one change
     shift_days: int | None = None
+    keeps_reminders: bool = False  # from `shift_days`, as a change that names the todo sets them
     shift_deadline: int | None = None
     series: bool = False
     snooze: DueSpec | None = None

@@ -230,14 +230,14 @@ class Record(Kind, Generic[Built]):
         sent = _unwrapped(value)
         if sent is None and self._optional:
             return None
-        given = self._given(sent, path)
+        given = self.given(sent, path)
         return None if self._optional and not given else self._build(**given)
 
     def parse(self, arguments: Mapping[str, Any]) -> Built:
         """A tool's own arguments."""
-        return self._build(**self._given(arguments, ""))
+        return self._build(**self.given(arguments, ""))
 
-    def _given(self, sent: object, path: str) -> dict[str, Any]:
+    def given(self, sent: object, path: str) -> dict[str, Any]:
         if not isinstance(sent, dict):
             raise _fault(path or "arguments", f"must be an object with these fields: {', '.join(self._listed)}.")
         prefix = path and f"{path}."

@@ -42,6 +42,7 @@ MOMENT = Parsed(parse_moment)
 MINUTES = Whole(limits.MINUTES)
 SPENT = Field(Whole(limits.MINUTES, -limits.MINUTES), "Logs minutes worked, today or `on` a day; negative corrects")
 _QUERY = Text(limits.TITLE_CHARACTERS, keeps_blank=True)  # white space must match nothing, not everything
+_EITHER = Flag(false_matters=True)
 _PRIORITY = Choice(get_args(Priority))
 
 CURSOR = Field(Text(20_000), "next_cursor of the last page")
@@ -102,6 +103,7 @@ _CONDITIONS: Described = {
     "no_deadline": (Flag(), "Has no deadline", "No deadline"),
     "someday": (Flag(), "On hold for someday", "Someday"),
     "ready": (Flag(), "Can be done now: started, not blocked or claimed, no open subtask", "Ready"),
+    "blocked": (Flag(), "Waits for an open todo", "Blocked"),
     "claimed": (Flag(), "Held by an agent", "Claimed"),
     "max_minutes": (MINUTES, "Estimated at most", "At most"),
     "untouched_days": (Whole(36_500), "Not added or changed for so long", "At least"),
@@ -139,9 +141,31 @@ def new_todo(describe: Callable[[Described], dict[str, Field]]) -> Record[NewTod
     return Record(describe(_NEW_TODO) | {"new_id": Field(Parsed(_new_id))}, with_plain_fields(NewTodo))
 
 
+def false_flags(sent: Mapping[str, Any]) -> list[str]:
+    """They set no condition, which may surprise their sender, unless it is a client that fills in every flag."""
+    if sent.keys() >= {"overdue", "undated", "ready", "mine"}:
+        return []
+    flags = (name for name, (kind, _, _) in _CONDITIONS.items() if isinstance(kind, Flag))
+    return [
+        name for name in flags if sent.get(name) not in ("", [], {}) and _EITHER.read(sent.get(name), name) is False
+    ]
+
+
+class Where(Record[Filter]):
+    """A filter that picks what to change, so it must not match more than was meant."""
+
+    def given(self, sent: Any, path: str) -> dict[str, Any]:
+        if (given := super().given(sent, path)) and (flags := false_flags(sent)):
+            raise Refused(
+                f"`{path}.{flags[0]}` is false, which sets no condition and does not mean the opposite. "
+                "Leave it out to take both kinds, or pick the others by their dates, assignee or ids."
+            )
+        return given
+
+
 # Two tools repeat these, so the conditions that seldom pick what to change go unlisted.
-_WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "max_minutes", "unassigned", "completed_by"})
+_WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "blocked", "max_minutes", "completed_by"})
 WHERE = Field(
-    Record(_WHERE_FIELDS | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
+    Where(_WHERE_FIELDS | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
     "Pick todos by any filter of list_todos",
 )

@@ -58,7 +58,7 @@ async def read_agenda(
         "later": PageRequest(Filter(status="open", dated_to=days - 1, starts_later=True), _HIDDEN_NAMED),
     }
     reviewed = _for_review(days) if review else {}
-    candidates = _for_day_plan() if minutes else {}
+    candidates = _for_day_plan(minutes) if minutes else {}
     wanted |= reviewed | candidates
     for request in wanted.values():
         request.filter = replace(request.filter, mine=mine)
@@ -92,10 +92,11 @@ def _for_review(days: int) -> dict[str, PageRequest]:
     return {name: PageRequest(each, _REVIEW_PAGE) for name, each in filters.items()}
 
 
-def _for_day_plan() -> dict[str, PageRequest]:
+def _for_day_plan(minutes: int) -> dict[str, PageRequest]:
     filters = {
         "due today": agenda_filter(1),
         "near deadline": Filter(status="open", deadline_to=NEAR_DEADLINE_DAYS, started=True),
         "important": Filter(priority="high", ready=True),
+        "short enough": Filter(max_minutes=minutes, ready=True),
     }
     return {name: PageRequest(each, limits.PAGE_ITEMS) for name, each in filters.items()}

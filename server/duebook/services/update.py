@@ -21,6 +21,7 @@ from duebook.domain.edits.invariants import check_notes_volume
 from duebook.domain.edits.people import as_personal
 from duebook.domain.edits.placing import in_manual_order
 from duebook.domain.edits.precedence import yielding_to
+from duebook.domain.edits.sparing import without_spared
 from duebook.domain.edits.time_tracking import timed_todo
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.permissions import require_writer
@@ -154,8 +155,9 @@ def _apply_all(
 
     for index, given in enumerate(edits):
         with about_item(batch, index, len(edits)):
-            todos = _in_turn(draft, matches[index], given) if given.where else _targets(draft, look_up, given)
-            if given.where and not todos:
+            picked = without_spared(draft, matches[index], given, named) if given.where else []
+            todos = _in_turn(draft, picked, given) if given.where else _targets(draft, look_up, given)
+            if given.where and not matches[index]:
                 draft.warn("one_where_matched_nothing" if len(edits) > 1 else "where_matched_nothing", index=index)
             if not todos:
                 continue

@@ -163,7 +163,7 @@ def check_edit(edit: Edit) -> None:
     if not (edit.id or edit.find or edit.where or edit.timer in ("stop", "discard")):
         raise Refused.of("target_required")
     if edit.where and edit.add_subtasks:
-        raise Refused.of("not_both", one="add_subtasks", other="where")
+        raise Refused.of("not_both", one="subtasks", other="where")
     if edit.due and edit.shift_days:
         raise Refused.of("not_both", one="due", other="shift_days")
     if edit.deadline is not None and edit.shift_deadline:
@@ -260,8 +260,10 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     drops_time = "time" in edit.clear
     if edit.series and todo.completed_at and not edit.where and (following := successor_of(draft, todo)):
         raise Refused.of("series_went_on", todo=todo, next=following)
-    if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
+    if edit.shift_days and (todo.due_on or todo.due_at or todo.start or todo.remind_at):
         scheduling.shift(todo, edit.shift_days, workspace.zone)
+        if not edit.keeps_reminders:
+            scheduling.shift_reminders(todo, edit.shift_days, workspace.zone)
     elif edit.shift_days and edit.where and not (edit.shift_deadline and todo.deadline):
         draft.warn("some_not_shifted")
     elif edit.shift_days and not (edit.shift_deadline and todo.deadline):

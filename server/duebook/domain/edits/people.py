@@ -101,6 +101,7 @@ def fit_people_to_list(draft: Draft, todo: Todo) -> None:
     if is_new_here and not set(todo.rotation) <= members.keys():
         todo.rotation = tuple(user_id for user_id in todo.rotation if user_id in members)
         todo.turn = todo.rotation.index(todo.assignee_id) if todo.assignee_id in todo.rotation else 0
+        draft.warn("rotation_shrank", todo=todo, list=workspace.lists[todo.list_id])
     if not set(todo.notify) <= members.keys():
         todo.notify = tuple(user_id for user_id in todo.notify if user_id in members)
         if is_new_here:

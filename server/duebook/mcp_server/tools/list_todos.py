@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
 from duebook.domain.requests import Filter, Sort
 from duebook.domain.workspace import Workspace
-from duebook.mcp_server.arguments import Field, Record, Whole
+from duebook.mcp_server.arguments import Built, Field, Record, Whole
 from duebook.mcp_server.budget import how_many_fit
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.cursors import resume, resume_comments
@@ -15,7 +16,7 @@ from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.later_dates import REPEATS, later_dates
 from duebook.mcp_server.outputs import STRING, WHOLE_TASK, array, read_output
 from duebook.mcp_server.replies import REPEATS_ROOM, Json, page_reply
-from duebook.mcp_server.shared_arguments import CURSOR, FILTER, SORT, in_full
+from duebook.mcp_server.shared_arguments import CURSOR, FILTER, SORT, false_flags, in_full
 from duebook.mcp_server.todo_lines import Presenter
 from duebook.services.find import find_todos
 from duebook.services.later_dates import dates_in_range
@@ -28,10 +29,18 @@ class Query(NamedTuple):
     sort: Sort | None
     limit: int
     cursor: str | None
+    not_applied: Sequence[str]
 
 
-def query(sort: Sort | None = None, limit: int = 50, cursor: str | None = None, **conditions: Any) -> Query:
-    return Query(Filter(**conditions), sort, limit, cursor)
+class QueryArguments(Record[Built]):
+    def given(self, sent: Any, path: str) -> dict[str, Any]:
+        return super().given(sent, path) | {"not_applied": false_flags(sent)}
+
+
+def query(
+    not_applied: Sequence[str], sort: Sort | None = None, limit: int = 50, cursor: str | None = None, **conditions: Any
+) -> Query:
+    return Query(Filter(**conditions), sort, limit, cursor, not_applied)
 
 
 async def answer(context: ToolContext, asked: Query, *, with_card: bool = False) -> Reply:
@@ -47,6 +56,8 @@ async def answer(context: ToolContext, asked: Query, *, with_card: bool = False)
     request = PageRequest(listed, asked.limit, after, sort, in_full or with_card or context.is_app, in_full)
     request.with_list_notes = bool(listed.list and not after)
     workspace, page, repeating, warnings = await find_todos(context.repository, request)
+    if asked.not_applied:
+        warnings.append(Message("false_not_applied", names=asked.not_applied))
     repeats = await _repeats(workspace, repeating, request.filter, warnings) if repeating else None
     return page_reply(context, workspace, page, request.filter, warnings, with_card=with_card, repeats=repeats)
 
@@ -65,7 +76,7 @@ TOOL = Tool(
     name="list_todos",
     title="Find todos",
     description="List or search todos. Conditions combine with AND. Open first, by due and priority.",
-    arguments=Record(in_full(FILTER) | PAGING, query),
+    arguments=QueryArguments(in_full(FILTER) | PAGING, query),
     output=read_output({"tasks": array(WHOLE_TASK)}, list_notes=STRING, repeats=REPEATS),
     effect="reads",
     running="Finding todos",

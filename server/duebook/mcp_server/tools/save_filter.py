@@ -8,11 +8,11 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import write_output
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import FILTER, NAME, in_brief
+from duebook.mcp_server.shared_arguments import FILTER, NAME, Where, in_brief
 from duebook.services.personal import save_filter
 
 
-class _Conditions(Record[Filter]):
+class _Conditions(Where):
     """Other tools spell the conditions out."""
 
     def schema(self) -> Schema:

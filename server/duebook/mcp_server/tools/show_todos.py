@@ -5,12 +5,12 @@ from msgspec import structs, to_builtins
 from duebook.domain.names import key_meant
 from duebook.domain.requests import ById, ListRef
 from duebook.domain.text import fold_name
-from duebook.mcp_server.arguments import Choice, Field, Record
+from duebook.mcp_server.arguments import Choice, Field
 from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import read_output
 from duebook.mcp_server.shared_arguments import FILTER, in_brief
-from duebook.mcp_server.tools.list_todos import PAGING, Query, answer, query
+from duebook.mcp_server.tools.list_todos import PAGING, Query, QueryArguments, answer, query
 from duebook.mcp_server.widget import WIDGET_URI
 
 _VIEWS: dict[str, dict[str, Any]] = {
@@ -66,7 +66,7 @@ TOOL = Tool(
     name="show_todos",
     title="Show todos",
     description="Show todos as an interactive card. Use when the user asks to see or open their todos or a list.",
-    arguments=Record(
+    arguments=QueryArguments(
         {
             "view": Field(Choice(tuple(_VIEWS)), "Default all. today includes overdue"),
             **in_brief(FILTER, only=("list", "query", "ids", "tags", "mine", "filter")),

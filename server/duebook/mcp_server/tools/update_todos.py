@@ -5,7 +5,7 @@ from msgspec import Meta, Struct
 
 from duebook.domain import limits
 from duebook.domain.edits.editing import CLEARABLE
-from duebook.domain.requests import Edit, NewStatus, TimerAction
+from duebook.domain.requests import Edit, NewStatus, NewTodo, TimerAction
 from duebook.mcp_server.app_data import refuse_if_changed
 from duebook.mcp_server.arguments import Choice, Field, Flag, Many, Record, Typed, Whole
 from duebook.mcp_server.context import ToolContext
@@ -34,6 +34,10 @@ _CENTURY = 36_500
 _SET = {name: field for name, field in in_brief(TODO).items() if name != "tags"}
 
 
+def _edit(subtasks: tuple[str, ...] = (), add_subtasks: tuple[NewTodo, ...] = (), **given: Any) -> Edit:
+    return Edit(add_subtasks=(*add_subtasks, *(NewTodo(title=title) for title in subtasks)), **given)
+
+
 _CHANGE = Record(
     {
         "id": Field(TODO_NAME, "The todo to change; or give find or where"),
@@ -50,9 +54,10 @@ _CHANGE = Record(
         "blocked_by": Field(_SET["blocked_by"].kind, "Replaces the todos it waits for"),
         "add_tags": Field(TAGS, "Tags to add"),
         "remove_tags": Field(TAGS, "Tags to remove"),
+        "subtasks": Field(Many(TITLE, limits.BATCH_ITEMS), "Titles of subtasks to add"),
         "append_notes": Field(NOTES, "Adds a line"),
         "comment": COMMENT,
-        "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due and start by days, + or -"),
+        "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due, start and remind_at by days, + or -"),
         "shift_deadline": Field(Whole(_CENTURY, -_CENTURY), "Move the deadline by days"),
         "status": Field(
             Choice(get_args(NewStatus)),
@@ -68,7 +73,7 @@ _CHANGE = Record(
         "through": Field(Typed(Annotated[datetime, Meta(tz=True)])),
         "was": Field(Typed(dict[str, Any])),
     },
-    with_plain_fields(Edit),
+    with_plain_fields(_edit),
 )
 
 
