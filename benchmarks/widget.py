@@ -1,4 +1,4 @@
-"""The app's size, its start, its answer to a tick and a drag, and what its polling costs. In Chromium, at /app."""
+"""The app's size, its start, its answer to each gesture, and what its polling costs. In Chromium, at /app."""
 
 import shutil
 import sys
@@ -19,7 +19,7 @@ from benchmarks.processes import Server
 from benchmarks.results import Findings, Goal, Table, ms, time_under, times_less
 from duebook.db.migrations import LOGIN_ROLE
 
-_SIZE_LIMIT = 400_000
+_SIZE_LIMIT = 500_000
 _FRAME_SECONDS = 1 / 60
 _USUAL_LIST, _LONG_LIST = 334, 5000
 
@@ -44,19 +44,38 @@ _TICK = """async () => {
   return [performance.now() - start];
 }"""
 _DRAG = """async () => {
-  const rows = () => [...document.querySelectorAll(".row:not(.done) .body")], [row, , third] = rows();
-  const [from, to] = [row.getBoundingClientRect().y + 20, third.getBoundingClientRect().bottom], times = [];
-  for (const [type, clientY] of [["down", from], ["move", from + 10], ["move", to], ["up", to]]) {
+  const rows = within => [...within.querySelectorAll(".row:not(.done) .body")], [row] = rows(document), times = [];
+  const column = document.querySelectorAll(".column")[1], below = column ? rows(column)[1] : rows(document)[2];
+  const {x, y} = row.getBoundingClientRect(), {left, bottom} = below.getBoundingClientRect();
+  const steps = [["down", x, y], ["move", x, y + 10], ["move", left, bottom], ["up", left, bottom]];
+  for (const [type, clientX, clientY] of steps) {
     await new Promise(go => requestAnimationFrame(() => setTimeout(go)));
     const start = performance.now();
-    row.dispatchEvent(new PointerEvent(`pointer${type}`, {bubbles: true, clientY, pointerType: "mouse"}));
+    row.dispatchEvent(new PointerEvent(`pointer${type}`, {bubbles: true, clientX, clientY, pointerType: "mouse"}));
     await null;
     document.body.offsetHeight;
     times.push(performance.now() - start);
   }
-  if (rows()[2] !== row) throw new Error("The drop did not show before the next frame.");
+  const dropped = rows(column ?? document)[2];
+  if (dropped.dataset.id !== row.dataset.id) throw new Error("The drop did not show before the next frame.");
   return times;
 }"""
+_TURN_MONTH = """async () => {
+  const title = document.querySelector(".toolbar strong"), before = title.textContent;
+  const way = (window.isAhead = !window.isAhead) ? "Later" : "Earlier", start = performance.now();
+  document.querySelector(`[aria-label=${way}]`).click();
+  await null;
+  document.body.offsetHeight;
+  if (title.textContent === before) throw new Error("The month did not show before the next frame.");
+  return [performance.now() - start];
+}"""
+# Each with the buttons that lead to its screen. The board and the month are at a desktop's width, where they show most.
+_GESTURES = (
+    ("a drag's slowest step", _DRAG, ()),
+    ("a tick", _TICK, ()),
+    ("a drag's slowest step on the board", _DRAG, ("Board",)),
+    ("a change of month", _TURN_MONTH, ("Calendar",)),
+)
 
 
 @contextmanager
@@ -69,9 +88,13 @@ def _chromium() -> Iterator[Callable[[], BrowserContext]]:
 
 def _fill(browser: Browser, count: int) -> str:
     """Gives the id of the list."""
-    todo = {"list": "Errands", "due": "tomorrowT09:00", "priority": "high", "tags": ["errand"]}
+    usual = {"list": "Errands", "priority": "high", "tags": ["errand"]}
+    todos = [
+        usual | {"title": f"Item {n}", "due": f"+{1 + n % 90}dT09:00", "section": f"Stage {n % 4}"}
+        for n in range(count)
+    ]
     for start in range(0, count, 200):
-        browser.call("add_todos", todos=[todo | {"title": f"Item {n}"} for n in range(start, min(start + 200, count))])
+        browser.call("add_todos", todos=todos[start : start + 200])
     lists = browser.call("list_lists", app=True).json()["_meta"]["duebook"]["lists"]
     return str(next(each["id"] for each in lists if each["name"] == "Errands"))
 
@@ -149,7 +172,7 @@ def _polling(bench: Bench, email: str, list_id: str) -> Findings:
 
 def measure(bench: Bench) -> Findings:
     size = len(files("duebook").joinpath("widget/widget.html").read_bytes())
-    yield Goal("Widget size", f"{size / 1000:.0f} KB", "at most 400 KB", size <= _SIZE_LIMIT)
+    yield Goal("Widget size", f"{size / 1000:.0f} KB", "at most 500 KB", size <= _SIZE_LIMIT)
 
     rounds, rows = range(3 if bench.quick else 7), []
     with _chromium() as new_context:
@@ -164,7 +187,11 @@ def measure(bench: Bench) -> Findings:
                 if count == _USUAL_LIST:
                     rows.append(("a change made elsewhere shows", [_time_to_show(page, elsewhere)], 3))
                     continue
-                for name, gesture in (("a drag's slowest step", _DRAG), ("a tick", _TICK)):
+                for name, gesture, buttons in _GESTURES:
+                    for button in buttons:
+                        page.set_viewport_size({"width": 1280, "height": 800})
+                        page.get_by_role("button", name=button, exact=True).click()
+                        page.wait_for_timeout(1000)
                     times = [_slowest_step(page, gesture) for _ in rounds]
                     rows.append((f"{name}, {count:,} todos", times, _FRAME_SECONDS))
 

@@ -119,7 +119,7 @@ def test_loading_and_then_a_refused_request(chat):
     card = chat()
     expect(card.ui.get_by_role("progressbar", name="Loading")).to_be_visible()
     card.show(list="Nowhere")
-    expect(card.ui.locator(".empty")).to_contain_text("That list has been deleted")
+    expect(card.ui.locator(".empty")).to_contain_text("There is no list")
     expect(card.ui.get_by_label("Add a todo")).to_have_count(0)
 
 

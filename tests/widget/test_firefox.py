@@ -48,6 +48,10 @@ def test_the_main_path(firefox, stack, user, ben):
     # The server has an edit before the device knows so, and has stored the outcome.
     wait_until(lambda: not firefox.value(f"({READ_STORE})('actions')"))
 
+    firefox.click(".segments button", "Board")
+    wait_until(lambda: len(firefox.texts(".column .title")) == 4)
+    firefox.click(".segments button", "List")
+
     wait_until(
         lambda: firefox.value("caches.match('/app').then(page => !!page && !!navigator.serviceWorker.controller)")
     )

@@ -34,6 +34,8 @@ def test_the_main_path_and_signing_out(webkit, stack, user, tmp_path):
     wait_until(lambda: stored(user)["Cake"].get("notes") == "Lemon")
     webkit.click(".check input", "Cake")
     wait_until(lambda: stored(user, status="all")["Cake"]["completed"])
+    webkit.click(".entry", "Calendar")
+    wait_until(lambda: len(webkit.texts(".day")) == 35)
     wait_until(lambda: not webkit.value(f"({READ_STORE})('actions')"))
     wait_until(lambda: "Secret" in webkit.value(f"({READ_STORE})('snapshot')"))
     wait_until(lambda: webkit.value("caches.match('/app').then(page => !!page)"))

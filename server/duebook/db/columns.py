@@ -6,7 +6,7 @@ from duebook.domain.todo import Todo
 # db/saving.py derives these from a todo's text.
 _DERIVED = ("search", "tag_keys", "section_key")
 # Most todos have nothing else to show.
-_USUAL = ("id", "list_id", "title", "due_on", "due_at", "priority", "tags", "added_at", "position")
+_USUAL = ("id", "list_id", "title", "due_on", "due_at", "priority", "tags", "added_at", "added_by", "position")
 # A struct leaves out what is blank, yet these columns take no null.
 _BLANK_SQL = {repr(()): "'{}'", repr(False): "false", repr(0): "0"}
 

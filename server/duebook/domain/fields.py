@@ -78,8 +78,8 @@ COUNTED_COLUMNS = ("comment_count", "spent")
 GIVEN_COLUMNS = ("id", "position", *COUNTED_COLUMNS)
 # Only changing a todo needs these, so reading a page leaves them out.
 UNSHOWN_COLUMNS = (
-    *("due_shift", "start_shift", "next_id", "next_digest", "turn"),
-    *("added_by", "began_by", "source_id", "claimed_user", "lapsed_claim"),
+    *("due_shift", "start_shift", "next_digest", "turn"),
+    *("source_id", "claimed_user", "lapsed_claim"),
 )
 
 PLAIN_FIELDS = tuple(field for field in FIELDS if field.wording)

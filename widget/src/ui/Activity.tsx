@@ -17,6 +17,9 @@ import { NextPage } from "./TodoList";
 /** Stands for the names in a sentence, whose order differs by language. */
 const NAMES = "\0";
 
+/** The history files these under the Inbox, though they belong to no list. */
+const isPersonal = ({ verb }: HistoryEvent) => /_(timer|filter|day|settings)$/.test(verb);
+
 function Event({ event, list = "", list_id }: { event: HistoryEvent; list?: string; list_id?: string }) {
   const { verb, count, titles, fields = [], ids = [], values = [] } = event;
   const aboutList = verb.endsWith("_list");
@@ -58,7 +61,9 @@ function Change({ entry }: { entry: Entry }) {
   const events = parts.flatMap(({ did = [], ...part }) =>
     did.map((event, place) => <Event key={`${part.list_id} ${place}`} event={event} {...part} />),
   );
-  const lists = parts.flatMap(({ list, list_id }) => listLabel(listOf(list_id)) || list || []);
+  const lists = parts.flatMap(({ list, list_id, did }) =>
+    did?.every(isPersonal) ? [] : listLabel(listOf(list_id)) || list || [],
+  );
   const who = assistant ? t.viaAssistant(assistant) : own ? t.you : by;
   const about = [who, timeInWords(when), t.joined([...new Set(lists)]), is_undo && t.undid].filter(Boolean);
   const underWay = state.actions.some((action) => action.input.change === change && action.status !== "refused");

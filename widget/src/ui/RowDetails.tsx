@@ -71,7 +71,7 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
       {parent && fact("up", t.field.parent, parent)}
       {isOpen(todo) && isBlocked(todo, todos) && fact("blocked", undefined, t.blocked, "marked")}
       {claim && fact("assistant", undefined, t.claimedBy(claim), "soon")}
-      {dates(todo, knownDay)}
+      {dates(view.someday ? { ...todo, start: undefined } : todo, knownDay)}
       {!!subtasks_total && fact("subtasks", t.subtasks, `${subtasks_done}/${subtasks_total}`)}
       {repeat && fact("repeat", t.field.repeat, repeatInWords(repeat))}
       {todo.missed && isOpen(todo) && <span class="late">{t.missed(todo.missed)}</span>}

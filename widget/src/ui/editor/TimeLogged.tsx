@@ -38,6 +38,11 @@ export function TimeLogged({ todo }: { todo: Todo }) {
   const { id, spent = 0 } = todo;
   const started = state.timer?.todo_id === id && state.timer.started_at;
   const amount = Math.round(+minutes);
+  /** Minutes that are typed count in place of the timer's, which may have been left running. */
+  function stop() {
+    setTimer(id, "stop", amount || undefined);
+    setMinutes("");
+  }
   function log() {
     if (!amount || !day) return;
     logTime(todo, amount, day);
@@ -51,7 +56,7 @@ export function TimeLogged({ todo }: { todo: Todo }) {
       {started ? (
         <Field label={t.labelled(t.timer, elapsed(started))}>
           <Button kind="plain" label={t.discard} onClick={() => setTimer(id, "discard")} />
-          <Button label={t.stopTimer} onClick={() => setTimer(id, "stop")} />
+          <Button label={t.stopTimer} onClick={stop} />
         </Field>
       ) : (
         isOpen(todo) && (
