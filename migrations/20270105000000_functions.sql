@@ -2979,11 +2979,11 @@ begin
       floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
       nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,
       repeat, nullif(repeat_from_completion, false), series, if_missed,
-      nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), parent_id,
-      section, rank, nullif(blocked_by, '{}'), assignee_id,
-      nullif(rotation, '{}'), claimed_by, claimed_until, completed_at,
-      completed_by, nullif(cancelled, false), trashed_at, nullif(comment_count, 0),
-      spent) = 0 then to_json(usual) else to_json(t) end),
+      nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), next_id,
+      parent_id, section, rank, nullif(blocked_by, '{}'),
+      assignee_id, nullif(rotation, '{}'), claimed_by, claimed_until,
+      began_by, completed_at, completed_by, nullif(cancelled, false),
+      trashed_at, nullif(comment_count, 0), spent) = 0 then to_json(usual) else to_json(t) end),
     array_agg(t.parent_id) filter (where t.parent_id is not null),
     array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
   into todos, parent_ids, commented_ids, has_blockers
@@ -2994,14 +2994,15 @@ begin
       remind, remind_at, remind_at_floating_for, remind_at_exact,
       notify, notify_everyone, snoozes, repeat,
       repeat_from_completion, series, if_missed, skip_dates,
-      excused, streak, parent_id, section,
-      position, rank, blocked_by, assignee_id,
-      rotation, claimed_by, claimed_until, added_at,
-      completed_at, completed_by, cancelled, trashed_at,
-      comment_count, spent, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
+      excused, streak, next_id, parent_id,
+      section, position, rank, blocked_by,
+      assignee_id, rotation, claimed_by, claimed_until,
+      added_by, began_by, added_at, completed_at,
+      completed_by, cancelled, trashed_at, comment_count,
+      spent, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
     lateral (select id, list_id, title, due_on,
       due_at, priority, tags, added_at,
-      position, notes) usual;
+      added_by, position, notes) usual;
 
   if has_blockers or parent_ids is not null then
     parent_ids := duebook.with_parents(parent_ids);
