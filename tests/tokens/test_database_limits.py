@@ -17,6 +17,7 @@ THROUGH_MY_LIST_IDS = {
     "complete_trash_copies",
     "save_subscription",
     "rename_section_in_filters",
+    "add_resource_tombstone",
 }
 TELLING_NOTHING_OF_A_LIST = {"is_reverted_anywhere", "check_quota", "watch_lists", "record_events"}
 

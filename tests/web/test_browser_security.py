@@ -29,7 +29,7 @@ PAGES = [
 ]
 FORMS = [
     *("/sign-in", "/sign-up", "/sign-in/link", "/sign-in/provider", "/forgot-password", "/new-password"),
-    *("/first-password", "/check-email", "/account/calendar", "/account/calendar/off"),
+    *("/first-password", "/check-email", "/account/calendar", "/account/calendar/off", "/account/caldav"),
     *("/account/role", "/account/cancel-invitation", "/account/tokens", "/account/tokens/revoke"),
     *("/auth/confirm?token_hash=x&type=email", "/oauth/consent?authorization_id=x", "/join/unknown"),
     *(f"/account/{name}" for name in ("profile", "disconnect", "invite", "leave", "remove", "sign-out", "delete")),

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from duebook.db.assistants import Connections
+from duebook.db.caldav import CalDav
 from duebook.db.devices import Devices
 from duebook.db.drafts import Drafts
 from duebook.db.history import History
@@ -40,6 +41,7 @@ class Repository:
         self.viewer_reminders = ViewerReminders(runner)
         self.devices = Devices(runner)
         self.subscriptions = Subscriptions(runner)
+        self.caldav = CalDav(runner)
 
     def using(self, request_context: RequestContext) -> Repository:
         return Repository(self._runner.using(request_context))

@@ -1,0 +1,1 @@
+"""Two-way CalDAV for todos (RFC 4791 and RFC 6578): each list is a calendar, and each todo a resource."""
