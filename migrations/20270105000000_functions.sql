@@ -448,6 +448,356 @@ begin
 end
 $$;
 
+-- schema/caldav/add_resource_tombstone.sql
+-- For a resource that is about to get another name in the same list.
+create or replace function duebook.add_resource_tombstone(renamed_id text) returns void
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into duebook.tombstones (list_id, todo_id, resource_name)
+  select list_id, id, name from duebook.caldav_todos where id = renamed_id and list_id in (select duebook.my_list_ids('editor'));
+end $$;
+
+grant execute on function duebook.add_resource_tombstone to authenticated;
+
+-- schema/caldav/clear_resources.sql
+-- Hides those of these todos that are closed from CalDAV clients, and has clients read the others again.
+create or replace function duebook.clear_resources(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  ids text[] := array(select jsonb_array_elements_text(request));
+begin
+  insert into duebook.caldav_resources
+  select id, id, id || '.ics', null, completed_at from duebook.todos where id = any (ids) and completed_at is not null
+  on conflict (todo_id) do update set cleared_completion = excluded.cleared_completion;
+  update duebook.todos set revision = revision where id = any (ids);
+  return 'null';
+end $$;
+
+grant execute on function duebook.clear_resources to authenticated;
+
+-- schema/caldav/count_caldav_extras.sql
+-- Extras count against their user's storage, wherever their todo goes, as comments do.
+create or replace function duebook.count_caldav_extras() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  if tg_op <> 'INSERT' then
+    update duebook.usage set bytes = bytes - 250 - octet_length(old.items::text) where (user_id, list_id) = (old.user_id, '');
+  end if;
+  if tg_op <> 'DELETE' then
+    insert into duebook.usage as u values (new.user_id, '', 0, 250 + octet_length(new.items::text))
+    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+  end if;
+  return null;
+end $$;
+
+-- schema/caldav/lock_resources.sql
+-- All the resources that a write may concern, read under their lists' locks: those of its name, UID and parent, the
+-- subtasks that wait for it, and the occurrences that it may be a completed copy of.
+create or replace function duebook.lock_resources(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  own_uid text := request ->> 'uid';
+  own_names text[] := array[request ->> 'name'];
+  copied_title text := request ->> 'copied_title';
+  lists text[];
+  ids text[];
+begin
+  lists := array(
+    select list union select list_id from duebook.resources_called('{}', own_uid)
+    where list_id in (select duebook.my_list_ids('editor')) order by 1);
+  perform duebook.lock_lists(jsonb_build_object('list_ids', lists));
+  ids := array(select id from duebook.resources_called(own_names, own_uid) where list_id = any (lists));
+  if own_uid is not null then
+    ids := ids || array(select todo_id from duebook.caldav_resources where awaited_parent = own_uid);
+  end if;
+  if request ->> 'parent_uid' is not null then
+    ids := ids || array(select id from duebook.resources_called('{}', request ->> 'parent_uid'));
+  end if;
+  if copied_title is not null then
+    ids := ids || array(
+      select id from duebook.todos where title = copied_title and open_until = 'infinity' and repeat is not null
+      union all
+      select id from duebook.todos
+      where list_id = list and open_until < 'infinity' and title || '' = copied_title and next_id is not null
+        and open_until > current_setting('duebook.now')::timestamptz - interval '30 days');
+  end if;
+  ids := array(select id from (select id, list_id from duebook.todos where id = any (ids) offset 0) t where list_id = any (lists));
+  return duebook.resources_json(ids, true);
+end $$;
+
+grant execute on function duebook.lock_resources to authenticated;
+
+-- schema/caldav/name_resource.sql
+create or replace function duebook.name_resource(id text, new_uid text, new_name text) returns void
+language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.caldav_resources values (id, new_uid, new_name)
+  on conflict (todo_id) do update set uid = new_uid, name = new_name;
+end $$;
+
+grant execute on function duebook.name_resource to authenticated;
+
+-- schema/caldav/pass_resource_on.sql
+-- To a CalDAV client a series is one resource. So the next occurrence takes over its UID and name, whoever completed
+-- it, and the closed one gets the next one's. Taking the completion back swaps them again.
+create or replace function duebook.pass_resource_on() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  latest text := new.next_id;
+begin
+  if not (exists (select from duebook.caldav_resources where todo_id = new.id)
+    or exists (select from duebook.caldav_versions where todo_id = new.id))
+  then
+    return null;  -- no client knows it
+  end if;
+  if old.next_id is not null then
+    perform duebook.swap_resources(uid, todo_id) from duebook.caldav_resources
+    where todo_id = any (duebook.with_subtasks(array[new.id]))
+      and (select position from duebook.todos where id = uid) > (select position from duebook.todos where id = todo_id);
+  end if;
+  if latest is not null then
+    for step in 1..1000 loop  -- one change may complete several occurrences
+      exit when not exists (select from duebook.todos where id = latest and next_id is not null);
+      latest := (select next_id from duebook.todos where id = latest);
+    end loop;
+    perform duebook.swap_resource_trees(new.id, latest);
+  end if;
+  update duebook.todos set revision = revision
+  where id = any (duebook.with_subtasks(array[new.id, old.next_id, latest])) and list_id = new.list_id;
+  return null;
+end $$;
+
+-- schema/caldav/read_calendar_settings.sql
+create or replace function duebook.read_calendar_settings(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+begin
+  return (select coalesce(json_object_agg(list_id, c), '{}') from duebook.caldav_calendars c);
+end $$;
+
+grant execute on function duebook.read_calendar_settings to authenticated;
+
+-- schema/caldav/read_resources.sql
+-- A list's resources: those with these `names`, those changed `since` a revision, or all. Of more than `most`, the open
+-- and the latest closed. With `since`, also the names that have gone.
+create or replace function duebook.read_resources(request jsonb) returns json language plpgsql stable set search_path = '' as $$
+declare
+  list text := request ->> 'list_id';
+  since bigint := request ->> 'since';
+  ids text[];
+  gone text[] := '{}';
+begin
+  if request ->> 'names' is not null then
+    ids := array(
+      select id from duebook.resources_called(array(select jsonb_array_elements_text(request -> 'names')), null) where list_id = list);
+  elsif since is null then
+    ids := array(
+      select id from duebook.todos where list_id = list and open_until > '-infinity'
+      order by open_until desc limit (request -> 'most')::integer);
+  else
+    ids := array(select id from duebook.todos where list_id = list and revision > since limit (request -> 'most')::integer + 1);
+    -- A member hears of nothing that left before they joined.
+    if cardinality(ids) > (request -> 'most')::integer or since < (duebook.my_joining_positions() -> list)::bigint
+      or since < (select forgotten_revision from duebook.lists where id = list)
+    then
+      return '{"is_too_old": true}';
+    end if;
+    gone := array(
+      select coalesce(resource_name, todo_id || '.ics') from duebook.tombstones where list_id = list and revision > since
+      union select name from duebook.caldav_todos where id = any (ids) and is_gone);
+    gone := array(select unnest(gone) except select name from duebook.resources_called(gone, null) where list_id = list and not is_gone);
+  end if;
+  if (select sum(bytes) from duebook.todos where id = any (ids)) > (request -> 'most_bytes')::bigint then
+    return '{"is_too_large": true}';
+  end if;
+  return json_build_object('resources', duebook.resources_json(ids, false), 'gone', gone);
+end $$;
+
+grant execute on function duebook.read_resources to authenticated;
+
+-- schema/caldav/release_resource_name.sql
+-- A todo that leaves a list leaves its name in a tombstone. If its new list has that name or UID, it takes others.
+create or replace function duebook.release_resource_name() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  own duebook.caldav_resources;
+begin
+  select * into own from duebook.caldav_resources where todo_id = old.id;
+  if found then  -- the list itself may be what is being deleted
+    insert into duebook.tombstones (list_id, todo_id, resource_name) select id, old.id, own.name from duebook.lists where id = old.list_id;
+  end if;
+  if tg_op = 'DELETE' then
+    return old;
+  end if;
+  if exists (
+    select from duebook.resources_called(array[coalesce(own.name, old.id || '.ics')], coalesce(own.uid, old.id))
+    where list_id = new.list_id)
+  then
+    perform duebook.name_resource(old.id, fresh, fresh || '.ics') from cast(gen_random_uuid() as text) fresh;
+  end if;
+  return new;
+end $$;
+
+-- schema/caldav/resources_called.sql
+-- The todos, of any list, that have one of these names or this UID.
+create or replace function duebook.resources_called(names text[], wanted_uid text)
+returns table (id text, list_id text, name text, is_gone boolean) language plpgsql stable rows 2 set search_path = '' as $$
+#variable_conflict use_column
+declare
+  ids text[] := array(
+    select todo_id from duebook.caldav_resources where name = any (names)
+    union all select todo_id from duebook.caldav_resources where uid = wanted_uid
+    union all select left(name, -4) from unnest(names) name) || wanted_uid;
+begin
+  return query select t.id, t.list_id, t.name, t.is_gone from (select * from duebook.caldav_todos where id = any (ids) offset 0) t
+  where t.name in (select unnest(names)) or t.uid = wanted_uid;
+end $$;
+
+grant execute on function duebook.resources_called to authenticated;
+
+-- schema/caldav/resources_json.sql
+-- These todos as db/caldav.py's `Resource`.
+create or replace function duebook.resources_json(ids text[], with_versions boolean) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  oldest_trash timestamptz := current_setting('duebook.now')::timestamptz - interval '30 days';
+begin
+  return (
+    select coalesce(json_agg(json_strip_nulls(json_build_object(
+      'todo', t, 'uid', r.uid, 'name', r.name, 'is_gone', r.is_gone,
+      'parent_uid', coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id, r.awaited_parent),
+      'extras', (select items from duebook.caldav_extras where todo_id = t.id),
+      'version', case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end
+    )) order by t.position), '[]')
+    from (select id, list_id, title, tags,
+      priority, minutes, due_on, due_at,
+      deadline, start, someday, due_shift,
+      start_shift, floating_for, remind, remind_at,
+      remind_at_floating_for, remind_at_exact, notify, notify_everyone,
+      snoozes, repeat, repeat_from_completion, series,
+      if_missed, skip_dates, excused, streak,
+      next_id, next_digest, parent_id, section,
+      position, rank, blocked_by, assignee_id,
+      rotation, turn, claimed_by, claimed_user,
+      claimed_until, lapsed_claim, added_by, began_by,
+      added_at, source_id, completed_at, completed_by,
+      cancelled, trashed_at, comment_count, spent, notes from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
+      lateral (select * from duebook.caldav_todos where id = t.id offset 0) r);
+end $$;
+
+grant execute on function duebook.resources_json to authenticated;
+
+-- schema/caldav/save_calendar_settings.sql
+-- A name that an archived or deleted list had passes to this one.
+create or replace function duebook.save_calendar_settings(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  update duebook.caldav_calendars set name = null where name = request -> 'settings' ->> 'name' and list_id <> request ->> 'list_id';
+  insert into duebook.caldav_calendars
+  values (duebook.me(), request ->> 'list_id', request -> 'settings' ->> 'name', request -> 'settings' -> 'properties')
+  on conflict (user_id, list_id) do update set name = excluded.name, properties = excluded.properties;
+  return 'null';
+end $$;
+
+grant execute on function duebook.save_calendar_settings to authenticated;
+
+-- schema/caldav/save_resource.sql
+-- What a client's write says besides the todo's own fields. db/caldav.py's `SavedResource` explains the request.
+create or replace function duebook.save_resource(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  own record;
+  new_uid text := request ->> 'uid';
+  new_name text := request ->> 'name';
+  touched text[] := '{}';
+begin
+  select * into own from duebook.caldav_todos where id = request ->> 'todo_id';
+  if not found then
+    return 'null';  -- a todo in the trash may be hidden from the caller
+  end if;
+  if (own.uid, own.name) <> (new_uid, new_name) then
+    -- Only what is gone can still have that name.
+    perform duebook.name_resource(id, fresh, fresh || '.ics')
+    from (select id, gen_random_uuid()::text as fresh from duebook.resources_called(array[new_name], null)
+      where list_id = own.list_id and id <> own.id offset 0) namesakes;
+    if not (request -> 'is_new')::boolean then
+      perform duebook.add_resource_tombstone(own.id);
+      touched := duebook.with_subtasks(array[own.id]);
+    end if;
+  end if;
+  insert into duebook.caldav_resources values (own.id, new_uid, new_name, request ->> 'awaited_parent')
+  on conflict (todo_id) do update
+  set uid = new_uid, name = new_name, awaited_parent = excluded.awaited_parent, cleared_completion = null;
+  update duebook.caldav_resources set awaited_parent = null
+  where awaited_parent = new_uid and (select parent_id from duebook.todos where id = todo_id) = own.id;
+
+  if request -> 'extras' = '{}' then
+    delete from duebook.caldav_extras where todo_id = own.id;
+  else
+    insert into duebook.caldav_extras values (own.id, duebook.me(), request -> 'extras')
+    on conflict (todo_id, user_id) do update set items = excluded.items;
+  end if;
+  if request ->> 'most_bytes' is not null then
+    perform duebook.check_quota(jsonb_build_object('bytes', request -> 'most_bytes'));
+  end if;
+  -- The client gets no ETag, and must hear of the todo at its next sync even if no field has changed.
+  if not (request -> 'is_new')::boolean then
+    update duebook.todos set revision = revision where id = any (touched || own.id);
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.save_resource to authenticated;
+
+-- schema/caldav/save_versions.sql
+-- Notes, by todo id, the versions that the caller's token has just read or written.
+create or replace function duebook.save_versions(request jsonb) returns json language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.caldav_versions as v
+  select key, current_setting('duebook.credential')::uuid, value ->> 'stamp', value ->> 'written_over', (value -> 'deleted')::boolean
+  from jsonb_each(request)
+  where (select list_id from duebook.todos where id = key) in (select duebook.my_list_ids('editor')) order by key
+  on conflict (todo_id, token_id) do update
+  set stamp = excluded.stamp, written_over = excluded.written_over, deleted = excluded.deleted where v is distinct from excluded;
+  return 'null';
+end $$;
+
+grant execute on function duebook.save_versions to authenticated;
+
+-- schema/caldav/swap_resource_trees.sql
+-- An occurrence and the next exchange their resources, and so does each subtask and its copy, known by its title.
+create or replace function duebook.swap_resource_trees(giver_id text, taker_id text) returns void
+language plpgsql set search_path = '' as $$
+declare
+  pair record;
+begin
+  perform duebook.swap_resources(giver_id, taker_id);
+  for pair in
+    with subtasks as (
+      select id, parent_id, title, row_number() over (partition by parent_id, title order by coalesce(rank, position)) as nth
+      from duebook.todos where parent_id = any (array[giver_id, taker_id]) and trashed_at is null and next_id is null)
+    select original.id as original_id, copy.id as copy_id from subtasks original join subtasks copy using (title, nth)
+    where original.parent_id = giver_id and copy.parent_id = taker_id
+  loop
+    perform duebook.swap_resource_trees(pair.original_id, pair.copy_id);
+  end loop;
+end $$;
+
+-- schema/caldav/swap_resources.sql
+-- Two todos exchange their UIDs and names, and the second gets what clients knew of the first.
+create or replace function duebook.swap_resources(giver_id text, taker_id text) returns void
+language plpgsql set search_path = '' as $$
+declare
+  giver record;
+  taker record;
+begin
+  select * into giver from duebook.caldav_todos where id = giver_id;
+  select * into taker from duebook.caldav_todos where id = taker_id;
+  if giver.list_id = taker.list_id then
+    perform duebook.name_resource(taker_id, giver.uid, giver.name), duebook.name_resource(giver_id, taker.uid, taker.name);
+    delete from duebook.caldav_extras where todo_id = taker_id;
+    update duebook.caldav_extras set todo_id = taker_id where todo_id = giver_id;
+    delete from duebook.caldav_versions where todo_id = taker_id;
+    update duebook.caldav_versions set todo_id = taker_id where todo_id = giver_id;
+  end if;
+end $$;
+
 -- schema/deliveries/advance_computed_reminders.sql
 -- Stores each step that a sender has worked out, and notifies of its `rings`. One that is out of date is left alone.
 create or replace function duebook.advance_computed_reminders(request jsonb) returns json
@@ -4373,6 +4723,15 @@ grant execute on function duebook.update_todo_rows to authenticated;
 
 -- Every call starts at this table, so none now holds one view while it waits for another.
 do $$ begin lock table duebook.profiles; end $$;
+
+-- schema/caldav/caldav_todos.sql
+-- Each todo under the names that CalDAV clients know it by.
+create or replace view duebook.caldav_todos with (security_invoker) as
+select t.id, t.list_id, t.revision, coalesce(r.uid, t.id) as uid, coalesce(r.name, t.id || '.ics') as name, r.awaited_parent,
+  t.trashed_at is not null or coalesce(r.cleared_completion = t.completed_at, false) as is_gone
+from duebook.todos t left join lateral (select * from duebook.caldav_resources where todo_id = t.id offset 0) r on true;
+
+grant select on duebook.caldav_todos to authenticated;
 
 -- schema/deliveries/member_todos.sql
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
