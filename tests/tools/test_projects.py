@@ -143,9 +143,9 @@ def test_plan_my_day_around_four_free_hours(user):
     ]
     ids = ids_by_title(user.call("add_todos", todos=todos))
     agenda = user.call("get_agenda", minutes=240).data
-    assert agenda["plan"] == [ids[title] for title in ("Last day", "Due", "Soon", "Important")]
-    assert agenda["planned_minutes"] == 225 and "30 minutes" in agenda["note"] and "Too long" in agenda["note"]
-    assert [todo["title"] for todo in agenda["also_planned"]] == ["Important"]
+    assert agenda["plan"] == [ids[title] for title in ("Last day", "Due", "Soon", "Important", "Whenever")]
+    assert agenda["planned_minutes"] == 230 and "30 minutes" in agenda["note"] and "Too long" in agenda["note"]
+    assert [todo["title"] for todo in agenda["also_planned"]] == ["Important", "Whenever"]
 
 
 def test_use_my_packing_list_for_fridays_trip(user):
