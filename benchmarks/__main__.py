@@ -25,6 +25,7 @@ class Section(StrEnum):
     STARTUP = "startup"
     TOKENS = "tokens"
     WIDE = "wide"  # It backs up `duebook dev`'s database, so it comes before those that fill it.
+    COMMANDS = "commands"
     TRANSFER = "transfer"
     REMINDERS = "reminders"
     EVENTS = "events"

@@ -19,7 +19,7 @@ _PLAIN = (
     *("/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-authorization-server"),
     *("/.well-known/oauth-protected-resource", "/.well-known/openai-apps-challenge"),
     *("/app", "/account", "/account/import", "/account/delete", "/account/calendar/replace"),
-    *("/app/files/page.js", "/reminders/key", "/account/invite"),
+    *("/app/files/page.js", "/reminders/key", "/account/invite", "/account/tokens", "/api/openapi.json"),
 )
 _VERIFIER = "v" * 43
 

@@ -87,7 +87,7 @@ def test_prime_tells_where_a_list_stands(stack, duebook, user, agent):
 
 
 @pytest.mark.interop
-@pytest.mark.parametrize("text", ["Plain words of a long brief. ", "𒀀𒀁 鬱龘 ", "q7Zx~Kj_vW"])
+@pytest.mark.parametrize("text", ["Plain words of a long brief. ", "𒀀𒀁 鬱龘 ", "q7Zx~Kj_vW", "qzxjvkwqjfzgxqvyj"])
 def test_prime_keeps_within_its_tokens(duebook, user, text):
     user.call("save_list", list="Shop", notes=(text * 4000)[:20_000])
     add_many(user, [{"title": f"{number} {text * 100}"[:500], "list": "Shop"} for number in range(30)])
@@ -148,4 +148,5 @@ def test_without_a_server_they_act_as_the_local_user_whose_token_then_opens_dev(
         token = cli.run("token", "me@localhost", "--personal", "--read-only", "--list", "Shop").stdout.strip()
         remote = {"DUEBOOK_URL": server.url, "DUEBOOK_TOKEN": token}
         assert "Schema" in cli.run("prime", **remote).stdout
+        assert cli.run("claim", "--release", check=False, **remote).returncode == 2
         assert "only read" in cli.refused("done", "Schema", **remote)

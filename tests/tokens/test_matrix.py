@@ -47,7 +47,7 @@ def calls(home):
             ("undo", {"change": home.change}),
             ("add_todo", {"title": "Plain"}),
             ("add_todos", {"todos": [{"title": "API", "list": "Shop", "section": "Build", "due": "+2dT09:00"}]}),
-            ("import_todos", {"text": "- [ ] Imported", "list": "Shop"}),
+            ("import_todos", {"text": "- [ ] Imported"}),
             ("claim_todo", {"agent": "a", "id": home.todo}),
             change(id=home.todo, comment="Seen", assignee="Ben"),
             change(id=home.todo, spent=30),
