@@ -285,13 +285,7 @@ begin
              coalesce(c.redirect_uri, split_part(client.redirect_uris, ',', 1)) as redirect_uri,
              coalesce(c.allowed_at, s.created_at) as allowed_at,
              granted.last_used_at,
-             case
-               when granted.audience is distinct from (select audience from duebook.deployment) then 'cut_off'
-               -- A replayed refresh token revokes the whole family. Auth's newer kind is a counter on the session.
-               when (select bool_and(revoked) from auth.refresh_tokens where session_id = s.id)
-                and to_jsonb(s) ->> 'refresh_token_counter' is null then 'cut_off'
-               else 'connected'
-             end as state
+             case when duebook.is_cut_off(s.id) then 'cut_off' else 'connected' end as state
       from auth.sessions s
       join auth.oauth_clients client on client.id = s.oauth_client_id and client.deleted_at is null
       left join duebook.connections c on c.session_id = s.id
