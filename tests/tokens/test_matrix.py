@@ -9,6 +9,7 @@ import pytest
 from duebook.api.openapi import API_TOOLS
 from duebook.app import routers
 from duebook.mcp_server.catalogue import TOOLS
+from tests.caldav.client import Client, ics, vtodo
 from tests.support.calls import add, attempt, edit, get, titles
 from tests.tokens.account import KINDS, account, stored
 from tests.tools import household, test_roles
@@ -148,6 +149,27 @@ def test_a_token_for_one_list_reads_nothing_else(stack, new_user, kind):
     assert len(holder.call("list_changes").data["changes"]) >= 3
 
 
+@pytest.mark.parametrize("kind", EVERY)
+def test_what_each_token_may_do_by_caldav(stack, new_user, kind):
+    home = account(new_user)
+    everything = Client(stack, home.user).calendars()
+    shop, other, phone = everything["Shop"], everything["hidden list"], Client(stack, home.user, **KINDS[kind])
+    assert phone.calendars().keys() == (everything.keys() if kind in ALL_LISTS else {"Shop"})
+    for kinds, method, path, body in [
+        (EVERY, "GET", f"{shop}{home.todo}.ics", ""),
+        (ALL_LISTS, "GET", f"{other}{home.other}.ics", ""),
+        (WRITING, "PUT", f"{shop}a.ics", ics(vtodo("a", "SUMMARY:New"))),
+        (WRITING, "DELETE", f"{shop}{home.todo}.ics", ""),
+        (FULL, "PUT", f"{other}b.ics", ics(vtodo("b", "SUMMARY:New"))),
+        (FULL, "DELETE", f"{other}{home.other}.ics", ""),
+        (FULL, "MKCALENDAR", f"{shop.rstrip('/').rpartition('/')[0]}/new/", ""),
+    ]:
+        before, response = stored(stack, home), phone.send(method, path, body)
+        assert response.is_success == (kind in kinds), (method, path, response.text)
+        assert (stored(stack, home) != before) == (kind in kinds and method != "GET"), (method, path)
+        assert kind in ALL_LISTS or leaks(home, response.text, {}) == [], (method, path)
+
+
 @pytest.mark.parametrize("role", household.ROLES)
 def test_a_token_has_no_more_than_its_users_role(stack, new_user, role):
     home = household.household(new_user)
@@ -208,9 +230,10 @@ def test_a_token_opens_no_page_and_nothing_of_auth(stack, new_user, kind):
             assert answer(method, path, token) == answer(method, path, "nothing"), (method, path)
 
 
-def test_no_other_credential_opens_the_api(stack, new_user):
+def test_no_other_credential_opens_the_api_or_caldav(stack, new_user):
     user = new_user()
     assert user.api("list_todos").status_code == 401
+    assert httpx.request("PROPFIND", f"{stack.url}/caldav/", auth=(user.email, user.token)).status_code == 401
     with Visitor(stack) as visitor:
         assert visitor.sign_in(user.email).post("/api/list_todos").status_code == 401
         bearer = {"Authorization": f"Bearer {visitor.tokens['access_token']}"}
