@@ -81,8 +81,8 @@ def test_a_where_leaves_what_an_earlier_change_took_out_of_it(user, where, chang
     assert ("priority" in get(user, todo)) == stays
 
 
-def test_shifting_moves_reminders_unless_a_named_change_sets_them(user):
-    add_many(user, [{"title": title, "due": "2027-01-10", "remind_at": ["2027-01-09T20:00"]} for title in "AB"])
-    changes = [{"find": "B", "remind_at": ["2027-01-08T07:00"]}, {"where": {"list": "Inbox"}, "shift_days": 2}]
-    user.call("update_todos", changes=changes)
-    assert [todo["remind_at"][0][:16] for todo in find(user)] == ["2027-01-11T20:00", "2027-01-08T07:00"]
+def test_shifting_says_that_reminders_stay(user):
+    add_many(user, [{"title": "Essay", "due": "2027-01-10", "remind_at": ["2027-01-09T20:00"]}])
+    shifted = user.call("update_todos", changes=[{"find": "Essay", "shift_days": 2}])
+    assert shifted.tasks[0]["remind_at"] == ["2027-01-09T20:00"]
+    assert 'The reminder times of "Essay" did not move.' in shifted.text

@@ -134,7 +134,6 @@ class Edit(Fields, kw_only=True):
     append_notes: str | None = None
     add_subtasks: tuple[NewTodo, ...] = ()  # so that one Save in the app is one change
     shift_days: int | None = None
-    keeps_reminders: bool = False  # from `shift_days`, as a change that names the todo sets them
     shift_deadline: int | None = None
     series: bool = False
     snooze: DueSpec | None = None

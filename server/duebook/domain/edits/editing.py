@@ -260,10 +260,10 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
     drops_time = "time" in edit.clear
     if edit.series and todo.completed_at and not edit.where and (following := successor_of(draft, todo)):
         raise Refused.of("series_went_on", todo=todo, next=following)
-    if edit.shift_days and (todo.due_on or todo.due_at or todo.start or todo.remind_at):
+    if edit.shift_days and (todo.due_on or todo.due_at or todo.start):
         scheduling.shift(todo, edit.shift_days, workspace.zone)
-        if not edit.keeps_reminders:
-            scheduling.shift_reminders(todo, edit.shift_days, workspace.zone)
+        if todo.remind_at and not edit.remind_at:
+            draft.warn("reminders_not_shifted", todo=todo)
     elif edit.shift_days and edit.where and not (edit.shift_deadline and todo.deadline):
         draft.warn("some_not_shifted")
     elif edit.shift_days and not (edit.shift_deadline and todo.deadline):

@@ -53,7 +53,6 @@ def yielding_to(edit: Edit, named: Iterable[Edit]) -> Edit:
     return structs.replace(
         edit,
         **{name: getattr(_UNSET, name) for name in _arguments_set(edit) if not is_free(name)},
-        keeps_reminders="remind_at" in taken,
         plain={name: value for name, value in edit.plain.items() if is_free(name)},
         clear=tuple(name for name in edit.clear if is_free(name) and not (name == "tags" and tags)),
         add_tags=tuple(tag for tag in edit.add_tags if not sets_tags and bare(tag) not in tags),

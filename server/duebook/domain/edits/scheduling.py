@@ -1,7 +1,7 @@
 """Setting and moving a todo's dates."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time
+from datetime import date, time
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -74,17 +74,6 @@ def shift(todo: Todo, days: int, zone: ZoneInfo) -> None:
     if todo.start:
         todo.start = add_days(todo.start, days)
         todo.start_shift += days
-
-
-def shift_reminders(todo: Todo, days: int, zone: ZoneInfo) -> None:
-    """Each keeps its time on the clock."""
-    clock = UTC_ZONE if todo.remind_at_floating_for else zone
-
-    def moved(moments: Iterable[datetime]) -> tuple[datetime, ...]:
-        readings = (each.astimezone(clock) for each in moments)
-        return tuple(sorted({instant(add_days(each.date(), days), each.time(), clock) for each in readings}))
-
-    todo.remind_at, todo.remind_at_exact = moved(todo.remind_at), moved(todo.remind_at_exact)
 
 
 def move_with_series(todo: Todo, days: int, zone: ZoneInfo) -> None:

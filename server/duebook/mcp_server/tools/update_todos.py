@@ -57,7 +57,7 @@ _CHANGE = Record(
         "subtasks": Field(Many(TITLE, limits.BATCH_ITEMS), "Titles of subtasks to add"),
         "append_notes": Field(NOTES, "Adds a line"),
         "comment": COMMENT,
-        "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due, start and remind_at by days, + or -"),
+        "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due and start by days, + or -"),
         "shift_deadline": Field(Whole(_CENTURY, -_CENTURY), "Move the deadline by days"),
         "status": Field(
             Choice(get_args(NewStatus)),
