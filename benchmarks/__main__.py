@@ -27,6 +27,7 @@ class Section(StrEnum):
     WIDE = "wide"  # It backs up `duebook dev`'s database, so it comes before those that fill it.
     COMMANDS = "commands"
     TRANSFER = "transfer"
+    CALDAV = "caldav"
     REMINDERS = "reminders"
     EVENTS = "events"
     WIDGET = "widget"
