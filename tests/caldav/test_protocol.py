@@ -177,6 +177,7 @@ BAD_BODIES = {
     "two todos": ("PUT", ics(vtodo("a"), vtodo("b")), 403),
     "deep components": ("PUT", ics(vtodo("a", *["BEGIN:X"] * 12, *["END:X"] * 12)), 403),
     "a bad date": ("PUT", ics(vtodo("a", "DUE:20270231")), 403),
+    "a date out of range": ("PUT", ics(vtodo("a", "DUE:29991231T233000Z")), 403),
     "an endless zone": ("PUT", ics(ODD_ZONE, vtodo("a", "DUE;TZID=Odd:20270105T090000")), 403),
     "long notes": ("PUT", ics(vtodo("a", "DESCRIPTION:" + "x" * 20_001)), 403),
     "large extras": ("PUT", ics(vtodo("a", "X-BLOB:" + "x" * 33_000)), 403),

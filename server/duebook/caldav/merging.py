@@ -63,6 +63,8 @@ class Merge:
         edit.plain = {"priority": values.priority} if self.is_set("priority") else {}
         clearable = ("notes", "priority", "repeat", *(("due", "start") if with_dates else ()))
         edit.clear = tuple(filter(self.is_cleared, clearable))
+        if "RRULE" in values.extras and not self._base.has("extras", values.extras["RRULE"]):
+            edit.clear += ("repeat",)  # for a rule that Duebook cannot run
         if "notes" in edit.clear:
             self._draft.need_notes(todo)
         if with_dates and values.due and self.is_set("due"):

@@ -51,11 +51,12 @@ class DavRequest(NamedTuple):
 
 async def _answers(request: DavRequest, asked: Asked, shown: list[Shown]) -> list[str]:
     calendar = request.calendar()
-    if asked.has_data:
-        await todos.note_sent(request.account.repository, calendar, shown)
-    return await to_thread.run_sync(
+    answers = await to_thread.run_sync(
         lambda: [asked.answer_todo(calendar.path(each.resource.name), each) for each in shown]
     )
+    if asked.has_data:
+        await todos.note_sent(request.account.repository, calendar, shown)
+    return answers
 
 
 async def _propfind(request: DavRequest) -> Response:

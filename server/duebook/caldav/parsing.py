@@ -11,6 +11,7 @@ from duebook.caldav.dav_xml import CALDAV, DavError
 from duebook.caldav.rendering import day_of
 from duebook.caldav.values import NOT_XML, SPELLING, STAMP_PROPERTY, Alarm, Values, mark, start_spelling
 from duebook.domain import limits
+from duebook.domain.dates import within_range
 from duebook.domain.errors import BadRepeat, Refused
 from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.text import distinct_tags, one_line
@@ -136,6 +137,14 @@ class Reader:
             due = begins + timedelta(minutes=length)
         elif begins and not due and "RRULE" in component.properties:
             due = begins
+        for moment in filter(None, (begins, due)):  # as the user will be shown it
+            within_range(
+                day_of(
+                    moment.astimezone(self._workspace.zone)
+                    if isinstance(moment, datetime) and moment.tzinfo
+                    else moment
+                )
+            )
         values.due = due.replace(second=0, microsecond=0) if isinstance(due, datetime) else due
         if begins and not (due and day_of(begins) >= day_of(due)):
             values.start = day_of(begins)

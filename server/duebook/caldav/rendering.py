@@ -1,8 +1,11 @@
 """A todo as the calendar resource that one user is shown."""
 
 from datetime import date, datetime, time
+from functools import cached_property
+from hashlib import sha256
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import json
 
 from duebook.caldav.values import (
     NOT_XML,
@@ -20,7 +23,6 @@ from duebook.db.caldav import Resource
 from duebook.domain import limits
 from duebook.domain.edits.scheduling import clocks_of
 from duebook.domain.reminders import recipients_of
-from duebook.domain.text import sha256_hex
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
 from duebook.formats.apps.ical import PRIORITY_NUMBERS, date_value, skipped_occurrences, vtimezone
@@ -34,15 +36,26 @@ _STATUS_LINES = {
 }
 
 
-class Shown(NamedTuple):
-    resource: Resource
-    text: str
-    stamp: str
+class Shown:
+    """A listing needs only the ETag, so the text is written when it is asked for."""
+
+    def __init__(self, resource: Resource, workspace: Workspace) -> None:
+        self.resource, self._values = resource, values_of(resource, workspace)
 
     @property
     def etag(self) -> str:
-        """Of the text, so that a comment or a claim does not make a client's next write fail."""
-        return f'"{sha256_hex(self.text)[:20]}"'
+        """Of what is shown, so that a comment or a claim does not make a client's next write fail."""
+        todo, values = self.resource.todo, self._values
+        content = (todo.id, self.resource.uid, todo.completed_at, values, str(getattr(values.due, "tzinfo", "")))
+        return f'"{sha256(json.encode(content)).hexdigest()[:20]}"'
+
+    @cached_property
+    def stamp(self) -> str:
+        return str(Stamp.of(self.resource.todo.id, self._values))
+
+    @cached_property
+    def text(self) -> str:
+        return _render(self.resource, self._values, self.stamp)
 
 
 def shown_time(moment: datetime, todo: Todo, workspace: Workspace) -> datetime:
@@ -93,9 +106,10 @@ def values_of(resource: Resource, workspace: Workspace) -> Values:
     return values
 
 
-def render(resource: Resource, workspace: Workspace) -> Shown:
-    todo, values = resource.todo, values_of(resource, workspace)
-    stamp, made = str(Stamp.of(todo.id, values)), syntax.utc(todo.added_at or workspace.now)
+def _render(resource: Resource, values: Values, stamp: str) -> str:
+    todo = resource.todo
+    assert todo.added_at
+    made = syntax.utc(todo.added_at)
     zones: set[str] = set()
     priority = values.priority and f"PRIORITY:{PRIORITY_NUMBERS[values.priority]}"
     lines = [
@@ -118,8 +132,8 @@ def render(resource: Resource, workspace: Workspace) -> Shown:
         "END:VTODO",
     ]
     body = syntax.join("\n".join(line for line in lines if line).split("\n"))
-    decade = (values.due or workspace.now).year // 10 * 10 if zones else 0
-    return Shown(resource, syntax.calendar([], [*(vtimezone(name, decade) for name in sorted(zones)), body]), stamp)
+    decade = (values.due or todo.added_at).year // 10 * 10
+    return syntax.calendar([], [*(vtimezone(name, decade) for name in sorted(zones)), body])
 
 
 def _spelled(values: Values, field: str, value: object, usual: str) -> str:

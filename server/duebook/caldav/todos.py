@@ -8,7 +8,7 @@ from anyio import to_thread
 from duebook.caldav.calendars import Calendar
 from duebook.caldav.dav_xml import DAV, DavError
 from duebook.caldav.parsing import parse_upload
-from duebook.caldav.rendering import Shown, render
+from duebook.caldav.rendering import Shown
 from duebook.caldav.uploading import Put
 from duebook.caldav.values import Stamp
 from duebook.db.caldav import MOST_BYTES, Resource, SavedResource, Version
@@ -27,7 +27,7 @@ class Conditions(NamedTuple):
     if_none_match: str = ""
 
     def check(self, resource: Resource | None, calendar: Calendar) -> None:
-        etag = render(resource, calendar.workspace).etag if resource and any(self) else None
+        etag = Shown(resource, calendar.workspace).etag if resource and any(self) else None
         if (self.if_match and not matches(self.if_match, etag)) or matches(self.if_none_match, etag):
             raise DavError(412, "The todo has changed since it was read.")
 
@@ -47,7 +47,7 @@ async def read(
     if changes.is_too_large:
         raise DavError(507, f"CalDAV serves lists of up to {MOST_BYTES // 10**6} MB. Move some todos to another list.")
     shown = await to_thread.run_sync(
-        lambda: [render(each, calendar.workspace) for each in changes.resources if not each.is_gone]
+        lambda: [Shown(each, calendar.workspace) for each in changes.resources if not each.is_gone]
     )
     return shown, changes.gone
 
