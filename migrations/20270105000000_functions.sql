@@ -655,13 +655,13 @@ declare
   oldest_trash timestamptz := current_setting('duebook.now')::timestamptz - interval '30 days';
 begin
   return (
-    select coalesce(json_agg(json_strip_nulls(json_build_object(
-      'todo', t, 'uid', r.uid, 'name', r.name, 'is_gone', r.is_gone,
-      'parent_uid', coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id, r.awaited_parent),
-      'extras', (select items from duebook.caldav_extras where todo_id = t.id),
-      'version', case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end
-    )) order by t.position), '[]')
-    from (select id, list_id, title, tags,
+    select coalesce(json_agg(resource order by position), '[]') from (
+      select t as todo, t.position, r.uid, r.name, r.is_gone,
+        case when t.parent_id is null then r.awaited_parent
+          else coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id) end as parent_uid,
+        coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
+        case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
+      from (select id, list_id, title, tags,
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
       start_shift, floating_for, remind, remind_at,
@@ -674,7 +674,7 @@ begin
       claimed_until, lapsed_claim, added_by, began_by,
       added_at, source_id, completed_at, completed_by,
       cancelled, trashed_at, comment_count, spent, notes from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
-      lateral (select * from duebook.caldav_todos where id = t.id offset 0) r);
+        lateral (select * from duebook.caldav_todos where id = t.id offset 0) r) resource);
 end $$;
 
 grant execute on function duebook.resources_json to authenticated;
