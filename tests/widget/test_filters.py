@@ -28,3 +28,15 @@ def test_a_search_becomes_a_filter_that_keeps_its_last_result_offline(app, user,
     widget.reconnect()
     widget.button("Delete filter").click()
     expect(widget.entry("Quick calls")).to_have_count(0)
+
+
+def test_a_filter_shows_one_persons_todos(web_app, user, ben):
+    share(user, "Home", ben)
+    add(user, "Mop", list="Home", assignee="Ben")
+    add(user, "Dust", list="Home")
+    widget = web_app()
+    widget.button("New filter").click()
+    widget.field("Name").fill("Ben’s")
+    widget.field("Assignee").select_option("Ben")
+    widget.save()
+    expect(widget.titles).to_have_text(["Mop"])

@@ -52,7 +52,7 @@ def test_notes_folder_and_hold(app, user, ben):
     widget.go("Italian")
     expect(widget.titles).to_have_text(["Verbs"])
     expect(widget.entry("Italian")).to_have_text("🍝Italian1")
-    widget.option("Notes, folder and hold")
+    widget.option("List settings")
     widget.field("Notes").fill("Use the **red** book")
     widget.field("Folder").fill("Hobbies")
     widget.field("On hold until").fill("2027-03-01")

@@ -48,3 +48,15 @@ def test_activity_gives_old_and_new_values_and_opens_the_todo(app, user, ben):
         expect(entry).to_contain_text(words)
     entry.get_by_role("button", name="Launch").click()
     expect(widget.field("Title")).to_have_value("Launch")
+
+
+def test_a_forgotten_timer_asks_for_the_real_time(web_app, user, clock):
+    homepage = add(user, "Homepage")
+    edit(user, homepage, timer="start")
+    clock.advance(days=2)
+    widget = web_app()
+    widget.button("Stop timer").click()
+    expect(widget.field("Minutes")).to_be_focused()
+    widget.page.keyboard.type("90\n")
+    expect(widget.button("Stop timer")).to_have_count(0)
+    assert get(user, homepage)["spent"] == 90

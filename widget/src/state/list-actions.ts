@@ -5,12 +5,13 @@ import { MOST_CHANGED } from "../model/types";
 import { folded } from "../model/views";
 import { t } from "../text/language";
 import { messageText } from "../text/messages";
+import { openEditor } from "./editing";
 import { tellModel } from "./model-context";
 import { loadMore, openView } from "./queries";
 import { mergeTodos } from "./replica";
 import { listOf, shownTodos, todosOnScreen } from "./selectors";
 import { CallFailed, call, failureOf } from "./server";
-import { closeSheet, state, update, warn } from "./store";
+import { closeSheet, openedEditor, state, update, warn } from "./store";
 import { sync } from "./sync";
 import { setStatus } from "./todo-actions";
 
@@ -59,12 +60,13 @@ export async function saveList({ id, name }: List, settings: ListSettings) {
   announce(t.didSave(name), await write("save_list", { list_id: id, ...fields, clear }));
 }
 
-/** In the view of a list's completed todos. What was given up stays closed, and so does a repeat's past. */
+/** What was given up stays closed, and so does a repeat's past. */
 export async function untickAll({ id }: List) {
+  openView({ list_id: id, status: "completed" });
   await loadMore(MOST_CHANGED);
   const { ready, view } = state.listing;
   if (!ready || state.connection !== "online") throw new CallFailed({ code: "offline" });
-  if (view.list_id !== id) return;
+  if (view.list_id !== id || !view.status) return;
   const todos = todosOnScreen().filter(
     (todo) => todo.completed && !todo.cancelled && !isPastOccurrence(todo, shownTodos()),
   );
@@ -86,9 +88,12 @@ export async function deleteFilter(name: string) {
   openView({});
 }
 
-/** The server's clock times it. */
+/** The server's clock times it. One that was left running is not logged, so the editor asks for the real time. */
 export const setTimer = (id: string, timer: "start" | "stop" | "discard", spent?: number) =>
-  write("update_todos", { changes: [{ id, timer, spent }] }).catch(showFailure);
+  write("update_todos", { changes: [{ id, timer, spent }] }).catch((error) => {
+    if (timer !== "stop" || failureOf(error).code !== "timer_too_long") return showFailure(error);
+    openEditor({ ...(openedEditor()?.id === id && openedEditor()), kind: "editor", id, timerOverran: true });
+  });
 
 export const muteList = async ({ id }: List, muted: boolean) =>
   announce(muted ? t.didMute : t.didUnmute, await write("save_list", { list_id: id, muted }));

@@ -124,7 +124,12 @@ export const logTime = (todo: Todo, spent: number, on: string) =>
 /** A due keeps its time, and a repeat its series. */
 export function moveToDay(todo: Todo, field: DateField, day: string) {
   if (todo[field]?.startsWith(day)) return;
-  changeTodos([todo], { [field]: day, was: { [field]: todo[field] } }, t.didMoveToDay(todo, dueInWords(day)));
+  const done = t.didMoveToDay(todo, dueInWords(day));
+  changeTodos(
+    [todo],
+    { [field]: day, was: { [field]: todo[field] } },
+    field === "due" ? done : t.labelled(t.field[field], done),
+  );
 }
 
 export const endSnooze = (todo: Todo) => changeTodos([todo], { clear: ["snooze"] }, t.didEdit([todo]));

@@ -23,6 +23,8 @@ export interface EditorSheet {
   subtask?: string;
   /** The words of the chips that were taken back from the subtask. */
   ignored?: string[];
+  /** Its timer ran too long to be logged as it stands. */
+  timerOverran?: boolean;
   back?: Sheet;
 }
 

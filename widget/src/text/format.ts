@@ -6,6 +6,7 @@ import type { Change, List, Todo, ValueChange, View } from "../model/types";
 import { bareTag } from "../model/views";
 import { listOf, memberName } from "../state/selectors";
 import { state } from "../state/store";
+import { en } from "./en";
 import { locale, t } from "./language";
 
 const A_MONDAY = "2024-01-01";
@@ -50,7 +51,7 @@ export function durationInWords(minutes: number): string {
 export function spentInWords(minutes: number): string {
   const parts = Object.entries({ hour: Math.trunc(minutes / 60), minute: minutes % 60 });
   const shown = parts.filter(([unit, count]) => count || (unit === "minute" && !minutes));
-  return shown.map(([unit, count]) => count.toLocaleString(locale, { style: "unit", unit })).join(" ");
+  return shown.map(([unit, count]) => count.toLocaleString(locale, { style: "unit", unit })).join(t === en ? " " : "");
 }
 
 export function monthDayInWords({ BYDAY, BYMONTHDAY }: Partial<Repeat>): string {

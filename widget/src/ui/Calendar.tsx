@@ -69,11 +69,11 @@ function Day({ day, chosen }: { day: string; chosen: string }) {
     <div class={span() === "month" && monthOf(day) !== monthOf(chosen) ? "day outside" : "day"} data-day={day}>
       <button
         type="button"
-        class={`date${items.length ? " busy" : ""}`}
+        class={`date${items.some((item) => item.field) ? " busy" : items.length ? " busy recurring" : ""}`}
         aria-label={items.length ? t.labelled(date, formatCount(items.length)) : date}
         aria-current={day === state.today && "date"}
         aria-pressed={day === chosen}
-        onClick={() => (isNarrow || !items.length ? choose(day) : showList())}
+        onClick={() => choose(day)}
       >
         {+day.slice(8)}
       </button>

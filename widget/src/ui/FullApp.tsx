@@ -110,14 +110,7 @@ function Header() {
           onClick={() => update({ sheet: { kind: "filter" } })}
         />
       )}
-      {filter && (
-        <Button
-          kind="bare"
-          icon="trashed"
-          label={t.deleteFilter}
-          onClick={() => deleteFilter(filter).catch(showFailure)}
-        />
-      )}
+      {filter && <Button kind="plain" label={t.deleteFilter} onClick={() => deleteFilter(filter).catch(showFailure)} />}
       {selectable && (
         <Button kind="bare" icon="select" label={t.select} onClick={() => update({ selected: new Set() })} />
       )}

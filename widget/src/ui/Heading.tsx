@@ -2,7 +2,7 @@ import { isOpen } from "../model/status";
 import type { View } from "../model/types";
 import { isLocal } from "../model/views";
 import { canWrite, isListOnHold, isSetAside, isShared, listOf, shownGroups } from "../state/selectors";
-import { state } from "../state/store";
+import { isFull, state } from "../state/store";
 import { formatCount, spentInWords, splitEmoji, viewTitle } from "../text/format";
 import { t } from "../text/language";
 import { Icon, type IconName } from "./Icon";
@@ -66,7 +66,10 @@ export function Heading() {
   const count = state.failure || !ready || view.status === "completed" || view.day ? 0 : countInView();
   const planned = view.view === "today" ? countedTodos().filter(isOpen) : [];
   const minutes = planned.reduce((sum, todo) => sum + (todo.minutes ?? 0), 0);
-  const { icon, name } = labelOf(view);
+  // A list's page has its own tab for what is completed.
+  const { icon, name } = labelOf(
+    isFull() && view.list_id && view.status === "completed" ? { ...view, status: undefined } : view,
+  );
   return (
     <div class="heading">
       {icon}

@@ -6,7 +6,7 @@ import { setPreference } from "../state/preferences";
 import { openView } from "../state/queries";
 import { counts, isListOnHold, isShared, listOf } from "../state/selectors";
 import { state, update } from "../state/store";
-import { formatCount, splitEmoji } from "../text/format";
+import { formatCount, splitEmoji, viewTitle } from "../text/format";
 import { locale, t } from "../text/language";
 import { labelOf } from "./Heading";
 import { Button, Icon } from "./Icon";
@@ -21,6 +21,7 @@ const isCurrent = (view: View, { status, ...open } = state.listing.view) =>
   viewKey(view) === viewKey(open.list_id && status === "completed" ? open : state.listing.view);
 
 function go(view: View) {
+  update({ warnings: [], notice: undefined });
   // The sidebar is about to be hidden, and the focus with it.
   if (state.browsing) focusSoon("h1");
   openView(view);
@@ -39,6 +40,7 @@ function entry(view: View, count = 0, title?: string) {
     >
       {icon}
       <span dir="auto">{name}</span>
+      {isOnHold && splitEmoji(viewTitle(view))[0] && <Icon name="hold" />}
       {count > 0 && !isOnHold && <span class="count">{formatCount(count)}</span>}
     </button>
   );
@@ -46,9 +48,7 @@ function entry(view: View, count = 0, title?: string) {
 
 const byName = (a: string, b: string) => splitEmoji(a)[1].localeCompare(splitEmoji(b)[1], locale);
 const entries = (lists: List[]) =>
-  lists
-    .toSorted((a, b) => +!a.inbox - +!b.inbox || byName(a.name, b.name))
-    .map(({ id }) => entry({ list_id: id }, counts().inList.get(id)));
+  lists.toSorted((a, b) => byName(a.name, b.name)).map(({ id }) => entry({ list_id: id }, counts().inList.get(id)));
 
 function Folder({ name, lists }: { name: string; lists: List[] }) {
   const isFolded = !!state.preferences[`folder ${name}`];
@@ -75,10 +75,11 @@ export function Sidebar() {
   const { lists } = state;
   const { today, open, assigned, tags } = counts();
   const archived = lists.filter((list) => list.archived);
-  const live = lists.filter((list) => !list.archived);
+  const live = lists.filter((list) => !list.archived && !list.inbox);
   const folders = [...new Set(live.flatMap((list) => list.folder ?? []))].sort(byName);
   return (
     <nav class="sidebar" aria-label={t.lists}>
+      {entries(lists.filter((list) => list.inbox))}
       {entry({ view: "today" }, today)}
       {entry({ view: "upcoming" })}
       {entry({ view: "calendar" })}
@@ -133,7 +134,7 @@ export function Tabs() {
   const { browsing, searching } = state;
   const isOpen = (view: (typeof TABS)[number]) => !browsing && !searching && isCurrent({ view });
   const tab = (view: (typeof TABS)[number]) => (
-    <Button icon={view} label={t[view]} aria-current={isOpen(view)} onClick={() => openView({ view })} />
+    <Button icon={view} label={t[view]} aria-current={isOpen(view)} onClick={() => go({ view })} />
   );
   function browse() {
     update({ browsing: true, selected: undefined });

@@ -25,7 +25,8 @@ export function Snooze({ todo }: { todo: Todo }) {
   const after = (minutes: number) => () => localMoment(Date.now() + state.skew + minutes * 60_000, state.timezone);
   return (
     <div class="snooze">
-      <Icon name="remind" label={t.snooze} />
+      <Icon name="remind" />
+      <small>{t.snooze}</small>
       {SNOOZE_MINUTES.map((minutes) => choice(t.inTime(durationInWords(minutes)), after(minutes)))}
       {choice(dueInWords(morning), () => morning)}
       {todo.snoozed_until && todo.snoozed_until >= state.now && (

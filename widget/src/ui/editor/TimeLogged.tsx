@@ -1,11 +1,11 @@
 /** Time that was spent on a todo: its total, the timer, and logging by hand. */
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { isOpen } from "../../model/status";
 import type { Todo } from "../../model/types";
 import { openEditor } from "../../state/editing";
 import { setTimer } from "../../state/list-actions";
 import { shownTodos } from "../../state/selectors";
-import { state } from "../../state/store";
+import { openedEditor, state } from "../../state/store";
 import { logTime } from "../../state/todo-actions";
 import { spentInWords } from "../../text/format";
 import { t } from "../../text/language";
@@ -37,6 +37,9 @@ export function TimeLogged({ todo }: { todo: Todo }) {
   const [day, setDay] = useState(state.today);
   const { id, spent = 0 } = todo;
   const started = state.timer?.todo_id === id && state.timer.started_at;
+  const overran = !!started && !!openedEditor()?.timerOverran;
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => void (overran && field.current?.focus()), [overran]);
   const amount = Math.round(+minutes);
   /** Minutes that are typed count in place of the timer's, which may have been left running. */
   function stop() {
@@ -45,6 +48,7 @@ export function TimeLogged({ todo }: { todo: Todo }) {
   }
   function log() {
     if (!amount || !day) return;
+    if (overran) return stop();
     logTime(todo, amount, day);
     setMinutes("");
   }
@@ -65,8 +69,14 @@ export function TimeLogged({ todo }: { todo: Todo }) {
           </Field>
         )
       )}
+      {overran && (
+        <p class="hint late" role="alert">
+          {t.timerOverran}
+        </p>
+      )}
       <div class="field logging">
         <input
+          ref={field}
           type="number"
           step="any"
           aria-label={t.minutesToLog}
@@ -77,6 +87,7 @@ export function TimeLogged({ todo }: { todo: Todo }) {
         />
         <input
           type="date"
+          hidden={overran}
           max={state.today}
           aria-label={t.dayWorked}
           value={day}

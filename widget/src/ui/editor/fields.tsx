@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { SOMEDAY } from "../../model/status";
 import type { Todo } from "../../model/types";
+import { calendarDay } from "../../text/format";
 import { t } from "../../text/language";
 import { Button, Icon, type IconName } from "../Icon";
 import { onEnter } from "../keyboard";
@@ -70,6 +71,9 @@ export const When = ({
   ...field
 }: WhenProps) => (
   <Field {...field}>
+    {value.length === 10 && name === "due" && type === "date" && (
+      <small class="in-words">{calendarDay(value, "short")}</small>
+    )}
     {!value && <span class="none">{t.none}</span>}
     <input
       type={type as "date"}

@@ -21,6 +21,10 @@ export function FilterForm() {
   const choice = (name: string, icon: IconName, label: string, options: Option[]) => (
     <Choice icon={icon} label={label} none={t.any} value={given[name]} options={options} onChange={set(name)} />
   );
+  const names = state.lists.flatMap(({ members }) =>
+    members.flatMap(({ id, name }) => (id === state.me.id ? [] : name)),
+  );
+  const people = [...new Set(names)].map((name): Option => [name, name]);
   function save(name: string) {
     const { query, tag, minutes, ...rest } = given;
     const where = {
@@ -28,7 +32,7 @@ export function FilterForm() {
       tags: tag && [tag],
       max_minutes: minutes && +minutes,
     };
-    return saveFilter(name, { ...rest, ...where, mine, status: "open" });
+    return saveFilter(name, { ...rest, ...where, mine: mine || undefined, status: "open" });
   }
   return (
     <NamePrompt label={t.newFilter} suggested={view.query} onSave={save}>
@@ -66,6 +70,7 @@ export function FilterForm() {
           t.plain.minutes,
           ESTIMATES.map((each) => [`${each}`, t.atMost(durationInWords(each))]),
         )}
+        {people.length > 0 && choice("assignee", "assignee", t.field.assignee, [["me", t.you], ...people])}
         <Switch icon="assignee" label={t.onlyMine} on={mine} onChange={setMine} />
       </div>
     </NamePrompt>

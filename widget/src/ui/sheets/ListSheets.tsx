@@ -2,7 +2,15 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { List } from "../../model/types";
-import { archiveList, createList, deleteList, muteList, renameList, showFailure } from "../../state/list-actions";
+import {
+  archiveList,
+  createList,
+  deleteList,
+  muteList,
+  renameList,
+  showFailure,
+  untickAll,
+} from "../../state/list-actions";
 import { addSection, moveSection, renameSection } from "../../state/ordering";
 import { openView } from "../../state/queries";
 import { isShared, sectionsOf } from "../../state/selectors";
@@ -35,6 +43,9 @@ export function ListOptions({ list, anchor }: { list: List; anchor: DOMRect }) {
         <Button icon="section" label={t.addSection} onClick={open({ kind: "section", listId })} />
       )}
       <Button icon="notes" label={t.listSettings} onClick={open({ kind: "settings", listId })} />
+      {list.role !== "viewer" && !list.inbox && !!list.done && (
+        <Button icon="restore" label={t.untickAll} onClick={closing(() => untickAll(list).catch(showFailure))} />
+      )}
       <Button icon="copy" label={t.useAgain} onClick={open({ kind: "copy", listId })} />
       <Button
         icon="activity"
