@@ -225,3 +225,41 @@ def test_a_turn_that_comes_because_a_member_leaves_is_told(ringing, ann, ben, ph
     assert [(push.title, push.body) for push in phone.take()] == [
         ("Bins", "Ben assigned this to you · Due tomorrow · Home")
     ]
+
+
+def plants(ann):
+    return add(ann, "Plants", list="Home", due="todayT13:00", repeat=f"{DAILY};INTERVAL=3", repeat_from="completion")
+
+
+@pytest.mark.parametrize(
+    "tapped, sent, due",
+    [
+        ("03T17:52", "04T00:52", "06T13:00"),
+        ("03T17:52", "05T01:00", "06T13:00"),
+        ("04T00:52", "04T15:00", "07T13:00"),
+    ],
+)
+def test_an_interval_counts_from_the_tap_however_late_it_is_sent(ringing, ann, ben, tapped, sent, due):
+    ben.call("update_settings", timezone="America/New_York")
+    tick = {"id": plants(ann), "status": "completed", "through": f"2027-01-{tapped}:00Z"}
+    ringing.at(f"2027-01-{sent}")
+    ben.call("update_todos", changes=[tick], app={"day": "2027-01-03", "key": "tap"})
+    assert dues(ann) == [f"2027-01-{due}"]
+
+
+@pytest.mark.parametrize("zone, told", [("America/New_York", "05T01:00"), ("Asia/Tokyo", "03T22:00")])
+def test_an_interval_counts_from_a_named_day_at_whatever_hour_it_is_told(ringing, ann, ben, zone, told):
+    ben.call("update_settings", timezone=zone)
+    todo = plants(ann)
+    ringing.at(f"2027-01-{told}")
+    edit(ben, todo, status="completed", on="yesterday")
+    assert dues(ann) == ["2027-01-06T13:00"]
+
+
+def test_an_interval_counts_from_the_press_of_done_and_not_from_the_reminder(ringing, ann, ben, phone):
+    plants(ann)
+    ringing.at("13:00")
+    (push,) = phone.take()
+    ringing.at("2027-01-04T09:00")
+    press(phone, push)
+    assert dues(ann) == ["2027-01-07T13:00"]

@@ -141,6 +141,7 @@ class Edit(Fields, kw_only=True):
     status: NewStatus | None = None
     on: DaySpec | None = None
     through: datetime | None = None  # a tick settles no time of the series after this one
+    from_reminder: bool = False  # `through` is then the time that rang, and not that of the tap
     comment: str | None = None
     spent: int | None = None
     timer: TimerAction | None = None

@@ -21,7 +21,8 @@ async def find_linked(database: Database, secrets: Sequence[str]) -> dict[str, L
 
 async def finish(database: Database, secret: str, todo: LinkedTodo) -> None:
     await ReminderLinks(database).pin(sha256_hex(secret))
-    await _change(database, secret, todo, Edit(id=todo.todo_id, status="completed", through=todo.through))
+    done = Edit(id=todo.todo_id, status="completed", through=todo.through, from_reminder=True)
+    await _change(database, secret, todo, done)
 
 
 async def snooze(database: Database, secret: str, todo: LinkedTodo, until: str) -> None:

@@ -209,7 +209,7 @@ def apply_edit(draft: Draft, todo: Todo, edit: Edit) -> Todo | None:
     successor = None
     if edit.status == "completed":
         on = None if edit.on is None else resolve_day(edit.on, workspace.today)
-        successor = lifecycle.complete(draft, todo, on, edit.through)
+        successor = lifecycle.complete(draft, todo, on, edit.through, from_reminder=edit.from_reminder)
     elif edit.status == "cancelled":
         lifecycle.cancel(draft, todo)
     elif edit.status == "trashed":

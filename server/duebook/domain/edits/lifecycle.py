@@ -27,7 +27,9 @@ def require_live(todo: Todo) -> None:
         raise Refused.of("in_trash", todo=todo)
 
 
-def complete(draft: Draft, todo: Todo, on: date | None = None, through: datetime | None = None) -> Todo | None:
+def complete(
+    draft: Draft, todo: Todo, on: date | None = None, through: datetime | None = None, *, from_reminder: bool = False
+) -> Todo | None:
     """Returns the next occurrence, if there is one. With `through`, the caller saw this very occurrence."""
     require_live(todo)
     now, zone, today = draft.workspace.now, draft.workspace.zone, draft.workspace.today
@@ -43,13 +45,14 @@ def complete(draft: Draft, todo: Todo, on: date | None = None, through: datetime
     successor = successor_of(draft, todo)
     if not todo.completed_at:
         done_at = now
+        made_at = now if from_reminder else _made_at(todo, on, through, now, zone)
         if on and on != today:
             done_at = instant(on, now.astimezone(zone).time(), zone)
             through = min(through or now, end_of_day(on, zone))
         _detach_moved_subtasks(draft, todo)
         # A successor that outlived a reopening is still the next occurrence.
         if todo.repeat and not successor:
-            successor = _go_on(draft, todo, counted, done_at, through or now)
+            successor = _go_on(draft, todo, counted, done_at, made_at, through or now)
         if not successor:
             _warn_of_ending_repeats(draft, todo)
         close(draft, todo, done_at)
@@ -58,12 +61,23 @@ def complete(draft: Draft, todo: Todo, on: date | None = None, through: datetime
     return successor
 
 
-def _go_on(draft: Draft, todo: Todo, counted: Todo, done_at: datetime, through: datetime) -> Todo | None:
+def _made_at(todo: Todo, on: date | None, through: datetime | None, now: datetime, zone: ZoneInfo) -> datetime:
+    """When the tick was made, however late it arrives. A repeat from completion counts its interval from there."""
+    tapped = min(through or now, now)
+    if on and on != tapped.astimezone(zone).date():
+        # At the todo's own time, so that its day in the series' zone does not depend on the hour of the report.
+        return instant(on, (todo.due_at or now).astimezone(zone).time(), zone)
+    return tapped
+
+
+def _go_on(
+    draft: Draft, todo: Todo, counted: Todo, done_at: datetime, made_at: datetime, through: datetime
+) -> Todo | None:
     zone = draft.workspace.zone
     withdraw_successor(draft, todo)
     if count := passed_over(counted, done_at, zone, through):
         draft.warn("missed_dates_passed_over", todo=todo, count=count)
-    if occurrence := next_occurrence(counted, done_at, zone, through):
+    if occurrence := next_occurrence(counted, made_at if todo.repeat_from_completion else done_at, zone, through):
         return make_successor(draft, todo, occurrence, done_at, through)
     draft.warn("series_ended", todo=todo)
     return None
