@@ -263,3 +263,21 @@ def test_an_interval_counts_from_the_press_of_done_and_not_from_the_reminder(rin
     ringing.at("2027-01-04T09:00")
     press(phone, push)
     assert dues(ann) == ["2027-01-07T13:00"]
+
+
+def test_a_left_out_day_is_skipped_though_the_time_falls_on_the_next_day_for_whoever_sets_it(ann, ben):
+    ben.call("update_settings", timezone="Asia/Tokyo")
+    swim = add(ann, "Swim", list="Home", due="2027-01-06T16:00", repeat="FREQ=WEEKLY")
+    edit(ben, swim, skip_dates=["2027-01-06"])
+    assert dues(ann) == ["2027-01-13T16:00"]
+
+
+def test_a_time_within_a_hold_stays_silent_when_it_is_looked_at_after_the_hold(ringing, ann, phone):
+    add(ann, "Floss", list="Bath", due="todayT22:00", repeat=DAILY)
+    ann.call("save_list", list="Bath", start="tomorrow")
+    assert rings(ringing, phone, "03T00:30", "03T22:00") == ["03T22:00"]
+
+
+def test_an_interval_that_ends_on_a_left_out_day_rings_again_after_the_gap(ringing, ann, ben, phone):
+    edit(ann, plants(ann), skip_dates=["2027-01-05/2027-01-06"])
+    assert rings(ringing, phone, "02T13:00", "05T13:00", "07T13:00") == ["02T13:00", "07T13:00"]

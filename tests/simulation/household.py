@@ -143,7 +143,7 @@ class Household:
         agenda = self.users[name].call("get_agenda", days=1)
         shown = {todo["title"] for todo in agenda.tasks}, agenda.data["overdue"]
         self.compare(f"{name}'s agenda", shown, self.model.agenda(name))
-        planned = self.model.members[name].day_order
+        planned = self.model.ordered(name)
         self.compare(f"{name}'s order", [todo["title"] for todo in agenda.tasks[: len(planned)]], planned)
 
     def check_report(self, name):

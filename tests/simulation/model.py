@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from tests.simulation.series import instant, midnight, reading
-from tests.simulation.todo import MOST_MISSED, Member, Todo, TodoList
+from tests.simulation.todo import DAY, MOST_MISSED, Member, Todo, TodoList
 
 SHARED = "Home"
 
@@ -70,7 +70,7 @@ class Model:
     def agenda(self, name):
         """Today's titles, and how many of them are overdue."""
         member, todos = self.members[name], self.visible_to(name)
-        titles = {todo.title for todo in todos if todo.is_in_today(member, self.now)}
+        titles = {todo.title for todo in todos if todo.is_in_today(member, self.today(name))}
         return titles, sum(todo.is_overdue(member, self.now) for todo in todos)
 
     def report(self, name):
@@ -81,10 +81,11 @@ class Model:
             rows[work.by] = completed + work.completed, spent + work.spent
         return rows
 
-    def prune_day_orders(self):
-        for name, member in self.members.items():
-            titles, _ = self.agenda(name)
-            member.day_order = [title for title in member.day_order if title in titles]
+    def ordered(self, name):
+        """The titles that have a place in this member's order of Today."""
+        member, (titles, _) = self.members[name], self.agenda(name)
+        in_today = (self.todos[title] for title in member.day_order if title in titles)
+        return [todo.title for todo in in_today if todo.is_in_today(member, member.ordered_on)]
 
     # Reminders
 
@@ -119,7 +120,7 @@ class Model:
 
     def add(self, name, todo):
         self.todos[todo.title] = todo
-        todo.own_date = todo.due
+        todo.own_date, todo.due_set_at = todo.due, self.now
         if todo.rotate:
             todo.turn = todo.assignee = todo.rotate[0]
         self.assign(name, todo, todo.assignee)
@@ -144,6 +145,8 @@ class Model:
             return
         todo.streak = 0 if todo.is_late(member, made_at) else todo.streak + 1
         todo.commenters, todo.spent = set(), 0
+        for each in self.members.values():
+            each.day_order = [title for title in each.day_order if title != todo.title]
         self._move_on(name, todo, todo.date_after_tick(member, made_at, interval_from or made_at))
         self._pass_turn(name, todo)
 
@@ -156,15 +159,13 @@ class Model:
                 self.assign(name, todo, todo.assignee)
 
     def _move_on(self, name, todo, date):
-        todo.due, todo.own_date, todo.snoozes = date, date, {}
-        for each in self.members.values():
-            each.day_order = [title for title in each.day_order if title != todo.title]
+        todo.due, todo.own_date, todo.due_set_at, todo.snoozes = date, date, self.now, {}
         if not todo.hold.covers(self.today(name)):
             todo.hold.start = None
 
     def set_skip_dates(self, name, todo, days):
         todo.skip_dates = set(days)
-        if todo.own_date.date() in todo.skip_dates:
+        if {todo.own_date.date(), todo.due.date()} <= todo.skip_dates:
             self._move_on(name, todo, todo.date_after_skip(self.members[name], self.now))
 
     def move(self, name, todo, day):
@@ -172,9 +173,9 @@ class Model:
         member = self.members[name]
         if todo.zone:
             time = reading(todo.moment(todo.due, member), member.zone).time()
-            todo.move_to(reading(instant(datetime.combine(day, time), member.zone), todo.zone))
+            todo.move_to(reading(instant(datetime.combine(day, time), member.zone), todo.zone), self.now)
         else:
-            todo.move_to(midnight(day))
+            todo.move_to(midnight(day), self.now)
         if todo.hold.covers(day):
             todo.hold.set(None, self.today(name))
 
@@ -195,19 +196,26 @@ class Model:
         self._work.append(Work(name, todo, spent=minutes))
 
     def plan_day(self, name, todos):
-        member = self.members[name]
+        member, earlier = self.members[name], self.ordered(name)
         for todo in todos:
-            if not todo.is_in_today(member, self.now):
+            if not todo.is_in_today(member, self.today(name)):
                 self.move(name, todo, self.today(name))
-        member.day_order = list(dict.fromkeys([todo.title for todo in todos] + member.day_order))
+        member.day_order = list(dict.fromkeys([todo.title for todo in todos] + earlier))
+        member.ordered_on = self.today(name)
 
     def travel(self, name, zone):
         member, to_come = self.members[name], {ring.key for ring in self.rings_to_come()}
+        too_early = {ring.key for ring in self._unrung() if not self._is_after_entry(ring)}
         for todo in self.visible_to(name):
             if todo.series and todo.zone == member.zone and todo.list.members == {name}:
                 todo.zone = zone
         member.zone = zone
-        self.ring([ring for ring in self._unrung() if ring.date and ring.key in to_come and ring.at <= self.now])
+        past = [ring for ring in self._unrung() if ring.date and self.now - DAY < ring.at <= self.now]
+        owed = to_come | {ring.key for ring in past if ring.key in too_early and self._is_after_entry(ring)}
+        self.ring([ring for ring in past if ring.key in owed])
+
+    def _is_after_entry(self, ring):
+        return ring.at > self.todos[ring.title].due_set_at
 
     def leave(self, name):
         self.shared.members.remove(name)

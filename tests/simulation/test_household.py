@@ -35,7 +35,6 @@ def live_a_day(home):
     for slot in sorted(home.random.sample(range(24 * 4), STEPS_A_DAY)):
         home.wait_until(noon + timedelta(minutes=slot * 15 + 7))
         act(home, name := home.random.choice(NAMES))
-        home.model.prune_day_orders()
         home.check_messages()
         home.check_todos(name)
     home.wait_until(noon + timedelta(hours=23, minutes=58))
@@ -52,7 +51,7 @@ def test_the_server_agrees_with_the_model_every_day_and_a_tick_costs_the_same(ri
             measured = home.model.todos[MEASURED]
             while home.day < DAYS:
                 live_a_day(home)
-                if measured.is_in_today(home.model.members["Ann"], home.model.now):
+                if measured.is_in_today(home.model.members["Ann"], home.model.today("Ann")):
                     costs[home.day] = cost_of("complete_todo", id=home.ids[MEASURED])
                     home.model.tick("Ann", measured)
                 home.check_day()

@@ -32,6 +32,7 @@ class Member:
     name: str
     zone: ZoneInfo
     day_order: list = field(default_factory=list)  # titles
+    ordered_on: date | None = None
 
     def today(self, now):
         return now.astimezone(self.zone).date()
@@ -55,6 +56,7 @@ class Todo:
     zone: ZoneInfo | None  # None for a day without a time
     series: Series | None = None
     own_date: datetime | None = None
+    due_set_at: datetime | None = None
     remind: int | None = None
     notify: tuple = ()
     rotate: tuple = ()
@@ -117,8 +119,7 @@ class Todo:
             return 0
         return len([*takewhile(lambda when: self.day(when, member) < member.today(now), self._owed_dates())])
 
-    def is_in_today(self, member, now):
-        today = member.today(now)
+    def is_in_today(self, member, today):
         return not self.is_on_hold(today) and (self.day(self.due, member) <= today or self.hold.start == today)
 
     def is_late(self, member, now):
@@ -147,9 +148,9 @@ class Todo:
         when = next(when for when in self.later_dates() if self.day(when, member) >= member.today(now))
         return datetime.combine(when.date(), self.series.first.time()) if self.series.from_completion else when
 
-    def move_to(self, due):
+    def move_to(self, due, now):
         if due != self.due:
-            self.due, self.snoozes = due, {}
+            self.due, self.due_set_at, self.snoozes = due, now, {}
 
     def pass_turn(self):
         after = self.rotate.index(self.turn) + 1

@@ -252,3 +252,15 @@ def test_the_upgrade_excuses_past_dates_and_those_of_a_pause_that_goes_on(user, 
     clock.set("2027-02-10T12:00Z")
     edit(user, "Club", clear=["start"])
     assert [complete(user, todo)["due"] for todo in (rent, held)] == ["2027-02-01", "2027-03-01"]
+
+
+@pytest.mark.parametrize("held", ["todo", "list"])
+def test_a_hold_excuses_an_occurrence_that_was_brought_forward_into_it(user, clock, held):
+    todo = complete(user, add(user, "Timesheet", list="Work", due="today", repeat="FREQ=WEEKLY"))["id"]
+    edit(user, todo, due="+2d")
+    if held == "todo":
+        edit(user, todo, start="+3d")
+    else:
+        user.call("save_list", list="Work", start="+3d")
+    clock.advance(days=3)
+    assert complete(user, todo)["streak"] == 2

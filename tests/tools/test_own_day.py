@@ -52,6 +52,18 @@ def test_a_todo_keeps_its_place_only_while_it_stays_in_today(user, other, clock)
     assert len(synced(user)["day_order"]) == 2 and today(user)[:2] == ["Old", "Stays"]
 
 
+def test_a_hold_or_a_skip_past_the_day_of_the_order_ends_a_place(user, clock):
+    add(user, "Old", due="-9d")
+    held, habit = add(user, "Held", due="today"), add(user, "Habit", repeat="FREQ=DAILY")
+    shelved, stays = add(user, "Shelved", list="Shed", due="today"), add(user, "Stays", due="today")
+    user.call("plan_day", todos=[held, shelved, habit, stays])
+    edit(user, held, start="tomorrow")
+    user.call("save_list", list="Shed", start="tomorrow")
+    clock.advance(days=1)
+    edit(user, habit, status="skipped")
+    assert today(user) == ["Stays", "Old", "Held", "Shelved", "Habit"] and synced(user)["day_order"] == [stays]
+
+
 def test_a_large_account_follows_the_order_too(user):
     add_many(user, [{"title": f"Chore {n}", "due": "yesterday"} for n in range(1001)])
     user.call("plan_day", todos=[add(user, "First", due="today"), "Chore 1"])

@@ -10,6 +10,7 @@ from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.occurrences import make_successor, move_on, successor_of, withdraw_successor
 from duebook.domain.edits.people import pass_turn
 from duebook.domain.edits.placing import move
+from duebook.domain.edits.scheduling import clocks_of
 from duebook.domain.errors import Refused
 from duebook.domain.repeats.series import (
     belongs_to_earlier,
@@ -141,7 +142,7 @@ def skip(draft: Draft, todo: Todo, *, passes_turn: bool = True, if_possible: boo
 def leave_skipped_date(draft: Draft, todo: Todo) -> None:
     """An open occurrence does not stay on a day that its series now leaves out. It was nobody's turn."""
     if todo.skip_dates and todo.series and todo.is_open:
-        days = (todo.series.scheduled, todo.due_day(draft.workspace.zone) or todo.series.scheduled)
+        days = (todo.series.scheduled, todo.due_day(clocks_of(todo, draft.workspace.zone)) or todo.series.scheduled)
         if all(covers(todo.skip_dates, day) for day in days):
             skip(draft, todo, passes_turn=False)
             draft.warn("moved_past_skipped", todo=todo, day=todo.due_day(draft.workspace.zone))

@@ -35,7 +35,7 @@ def make_successor(draft: Draft, todo: Todo, occurrence: Occurrence, done_at: da
     done_day = done_at.astimezone(zone).date()
     counts_on = min(done_day, through.astimezone(zone).date())  # Done after midnight answers the evening's reminder
     successor.streak = todo.streak + 1 if is_on_time(todo, counts_on, zone) else 0
-    successor.excused = tuple(days for days in todo.excused if days[1] >= occurrence.series.scheduled)
+    successor.excused = tuple(days for days in todo.excused if days[1] >= min(done_day, occurrence.series.scheduled))
     occurrence = occurrence._replace(series=replace(occurrence.series, last_done=done_day))
     relink(draft, {todo.id: successor, **move_on(draft, todo, successor, occurrence)})
     pass_turn(draft.workspace, successor)

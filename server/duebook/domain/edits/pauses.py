@@ -30,9 +30,11 @@ def _paused_until(draft: Draft, todo: Todo) -> date:
         return date.min
     if todo.trashed_at or draft.workspace.lists[todo.list_id].archived:
         return date.max
-    until = waits_until(todo, draft.todos, draft.workspace.lists[todo.list_id])
-    # A start up to its own date only says when to begin, and pauses nothing.
-    return until if until > todo.series.scheduled else date.min
+    home = draft.workspace.lists[todo.list_id]
+    until = waits_until(todo, draft.todos, home)
+    # A todo's start up to its own date and its due only says when to begin. A list's start is always a pause.
+    first_owed = min(todo.series.scheduled, todo.due_day(draft.workspace.zone) or date.max)
+    return until if until > first_owed else home.start or date.min
 
 
 def _excuse_until(todo: Todo, until: date, today: date) -> None:

@@ -132,8 +132,9 @@ def later_times(todo: Todo, zone: ZoneInfo, after: datetime) -> Iterator[datetim
         return
     cursor = schedule.at(max(after, todo.due_at or after))
     if todo.repeat_from_completion:
-        # A day that fits the BY parts may lie well after the interval that leads to it.
-        since = cursor.day - timedelta(366 if any(schedule.rule.pattern[1:]) else 1)
+        # A day that fits the BY parts, and is not left out, may lie well after the interval that leads to it.
+        may_be_later = any(schedule.rule.pattern[1:]) or todo.skip_dates or todo.excused
+        since = cursor.day - timedelta(366 if may_be_later else 1)
         intervals = schedule.at_intervals(schedule.due.day, since, 0)
         yield from (each.due for each in intervals if schedule.end_of(each.series.scheduled) > cursor)
     else:
