@@ -955,14 +955,17 @@ end $$;
 create or replace function duebook.current_notifications(recipient uuid, pending duebook.notifications[], clock timestamptz)
 returns setof duebook.notifications language plpgsql stable rows 5 set search_path = '' as $$
 declare
-  on_hold text[] := duebook.on_hold_todos(
-    array(select distinct (select list_id from duebook.todos where id = n.todo_id) from unnest(pending) n),
-    duebook.local_day(recipient, clock));
+  list_ids text[] := array(select distinct (select list_id from duebook.todos where id = n.todo_id) from unnest(pending) n);
 begin
   return query
+  -- By the day of each time, so that one within a hold stays silent even if it is looked at after the hold has ended.
+  with on_hold as (
+    select day, unnest(duebook.on_hold_todos(list_ids, day)) as todo_id
+    from (select distinct duebook.local_day(recipient, least(n.moment, clock)) as day from unnest(pending) n) days)
   select n.* from unnest(pending) n, lateral (
     select *, open_until = 'infinity' as is_open from duebook.member_todos where id = n.todo_id and user_id = recipient offset 0) t
-  where (n.kind not in ('reminder', 'computed') or t.id not in (select unnest(on_hold))) and case
+  where (n.kind not in ('reminder', 'computed')
+    or (duebook.local_day(recipient, least(n.moment, clock)), t.id) not in (select day, todo_id from on_hold)) and case
     when n.kind in ('reminder', 'remind_at') then is_open and is_recipient and n.moment = any (t.moments)
     when n.kind = 'computed' then is_recipient and n.moment > (select since from duebook.computed_reminders where todo_id = t.id)
     when n.kind = 'snooze' then is_open and n.moment = t.snoozed_until
@@ -2712,11 +2715,14 @@ declare
   today date := clock at time zone zone;
   planned jsonb := duebook.personal_setting('day order');
   planned_on date := planned ->> 'day';
+  held_since text[] := case when planned_on < today
+    then duebook.on_hold_todos(array(select duebook.my_list_ids('viewer')), planned_on) else '{}' end;
 begin
   select array_agg(t.id order by place), array_agg(t.position order by place) into ids, positions
   from jsonb_array_elements_text(planned -> 'todo_ids') with ordinality wanted(id, place),
     lateral (select * from duebook.todos where id = wanted.id offset 0) t
-  where least(t.due_on, (t.due_at at time zone zone)::date, t.deadline) <= planned_on or t.start = today and today = planned_on;
+  where (least(t.due_on, (t.due_at at time zone zone)::date, t.deadline) <= planned_on or t.start = today and today = planned_on)
+    and (t.id <> all (held_since) or t.deadline < planned_on);
 end $$;
 
 grant execute on function duebook.day_order to authenticated;
