@@ -40,6 +40,7 @@ def test_a_plan_is_worked_through(duebook, user):
     assert (schema["title"], schema["list"]) == ("Write the schema", "Shop")
     duebook("add", "API", "--blocked-by", "schema", "--tag", "web")
     assert "API" not in duebook("list", "--ready") and "API" in duebook("list")
+    assert "Not applied" not in duebook("list")
     assert duebook("claim", "--agent", "a", "--json")["tasks"][0]["id"] == schema["id"]
     assert duebook("claim", "--json", exits=3)["tasks"] == []
     duebook("claim", "--release", DUEBOOK_AGENT="a")

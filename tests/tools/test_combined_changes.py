@@ -85,4 +85,4 @@ def test_shifting_says_that_reminders_stay(user):
     add_many(user, [{"title": "Essay", "due": "2027-01-10", "remind_at": ["2027-01-09T20:00"]}])
     shifted = user.call("update_todos", changes=[{"find": "Essay", "shift_days": 2}])
     assert shifted.tasks[0]["remind_at"] == ["2027-01-09T20:00"]
-    assert 'The reminder times of "Essay" did not move.' in shifted.text
+    assert "did not move. Send `remind_at`" in shifted.text

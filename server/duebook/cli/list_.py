@@ -23,5 +23,6 @@ def command(
 ) -> None:
     """List or search todos."""
     place = {"list": in_list, "section": section}
-    conditions = {"query": " ".join(query or ()), "tags": tags, "ready": ready, "claimed": claimed, "status": status}
+    flags = {"ready": ready or None, "claimed": claimed or None}  # a reply remarks on a flag that is false
+    conditions = {"query": " ".join(query or ()), "tags": tags, "status": status, **flags}
     run_tool("list_todos", {**place, **conditions, "sort": sort, "limit": limit, "cursor": cursor}, as_json)
