@@ -20,6 +20,7 @@ _PLAIN = (
     *("/.well-known/oauth-protected-resource", "/.well-known/openai-apps-challenge"),
     *("/app", "/account", "/account/import", "/account/delete", "/account/calendar/replace"),
     *("/app/files/page.js", "/reminders/key", "/account/invite", "/account/tokens", "/api/openapi.json"),
+    "/account/time.csv",
 )
 _VERIFIER = "v" * 43
 
@@ -33,9 +34,9 @@ class Visit:
         self.note(f"GET {name or f'`{path}`'}", self.browser.seconds)
         return page
 
-    def post(self, path: str, name: str = "", status: int = 303, files: Any = None, **fields: str) -> httpx.Response:
+    def post(self, path: str, label: str = "", status: int = 303, files: Any = None, **fields: str) -> httpx.Response:
         page = self.browser.submit(path, status, files, **fields)
-        self.note(f"POST {name or f'`{path}`'}", self.browser.seconds)
+        self.note(f"POST {label or f'`{path}`'}", self.browser.seconds)
         return page
 
     def plain_pages(self) -> None:

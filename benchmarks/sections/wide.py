@@ -9,7 +9,7 @@ from typing import Any
 
 from starlette.routing import Route
 
-from benchmarks import reminder_pages, sign_in_pages
+from benchmarks import reminder_pages, sign_in_pages, token_pages
 from benchmarks.bench import Bench
 from benchmarks.browser import new_browser, signed_in
 from benchmarks.client import Assistant, Client, expect
@@ -108,6 +108,7 @@ def _pages(visit: Visit, bench: Bench, port: int, user: int, tag: str) -> None:
     visit.importing(tag)
     visit.calendar()
     visit.connecting(bench, port)
+    token_pages.tokens(visit, port, email(user))
     reminder_pages.devices(visit)
     reminder_pages.links(visit, bench, user, Assistant(port, bench.account(user)))
     with new_browser(port) as browser:
