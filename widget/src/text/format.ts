@@ -20,7 +20,7 @@ export function formatDate(date: string, options: Intl.DateTimeFormatOptions): s
   return formatter.format(asUtc(date));
 }
 
-export const formatCount = (count: number) => count.toLocaleString(locale);
+export const formatCount = (count: number) => (count < 1000 ? `${count}` : count.toLocaleString(locale));
 export const weekdayName = (code: string, weekday: "narrow" | "short" | "long") =>
   formatDate(addDays(A_MONDAY, WEEKDAYS.indexOf(code)), { weekday });
 

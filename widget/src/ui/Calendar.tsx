@@ -28,7 +28,8 @@ function daysAround(day: string) {
   return daysFrom(mondayOf(first), addDays(mondayOf(last), 6));
 }
 
-function Item({ todo, field, when }: CalendarItem) {
+function Item({ todo, field, when, brief }: CalendarItem & { brief?: boolean }) {
+  const time = !brief && timeInWords(when);
   const movable = canWrite(todo.list_id) ? field : undefined;
   const move = onAltArrow((across, down) => {
     const day = addDays(dayOf(when), across + 7 * down);
@@ -50,7 +51,7 @@ function Item({ todo, field, when }: CalendarItem) {
     >
       {field !== "due" && <Icon name={field ?? "repeat"} label={field ? t.field[field] : t.laterDate} />}
       <bdi>{todo.title}</bdi>
-      {timeInWords(when) && <time>{timeInWords(when)}</time>}
+      {time && <time>{time}</time>}
     </button>
   );
 }
@@ -78,7 +79,7 @@ function Day({ day, chosen }: { day: string; chosen: string }) {
         {+day.slice(8)}
       </button>
       {shown.map((item) => (
-        <Item key={item.todo.id} {...item} />
+        <Item key={item.todo.id} {...item} brief={span() === "month"} />
       ))}
       {!isNarrow && items.length > most && (
         <button type="button" class="item rest" onClick={showList}>
