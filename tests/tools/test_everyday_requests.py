@@ -6,7 +6,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support import run_async
-from tests.support.calls import add, add_many, complete, find, titles
+from tests.support.calls import add, add_many, complete, edit, find, note, titles
 
 
 class Chat:
@@ -113,3 +113,42 @@ def test_adding_a_checklist_to_a_todo(user):
     user.call("add_todo", title="Review")
     user.call("update_todos", changes=[{"find": "review", "subtasks": ["Inbox", "Calendar"]}])
     assert [todo["title"] for todo in user.call("list_todos", parent="Review").tasks] == ["Inbox", "Calendar"]
+
+
+def test_a_todo_that_gains_subtasks_is_not_called_unchanged(user):
+    assert "already so" not in edit(user, add(user, "Review"), subtasks=["Inbox"]).text
+
+
+def test_only_a_due_todo_without_an_estimate_goes_before_those_that_fit(user):
+    vague = add(user, "Redesign", priority="high", deadline="+3d")
+    short = [add(user, "Call", minutes=10), add(user, "File", minutes=15)]
+    assert user.call("get_agenda", minutes=30).data["plan"] == short
+    edit(user, vague, due="today")
+    assert user.call("get_agenda", minutes=30).data["plan"] == [vague]
+
+
+def test_a_review_names_its_first_day(user):
+    done = edit(user, add(user, "Report"), status="completed", on="yesterday").tasks[0]
+    assert "through today: 0 todos" in user.call("get_agenda", days=1, review=True).text
+    lines = user.call("get_agenda", days=2, review=True).text.splitlines()
+    (heading,) = (line for line in lines if line.startswith("Completed from"))
+    assert done["completed_on"] in heading and heading.endswith("through today: 1 todo.")
+
+
+def test_an_extension_warns_only_of_what_the_whole_call_left(user):
+    essay = add(user, "Essay", due="+9d", remind_at=["+48h"])
+    outline = add(user, "Outline", parent=essay, due="+2d")
+    add(user, "Draft", parent=essay, due="+5d")
+    shift = {"id": essay, "shift_days": 3}
+    partly = note(user.call("update_todos", changes=[shift, {"id": outline, "shift_days": 3}]))
+    assert 'own dates: "Draft"' in partly and "Outline" not in partly and "did not move" in partly
+    rest = [{"where": {"parent": "essay"}, "shift_days": 3}, {"id": essay, "remind_at": ["+72h"]}]
+    wholly = note(user.call("update_todos", changes=[shift, *rest]))
+    assert "own dates" not in wholly and "did not move" not in wholly
+
+
+def test_the_way_to_cancelled_todos_is_described(user):
+    edit(user, add(user, "Gym"), status="cancelled")
+    assert (titles(user, completed_from="-7d"), titles(user, status="completed")) == ([], ["Gym"])
+    (tool,) = (each for each in user.rpc("tools/list", {})["tools"] if each["name"] == "list_todos")
+    assert "Omits cancelled" in tool["inputSchema"]["properties"]["completed_from"]["description"]

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from duebook.db.filters import DefaultStatus
 from duebook.domain.edits.draft import Draft, Extra
@@ -36,6 +37,17 @@ class Selection(Struct, frozen=True):
         None  # of a recent change that this one may repeat: the caller's, or else a fellow member's
     )
     undo: str | None = None  # a change's id, or LATEST_CHANGE
+
+    def including(self, other: "Selection") -> "Selection":
+        """With the todos and lists that the other asks for."""
+        return replace(
+            self,
+            ids=tuple(dict.fromkeys(self.ids + other.ids)),
+            searches=tuple(dict.fromkeys(self.searches + other.searches)),
+            lists=tuple(dict.fromkeys(self.lists + other.lists)),
+            extras=self.extras | other.extras,
+            adding=self.adding + other.adding,
+        )
 
 
 class Found(Struct):

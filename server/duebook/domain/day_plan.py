@@ -29,14 +29,20 @@ def plan_day(workspace: Workspace, candidates: Iterable[Todo], known: Mapping[st
         day, deadline = todo.due_day(zone) or date.max, todo.deadline or date.max
         tiers = (deadline <= today, day <= today, deadline <= near, True)
         tier = tiers.index(True)
-        if tier == 3 and not todo.minutes and near < min(day, deadline) < date.max:
-            tier = 4  # far off, and its length is only assumed
-        return tier, _PRIORITY_ORDER[todo.priority] if tier in (1, 3) else 0, min(day, deadline), todo.position or 0
+        if tier == 3 and not todo.minutes:
+            tier = 4  # not pressing, and its length is only assumed
+        return tier, _PRIORITY_ORDER[todo.priority] if tier in (1, 3, 4) else 0, min(day, deadline), todo.position or 0
+
+    def is_guess(todo: Todo) -> bool:
+        """It is not due yet, so it gets only the time that estimated todos leave."""
+        return urgency(todo)[0] > 1 and not todo.minutes
 
     planned: dict[str, Todo] = {}
     covered: set[str] = set()  # the parents of what is planned, whose estimates hold the same work
     left, left_out = minutes, []
-    for todo in sorted({todo.id: todo for todo in candidates}.values(), key=urgency):
+    for todo in sorted(
+        {todo.id: todo for todo in candidates}.values(), key=lambda todo: (is_guess(todo), urgency(todo))
+    ):
         line = list(lineage(todo, known))
         if urgency(todo)[0] > 1 and todo.repeat and todo.priority != "high" and not todo.deadline:
             continue  # tomorrow's turn of a routine is not done ahead
@@ -47,7 +53,7 @@ def plan_day(workspace: Workspace, candidates: Iterable[Todo], known: Mapping[st
             covered.update(each.id for each in line)
         elif urgency(todo)[0] <= 1:
             left_out.append(todo)
-    return DayPlan(list(planned.values()), minutes - left, left_out)
+    return DayPlan(sorted(planned.values(), key=urgency), minutes - left, left_out)
 
 
 def _is_free(workspace: Workspace, todo: Todo, known: Mapping[str, Todo]) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from duebook.db.pages import Page
+from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import DuebookError
 from duebook.domain.messages import Message, catalogue, shortened, templates
 from duebook.domain.requests import Filter
 from duebook.domain.text import count_of, quoted
+from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
 from duebook.mcp_server.app_data import app_context, app_task
 from duebook.mcp_server.budget import ROOM, how_many_fit, tokens_in
@@ -123,7 +125,7 @@ def write_parts(
         if todo.id in outcome.already_added:
             task["already_added"] = True
             line += " was already added"
-        elif outcome.change and todo == outcome.draft.stored_todos.get(todo.id):
+        elif outcome.change and _is_untouched(outcome.draft, todo):
             line += " was already so"
         tasks.append(task)
         lines.append(line)
@@ -145,6 +147,11 @@ def write_parts(
     app_tasks = [app_task(presenter, todo, task) for todo, task in zip(outcome.todos, tasks, strict=True)]
     for_app = {"tasks": app_tasks, "warnings": warnings_for_app(outcome.warnings), **app_context(outcome.workspace)}
     return lines, data, for_app | ({"replayed": True} if outcome.replayed else {})
+
+
+def _is_untouched(draft: Draft, todo: Todo) -> bool:
+    stored = draft.stored_todos
+    return todo == stored.get(todo.id) and all(subtask.id in stored for subtask in draft.subtasks(todo))
 
 
 def write_reply(context: ToolContext, outcome: Outcome, verb: str) -> Reply:

@@ -95,7 +95,11 @@ _CONDITIONS: Described = {
     "due_from": (DAY, "Due on or after this day: 2031-03-14, today, -1d", "First day"),
     "due_to": (DAY, "Due on or before", "Last day"),
     "deadline_to": (DAY, "Deadline on or before", "Last day"),
-    "completed_from": (PAST_DAY, "Completed on or after", "First day"),
+    "completed_from": (
+        PAST_DAY,
+        "Completed on or after. Omits cancelled todos: status completed alone has them",
+        "First day",
+    ),
     "completed_to": (PAST_DAY, "Completed on or before", "Last day"),
     "completed_by": (NAME, "Completed by this member, or me", "Member"),
     "overdue": (Flag(), "Due or deadline has passed", "Overdue"),

@@ -33,29 +33,43 @@ _COMPARED = attrgetter(
 )
 
 
+class Addition:
+    """The part of a change that adds these todos. `batch` is the argument that held them, for errors to name."""
+
+    def __init__(self, repository: Repository, items: Sequence[NewTodo], batch: str = "todos") -> None:
+        titles = [title for item in items for title in (item.title, *item.subtasks) if title]
+        names = [name for item in items for name in _names_in(item)]
+        made_here = set(map(searchable, titles)) if names else set()
+        default_list = ById(token.list_id) if (token := repository.token) and token.list_id else INBOX
+        self._items, self._names, self._batch = items, names, batch
+        self.selection = replace(
+            selection_of(name for name in names if searchable(name.text) not in made_here),
+            lists=tuple(dict.fromkeys(item.list or default_list for item in items)),
+            extras=frozenset(extra for item in items for extra in extras_for(item)),
+            adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
+            fingerprint=sha256_hex(repr(items)) if names else None,
+        )
+        self.is_large = len(titles) > limits.BATCH_ITEMS
+        self.already_added: set[str] = set()
+
+    def apply(self, loaded: Loaded) -> list[Todo]:
+        """Returns the todos that were not there already."""
+        _overlook_first_try(loaded)
+        added = _add_all(loaded, self._items, self._names, self._batch)
+        self.already_added = {todo.id for todo in added if todo.id in loaded.draft.stored_todos}
+        return [todo for todo in added if todo.id not in self.already_added]
+
+
 async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome:
-    titles = [title for item in items for title in (item.title, *item.subtasks) if title]
-    names = [name for item in items for name in _names_in(item)]
-    made_here = set(map(searchable, titles)) if names else set()
-    default_list = ById(token.list_id) if (token := repository.token) and token.list_id else INBOX
-    selection = replace(
-        selection_of(name for name in names if searchable(name.text) not in made_here),
-        lists=tuple(dict.fromkeys(item.list or default_list for item in items)),
-        extras=frozenset(extra for item in items for extra in extras_for(item)),
-        adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
-        fingerprint=sha256_hex(repr(items)) if names else None,
-    )
-    already_added: set[str] = set()
+    addition = Addition(repository, items)
 
     def edit(loaded: Loaded, record: ChangeRecord) -> None:
-        record.fingerprint = selection.fingerprint
-        _overlook_first_try(loaded)
-        already_added.clear()
-        already_added.update(_add_all(loaded, items, names))
+        record.fingerprint = addition.selection.fingerprint
+        addition.apply(loaded)
 
     async with offering_near_titles(repository):
-        outcome = await write(repository, Write(selection, edit, "add", is_large=len(titles) > limits.BATCH_ITEMS))
-    outcome.already_added = already_added
+        outcome = await write(repository, Write(addition.selection, edit, "add", is_large=addition.is_large))
+    outcome.already_added = addition.already_added
     return outcome
 
 
@@ -94,14 +108,13 @@ def _overlook_first_try(loaded: Loaded) -> None:
             found.ids = [todo_id for todo_id in found.ids if todo_id not in made]
 
 
-def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set[str]:
-    """Returns the ids of the todos that were there already."""
+def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name], batch: str) -> list[Todo]:
     draft, look_up = loaded.draft, LookUp(loaded, names)
     _need_earlier_copies(loaded, items)
     recent, titles = _recently_added(draft), {title for item in items for title in (item.title, *item.subtasks)}
     added: list[Todo] = []
     for index, item in enumerate(items):
-        with about_item("todos", index, len(items)):
+        with about_item(batch, index, len(items)):
             todo = add_todo(draft, by_ids := _with_ids(draft, look_up, item))
         # The app gives each of its adds an id, and sends a retry with the same key.
         if not item.new_id and (twin := _find_duplicate(draft, by_ids, todo, recent[_given_fields(todo)], titles)):
@@ -113,18 +126,18 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name]) -> set
         if names:
             _note_made(draft, look_up, todo)
     if any(item.blocked_by for item in items):
-        _link(draft, look_up, items, added)
+        _link(draft, look_up, items, added, batch)
     _warn_about_resemblances(loaded, [todo for item, todo in zip(items, added, strict=True) if not item.copy_of])
-    return {todo.id for todo in added if todo.id in draft.stored_todos}
+    return added
 
 
-def _link(draft: Draft, look_up: LookUp, items: Sequence[NewTodo], added: list[Todo]) -> None:
+def _link(draft: Draft, look_up: LookUp, items: Sequence[NewTodo], added: list[Todo], batch: str) -> None:
     """Of steps with one title, a step waits for the nearest before it, or else for the nearest after it."""
     for todo in reversed(added):
         _note_made(draft, look_up, todo)
     for index, (item, todo) in enumerate(zip(items, added, strict=True)):
         if item.blocked_by:
-            with about_item("todos", index, len(items)):
+            with about_item(batch, index, len(items)):
                 blockers = (
                     look_up.one(_neighbour(item, text), in_list=todo.list_id, prefer_made=True, but=todo)
                     for text in item.blocked_by
@@ -180,7 +193,8 @@ def _recently_added(draft: Draft) -> defaultdict[Hashable, list[Todo]]:
     since, author = draft.workspace.now - limits.RETRY_WINDOW, draft.workspace.profile.user_id
     by_fields: defaultdict[Hashable, list[Todo]] = defaultdict(list)
     for todo in draft.stored_todos.values():
-        if todo.is_open and todo.added_by == author and todo.added_at and todo.added_at > since:
+        is_recent = todo.is_open and todo.added_by == author and todo.added_at and todo.added_at > since
+        if is_recent and draft.todos.get(todo.id) == todo:  # one that this call has ticked or changed is not meant
             draft.need_notes(todo)
             by_fields[_given_fields(todo)].append(todo)
     return by_fields
@@ -246,7 +260,8 @@ def _same_moments(earlier: Todo, todo: Todo, slack: timedelta) -> bool:
 
 def _warn_about_resemblances(loaded: Loaded, added: list[Todo]) -> None:
     draft = loaded.draft
-    others = [(todo_id, list_id, title, searchable(title)) for todo_id, list_id, title in loaded.similar]
+    closed = {todo.id for todo in draft.todos.values() if not todo.is_open} if loaded.similar else ()
+    others = [(*each, searchable(each[2])) for each in loaded.similar if each[0] not in closed]
     alike = []
     for todo in added if others else ():
         if todo.id not in draft.stored_todos and not todo.parent_id:

@@ -89,9 +89,13 @@ def _check_it_is_meant(draft: Draft, target: UndoTarget, description: str, later
 
 def _worked_on_since(draft: Draft, target: UndoTarget) -> list[Todo]:
     """Of the todos that undoing an add or an import trashes, those that were since changed, or added under them."""
-    if target.parts[0].action not in ("add", "import"):
-        return []
-    added = {key for part in target.parts for key in part.after if key in draft.todos and key not in part.before}
+    adds_all = target.parts[0].action in ("add", "import")
+    added = {
+        key
+        for part in target.parts
+        for key, after in part.after.items()
+        if key in draft.todos and key not in part.before and (adds_all or "added" in after)
+    }
     altered = {later.key for later in target.later}
     family = {
         each.id: each for todo_id in added for each in (draft.todos[todo_id], *draft.subtasks(draft.todos[todo_id]))

@@ -16,7 +16,7 @@ from duebook.domain import limits
 from duebook.domain.dates import end_of_day
 from duebook.domain.edits.adding import add_todo
 from duebook.domain.edits.draft import Draft, Extra
-from duebook.domain.edits.editing import add_remarks, apply_edit, check_edit, set_order
+from duebook.domain.edits.editing import add_remarks, apply_edit, check_edit, revise_date_warnings, set_order
 from duebook.domain.edits.invariants import check_notes_volume
 from duebook.domain.edits.people import as_personal
 from duebook.domain.edits.placing import in_manual_order
@@ -25,9 +25,10 @@ from duebook.domain.edits.sparing import without_spared
 from duebook.domain.edits.time_tracking import timed_todo
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.permissions import require_writer
-from duebook.domain.requests import TOP, Edit, Filter
+from duebook.domain.requests import TOP, Edit, Filter, NewTodo
+from duebook.domain.text import sha256_hex
 from duebook.domain.todo import Todo
-from duebook.services.add import extras_for
+from duebook.services.add import Addition, extras_for
 from duebook.services.find import check_list_exists, warnings_about_assignee, with_names_looked_up
 from duebook.services.later_dates import dates_in_range, repeats_filter
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
@@ -41,14 +42,16 @@ async def update_todos(
     repository: Repository,
     edits: Sequence[Edit],
     *,
+    add: Sequence[NewTodo] = (),
     preview: bool = False,
     batch: str = "changes",
     precondition: Precondition | None = None,
 ) -> Outcome:
-    """`batch` is the argument that held the edits, for errors to name."""
+    """`batch` is the argument that held the edits, for errors to name. The todos in `add` come after the edits."""
     for index, edit in enumerate(edits):
         with about_item(batch, index, len(edits)):
             check_edit(edit)
+    fingerprint = sha256_hex(repr((edits, add))) if add else None
     filters = iter(await with_names_looked_up(repository, [edit.where for edit in edits if edit.where]))
     edits = [replace(edit, where=next(filters)) if edit.where else edit for edit in edits]
     named = selection_of(name for edit in edits for name in _names_in(edit))
@@ -58,19 +61,40 @@ async def update_todos(
         lists=tuple(dict.fromkeys(edit.list for edit in edits if edit.list)),
         extras=frozenset(extra for edit in edits for extra in _extras_for(edit)),
     )
+    if addition := Addition(repository, add, "add") if add else None:
+        selection = replace(selection.including(addition.selection), fingerprint=fingerprint)
     day = repository.request_context.day
 
-    def apply(loaded: Loaded, _: ChangeRecord) -> None:
+    def apply(loaded: Loaded, record: ChangeRecord) -> None:
         # The app may send a tick days after it was made.
         on = min(day, loaded.draft.workspace.today) if day else None
-        _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None, precondition)
+        if addition and _is_retry(loaded):  # the edits' words might now match what the first try added
+            loaded.draft.warn("changes_already_made")
+        else:
+            _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None, precondition)
+        if addition and (added := addition.apply(loaded)):
+            record.fingerprint, record.subject_id = fingerprint, added[0].id
+        draft = loaded.draft
+        new = (draft.todos[todo_id] for todo_id in draft.todos.keys() - draft.stored_todos.keys())
+        draft.added_in_edit = {todo.id for todo in new if todo.added_by and todo.id not in draft.trash_copies}
 
     async with offering_near_titles(repository):
-        outcome = await write(repository, Write(selection, apply, preview=preview))
+        is_large = bool(addition and addition.is_large)
+        outcome = await write(repository, Write(selection, apply, preview=preview, is_large=is_large))
+    outcome.already_added = addition.already_added if addition else ()
     if outcome.draft.viewed_edits and not preview:
         await retry_on_conflict(partial(repository.viewer_reminders.save, outcome.draft.viewed_edits))
     outcome.difference.todos.edited += outcome.draft.viewed_edits
     return outcome
+
+
+def _is_retry(loaded: Loaded) -> bool:
+    """The user has just made the same call, and the first todo that it added is still open."""
+    draft, earlier = loaded.draft, loaded.earlier
+    if not earlier or earlier.author_id != draft.workspace.profile.user_id:
+        return False
+    first = draft.stored_todos.get(earlier.subject_id or "")
+    return bool(first and first.is_open)
 
 
 def _status_sought(edit: Edit) -> DefaultStatus:
@@ -165,6 +189,7 @@ def _apply_all(
                 precondition(given.was, draft, todos[0])
             edit = _with_ids(look_up, given, todos[0])
             _apply_to_each(draft, look_up, todos, edit, done_on, named if edit.where else {})
+    revise_date_warnings(draft)
 
 
 def _named_changes(look_up: LookUp, edits: Sequence[Edit]) -> dict[str, list[Edit]]:

@@ -66,6 +66,8 @@ class Draft:
         self.noted_lists: list[str] = []
         # Next occurrences made here, whose hashes are taken once nothing else can alter them.
         self.new_occurrences: set[str] = set()
+        # Todos that an edit added, which its history must not take for next occurrences.
+        self.added_in_edit: set[str] = set()
         # The originals' ids, by those of the copies that moving them left in the trash.
         self.trash_copies: dict[str, str] = {}
         # Each with its list, its old name and its new one. Saved filters follow.

@@ -295,6 +295,24 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
         warn_about_dates(draft, todo, edit)
 
 
+def revise_date_warnings(draft: Draft) -> None:
+    """Another edit of the same call may have moved what one edit left behind."""
+
+    def stays(todo: Todo) -> bool:
+        stored = draft.stored_todos.get(todo.id)
+        return bool(stored and todo.is_open and (stored.due_on, stored.due_at) == (todo.due_on, todo.due_at))
+
+    for key, warning in list(draft.warnings.items()):
+        if warning.code == "subtasks_keep_dates":
+            del draft.warnings[key]
+            if left := list(filter(stays, warning.params["subtasks"])):
+                draft.warn(warning.code, todo=warning.params["todo"], subtasks=left)
+        elif warning.code == "reminders_not_shifted":
+            todo = warning.params["todo"]
+            if todo.remind_at != draft.stored_todos.get(todo.id, todo).remind_at:
+                del draft.warnings[key]
+
+
 def _retag(todo: Todo, edit: Edit) -> None:
     tags = {fold_name(tag): tag for tag in todo.tags}
     for removed in edit.remove_tags:

@@ -84,6 +84,8 @@ class _Todos(Kind[Todo]):
         return thing.id in draft.extras.partly_hidden
 
     def when_new(self, draft: Draft, thing: Todo) -> Values | None:
+        if thing.id in draft.added_in_edit:
+            return {"added": True}
         return {"copy_of": draft.trash_copies[thing.id]} if thing.id in draft.trash_copies else {}
 
     def when_changed(self, old: Todo, new: Todo) -> tuple[Values, Values]:
@@ -100,6 +102,8 @@ class _Todos(Kind[Todo]):
             verb = "removed" if before and "id" in before else "moved_out"
         elif "copy_of" in after:
             return
+        elif "added" in after:
+            verb = "added"
         elif before is None:
             verb = (
                 "moved_in"

@@ -158,11 +158,13 @@ class _Undo:
                 removed.append(convert(before, Todo))
             elif after and "copy_of" in after:
                 copies[todo_id] = after["copy_of"]
+            elif after and "added" in after:
+                self._trash_added(todo_id)
             elif after or before:  # it moved from or to a list that is out of reach
                 self._is_partial = True
-            elif is_add and (todo := self._reachable(todo_id)):
-                todo.trashed_at = todo.trashed_at or draft.workspace.now
-            elif not is_add and todo_id in draft.todos:
+            elif is_add:
+                self._trash_added(todo_id)
+            elif todo_id in draft.todos:
                 made.append(draft.todos[todo_id])
         self._remove_trash_copies(copies)
         self._withdraw(made)
@@ -172,6 +174,10 @@ class _Undo:
         for todo in reverted.values():
             drop_links_out_of_reach(draft, todo)
         mend_families(draft, reverted)
+
+    def _trash_added(self, todo_id: str) -> None:
+        if todo := self._reachable(todo_id):
+            todo.trashed_at = todo.trashed_at or self._draft.workspace.now
 
     def _remove_trash_copies(self, originals: dict[str, str]) -> None:
         """Those whose original is back, unless they have been restored and used."""

@@ -1,8 +1,10 @@
+from datetime import date
 from typing import Annotated
 
 from msgspec import Struct
 
 from duebook.domain import limits
+from duebook.domain.dates import add_days
 from duebook.domain.day_plan import GUESSED_MINUTES, DayPlan
 from duebook.domain.messages import Message
 from duebook.domain.requests import Filter
@@ -28,7 +30,9 @@ _PLANNED_NAMED = 8
 
 class Arguments(Struct):
     days: Annotated[int | None, Field(Whole(limits.AGENDA_DAYS), "Days ahead, counting today; default 7")] = None
-    review: Annotated[bool, Field(Flag(), "Also what was done in as many past days, undated and stale todos")] = False
+    review: Annotated[
+        bool, Field(Flag(), "Also undated and stale todos, and those done in the last `days`, counting today")
+    ] = False
     minutes: Annotated[int | None, Field(Whole(24 * 60), "Free time today: adds a plan that fits")] = None
     mine: Annotated[bool, Field(Flag(), "Leave out other members' todos")] = False
     cursor: Annotated[str | None, CURSOR] = None
@@ -48,8 +52,9 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     # The page's first todo must be shown. Each other part then takes at most a sixth of the room, the page the rest,
     # and the repeats' later dates only what is left, so that they crowd no todo out.
     share = (ROOM - sum(map(tokens_in, listing.lines[:1]))) // 6
+    since = add_days(presenter.today, 1 - days)
     parts = [
-        *(_reviewed(name, Listing.of(page, presenter).within(share, 0), days) for name, page in agenda.review.items()),
+        *(_reviewed(name, Listing.of(page, presenter).within(share, 0), since) for name, page in agenda.review.items()),
         *([_planned(agenda.plan, presenter, listing, share)] if agenda.plan else []),
         _timer(presenter),
         _lists(agenda.workspace, share),
@@ -94,9 +99,9 @@ def _timer(presenter: Presenter) -> tuple[list[str], Json]:
     return [told.words("model")], {"timer": data}
 
 
-def _reviewed(name: str, listing: Listing, days: int) -> tuple[list[str], Json]:
+def _reviewed(name: str, listing: Listing, since: date) -> tuple[list[str], Json]:
     heading = {
-        "done": f"Completed in the past {count_of(days, 'day')}",
+        "done": f"Completed from {day_in_words(since)} through today",
         "undated": "Without a due",
         "stale": f"Untouched for {STALE_DAYS} days",
     }[name]

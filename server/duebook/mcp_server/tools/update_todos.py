@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta, Struct
@@ -32,6 +33,7 @@ from duebook.services.update import update_todos
 
 _CENTURY = 36_500
 _SET = {name: field for name, field in in_brief(TODO).items() if name != "tags"}
+_NEW = new_todo(partial(in_brief, only=("title", "list", "due")))
 
 
 def _edit(subtasks: tuple[str, ...] = (), add_subtasks: tuple[NewTodo, ...] = (), **given: Any) -> Edit:
@@ -79,13 +81,16 @@ _CHANGE = Record(
 
 class Arguments(Struct):
     changes: Annotated[tuple[Edit, ...], Field(Many(_CHANGE, limits.BATCH_ITEMS), "Up to 200; fields as in add_todo")]
+    add: Annotated[
+        tuple[NewTodo, ...], Field(Many(_NEW, limits.BATCH_ITEMS), "New todos to add too; any field of add_todo")
+    ] = ()
     preview: Annotated[bool, PREVIEW] = False
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    changes, preview = arguments.changes, arguments.preview
-    outcome = await update_todos(context.repository, changes, preview=preview, precondition=refuse_if_changed)
-    return write_reply(context, outcome, "changed")
+    changes, add, preview = arguments.changes, arguments.add, arguments.preview
+    outcome = await update_todos(context.repository, changes, add=add, preview=preview, precondition=refuse_if_changed)
+    return write_reply(context, outcome, "changed or added" if add else "changed")
 
 
 TOOL = Tool(
