@@ -152,3 +152,12 @@ def test_the_way_to_cancelled_todos_is_described(user):
     assert (titles(user, completed_from="-7d"), titles(user, status="completed")) == ([], ["Gym"])
     (tool,) = (each for each in user.rpc("tools/list", {})["tools"] if each["name"] == "list_todos")
     assert "Omits cancelled" in tool["inputSchema"]["properties"]["completed_from"]["description"]
+
+
+def test_a_new_project_goes_into_its_folder(user):
+    add(user, "Mow", list="Garden")
+    todos = [{"title": "Measure", "list": "Kitchen"}, {"title": "Weed", "list": "Garden"}]
+    reply = user.call("add_todos", todos=todos, folder="Home")
+    assert titles(user, folder="Home") == ["Measure"] and "did not move it" in note(reply)
+    user.call("undo", change=reply.data["change"])
+    assert [each["name"] for each in user.call("list_lists").data["lists"] if "folder" in each] == []

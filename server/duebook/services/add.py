@@ -15,6 +15,7 @@ from duebook.domain import limits
 from duebook.domain.edits.adding import add_todo
 from duebook.domain.edits.blocking import set_blockers
 from duebook.domain.edits.draft import Draft, Extra
+from duebook.domain.edits.lists import file_new_lists
 from duebook.domain.edits.placing import is_next_after
 from duebook.domain.errors import Refused, about_item
 from duebook.domain.fields import PLAIN_FIELDS
@@ -60,12 +61,14 @@ class Addition:
         return [todo for todo in added if todo.id not in self.already_added]
 
 
-async def add_todos(repository: Repository, items: Sequence[NewTodo]) -> Outcome:
+async def add_todos(repository: Repository, items: Sequence[NewTodo], folder: str | None = None) -> Outcome:
     addition = Addition(repository, items)
 
     def edit(loaded: Loaded, record: ChangeRecord) -> None:
         record.fingerprint = addition.selection.fingerprint
-        addition.apply(loaded)
+        added = addition.apply(loaded)
+        if folder:
+            file_new_lists(loaded.draft, (todo.list_id for todo in added), folder)
 
     async with offering_near_titles(repository):
         outcome = await write(repository, Write(addition.selection, edit, "add", is_large=addition.is_large))

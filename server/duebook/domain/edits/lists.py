@@ -1,5 +1,7 @@
 """Editing a list's own fields, and using a list again as a copy."""
 
+from collections.abc import Iterable
+
 from duebook.domain import limits
 from duebook.domain.dates import DueSpec, resolve_day
 from duebook.domain.edits import scheduling, sections
@@ -49,6 +51,15 @@ def _rename(draft: Draft, home: TodoList, name: str) -> None:
     draft.warn("list_renamed", old=home.name, name=name)
     home.name = name
     draft.workspace.lists_changed()
+
+
+def file_new_lists(draft: Draft, list_ids: Iterable[str], folder: str) -> None:
+    """Of these lists, those that the change made. The others stay where the user put them."""
+    for home in (draft.workspace.lists[list_id] for list_id in dict.fromkeys(list_ids)):
+        if home.id not in draft.stored_lists:
+            _file(draft, home, folder)
+        elif not home.folder or home.folder != draft.workspace.find_folder(folder):
+            draft.warn("only_new_lists_filed", list=home)
 
 
 def _file(draft: Draft, home: TodoList, folder: str | None) -> None:

@@ -9,7 +9,7 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import write_output
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import in_brief, new_todo
+from duebook.mcp_server.shared_arguments import NAME, in_brief, new_todo
 from duebook.services.add import add_todos
 
 
@@ -17,10 +17,11 @@ class Arguments(Struct):
     todos: Annotated[
         tuple[NewTodo, ...], Field(Many(new_todo(in_brief), limits.BATCH_ITEMS), "In order; fields as in add_todo")
     ]
+    folder: Annotated[str | None, Field(NAME, "Folder for any list that this makes")] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    return write_reply(context, await add_todos(context.repository, arguments.todos), "added")
+    return write_reply(context, await add_todos(context.repository, arguments.todos, arguments.folder), "added")
 
 
 TOOL = Tool(
