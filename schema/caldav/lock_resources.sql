@@ -28,6 +28,9 @@ begin
       where list_id = list and open_until < 'infinity' and title || '' = copied_title and next_id is not null
         and open_until > current_setting('duebook.now')::timestamptz - interval '30 days');
   end if;
+  if ids = '{}' then  -- as for most new todos
+    return '[]';
+  end if;
   ids := array(select id from (select id, list_id from duebook.todos where id = any (ids) offset 0) t where list_id = any (lists));
   return duebook.resources_json(ids, true);
 end $$;

@@ -29,11 +29,7 @@ begin
   if request -> 'extras' = '{}' then
     delete from duebook.caldav_extras where todo_id = own.id;
   else
-    insert into duebook.caldav_extras values (own.id, duebook.me(), request -> 'extras')
-    on conflict (todo_id, user_id) do update set items = excluded.items;
-  end if;
-  if request ->> 'most_bytes' is not null then
-    perform duebook.check_quota(jsonb_build_object('bytes', request -> 'most_bytes'));
+    perform duebook.save_extras(request);
   end if;
   -- The client gets no ETag, and must hear of the todo at its next sync even if no field has changed.
   if not (request -> 'is_new')::boolean then

@@ -117,6 +117,16 @@ def test_a_sync_reports_each_way_of_coming_and_going(ann, phone, inbox):
     assert phone.multiget(inbox, [paths["trashed"], "/elsewhere"]) == {paths["trashed"]: None, "/elsewhere": None}
 
 
+def test_the_name_of_a_todo_that_has_expired_in_the_trash_serves_a_new_one(phone, inbox, clock):
+    phone.delete(path := phone.add(inbox, "again", "SUMMARY:Old"))
+    _, token = phone.sync(inbox)
+    clock.advance(days=31)
+    phone.add(inbox, "again", "SUMMARY:New")
+    phone.edit(path, "SUMMARY:Newer")
+    assert phone.sync(inbox, token)[0][path]
+    assert [parsed(text)["SUMMARY"] for text in phone.query(inbox).values()] == ["Newer"]
+
+
 def test_a_token_that_cannot_be_followed_is_refused_as_such(stack, ann, phone, inbox):
     add(ann, "One")
     _, token = phone.sync(inbox)

@@ -88,7 +88,8 @@ async def put(repository: Repository, calendar: Calendar, name: str, body: bytes
             action = Write(selection, lambda loaded, _: results.append(request.apply(loaded.draft)))
             action.action, action.is_large = "edit" if request.own else "add", bool(upload.instances)
             await write(holding, action)
-            await holding.caldav.save(*results[-1])
+            save = holding.caldav.save if found else holding.caldav.add
+            await save(*results[-1])
             return replaced is None
 
     return await retry_on_conflict(attempt)

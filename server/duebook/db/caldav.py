@@ -56,6 +56,7 @@ _READ_SETTINGS = Function[dict[str, CalendarSettings]]("read_calendar_settings",
 _SAVE_SETTINGS = Function[None]("save_calendar_settings")
 _READ = Function[Changes]("read_resources", Changes)
 _LOCK = Function[list[Resource]]("lock_resources", list[Resource])
+_ADD = Function[None]("add_resource")
 _SAVE = Function[None]("save_resource")
 _CLEAR = Function[None]("clear_resources")
 _SAVE_VERSIONS = Function[None]("save_versions")
@@ -84,6 +85,10 @@ class CalDav(BaseRepository):
         """In a transaction. Gives all that a write under this name may concern."""
         request = {"list_id": list_id, "name": name, "uid": uid, "parent_uid": parent_uid, "copied_title": copied_title}
         return await self._runner.call(_LOCK, request)
+
+    async def add(self, resource: SavedResource, version: Version) -> None:
+        """A cheaper `save`, for when `lock` has found nothing."""
+        await self._runner.call(_ADD, {"resource": resource, "version": version}, writes=True)
 
     async def save(self, resource: SavedResource, version: Version) -> None:
         await self._runner.run(_SAVE(resource), _SAVE_VERSIONS({resource.todo_id: version}), writes=True)
