@@ -442,6 +442,25 @@ begin
 end
 $$;
 
+-- schema/caldav/add_resource.sql
+-- A new todo's resource and first version, where no other resource has its name or waits for it.
+create or replace function duebook.add_resource(request jsonb) returns json language plpgsql set search_path = '' as $$
+declare
+  resource jsonb := request -> 'resource';
+  version jsonb := request -> 'version';
+begin
+  insert into duebook.caldav_resources
+  values (resource ->> 'todo_id', resource ->> 'uid', resource ->> 'name', resource ->> 'awaited_parent');
+  insert into duebook.caldav_versions
+  values (resource ->> 'todo_id', current_setting('duebook.credential')::uuid, version ->> 'stamp', version ->> 'written_over');
+  if resource -> 'extras' <> '{}' then
+    perform duebook.save_extras(resource);
+  end if;
+  return 'null';
+end $$;
+
+grant execute on function duebook.add_resource to authenticated;
+
 -- schema/caldav/add_resource_tombstone.sql
 -- For a resource that is about to get another name in the same list.
 create or replace function duebook.add_resource_tombstone(renamed_id text) returns void
@@ -513,6 +532,9 @@ begin
       select id from duebook.todos
       where list_id = list and open_until < 'infinity' and title || '' = copied_title and next_id is not null
         and open_until > current_setting('duebook.now')::timestamptz - interval '30 days');
+  end if;
+  if ids = '{}' then  -- as for most new todos
+    return '[]';
   end if;
   ids := array(select id from (select id, list_id from duebook.todos where id = any (ids) offset 0) t where list_id = any (lists));
   return duebook.resources_json(ids, true);
@@ -692,6 +714,19 @@ end $$;
 
 grant execute on function duebook.save_calendar_settings to authenticated;
 
+-- schema/caldav/save_extras.sql
+-- The request is db/caldav.py's `SavedResource`, and has extras.
+create or replace function duebook.save_extras(request jsonb) returns void language plpgsql set search_path = '' as $$
+begin
+  insert into duebook.caldav_extras values (request ->> 'todo_id', duebook.me(), request -> 'extras')
+  on conflict (todo_id, user_id) do update set items = excluded.items;
+  if request ->> 'most_bytes' is not null then
+    perform duebook.check_quota(jsonb_build_object('bytes', request -> 'most_bytes'));
+  end if;
+end $$;
+
+grant execute on function duebook.save_extras to authenticated;
+
 -- schema/caldav/save_resource.sql
 -- What a client's write says besides the todo's own fields. db/caldav.py's `SavedResource` explains the request.
 create or replace function duebook.save_resource(request jsonb) returns json language plpgsql set search_path = '' as $$
@@ -724,11 +759,7 @@ begin
   if request -> 'extras' = '{}' then
     delete from duebook.caldav_extras where todo_id = own.id;
   else
-    insert into duebook.caldav_extras values (own.id, duebook.me(), request -> 'extras')
-    on conflict (todo_id, user_id) do update set items = excluded.items;
-  end if;
-  if request ->> 'most_bytes' is not null then
-    perform duebook.check_quota(jsonb_build_object('bytes', request -> 'most_bytes'));
+    perform duebook.save_extras(request);
   end if;
   -- The client gets no ETag, and must hear of the todo at its next sync even if no field has changed.
   if not (request -> 'is_new')::boolean then
