@@ -144,6 +144,8 @@ class Widget:
 
     def drag_onto(self, handle, target, depth=0.5):
         """With a mouse, or on a phone with a finger. `depth` is the share of the target's height."""
+        if not self.page.evaluate("navigator.onLine"):
+            expect(self.banner).to_be_visible()  # it pushes the rows down when it comes
         handle.scroll_into_view_if_needed()
         start, end = handle.bounding_box(), target.bounding_box()
         from_x, from_y = start["x"] + 30, start["y"] + 12

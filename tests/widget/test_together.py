@@ -163,7 +163,7 @@ def test_removing_a_member_says_that_unused_links_ended(web_app, user, ben):
     widget.go("Home")
     widget.button("Share").click()
     widget.button("Remove Ben").click()
-    expect(widget.sheet).to_contain_text("its unused links end")
+    expect(widget.sheet).to_contain_text("Unused invitation links stop working")
     widget.button("Remove Ben").click()
     expect(widget.toast).to_contain_text("Removed Ben. 1 unused link ended")
     assert ben.refused("join_list", link=link)

@@ -62,8 +62,12 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
   const todos = shownTodos();
   const parent = todo.parent && !nested && todos.get(todo.parent)?.title;
   const assignee = todo.assignee_id && memberName(list_id, todo.assignee_id);
+  // Only among the completed: elsewhere the name would make the row grow when a partner ticks it.
   const finisher =
-    todo.completed && isShared(listOf(list_id)) && todo.completed_by_id && memberName(list_id, todo.completed_by_id);
+    view.status === "completed" &&
+    isShared(listOf(list_id)) &&
+    todo.completed_by_id &&
+    memberName(list_id, todo.completed_by_id);
   const claim = claimOn(todo, state.instant);
   return (
     <span class="facts">
