@@ -9,7 +9,13 @@ grant select, insert, update on duebook.caldav_resources to authenticated;
 
 create policy own_read on duebook.caldav_extras for select to authenticated
   using (user_id = (select duebook.me()) and exists (select from duebook.todos where id = todo_id));
-create policy own_writes on duebook.caldav_extras to authenticated
+create policy own_inserts on duebook.caldav_extras for insert to authenticated
+  with check (user_id = (select duebook.me())
+    and (select list_id from duebook.todos where id = todo_id) in (select duebook.my_list_ids('editor')));
+create policy own_updates on duebook.caldav_extras for update to authenticated
+  using (user_id = (select duebook.me())
+    and (select list_id from duebook.todos where id = todo_id) in (select duebook.my_list_ids('editor')));
+create policy own_deletes on duebook.caldav_extras for delete to authenticated
   using (user_id = (select duebook.me())
     and (select list_id from duebook.todos where id = todo_id) in (select duebook.my_list_ids('editor')));
 grant select, insert, update, delete on duebook.caldav_extras to authenticated;
