@@ -6,12 +6,18 @@ declare
 begin
   return (
     select coalesce(json_agg(resource order by position), '[]') from (
-      select t as todo, t.position, r.uid, r.name, r.is_gone,
+      select t.todo, t.position, r.uid, r.name, r.is_gone,
         case when t.parent_id is null then r.awaited_parent
           else coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id) end as parent_uid,
         coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
         case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
-      from (select :loaded_columns, notes from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
+      from (
+        -- As in read_todos, a todo whose other columns are all blank leaves them out.
+        select id, parent_id, position,
+          case when num_nonnulls(:unusual_values) = num_nonnulls(completed_at, completed_by)
+            then (select to_json(usual) from (select :usual_columns, notes, completed_at, completed_by) usual)
+            else (select to_json(whole) from (select :loaded_columns, notes) whole) end as todo
+        from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
         lateral (select * from duebook.caldav_todos where id = t.id offset 0) r) resource);
 end $$;
 
