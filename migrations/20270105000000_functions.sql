@@ -678,12 +678,27 @@ declare
 begin
   return (
     select coalesce(json_agg(resource order by position), '[]') from (
-      select t as todo, t.position, r.uid, r.name, r.is_gone,
+      select t.todo, t.position, r.uid, r.name, r.is_gone,
         case when t.parent_id is null then r.awaited_parent
           else coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id) end as parent_uid,
         coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
         case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
-      from (select id, list_id, title, tags,
+      from (
+        -- As in read_todos, a todo whose other columns are all blank leaves them out.
+        select id, parent_id, position,
+          case when num_nonnulls(minutes, deadline, start, nullif(someday, false),
+      floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
+      nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,
+      repeat, nullif(repeat_from_completion, false), series, if_missed,
+      nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), next_id,
+      parent_id, section, rank, nullif(blocked_by, '{}'),
+      assignee_id, nullif(rotation, '{}'), claimed_by, claimed_until,
+      began_by, completed_at, completed_by, nullif(cancelled, false),
+      trashed_at, nullif(comment_count, 0), spent) = num_nonnulls(completed_at, completed_by)
+            then (select to_json(usual) from (select id, list_id, title, due_on,
+      due_at, priority, tags, added_at,
+      added_by, position, notes, completed_at, completed_by) usual)
+            else (select to_json(whole) from (select id, list_id, title, tags,
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
       start_shift, floating_for, remind, remind_at,
@@ -695,7 +710,8 @@ begin
       rotation, turn, claimed_by, claimed_user,
       claimed_until, lapsed_claim, added_by, began_by,
       added_at, source_id, completed_at, completed_by,
-      cancelled, trashed_at, comment_count, spent, notes from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
+      cancelled, trashed_at, comment_count, spent, notes) whole) end as todo
+        from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
         lateral (select * from duebook.caldav_todos where id = t.id offset 0) r) resource);
 end $$;
 
