@@ -86,3 +86,13 @@ def test_shifting_says_that_reminders_stay(user):
     shifted = user.call("update_todos", changes=[{"find": "Essay", "shift_days": 2}])
     assert shifted.tasks[0]["remind_at"] == ["2027-01-09T20:00"]
     assert "did not move. Send `remind_at`" in shifted.text
+
+
+@pytest.mark.parametrize(
+    "days, due, remark", [(0, "2027-01-12", "left these alone"), (-7, "2027-01-05", "Shifts do not add up")]
+)
+def test_an_exception_to_a_shift_is_named(user, days, due, remark):
+    add_many(user, [{"title": title, "due": "2027-01-12"} for title in ("Design", "Signing")])
+    changes = [{"where": {"list": "Inbox"}, "shift_days": 7}, {"find": "Signing", "shift_days": days}]
+    assert remark in user.call("update_todos", changes=changes).text
+    assert {todo["title"]: todo["due"] for todo in find(user)} == {"Design": "2027-01-19", "Signing": due}

@@ -17,6 +17,10 @@ _CLOSING = ("completed", "cancelled", "trashed")
 def without_spared(draft: Draft, matches: list[Todo], edit: Edit, named: Mapping[str, Sequence[Edit]]) -> list[Todo]:
     """`named` holds the call's other changes, by the id of the todo that each names."""
     spared = {todo.id for todo in matches if edit.where and _has_left(draft, todo, edit.where)}
+    # Naming a todo and changing nothing on it can only mean "except this one".
+    spared.update(
+        todo_id for todo_id, own in named.items() if all(each == Edit(id=each.id, find=each.find) for each in own)
+    )
     if edit.status in _CLOSING:
         # Closing a parent closes its subtasks, and a todo that is kept needs its own.
         for todo in (draft.todos[each] for each in named if each in draft.todos):
@@ -25,7 +29,10 @@ def without_spared(draft: Draft, matches: list[Todo], edit: Edit, named: Mapping
                 spared.update(each.id for each in (*draft.ancestors(todo), *draft.descendants(todo)))
     if left := [todo for todo in matches if todo.id in spared]:
         draft.warn("left_to_other_changes", todos=left)
-    return [todo for todo in matches if todo.id not in spared]
+    kept = [todo for todo in matches if todo.id not in spared]
+    if edit.shift_days and (both := [todo for todo in kept if any(each.shift_days for each in named.get(todo.id, ()))]):
+        draft.warn("shifts_not_added", todos=both)
+    return kept
 
 
 def _has_left(draft: Draft, todo: Todo, where: Filter) -> bool:

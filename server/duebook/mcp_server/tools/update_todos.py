@@ -82,7 +82,7 @@ _CHANGE = Record(
 class Arguments(Struct):
     changes: Annotated[tuple[Edit, ...], Field(Many(_CHANGE, limits.BATCH_ITEMS), "Up to 200; fields as in add_todo")]
     add: Annotated[
-        tuple[NewTodo, ...], Field(Many(_NEW, limits.BATCH_ITEMS), "New todos to add too; any field of add_todo")
+        tuple[NewTodo, ...], Field(Many(_NEW, limits.BATCH_ITEMS), "New todos, added last; any field of add_todo")
     ] = ()
     preview: Annotated[bool, PREVIEW] = False
 
