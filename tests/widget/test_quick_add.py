@@ -82,3 +82,39 @@ def test_a_new_todo_is_in_sight_or_says_where_it_went(app, user):
     expect(widget.titles).to_have_text(["Now"])
     widget.add("Later friday")
     expect(widget.toast).to_contain_text("to Inbox · Friday")
+
+
+def test_an_at_sign_assigns_a_member_of_the_list_and_is_otherwise_a_tag(web_app, user, ben):
+    user.call("save_list", list="Home")
+    share(user, ben, "Home")
+    widget = web_app()
+    widget.add("Ring @Ben")
+    widget.add("Mop @ben @Benches #Home")
+    mop = widget.until(lambda: stored(user).get("Mop"))
+    assert (mop["assignee"], mop["tags"], stored(user)["Ring"]["tags"]) == ("Ben", ["Benches"], ["Ben"])
+    widget.go("Home")
+    widget.add_field.fill("Thank @Ben")
+    widget.chips.filter(has_text="Ben").click()
+    widget.page.keyboard.press("Enter")
+    assert "assignee" not in widget.until(lambda: stored(user).get("Thank @Ben"))
+
+
+def test_an_open_title_is_pointed_out_and_one_added_again_keeps_its_section(web_app, user):
+    user.call("add_todo", title="Oat milk", list="Shop", section="Fridge")
+    widget = web_app()
+    widget.go("Shop")
+    hint = widget.ui.get_by_text("Already in Shop")
+    widget.add_field.fill("oat milk")
+    expect(hint).to_be_visible()
+    widget.box("Oat milk").click()
+    expect(hint).to_have_count(0)
+    widget.add("oat milk")
+    assert widget.until(lambda: stored(user).get("oat milk"))["section"] == "Fridge"
+
+
+def test_a_line_of_several_items_can_be_split(web_app, user):
+    widget = web_app(locale="zh-CN")
+    widget.add_field.fill("鸡蛋、黄油, 1,000 g flour")
+    widget.button("拆分为 3 项待办").click()
+    widget.page.keyboard.press("Enter")
+    widget.until(lambda: set(stored(user)) == {"鸡蛋", "黄油", "1,000 g flour"})

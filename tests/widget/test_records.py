@@ -60,3 +60,14 @@ def test_a_forgotten_timer_asks_for_the_real_time(web_app, user, clock):
     widget.page.keyboard.type("90\n")
     expect(widget.button("Stop timer")).to_have_count(0)
     assert get(user, homepage)["spent"] == 90
+
+
+def test_a_reports_row_opens_its_list_or_tag(web_app, user):
+    edit(user, add(user, "Homepage", list="Acme", tags=["design"]), spent=30)
+    widget = web_app()
+    for grouping, name in (("By list", "Acme"), ("By tag", "design")):
+        widget.go("Report")
+        widget.layout(grouping)
+        widget.ui.locator("tbody").get_by_role("button", name=name).click()
+        expect(widget.heading).to_contain_text(name)
+        expect(widget.titles).to_have_text(["Homepage"])

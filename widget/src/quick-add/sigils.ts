@@ -1,4 +1,4 @@
-/** The sigils that name a field: #list, @tag, +Member, p1 and {deadline}. */
+/** The sigils that name a field: #list, @tag, +Member or @Member, p1 and {deadline}. */
 
 import { chineseDay } from "./chinese-dates";
 import { longest, type Matcher, phrase, sequence } from "./combinators";
@@ -69,6 +69,8 @@ export function sigils(lists: Named[], members: Named[]): Matcher {
   return longest(
     nameAfter("#", "list_id", lists),
     nameAfter("+", "assignee", members, firstNames),
+    // Before the tag, as the first of two equally long matches wins.
+    nameAfter("@", "assignee", members, firstNames),
     tag,
     priority,
     deadline,

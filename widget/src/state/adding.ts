@@ -9,7 +9,7 @@ import { type Parsed, parse } from "../quick-add/parse";
 import { dueInWords, isDayFirst, listLabel } from "../text/format";
 import { t } from "../text/language";
 import { perform, randomId } from "./outbox";
-import { inbox, listOf, shownTodos, viewContext, writableLists } from "./selectors";
+import { inbox, listOf, namesakeOf, sectionsOf, shownTodos, viewContext, writableLists } from "./selectors";
 import { state, update } from "./store";
 import { setStatus } from "./todo-actions";
 
@@ -24,15 +24,26 @@ export const linesOf = (text: string) => text.split("\n").filter((line) => line.
 /** What a line says. `ignored` holds the words of the chips that were taken back. */
 export function readLine(line: string, ignored: string[], parent?: Todo): Reading {
   const lists = parent ? [] : writableLists().map((list) => ({ id: list.id, name: listLabel(list) }));
-  const readFor = (listId?: string) =>
-    parse(line, { now: state.now, lists, members: listOf(listId)?.members ?? [], ignored, dayFirst: isDayFirst() });
+  function readFor(listId?: string) {
+    const members = listOf(listId)?.members.filter(({ role }) => role !== "viewer") ?? [];
+    return parse(line, { now: state.now, lists, members, ignored, dayFirst: isDayFirst() });
+  }
   const reading = readFor(parent?.list_id ?? state.listing.view.list_id);
   // Who can be assigned depends on the list, which the line itself may name.
   return { line, ...(reading.fields.list_id ? readFor(reading.fields.list_id) : reading) };
 }
 
+export const namesakeFor = ({ fields, title }: Reading) =>
+  namesakeOf(fields.list_id ?? state.listing.view.list_id ?? inbox()?.id, title);
+
+function lastSection(reading: Reading) {
+  const namesake = namesakeFor(reading);
+  return namesake && sectionsOf(namesake.list_id).find((name) => name === namesake.section);
+}
+
 /** What a todo needs in order to show in the open view. */
-function defaults({ fields }: Reading, parent?: Todo) {
+function defaults(reading: Reading, parent?: Todo) {
+  const { fields } = reading;
   if (parent) return { list_id: parent.list_id, parent: parent.id, tags: fields.tags };
   const { view, list_id = inbox()?.id, tags = [], assignee, day, someday } = state.listing.view;
   const due = view === "today" ? state.today : view === "upcoming" ? addDays(state.today, 1) : day;
@@ -40,7 +51,7 @@ function defaults({ fields }: Reading, parent?: Todo) {
   const allTags = [...new Set([...tags, ...(fields.tags ?? [])])];
   return {
     list_id,
-    section: (!elsewhere && state.addingTo) || undefined,
+    section: (!elsewhere && state.addingTo) || lastSection(reading),
     due: fields.repeat ? undefined : due,
     start: someday && !fields.due && !fields.repeat ? SOMEDAY : undefined,
     notes: state.draftNotes || undefined,
@@ -96,6 +107,13 @@ export function add(readings: Reading[], parent?: Todo) {
       reveal: { id: ids.at(-1) ?? "" },
       draftNotes: "",
     });
+}
+
+/** The server makes the copy and its open subtasks. A date that has passed becomes today, and theirs move with it. */
+export function addCopy(todo: Todo) {
+  const due = todo.due && todo.due < state.today ? state.today : undefined;
+  const input = { todos: [{ copy_of: todo.id, due }] };
+  perform({ tool: "add_todos", input, patches: {}, subject: t.named([todo]), done: t.didAdd([todo]) });
 }
 
 /** What another app shared: its first line stands in the add field, and the rest becomes the notes. */

@@ -123,7 +123,8 @@ function confirm(action: Action, reply: Reply) {
   revise(key, { status: "sent" });
   rebaseLaterActions(action, reply);
   store(key);
-  warn(reply.warnings);
+  const isTick = action.input.changes?.some(({ status }) => status);
+  warn(reply.warnings, isTick);
   if (reply.change) tellModel(action.tool, action.input, reply);
   const { notice } = state;
   if (notice?.about === key) {

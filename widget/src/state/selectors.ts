@@ -6,7 +6,7 @@ import { patched } from "../model/optimistic";
 import { type Group, outline } from "../model/outline";
 import { isForToday, isOpen, isOthers, isPutOff, SOMEDAY } from "../model/status";
 import type { List, Todo, Todos, View } from "../model/types";
-import { isLocal, isWholeList, tagKey, todosIn, type ViewContext } from "../model/views";
+import { folded, isLocal, isWholeList, tagKey, todosIn, type ViewContext } from "../model/views";
 import { isFull, state } from "./store";
 
 function memoized<T>(inputs: () => unknown[], work: () => T): () => T {
@@ -130,6 +130,24 @@ export const isFolded = (group: Group) =>
 
 export const todosOnScreen = () =>
   shownGroups().flatMap((group) => (isFolded(group) ? [] : group.lines.map((line) => line.todo)));
+
+const titleKey = (listId: string, title: string) => `${listId} ${folded(title.trim())}`;
+
+const todosByTitle = memoized(
+  () => [shownTodos()],
+  () => {
+    const recency = (todo?: Todo) => (!todo ? "" : todo.completed ? (todo.completed_at ?? "z") : "~");
+    const found = new Map<string, Todo>();
+    for (const todo of shownTodos().values()) {
+      const key = titleKey(todo.list_id, todo.title);
+      if (!todo.trashed && !todo.parent && recency(todo) >= recency(found.get(key))) found.set(key, todo);
+    }
+    return found;
+  },
+);
+
+/** The list's todo of that title: an open one, or else the one that was completed last. */
+export const namesakeOf = (listId = "", title = "") => todosByTitle().get(titleKey(listId, title));
 
 export const sectionsOf = (listId: string) => listOf(listId)?.sections ?? [];
 

@@ -83,7 +83,21 @@ export function update(changes: Partial<typeof state>) {
 }
 
 export const isFull = () => state.fullscreen || state.expanded;
-export const warn = (more: Message[] = []) => more.length && update({ warnings: [...state.warnings, ...more] });
+
+/** These are about how reminders are set up, so they would come with every time that is set. */
+const CANNOT_RING = ["server_cannot_ring", "nothing_can_ring"];
+let saidCannotRing = false;
+
+export function warn(given: Message[] = [], isTick = false) {
+  const more = given.filter(({ code }) => {
+    if (!CANNOT_RING.includes(code)) return true;
+    if (isTick || saidCannotRing) return false;
+    saidCannotRing = true;
+    return true;
+  });
+  if (more.length) update({ warnings: [...state.warnings, ...more] });
+}
+
 export const ask = (title: string, hint: string, answers: QuestionSheet["answers"]) =>
   update({
     sheet: { kind: "question", title, hint, answers, back: state.sheet?.kind === "options" ? undefined : state.sheet },

@@ -8,7 +8,7 @@ import { dueInWords, spentInWords } from "../text/format";
 import { t } from "../text/language";
 import { messageText } from "../text/messages";
 import { perform } from "./outbox";
-import { localTodos, shownTodos, viewContext } from "./selectors";
+import { localTodos, memberName, shownTodos, viewContext } from "./selectors";
 import { call, failureOf, isTransient } from "./server";
 import { ask, holdInPlace, state } from "./store";
 import type { Intent, Notice } from "./types";
@@ -72,8 +72,10 @@ export function setStatus(todos: Todo[], status: "open" | "completed" | "cancell
   changeTodos(todos, { ...edits, status }, done, {
     ...extras,
     reword({ tasks }) {
-      const next = localTodos().get(tasks?.find((todo) => isOpen(todo) && todo.repeat)?.id ?? "")?.due;
-      return status === "completed" && todos.length === 1 && next ? t.nextOccurrence(dueInWords(next)) : undefined;
+      const next = localTodos().get(tasks?.find((todo) => isOpen(todo) && todo.repeat)?.id ?? "");
+      if (status !== "completed" || todos.length > 1 || !next?.due) return;
+      const turn = next.rotate_ids && memberName(next.list_id, next.assignee_id);
+      return t.nextOccurrence([dueInWords(next.due), turn].filter(Boolean).join(" · "));
     },
   });
 }

@@ -3,13 +3,16 @@ import { useRef, useState } from "preact/hooks";
 import { MOST_ADDED, type Todo } from "../model/types";
 import { bareTag } from "../model/views";
 import type { Chip } from "../quick-add/parse";
-import { add, linesOf, type Reading, readLine } from "../state/adding";
+import { add, linesOf, namesakeFor, type Reading, readLine } from "../state/adding";
 import { inbox, listOf, memberName } from "../state/selectors";
 import { state, update } from "../state/store";
 import { dayPhrase, dueInWords, durationInWords, listLabel, repeatInWords, timeInWords } from "../text/format";
 import { t } from "../text/language";
 import { Button, Icon, type IconName, keepFocus } from "./Icon";
 import { onEnter } from "./keyboard";
+
+/** The comma in "1,000" separates nothing. */
+const SEPARATOR = /, +|[，、] */;
 
 function meaningOf({ kind, text }: Chip, { fields }: Reading, parent?: Todo): [IconName, string | undefined] {
   const { due = "", deadline = "", repeat = "", priority = "low", assignee } = fields;
@@ -73,6 +76,9 @@ export function AddField({ parent, text, ignored, onChange }: Props) {
   const [first] = readings;
   const several = readings.length > 1;
   const section = !parent && state.addingTo;
+  const namesake = first && !several && !parent && namesakeFor(first);
+  // A chip would go with only one of the pieces.
+  const pieces = several || first?.chips.length ? [] : text.split(SEPARATOR).filter((piece) => piece.trim());
   const label = parent ? t.addSubtask : t.addTodo;
 
   function submit() {
@@ -141,6 +147,15 @@ export function AddField({ parent, text, ignored, onChange }: Props) {
                 ),
             )
           : first && chipsOf(first)}
+        {namesake && !namesake.completed && <small>{t.alreadyIn(listLabel(listOf(namesake.list_id)))}</small>}
+        {pieces.length > 2 && (
+          <Button
+            kind="plain"
+            label={t.split(pieces.length)}
+            keepsFocus
+            onClick={() => onChange(pieces.join("\n"), ignored)}
+          />
+        )}
       </div>
     </div>
   );

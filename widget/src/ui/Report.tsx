@@ -1,7 +1,10 @@
 /** What was completed in a period, and where the time went. The server adds it up. */
 import { useEffect, useState } from "preact/hooks";
 import { addDays, daysFrom, mondayOf, monthOf } from "../model/dates";
-import type { Message, Reply, ReportRow } from "../model/types";
+import type { Message, Reply, ReportRow, View } from "../model/types";
+import { tagKey } from "../model/views";
+import { openView } from "../state/queries";
+import { counts } from "../state/selectors";
 import { call, failureOf } from "../state/server";
 import { state } from "../state/store";
 import { calendarDay, formatCount, formatDate, spentInWords } from "../text/format";
@@ -53,7 +56,21 @@ function Chart({ days, byDay, measure }: { days: string[]; byDay: Reply; measure
   );
 }
 
-const Table = ({ rows }: { rows: ReportRow[] }) => (
+/** A row's name, which opens its list or its tag. */
+function RowName({ name, by }: { name: string; by: string }) {
+  const list = by === "list" && state.lists.find((each) => each.name === name);
+  const tag = by === "tag" && counts().tags.find((each) => tagKey(each.name) === tagKey(name));
+  const view: View | undefined = list ? { list_id: list.id } : tag ? { tags: [tag.name] } : undefined;
+  return view ? (
+    <button type="button" class="soon" onClick={() => openView(view)}>
+      {name}
+    </button>
+  ) : (
+    name
+  );
+}
+
+const Table = ({ rows, by }: { rows: ReportRow[]; by: string }) => (
   <table>
     <thead>
       <tr>
@@ -67,7 +84,7 @@ const Table = ({ rows }: { rows: ReportRow[] }) => (
       {rows.map((row) => (
         <tr key={row.name}>
           <th scope="row" dir="auto">
-            {row.name}
+            <RowName name={row.name} by={by} />
           </th>
           {MEASURES.map((measure) => (
             <td key={measure} class={measure}>
@@ -109,7 +126,7 @@ export function Report() {
             <Chart key={measure} {...read} measure={measure} />
           ))}
         </div>
-        <Table rows={read.byName.rows ?? []} />
+        <Table rows={read.byName.rows ?? []} by={by} />
       </>
     );
   }

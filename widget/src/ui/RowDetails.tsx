@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { dayOf } from "../model/dates";
+import { awaitsReply } from "../model/mentions";
 import { claimOn, isBlocked, isOpen, isPastDeadline, isPastDue, SOMEDAY } from "../model/status";
 import type { Todo, View } from "../model/types";
 import { bareTag } from "../model/views";
@@ -86,6 +87,9 @@ export function RowDetails({ todo, view, knownDay, nested }: Props) {
       {minutes && fact("minutes", t.plain.minutes, durationInWords(minutes))}
       {!!todo.spent && fact("timer", t.field.spent, spentInWords(todo.spent))}
       {!!comment_count && fact("comment", t.comments, `${comment_count}`)}
+      {isOpen(todo) && awaitsReply(todo, state.me.id, listOf(list_id)?.members) && (
+        <span class="soon">{t.mentionsYou}</span>
+      )}
       {!view.list_id && !nested && !listOf(list_id)?.inbox && fact("list", t.list, listName(list_id))}
       {todo.tags?.map((tag) => (
         <bdi key={tag}>#{bareTag(tag)}</bdi>

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { byOrder } from "../../model/outline";
 import { isOpen } from "../../model/status";
 import type { Message, Todo } from "../../model/types";
+import { addCopy } from "../../state/adding";
 import {
   amendEditor,
   cancelEditor,
@@ -124,6 +125,14 @@ export function Editor({ sheet }: { sheet: EditorSheet }) {
         {!commentsFirst.current && comments}
         {writable && (
           <div class="actions">
+            {!!stored.subtasks_total && !todo.repeat && (
+              <Button
+                kind="plain"
+                icon="copy"
+                label={t.useTodoAgain}
+                onClick={() => save() !== false && addCopy(todo)}
+              />
+            )}
             {isOpen(stored) && (
               <Button kind="plain" icon="close" label={t.wontDo} onClick={leaving(() => giveUp(sheet, stored))} />
             )}
