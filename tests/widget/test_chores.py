@@ -54,3 +54,16 @@ def test_a_late_tick_warns_of_missed_dates_and_nowhere_to_ring_is_said_once(web_
     expect(widget.toast).to_contain_text("Added")
     expect(widget.toast).to_contain_text("Write")
     expect(widget.warning).to_have_count(0)
+
+
+def test_upcoming_lists_the_later_dates_of_repeats(web_app, user):
+    add(user, "Bins", due="today", repeat="FREQ=WEEKLY")
+    add(user, "Dentist", due="2027-01-09")
+    widget = web_app()
+    widget.go("Upcoming")
+    later = widget.ui.locator(".later-dates .item")
+    expect(later).to_have_text(["Bins", "Bins"])
+    expect(widget.ui.locator("main h2")).to_contain_text(["9 Jan", "16 Jan"])
+    expect(widget.titles).to_have_text(["Dentist"])
+    later.last.click()
+    expect(widget.field("Title")).to_have_value("Bins")

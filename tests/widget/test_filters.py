@@ -40,3 +40,29 @@ def test_a_filter_shows_one_persons_todos(web_app, user, ben):
     widget.field("Assignee").select_option("Ben")
     widget.save()
     expect(widget.titles).to_have_text(["Mop"])
+
+
+def test_a_filter_is_edited_and_renamed_unless_the_form_lacks_a_condition(phone, user, ben):
+    share(user, "Home", ben)
+    for title, due, assignee in (("Mop", "today", "Ben"), ("Dust", "+3d", "Ben"), ("Cook", "today", "me")):
+        add(user, title, list="Home", due=due, assignee=assignee, minutes=10)
+    where = {"list": "Home", "assignee": "Ben", "due_to": "today", "max_minutes": 20}
+    user.call("save_filter", name="Chores", where=where)
+    user.call("save_filter", name="Ready", where={"ready": True})
+    widget = phone()
+    widget.go("Ready")
+    expect(widget.button("Edit filter")).to_have_count(0)
+    widget.go("Chores")
+    widget.button("Edit filter").click()
+    expect(widget.field("Estimate")).to_have_value("20")
+    expect(widget.field("Date")).to_have_value("today")
+    widget.field("Date").select_option("Within 7 days")
+    widget.save()
+    expect(widget.titles).to_have_text(["Mop", "Dust"])
+    expect(widget.warning).to_have_count(0)
+    widget.button("Edit filter").click()
+    widget.field("Name").fill("Soon")
+    widget.save()
+    widget.until(lambda: sorted(user.call("list_lists").data["filters"]) == ["Ready", "Soon"])
+    expect(widget.heading).to_have_text("Soon")
+    assert titles(user, filter="Soon") == ["Mop", "Dust"]

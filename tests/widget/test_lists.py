@@ -13,7 +13,11 @@ def test_today_and_upcoming_have_sections_and_lists_have_counts(fullscreen, user
     expect(widget.ui.locator("h2")).to_have_text(["Overdue", "Today"])
     expect(widget.button("Today 5")).to_be_visible()
     widget.go("Upcoming")
-    expect(widget.ui.locator("h2")).to_have_text(["Tomorrow 3 Jan", "Tuesday 5 Jan", "14 Jan Thursday"])
+    expect(widget.ui.locator("h2").nth(1)).to_have_text("Monday 4 Jan")  # it has only a repeat's later date
+    with_todos = widget.ui.locator(".scroller > div:has(.row) h2")
+    expect(with_todos).to_contain_text(["Tomorrow 3 Jan", "Tuesday 5 Jan"])
+    widget.ui.get_by_role("heading", name="10 Jan").evaluate("day => day.scrollIntoView()")
+    expect(with_todos.last).to_have_text("14 Jan Thursday")
     widget.go("Groceries")
     widget.box("Lemons").click()
     expect(widget.button("Groceries 3")).to_be_visible()

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+import msgspec
+
 from duebook.db.lists import Overview
 from duebook.domain.edits.draft import Draft
 from duebook.domain.errors import Refused
@@ -125,7 +127,9 @@ def overview_data(overview: Overview) -> Json:
         "tags": [{"name": tag.name, "open": tag.open} for tag in overview.tags],
         "assigned_to_me": overview.assigned_to_me,
         "day_order": overview.day_order,
-        "filters": [{"name": each.name} for each in overview.workspace.filters],
+        "filters": [
+            {"name": each.name, "where": msgspec.to_builtins(each.where)} for each in overview.workspace.filters
+        ],
         "timer": timer and {"todo_id": timer.todo_id, "started_at": _instant(timer.started_at)},
     }
 

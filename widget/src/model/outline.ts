@@ -66,8 +66,14 @@ function applyDayOrder(todos: Todo[], keys: Map<string, string>, dayOrder: strin
   }
 }
 
-/** With `inManualOrder`, in the list's own order and sections; else by date. */
-export function outline(held: Todo[], listing: Listing, viewContext: ViewContext, inManualOrder: boolean): Group[] {
+/** With `inManualOrder`, in the list's own order and sections; else by date. `days` get a group even without todos. */
+export function outline(
+  held: Todo[],
+  listing: Listing,
+  viewContext: ViewContext,
+  inManualOrder: boolean,
+  days: string[],
+): Group[] {
   const todos = sorted(held, listing, inManualOrder);
   const keys = new Map<string, string>();
   for (const todo of todos) keys.set(todo.id, groupKey(todo, listing, viewContext, inManualOrder));
@@ -75,7 +81,7 @@ export function outline(held: Todo[], listing: Listing, viewContext: ViewContext
   const children = new Map<string, Todo[]>();
   const sections = ["", ...(viewContext.lists.get(listing.view.list_id ?? "")?.sections ?? [])];
   const roots = new Map<string, Todo[]>(inManualOrder ? sections.map((name) => [`s${name}`, []]) : []);
-  if (listing.view.day) roots.set(`d${listing.view.day}`, []);
+  for (const day of days) roots.set(`d${day}`, []);
   for (const todo of todos) {
     const key = keys.get(todo.id) ?? "";
     const parents = todo.parent && keys.get(todo.parent);

@@ -110,6 +110,24 @@ export interface Message {
   fields?: string[];
 }
 
+export interface SavedFilter {
+  name: string;
+  /** As the server stores it. These are the conditions that the app's form has; an assistant can set others. */
+  where?: {
+    query?: string;
+    list?: { id: string };
+    tags?: string[];
+    /** A number counts days from today. */
+    due_to?: unknown;
+    priority?: string;
+    max_minutes?: number;
+    /** A member's id, or "me". */
+    assignee?: string;
+    mine?: boolean;
+    status?: string;
+  };
+}
+
 /** What `sync_todos` knows of the account besides its todos. */
 export interface Overview {
   lists: List[];
@@ -121,7 +139,7 @@ export interface Overview {
   timezone: string;
   /** The ids of the todos that the user has put first in Today. */
   day_order: string[];
-  filters: { name: string }[];
+  filters: SavedFilter[];
   timer: { todo_id: string; started_at: string } | null;
   /** The later dates of repeats, by id, around the month that the calendar last showed. */
   later: Record<string, string[]>;

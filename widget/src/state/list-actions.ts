@@ -75,11 +75,18 @@ export async function untickAll({ id }: List) {
   openView({ list_id: id });
 }
 
-export async function saveFilter(name: string, where: object) {
-  if (state.filters.some((filter) => folded(filter.name) === folded(name)))
+export async function saveFilter(name: string, where: object, oldName = "") {
+  const isNewName = folded(name) !== folded(oldName);
+  if (isNewName && state.filters.some((filter) => folded(filter.name) === folded(name)))
     throw new CallFailed({ code: "filter_name_taken" });
-  announce(t.didSave(name), await write("save_filter", { name, where }));
+  const reply = await write("save_filter", { name, where });
+  const isRenamed = oldName && isNewName;
   openView({ filter: name });
+  if (isRenamed) await write("delete_filter", { name: oldName });
+  // That it replaced the earlier filter is no news to someone who edited it.
+  if (oldName) update({ warnings: [] });
+  // A new name takes two changes, and undoing only the first would leave no filter.
+  announce(t.didSave(name), isRenamed ? {} : reply);
 }
 
 export async function deleteFilter(name: string) {

@@ -1,12 +1,13 @@
 /** What follows from the store. Each is worked out again only when what it rests on has changed. */
 
 import { itemsByDay } from "../model/calendar";
+import { addDays, daysFrom } from "../model/dates";
 import { localTodo } from "../model/local-todo";
 import { patched } from "../model/optimistic";
 import { type Group, outline } from "../model/outline";
 import { isForToday, isOpen, isOthers, isPutOff, SOMEDAY } from "../model/status";
 import type { List, Todo, Todos, View } from "../model/types";
-import { folded, isLocal, isWholeList, tagKey, todosIn, type ViewContext } from "../model/views";
+import { folded, isLocal, isWholeList, tagKey, todosIn, type ViewContext, viewKey } from "../model/views";
 import { isFull, state } from "./store";
 
 function memoized<T>(inputs: () => unknown[], work: () => T): () => T {
@@ -110,9 +111,28 @@ export const hasAllOf = (view: View) =>
 /** A list opens in its own order. A card keeps to the order that the model asked for. */
 export const isInManualOrder = (view = state.listing.view) => isWholeList(view) && (isFull() || view.sort === "plan");
 
+/** Further ahead, daily repeats would bury the few todos that there are. */
+const LATER_DAYS = 14;
+
+export const listsLaterDates = () => isFull() && viewKey(state.listing.view) === viewKey({ view: "upcoming" });
+
+/** The days on which Upcoming lists the later dates of repeats. */
+export const daysWithLaterDates = () =>
+  listsLaterDates() && state.today
+    ? daysFrom(addDays(state.today, 1), addDays(state.today, LATER_DAYS)).filter((day) =>
+        calendarItems()
+          .get(day)
+          ?.some((item) => !item.field),
+      )
+    : [];
+
 export const shownGroups = memoized(
-  () => [viewContext(), state.listing, isFull()],
-  () => outline(todosIn(state.listing, viewContext()), state.listing, viewContext(), isInManualOrder()),
+  () => [viewContext(), state.listing, isFull(), state.later],
+  () => {
+    const { listing } = state;
+    const days = listing.view.day ? [listing.view.day] : daysWithLaterDates();
+    return outline(todosIn(listing, viewContext()), listing, viewContext(), isInManualOrder(), days);
+  },
 );
 
 export const isInDayOrder = (view = state.listing.view) => view.view === "today" && isFull();

@@ -8,7 +8,7 @@ import { host } from "./host";
 import { onSent, sendWaiting, settle, unsent, writeCount } from "./outbox";
 import { isViewPending, openView, readEveryPage, readRelatives, readView, readWhole } from "./queries";
 import { applyOverview, dropStale, mergeTodos, nextStep, revisions } from "./replica";
-import { hasAllOf, listOf, todosOnScreen } from "./selectors";
+import { hasAllOf, listOf, listsLaterDates, todosOnScreen } from "./selectors";
 import { call, failureOf } from "./server";
 import { holdInPlace, isFull, readClock, state, update } from "./store";
 
@@ -90,7 +90,7 @@ async function syncOnce() {
   const sent = state.actions.filter((action) => action.status === "sent");
   const isWatching = isFull() && Date.now() - lastSyncAt < WATCHING_MS;
   lastSyncAt = Date.now();
-  const { day } = state.listing.view;
+  const day = listsLaterDates() ? state.today : state.listing.view.day;
   const calendar_from = day && addDays(monthOf(day, -1), -6);
   const reply = await call("sync_todos", {
     etag: sent.length || (calendar_from && calendar_from !== etagCalendar) ? undefined : etag,

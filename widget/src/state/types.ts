@@ -1,6 +1,6 @@
 /** The shapes of the app's state. Devices hold `Action`s across releases, so their fields keep their names. */
 import type { Patches } from "../model/optimistic";
-import type { Change, Message, Overview, Reply, Todo } from "../model/types";
+import type { Change, Message, Overview, Reply, SavedFilter, Todo } from "../model/types";
 
 export interface Notice {
   text: string;
@@ -44,7 +44,7 @@ export type Sheet =
   | { kind: "options"; listId: string; anchor: DOMRect }
   | { kind: "list"; listId?: string }
   | { kind: "share" | "settings" | "copy"; listId: string }
-  | { kind: "filter" }
+  | { kind: "filter"; saved?: SavedFilter }
   | { kind: "section"; listId: string; name?: string };
 
 export interface Intent {

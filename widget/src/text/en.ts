@@ -339,6 +339,7 @@ export const en = {
   progress: (done: string, all: string) => `${done} of ${all} done`,
   showMore: "Show more",
   filters: "Filters",
+  editFilter: "Edit filter",
   newFilter: "New filter",
   saveAsFilter: "Save as filter",
   deleteFilter: "Delete filter",

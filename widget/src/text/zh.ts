@@ -332,6 +332,7 @@ export const zh: typeof en = {
   progress: (done, all) => `已完成 ${done}/${all}`,
   showMore: "展开",
   filters: "筛选器",
+  editFilter: "编辑筛选器",
   newFilter: "新建筛选器",
   saveAsFilter: "存为筛选器",
   deleteFilter: "删除筛选器",

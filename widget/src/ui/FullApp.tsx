@@ -23,7 +23,7 @@ import { Search } from "./Search";
 import { SelectionBar } from "./SelectionBar";
 import { Sidebar, Tabs } from "./Sidebar";
 import { ChangeMenu } from "./sheets/ChangeMenu";
-import { FilterForm } from "./sheets/FilterForm";
+import { FilterForm, isEditable } from "./sheets/FilterForm";
 import { ListSettingsForm } from "./sheets/ListSettingsForm";
 import { ListCopy, ListName, ListOptions, SectionName } from "./sheets/ListSheets";
 import { Question } from "./sheets/Question";
@@ -36,7 +36,7 @@ function OpenSheet({ sheet }: { sheet: Sheet }) {
   if (sheet.kind === "editor") return <Editor key={sheet.id} sheet={sheet} />;
   if (sheet.kind === "question") return <Question sheet={sheet} />;
   if ("todos" in sheet) return <ChangeMenu {...sheet} />;
-  if (sheet.kind === "filter") return <FilterForm />;
+  if (sheet.kind === "filter") return <FilterForm saved={sheet.saved} />;
   const list = listOf(sheet.listId);
   if (sheet.kind === "list") return <ListName list={list} />;
   if (!list) return null;
@@ -72,6 +72,7 @@ function Header() {
   const { selected, expanded, listing } = state;
   const { query, tags, filter } = listing.view;
   const list = openList();
+  const saved = state.filters.find(({ name }) => name === filter);
   const selectable = canWrite(listing.view.list_id) && shownGroups().some((group) => group.lines.length);
   if (selected) {
     return (
@@ -108,6 +109,14 @@ function Header() {
           icon="filter"
           label={t.saveAsFilter}
           onClick={() => update({ sheet: { kind: "filter" } })}
+        />
+      )}
+      {saved && isEditable(saved) && (
+        <Button
+          kind="bare"
+          icon="edit"
+          label={t.editFilter}
+          onClick={() => update({ sheet: { kind: "filter", saved } })}
         />
       )}
       {filter && <Button kind="plain" label={t.deleteFilter} onClick={() => deleteFilter(filter).catch(showFailure)} />}

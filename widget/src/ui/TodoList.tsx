@@ -3,9 +3,19 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Group } from "../model/outline";
 import { loadMore } from "../state/queries";
-import { canWrite, isBoard, isFolded, isInDayOrder, shownGroups } from "../state/selectors";
+import {
+  canWrite,
+  daysWithLaterDates,
+  isBoard,
+  isFolded,
+  isInDayOrder,
+  listsLaterDates,
+  shownGroups,
+} from "../state/selectors";
 import { state, update } from "../state/store";
+import { sync } from "../state/sync";
 import { t } from "../text/language";
+import { LaterDates } from "./Calendar";
 import { GroupTitle, hasOverdue } from "./GroupTitle";
 import { Button } from "./Icon";
 import { Placeholder } from "./Notices";
@@ -67,6 +77,7 @@ function blocksOf(groups: Group[]) {
   const { listing, reveal, today } = state;
   const { view } = listing;
   const obvious = groups.length === 1 ? (view.view === "today" ? "today" : "undated") : "";
+  const laterDays = daysWithLaterDates();
   const blocks = [];
   let rowsAbove = 0;
   for (const group of groups) {
@@ -86,6 +97,7 @@ function blocksOf(groups: Group[]) {
               <Row key={todo.id} todo={todo} depth={depth} view={view} knownDay={knownDay} />
             ))}
           </ul>
+          {start + rows === lines.length && laterDays.includes(name) && <LaterDates day={name} />}
         </>
       );
       const needed = revealed >= start && revealed < start + rows;
@@ -130,6 +142,8 @@ export function TodoList({ above, below }: { above?: ComponentChildren; below?: 
   // What the device has shows at once, while the server is asked for the rest.
   const groups = failure ? [] : shownGroups();
   const filled = groups.some((group) => group.lines.length || group.name);
+  // Brings the later dates of repeats.
+  useEffect(() => void (listsLaterDates() && sync()), []);
   useLayoutEffect(() => {
     const show = () =>
       scroller.current
