@@ -7,6 +7,7 @@ import pytest
 from msgspec import convert, structs
 
 from duebook.domain import limits
+from duebook.domain.fields import PLAIN_TEXT_FIELDS
 from duebook.domain.todo import Todo
 from duebook.formats.apps.duebook_json import LEFT_OUT
 from tests.formats.helpers import BERLIN
@@ -44,7 +45,7 @@ def comparable(todos, user):
 
 @pytest.fixture
 def full_account(new_user):
-    """Some todo here has each field set. A new field needs a line."""
+    """Some todo here has each field set. A new field needs a line, unless it is plain text."""
     user, ben = new_user(name="Robin"), new_user(name="Ben")
     ben.call("join_list", link=user.call("share_list", list="Home", role="editor").data["link"])
     daily = {"due": "today", "repeat": "FREQ=DAILY"}
@@ -61,7 +62,8 @@ def full_account(new_user):
         {"title": "Water", "repeat_from": "completion", "notes": "Rain\r\nwater", "minutes": 5, **daily},
         {"title": "Plan", "section": "Later", "start": "someday", "subtasks": ["Think"], "blocked_by": ["Call"]},
         {"title": "Bins", "list": "Home", "rotate": ["Ben", "me"], "notify": ["everyone"], **daily},
-        *({"title": title} for title in ("Dropped", "Mistake", "Claimed")),
+        *({"title": title} for title in ("Dropped", "Mistake")),
+        {"title": "Claimed", **{field.name: "Some text" for field in PLAIN_TEXT_FIELDS}},
     ]
     user.call("add_todos", todos=todos)
     user.call("import_todos", text='[{"uuid": "1", "description": "Imported"}]')

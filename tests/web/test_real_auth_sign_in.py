@@ -124,7 +124,7 @@ def test_upgrading_clears_the_log_of_accounts_deleted_earlier_and_notes_the_rest
         names = {"forget_sign_ins": "delete_sign_in_records", "note_audit_entry": "index_audit_entry"}
         for then, today in names.items():
             admin.execute(f"alter function duebook.{today} rename to {then}")
-        admin.execute(migration.sql)
+        admin.execute(migration.sql.replace("duebook.audit_entries", "duebook.auth_log_index"))
         for then, today in names.items():
             admin.execute(f"alter function duebook.{then} rename to {today}")
     assert tables_that_mention(own_stack, gone.email) == set()

@@ -10,6 +10,7 @@ from typing import IO, Any
 from anyio import to_thread
 from msgspec.structs import replace
 
+from duebook.db.failures import Conflict
 from duebook.db.repository import Repository
 from duebook.db.saving import ChangeRecord
 from duebook.db.selection import Loaded, Search, Selection
@@ -125,6 +126,8 @@ async def _store(
         nonlocal merge
         merge = await to_thread.run_sync(Merge, imported, draft.workspace)
         known = await reader.transfer.find_import_matches(imported.todos, merge.stored_list_ids)
+        if any(todo.list_id not in draft.workspace.lists for todo in known.todos):
+            raise Conflict  # a list was made or joined between the two reads
         await to_thread.run_sync(merge.compare, known)
 
     def edit(loaded: Loaded, _: ChangeRecord) -> None:
