@@ -183,7 +183,8 @@ class BadCaller:
             return bad.anything(random)
         match schema["type"]:
             case "object":
-                properties = schema["properties"]
+                # A saved filter's conditions are described as those of list_todos.
+                properties = schema.get("properties") or TOOLS["list_todos"].arguments.schema()["properties"]
                 names = [*schema.get("required", []), *random.choices(list(properties), k=random.randrange(1, 4))]
                 names += ["id"] if "id" in properties and "where" not in names else []
                 return {each: self._fitting(properties[each], each) for each in names}
