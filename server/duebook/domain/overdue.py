@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from duebook.domain.dates import instant
 from duebook.domain.todo import Todo, TodoList
 
-_DAY, _MIDNIGHT = timedelta(1), time()
+_DAY = timedelta(1)
 
 
 def lineage(todo: Todo, known: Mapping[str, Todo]) -> Iterator[Todo]:
@@ -26,8 +27,11 @@ def open_blockers(todo: Todo, known: Mapping[str, Todo]) -> list[Todo]:
 
 def waits_until(todo: Todo, known: Mapping[str, Todo], home: TodoList) -> date:
     """Its start, or a parent's or its list's if that is later. `date.max` for someday, and `date.min` for none."""
-    line: tuple[Todo | TodoList, ...] = (*lineage(todo, known), home)
-    return max(date.max if each.someday else each.start or date.min for each in line)
+    if todo.someday or home.someday:
+        return date.max
+    parent = known.get(todo.parent_id) if todo.parent_id else None
+    above = waits_until(parent, known, home) if parent else home.start or date.min
+    return max(todo.start, above) if todo.start else above
 
 
 def is_on_hold(todo: Todo, known: Mapping[str, Todo], home: TodoList, today: date) -> bool:
@@ -49,8 +53,13 @@ def overdue_from(todo: Todo, known: Mapping[str, Todo], home: TodoList, zone: Zo
     """A passed due counts once the todo has started; a passed deadline counts whatever its start."""
     if not todo.is_open:
         return None
-    moments = [instant(todo.deadline + _DAY, _MIDNIGHT, zone)] if todo.deadline else []
-    due = instant(todo.due_on + _DAY, _MIDNIGHT, zone) if todo.due_on else todo.due_at
-    if due and (start := waits_until(todo, known, home)) != date.max:
-        moments.append(due if start == date.min else max(due, instant(start, _MIDNIGHT, zone)))
-    return min(moments, default=None)
+    due = _midnight(todo.due_on + _DAY, zone) if todo.due_on else todo.due_at
+    if due and (start := waits_until(todo, known, home)) != date.min:
+        due = None if start == date.max else max(due, _midnight(start, zone))
+    deadline = _midnight(todo.deadline + _DAY, zone) if todo.deadline else None
+    return min(due, deadline) if due and deadline else due or deadline
+
+
+@lru_cache(4096)
+def _midnight(day: date, zone: ZoneInfo) -> datetime:
+    return instant(day, time(), zone)

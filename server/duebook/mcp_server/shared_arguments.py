@@ -149,7 +149,7 @@ def false_flags(sent: Mapping[str, Any]) -> list[str]:
     """They set no condition, which may surprise their sender, unless it is a client that fills in every flag."""
     if sent.keys() >= {"overdue", "undated", "ready", "mine"}:
         return []
-    flags = (name for name, (kind, _, _) in _CONDITIONS.items() if isinstance(kind, Flag))
+    flags = (name for name, (kind, _, _) in _CONDITIONS.items() if name in sent and isinstance(kind, Flag))
     return [
         name for name in flags if sent.get(name) not in ("", [], {}) and _EITHER.read(sent.get(name), name) is False
     ]

@@ -75,8 +75,8 @@ class Presenter:
         # The usual facts read well without commas, each of which is a token.
         usual = ""
         if day := todo.due_day(self.zone):
-            task["due"] = self.moment(todo.due_at or day)
-            usual = f" due {DAY_NAMES[day.weekday()]} {task['due']}"
+            words = f"{DAY_NAMES[day.weekday()]} {self.moment(todo.due_at)}" if todo.due_at else day_in_words(day)
+            task["due"], usual = words.partition(" ")[2], f" due {words}"
         if todo.deadline:
             task["deadline"] = todo.deadline.isoformat()
             usual += f" deadline {day_in_words(todo.deadline)}"
@@ -96,13 +96,19 @@ class Presenter:
             task["section"] = todo.section
             list_name += f" / {todo.section}"
         facts = [f"{list_name},{usual}" if usual else list_name]
-        self._show_timing(todo, task, facts)
+        # Most todos have none of these parts, and passing over them saves a tenth of a list's CPU.
+        if todo.start or todo.someday or todo.repeat or todo.remind_at or todo.snoozes:
+            self._show_timing(todo, task, facts)
         for name, wording in _PLAIN:
             if value := getattr(todo, name):
                 task[name] = value
                 facts.append(wording.format(value))
-        self._show_relations(todo, progress, task, facts)
-        self._show_state(todo, task, facts)
+        if todo.parent_id or progress or todo.blocked_by:
+            self._show_relations(todo, progress, task, facts)
+        if todo.assignee_id or todo.rotation or todo.notify or todo.notify_everyone or todo.claimed_until:
+            self._show_people(todo, task, facts)
+        if todo.completed_at or todo.trashed_at or todo.spent or self._with_age:
+            self._show_state(todo, task, facts)
         if todo.notes:
             facts.append(self._show_notes(task, todo.notes))
         if todo.comment_count and todo.id in self.comments:
@@ -153,6 +159,8 @@ class Presenter:
         if blockers := [each for each in todo.blocked_by if (blocker := self.known.get(each)) and blocker.is_open]:
             task["blocked_by"] = blockers
             facts.append(f"blocked by {' '.join(blockers)}")
+
+    def _show_people(self, todo: Todo, task: Task, facts: list[str]) -> None:
         members = self.workspace.member_names(todo.list_id)
         if assignee := self.workspace.name_in(todo.list_id, todo.assignee_id):
             task["assignee"] = assignee
