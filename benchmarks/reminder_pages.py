@@ -28,7 +28,7 @@ def devices(visit: Visit) -> None:
 def links(visit: Visit, bench: Bench, user: int, assistant: Client) -> None:
     (todo,) = assistant.call("add_todo", title="Call Mum", due="+2h")["tasks"]
     with psycopg.connect(bench.postgres.url(SUPERUSER)) as database:
-        secrets = "select duebook.new_reminder_link(%s, todo, null, now()) from unnest(array[%s, null]) todo"
+        secrets = "select duebook.new_reminder_link(%s, now(), todo) from unnest(array[%s, null]) todo"
         (for_todo,), (for_email,) = database.execute(secrets, [seed.user_id(user), todo["id"]]).fetchall()
     find("Call Mum", visit.get(f"/reminder/{for_todo}", "a reminder's page"))
     visit.post(f"/reminder/{for_todo}?press=snooze", "a reminder's Snooze")

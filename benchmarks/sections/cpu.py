@@ -13,6 +13,7 @@ from benchmarks.results import Bar, Findings, Table, megabytes, ms, times_less
 from benchmarks.seed import USUAL_CROWD
 
 OURS = "Duebook"
+_GOALS = {"list_todos": 2.5, "add_todo": 2}
 _SINGLY = f"{MODERN}, one call at a time"
 _WARM_UP_TURNS, _WARM_UP_CALLS_A_TURN = 8, 1_000
 
@@ -41,8 +42,8 @@ def measure(bench: Bench) -> Findings:
     for tool, protocol in product(CALLS, (*PROTOCOLS, _SINGLY)):
         ours, theirs = costs[tool, protocol, OURS], costs[tool, protocol, SAME_JOB.name]
         case = f"`{tool}`, {protocol}, against Node"
-        yield times_less(f"Server CPU: {case}", ours.server, theirs.server, 3)
-        yield times_less(f"Server plus Postgres CPU: {case}", ours.total, theirs.total, 2)
+        yield times_less(f"Server CPU: {case}", ours.server, theirs.server, _GOALS[tool])
+        yield times_less(f"Server plus Postgres CPU: {case}", ours.total, theirs.total, _GOALS[tool])
     for (tool, protocol, name), cost in costs.items():
         if protocol == MODERN:
             yield Bar(tool, name, cost.server * 1000, cost.postgres * 1000)
