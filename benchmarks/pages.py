@@ -46,6 +46,8 @@ class Visit:
         self.note("POST `/app/call`", self.browser.seconds)
         self.browser.poll()
         self.note("GET `/app/etag`", self.browser.seconds)
+        self.browser.ask("/app/stamp")
+        self.note("GET `/app/stamp`", self.browser.seconds)
 
     def account_forms(self, tag: str) -> None:
         self.post("/account/profile", timezone="Europe/Berlin", display_name=f"Owner {tag}")

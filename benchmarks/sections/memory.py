@@ -41,7 +41,7 @@ def _long_notes(bench: Bench) -> Findings:
     ):
         with bench.serve(login_url) as server, memory_samples(server.process) as samples:
             result = Assistant(server.port, bench.account(crowd.first)).attempt("update_todos", changes=[change])
-        is_refused = result.get("isError") and result["_meta"]["duebook"]["error"]["code"] == "limit"
+        is_refused = result.get("isError") and result["_meta"]["duebook"]["error"]["code"] == "too_much_text"
         expect(is_refused or result.get("structuredContent", {}).get("total"), result)
         what = f"{name} by `where` on {todos:,} todos with notes of {_NOTES_CHARACTERS:,} characters"
         outcome = " (refused, as over the limit on text)" if is_refused else ""
