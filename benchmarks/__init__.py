@@ -1,1 +1,1 @@
-"""Duebook measured against its goals: `uv run python -m benchmarks`. docs/performance.md has the method."""
+"""Duebook measured against its goals: `uv run python -m benchmarks`. docs/changing/performance.md has the method."""

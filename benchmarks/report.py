@@ -14,8 +14,8 @@ from benchmarks.chart import chart
 from benchmarks.results import Bar, Finding, Goal, Table
 from harness.node_packages import node
 
-_PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-_TABLES = _PAGE.with_name("performance-tables.md")
+_PAGE = Path(__file__).parents[1] / "docs/changing/performance.md"
+_TABLES = _PAGE.parent / "reference/figures.md"
 _CHART = _PAGE.with_suffix(".svg")
 _HEADER = ("Measure", "Duebook", "Against", "Ratio", "Goal", "Result")
 

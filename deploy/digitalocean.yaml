@@ -1,4 +1,4 @@
-# A DigitalOcean App Platform spec. Copy it out of the repository, fill in the values in CAPITALS (docs/deploy.md),
+# A DigitalOcean App Platform spec. Copy it out of the repository, fill in the values in CAPITALS (docs/running/deploy.md),
 # and run `doctl apps create --spec` on the copy.
 name: duebook
 # Choose the region nearest to the Supabase project: every call goes to its database.

@@ -1,4 +1,4 @@
-"""Writes docs/tools.md from the catalogue: `uv run python scripts/tool_reference.py`."""
+"""Writes docs/using/reference/tools.md from the catalogue: `uv run python scripts/tool_reference.py`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,7 @@ from duebook.mcp_server.prompts import PROMPTS
 from duebook.mcp_server.resources import RESOURCES, TEMPLATES
 from duebook.mcp_server.widget import URI_PREFIX
 
-PAGE = Path(__file__).parent.parent / "docs" / "tools.md"
+PAGE = Path(__file__).parent.parent / "docs/using/reference/tools.md"
 
 _EFFECTS = {"reads": "Read-only.", "adds": "Only adds.", "alters": "Changes what is stored."}
 
@@ -42,7 +42,7 @@ def _tool_section(tool: Tool[Any]) -> Iterator[str]:
 def _lines() -> Iterator[str]:
     yield from ("# Tool reference", "")
     yield "What `tools/list` gives an assistant. `scripts/tool_reference.py` generates this page."
-    yield from ("[How todos behave](todos.md) explains the fields, the replies and the limits.", "")
+    yield from ("[How todos behave](../todos.md) explains the fields, the replies and the limits.", "")
     yield from (" · ".join(f"[{name}](#{name})" for name in TOOLS), "")
     for tool in TOOLS.values():
         yield from _tool_section(tool)

@@ -67,7 +67,7 @@ def test_the_supabase_project_shares_the_migrations():
     assert (REPOSITORY / "supabase/migrations").resolve() == (REPOSITORY / "migrations").resolve()
 
 
-@pytest.mark.parametrize("template", [".env.example", "deploy/digitalocean.yaml", "docs/deploy.md"])
+@pytest.mark.parametrize("template", [".env.example", "deploy/digitalocean.yaml", "docs/running/deploy.md"])
 def test_every_template_verifies_the_databases_certificate(template):
     text = (REPOSITORY / template).read_text()
     assert set(re.findall(r"\?sslmode=([\w-]+)", text)) == {"verify-full"} and "DUEBOOK_DATABASE_CA" in text
@@ -75,7 +75,7 @@ def test_every_template_verifies_the_databases_certificate(template):
 
 def test_compose_the_supabase_project_and_the_guide_use_the_same_emails():
     config = json.loads(re.sub(r"^ *//.*", "", (REPOSITORY / "supabase/config.jsonc").read_text(), flags=re.MULTILINE))
-    auth, guide = COMPOSE["services"]["auth"]["environment"], (REPOSITORY / "docs/deploy.md").read_text()
+    auth, guide = COMPOSE["services"]["auth"]["environment"], (REPOSITORY / "docs/running/deploy.md").read_text()
     emails = list((REPOSITORY / "server/duebook/web/static/emails").iterdir())
     assert len(emails) == 3 and config["auth"]["site_url"] == auth["GOTRUE_SITE_URL"]
     for email in emails:
@@ -85,6 +85,6 @@ def test_compose_the_supabase_project_and_the_guide_use_the_same_emails():
 
 
 def test_the_guide_sets_up_smtp_before_the_templates_which_a_free_project_locks_until_then():
-    guide = (REPOSITORY / "docs/deploy.md").read_text()
+    guide = (REPOSITORY / "docs/running/deploy.md").read_text()
     assert guide.index("Emails > SMTP") < guide.index("Emails > Templates")
     assert guide.index("duebook migrate\n") < guide.index("Auth Hooks")  # the hook's function must exist

@@ -1,4 +1,4 @@
-"""What is due and who hears what, by docs/todos.md and docs/reminders.md. It shares no code with the server."""
+"""What is due and who hears what, by the manual in docs/using/. It shares no code with the server."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A repeat's dates, as docs/todos.md gives them. A date is a naive datetime: a clock reading, or a day's midnight."""
+"""A repeat's dates, as the manual gives them. A date is a naive datetime: a clock reading, or a day's midnight."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
