@@ -3288,6 +3288,7 @@ grant execute on function duebook.read_export_page to authenticated;
 -- schema/reading/read_report.sql
 -- Completions and logged minutes between two days, summed by what `by` needs. It is planned for each call, so that only
 -- a report by tag reads the completed todos themselves: the others count in an index.
+-- A todo is late if it was completed on a later day than its due or its deadline.
 create or replace function duebook.read_report(request jsonb) returns json
 language plpgsql stable set search_path = '' set plan_cache_mode = force_custom_plan as $$
 declare
@@ -3307,11 +3308,12 @@ begin
   select json_agg(s) into sums from (
     select case when with_people or grouped = 'list' then list_id end as list_id, case when with_people then completed_by end as user_id,
       case when grouped = 'day' then (open_until at time zone zone)::date end as day, case when grouped = 'tag' then tags end as tags,
-      count(*) as completed, 0 as spent
+      count(*) as completed, 0 as spent, count(*) filter (
+        where open_until >= (least(due_on, (due_at at time zone zone)::date, deadline) + 1)::timestamp at time zone zone) as late
     from duebook.todos where list_id = any (list_ids) and open_until >= begins and open_until < ends and not cancelled
     group by 1, 2, 3, 4
     union all
-    select list_id, author_id, case when grouped = 'day' then day end, case when grouped = 'tag' then tags end, 0, sum(minutes)
+    select list_id, author_id, case when grouped = 'day' then day end, case when grouped = 'tag' then tags end, 0, sum(minutes), 0
     from duebook.time_entries where list_id = any (list_ids) and day between first_day and last_day
     group by 1, 2, 3, 4) s;
   return json_build_object('lists', scope.lists, 'sums', coalesce(sums, '[]'),

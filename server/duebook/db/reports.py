@@ -29,6 +29,7 @@ class Sum(Struct):
     tags: tuple[str, ...] | None
     completed: int
     spent: int
+    late: int
 
 
 class TimeEntry(Struct):

@@ -27,8 +27,9 @@ _DELETE_ACCOUNT = Function[None]("delete_account")
 
 
 class Sharing(BaseRepository):
-    async def invite(self, list_id: str, role: GuestRole, secret_hash: str) -> None:
-        await self._runner.call(_INVITE, {"list_id": list_id, "role": role, "secret_hash": secret_hash}, writes=True)
+    async def invite(self, list_id: str, role: GuestRole, secret_hashes: list[str]) -> None:
+        calls = (_INVITE({"list_id": list_id, "role": role, "secret_hash": each}) for each in secret_hashes)
+        await self._runner.run(*calls, writes=True, unbatched=True)
 
     async def cancel_invitations(self, list_id: str, link_id: str | None = None) -> int:
         return await self._runner.call(_CANCEL_INVITATIONS, {"list_id": list_id, "id": link_id}, writes=True)

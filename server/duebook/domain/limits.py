@@ -12,6 +12,7 @@ ROTATION = 50
 SKIP_DATES = 100
 COMMENTS = 500
 SECTIONS = 500
+LINKS_IN_A_CALL = 20
 SAVED_FILTERS = 100
 PLANNED_TODOS = 200
 TIMER_HOURS = 12  # a timer that ran longer was probably forgotten

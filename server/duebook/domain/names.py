@@ -6,6 +6,8 @@ The patterns here mean the same to Python and to Postgres, so each rule is writt
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 
 from duebook.domain.text import fold, fold_name, query_words, searchable
 
@@ -19,6 +21,8 @@ _DECORATED = re.compile(f"{_BEFORE}|{_AFTER}")
 _LETTER = r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0963\u0966-\u0dff\u10a0-\u135a\u1e00-\u1fff\uac00-\ud7af]"
 _IS_LETTER = re.compile(_LETTER).match
 _WORDS = re.compile(rf"{_LETTER}+|\w")
+
+SHORTEST_MISSPELT = 4  # a shorter word is one letter from too many others
 
 
 @lru_cache(4096)
@@ -58,6 +62,23 @@ def has_whole_words(title: str, query: str) -> bool:
     forms = (searchable(title), fold(title))
     patterns = whole_word_patterns(query)
     return bool(patterns) and all(any(re.search(pattern, form) for form in forms) for pattern in patterns)
+
+
+def has_nearly_words(title: str, words: Iterable[str]) -> bool:
+    """Each word is in the title, or is one typing mistake from a word that is: "dentsit" for "dentist"."""
+    text = searchable(title)
+    own = _WORDS.findall(text)
+    return all(
+        word in text or (len(word) >= SHORTEST_MISSPELT and any(_one_mistake_apart(word, each) for each in own))
+        for word in words
+    )
+
+
+def _one_mistake_apart(one: str, other: str) -> bool:
+    """A letter is wrong, missing or extra, or two have changed places."""
+    same = len(list(takewhile(bool, map(eq, one, other))))
+    one, other = one[same:], other[same:]
+    return one[1:] in (other[1:], other) or one == other[1:] or one[1::-1] + one[2:] == other
 
 
 def names_alike(one: str, other: str) -> bool:

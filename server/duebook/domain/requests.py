@@ -122,6 +122,7 @@ class NewTodo(Fields, kw_only=True):
     tags: tuple[str, ...] = ()
     subtasks: tuple[str, ...] = ()
     copy_of: str | None = None
+    skip_existing: bool = False  # an open todo with its title, in the same place, stands for it
     new_id: str | None = None  # chosen by the app, which may act on the todo before it has an answer
 
 
@@ -153,6 +154,8 @@ class ListEdit(Struct, kw_only=True):
     list: ListRef | None = None
     name: str | None = None
     archived: bool | None = None
+    cancel_todos: bool = False  # these two are for the open todos of a list that is being archived
+    move_todos_to: ListRef | None = None
     notes: str | None = None
     append_notes: str | None = None
     start: DaySpec | Literal["someday"] | None = None

@@ -44,4 +44,4 @@ def write_output(**optional: Schema) -> Schema:
     return record({"tasks": TASKS, "total": INTEGER}, change=STRING, note=STRING, **optional)
 
 
-CLOSING_OUTPUT = write_output(unblocked=array(STRING))
+CLOSING_OUTPUT = write_output(unblocked=array(STRING), left=array(record({"list": STRING, "open": INTEGER})))

@@ -25,6 +25,7 @@ Json = dict[str, Any]
 REPEATS_ROOM = ROOM // 2
 
 _UNBLOCKED_NAMED = 10
+_LISTS_COUNTED = 10
 
 
 def reply(lines: Iterable[str], data: Json, for_app: Json | None = None) -> Reply:
@@ -75,7 +76,7 @@ def page_reply(
     workspace: Workspace,
     page: Page,
     listed: Filter,
-    warnings: Iterable[Message],
+    warnings: Sequence[Message],
     *,
     with_card: bool = False,
     repeats: Sequence[tuple[Json, str]] | None = None,
@@ -87,6 +88,7 @@ def page_reply(
     home = next((each for each in workspace.lists.values() if each.notes), None)
     notes = [f"The list's notes: {quoted(home.notes, len(home.notes))}"] if home and home.notes else []
     room = ROOM - (REPEATS_ROOM if repeats else 0) - sum(map(tokens_in, notes))
+    room -= sum(tokens_in(warning.words("model")) for warning in warnings) if warnings else 0
     listing = listing if context.is_app else listing.within(room)
     cursor = listing.next_cursor(listed)
     if listed.ids and not with_card:
@@ -137,6 +139,9 @@ def write_parts(
     if outcome.unblocked is not None:
         data["unblocked"] = list(outcome.unblocked)
         lines += [_now_ready(outcome.unblocked)] if outcome.unblocked else []
+        if left := list(outcome.left.items())[:_LISTS_COUNTED]:
+            data["left"] = [{"list": name, "open": count} for name, count in left]
+            lines.append(f"Still open: {', '.join(f'{count:,} in {quoted(name)}' for name, count in left)}.")
     is_dated = any(
         todo.due_on or todo.due_at or todo.deadline or todo.start or todo.remind_at for todo in outcome.todos
     )

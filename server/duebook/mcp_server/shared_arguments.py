@@ -45,7 +45,7 @@ _QUERY = Text(limits.TITLE_CHARACTERS, keeps_blank=True)  # white space must mat
 _EITHER = Flag(false_matters=True)
 _PRIORITY = Choice(get_args(Priority))
 
-CURSOR = Field(Text(20_000), "next_cursor of the last page")
+CURSOR = Field(Text(20_000), "The last next_cursor")
 PREVIEW = Field(Flag(), "Only show what would happen")
 LIST_ID = Field(Parsed(lambda text: ById(NAME.read(text, "list_id") or "")), stands_for="list")
 ON = Field(PAST_DAY, "The past day it was done, like yesterday")
@@ -74,8 +74,8 @@ KINDS: dict[Takes, Kind] = {
 TODO: Described = {field.name: (KINDS[field.takes], field.about, field.brief) for field in FIELDS if field.takes}
 _NEW_TODO: Described = {
     **TODO,
-    "subtasks": (Many(TITLE, limits.BATCH_ITEMS), "Titles of subtasks to add under it", "Subtask titles"),
-    "copy_of": (TODO_NAME, "Start from this todo and its subtasks, all open, dates moved as due is", "Todo to copy"),
+    "subtasks": (Many(TITLE, limits.BATCH_ITEMS), "Titles of subtasks to add", "Subtask titles"),
+    "copy_of": (TODO_NAME, "Copy this todo and its subtasks, all open, dates moved as due is", "Todo to copy"),
 }
 
 _CONDITIONS: Described = {
@@ -97,7 +97,7 @@ _CONDITIONS: Described = {
     "deadline_to": (DAY, "Deadline on or before", "Last day"),
     "completed_from": (
         PAST_DAY,
-        "Completed on or after. Omits cancelled todos: status completed alone has them",
+        "Completed on or after. Omits cancelled todos, unlike status completed alone",
         "First day",
     ),
     "completed_to": (PAST_DAY, "Completed on or before", "Last day"),
@@ -171,5 +171,5 @@ class Where(Record[Filter]):
 _WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "blocked", "max_minutes", "completed_by"})
 WHERE = Field(
     Where(_WHERE_FIELDS | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
-    "Pick todos by any filter of list_todos",
+    "Any filter of list_todos",
 )

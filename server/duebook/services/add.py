@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import dropwhile
 from operator import attrgetter
 
@@ -41,10 +42,13 @@ class Addition:
         titles = [title for item in items for title in (item.title, *item.subtasks) if title]
         names = [name for item in items for name in _names_in(item)]
         made_here = set(map(searchable, titles)) if names else set()
+        existing = (
+            Name(item.title, list=item.list, may_be_id=False) for item in items if item.skip_existing and item.title
+        )
         default_list = ById(token.list_id) if (token := repository.token) and token.list_id else INBOX
-        self._items, self._names, self._batch = items, names, batch
+        self._items, self._names, self._batch, self.titles = items, names, batch, titles
         self.selection = replace(
-            selection_of(name for name in names if searchable(name.text) not in made_here),
+            selection_of([*(name for name in names if searchable(name.text) not in made_here), *existing]),
             lists=tuple(dict.fromkeys(item.list or default_list for item in items)),
             extras=frozenset(extra for item in items for extra in extras_for(item)),
             adding=tuple(dict.fromkeys(item.title for item in items if item.title)),
@@ -54,11 +58,32 @@ class Addition:
         self.already_added: set[str] = set()
 
     def apply(self, loaded: Loaded) -> list[Todo]:
-        """Returns the todos that were not there already."""
+        """Returns each item's todo, which may have been there already."""
         _overlook_first_try(loaded)
         added = _add_all(loaded, self._items, self._names, self._batch)
         self.already_added = {todo.id for todo in added if todo.id in loaded.draft.stored_todos}
-        return [todo for todo in added if todo.id not in self.already_added]
+        return added
+
+
+class PendingAddition:
+    """One try's addition beside edits. It comes after them, or as soon as one of them links to a todo that it adds."""
+
+    def __init__(self, addition: Addition, loaded: Loaded) -> None:
+        self._addition, self._loaded = addition, loaded
+
+    @cached_property
+    def todos(self) -> list[Todo]:
+        return self._addition.apply(self._loaded)
+
+    def todo_named(self, name: Name, in_list: str | None) -> Todo | None:
+        """As in an add, a new todo goes before a stored one that fits no better. None if no new title fits."""
+        text, titles = name.text, self._addition.titles
+        if not any(searchable(title) == searchable(text) or has_whole_words(title, text) for title in titles):
+            return None
+        look_up = LookUp(self._loaded)
+        for todo in self.todos:
+            _note_made(self._loaded.draft, look_up, todo)
+        return look_up.one(name, in_list=in_list, prefer_made=True)
 
 
 async def add_todos(repository: Repository, items: Sequence[NewTodo], folder: str | None = None) -> Outcome:
@@ -68,7 +93,9 @@ async def add_todos(repository: Repository, items: Sequence[NewTodo], folder: st
         record.fingerprint = addition.selection.fingerprint
         added = addition.apply(loaded)
         if folder:
-            file_new_lists(loaded.draft, (todo.list_id for todo in added), folder)
+            file_new_lists(
+                loaded.draft, (todo.list_id for todo in added if todo.id not in addition.already_added), folder
+            )
 
     async with offering_near_titles(repository):
         outcome = await write(repository, Write(addition.selection, edit, "add", is_large=addition.is_large))
@@ -115,12 +142,16 @@ def _add_all(loaded: Loaded, items: Sequence[NewTodo], names: list[Name], batch:
     draft, look_up = loaded.draft, LookUp(loaded, names)
     _need_earlier_copies(loaded, items)
     recent, titles = _recently_added(draft), {title for item in items for title in (item.title, *item.subtasks)}
+    existing = _open_by_title(draft) if any(item.skip_existing for item in items) else {}
     added: list[Todo] = []
     for index, item in enumerate(items):
         with about_item(batch, index, len(items)):
             todo = add_todo(draft, by_ids := _with_ids(draft, look_up, item))
         # The app gives each of its adds an id, and sends a retry with the same key.
-        if not item.new_id and (twin := _find_duplicate(draft, by_ids, todo, recent[_given_fields(todo)], titles)):
+        twin = None if item.new_id else _find_duplicate(draft, by_ids, todo, recent[_given_fields(todo)], titles)
+        if item.skip_existing and not twin:
+            twin = _find_existing(draft, item, todo, existing[searchable(todo.title)])
+        if twin:
             for repeated in [todo, *draft.descendants(todo)]:
                 draft.remove(repeated)
             todo = twin
@@ -139,7 +170,7 @@ def _link(draft: Draft, look_up: LookUp, items: Sequence[NewTodo], added: list[T
     for todo in reversed(added):
         _note_made(draft, look_up, todo)
     for index, (item, todo) in enumerate(zip(items, added, strict=True)):
-        if item.blocked_by:
+        if item.blocked_by and not (item.skip_existing and todo.id in draft.stored_todos):
             with about_item(batch, index, len(items)):
                 blockers = (
                     look_up.one(_neighbour(item, text), in_list=todo.list_id, prefer_made=True, but=todo)
@@ -228,6 +259,24 @@ def _find_duplicate(
         ):
             candidates.remove(candidate)
             return candidate
+    return None
+
+
+def _open_by_title(draft: Draft) -> defaultdict[str, list[Todo]]:
+    by_title: defaultdict[str, list[Todo]] = defaultdict(list)
+    for todo in draft.todos.values():
+        if todo.is_open:
+            by_title[searchable(todo.title)].append(todo)
+    return by_title
+
+
+def _find_existing(draft: Draft, item: NewTodo, todo: Todo, namesakes: list[Todo]) -> Todo | None:
+    """The one in its list and under its parent, and in its section if it names one."""
+    for other in namesakes:
+        in_section = not item.section or bare(item.section) == bare(other.section or "")
+        if in_section and (other.list_id, other.parent_id) == (todo.list_id, todo.parent_id):
+            draft.warn("existing_left_alone")
+            return other
     return None
 
 

@@ -1,6 +1,7 @@
 """Finding todos, and saying where a search nearly found more."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
@@ -16,10 +17,10 @@ from duebook.domain.text import fold_name
 from duebook.domain.todo import is_id
 from duebook.domain.workspace import ME, Workspace
 from duebook.services.later_dates import has_range, repeats_filter
-from duebook.services.look_up import ids_named
+from duebook.services.look_up import described, ids_named, spelled_nearly, spelling_requests
 
 _IDS_TRIED_AS_TITLES = 5
-DEADLINES_NAMED = 3
+_DEADLINES_NAMED = 20
 
 
 async def read_pages(repository: Repository, requests: Sequence[PageRequest]) -> tuple[Workspace, list[Page]]:
@@ -40,14 +41,12 @@ async def find_todos(
     (request.filter,) = await with_names_looked_up(repository, [request.filter])
     given, requests = request.filter, [request]
     if has_range(given) and not request.after:
-        requests.append(PageRequest(replace(given, only_deadline=True), DEADLINES_NAMED))
+        requests.append(PageRequest(replace(given, only_deadline=True), _DEADLINES_NAMED))
         if repeating := repeats_filter(given):
             requests.append(PageRequest(repeating, limits.PAGE_ITEMS))
     workspace, (page, *others) = await read_pages(repository, requests)
     by_deadline, repeats = others[:1], others[1] if others[1:] else None
-    warnings = [
-        Message("only_deadline_in_range", count=each.total, todos=each.todos) for each in by_deadline if each.total
-    ]
+    warnings = [warning for each in by_deadline if each.total for warning in _about_deadlines(each)]
     if not request.after and (looked_up := await _words_for_ids(repository, given, page)) != given:
         request.filter = looked_up
         return await find_todos(repository, request)
@@ -58,6 +57,14 @@ async def find_todos(
     if given.query and not page.total:
         warnings += await _where_it_nearly_was(repository, workspace, given, given.query)
     return workspace, page, repeats, warnings
+
+
+def _about_deadlines(page: Page) -> list[Message]:
+    """With their days, so that one call answers what is due or has its deadline in a range."""
+    in_order = sorted(page.todos, key=lambda todo: todo.deadline or date.max)
+    named = [Message("by_day", todo=todo, day=todo.deadline) for todo in in_order]
+    rest = [Message("more_deadlines", count=page.total - len(named))] if page.has_more else []
+    return [Message("only_deadline_in_range", count=page.total, todos=named), *rest]
 
 
 def warnings_about_assignee(given: Filter) -> list[Message]:
@@ -126,8 +133,9 @@ async def _where_it_nearly_was(
         Filter(query=query, status="completed", with_archived=True),
         Filter(query=query, status="trashed"),
     ]
-    workspace, (open_todos, completed, trashed) = await repository.pages.read(
-        [PageRequest(each, 20) for each in elsewhere]
+    misspelt = [] if repository.request_context.from_app else spelling_requests(query)
+    workspace, (open_todos, completed, trashed, *alike) = await repository.pages.read(
+        [*(PageRequest(each, 20) for each in elsewhere), *misspelt]
     )
     homes = [workspace.lists[list_id] for list_id in dict.fromkeys(todo.list_id for todo in open_todos.todos)]
     if archived := [each.name for each in homes if each.archived]:
@@ -138,4 +146,6 @@ async def _where_it_nearly_was(
         warnings.append(Message("matches_completed", count=completed.total))
     if trashed.total and given.status != "trashed":
         warnings.append(Message("matches_trashed", count=trashed.total))
+    if not warnings and (near := spelled_nearly(query, alike)):
+        warnings.append(Message("spelled_nearly", candidates=described(workspace, near)))
     return warnings

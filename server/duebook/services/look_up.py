@@ -7,12 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from duebook.db.filters import DefaultStatus
-from duebook.db.pages import PageRequest
+from duebook.db.pages import Page, PageRequest
 from duebook.db.repository import Repository
 from duebook.db.selection import Loaded, Search, Selection
 from duebook.domain.errors import Refused
 from duebook.domain.messages import Message
-from duebook.domain.names import has_whole_words
+from duebook.domain.names import SHORTEST_MISSPELT, has_nearly_words, has_whole_words
 from duebook.domain.requests import Filter, ListRef
 from duebook.domain.text import query_words, quoted, searchable
 from duebook.domain.todo import Todo, is_id
@@ -22,6 +22,7 @@ from duebook.services.write import NotSearched
 _CANDIDATES_SHOWN = 10
 _CANDIDATES_LOADED = 25
 _WORDS_TRIED = 4
+_SPELLINGS_COMPARED = 100
 # Chinese and Japanese put no spaces between words, so each character is tried as one.
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
 
@@ -84,7 +85,7 @@ class LookUp:
             raise NoSuchTodo(name)
         if len(candidates) > 1:
             kind = "open todos" if candidates[0].is_open else "todos"
-            raise Refused.of("several_match", kind=kind, candidates=_described(self._draft.workspace, candidates))
+            raise Refused.of("several_match", kind=kind, candidates=described(self._draft.workspace, candidates))
         return candidates[0]
 
     def best(self, name: Name) -> list[Todo]:
@@ -142,7 +143,7 @@ async def ids_named(repository: Repository, texts: Sequence[str], *, must_exist:
 
 @asynccontextmanager
 async def offering_near_titles(repository: Repository) -> AsyncIterator[None]:
-    """Adds to a miss the closed or archived todos that match, and open ones that have a part of a word."""
+    """Adds to a miss the closed or archived todos that match, and open ones with a near spelling or one word."""
     try:
         yield
     except NoSuchTodo as miss:
@@ -152,21 +153,36 @@ async def offering_near_titles(repository: Repository) -> AsyncIterator[None]:
             PageRequest(Filter(query=title, status=status, with_archived=True), most) for status in ("all", "trashed")
         ]
         requests += [PageRequest(Filter(query=word, status="open"), most) for word in words]
-        workspace, (anywhere, trashed, *pages) = await repository.pages.read(requests)
+        workspace, (anywhere, trashed, *pages) = await repository.pages.read([*requests, *spelling_requests(title)])
+        pages, alike = pages[: len(words)], pages[len(words) :]
         exact = [todo for todo in (*anywhere.todos, *trashed.todos) if has_whole_words(todo.title, title)]
         near = [todo for page in sorted(pages, key=lambda page: page.total) for todo in page.todos]
-        if candidates := list({todo.id: todo for todo in (*exact[:3], *near)}.values()):
+        if candidates := list({todo.id: todo for todo in (*exact[:3], *spelled_nearly(title, alike), *near)}.values()):
             miss.for_model = Message(
-                "maybe_one_of", missing=miss.for_model, candidates=_described(workspace, candidates)
+                "maybe_one_of", missing=miss.for_model, candidates=described(workspace, candidates)
             ).words("model")
         elif not miss.name.is_id:
             miss.for_model = Message("try_other_words", missing=miss.for_model).words("model")
         raise
 
 
-def _described(workspace: Workspace, candidates: list[Todo]) -> list[Message]:
+def spelling_requests(text: str) -> list[PageRequest]:
+    """One typing mistake leaves the start or the end of a word as it should be, so these find the word meant."""
+    word = max(searchable(text).split(), key=len, default="")
+    size = (len(word) - 1) // 2
+    parts = dict.fromkeys((word[:size], word[-size:])) if len(word) >= SHORTEST_MISSPELT else ()
+    return [PageRequest(Filter(query=part, status="open"), _SPELLINGS_COMPARED) for part in parts]
+
+
+def spelled_nearly(text: str, pages: Iterable[Page]) -> list[Todo]:
+    found = {todo.id: todo for page in pages for todo in page.todos}
+    words = sorted(searchable(text).split(), key=len)[-_WORDS_TRIED:]
+    return list(islice((todo for todo in found.values() if has_nearly_words(todo.title, words)), _CANDIDATES_SHOWN))
+
+
+def described(workspace: Workspace, candidates: list[Todo]) -> list[Message]:
     """With all that could tell namesakes apart."""
-    described = []
+    messages = []
     for todo in candidates:
         home, due = workspace.lists[todo.list_id], todo.due_at and todo.due_at.astimezone(workspace.zone)
         assignee = workspace.member_names(home.id).get(todo.assignee_id or "")
@@ -178,5 +194,5 @@ def _described(workspace: Workspace, candidates: list[Todo]) -> list[Message]:
             f"due {due:%Y-%m-%dT%H:%M}" if due else todo.due_on and f"due {todo.due_on}",
         )
         where, told = "the archived list " if home.archived else "", "".join(f", {fact}" for fact in facts if fact)
-        described.append(Message("candidate", todo=todo, where=where, list=home, facts=told))
-    return described
+        messages.append(Message("candidate", todo=todo, where=where, list=home, facts=told))
+    return messages

@@ -20,6 +20,11 @@ async def save_list(repository: Repository, given: ListEdit, *, must_exist: bool
         raise Refused.of("list_required")
     if len(given.rename_section) not in (0, 2):
         raise Refused.of("rename_needs_two_names")
+    if given.cancel_todos and given.move_todos_to:
+        raise Refused.of("not_both", one="cancel_todos", other="move_todos_to")
+    settles = given.cancel_todos or given.move_todos_to
+    if settles and not (given.list and given.archived and not given.copy_of):
+        raise Refused.of("only_when_archiving")
     if given.copy_of:
         return await _copy(repository, given, given.copy_of)
     is_rename = given.list and given.name not in (None, given.list)
@@ -50,7 +55,14 @@ async def save_list(repository: Repository, given: ListEdit, *, must_exist: bool
     extras: set[Extra] = (
         {"list_notes", "repeats"} if given.start is not None or given.archived is not None else {"list_notes"}
     )
-    return await write(repository, Write(Selection(searches=searches, lists=(wanted,), extras=frozenset(extras)), edit))
+    selection = Selection(searches=searches, lists=(wanted,), extras=frozenset(extras))
+    if settles:
+        most = limits.TODOS_UNDER_FILTER
+        still_open = Selection(searches=(Search(Filter(list=wanted), limit=most + 1, most=most),))
+        selection = selection.including(still_open)
+    if given.move_todos_to:
+        selection = selection.including(Selection(lists=(given.move_todos_to,), extras=frozenset(("links",))))
+    return await write(repository, Write(selection, edit))
 
 
 async def _copy(repository: Repository, given: ListEdit, source: ListRef) -> Outcome:

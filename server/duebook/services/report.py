@@ -24,6 +24,7 @@ class Row:
     name: str
     completed: int = 0
     spent: int = 0
+    late: int = 0
 
 
 async def read_report(repository: Repository, wanted: ReportRequest) -> tuple[Workspace, list[Row], Row]:
@@ -40,6 +41,7 @@ async def read_report(repository: Repository, wanted: ReportRequest) -> tuple[Wo
             named = _names(workspace, each, wanted.by).items()
             for row in (total, *(rows.setdefault(key, Row(name)) for key, name in named)):
                 row.completed, row.spent = row.completed + each.completed, row.spent + each.spent
+                row.late += each.late
     in_order = sorted((row for row in rows.values() if row.completed or row.spent), key=lambda row: fold_name(row.name))
     return workspace, in_order, total
 

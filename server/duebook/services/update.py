@@ -28,7 +28,7 @@ from duebook.domain.permissions import require_writer
 from duebook.domain.requests import TOP, Edit, Filter, NewTodo
 from duebook.domain.text import sha256_hex
 from duebook.domain.todo import Todo
-from duebook.services.add import Addition, extras_for
+from duebook.services.add import Addition, PendingAddition, extras_for
 from duebook.services.find import check_list_exists, warnings_about_assignee, with_names_looked_up
 from duebook.services.later_dates import dates_in_range, repeats_filter
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
@@ -47,7 +47,7 @@ async def update_todos(
     batch: str = "changes",
     precondition: Precondition | None = None,
 ) -> Outcome:
-    """`batch` is the argument that held the edits, for errors to name. The todos in `add` come after the edits."""
+    """`batch` is the argument that held the edits, for errors to name."""
     for index, edit in enumerate(edits):
         with about_item(batch, index, len(edits)):
             check_edit(edit)
@@ -68,13 +68,14 @@ async def update_todos(
     def apply(loaded: Loaded, record: ChangeRecord) -> None:
         # The app may send a tick days after it was made.
         on = min(day, loaded.draft.workspace.today) if day else None
+        pending = PendingAddition(addition, loaded) if addition else None
         if addition and _is_retry(loaded):  # the edits' words might now match what the first try added
             loaded.draft.warn("changes_already_made")
         else:
-            _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None, precondition)
-        if addition and (added := addition.apply(loaded)):
-            record.fingerprint, record.subject_id = fingerprint, added[0].id
+            _apply_all(loaded, edits, batch, on if on != loaded.draft.workspace.today else None, precondition, pending)
         draft = loaded.draft
+        if pending and (added := [todo for todo in pending.todos if todo.id not in draft.stored_todos]):
+            record.fingerprint, record.subject_id = fingerprint, added[0].id
         new = (draft.todos[todo_id] for todo_id in draft.todos.keys() - draft.stored_todos.keys())
         draft.added_in_edit = {todo.id for todo in new if todo.added_by and todo.id not in draft.trash_copies}
 
@@ -169,7 +170,12 @@ def _extras_for(edit: Edit) -> Iterator[Extra]:
 
 
 def _apply_all(
-    loaded: Loaded, edits: Sequence[Edit], batch: str, done_on: date | None, precondition: Precondition | None
+    loaded: Loaded,
+    edits: Sequence[Edit],
+    batch: str,
+    done_on: date | None,
+    precondition: Precondition | None,
+    pending: PendingAddition | None,
 ) -> None:
     draft, look_up = loaded.draft, LookUp(loaded, [name for edit in edits for name in _names_in(edit)])
     matches = [_matches(loaded, edit, edit.where) if edit.where else [] for edit in edits]
@@ -187,7 +193,7 @@ def _apply_all(
                 continue
             if given.was and precondition:
                 precondition(given.was, draft, todos[0])
-            edit = _with_ids(look_up, given, todos[0])
+            edit = _with_ids(look_up, pending, given, todos[0])
             _apply_to_each(draft, look_up, todos, edit, done_on, named if edit.where else {})
     revise_date_warnings(draft)
 
@@ -261,13 +267,16 @@ def _add_subtasks(draft: Draft, parent: Todo, edit: Edit) -> None:
         draft.feature(add_todo(draft, replace(item, parent=parent.id, list=None)))
 
 
-def _with_ids(look_up: LookUp, edit: Edit, todo: Todo) -> Edit:
+def _with_ids(look_up: LookUp, pending: PendingAddition | None, edit: Edit, todo: Todo) -> Edit:
+    def linked(name: Name, in_list: str | None = None) -> str:
+        return ((pending and pending.todo_named(name, in_list)) or look_up.one(name, in_list=in_list)).id
+
     def neighbour(text: str) -> str:
-        return look_up.one(_neighbour(text), in_list=todo.list_id).id
+        return linked(_neighbour(text), todo.list_id)
 
     return replace(
         edit,
-        parent=edit.parent and look_up.one(Name(edit.parent)).id,
+        parent=edit.parent and linked(Name(edit.parent)),
         after=edit.after if edit.after in (None, TOP) else neighbour(edit.after or ""),
         blocked_by=tuple(map(neighbour, edit.blocked_by)),
     )

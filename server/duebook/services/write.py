@@ -73,6 +73,13 @@ class Outcome(Struct):
     def total(self) -> int:
         return self.difference.total
 
+    @property
+    def left(self) -> dict[str, int]:
+        """How many todos stay open in each list in which it completed or cancelled one, by the list's name."""
+        closed = (todo for stored, todo in self.difference.todos.edited if stored.is_open and todo.completed_at)
+        counts = self.draft.open_counts()
+        return {self.workspace.lists[todo.list_id].name: counts[todo.list_id] for todo in closed}
+
 
 class Write(Struct):
     selection: Selection

@@ -1,6 +1,6 @@
 """The working copy that one change edits. What ends up different is saved, and recorded for undo."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
 from typing import Any, Literal
@@ -106,6 +106,13 @@ class Draft:
 
     def changed_todos(self) -> list[Todo]:
         return [todo for todo in self.todos.values() if todo != self.stored_todos.get(todo.id)]
+
+    def open_counts(self) -> Counter[str]:
+        """How many todos are open in each list, by id, as the draft now stands."""
+        counts = Counter({list_id: each.open for list_id, each in self.stored_lists.items()})
+        counts.subtract(todo.list_id for todo in self.stored_todos.values() if todo.is_open)
+        counts.update(todo.list_id for todo in self.todos.values() if todo.is_open)
+        return counts
 
     def differs(self) -> bool:
         if self.workspace.personal != self.stored_personal:

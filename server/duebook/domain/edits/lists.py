@@ -6,11 +6,11 @@ from duebook.domain import limits
 from duebook.domain.dates import DueSpec, resolve_day
 from duebook.domain.edits import scheduling, sections
 from duebook.domain.edits.draft import Draft
-from duebook.domain.edits.editing import is_truncated_notes
+from duebook.domain.edits.editing import apply_edit, is_truncated_notes
 from duebook.domain.edits.placing import in_manual_order
 from duebook.domain.errors import BadRepeat, Refused
 from duebook.domain.fields import PLAIN_FIELDS, blank
-from duebook.domain.requests import SOMEDAY, ListEdit
+from duebook.domain.requests import SOMEDAY, Edit, ListEdit
 from duebook.domain.todo import Todo, TodoList, new_id
 
 CLEARABLE = ("notes", "start", "folder")
@@ -25,13 +25,15 @@ def apply_list_edit(draft: Draft, home: TodoList, given: ListEdit) -> None:
             raise Refused.of("set_and_cleared", field=field)
     if given.list and given.name and given.name != home.name:
         _rename(draft, home, given.name)
+    if given.cancel_todos or given.move_todos_to:
+        _settle_open_todos(draft, home, given)
     if given.archived not in (None, home.archived):
         home.archived = not home.archived
-        hides_todos = home.archived and home.open
+        hides_todos = draft.open_counts()[home.id] if home.archived else 0
         draft.warn(
             "list_archived_with_todos" if hides_todos else "list_archived" if home.archived else "list_unarchived",
             list=home,
-            count=home.open,
+            count=hides_todos,
         )
     if given.muted not in (None, home.muted):
         home.muted = not home.muted
@@ -51,6 +53,15 @@ def _rename(draft: Draft, home: TodoList, name: str) -> None:
     draft.warn("list_renamed", old=home.name, name=name)
     home.name = name
     draft.workspace.lists_changed()
+
+
+def _settle_open_todos(draft: Draft, home: TodoList, given: ListEdit) -> None:
+    """The draft holds them all. Subtasks follow their parents."""
+    todos = [todo for todo in draft.todos.values() if todo.list_id == home.id and todo.is_open and not todo.parent_id]
+    for todo in todos:
+        apply_edit(draft, todo, Edit(list=given.move_todos_to) if given.move_todos_to else Edit(status="cancelled"))
+        if given.move_todos_to and todo.list_id == home.id:
+            raise Refused.of("moved_to_itself", list=home)
 
 
 def file_new_lists(draft: Draft, list_ids: Iterable[str], folder: str) -> None:

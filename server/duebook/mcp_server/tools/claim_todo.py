@@ -14,7 +14,7 @@ from duebook.services.claim import ClaimRequest, claim_todo, release_todos
 
 
 class Arguments(Struct):
-    agent: Annotated[str, Field(NAME, "Your label. Make it unique with a random suffix, and keep it")]
+    agent: Annotated[str, Field(NAME, "Your label, with a random suffix; keep it")]
     list: Annotated[ListRef | None, Field(NAME, "From this list")] = None
     section: Annotated[str | None, Field(NAME, "From this section")] = None
     tags: Annotated[tuple[str, ...], Field(TAGS, "With all these tags")] = ()

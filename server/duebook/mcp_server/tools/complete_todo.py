@@ -44,8 +44,8 @@ TOOL = Tool(
     name="complete_todo",
     title="Complete a todo",
     description=(
-        "Mark one todo done, with its subtasks; no look-up needed. Replies with what that unblocked, and a repeat's "
-        "next occurrence and streak. For several, use update_todos."
+        "Mark one todo done, with its subtasks; no look-up needed. Says what is unblocked, how many are left, and a "
+        "repeat's next date and streak. For several, use update_todos."
     ),
     arguments=Record.of(Arguments),
     output=CLOSING_OUTPUT,

@@ -23,7 +23,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 TOOL = Tool(
     name="delete_list",
     title="Delete a list",
-    description="Delete a list that the user owns. Its todos go to the trash.",
+    description="Delete a list the user owns. Its todos go to the trash.",
     arguments=Record.of(Arguments, list_id=LIST_ID),
     output=write_output(),
     effect="alters",

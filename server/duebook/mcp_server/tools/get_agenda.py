@@ -34,7 +34,7 @@ class Arguments(Struct):
         bool, Field(Flag(), "Also undated and stale todos, and those done in the last `days`, counting today")
     ] = False
     minutes: Annotated[int | None, Field(Whole(24 * 60), "Free time today: adds a plan that fits")] = None
-    mine: Annotated[bool, Field(Flag(), "Leave out other members' todos")] = False
+    mine: Annotated[bool, Field(Flag(), "Not other members' todos")] = False
     cursor: Annotated[str | None, CURSOR] = None
 
 

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Any, get_args
 
 from duebook.db.reports import ReportRequest
@@ -23,14 +22,20 @@ def _request(by: Grouping = "list", **given: Any) -> ReportRequest:
 
 
 def _in_words(row: Row) -> str:
-    return f"{row.completed:,} completed" + (f", {row.spent:,} min ({row.spent / 60:,.2f} h)" if row.spent else "")
+    late = f" ({row.late:,} late)" if row.late else ""
+    spent = f", {row.spent:,} min ({row.spent / 60:,.2f} h)" if row.spent else ""
+    return f"{row.completed:,} completed{late}{spent}"
+
+
+def _counts(row: Row) -> dict[str, int]:
+    return {"completed": row.completed, "spent": row.spent} | ({"late": row.late} if row.late else {})
 
 
 async def _run(context: ToolContext, wanted: ReportRequest) -> Reply:
     workspace, rows, total = await read_report(context.repository, wanted)
     lines = [f"{quoted(row.name)}: {_in_words(row)}" for row in rows]
     fitting = how_many_fit(lines)
-    data = {"rows": [asdict(row) for row in rows[:fitting]], "completed": total.completed, "spent": total.spent}
+    data = {"rows": [{"name": row.name, **_counts(row)} for row in rows[:fitting]], **_counts(total)}
     heading = f"{today_in_words(Presenter(workspace))} From {total.name}: {_in_words(total)}."
     lines = [f"{heading} By {wanted.by}:" if rows else heading, *lines[:fitting]]
     add_note(lines, data, [Message("report_is_cut", count=len(rows) - fitting)] if fitting < len(rows) else [])
@@ -40,7 +45,7 @@ async def _run(context: ToolContext, wanted: ReportRequest) -> Reply:
 TOOL = Tool(
     name="get_report",
     title="Get a report",
-    description="Count completed todos and logged minutes over any past days.",
+    description="Count completed todos, late ones, and logged minutes over any past days.",
     arguments=Record(
         {
             "from": Field(PAST_DAY, "First day", required=True),
@@ -51,7 +56,9 @@ TOOL = Tool(
         },
         _request,
     ),
-    output=record({"rows": array(record({"name": STRING, **_COUNTS})), **_COUNTS}, note=STRING),
+    output=record(
+        {"rows": array(record({"name": STRING, **_COUNTS}, late=INTEGER)), **_COUNTS}, late=INTEGER, note=STRING
+    ),
     effect="reads",
     running="Adding up",
     finished="Made the report",

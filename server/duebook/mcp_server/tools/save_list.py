@@ -20,9 +20,11 @@ _SECTIONS = Many(NAME, limits.SECTIONS)
 
 
 class Arguments(Struct):
-    list: Annotated[ListRef | None, Field(NAME, "The list's name")] = None
+    list: Annotated[ListRef | None, Field(NAME, "List name")] = None
     name: Annotated[str | None, Field(NAME, "Its new name")] = None
     archived: Annotated[bool | None, Field(Flag(false_matters=True), "true hides it; false brings it back")] = None
+    cancel_todos: Annotated[bool, Field(Flag(), "With archived: cancel its open todos")] = False
+    move_todos_to: Annotated[ListRef | None, Field(NAME, "Or move them to this list")] = None
     notes: Annotated[str | None, Field(NOTES, "Replaces the project's brief, or an agent's lasting memory")] = None
     append_notes: Annotated[str | None, Field(NOTES, "Adds a line")] = None
     start: Annotated[Any, Field(KINDS["start"], "On hold until this day, or someday")] = None
@@ -30,7 +32,7 @@ class Arguments(Struct):
     copy_of: Annotated[ListRef | None, Field(NAME, "Make it from this list, all open and without dates")] = None
     clear: Annotated[tuple[str, ...], Field(Many(Choice(CLEARABLE), 6), "Fields to erase")] = ()
     muted: Annotated[bool | None, Field(Flag(false_matters=True), "Stop its notices for the user")] = None
-    sections: Annotated[tuple[str, ...], Field(_SECTIONS, "Put these first, in this order; new ones are made")] = ()
+    sections: Annotated[tuple[str, ...], Field(_SECTIONS, "Put first, in this order; new ones are made")] = ()
     rename_section: Annotated[tuple[str, ...], Field(Many(NAME, 2), "[old, new]")] = ()
     remove_sections: Annotated[tuple[str, ...], Field(_SECTIONS, "Their todos stay in the list")] = ()
     cancel_invitations: Annotated[bool, Field(Flag(), "End its unused links")] = False

@@ -18,11 +18,12 @@ class Arguments(Struct):
     list: Annotated[ListRef, Field(NAME, "List name")]
     member: Annotated[str, Field(Text(200), "Their name, or me")]
     role: Annotated[Literal["editor", "viewer", "none"], Field(Choice(("editor", "viewer", "none")), "none removes")]
+    reassign_to: Annotated[str | None, Field(Text(200), "Who gets their open todos")] = None
 
 
 async def _run(context: ToolContext, arguments: Arguments) -> Reply:
-    todo_list, name, is_self, links_ended = await set_member(
-        context.repository, arguments.list, arguments.member, arguments.role
+    todo_list, name, is_self, links_ended, reassigned = await set_member(
+        context.repository, arguments.list, arguments.member, arguments.role, arguments.reassign_to
     )
     where, data = quoted(todo_list.name), {"list": todo_list.name, "role": arguments.role}
     warnings = [Message("links_ended", count=links_ended)] if links_ended else []
@@ -31,6 +32,11 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
     else:
         lines = [f"The user left {where}." if is_self else f"Removed {quoted(name)} from {where}."]
         warnings.append(Message("only_invitation_returns"))
+    if reassigned and reassigned.change:
+        done = Message("reassigned", count=reassigned.total, name=arguments.reassign_to, change=reassigned.change)
+        warnings.insert(0, done)
+    elif reassigned:
+        warnings.insert(0, Message("none_to_reassign"))
     add_note(lines, data, warnings)
     return reply(lines, data, {"warnings": warnings_for_app(warnings)} if context.is_app else None)
 

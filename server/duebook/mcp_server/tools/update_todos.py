@@ -42,7 +42,7 @@ def _edit(subtasks: tuple[str, ...] = (), add_subtasks: tuple[NewTodo, ...] = ()
 
 _CHANGE = Record(
     {
-        "id": Field(TODO_NAME, "The todo to change; or give find or where"),
+        "id": Field(TODO_NAME, "Its id; or give find or where"),
         "find": Field(TITLE, "Words of one todo's title"),
         "where": WHERE,
         **_SET,
@@ -51,12 +51,12 @@ _CHANGE = Record(
         "series": Field(Flag(), "With due, or clearing time: the whole repeat"),
         "notes": Field(NOTES, "Replaces the notes"),
         "remind_at": Field(_SET["remind_at"].kind, "Replaces its times to ring"),
-        "skip_dates": Field(_SET["skip_dates"].kind, "Replaces the days and ranges that the repeat leaves out"),
+        "skip_dates": Field(_SET["skip_dates"].kind, "Replaces the days and ranges left out"),
         "notify": Field(_SET["notify"].kind, "Replaces who else is reminded"),
         "blocked_by": Field(_SET["blocked_by"].kind, "Replaces the todos it waits for"),
         "add_tags": Field(TAGS, "Tags to add"),
         "remove_tags": Field(TAGS, "Tags to remove"),
-        "subtasks": Field(Many(TITLE, limits.BATCH_ITEMS), "Titles of subtasks to add"),
+        "subtasks": Field(Many(TITLE, limits.BATCH_ITEMS), "Titles to add"),
         "append_notes": Field(NOTES, "Adds a line"),
         "comment": COMMENT,
         "shift_days": Field(Whole(_CENTURY, -_CENTURY), "Move due and start by days, + or -"),
@@ -67,7 +67,7 @@ _CHANGE = Record(
         ),
         "on": ON,
         "spent": Field(SPENT.kind, f"{SPENT.description}. comment describes them"),
-        "timer": Field(Choice(get_args(TimerAction)), "The user's one timer. stop logs its time, and needs no id"),
+        "timer": Field(Choice(get_args(TimerAction)), "The user's one timer. stop logs it and needs no id"),
         "clear": Field(Many(Choice(CLEARABLE), 2 * len(CLEARABLE)), "Fields to erase; null never erases"),
         "leave_notify": Field(Flag(), "Take the user out of notify; a viewer can too"),
         "add_subtasks": Field(Many(new_todo(in_brief), limits.BATCH_ITEMS)),
@@ -82,7 +82,8 @@ _CHANGE = Record(
 class Arguments(Struct):
     changes: Annotated[tuple[Edit, ...], Field(Many(_CHANGE, limits.BATCH_ITEMS), "Up to 200; fields as in add_todo")]
     add: Annotated[
-        tuple[NewTodo, ...], Field(Many(_NEW, limits.BATCH_ITEMS), "New todos, added last; any field of add_todo")
+        tuple[NewTodo, ...],
+        Field(Many(_NEW, limits.BATCH_ITEMS), "New todos, which changes can link to; any field of add_todo"),
     ] = ()
     preview: Annotated[bool, PREVIEW] = False
 

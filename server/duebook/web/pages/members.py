@@ -72,7 +72,7 @@ async def invite(request: Request, state: CurrentState, user: SignedIn, form: Ch
     if not (await read_profile(user.repository)).has_name:
         return redirect(request, f"/account/invite?{urlencode({'list_id': todo_list.id, 'role': role})}")
     invited = await share.invite(user.repository, ById(todo_list.id), role, state.settings.public_url)
-    return redirect_with_flash(request, "/account/invited", NewInvitation(invited.link))
+    return redirect_with_flash(request, "/account/invited", NewInvitation(invited.links[0]))
 
 
 @router.get("/invited")
