@@ -42,7 +42,8 @@ def _tool_section(tool: Tool[Any]) -> Iterator[str]:
 def _lines() -> Iterator[str]:
     yield from ("# Tool reference", "")
     yield "What `tools/list` gives an assistant. `scripts/tool_reference.py` generates this page."
-    yield from ("[How todos behave](../todos.md) explains the fields, the replies and the limits.", "")
+    yield "See also [fields](fields.md), [filters](filters.md), [changes](changes.md) and [limits](limits.md)."
+    yield ""
     yield from (" · ".join(f"[{name}](#{name})" for name in TOOLS), "")
     for tool in TOOLS.values():
         yield from _tool_section(tool)

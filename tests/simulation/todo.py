@@ -1,4 +1,4 @@
-"""One todo of the model, which stands for a repeat's open occurrence. The rules are those of docs/using/todos.md."""
+"""One todo of the model, which stands for a repeat's open occurrence. The rules are those of docs/using/."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Output schemas. They carry types only; docs/using/todos.md explains the fields."""
+"""Output schemas. They carry types only; docs/using/reference/fields.md explains the fields."""
 
 from duebook.domain.fields import FIELDS
 from duebook.mcp_server.arguments import Schema

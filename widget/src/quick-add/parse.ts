@@ -1,4 +1,7 @@
-/** Quick add: reads a typed line, in English or Chinese, as a title and fields. docs/using/quick-add.md has the syntax. */
+/**
+ * Quick add: reads a typed line, in English or Chinese, as a title and fields.
+ * docs/using/reference/quick-add-syntax.md has the syntax.
+ */
 import { dayOf } from "../model/dates";
 import { chineseDates } from "./chinese-dates";
 import { chineseRepeats } from "./chinese-repeats";

@@ -1,4 +1,4 @@
-"""Duebook's own JSON: the one export that holds everything. docs/using/import-export.md describes it.
+"""Duebook's own JSON: the one export that holds everything. docs/using/reference/export-formats.md describes it.
 
 A field of `Todo` goes into the file, and comes back, under its own name unless it is listed here as rewritten or as
 left out. So a new plain field needs no edit in this file.
