@@ -1,19 +1,23 @@
 """The fixtures that every area's tests share. Postgres and Node install themselves on first use."""
 
+import gc
 import os
 import shutil
+import sys
+from functools import cache
 
+import httpx
 import pytest
 from argon2 import PasswordHasher, profiles
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from duebook.local.auth import passwords
 from duebook.local.conda import ensure_program
-from duebook.local.postgres import local_postgres
 from tests.support.cli import Cli
 from tests.support.clock import START, Clock
-from tests.support.postgres import Databases
+from tests.support.playwright import running_playwright
+from tests.support.postgres import disposable_postgres
 from tests.support.stack import running_stack
 
 pytest_plugins = ["tests.support.real_auth"]
@@ -30,6 +34,12 @@ expect.set_options(timeout=15_000)
 _clock = Clock()
 # Hashing is slow on purpose, and the tests sign in hundreds of times.
 passwords._hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
+# Each new client would load the certificate store, which takes as long as ten calls.
+httpx._transports.default.create_ssl_context = cache(httpx.create_ssl_context)
+# Many images turn the bytecode cache off. Each process that a test starts would then compile Duebook again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+gc.set_threshold(20_000)  # as the `duebook` command does
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -43,6 +53,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker("interop")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # all that is loaded by now stays, so no collection need walk it
+
+
 @pytest.fixture(autouse=True)
 def clock():
     """What the stack takes for now. Tokens and sessions use real time."""
@@ -52,8 +66,8 @@ def clock():
 
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):
-    with local_postgres(tmp_path_factory.mktemp("postgres")) as running:
-        yield Databases(running.cluster.folder, running.programs)
+    with disposable_postgres(tmp_path_factory.mktemp("postgres")) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
@@ -88,7 +102,7 @@ def launch_chromium():
         flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
         return playwright.chromium.launch(executable_path=program, args=flags)
 
-    with sync_playwright() as playwright:
+    with running_playwright() as playwright:
         yield launch
 
 

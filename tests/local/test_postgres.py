@@ -120,12 +120,13 @@ def test_an_awkward_path_in_a_private_folder_works_and_no_permission_changes(tmp
     assert [stat.S_IMODE(each.stat().st_mode) for each in (private, folder, folder / "postgres")] == [0o700] * 3
 
 
-def test_it_is_durable_and_closed_to_other_users(postgres):
-    url = postgres.url("supabase_admin")
+def test_it_is_durable_and_closed_to_other_users(tmp_path):
     settings = ("fsync", "synchronous_commit", "listen_addresses", "unix_socket_directories", "server_encoding")
-    assert [run(url, f"show {name}") for name in settings] == ["on", "on", "127.0.0.1", "", "UTF8"]
-    with pytest.raises(psycopg.OperationalError, match="password"):
-        psycopg.connect(url, password=postgres.password(ADMIN_ROLE))
+    with local_postgres(tmp_path) as postgres:
+        url = postgres.url("supabase_admin")
+        assert [run(url, f"show {name}") for name in settings] == ["on", "on", "127.0.0.1", "", "UTF8"]
+        with pytest.raises(psycopg.OperationalError, match="password"):
+            psycopg.connect(url, password=postgres.password(ADMIN_ROLE))
 
 
 def test_the_admin_role_has_only_the_rights_that_supabase_gives_it(postgres):

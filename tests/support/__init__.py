@@ -10,7 +10,7 @@ REPOSITORY = Path(__file__).parents[2]
 
 
 def run_async(coroutine):
-    """On a thread of its own, because Playwright's sync API keeps a loop running on this one."""
+    """On a thread of its own, so that it also works in scripts that drive Playwright."""
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, coroutine).result()
 
@@ -22,8 +22,8 @@ def free_port():
 
 def wait_until(condition, seconds=60):
     """The condition's first true value."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.004
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"
-        time.sleep(0.05)
+        time.sleep(pause := min(pause * 1.3, 0.05))
     return value

@@ -15,10 +15,10 @@ from duebook.local.auth import issuing
 from duebook.local.auth.local_accounts import local_caller
 from duebook.local.cluster import SUPERUSER
 from duebook.local.postgres import ADMIN_ROLE, AUTH_ROLE
-from duebook.local.setup import connect_as_auth
 from duebook.network.listening import listen, uvicorn_options
 from duebook.services.personal_tokens import create_token
 from tests.support import run_async, wait_until
+from tests.support.connections import reused_connection
 from tests.support.https import loopback_client
 from tests.support.mailbox import Mailbox
 from tests.support.postgres import database_of
@@ -38,14 +38,14 @@ class Stack:
 
     def token(self, email):
         """A bearer token for /mcp, on a new session. Makes the account if need be."""
-        with connect_as_auth(self._postgres, self._database) as auth:
+        with reused_connection(self.auth_admin_url) as auth:
             return issuing.mint_token(auth, self.data_folder, email)
 
     def personal_token(self, user, name="Script", **limits):
         """The user, calling with a new personal token. `limits` are `read_only`, `only_list` (a name) and `days`."""
 
         async def create():
-            with connect_as_auth(self._postgres, self._database) as auth:
+            with reused_connection(self.auth_admin_url) as auth:
                 caller = local_caller(auth, user.email)
             async with Database(self.server_url, pool_size=1) as database:
                 holder = copy(user)
@@ -56,7 +56,7 @@ class Stack:
         return run_async(create())
 
     def sign_in_link(self, email):
-        with connect_as_auth(self._postgres, self._database) as auth:
+        with reused_connection(self.auth_admin_url) as auth:
             return issuing.sign_in_link(auth, email)
 
     def new_user(self, timezone=None, name=None):
@@ -87,7 +87,7 @@ def running_stack(postgres, data_folder, clock, *, guarded=None, **overrides):
     """`overrides` are settings by their lower-case names, or `token_seconds`."""
     from duebook.local.stack import HOST, build_stack  # slow to import, and many tests need no server
 
-    database, mailbox = database_of(postgres.new_database()), Mailbox()
+    database, mailbox = database_of(postgres.new_migrated_database()), Mailbox()
     with listen(HOST, 0) as listener:
         app, settings = build_stack(
             postgres,

@@ -5,11 +5,11 @@ import json
 from dataclasses import dataclass
 
 import jwt
-import psycopg
 from jsonschema import Draft202012Validator
 from mcp.shared.inbound import NAME_BEARING_METHODS, encode_header_value
 
 from duebook.auth.tokens import session_id_of
+from tests.support.connections import reused_connection
 
 PROTOCOL = "2026-07-28"
 
@@ -97,7 +97,7 @@ class User:
 
     def sql(self, query, params=None):
         """Runs and commits as this user, under row-level security. Gives the rows, or the count of rows changed."""
-        with psycopg.connect(self._server_url) as connection:
+        with reused_connection(self._server_url) as connection, connection.transaction():
             connection.execute("set local role authenticated")
             connection.execute("select set_config('request.jwt.claims', %s, true)", [json.dumps({"sub": self.id})])
             cursor = connection.execute(query, params)
