@@ -42,6 +42,12 @@ sys.dont_write_bytecode = False
 gc.set_threshold(20_000)  # as the `duebook` command does
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as a worker spends part of its time waiting."""
+    return (yield) + 1
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

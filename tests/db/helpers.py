@@ -9,6 +9,7 @@ from duebook.db.database import Database
 from duebook.domain.caller import AssistantCaller
 from tests.support import run_async
 from tests.support.clock import START
+from tests.support.connections import reused_connection
 
 _EXPIRING = {"todos": "trashed_at", "changes": "made_at", "lists": "deleted_at", "invitations": "expires_at"}
 
@@ -23,7 +24,7 @@ def with_database(stack, clock, job):
 
 def rows_with(stack, text):
     """The rows of Duebook's tables, and of Auth's users and sessions, in which the text occurs."""
-    with psycopg.connect(stack.superuser_url) as database:
+    with reused_connection(stack.superuser_url) as database:
         ours = database.execute("select 'duebook.' || tablename from pg_tables where schemaname = 'duebook'").fetchall()
         tables = [*(table for (table,) in ours), "auth.users", "auth.sessions"]
         rows = " union all ".join(f"select each::text as row from {table} each" for table in tables)
@@ -49,7 +50,7 @@ def miscounted_usage(superuser_url):
           union all select author_id, list_id, 0, 250 + octet_length(concat(before, after)) from duebook.changes
           union all select author_id, '', 0, 250 + octet_length(text) from duebook.comments) amounts
         where user_id is not null group by 1, 2 having sum(todos) <> 0 or sum(bytes) <> 0"""
-    with psycopg.connect(superuser_url) as database:
+    with reused_connection(superuser_url) as database:
         return database.execute(recount).fetchall()
 
 

@@ -120,7 +120,7 @@ def test_undo_does_not_link_a_todo_to_one_that_is_deleted_for_good(ann):
     assert not {"parent", "blocked_by"} & get(ann, todo).keys()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_the_counters_equal_a_recount_after_any_steps(stack, clock, ann, ben, seed):
     dice, home = random.Random(seed), list_id(ann, "Home")
 

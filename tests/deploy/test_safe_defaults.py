@@ -44,6 +44,7 @@ def logins(postgres, mode="verify-full", host="127.0.0.1"):
     return ADDRESSES | {name: url.replace("disable", mode).replace("127.0.0.1", host) for name, url in urls.items()}
 
 
+@pytest.mark.slow
 def test_migrate_and_serve_connect_only_to_the_database_that_the_ca_vouches_for(own_postgres, tmp_path):
     cli, others = Cli(tmp_path), trustme.CA().cert_pem.bytes().decode()
     CA.cert_pem.write_to_path(tmp_path / "our ca.crt")

@@ -32,7 +32,9 @@ NEEDS_A_LIST = "It takes a change of a list, which its owner can make"
 REPEATS = ["FREQ=DAILY", "FREQ=WEEKLY;COUNT=3"]
 STATUSES = ["completed"] * 4 + ["open"] * 3 + ["skipped", "cancelled", "trashed", "trashed", "restored", "restored"]
 
-stories = pytest.mark.parametrize("group", range(GROUPS))
+stories = pytest.mark.parametrize(
+    "group", [0, *(pytest.param(group, marks=pytest.mark.slow) for group in range(1, GROUPS))]
+)
 
 
 def each_story(group, tell):

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice, pairwise, takewhile
 from zoneinfo import ZoneInfo
 
+import pytest
 from dateutil.rrule import rrulestr
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -136,6 +137,7 @@ def clock_changes(zone, year):
             yield next(hour for hour in hours if hour.astimezone(zone).utcoffset() != before)
 
 
+@pytest.mark.slow
 def test_in_every_zone_the_next_occurrence_exists_on_its_clocks_and_moves_forward():
     # Kwajalein, Kiritimati and Apia each skipped a whole day in one of the earlier years.
     changes = [

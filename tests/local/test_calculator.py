@@ -1,6 +1,7 @@
 import json
 import sys
 
+import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.support import REPOSITORY, run_async
@@ -8,6 +9,7 @@ from tests.support import REPOSITORY, run_async
 EXAMPLES = REPOSITORY / "examples"
 
 
+@pytest.mark.slow
 def test_the_calculator_answers_the_official_client():
     sample = json.loads((EXAMPLES / ".vscode/mcp.json").read_text())["servers"]["calculator"]
     server = StdioServerParameters(command=sys.executable, args=sample["args"][-1:], cwd=EXAMPLES)

@@ -12,10 +12,13 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
+from duebook.db import batching, pool, runner
+from duebook.db.migrations import LOGIN_ROLE
 from duebook.local.conda import ensure_program
 from duebook.local.postgres import postgres_programs
+from duebook.services import write
 from tests.support import free_port, wait_until
-from tests.support.postgres import Databases, postgres_processes, signal_all
+from tests.support.postgres import Databases, database_of, postgres_processes, signal_all
 
 
 def production(stack, **settings):
@@ -79,8 +82,30 @@ def holding_up(stack, table):
     """Locks a table. Gives a function that waits until so many statements are stuck."""
     with closing(psycopg.connect(stack.superuser_url)) as blocker:
         blocker.execute(f"lock table {table}")
-        stuck = "select from pg_locks where not granted"
-        yield lambda count: wait_until(lambda: blocker.execute(stuck).rowcount >= count)
+        yield lambda count: wait_until_stuck(blocker, count)
+
+
+def wait_until_stuck(blocker, count):
+    wait_until(lambda: blocker.execute("select from pg_locks where not granted").rowcount >= count)
+
+
+@contextmanager
+def without_time_limits(stack):
+    """No call gives up waiting, however slow the machine is. The stack must be the test's own."""
+    database = database_of(stack.server_url)
+    with psycopg.connect(stack.superuser_url, autocommit=True) as admin:
+        for setting in ("lock_timeout", "statement_timeout"):
+            admin.execute(f"alter role {LOGIN_ROLE} in database {database} set {setting} = 0")
+        admin.execute(
+            "select pg_terminate_backend(pid, 60000) from pg_stat_activity where datname = %s and usename = %s",
+            [database, LOGIN_ROLE],
+        )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pool, "_WAIT_SECONDS", 600)
+        patch.setattr(write, "_PATIENCE_SECONDS", 600)
+        for module in (runner, batching):
+            patch.setattr(module, "ANSWER_SECONDS", 600)
+        yield stack
 
 
 class OwnPostgres(Databases):

@@ -5,17 +5,26 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from functools import partial
+from itertools import count
 
 import httpx
 import pytest
 
 from duebook.app import create_app
 from duebook.network.listening import listen, uvicorn_options
-from tests.support.calls import find
+from tests.operations.services import without_time_limits
+from tests.support.calls import find, race
 from tests.support.stack import serving
 from tests.support.user import User
 
 TODOS, AGENTS, DYING = 500, 50, 5
+
+
+@pytest.fixture
+def stack(run_stack):
+    with run_stack(duebook_rate_limit="1000000/minute") as running, without_time_limits(running):
+        yield running
 
 
 @pytest.fixture
@@ -51,38 +60,43 @@ def save_graph(user, chance):
     return blockers
 
 
-@pytest.mark.slow
-def test_each_todo_is_done_exactly_once_and_never_before_its_blockers(new_user, replicas, clock):
-    user = new_user(timezone="UTC")
+@pytest.mark.timeout(900)
+def test_each_todo_is_done_exactly_once_and_never_before_its_blockers(stack, replicas, clock):
+    user = stack.new_user(timezone="UTC")
     blockers = save_graph(user, random.Random(0))
-    finished, done_by, abandoned = set(), Counter(), []
+    finished, done_by, completions = set(), Counter(), count(1)
+
+    def claim(http, number, minutes):
+        agent = User(http, replicas[number % 2], user.token)
+        claimed = agent.call("claim_todo", agent=f"agent-{number}", list="Plan", minutes=minutes).tasks
+        todo = claimed[0]["id"] if claimed else None
+        assert not todo or finished >= set(blockers[todo]), "given out before its blockers were done"
+        return agent, todo
+
+    # The dying ask for a shorter claim, so that moving the clock ends only theirs.
+    with httpx.Client(timeout=None) as http:
+        abandoned = {todo for _, todo in race([partial(claim, http, number, 60) for number in range(DYING)])}
 
     def work(number):
-        with httpx.Client(timeout=60) as http:
-            agent, label = User(http, replicas[number % 2], user.token), f"agent-{number}"
+        with httpx.Client(timeout=None) as http:
             while len(finished) < TODOS:
-                # The dying ask for a short claim, so that moving the clock ends only theirs.
-                claimed = agent.call("claim_todo", agent=label, list="Plan", minutes=1 if number < DYING else 600).tasks
-                if not claimed:
+                agent, todo = claim(http, number, 600)
+                if not todo:
                     time.sleep(0.3)
                     continue
-                todo = claimed[0]["id"]
-                assert finished >= set(blockers[todo]), "given out before its blockers were done"
-                if number < DYING:
-                    abandoned.append(todo)
-                    if len(abandoned) == DYING:
-                        clock.advance(minutes=2)
-                    return
                 done_by[todo] += 1
                 finished.add(todo)
-                assert agent.call("complete_todo", id=todo, comment=label).data["change"]
+                assert agent.call("complete_todo", id=todo, comment=f"agent-{number}").data["change"]
+                if next(completions) == AGENTS:
+                    assert not abandoned & finished, "given out while another agent held it"
+                    clock.advance(minutes=61)
 
     with ThreadPoolExecutor(AGENTS) as threads:
-        agents = [threads.submit(work, number) for number in range(AGENTS)]
+        agents = [threads.submit(work, number) for number in range(DYING, AGENTS)]
         try:
             for agent in as_completed(agents):
                 agent.result()
         finally:
             finished.update(blockers)  # after a failure, the others must end too
-    assert done_by == dict.fromkeys(blockers, 1) and len(abandoned) == DYING
+    assert done_by == dict.fromkeys(blockers, 1) and len(abandoned - {None}) == DYING
     assert find(user, status="open") == [] and user.sql("select count(*) from duebook.comments") == [(TODOS,)]

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from duebook.db import batching, pool
-from tests.operations.services import holding_up
+from tests.operations.services import holding_up, wait_until_stuck, without_time_limits
 from tests.support import wait_until
 from tests.support.calls import share
 
@@ -16,7 +16,7 @@ BUSY = "nothing was changed. Try again"
 
 @pytest.fixture(scope="module")
 def small(run_stack):
-    with run_stack(duebook_pool_size=6) as running:
+    with run_stack(duebook_pool_size=6) as running, without_time_limits(running):
         yield running
 
 
@@ -32,18 +32,23 @@ def finished(calls):
 def test_a_flood_of_slow_calls_holds_only_its_share(small, monkeypatch):
     monkeypatch.setattr(pool, "_MOST_WAITING_PER_USER", 10)
     flooder, other = small.new_user("UTC"), small.new_user("UTC")
+    flooder.call("save_list", list="Work")  # a second save to one list would not wait, but try again and again
     with ThreadPoolExecutor(30) as threads:
         with closing(psycopg.connect(small.superuser_url)) as blocker:
             # Each of the flooder's saves is now slow.
-            blocker.execute(
-                "select from duebook.lists where id = %s for update", flooder.sql("select id from duebook.lists")[0]
-            )
-            flood = [threads.submit(outcome, flooder, "add_todo", title=f"Flood {n}") for n in range(30)]
+            for row in flooder.sql("select id from duebook.lists"):
+                blocker.execute("select from duebook.lists where id = %s for update", row)
+            flood = []
+            for number, name in enumerate(["Inbox", "Work"] * 15):
+                flood.append(threads.submit(outcome, flooder, "add_todo", title=f"Flood {number}", list=name))
+                if number < 2:  # a call queues again between its read and its save, and a full queue would refuse it
+                    wait_until_stuck(blocker, len(flood))
             wait_until(lambda: len(finished(flood)) >= 18)
 
             assert other.call("add_todo", title="Unhindered").tasks
             assert len(finished(flood)) == 18  # two hold a connection, and ten wait for one
             assert all(BUSY in text for text in finished(flood))
+            monkeypatch.undo()  # so that the twelve may queue again
         assert [call.result() for call in flood].count("done") == 12
     assert flooder.call("list_todos").data["total"] == 12
 
@@ -68,7 +73,7 @@ def test_those_who_wait_for_a_list_hold_up_nobody_else(small):
 def short_queue(run_stack, monkeypatch):
     monkeypatch.setattr(pool, "_MOST_WAITING", 3)
     monkeypatch.setattr(batching, "_MOST_ITEMS", 1)  # a batch waits as one call
-    with run_stack(duebook_pool_size=6) as running:
+    with run_stack(duebook_pool_size=6) as running, without_time_limits(running):
         yield running
 
 

@@ -14,7 +14,7 @@ _lock = Lock()
 @contextmanager
 def reused_connection(url):
     """In autocommit mode. Leave no setting or lock on it."""
-    connection = _take_idle(url) or psycopg.connect(url, autocommit=True, prepare_threshold=None)
+    connection = _take_idle(url) or psycopg.connect(url, autocommit=True, prepare_threshold=1)
     try:
         yield connection
     finally:
@@ -30,7 +30,7 @@ def _take_idle(url):
             return None
         _idle.remove(found)
     try:
-        return found[1].execute("").connection
+        return found[1].execute("", prepare=False).connection
     except psycopg.OperationalError:  # a test has ended it, or its Postgres
         found[1].close()
         return None

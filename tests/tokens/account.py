@@ -2,9 +2,8 @@
 
 from types import SimpleNamespace
 
-import psycopg
-
 from tests.support.calls import add, edit, invite, share
+from tests.support.connections import reused_connection
 
 KINDS = {
     "full": {},
@@ -65,7 +64,7 @@ def account(new_user):
 
 def stored(stack, home):
     """All that the user can read, and so all that a call of theirs could change."""
-    with psycopg.connect(stack.superuser_url) as database:
+    with reused_connection(stack.superuser_url) as database:
         tables = readable_tables(database)
     return sorted(home.user.sql(" union all ".join(f"select each::text from duebook.{table} each" for table in tables)))
 

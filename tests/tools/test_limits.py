@@ -56,6 +56,7 @@ def test_notes_and_tags_cannot_grow_past_their_limits(user):
     assert "50" in edit_refused(user, todo, add_tags=["one more"])
 
 
+@pytest.mark.slow
 def test_todos_under_one_where(stack, user):
     todo = add(user, "Many")
     copy_todo(stack, todo, 5000)
@@ -67,6 +68,7 @@ def test_todos_under_one_where(stack, user):
     assert user.call("list_todos", undated=True).data["total"] == 5000
 
 
+@pytest.mark.slow
 def test_lists_per_user(user, other):
     add_many(user, [{"title": "A", "list": name} for name in numbered(998)])
     other.call("save_list", list="Shared")

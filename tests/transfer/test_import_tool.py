@@ -130,6 +130,7 @@ def test_a_refused_import_stores_nothing(new_user, arguments, cause):
     assert titles(user, status="all") == []
 
 
+@pytest.mark.slow
 def test_a_large_text_goes_through_the_worker_process_both_ways(new_user, browser_of):
     user, count = new_user(), 1_200
     text = "title,due\n" + "".join(f"{number} {'long ' * 50},2027-02-01\n" for number in range(count))

@@ -40,6 +40,10 @@ def test_leaving_an_account_clears_the_other_tabs_and_the_device(any_stack, page
     expect(account.get_by_text(email)).to_have_count(0)
     listener.wait_for_function("() => heard.length && !localStorage.kept")
     assert listener.evaluate("heard") == ["signed-out"]
+    # Both tabs go on to a page that clears the site's data. The browser must not be closed in the middle of that.
+    for tab in (page, account):
+        expect(tab.get_by_role("heading", level=1)).to_be_visible()
+        tab.wait_for_load_state()
 
 
 def test_a_form_that_waits_still_works_after_a_sign_in_in_another_tab(any_stack, page, address):

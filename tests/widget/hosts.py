@@ -5,10 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import psycopg
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import REPOSITORY, wait_until
@@ -28,8 +31,9 @@ def npm(node, *arguments):
 @cache
 def install_packages(node):
     installed = SOURCE / "node_modules/.package-lock.json"
-    if not installed.exists() or installed.stat().st_mtime < (SOURCE / "package-lock.json").stat().st_mtime:
-        npm(node, "ci", "--no-audit", "--no-fund")
+    with FileLock(Path(tempfile.gettempdir(), f"duebook-widget-{os.getuid()}.lock")):  # workers share the folder
+        if not installed.exists() or installed.stat().st_mtime < (SOURCE / "package-lock.json").stat().st_mtime:
+            npm(node, "ci", "--no-audit", "--no-fund")
 
 
 @cache
