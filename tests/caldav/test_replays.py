@@ -176,3 +176,16 @@ def test_a_tick_that_is_taken_back_or_cleared_away_before_the_next_read_leaves_t
     phone.put(path, changed(text, *DONE))
     phone.delete(path)
     assert dues(ann) == ["2027-01-09"] and path in phone.query(inbox)
+
+
+@pytest.mark.parametrize("tick", [DONE, ("DUE;VALUE=DATE:20270109", "DTSTART;VALUE=DATE:20270109")])
+def test_a_late_tick_of_an_occurrence_that_was_skipped_leaves_the_later_ones(ann, phone, inbox, tick):
+    todo = add(ann, "Bins", due="2027-01-02", repeat="FREQ=WEEKLY")
+    text = phone.get(path := f"{inbox}{todo}.ics")
+    for _ in range(2):
+        edit(ann, todo, status="skipped")
+    for _ in range(2):
+        phone.put(path, changed(text, *tick, "SUMMARY:All bins"))
+    assert (dues(ann, "all"), titles(ann)) == (["2027-01-16"], ["All bins"])
+    phone.edit(path, *DONE)
+    assert dues(ann) == ["2027-01-23"]

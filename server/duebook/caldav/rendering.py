@@ -51,7 +51,7 @@ class Shown:
 
     @cached_property
     def stamp(self) -> str:
-        return str(Stamp.of(self.resource.todo.id, self._values))
+        return str(Stamp.of(self.resource.todo, self._values))
 
     @cached_property
     def text(self) -> str:

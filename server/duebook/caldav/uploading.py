@@ -51,7 +51,7 @@ class Put:
         # A client that writes twice without reading edits what it wrote.
         is_own_text = own.version and own.version.written_over == borne
         stored = own.version and Stamp.parse(own.version.stamp)
-        base = (not is_own_text and Stamp.parse(borne)) or stored or Stamp.of(own.todo.id, self._current(own))
+        base = (not is_own_text and Stamp.parse(borne)) or stored or Stamp.of(own.todo, self._current(own))
         silent = frozenset() if borne or is_own_text else MAYBE_DROPPED
         return base, UNKNOWN_TO_APPLE | (silent & {"extras"}) if self._upload.is_from_apple else silent
 
@@ -59,7 +59,7 @@ class Put:
     def catches_up(self) -> bool:
         """Whether it moves a series on to where that stands, as after writing the completed copy first."""
         own, values = self.own, self._upload.todo.values
-        is_behind = own and own.todo.repeat and own.todo.id != self._base.occurrence
+        is_behind = own and own.todo.repeat and not self._base.is_of(own.todo)
         return bool(own and is_behind and not self._base.has("due", values.due) and self._is_due(own.todo, values))
 
     def _current(self, resource: Resource) -> Values:
@@ -73,10 +73,10 @@ class Put:
         if own:
             todo, seen = self._edit(draft, own, merge, saved)
         elif copied := self._completed_occurrence(draft):
-            todo, seen = copied, copied.id
+            todo = seen = copied
         else:
             todo, saved.is_new = self._add(draft, merge, saved), True
-            seen = todo.id
+            seen = todo
         saved.todo_id, saved.extras = todo.id, merge.extras()
         if len(saved.extras) > MOST_EXTRAS or (size := _size_of(saved.extras)) > EXTRA_BYTES:
             text = (
@@ -84,7 +84,8 @@ class Put:
             )
             raise invalid(text, "max-resource-size")
         saved.most_bytes = limits.BYTES_PER_USER if size > _size_of(current.extras) else None
-        return saved, Version(str(Stamp.of(seen, merge.values)), sent.stamp[:2_500])
+        stamp = Stamp.of(seen, merge.values) if seen else self._base._replace(marks=frozenset(merge.values.marks()))
+        return saved, Version(str(stamp), sent.stamp[:2_500])
 
     def _add(self, draft: Draft, merge: Merge, saved: SavedResource) -> Todo:
         sent, workspace = self._upload.todo, draft.workspace
@@ -96,8 +97,8 @@ class Put:
         self._place(draft, todo, merge, saved)
         return self._apply_instances(draft, todo)
 
-    def _edit(self, draft: Draft, own: Resource, merge: Merge, saved: SavedResource) -> tuple[Todo, str]:
-        """Gives the todo that now has the resource, and the id of the occurrence that the client has."""
+    def _edit(self, draft: Draft, own: Resource, merge: Merge, saved: SavedResource) -> tuple[Todo, Todo | None]:
+        """Gives the todo that now has the resource, and the occurrence that the client has, unless it stays behind."""
         todo, values = draft.require(own.todo.id), merge.values
         # What somebody else has trashed or moved meanwhile takes the edit, and stays where they put it.
         is_wanted_back = self._creates or self.is_move or not own.version or own.version.deleted
@@ -112,7 +113,8 @@ class Put:
         elif todo.list_id != self._list_id:
             saved.name = own.name
         earlier = draft.todos.get(self._base.occurrence)
-        is_behind = self._base.occurrence != todo.id and not (earlier and earlier.is_open and earlier.next_id is None)
+        is_reopened = earlier and earlier is not todo and earlier.is_open and earlier.next_id is None
+        is_behind = not (self._base.is_of(todo) or is_reopened)
         if earlier and earlier.next_id == todo.id and values.status == "open" and merge.is_set("status"):
             lifecycle.reopen(draft, earlier)  # it takes back a tick that it has not read the outcome of
             if todo.id not in draft.todos:
@@ -135,7 +137,7 @@ class Put:
                 each.trashed_at = trash.get(each.id, each.trashed_at)
             draft.set_parent(todo, todo.parent_id or parent_id)
         has_caught_up = values.status == "open" and self._is_due(holder, values)
-        return holder, holder.id if has_caught_up else self._base.occurrence if is_behind else todo.id
+        return holder, holder if has_caught_up else None if is_behind else todo
 
     def _is_due(self, todo: Todo, values: Values) -> bool:
         return mark("due", shown_due(todo, self._workspace)) == mark("due", values.due)
@@ -187,7 +189,7 @@ class Put:
             is_current = self._is_due(todo, moved) or scheduled == day != day_of(due)
             # What the instance says beyond its series is what the client changed in it.
             instance.values.repeat = master.values.repeat
-            base = Stamp.of("", replace(moved, status="open", alarms=()))
+            base = Stamp.of(None, replace(moved, status="open", alarms=()))
             if is_current and instance.values.status == "cancelled":
                 series.skip(draft, todo, [day])
             elif is_current and instance.values.status == "completed":
@@ -203,7 +205,8 @@ class Put:
                     single = fresh_copy(draft, todo, todo.parent_id)
                     blank(single, (*REPEAT_COLUMNS, "streak", "excused", "start", "remind_at"))
                     instance.values.due = instance.values.due or moved.due
-                    _apply_instance(draft, single, instance, Stamp.of("", replace(master.values, due=None, start=None)))
+                    base = Stamp.of(None, replace(master.values, due=None, start=None))
+                    _apply_instance(draft, single, instance, base)
                     _close_as_sent(draft, single, instance)
         return todo
 

@@ -1,7 +1,7 @@
 """What a resource says, and the stamp from which a later write tells what its client changed.
 
-A stamp is the id of the occurrence that was shown, and a checksum, called a mark, of each value that it had. It travels
-in the resource, and is stored for the token too, as some clients drop what they do not know.
+A stamp is the id and the number of the occurrence that was shown, and a checksum, called a mark, of each value that it
+had. It travels in the resource, and is stored for the token too, as some clients drop what they do not know.
 """
 
 import re
@@ -13,7 +13,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from duebook.domain.repeats.rule import parse_rule
-from duebook.domain.todo import Priority
+from duebook.domain.todo import Priority, Todo
 from duebook.formats.pipeline.ical_syntax import escape, utc
 
 STAMP_PROPERTY = "X-DUEBOOK-VERSION"
@@ -26,7 +26,7 @@ Alarm = int | datetime  # minutes before the due, or an instant
 Status = Literal["open", "completed", "cancelled"]
 
 _SINGLE_FIELDS = ("list_id", "title", "notes", "due", "start", "priority", "status", "repeat", "parent", "order")
-_STAMP = re.compile(r"(\w{10})-((?:[0-9a-f]{8})*)")
+_STAMP = re.compile(r"(\w{10})([0-9]{0,9})-((?:[0-9a-f]{8})*)")
 
 
 class Values(Struct, gc=False):
@@ -77,18 +77,24 @@ def as_text(text: str) -> str:
 class Stamp(NamedTuple):
     occurrence: str
     marks: frozenset[str]
+    number: int = 0  # in its series, as a skip keeps the id
 
     @classmethod
-    def of(cls, occurrence: str, values: Values) -> Self:
-        return cls(occurrence, frozenset(values.marks()))
+    def of(cls, todo: Todo | None, values: Values) -> Self:
+        number = todo.series.number if todo and todo.series else 0
+        return cls(todo.id if todo else "", frozenset(values.marks()), number)
 
     @classmethod
     def parse(cls, text: str) -> Self | None:
         match = _STAMP.fullmatch(text)
-        return cls(match[1], frozenset(re.findall(".{8}", match[2]))) if match else None
+        return cls(match[1], frozenset(re.findall(".{8}", match[3])), int(match[2] or 0)) if match else None
 
     def __str__(self) -> str:
-        return f"{self.occurrence}-{''.join(sorted(self.marks))}"
+        return f"{self.occurrence}{self.number or ''}-{''.join(sorted(self.marks))}"
+
+    def is_of(self, todo: Todo) -> bool:
+        """Not of an earlier occurrence, whether that was completed or skipped."""
+        return self.occurrence == todo.id and not (todo.series and 0 < self.number < todo.series.number)
 
     def has(self, field: str, value: object) -> bool:
         return value is not None and mark(field, value) in self.marks
