@@ -180,3 +180,16 @@ def test_a_hotels_sign_in_page_is_waited_out_and_a_servers_fault_holds_up_nothin
     widget.page.unroute_all()
     widget.button("Try again", widget.refusals).click()
     widget.until(lambda: set(stored(user)) == {"Fine", "Faulty"})
+
+
+def test_a_tick_stops_the_timer_when_it_was_made_and_not_when_it_arrives(web_app, user, clock):
+    user.call("add_todo", title="Homepage")
+    change(user, "Homepage", timer="start")
+    clock.advance(minutes=30)
+    widget = web_app()
+    widget.cut_off()
+    widget.box("Homepage").click()
+    clock.advance(hours=5)
+    widget.reconnect()
+    widget.until(lambda: stored(user)["Homepage"]["completed"])
+    assert stored(user)["Homepage"]["spent"] == 30

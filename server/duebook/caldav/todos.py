@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from anyio import to_thread
+from msgspec.structs import replace
 
 from duebook.caldav.calendars import Calendar
 from duebook.caldav.dav_xml import DAV, DavError
@@ -72,6 +73,7 @@ async def put(repository: Repository, calendar: Calendar, name: str, body: bytes
         upload = parse_upload(body, list_id, workspace)
     values = upload.todo.values
     copied_title = values.title if values.status == "completed" else None
+    repository = repository.using(replace(repository.request_context, made_at=upload.todo.completed_at))
 
     async def attempt() -> bool:
         async with repository.transaction() as holding:

@@ -1,6 +1,6 @@
 """Who is calling, and from where."""
 
-from datetime import date
+from datetime import date, datetime
 
 from msgspec import Struct
 
@@ -43,3 +43,4 @@ class RequestContext(Struct, frozen=True):
     from_app: bool = False  # the person did it in the app, not their assistant
     request_key: str | None = None  # the same when the app sends an action again
     day: date | None = None  # when the person did it, which may be long before it is sent
+    made_at: datetime | None = None  # the same, to the moment

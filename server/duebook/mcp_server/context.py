@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct
@@ -24,6 +24,7 @@ class _FromApp(Struct, forbid_unknown_fields=True):
     account: str | None = None  # under which the person acted, which may not be who is signed in by now
     key: Annotated[str, Meta(pattern=r"^[!-~]{1,64}$")] | None = None
     day: date | None = None
+    at: Annotated[datetime, Meta(tz=True)] | None = None
 
 
 _APP = Typed(_FromApp)
@@ -48,5 +49,7 @@ class ToolContext:
         app: _FromApp = _APP.read(sent, "app") if isinstance(sent, dict) else _FromApp()
         if app.account and not self.repository.belongs_to(app.account):
             raise Refused("That was done under another account, so it was not applied.", "other_account")
-        request_context = RequestContext(known_zone(self.zone_hint), sent not in (None, False), app.key, app.day)
+        request_context = RequestContext(
+            known_zone(self.zone_hint), sent not in (None, False), app.key, app.day, app.at
+        )
         return replace(self, repository=self.repository.using(request_context))

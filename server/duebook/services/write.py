@@ -29,7 +29,6 @@ from duebook.domain.history.record import Action
 from duebook.domain.history.summary import summarize
 from duebook.domain.messages import Message
 from duebook.domain.reminder_warnings import reminder_warnings
-from duebook.domain.reminders import AvailableChannels
 from duebook.domain.requests import ById, Filter
 from duebook.domain.todo import Todo, new_id
 from duebook.domain.workspace import Workspace
@@ -172,9 +171,9 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
         new_id(), wanted.action, request_key=request_context.request_key, from_app=request_context.from_app
     )
     if wanted.is_large or len(draft.todos) > _TODOS_WORTH_A_THREAD:  # so that other users' calls go on
-        difference, plan, warnings = await to_thread.run_sync(_work_out, wanted, loaded, record, repository.channels)
+        difference, plan, warnings = await to_thread.run_sync(_work_out, wanted, loaded, record, repository)
     else:
-        difference, plan, warnings = _work_out(wanted, loaded, record, repository.channels)
+        difference, plan, warnings = _work_out(wanted, loaded, record, repository)
     outcome = Outcome(draft, difference, _first_todos(draft, difference, shown), None, warnings, wanted.preview)
     if plan:
         closed = [todo for stored, todo in difference.todos.edited if stored.is_open and not todo.is_open]
@@ -189,18 +188,18 @@ async def _try(repository: Repository, wanted: Write) -> Outcome:
 
 
 def _work_out(
-    wanted: Write, loaded: Loaded, record: ChangeRecord, channels: AvailableChannels
+    wanted: Write, loaded: Loaded, record: ChangeRecord, repository: Repository
 ) -> tuple[Difference, SaveStatements | None, list[Message]]:
     """What the edit changes, how to save that, and what to say about it."""
     draft = loaded.draft
     wanted.edit(loaded, record)
     if wanted.action != "undo":  # which puts the timer back as it was
-        stop_timer_if_closed(draft)
+        stop_timer_if_closed(draft, repository.request_context.made_at)
     enforce(draft)
     difference = difference_of(draft)
     if wanted.action != "import":  # a file has its own limit
         check_text_volume(draft, difference)
-    warnings = [*draft.warnings.values(), *reminder_warnings(draft, difference, wanted.action, channels)]
+    warnings = [*draft.warnings.values(), *reminder_warnings(draft, difference, wanted.action, repository.channels)]
     if wanted.preview or not difference.list_ids:
         return difference, None, warnings
     if not (wanted.recorded and difference.parts):

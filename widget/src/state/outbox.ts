@@ -155,9 +155,10 @@ async function send(action: Action): Promise<boolean> {
     if (actionOf(undoes)?.status === "refused") discard(undoes);
   } else if (Date.now() - madeAt > KEY_LIFE_MS) refuse(action, { code: "too_old" });
   else {
+    const at = new Date(madeAt + state.skew).toISOString();
     writes++;
     try {
-      confirm(action, await call(tool, input, { account, key, day }));
+      confirm(action, await call(tool, input, { account, key, day, at }));
     } catch (error) {
       const failure = failureOf(error);
       if (isTransient(failure)) return false;

@@ -1,6 +1,6 @@
 """Logging time on a todo, and each person's one timer. A time entry is a comment with minutes."""
 
-from datetime import date
+from datetime import date, datetime
 
 from duebook.domain import limits
 from duebook.domain.dates import resolve_day
@@ -57,11 +57,13 @@ def timed_todo(draft: Draft) -> Todo | None:
     return None
 
 
-def stop_timer_if_closed(draft: Draft) -> None:
+def stop_timer_if_closed(draft: Draft, made_at: datetime | None) -> None:
+    """A device that was offline says when the change was made, and the timer counts no further."""
     if (timer := draft.workspace.timer) and (todo := draft.todos.get(timer.todo_id)):
         stored = draft.stored_todos.get(todo.id)
         if not todo.is_open and (not stored or stored.is_open or timer != draft.stored_personal.get(TIMER)):
-            _stop_unasked(draft, timer, until_now=True)
+            now = draft.workspace.now
+            _stop_unasked(draft, timer, made_at if made_at and timer.started_at < made_at < now else now)
 
 
 def warn_of_trashed_time(draft: Draft, changed: list[Todo]) -> None:
@@ -82,14 +84,14 @@ def _start(draft: Draft, todo: Todo) -> None:
     draft.warn("timer_started", todo=todo)
 
 
-def _stop_unasked(draft: Draft, timer: Timer, *, until_now: bool = False) -> None:
+def _stop_unasked(draft: Draft, timer: Timer, until: datetime | None = None) -> None:
     """This must not stand in the way of what was asked, so time that cannot be logged is only reported."""
     workspace, todo = draft.workspace, draft.todos.get(timer.todo_id)
     del workspace.personal[TIMER]
     if not todo or workspace.lists[todo.list_id].role == "viewer":
         draft.warn("timer_out_of_reach", since=timer.started_at.astimezone(workspace.zone))
         return
-    minutes = timer.minutes(None if until_now else todo, workspace.now)
+    minutes = timer.minutes(None, until) if until else timer.minutes(todo, workspace.now)
     if minutes > limits.TIMER_HOURS * 60:
         draft.warn("timer_not_logged", todo=todo, minutes=minutes, most=limits.TIMER_HOURS)
     elif minutes:
