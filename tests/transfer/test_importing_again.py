@@ -201,3 +201,11 @@ def test_todos_match_one_to_one_and_rows_never_match_each_other(new_user, files)
         user.call("import_todos", text="\n".join(["title", *titles]))
     stored = [task["title"] for task in user.call("list_todos").tasks]
     assert [stored.count(title) for title in "ab"] == [max(file.count(title) for file in files) for title in "ab"]
+
+
+def test_a_todo_of_a_deleted_list_is_not_said_to_have_moved(new_user, export_of):
+    user = new_user()
+    user.call("add_todo", title="Tent", list="Trip")
+    user.call("delete_list", list="Trip")
+    reply = user.call("import_todos", text=export_of(user))
+    assert reply.data["note"] == 'Left out 1 todo that you already have: "Tent".'

@@ -68,3 +68,17 @@ def test_dates_before_an_import_are_neither_owed_nor_missed(new_user):
     (rent,) = user.call("import_todos", text="title,due,repeat\nRent,2026-03-01,monthly\n").tasks
     assert rent["due"] == "2026-03-01" and "missed" not in get(user, rent["id"])
     assert date.fromisoformat(complete(user, rent["id"])["due"]) == date(2027, 2, 1)
+
+
+def test_a_backup_keeps_what_was_owed_and_what_was_excused(new_user, export_of, clock):
+    old, new = new_user(BERLIN), new_user(BERLIN)
+    rent = add(old, "Rent", list="Flat", due="2026-11-01", repeat="FREQ=MONTHLY")
+    old.call("save_list", list="Flat", start="2027-02-10")
+    clock.set("2027-03-05T12:00Z")
+    assert get(old, rent)["missed"] == 3
+    backup = export_of(old)
+    clock.set("2027-05-05T12:00Z")
+    (todo,) = new.call("import_todos", text=backup).tasks
+    assert get(new, todo["id"])["missed"] == 3
+    dues = [(todo := complete(new, todo["id"]))["due"] for _ in range(4)]
+    assert dues == ["2026-12-01", "2027-01-01", "2027-03-01", "2027-06-01"]

@@ -32,11 +32,11 @@ fates = st.sampled_from(["leave", "complete", "shift", "delete"])
 
 
 def comparable(text):
-    """Ids become places in the file."""
+    """Ids become places in the file. A pause goes on from the importer's today, which may be another day."""
     export = json.loads(text)
     place = {todo["id"]: number for number, todo in enumerate(export["todos"])}
     links = ("id", "parent", "next", "source_id")
-    todos = [todo | {key: place.get(todo.get(key)) for key in links} for todo in export["todos"]]
+    todos = [todo | {key: place.get(todo.get(key)) for key in links} | {"excused": None} for todo in export["todos"]]
     lists = [each | {"deleted_at": "deleted_at" in each} for each in export["lists"]]
     return export["settings"].get("timezone"), lists, todos
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -50,6 +51,7 @@ class ParsedFile(Struct, tag=True):
     encoding: str | None = None  # None if no bytes had to become text
     date_order: DateOrder | None = None  # None if no date has its day and month as numbers before the year
     timezone: str | None = None  # the setting that a Duebook export carries
+    exported_at: datetime | None = None  # of a Duebook export that says which dates were excused until then
     columns: list[Column] = []  # of a plain table
     due_from_today: set[str] = set()  # todos whose due would be another on another day, such as "in 5 days"
     next_untouched: set[str] = set()  # completed todos whose next occurrence is as completing them made it

@@ -1,13 +1,13 @@
 """While a repeat is on hold, archived or in the trash, its dates are excused: neither owed nor missed."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from operator import attrgetter
 
 from duebook.domain import limits
-from duebook.domain.dates import LAST_DAY
+from duebook.domain.dates import FIRST_DAY, LAST_DAY
 from duebook.domain.edits.draft import Draft
 from duebook.domain.overdue import waits_until
-from duebook.domain.todo import Todo
+from duebook.domain.todo import DayRange, Todo
 from duebook.domain.workspace import Workspace
 
 _DAY = timedelta(1)
@@ -37,16 +37,23 @@ def _paused_until(draft: Draft, todo: Todo) -> date:
     return until if until > first_owed else home.start or date.min
 
 
+def excused_before(todo: Todo, day: date) -> list[DayRange]:
+    return [(first, min(last, day - _DAY)) for first, last in todo.excused if first < day]
+
+
 def _excuse_until(todo: Todo, until: date, today: date) -> None:
     """What was excused before today stays so."""
-    ranges = [(first, min(last, today - _DAY)) for first, last in todo.excused if first < today]
+    ranges = excused_before(todo, today)
     if until > today:
         since = ranges.pop()[0] if ranges and ranges[-1][1] == today - _DAY else today
         ranges.append((since, min(until - _DAY, LAST_DAY)))
     todo.excused = tuple(ranges[-limits.SKIP_DATES :])
 
 
-def excuse_past(todo: Todo, workspace: Workspace) -> None:
-    """For an imported repeat, of whose past nothing is known. Its own date is still due."""
-    if todo.series and not todo.completed_at and todo.series.scheduled + _DAY < workspace.today:
-        todo.excused = ((todo.series.scheduled + _DAY, workspace.today - _DAY),)
+def excuse_past(todo: Todo, workspace: Workspace, exported_at: datetime | None) -> None:
+    """Nothing is known of an imported repeat's past, or of that since its export. Its own date is still due."""
+    since = exported_at.astimezone(workspace.zone).date() if exported_at else FIRST_DAY
+    ranges = sorted(excused_before(todo, since))
+    if todo.series and not todo.completed_at:
+        ranges.append((max(since, todo.series.scheduled + _DAY), workspace.today - _DAY))
+    todo.excused = tuple((first, last) for first, last in ranges if FIRST_DAY <= first <= last)[-limits.SKIP_DATES :]

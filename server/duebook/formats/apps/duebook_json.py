@@ -15,12 +15,13 @@ from msgspec import Meta, Raw, Struct
 
 from duebook.domain import limits
 from duebook.domain.dates import FIRST_DAY, LAST_DAY, known_zone
+from duebook.domain.edits.pauses import excused_before
 from duebook.domain.errors import Refused
 from duebook.domain.import_types import DUEBOOK_SOURCE, is_others_row
 from duebook.domain.personal import DayOrder, PersonalValue, SavedFilter, Timer
 from duebook.domain.requests import Filter
 from duebook.domain.text import quoted
-from duebook.domain.todo import Role, Todo, TodoList
+from duebook.domain.todo import DayRange, Role, Todo, TodoList
 from duebook.domain.workspace import ME
 from duebook.formats.pipeline.date_parser import day_of, day_range_text, read_iso
 from duebook.formats.pipeline.due_dates import past_instant
@@ -37,13 +38,13 @@ REWRITTEN = {
     *("id", "list_id", "title", "parent_id", "next_id", "next_digest", "assignee_id", "rotation", "turn"),
     *("due_on", "due_at", "floating_for", "remind_at", "remind_at_floating_for", "repeat_from_completion"),
     *("notes", "tags", "blocked_by", "completed_at", "completed_by", "comment_count", "spent", "source_id"),
-    *("skip_dates", "notify", "notify_everyone", "remind_at_exact"),
+    *("skip_dates", "excused", "notify", "notify_everyone", "remind_at_exact"),
     *("position", "rank"),  # the file is in the lists' own order
 }
 # An import is the importer's own work, and a claim belongs to an agent that is running.
 LEFT_OUT = {"added_by", "began_by", "claimed_by", "claimed_user", "claimed_until", "lapsed_claim"}
-# A snooze is for the moment, and an import excuses all the dates before it.
-LEFT_OUT |= {"snoozes", "excused"}
+# A snooze is for the moment.
+LEFT_OUT |= {"snoozes"}
 
 _LIST_FIELDS = ("name", "archived", "deleted_at", "start", "someday", "folder", "muted")
 _WHAT = "a Duebook export"
@@ -130,6 +131,7 @@ class _Rewritten(_Shape, kw_only=True):
     repeat_from: Literal["due", "completion"] = "due"
     remind_at: tuple[str, ...] = ()
     skip_dates: tuple[str, ...] = ()
+    excused: Annotated[tuple[DayRange, ...], Meta(max_length=limits.SKIP_DATES)] = ()
     notify: tuple[str, ...] = ()
     source_id: str | None = None
     assignee: str | None = None
@@ -177,6 +179,8 @@ def read(text: str | bytes, context: ImportContext) -> None:
     if len(export.todos) > context.most_todos:
         raise too_many_todos(context.most_todos)
     context.timezone = known_zone(export.settings.timezone)
+    if version >= 3:  # which is the first to say what was excused
+        context.exported_at = past_instant(export.exported_at, context)
     live_lists = {each.name for each in export.lists if not each.deleted_at}
     for each in export.lists:
         if each.start and (each.someday or not FIRST_DAY <= each.start <= LAST_DAY):
@@ -218,7 +222,7 @@ def _comment(written: _Comment | _TimeEntry) -> ParsedComment:
 def _entry(todo: Any, context: ImportContext) -> Entry:
     plain = dict(zip(_PLAIN, _plain_values(todo), strict=True))
     entry = Entry(
-        extra_fields={name: plain.pop(name) for name in _UNCHECKED},
+        extra_fields={name: plain.pop(name) for name in _UNCHECKED} | {"excused": todo.excused},
         **plain,
         title=todo.title,
         list_name=todo.list,
@@ -330,6 +334,7 @@ def _written(todo: Todo, context: ExportContext) -> Struct:
         next=todo.next_id if todo.next_id in context.ids else None,
         source_id=source_id,
         skip_dates=tuple(map(day_range_text, todo.skip_dates)),
+        excused=tuple(excused_before(todo, context.workspace.today)),
         notify=context.notified(todo),
         next_changed=todo.id in context.next_changed,
         due=clock(todo.due_at, todo.floating_for) if todo.due_at else todo.due_on and todo.due_on.isoformat(),

@@ -134,6 +134,7 @@ def _read_details(entry: Entry, component: Component, context: ImportContext) ->
         elif kind not in ("CHILD", "SIBLING"):  # the other todo says the same
             context.add_note(entry, f"Related ({kind.lower()})", related.text)
     entry.minutes = syntax.duration_minutes(component.take_text("ESTIMATED-DURATION"))
+    component.take("X-DUEBOOK-VERSION")  # of a todo that was saved from a CalDAV client
     for name in component.properties:
         if name.startswith(_EXTENSION) and (text := component.take_text(name)):
             read_field(entry, name.removeprefix(_EXTENSION).lower().replace("-", "_"), text, context)

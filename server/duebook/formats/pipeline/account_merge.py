@@ -111,7 +111,8 @@ class Merge:
         found = (
             row.is_open != stored.is_open and Message("import_now_open" if stored.is_open else "import_now_closed"),
             row.title != stored.title and Message("import_now_called", title=stored.title),
-            self._target_lists[row.list_id].id != stored.list_id
+            not stored.trashed_at
+            and self._target_lists[row.list_id].id != stored.list_id
             and Message("import_now_in", list=self._workspace.lists[stored.list_id]),
             is_moved and row.id not in self._imported.due_from_today and Message("import_now_moved"),
         )
@@ -160,7 +161,7 @@ class Merge:
         todo = replace(read, list_id=self._list_ids[read.id])
         if todo.floating_for or todo.remind_at_floating_for:
             pin_to_zone(todo, draft.workspace)  # the zone may have been set while the file was read
-        excuse_past(todo, draft.workspace)
+        excuse_past(todo, draft.workspace, self._imported.exported_at)
         if todo.id in self._imported.next_untouched and todo.next_id and todo.next_id not in self._same:
             draft.new_occurrences.add(todo.next_id)
         if not self._same:

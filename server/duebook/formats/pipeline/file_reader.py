@@ -74,6 +74,7 @@ def read_file(
             " ".join([f"No todos were found in the file, read as {FORMAT_TITLES[name]}.", *context.warnings()])
         )
     imported.warnings, imported.timezone = context.warnings(), context.timezone
+    imported.exported_at = context.exported_at
     imported.encoding, imported.date_order = upload.encoding, context.found_order
     imported.columns = list(context.columns.values()) if name == "csv" else []
     return imported

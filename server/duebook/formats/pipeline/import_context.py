@@ -124,6 +124,7 @@ class ImportContext:
         self.column_mapping: dict[str, str] = {}  # the user's
         self.columns: dict[str, Column] = {}  # those of plain tables
         self.timezone: str | None = None  # the user's setting, if the file carries it
+        self.exported_at: datetime | None = None
         self.personal: list[PersonalValue] = []  # naming todos by their entries' keys
         self.stated_order = source.date_order
         self.found_order: DateOrder | None = None
