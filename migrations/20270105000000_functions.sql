@@ -616,6 +616,10 @@ begin
     then
       return '{"is_too_old": true}';
     end if;
+    -- A parent's start decides whether a subtask's alarms are shown.
+    ids := array(select unnest(ids) union select id from duebook.todos
+      where id = any ((select duebook.with_subtasks(ids))::text[]) and list_id = list and open_until = 'infinity'
+        and (due_at is not null or remind is not null));
     gone := array(
       select coalesce(resource_name, todo_id || '.ics') from duebook.tombstones where list_id = list and revision > since
       union select name from duebook.caldav_todos where id = any (ids) and is_gone);
@@ -681,11 +685,14 @@ begin
       select t.todo, t.position, r.uid, r.name, r.is_gone,
         case when t.parent_id is null then r.awaited_parent
           else coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id) end as parent_uid,
+        case when t.parent_id is not null and t.has_alarm then (
+          select max(case when someday then '9999-12-31' else start end) from duebook.todos
+          where id = any ((select duebook.with_parents(array[t.parent_id]))::text[])) end as parents_start,
         coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
         case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
       from (
         -- As in read_todos, a todo whose other columns are all blank leaves them out.
-        select id, parent_id, position,
+        select id, parent_id, position, due_at is not null or remind is not null as has_alarm,
           case when num_nonnulls(minutes, deadline, start, nullif(someday, false),
       floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
       nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,

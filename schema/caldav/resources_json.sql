@@ -9,11 +9,14 @@ begin
       select t.todo, t.position, r.uid, r.name, r.is_gone,
         case when t.parent_id is null then r.awaited_parent
           else coalesce((select uid from duebook.caldav_resources where todo_id = t.parent_id), t.parent_id) end as parent_uid,
+        case when t.parent_id is not null and t.has_alarm then (
+          select max(case when someday then '9999-12-31' else start end) from duebook.todos
+          where id = any ((select duebook.with_parents(array[t.parent_id]))::text[])) end as parents_start,
         coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
         case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
       from (
         -- As in read_todos, a todo whose other columns are all blank leaves them out.
-        select id, parent_id, position,
+        select id, parent_id, position, due_at is not null or remind is not null as has_alarm,
           case when num_nonnulls(:unusual_values) = num_nonnulls(completed_at, completed_by)
             then (select to_json(usual) from (select :usual_columns, notes, completed_at, completed_by) usual)
             else (select to_json(whole) from (select :loaded_columns, notes) whole) end as todo

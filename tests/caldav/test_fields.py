@@ -214,3 +214,35 @@ def test_clearing_completed_todos_keeps_logged_time(ann, phone, inbox):
     assert titles(ann, status="trashed") == ["Plain"] and only(ann, query="Step", status="completed")["spent"] == 45
     edit(ann, timed, status="open")
     assert len(phone.query(inbox)) == 2
+
+
+@pytest.mark.parametrize("start", ["2027-03-01", "someday"])
+@pytest.mark.parametrize("held", ["Lesson", "Course", "the list"])
+def test_what_is_on_hold_rings_only_at_its_fixed_times(ann, phone, held, start):
+    add(ann, "Course", list="Italian", subtasks=["Term"])
+    todo = add(ann, "Lesson", parent="Term", due="2027-01-05T09:00", remind=30, remind_at=["2027-01-04T10:00"])
+    calendar = phone.calendars()["Italian"]
+    path, fixed = f"{calendar}{todo}.ics", datetime(2027, 1, 4, 9, tzinfo=UTC)
+
+    def after(**hold):
+        _, token = phone.sync(calendar)
+        ann.call("save_list", list="Italian", **hold) if held == "the list" else edit(ann, held, **hold)
+        assert phone.ask_for_changes(calendar, token).status_code == 403 or path in phone.sync(calendar, token)[0]
+        return triggers(phone.get(path))
+
+    assert after(start=start) == [fixed]
+    phone.edit(path, "PRIORITY:1")
+    assert after(clear=["start"]) == [timedelta(), timedelta(minutes=-30), fixed]
+
+
+@pytest.mark.parametrize(("ticked_at", "spent"), [("123000", 30), ("000000", 360)])
+def test_a_tick_that_comes_late_stops_the_timer_when_it_was_made(ann, phone, inbox, clock, ticked_at, spent):
+    edit(ann, todo := add(ann, "Homepage"), timer="start")
+    clock.advance(hours=6)
+    phone.edit(f"{inbox}{todo}.ics", "STATUS:COMPLETED", f"COMPLETED:20270102T{ticked_at}Z")
+    assert get(ann, todo)["spent"] == spent
+
+
+def test_a_todo_that_was_saved_from_a_client_imports_without_its_stamp(ann, phone, inbox, new_user):
+    text = phone.get(f"{inbox}{add(ann, 'Tent')}.ics")
+    assert "notes" not in new_user().call("import_todos", text=text).tasks[0]

@@ -45,9 +45,11 @@ class Calendar:
 
     @property
     def _token_prefix(self) -> str:
-        # The zone and the members decide how every todo is shown, without changing its revision.
-        members = [(each.user_id, each.role) for each in self.todo_list.members]
-        return f"data:,{sha256_hex(f'{self.todo_list.id} {self.workspace.zone_name} {members}')[:12]}-"
+        # The zone, the members and the list's hold decide how every todo is shown, without changing its revision.
+        home = self.todo_list
+        members = [(each.user_id, each.role) for each in home.members]
+        shown_by = f"{home.id} {self.workspace.zone_name} {members} {home.start} {home.someday}"
+        return f"data:,{sha256_hex(shown_by)[:12]}-"
 
     def revision_of(self, token: str) -> int | None:
         """None for a token that is not this calendar's, or is from before a backup was restored."""

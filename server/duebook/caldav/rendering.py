@@ -22,6 +22,7 @@ from duebook.caldav.values import (
 from duebook.db.caldav import Resource
 from duebook.domain import limits
 from duebook.domain.edits.scheduling import clocks_of
+from duebook.domain.overdue import waits_until
 from duebook.domain.reminders import recipients_of
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Workspace
@@ -101,7 +102,8 @@ def values_of(resource: Resource, workspace: Workspace) -> Values:
         days = map(day_of, islice(skipped_occurrences(todo, workspace), limits.SKIP_DATES))
         values.skipped = tuple(dict.fromkeys(days))
     if not todo.completed_at and is_reminded(todo, workspace):
-        leads = (0 if todo.due_at else None, todo.remind if due else None)
+        held_until = max(waits_until(todo, {}, workspace.lists[todo.list_id]), resource.parents_start or date.min)
+        leads = (0 if todo.due_at else None, todo.remind) if due and held_until <= day_of(due) else ()
         values.alarms = (*dict.fromkeys(lead for lead in leads if lead is not None), *todo.remind_at)
     return values
 

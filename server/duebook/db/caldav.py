@@ -1,6 +1,7 @@
 """Lists and todos as CalDAV clients know them: their names, what else clients said, and what each last saw."""
 
 from collections.abc import Collection, Mapping
+from datetime import date
 
 from msgspec import Struct
 
@@ -30,6 +31,7 @@ class Resource(Struct, gc=False):
     name: str
     is_gone: bool = False  # in the trash, or cleared away
     parent_uid: str | None = None  # also of a parent that has not arrived
+    parents_start: date | None = None  # the latest, and `date.max` for someday; only where the todo has an alarm
     extras: dict[str, str] = {}
     version: Version | None = None  # that the caller's token last read or wrote; only for a write
 
