@@ -95,6 +95,26 @@ def test_the_same_packing_list_as_last_time_unticked(user, other):
     assert "Oslo" not in user.call("list_lists").text
 
 
+def test_a_copy_keeps_the_days_of_its_repeats(user, clock):
+    series = {
+        "Review": ("2027-01-08T10:00", "FREQ=WEEKLY", "2027-02-05T10:00"),
+        "Bins": ("2027-01-12", "FREQ=WEEKLY;INTERVAL=2", "2027-02-09"),
+        "Rent": ("2027-01-31", "FREQ=MONTHLY", "2027-02-28"),
+        "Birthday": ("2027-06-15", "FREQ=YEARLY", "2027-06-15"),
+        "Walk": ("2027-01-03T08:00", "FREQ=DAILY;COUNT=3", "2027-02-02T08:00"),
+        "Pills": ("2027-01-03T08:00", "FREQ=DAILY;BYHOUR=8,20", "2027-02-01T20:00"),
+        "Course": ("2027-01-03", "FREQ=DAILY;UNTIL=20270110", None),
+    }
+    for title, (due, repeat, _) in series.items():
+        add(user, title, list="Flat", due=due, repeat=repeat)
+    add(user, "Descale", list="Flat", due="2027-01-20", repeat="FREQ=MONTHLY", repeat_from="completion")
+    clock.set("2027-02-01T12:00Z")
+    copies = {todo["title"]: todo for todo in user.call("save_list", list="House", copy_of="Flat").tasks}
+    expected = {title: due for title, (_, _, due) in series.items()} | {"Descale": "2027-02-01"}
+    assert {title: todo.get("due") for title, todo in copies.items()} == expected
+    assert complete(user, copies["Rent"]["id"])["due"] == "2027-03-31"
+
+
 def test_when_did_the_launch_slip_and_was_that_me_or_the_agent(user, other):
     share(user, "Work", other)
     launch = add(user, "secret", due="2027-01-01")

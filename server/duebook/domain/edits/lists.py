@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from duebook.domain import limits
-from duebook.domain.dates import DueSpec, resolve_day
+from duebook.domain.dates import DueSpec, add_days, instant, resolve_day
 from duebook.domain.edits import scheduling, sections
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.editing import apply_edit, is_truncated_notes
 from duebook.domain.edits.placing import in_manual_order
 from duebook.domain.errors import BadRepeat, Refused
 from duebook.domain.fields import PLAIN_FIELDS, blank
+from duebook.domain.repeats.recurrence import days_from
+from duebook.domain.repeats.rule import parse_rule
 from duebook.domain.requests import SOMEDAY, Edit, ListEdit
-from duebook.domain.todo import Todo, TodoList, new_id
+from duebook.domain.todo import Series, Todo, TodoList, new_id
+from duebook.domain.workspace import Workspace
 
 CLEARABLE = ("notes", "start", "folder")
 
@@ -153,10 +158,22 @@ def _fresh(draft: Draft, todo: Todo, home: TodoList, parent_id: str | None) -> T
             todo.if_missed,
         )
         try:
-            scheduling.begin_series(copy, None, workspace)
-            if copy.due_on and todo.series.at is not None:
-                scheduling.set_due(copy, due := DueSpec(copy.due_on, todo.series.at), workspace)
-                scheduling.begin_series(copy, due, workspace)
+            _begin_again(copy, todo.series, workspace)
         except BadRepeat:  # it has ended
             blank(copy, ("repeat", "repeat_from_completion", "if_missed", "series", "due_on", "due_at"))
     return copy
+
+
+def _begin_again(copy: Todo, original: Series, workspace: Workspace) -> None:
+    """On the original's first date that is still to come, as a rule alone may not say which weekday or day it means."""
+    assert copy.repeat
+    rule, today = parse_rule(copy.repeat), workspace.today
+    last_time = max(rule.hours, default=original.at)
+    has_passed = last_time is not None and instant(today, last_time, workspace.zone) <= workspace.now
+    earliest = add_days(today, has_passed)
+    first, interval = (earliest, 1) if copy.repeat_from_completion else (original.first, rule.interval)
+    day = next(days_from(rule.pattern, interval, first, max(first, earliest)), earliest)
+    scheduling.set_due(copy, due := DueSpec(day, None if rule.hours else original.at), workspace)
+    scheduling.begin_series(copy, due, workspace)
+    if copy.series and not copy.repeat_from_completion:  # the 31st stays the 31st, though it begins in February
+        copy.series = replace(copy.series, first=first)
