@@ -3,12 +3,14 @@
 import copy
 import io
 import json
+import re
 import zipfile
 
 import pytest
 from PIL import Image
 
 from duebook.directory import manifest_checks, tool_checks
+from duebook.directory.listing import CAPABILITIES
 from duebook.directory.submission import SKILL, ListingSettings, build, earlier_mcp_url
 from duebook.domain import limits
 from duebook.domain.errors import SetupError
@@ -189,6 +191,7 @@ def tool_faults(served):
     ("path", "value", "named"),
     [
         ("undo/name", "u" * 65, "64 characters"),
+        ("undo/name", "redo", "none of the listing's capabilities"),
         *((f"undo/{member}", GONE, member) for member in ("title", "description", "outputSchema", "securitySchemes")),
         ("undo/_meta/securitySchemes", GONE, "in `_meta`"),
         *((f"undo/annotations/{hint}Hint", GONE, hint) for hint in ("readOnly", "destructive", "openWorld")),
@@ -206,6 +209,19 @@ def tool_faults(served):
 def test_a_broken_rule_of_the_tools(served, path, value, named):
     change(served, path, value)
     assert named in tool_faults(served)[0]
+
+
+def test_the_capabilities_name_exactly_the_tools():
+    assert {name for tools in CAPABILITIES.values() for name in tools} == TOOLS.keys()
+
+
+def test_the_skill_names_real_tools_and_arguments():
+    calls = re.findall(r"`(\w+) \{(.*?)\}`", (REPOSITORY / "server/duebook/plugin" / SKILL).read_text())
+    assert "claim_todo" in dict(calls)
+    for tool, arguments in calls:
+        schema = json.dumps(TOOLS[tool].arguments.schema())
+        names = re.findall(r"\w+", re.sub(r'"[^"]*"|true', "", arguments))
+        assert [name for name in names if f'"{name}": {{' not in schema] == [], tool
 
 
 def test_replies_must_fit_claudes_cap(served, monkeypatch):

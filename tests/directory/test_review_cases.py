@@ -24,22 +24,27 @@ def plan_the_week(call):
     lease = next(task for task in agenda.tasks if task["title"] == "Send the signed lease to the agency")
     assert lease["due"] < agenda.data["today"] and agenda.data["overdue"]
     assert "Dentist" in titles(agenda) and "change" not in agenda.data
+    first = call("plan_day", todos=["lease"]).tasks[0]
+    assert (first["id"], first["due"]) == (lease["id"], lease["due"])
 
 
 def show_groceries(call):
-    card = call("show_todos", list="Groceries")
+    call("save_filter", name="Shopping", where={"list": "Groceries"})
+    card = call("show_todos", filter="Shopping")
     assert {"Oat milk", "Lemons"} <= set(titles(card))
-    assert card.meta["duebook"]["arguments"]["list"] == "Groceries"
+    assert card.meta["duebook"]["arguments"]["filter"] == "Shopping"
 
 
 def water_the_plants(call):
-    done, following = call("complete_todo", title="water plants").tasks
+    done, following = call("complete_todo", title="water plants", spent=10).tasks
     assert [(task["title"], task["completed"]) for task in (done, following)] == [
         ("Water the plants", True),
         ("Water the plants", False),
     ]
     days = (date.fromisoformat(following["due"]) - date.fromisoformat(done["due"])).days
     assert days > 0 and days % 7 == 0
+    (row,) = call("get_report", **{"from": "today"}).data["rows"]
+    assert (row["name"], row["completed"], row["spent"]) == ("Home", 1, 10)
 
 
 def postpone_work_and_undo(call):

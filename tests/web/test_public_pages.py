@@ -4,8 +4,13 @@ import re
 
 import pytest
 
+from duebook.mcp_server.app_data import APP_TASK
 from duebook.mcp_server.catalogue import TOOLS
+from harness.tour import tour
 from tests.web.visitor import Visitor, text_of
+
+# Their keys are ids, or the arguments that the caller sent.
+KEYED_BY_DATA = {"former_members", "deleted_lists", "later", "where", "arguments"}
 
 
 @pytest.fixture
@@ -20,12 +25,41 @@ def field_names(schema):
         yield from field_names(field)
 
 
-def test_the_privacy_policy_covers_every_field_that_a_tool_returns(reader):
+def keys_in(value):
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield key
+            if key not in KEYED_BY_DATA:
+                yield from keys_in(inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from keys_in(inner)
+
+
+def fields_in_real_replies(new_user):
+    """No output schema declares what the card gets in `_meta`, or forbids a field that it leaves out."""
+    replies, owner, guest = [], new_user(), new_user()
+
+    def caller(user):
+        def call(_step, tool, arguments):
+            replies.append(reply := user.call(tool, **arguments))
+            replies.append(user.call("sync_todos", app=True, calendar_from="today"))
+            return reply.data
+
+        return call
+
+    tour(caller(owner), caller(guest), 1, "Garden")
+    return set(keys_in([[reply.data, reply.meta.get("duebook")] for reply in replies]))
+
+
+def test_the_privacy_policy_covers_every_field_that_a_tool_returns(reader, new_user):
     page = reader.get("/privacy").text
     covered = " ".join(re.findall(r'data-fields="([^"]+)"', page)).split()
     covered += re.search(r"Its fields are named: ([^.]+)", page)[1].split(", ")
     returned = {name for tool in TOOLS.values() for name in field_names(tool.output)}
-    assert "title" in returned and returned - set(covered) == set()
+    returned |= {*field_names(APP_TASK), *fields_in_real_replies(new_user)}
+    assert {"title", "day_order"} <= returned
+    assert " ".join(sorted(returned - set(covered))) == ""
 
 
 def test_the_front_page_gives_the_address_and_no_link_is_dead(stack, reader):

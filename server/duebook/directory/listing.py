@@ -9,27 +9,39 @@ Add one todo or a whole project in a sentence, with dates, deadlines, priorities
 is due, tick things off, or move everything overdue at once. Your todos appear in a card where you can tick, add and \
 edit them yourself. Put today in order, save the filters you use, log the time you spend, and ask for a report of it.
 
+Keep projects in lists, with sections, notes and folders. A todo can wait for others, and agents can claim the next \
+one that is ready, so that no two do the same work.
+
 A todo with a time reminds you: by a notification on each device where you allow it, or else by an email to your \
 account's address, with Done and Snooze. You can turn the emails off.
 
-Every change to your todos can be undone for 30 days. Share a list with the people you live or work with, who are told \
-when you assign them a todo or comment on theirs. Bring your todos along from other apps, and see them in a calendar.
+You can see who changed what, and undo any change to your todos for 30 days. Share a list with the people you live or \
+work with, who are told when you assign them a todo or comment on theirs. Bring your todos along from other apps, and \
+see them in a calendar or in a reminder app that syncs by CalDAV.
 
 Have ChatGPT act by itself when a todo is added, assigned, commented on, completed, ready or due. Your account page \
 shows what it has subscribed to, and ends that.
 
 You need a Duebook account, which you can make when you connect. You can export your data or delete your account at \
 any time."""
-CAPABILITIES = [
-    "Add, change, complete and delete todos",
-    "Remind you by notification or email",
-    "Plan a day or review a week",
-    "Undo changes to todos for 30 days",
-    "Share lists and assign todos",
-    "Import todos from other apps",
-    "Save filters, log time and report on it",
-    "Act when a todo is added, commented on or due",
-]
+# Each with the tools that provide it. `duebook package` refuses a tool that none covers.
+CAPABILITIES = {
+    "Add, change, complete and delete todos": (
+        "add_todo", "add_todos", "complete_todo", "update_todos", "delete_todos", "empty_trash",
+    ),
+    "Search your todos, and show them in an interactive card": ("list_todos", "show_todos", "sync_todos"),
+    "Remind you by notification or email": ("add_todo", "update_settings"),
+    "Plan a day or review a week": ("get_agenda", "plan_day"),
+    "See who changed what, and undo changes to todos for 30 days": ("list_changes", "undo"),
+    "Organise todos in lists, sections and folders": ("list_lists", "save_list", "delete_list"),
+    "Share lists, manage their members and assign todos": ("share_list", "join_list", "set_member"),
+    "Import todos from other apps": ("import_todos",),
+    "Save and delete filters": ("save_filter", "delete_filter"),
+    "Log time and report on it": ("update_todos", "get_report"),
+    "Let agents claim the next task of a plan": ("claim_todo",),
+    "Set your time zone, display name and daily summary": ("update_settings",),
+    "Act when a todo is added, commented on or due": (),  # events, which are no tool
+}  # fmt: skip
 # One for each screenshot, in their order.
 STARTER_PROMPTS = [
     "Show my todos for today",
@@ -46,23 +58,26 @@ POSITIVE_CASES = [
         "expected_behavior": "One todo is added to the Inbox, due on the coming Tuesday at 19:00 and repeating weekly.",
     },
     {
-        "description": "Plan the week",
-        "prompt": "What is due or overdue in the next seven days?",
-        "tools_triggered": "get_agenda",
+        "description": "See the week, and put today in order",
+        "prompt": "What is due or overdue in the next seven days? Then put the lease first in my day.",
+        "tools_triggered": "get_agenda, plan_day",
         "expected_behavior": "Overdue and coming todos are listed, among them 'Send the signed lease to the agency' "
-        "as overdue, and 'Dentist'. Nothing is changed.",
+        "as overdue, and 'Dentist'. The lease then comes first in Today, and keeps its date.",
     },
     {
-        "description": "Show a list in the interactive card",
-        "prompt": "Show my Groceries list",
-        "tools_triggered": "show_todos",
-        "expected_behavior": "A card shows the Groceries list, with 'Oat milk' and 'Lemons'. Ticking one completes it.",
+        "description": "Save a filter, and show it in the interactive card",
+        "prompt": "Save a filter called Shopping for my Groceries list, and show it",
+        "tools_triggered": "save_filter, show_todos",
+        "expected_behavior": "The filter is saved, and a card shows its todos, among them 'Oat milk' and 'Lemons'. "
+        "Ticking one completes it.",
     },
     {
-        "description": "Complete a repeating todo by its words",
-        "prompt": "I watered the plants, tick that off my todo list",
-        "tools_triggered": "complete_todo",
-        "expected_behavior": "'Water the plants' is completed, and its next weekly occurrence is added.",
+        "description": "Complete a repeating todo by its words, log its time and report on it",
+        "prompt": "I watered the plants, which took 10 minutes. "
+        "Tick that off, and report the time that I logged today.",
+        "tools_triggered": "complete_todo, get_report",
+        "expected_behavior": "'Water the plants' is completed, and its next weekly occurrence is added. "
+        "The report counts the 10 minutes under Home.",
     },
     {
         "description": "Change several todos at once, then take it back",

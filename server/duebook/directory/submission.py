@@ -74,7 +74,7 @@ def build(settings: ListingSettings, demo_url: str, release_notes: str) -> Submi
         "longDescription": listing.LONG_DESCRIPTION,
         "developerName": settings.duebook_operator,
         "category": "Productivity",
-        "capabilities": listing.CAPABILITIES,
+        "capabilities": list(listing.CAPABILITIES),
         "defaultPrompt": listing.STARTER_PROMPTS,
         "logo": icon,
         "composerIcon": icon,

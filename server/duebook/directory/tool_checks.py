@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
+from duebook.directory.listing import CAPABILITIES
 from duebook.directory.samples import Json
 from duebook.domain import limits
 from duebook.mcp_server.catalogue import TOOLS
@@ -36,6 +37,8 @@ def _tool_faults(tool: Json) -> Iterator[str]:
     hints, meta = tool.get("annotations", {}), tool.get("_meta", {})
     if len(tool["name"]) > 64:
         yield "has a name of over 64 characters"
+    if not any(tool["name"] in tools for tools in CAPABILITIES.values()):
+        yield "is under none of the listing's capabilities"
     for member in ("title", "description", "outputSchema", "securitySchemes"):
         if not tool.get(member):
             yield f"has no `{member}`"
