@@ -70,7 +70,7 @@ begin
 end $$;
 
 -- schema/auth/begin_restore.sql
--- For restoring a dump, as in docs/running/operations.md. It holds what the triggers keep, so they must not count it again.
+-- For restoring a dump, as in docs/running/backup.md. It holds what the triggers keep, so they must not count it again.
 create or replace procedure duebook.begin_restore() language plpgsql set search_path = '' as $$
 declare
   name text;

@@ -1,4 +1,4 @@
-"""A field that is forgotten in one of its places fails here. docs/changing/README.md has the recipe."""
+"""A field that is forgotten in one of its places fails here. docs/changing/add-a-field.md has the recipe."""
 
 import pytest
 

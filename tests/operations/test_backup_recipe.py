@@ -1,4 +1,4 @@
-"""The backup and restore commands in docs/running/operations.md, run as they stand there."""
+"""The backup and restore commands in docs/running/backup.md, run as they stand there."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from tests.support.real_auth import running_real_stack
 from tests.support.user import User
 from tests.web.visitor import Visitor
 
-BACK_UP, RESTORE = re.findall(r"```sh\n(.*?)```", (REPOSITORY / "docs/running/operations.md").read_text(), re.DOTALL)
+BACK_UP, RESTORE = re.findall(r"```sh\n(.*?)```", (REPOSITORY / "docs/running/backup.md").read_text(), re.DOTALL)
 
 
 @pytest.mark.parametrize("auth", ["stand-in", "real-auth"])

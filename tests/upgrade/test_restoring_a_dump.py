@@ -1,4 +1,4 @@
-"""The commands in docs/running/operations.md give back what triggers keep, as it was."""
+"""The commands in docs/running/backup.md give back what triggers keep, as it was."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import REPOSITORY
 
-BACK_UP, RESTORE = re.findall(r"```sh\n(.*?)```", (REPOSITORY / "docs/running/operations.md").read_text(), re.DOTALL)
+BACK_UP, RESTORE = re.findall(r"```sh\n(.*?)```", (REPOSITORY / "docs/running/backup.md").read_text(), re.DOTALL)
 TABLES = "select oid::regclass::text from pg_class where relnamespace = 'duebook'::regnamespace and relkind = 'r'"
 
 
