@@ -115,6 +115,15 @@ def test_a_copy_keeps_the_days_of_its_repeats(user, clock):
     assert complete(user, copies["Rent"]["id"])["due"] == "2027-03-31"
 
 
+def test_a_copy_has_a_series_once_though_part_of_its_past_is_in_the_trash(user):
+    second = complete(user, add(user, "Pills", list="Rome", repeat="FREQ=DAILY"))["id"]
+    third = complete(user, second)["id"]
+    edit(user, second, status="trashed")
+    assert user.call("save_list", list="Oslo", copy_of="Rome").data["total"] == 1
+    edit(user, third, status="trashed")
+    assert user.call("save_list", list="Bern", copy_of="Rome").data["total"] == 0
+
+
 def test_when_did_the_launch_slip_and_was_that_me_or_the_agent(user, other):
     share(user, "Work", other)
     launch = add(user, "secret", due="2027-01-01")

@@ -130,7 +130,8 @@ def copy_list(draft: Draft, source: TodoList, home: TodoList) -> None:
         raise Refused.of("too_many_copies", most=most)
     copies: dict[str, Todo] = {}
     for todo in in_manual_order(draft, live.values()):
-        if not (todo.cancelled or todo.next_id in live) and (not todo.parent_id or todo.parent_id in copies):
+        has_gone_on = todo.next_id in live or (todo.next_id and todo.completed_at)
+        if not (todo.cancelled or has_gone_on) and (not todo.parent_id or todo.parent_id in copies):
             copies[todo.id] = draft.add(
                 _fresh(draft, todo, home, copies[todo.parent_id].id if todo.parent_id else None)
             )
