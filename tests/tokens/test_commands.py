@@ -141,6 +141,16 @@ def test_wait_returns_for_anothers_comment_or_ready_todo(stack, waiting, user, a
     assert waiting(lambda: guest.call("claim_todo", agent="b", release=True)) == [["Publish"], []]
 
 
+def test_wait_counts_only_what_claim_would_give(waiting, user, new_user):
+    share(user, "Shop", new_user(name="Ben"))
+    steps = (
+        lambda: add(user, "Logo", list="Shop", assignee="Ben"),
+        lambda: add(user, "Icons", list="Shop", assignee="Ben"),
+        lambda: edit(user, "Icons", assignee="me"),
+    )
+    assert waiting(*steps) == [["Icons"], []]
+
+
 def test_without_a_server_they_act_as_the_local_user_whose_token_then_opens_dev(cli):
     assert "Schema" in cli.run("add", "Schema", DUEBOOK_LIST="Shop").stdout
     assert "no list" in cli.refused("list", "--list", "Nowhere")

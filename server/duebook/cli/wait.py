@@ -71,7 +71,7 @@ def _todos(client: ToolClient, **conditions: object) -> dict[str, Json]:
 
 def _read(client: ToolClient, name: str | None, before: _Snapshot | None) -> _Snapshot:
     etag = _etag(client, None)
-    ready = _todos(client, list=name, ready=True, without_tags=["human"])
+    ready = _todos(client, list=name, ready=True, mine=True, without_tags=["human"])
     holders = {key: todo["claimed_by"] for key, todo in _todos(client, list=name, claimed=True).items()}
     history: dict[str, Json] = {}
     for page in _pages(client, "list_changes", list=name, app=True):
