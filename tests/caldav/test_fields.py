@@ -246,3 +246,17 @@ def test_a_tick_that_comes_late_stops_the_timer_when_it_was_made(ann, phone, inb
 def test_a_todo_that_was_saved_from_a_client_imports_without_its_stamp(ann, phone, inbox, new_user):
     text = phone.get(f"{inbox}{add(ann, 'Tent')}.ics")
     assert "notes" not in new_user().call("import_todos", text=text).tasks[0]
+
+
+def test_a_todo_that_comes_back_from_a_trash_hidden_from_a_member_hides_none_of_theirs(stack, ann, new_user):
+    share(ann, "Home", ben := new_user())
+    bens = Client(stack, ben)
+    home = bens.calendars()["Home"]
+    path = bens.add(home, "a", "SUMMARY:Old")
+    ben.call("set_member", list="Home", member="me", role="none")
+    edit(ann, "Old", status="trashed")
+    share(ann, "Home", ben)
+    bens.add(home, "a", "SUMMARY:New")
+    edit(ann, "Old", status="restored")
+    shown = {each: parsed(text)["SUMMARY"] for each, text in bens.query(home).items()}
+    assert shown.pop(path) == "New" and list(shown.values()) == ["Old"]
