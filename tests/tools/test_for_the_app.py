@@ -62,6 +62,13 @@ def test_a_late_tick_counts_for_the_day_on_which_it_was_made(user, clock):
     assert (done["completed_at"][:10], following["due"]) == ("2027-01-02", "2027-01-03")
 
 
+def test_a_late_tick_keeps_its_day_though_the_todo_was_cancelled_since(user, clock):
+    edit(user, todo := add(user, "Post"), status="cancelled")
+    clock.advance(days=7)
+    app_call(user, "update_todos", app={"day": "2027-01-02"}, changes=[{"id": todo, "status": "completed"}])
+    assert (get(user, todo)["completed_on"], get(user, todo).get("cancelled")) == ("2027-01-02", None)
+
+
 def test_an_edit_of_a_field_that_was_changed_since_is_refused(user):
     todo = add(user, "Milk", notes="n" * 300)
     edit(user, todo, title="Oat milk")

@@ -223,7 +223,7 @@ def _apply_to_each(
             own = edit if todo.id in placed else replace(edit, after=None)
             if todo.id in named and not (own := yielding_to(own, named[todo.id])).after:
                 placed.pop(todo.id, None)
-            if done_on and own.status == "completed" and edit.on is None and todo.is_open:
+            if done_on and own.status == "completed" and edit.on is None and (todo.is_open or todo.cancelled):
                 own = replace(own, on=done_on, through=own.through or end_of_day(done_on, draft.workspace.zone))
             elif done_on and own.spent and own.on is None:
                 own = replace(own, on=done_on)
