@@ -72,7 +72,7 @@ class Household:
         draft = self.draft(user)
         edit(draft)
         if action != "undo":
-            stop_timer_if_closed(draft)
+            stop_timer_if_closed(draft, None)
         enforce(draft)
         difference = difference_of(draft)
         for todo in difference.todos.removed:
