@@ -34,7 +34,8 @@ RENAMED = {"Q1–Q2": "Q1–Q2 (2)"}  # since 0.2.0 it means the same as "Q1-Q2"
 
 
 class OwnDatabase(Databases):
-    def new_database(self):
+    def new_migrated_database(self):
+        """The data folder's own, which the stack migrates as it starts."""
         return self.url(ADMIN_ROLE)
 
 
