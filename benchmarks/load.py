@@ -34,7 +34,7 @@ class _Response(msgspec.Struct):
     result: _Result = msgspec.field(default_factory=_Result)
 
 
-def _titles(connection: Connection, account: Account, tool: str, arguments: dict[str, Any]) -> list[str]:
+def titles_in_reply(connection: Connection, account: Account, tool: str, arguments: dict[str, Any]) -> list[str]:
     reply = connection.rpc(account, "tools/call", {"name": tool, "arguments": arguments})
     content = msgspec.json.decode(reply, type=_Response).result.structured_content
     expect(content, reply)
@@ -42,14 +42,14 @@ def _titles(connection: Connection, account: Account, tool: str, arguments: dict
 
 
 def list_todos(connection: Connection, account: Account) -> None:
-    titles, own = _titles(connection, account, "list_todos", {"limit": PAGE}), f"u{account.number} "
+    titles, own = titles_in_reply(connection, account, "list_todos", {"limit": PAGE}), f"u{account.number} "
     expect(len(set(titles)) == PAGE and all(title.startswith(own) for title in titles), titles)
 
 
 def add_todo(connection: Connection, account: Account) -> None:
     serial = next(_serial_numbers)
     title = f"u{account.number} added {serial}: call the plumber"
-    titles = _titles(connection, account, "add_todo", {"title": title, **_ADDS[serial % len(_ADDS)]})
+    titles = titles_in_reply(connection, account, "add_todo", {"title": title, **_ADDS[serial % len(_ADDS)]})
     expect(titles == [title], titles)
 
 

@@ -25,6 +25,7 @@ class Crowd:
 
 USUAL_CROWD = Crowd(users=200, todos=500, open=334)
 BIG_USER = Crowd(users=1, todos=100_000, open=5_000, lists=50, first=9_000)
+_NO_AUTOVACUUM = sql.SQL("alter table duebook.{} set (autovacuum_enabled = false)")
 
 
 def user_id(number: int) -> str:
@@ -40,7 +41,8 @@ def fill(superuser_url: str, crowds: Iterable[Crowd], *, vacuum: bool = True) ->
     script = sql.SQL(Path(__file__).with_suffix(".sql").read_text(encoding="utf-8"))
     with psycopg.connect(superuser_url, autocommit=True) as db:
         if not vacuum:
-            db.execute("alter table duebook.todos set (autovacuum_enabled = false)")
+            for (table,) in db.execute("select tablename from pg_tables where schemaname = 'duebook'").fetchall():
+                db.execute(_NO_AUTOVACUUM.format(sql.Identifier(table)))
         for crowd in crowds:
             db.execute(script.format(**asdict(crowd)))
         if vacuum:

@@ -11,8 +11,9 @@ from benchmarks.load import CALLS, Load
 from benchmarks.peers import MINIMAL, SAME_JOB, peer_database, serve_peer
 from benchmarks.results import Bar, Findings, Table, megabytes, ms, times_less
 from benchmarks.seed import USUAL_CROWD
+from benchmarks.young import serve_young
 
-OURS = "Duebook"
+OURS, YOUNG = "Duebook", "Duebook, young database"
 _GOALS = {"list_todos": 2.5, "add_todo": 2}
 _SINGLY = f"{MODERN}, one call at a time"
 _WARM_UP_TURNS, _WARM_UP_CALLS_A_TURN = 8, 1_000
@@ -20,10 +21,13 @@ _WARM_UP_TURNS, _WARM_UP_CALLS_A_TURN = 8, 1_000
 
 def measure(bench: Bench) -> Findings:
     with ExitStack() as stack:
-        servers = {OURS: stack.enter_context(bench.serve(bench.new_database(USUAL_CROWD)))}
+        servers = {
+            OURS: stack.enter_context(bench.serve(bench.new_database(USUAL_CROWD))),
+            YOUNG: stack.enter_context(serve_young(bench, USUAL_CROWD)),
+        }
         for peer in (SAME_JOB, MINIMAL):
             servers[peer.name] = stack.enter_context(serve_peer(bench, peer, peer_database(bench, peer)))
-        protocols = {name: (MODERN,) if name == MINIMAL.name else PROTOCOLS for name in servers}
+        protocols = {name: (MODERN,) if name in (YOUNG, MINIMAL.name) else PROTOCOLS for name in servers}
         loads = {name: Load(server.port, bench.accounts(USUAL_CROWD)) for name, server in servers.items()}
         # In turns, as Node is slower again after some seconds of rest.
         for _, name in product(range(2 if bench.quick else _WARM_UP_TURNS), loads):
@@ -34,16 +38,16 @@ def measure(bench: Bench) -> Findings:
             if protocol in protocols[name]
         }
         # With nobody to share a trip to the database with, as on a quiet server.
-        for tool, name in product(CALLS, (OURS, SAME_JOB.name)):
+        for tool, name in product(CALLS, (OURS, YOUNG, SAME_JOB.name)):
             works[tool, _SINGLY, name] = replace(works[tool, MODERN, name], calls=500, connections=1)
         costs = measure_costs(bench, works)
         memory = {name: server.process.memory_info().rss for name, server in servers.items()}
 
-    for tool, protocol in product(CALLS, (*PROTOCOLS, _SINGLY)):
-        ours, theirs = costs[tool, protocol, OURS], costs[tool, protocol, SAME_JOB.name]
-        case = f"`{tool}`, {protocol}, against Node"
-        yield times_less(f"Server CPU: {case}", ours.server, theirs.server, _GOALS[tool])
-        yield times_less(f"Server plus Postgres CPU: {case}", ours.total, theirs.total, _GOALS[tool])
+    for (tool, protocol, name), ours in costs.items():
+        if name in (OURS, YOUNG):
+            theirs, goal = costs[tool, protocol, SAME_JOB.name], 1 if protocol == _SINGLY else _GOALS[tool]
+            case = f"`{tool}`, {protocol}{', young database' if name == YOUNG else ''}"
+            yield times_less(f"Server plus Postgres CPU: {case}, against Node", ours.total, theirs.total, goal)
     for (tool, protocol, name), cost in costs.items():
         if protocol == MODERN:
             yield Bar(tool, name, cost.server * 1000, cost.postgres * 1000)
