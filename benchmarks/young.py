@@ -1,4 +1,4 @@
-"""A database that has just grown from empty, as a new deployment's has: no statistics, and plans made for empty tables."""
+"""A database that has just grown from empty, as a new deployment's has: no statistics, and plans for empty tables."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -317,7 +317,8 @@ begin
   from auth.sessions s
   join auth.users u on u.id = caller
   left join duebook.profiles p on p.user_id = caller
-  left join auth.oauth_clients c on c.id = s.oauth_client_id
+  -- `offset 0`, or a plan made while there were few clients would read them all.
+  left join lateral (select id, client_name, deleted_at from auth.oauth_clients where id = s.oauth_client_id offset 0) c on true
   left join duebook.session_audiences granted on granted.session_id = session
   where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
     and (s.not_after is null or s.not_after > now())
@@ -496,8 +497,7 @@ begin
     update duebook.usage set bytes = bytes - 250 - octet_length(old.items::text) where (user_id, list_id) = (old.user_id, '');
   end if;
   if tg_op <> 'DELETE' then
-    insert into duebook.usage as u values (new.user_id, '', 0, 250 + octet_length(new.items::text))
-    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+    perform duebook.add_usage(new.user_id, '', 0, 250 + octet_length(new.items::text));
   end if;
   return null;
 end $$;
@@ -708,18 +708,18 @@ begin
       from (
         -- As in read_todos, a todo whose other columns are all blank leaves them out.
         select id, parent_id, position, due_at is not null or remind is not null as has_alarm,
-          case when num_nonnulls(minutes, deadline, start, nullif(someday, false),
-      floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
-      nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,
-      repeat, nullif(repeat_from_completion, false), series, if_missed,
-      nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), next_id,
-      parent_id, section, rank, nullif(blocked_by, '{}'),
-      assignee_id, nullif(rotation, '{}'), claimed_by, claimed_until,
-      began_by, completed_at, completed_by, nullif(cancelled, false),
-      trashed_at, nullif(comment_count, 0), spent) = num_nonnulls(completed_at, completed_by)
-            then (select to_json(usual) from (select id, list_id, title, due_on,
-      due_at, priority, tags, added_at,
-      added_by, position, notes, completed_at, completed_by) usual)
+          case when num_nonnulls(t.minutes, t.deadline, t.start, nullif(t.someday, false),
+      t.floating_for, t.remind, nullif(t.remind_at, '{}'), t.remind_at_floating_for,
+      nullif(t.remind_at_exact, '{}'), nullif(t.notify, '{}'), nullif(t.notify_everyone, false), t.snoozes,
+      t.repeat, nullif(t.repeat_from_completion, false), t.series, t.if_missed,
+      nullif(t.skip_dates, '{}'), nullif(t.excused, '{}'), nullif(t.streak, 0), t.next_id,
+      t.parent_id, t.section, t.rank, nullif(t.blocked_by, '{}'),
+      t.assignee_id, nullif(t.rotation, '{}'), t.claimed_by, t.claimed_until,
+      t.began_by, t.completed_at, t.completed_by, nullif(t.cancelled, false),
+      t.trashed_at, nullif(t.comment_count, 0), t.spent) = num_nonnulls(completed_at, completed_by)
+            then (select to_json(usual) from (select t.id, t.list_id, t.title, t.tags,
+      t.priority, t.due_on, t.due_at, t.position,
+      t.added_by, t.added_at, notes, completed_at, completed_by) usual)
             else (select to_json(whole) from (select id, list_id, title, tags,
       priority, minutes, due_on, due_at,
       deadline, start, someday, due_shift,
@@ -733,7 +733,7 @@ begin
       claimed_until, lapsed_claim, added_by, began_by,
       added_at, source_id, completed_at, completed_by,
       cancelled, trashed_at, comment_count, spent, notes) whole) end as todo
-        from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
+        from duebook.todos t where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
         lateral (select * from duebook.caldav_todos where id = t.id offset 0) r) resource);
 end $$;
 
@@ -2010,10 +2010,9 @@ end $$;
 -- schema/events/watch_lists.sql
 -- Before a change to these lists: notes in `duebook.watched` which subscriptions may hear of it, and for each
 -- `todo.ready` what is not ready yet. With no subscriber, this one query is all that events cost a write.
-create or replace function duebook.watch_lists(list_ids jsonb) returns void
+create or replace function duebook.watch_lists(lists text[]) returns void
 language plpgsql security definer set search_path = '' as $$
 declare
-  lists text[] := array(select jsonb_array_elements_text(list_ids));
   subscription record;
   clock timestamptz;
   watched jsonb;
@@ -3376,6 +3375,7 @@ declare
   has_blockers boolean;
   related json;
   progress json;
+  comments json;
 begin
   if request ->> 'sort' = 'plan' then
     page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
@@ -3397,34 +3397,37 @@ begin
 
   -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
   -- `offset 0` has each looked up in its turn, which keeps their order.
-  select json_agg(case when num_nonnulls(minutes, deadline, start, nullif(someday, false),
-      floating_for, remind, nullif(remind_at, '{}'), remind_at_floating_for,
-      nullif(remind_at_exact, '{}'), nullif(notify, '{}'), nullif(notify_everyone, false), snoozes,
-      repeat, nullif(repeat_from_completion, false), series, if_missed,
-      nullif(skip_dates, '{}'), nullif(excused, '{}'), nullif(streak, 0), next_id,
-      parent_id, section, rank, nullif(blocked_by, '{}'),
-      assignee_id, nullif(rotation, '{}'), claimed_by, claimed_until,
-      began_by, completed_at, completed_by, nullif(cancelled, false),
-      trashed_at, nullif(comment_count, 0), spent) = 0 then to_json(usual) else to_json(t) end),
-    array_agg(t.parent_id) filter (where t.parent_id is not null),
-    array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
+  select json_agg(t.todo), array_agg(t.parent_id) filter (where t.parent_id is not null),
+    array_agg(wanted) filter (where t.has_comments), bool_or(t.is_blocked)
   into todos, parent_ids, commented_ids, has_blockers
-  from unnest(page.ids) wanted,
-    lateral (select id, list_id, title, tags,
-      priority, minutes, due_on, due_at,
-      deadline, start, someday, floating_for,
-      remind, remind_at, remind_at_floating_for, remind_at_exact,
-      notify, notify_everyone, snoozes, repeat,
-      repeat_from_completion, series, if_missed, skip_dates,
-      excused, streak, next_id, parent_id,
-      section, position, rank, blocked_by,
-      assignee_id, rotation, claimed_by, claimed_until,
-      added_by, began_by, added_at, completed_at,
-      completed_by, cancelled, trashed_at, comment_count,
-      spent, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
-    lateral (select id, list_id, title, due_on,
-      due_at, priority, tags, added_at,
-      added_by, position, notes) usual;
+  from unnest(page.ids) wanted, lateral (
+    select case when num_nonnulls(t.minutes, t.deadline, t.start, nullif(t.someday, false),
+      t.floating_for, t.remind, nullif(t.remind_at, '{}'), t.remind_at_floating_for,
+      nullif(t.remind_at_exact, '{}'), nullif(t.notify, '{}'), nullif(t.notify_everyone, false), t.snoozes,
+      t.repeat, nullif(t.repeat_from_completion, false), t.series, t.if_missed,
+      nullif(t.skip_dates, '{}'), nullif(t.excused, '{}'), nullif(t.streak, 0), t.next_id,
+      t.parent_id, t.section, t.rank, nullif(t.blocked_by, '{}'),
+      t.assignee_id, nullif(t.rotation, '{}'), t.claimed_by, t.claimed_until,
+      t.began_by, t.completed_at, t.completed_by, nullif(t.cancelled, false),
+      t.trashed_at, nullif(t.comment_count, 0), t.spent) = 0 then to_json(usual) else to_json(shown) end as todo,
+      t.parent_id, t.comment_count > 0 as has_comments, t.blocked_by <> '{}' as is_blocked
+    from duebook.todos t,
+      lateral (select t.id, t.list_id, t.title, t.tags,
+      t.priority, t.due_on, t.due_at, t.position,
+      t.added_by, t.added_at, left(t.notes, text_length) as notes) usual,
+      lateral (select t.id, t.list_id, t.title, t.tags,
+      t.priority, t.minutes, t.due_on, t.due_at,
+      t.deadline, t.start, t.someday, t.floating_for,
+      t.remind, t.remind_at, t.remind_at_floating_for, t.remind_at_exact,
+      t.notify, t.notify_everyone, t.snoozes, t.repeat,
+      t.repeat_from_completion, t.series, t.if_missed, t.skip_dates,
+      t.excused, t.streak, t.next_id, t.parent_id,
+      t.section, t.position, t.rank, t.blocked_by,
+      t.assignee_id, t.rotation, t.claimed_by, t.claimed_until,
+      t.added_by, t.began_by, t.added_at, t.completed_at,
+      t.completed_by, t.cancelled, t.trashed_at, t.comment_count,
+      t.spent, left(t.notes, text_length) as notes) shown
+    where t.id = wanted offset 0) t;
 
   if has_blockers or parent_ids is not null then
     parent_ids := duebook.with_parents(parent_ids);
@@ -3439,14 +3442,16 @@ begin
       select parent_id, count(completed_at) as done, count(*) as subtasks from duebook.todos
       where parent_id = any (page.ids) and trashed_at is null group by parent_id) counted;
   end if;
+  if commented_ids is not null then
+    comments := duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
+      case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end);
+  end if;
 
   return json_build_object(
     'total', page.total, 'has_more', has_more, 'places', page.places, 'sort', request -> 'sort', 'as_of', request -> 'as_of',
     'closed_until', coalesce((bookmark ->> 'closed_until')::timestamptz, page.last_completion, '1900-01-01Z'),
     'lists', scope.lists, 'todos', coalesce(todos, '[]'), 'related', coalesce(related, '[]'), 'progress', coalesce(progress, '{}'),
-    'comments', coalesce(case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
-        case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end) end, '[]'),
+    'comments', coalesce(comments, '[]'),
     'personal', case when request ? 'personal' then duebook.read_personal_settings() end,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(scope.list_ids) end);
 end $$;
@@ -3488,10 +3493,12 @@ declare
   status text := filter ->> 'status';
   wanted_key text := filter #>> '{list,key}';
   wanted_id text := filter ->> 'list_id';
-  wanted_folder text := case when filter ? 'folder'
-    then duebook.stored_key(filter -> 'folder', array(select folder_key from duebook.my_lists)) end;
+  wanted_folder text;
   reaches_archive boolean := filter ? 'with_archived';
 begin
+  if filter ? 'folder' then
+    wanted_folder := duebook.stored_key(filter -> 'folder', array(select folder_key from duebook.my_lists));
+  end if;
   for attempt in 1..2 loop
     select json_agg(l), array_agg(l.id) filter (where chosen), sum(l.open) filter (where chosen)
     into scope.lists, scope.list_ids, scope.open_count
@@ -3645,12 +3652,11 @@ begin
     set_config('duebook.credential', coalesce(caller ->> 'token_id', caller ->> 'session_id', ''), true),
     set_config('duebook.token_access', token_access, true),
     set_config('duebook.token_list', coalesce(token_list, ''), true),
-    set_config('role', 'authenticated', true);
-  -- What begin_save notes must last through a large save, which is several requests in a transaction of its own.
-  if (request -> 'continues')::boolean is not true then
-    perform set_config('duebook.action', '', true), set_config('duebook.from_app', '', true),
-      set_config('duebook.watched', '', true), set_config('duebook.zone_changed', 'off', true);
-  end if;
+    set_config('role', 'authenticated', true),
+    -- What begin_save notes must last through a large save, which is several requests in a transaction of its own.
+    case when (request -> 'continues')::boolean is not true then array[
+      set_config('duebook.action', '', true), set_config('duebook.from_app', '', true),
+      set_config('duebook.watched', '', true), set_config('duebook.zone_changed', 'off', true)] end;
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone, 'only_list', token_list,
@@ -4046,6 +4052,18 @@ end $$;
 
 grant execute on function duebook.require_schema to duebook_server;
 
+-- schema/writing/add_usage.sql
+-- Adds to what a user stores in a list, or with negative amounts takes off.
+create or replace function duebook.add_usage(who uuid, list text, more_todos bigint, more_bytes bigint) returns void
+language plpgsql set search_path = '' as $$
+begin
+  update duebook.usage set todos = todos + more_todos, bytes = bytes + more_bytes where user_id = who and list_id = list;
+  if not found and who is not null then
+    insert into duebook.usage as u values (who, list, more_todos, more_bytes)
+    on conflict (user_id, list_id) do update set todos = u.todos + more_todos, bytes = u.bytes + more_bytes;
+  end if;
+end $$;
+
 -- schema/writing/begin_save.sql
 -- Saving, step one: takes the locks, makes sure that nothing was changed since the draft was loaded, and saves the
 -- settings. db/saving.py builds the argument of each step.
@@ -4054,18 +4072,19 @@ declare
   revisions jsonb := plan -> 'revisions';
   settings jsonb := plan -> 'settings';
   me uuid := duebook.me();
-  lists bigint;
-  as_loaded bigint;
+  locked text[];
+  is_as_loaded boolean;
 begin
   perform duebook.lock_lists(plan -> 'locks'),  -- triggers read the next two
     set_config('duebook.action', plan ->> 'action', true), set_config('duebook.from_app', (plan ? 'from_app')::text, true);
-  select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
-  if as_loaded is distinct from (select count(*) from jsonb_object_keys(revisions)) or (plan ? 'all_lists' and as_loaded <> lists)
-    or plan ->> 'timezone' is distinct from (select timezone from duebook.profiles where user_id = me)
-  then
+  select array_agg(id) filter (where plan #> '{locks,list_ids}' ? id),
+    coalesce(jsonb_object_agg(id, revision) filter (where plan ? 'all_lists' or revisions ? id), '{}') = revisions
+      and plan ->> 'timezone' is not distinct from (select timezone from duebook.profiles where user_id = me)
+  into locked, is_as_loaded from duebook.lists;
+  if not is_as_loaded then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
-  perform duebook.watch_lists(plan -> 'locks' -> 'list_ids');
+  perform duebook.watch_lists(coalesce(locked, '{}'));
 
   if settings is not null then
     if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then
@@ -4124,8 +4143,12 @@ declare
   me uuid := duebook.me();
   used record;
 begin
-  select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage
-  where user_id = me and (list_id = '' or list_id in (select list_id from duebook.members where user_id = me));
+  select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage where user_id = me;
+  -- Only an account that seems full needs the slower sum.
+  if used.todos > (quota -> 'todos')::bigint or used.bytes > (quota -> 'bytes')::bigint then
+    select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage
+    where user_id = me and (list_id = '' or list_id in (select list_id from duebook.members where user_id = me));
+  end if;
   if used.todos > (quota -> 'todos')::bigint then
     raise 'todos' using errcode = 'DB507';
   elsif used.bytes > (quota -> 'bytes')::bigint then
@@ -4171,53 +4194,41 @@ begin
 end $$;
 
 -- schema/writing/count_todos.sql
--- Keeps each list's counts of open and done todos, and raises its revision, once a statement.
+-- Adds a statement's todos to their lists' counts and their users' usage, or with the argument -1 takes them off.
+-- It also raises the lists' revisions.
 create or replace function duebook.count_todos() returns trigger
 language plpgsql security definer set search_path = '' as $$
 declare
-  list record;
+  sign integer := tg_argv[0];
+  part record;
 begin
-  -- Loops, because a join's kept plan would be right for either one todo or a hundred thousand.
-  if tg_op <> 'INSERT' then
-    for list in select list_id, count(*) filter (where open_until = 'infinity') as open,
-      count(*) filter (where isfinite(open_until) and not cancelled) as done from old_todos group by 1 order by 1 loop
-      update duebook.lists set open_count = open_count - list.open, done_count = done_count - list.done,
-        revision = nextval('duebook.positions')
-      where id = list.list_id;
-    end loop;
-  end if;
-  if tg_op <> 'DELETE' then
-    for list in select list_id, count(*) filter (where open_until = 'infinity') as open,
-      count(*) filter (where isfinite(open_until) and not cancelled) as done from new_todos group by 1 order by 1 loop
-      update duebook.lists set open_count = open_count + list.open, done_count = done_count + list.done,
-        revision = nextval('duebook.positions')
-      where id = list.list_id;
-    end loop;
-  end if;
+  -- A loop, because a join's kept plan would be right for either one todo or a hundred thousand.
+  for part in
+    select list_id, charged_to, count(*) filter (where open_until = 'infinity') as open,
+      count(*) filter (where isfinite(open_until) and not cancelled) as done,
+      count(*) filter (where trashed_at is null) as todos, sum(bytes) as bytes
+    from counted group by 1, 2 order by 1, 2
+  loop
+    update duebook.lists set open_count = open_count + sign * part.open, done_count = done_count + sign * part.done,
+      revision = nextval('duebook.positions')
+    where id = part.list_id;
+    perform duebook.add_usage(part.charged_to, part.list_id, sign * part.todos, sign * part.bytes);
+  end loop;
   return null;
 end $$;
 
 -- schema/writing/count_usage.sql
--- Adds a statement's rows to their users' usage, or with the argument -1 takes them off. A row counts as 250 bytes
--- besides its text.
+-- Adds a statement's changes or comments to their authors' usage, or with the argument -1 takes them off. A row counts
+-- as 250 bytes besides its text.
 create or replace function duebook.count_usage() returns trigger language plpgsql security definer set search_path = '' as $$
 declare
   sign integer := tg_argv[0];
 begin
-  if tg_table_name = 'todos' then
-    insert into duebook.usage as u
-    select charged_to, list_id, sign * count(*) filter (where trashed_at is null), sign * sum(bytes)
-    from counted where charged_to is not null group by 1, 2
-    on conflict (user_id, list_id) do update set todos = u.todos + excluded.todos, bytes = u.bytes + excluded.bytes;
-  elsif tg_table_name = 'changes' then
-    insert into duebook.usage as u
-    select author_id, list_id, 0, sign * sum(250 + octet_length(before::text) + octet_length(after::text))
-    from counted where author_id is not null group by 1, 2
-    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+  if tg_table_name = 'changes' then
+    perform duebook.add_usage(author_id, list_id, 0, sign * sum(250 + octet_length(before::text) + octet_length(after::text)))
+    from counted group by author_id, list_id;
   else
-    insert into duebook.usage as u
-    select author_id, '', 0, sign * sum(250 + octet_length(text)) from counted where author_id is not null group by 1
-    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+    perform duebook.add_usage(author_id, '', 0, sign * sum(250 + octet_length(text))) from counted group by author_id;
   end if;
   return null;
 end $$;
@@ -4835,8 +4846,8 @@ grant select on duebook.recent_changes to authenticated;
 -- The caller's lists, each under the name that they know it by. A token for one list learns of no folder.
 create or replace view duebook.my_lists with (security_invoker) as
 select l.id, m.name, m.name_key, m.role, l.inbox, l.archived, l.shared, l.deleted_at, l.sections, l.start, l.someday,
-  m.muted, case when (select duebook.has_right('all_lists')) then m.folder end as folder,
-  case when (select duebook.has_right('all_lists')) then m.folder_key end as folder_key,
+  m.muted, case when m.folder is not null and duebook.has_right('all_lists') then m.folder end as folder,
+  case when m.folder is not null and duebook.has_right('all_lists') then m.folder_key end as folder_key,
   coalesce(people.members, '[]') as members, coalesce(people.former_members, '{}') as former_members,
   l.open_count as open, l.done_count as done, l.revision
 from duebook.members m join duebook.lists l on l.id = m.list_id

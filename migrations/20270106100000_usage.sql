@@ -33,14 +33,17 @@ select user_id, list_id, sum(todos), sum(bytes) from (
   select author_id, '', 0, 250 + octet_length(text) from duebook.comments) amounts
 where user_id is not null group by 1, 2;
 
-create trigger usage_added after insert on duebook.todos referencing new table as counted
-for each statement execute function duebook.count_usage('1');
-create trigger usage_removed after delete on duebook.todos referencing old table as counted
-for each statement execute function duebook.count_usage('-1');
-create trigger usage_before after update on duebook.todos referencing old table as counted
-for each statement execute function duebook.count_usage('-1');
-create trigger usage_after after update on duebook.todos referencing new table as counted
-for each statement execute function duebook.count_usage('1');
+drop trigger count_added on duebook.todos;
+drop trigger count_changed on duebook.todos;
+drop trigger count_removed on duebook.todos;
+create trigger count_added after insert on duebook.todos referencing new table as counted
+for each statement execute function duebook.count_todos('1');
+create trigger count_removed after delete on duebook.todos referencing old table as counted
+for each statement execute function duebook.count_todos('-1');
+create trigger count_before after update on duebook.todos referencing old table as counted
+for each statement execute function duebook.count_todos('-1');
+create trigger count_after after update on duebook.todos referencing new table as counted
+for each statement execute function duebook.count_todos('1');
 
 create trigger usage_added after insert on duebook.changes referencing new table as counted
 for each statement execute function duebook.count_usage('1');

@@ -13,7 +13,8 @@ begin
   from auth.sessions s
   join auth.users u on u.id = caller
   left join duebook.profiles p on p.user_id = caller
-  left join auth.oauth_clients c on c.id = s.oauth_client_id
+  -- `offset 0`, or a plan made while there were few clients would read them all.
+  left join lateral (select id, client_name, deleted_at from auth.oauth_clients where id = s.oauth_client_id offset 0) c on true
   left join duebook.session_audiences granted on granted.session_id = session
   where s.id = session and (s.user_id = caller) is true  -- so that the session is found by its id, not among the user's
     and (s.not_after is null or s.not_after > now())

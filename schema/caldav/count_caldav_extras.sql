@@ -6,8 +6,7 @@ begin
     update duebook.usage set bytes = bytes - 250 - octet_length(old.items::text) where (user_id, list_id) = (old.user_id, '');
   end if;
   if tg_op <> 'DELETE' then
-    insert into duebook.usage as u values (new.user_id, '', 0, 250 + octet_length(new.items::text))
-    on conflict (user_id, list_id) do update set bytes = u.bytes + excluded.bytes;
+    perform duebook.add_usage(new.user_id, '', 0, 250 + octet_length(new.items::text));
   end if;
   return null;
 end $$;

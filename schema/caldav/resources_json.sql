@@ -20,7 +20,7 @@ begin
           case when num_nonnulls(:unusual_values) = num_nonnulls(completed_at, completed_by)
             then (select to_json(usual) from (select :usual_columns, notes, completed_at, completed_by) usual)
             else (select to_json(whole) from (select :loaded_columns, notes) whole) end as todo
-        from duebook.todos where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
+        from duebook.todos t where id = any (ids) and (trashed_at < oldest_trash) is not true) t,
         lateral (select * from duebook.caldav_todos where id = t.id offset 0) r) resource);
 end $$;
 

@@ -1,9 +1,8 @@
 -- Before a change to these lists: notes in `duebook.watched` which subscriptions may hear of it, and for each
 -- `todo.ready` what is not ready yet. With no subscriber, this one query is all that events cost a write.
-create or replace function duebook.watch_lists(list_ids jsonb) returns void
+create or replace function duebook.watch_lists(lists text[]) returns void
 language plpgsql security definer set search_path = '' as $$
 declare
-  lists text[] := array(select jsonb_array_elements_text(list_ids));
   subscription record;
   clock timestamptz;
   watched jsonb;

@@ -15,6 +15,7 @@ declare
   has_blockers boolean;
   related json;
   progress json;
+  comments json;
 begin
   if request ->> 'sort' = 'plan' then
     page := duebook.page_by_plan(filter, scope, bookmark, size, as_of);
@@ -36,13 +37,16 @@ begin
 
   -- Writing JSON is paid for by the column, so a todo whose other columns are all blank leaves them out.
   -- `offset 0` has each looked up in its turn, which keeps their order.
-  select json_agg(case when num_nonnulls(:unusual_values) = 0 then to_json(usual) else to_json(t) end),
-    array_agg(t.parent_id) filter (where t.parent_id is not null),
-    array_agg(t.id) filter (where t.comment_count > 0), bool_or(t.blocked_by <> '{}')
+  select json_agg(t.todo), array_agg(t.parent_id) filter (where t.parent_id is not null),
+    array_agg(wanted) filter (where t.has_comments), bool_or(t.is_blocked)
   into todos, parent_ids, commented_ids, has_blockers
-  from unnest(page.ids) wanted,
-    lateral (select :shown_columns, left(notes, text_length) as notes from duebook.todos where id = wanted offset 0) t,
-    lateral (select :usual_columns, notes) usual;
+  from unnest(page.ids) wanted, lateral (
+    select case when num_nonnulls(:unusual_values) = 0 then to_json(usual) else to_json(shown) end as todo,
+      t.parent_id, t.comment_count > 0 as has_comments, t.blocked_by <> '{}' as is_blocked
+    from duebook.todos t,
+      lateral (select :usual_columns, left(t.notes, text_length) as notes) usual,
+      lateral (select :shown_columns, left(t.notes, text_length) as notes) shown
+    where t.id = wanted offset 0) t;
 
   if has_blockers or parent_ids is not null then
     parent_ids := duebook.with_parents(parent_ids);
@@ -57,14 +61,16 @@ begin
       select parent_id, count(completed_at) as done, count(*) as subtasks from duebook.todos
       where parent_id = any (page.ids) and trashed_at is null group by parent_id) counted;
   end if;
+  if commented_ids is not null then
+    comments := duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
+      case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end);
+  end if;
 
   return json_build_object(
     'total', page.total, 'has_more', has_more, 'places', page.places, 'sort', request -> 'sort', 'as_of', request -> 'as_of',
     'closed_until', coalesce((bookmark ->> 'closed_until')::timestamptz, page.last_completion, '1900-01-01Z'),
     'lists', scope.lists, 'todos', coalesce(todos, '[]'), 'related', coalesce(related, '[]'), 'progress', coalesce(progress, '{}'),
-    'comments', coalesce(case when commented_ids is not null
-      then duebook.comments_of(commented_ids, (request -> 'comments')::integer, text_length, (request ->> 'oldest_comments')::integer,
-        case when request -> 'comments' = '1' then array(select jsonb_array_elements_text(filter -> 'patterns')) end) end, '[]'),
+    'comments', coalesce(comments, '[]'),
     'personal', case when request ? 'personal' then duebook.read_personal_settings() end,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(scope.list_ids) end);
 end $$;

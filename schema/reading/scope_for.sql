@@ -6,10 +6,12 @@ declare
   status text := filter ->> 'status';
   wanted_key text := filter #>> '{list,key}';
   wanted_id text := filter ->> 'list_id';
-  wanted_folder text := case when filter ? 'folder'
-    then duebook.stored_key(filter -> 'folder', array(select folder_key from duebook.my_lists)) end;
+  wanted_folder text;
   reaches_archive boolean := filter ? 'with_archived';
 begin
+  if filter ? 'folder' then
+    wanted_folder := duebook.stored_key(filter -> 'folder', array(select folder_key from duebook.my_lists));
+  end if;
   for attempt in 1..2 loop
     select json_agg(l), array_agg(l.id) filter (where chosen), sum(l.open) filter (where chosen)
     into scope.lists, scope.list_ids, scope.open_count

@@ -30,12 +30,11 @@ begin
     set_config('duebook.credential', coalesce(caller ->> 'token_id', caller ->> 'session_id', ''), true),
     set_config('duebook.token_access', token_access, true),
     set_config('duebook.token_list', coalesce(token_list, ''), true),
-    set_config('role', 'authenticated', true);
-  -- What begin_save notes must last through a large save, which is several requests in a transaction of its own.
-  if (request -> 'continues')::boolean is not true then
-    perform set_config('duebook.action', '', true), set_config('duebook.from_app', '', true),
-      set_config('duebook.watched', '', true), set_config('duebook.zone_changed', 'off', true);
-  end if;
+    set_config('role', 'authenticated', true),
+    -- What begin_save notes must last through a large save, which is several requests in a transaction of its own.
+    case when (request -> 'continues')::boolean is not true then array[
+      set_config('duebook.action', '', true), set_config('duebook.from_app', '', true),
+      set_config('duebook.watched', '', true), set_config('duebook.zone_changed', 'off', true)] end;
   return json_build_object(
     'user_id', profile.user_id, 'display_name', profile.display_name, 'timezone', profile.timezone,
     'has_feed', profile.feed_hash is not null, 'hinted_zone', hinted_zone, 'only_list', token_list,

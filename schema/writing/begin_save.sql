@@ -5,18 +5,19 @@ declare
   revisions jsonb := plan -> 'revisions';
   settings jsonb := plan -> 'settings';
   me uuid := duebook.me();
-  lists bigint;
-  as_loaded bigint;
+  locked text[];
+  is_as_loaded boolean;
 begin
   perform duebook.lock_lists(plan -> 'locks'),  -- triggers read the next two
     set_config('duebook.action', plan ->> 'action', true), set_config('duebook.from_app', (plan ? 'from_app')::text, true);
-  select count(*), count(*) filter (where revision = (revisions -> id)::bigint) into lists, as_loaded from duebook.lists;
-  if as_loaded is distinct from (select count(*) from jsonb_object_keys(revisions)) or (plan ? 'all_lists' and as_loaded <> lists)
-    or plan ->> 'timezone' is distinct from (select timezone from duebook.profiles where user_id = me)
-  then
+  select array_agg(id) filter (where plan #> '{locks,list_ids}' ? id),
+    coalesce(jsonb_object_agg(id, revision) filter (where plan ? 'all_lists' or revisions ? id), '{}') = revisions
+      and plan ->> 'timezone' is not distinct from (select timezone from duebook.profiles where user_id = me)
+  into locked, is_as_loaded from duebook.lists;
+  if not is_as_loaded then
     raise 'A list has changed meanwhile.' using errcode = 'DB409';
   end if;
-  perform duebook.watch_lists(plan -> 'locks' -> 'list_ids');
+  perform duebook.watch_lists(coalesce(locked, '{}'));
 
   if settings is not null then
     if settings ? 'timezone' and not coalesce(duebook.knows_zone(coalesce(settings ->> 'timezone', 'UTC')), false) then

@@ -6,8 +6,12 @@ declare
   me uuid := duebook.me();
   used record;
 begin
-  select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage
-  where user_id = me and (list_id = '' or list_id in (select list_id from duebook.members where user_id = me));
+  select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage where user_id = me;
+  -- Only an account that seems full needs the slower sum.
+  if used.todos > (quota -> 'todos')::bigint or used.bytes > (quota -> 'bytes')::bigint then
+    select sum(todos) as todos, sum(bytes) as bytes into used from duebook.usage
+    where user_id = me and (list_id = '' or list_id in (select list_id from duebook.members where user_id = me));
+  end if;
   if used.todos > (quota -> 'todos')::bigint then
     raise 'todos' using errcode = 'DB507';
   elsif used.bytes > (quota -> 'bytes')::bigint then

@@ -88,12 +88,14 @@ for each row execute function duebook.raise_own_revision();
 create trigger set_trashed_position before insert or update of trashed_at on duebook.todos for each row
 when (new.trashed_at is not null) execute function duebook.set_trashed_position();
 
-create trigger count_added after insert on duebook.todos referencing new table as new_todos
-for each statement execute function duebook.count_todos();
-create trigger count_changed after update on duebook.todos referencing old table as old_todos new table as new_todos
-for each statement execute function duebook.count_todos();
-create trigger count_removed after delete on duebook.todos referencing old table as old_todos
-for each statement execute function duebook.count_todos();
+create trigger count_added after insert on duebook.todos referencing new table as counted
+for each statement execute function duebook.count_todos('1');
+create trigger count_removed after delete on duebook.todos referencing old table as counted
+for each statement execute function duebook.count_todos('-1');
+create trigger count_before after update on duebook.todos referencing old table as counted
+for each statement execute function duebook.count_todos('-1');
+create trigger count_after after update on duebook.todos referencing new table as counted
+for each statement execute function duebook.count_todos('1');
 
 -- A foreign key on both columns would need one more index.
 create constraint trigger parent_in_list after insert on duebook.todos initially deferred

@@ -16,15 +16,6 @@ grant select on duebook.usage to authenticated;
 alter table duebook.todos add column bytes integer not null default 0, add column charged_to uuid;
 create trigger charge before insert or update on duebook.todos for each row execute function duebook.charge_todo();
 
-create trigger usage_added after insert on duebook.todos referencing new table as counted
-for each statement execute function duebook.count_usage('1');
-create trigger usage_removed after delete on duebook.todos referencing old table as counted
-for each statement execute function duebook.count_usage('-1');
-create trigger usage_before after update on duebook.todos referencing old table as counted
-for each statement execute function duebook.count_usage('-1');
-create trigger usage_after after update on duebook.todos referencing new table as counted
-for each statement execute function duebook.count_usage('1');
-
 create trigger usage_added after insert on duebook.changes referencing new table as counted
 for each statement execute function duebook.count_usage('1');
 create trigger usage_removed after delete on duebook.changes referencing old table as counted

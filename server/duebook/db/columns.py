@@ -20,10 +20,10 @@ def column_lists() -> dict[str, list[str]]:
     return {
         "text_columns": [f"t.{column}" for column in TEXT_COLUMNS],
         "loaded_columns": loaded,
-        "shown_columns": shown,
-        "usual_columns": list(_USUAL),
+        "shown_columns": [f"t.{column}" for column in shown],
+        "usual_columns": [f"t.{column}" for column in shown if column in _USUAL],
         "unusual_values": [
-            f"nullif({column}, {blanks[column]})" if blanks.get(column) else column
+            f"nullif(t.{column}, {blanks[column]})" if blanks.get(column) else f"t.{column}"
             for column in shown
             if column not in _USUAL
         ],

@@ -4,13 +4,13 @@ The database schedules all others by itself. For these it wakes a sender, which 
 """
 
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from duebook.domain.dates import instant
+from duebook.domain.dates import midnight
 from duebook.domain.reminders import MAX_LATENESS, MOST_MISSED
 from duebook.domain.repeats.series import later_times
 from duebook.domain.todo import Todo
@@ -122,4 +122,4 @@ def _occurrences(todo: Todo, zone: ZoneInfo, after: datetime, until: datetime) -
 
 def _as_instant(due: date | datetime | None, zone: ZoneInfo) -> datetime:
     assert due
-    return due if isinstance(due, datetime) else instant(due, time(), zone)
+    return due if isinstance(due, datetime) else midnight(due, zone)

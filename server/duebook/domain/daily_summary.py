@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from duebook.domain.dates import instant
+from duebook.domain.dates import instant, midnight
 
 _DAY = timedelta(days=1)
 _GRACE = timedelta(hours=1)  # for one that a short outage, or a gap in the clocks, takes past midnight
@@ -43,5 +43,5 @@ def next_step(summary: DailySummary, now: datetime) -> SummaryStep:
         day = max(day, now.astimezone(zone).date())
     if ring_at(day) > now:
         return SummaryStep(summary.user_id, summary.ring_at, day, ring_at(day))
-    starts, ends = (instant(each, time(), zone) for each in (day, day + _DAY))
+    starts, ends = (midnight(each, zone) for each in (day, day + _DAY))
     return SummaryStep(summary.user_id, summary.ring_at, day + _DAY, ring_at(day + _DAY), day, starts, ends)

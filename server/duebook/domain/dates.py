@@ -4,7 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, reset_tzpath
@@ -145,8 +145,13 @@ def instant(day: date, at: time, zone: ZoneInfo) -> datetime:
     return datetime.combine(day, at.replace(fold=0), at.tzinfo or zone).astimezone(UTC)
 
 
+@lru_cache(4096)
+def midnight(day: date, zone: ZoneInfo) -> datetime:
+    return instant(day, time(), zone)
+
+
 def end_of_day(day: date, zone: ZoneInfo) -> datetime:
-    return instant(day + timedelta(1), time(), zone) - timedelta(microseconds=1)
+    return midnight(day + timedelta(1), zone) - timedelta.resolution
 
 
 def same_clock_in(moment: datetime, old_zone: ZoneInfo, new_zone: ZoneInfo) -> datetime:

@@ -1,11 +1,10 @@
 """When a todo is on hold, and when it is overdue. SQL and the app repeat these rules, and one table tests all three."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date, datetime, time, timedelta
-from functools import lru_cache
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from duebook.domain.dates import instant
+from duebook.domain.dates import midnight
 from duebook.domain.todo import Todo, TodoList
 
 _DAY = timedelta(1)
@@ -53,13 +52,8 @@ def overdue_from(todo: Todo, known: Mapping[str, Todo], home: TodoList, zone: Zo
     """A passed due counts once the todo has started; a passed deadline counts whatever its start."""
     if not todo.is_open:
         return None
-    due = _midnight(todo.due_on + _DAY, zone) if todo.due_on else todo.due_at
+    due = midnight(todo.due_on + _DAY, zone) if todo.due_on else todo.due_at
     if due and (start := waits_until(todo, known, home)) != date.min:
-        due = None if start == date.max else max(due, _midnight(start, zone))
-    deadline = _midnight(todo.deadline + _DAY, zone) if todo.deadline else None
+        due = None if start == date.max else max(due, midnight(start, zone))
+    deadline = midnight(todo.deadline + _DAY, zone) if todo.deadline else None
     return min(due, deadline) if due and deadline else due or deadline
-
-
-@lru_cache(4096)
-def _midnight(day: date, zone: ZoneInfo) -> datetime:
-    return instant(day, time(), zone)

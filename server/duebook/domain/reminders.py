@@ -1,13 +1,13 @@
 """When a todo rings, and what a message about it holds."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from duebook.domain.dates import instant
+from duebook.domain.dates import midnight
 from duebook.domain.todo import Todo
 from duebook.domain.workspace import Profile, Workspace
 
@@ -42,7 +42,7 @@ def reminder_times(todo: Todo, zone: ZoneInfo) -> set[datetime]:
     if todo.due_at:
         moments |= {todo.due_at, todo.due_at - timedelta(minutes=todo.remind or 0)}
     elif todo.due_on and todo.remind is not None:
-        moments.add(instant(todo.due_on, time(), zone) - timedelta(minutes=todo.remind))
+        moments.add(midnight(todo.due_on, zone) - timedelta(minutes=todo.remind))
     return moments
 
 

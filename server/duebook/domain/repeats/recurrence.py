@@ -38,6 +38,7 @@ def days_from(pattern: Pattern, interval: int, first: date, earliest: date) -> I
             cursor += 1
 
 
+@lru_cache(maxsize=4096)  # each listing of a late repeat asks again
 def count_days(pattern: Pattern, interval: int, first: date, after: date, through: date) -> int:
     """How many of the series' days lie after one day and through another. It counts by the year, not by the day."""
     pattern = _with_defaults(pattern, first)
