@@ -1,10 +1,9 @@
 """POST /api/TOOL checks the token and the limits, calls the tool, and gives its structured reply."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter, Request, Response
-from jsonschema import Draft202012Validator
 from msgspec import json
 
 from duebook.api.openapi import API_TOOLS, openapi_document, request_schema
@@ -15,6 +14,9 @@ from duebook.mcp_server.catalogue import call_tool
 from duebook.mcp_server.context import ToolContext
 from duebook.network.bodies import BodyTooLarge, parse_json, read_body
 from duebook.state import AppState, CurrentState
+
+if TYPE_CHECKING:
+    from jsonschema import Draft202012Validator
 
 router = APIRouter(prefix="/api", include_in_schema=False)
 
@@ -85,7 +87,9 @@ async def _answer(request: Request, state: AppState, name: str) -> Response:
 
 
 @cache
-def _validator(name: str) -> Draft202012Validator:
+def _validator(name: str) -> "Draft202012Validator":
+    from jsonschema import Draft202012Validator  # 2.5 MB, which a worker that serves no script is spared
+
     return Draft202012Validator(request_schema(API_TOOLS[name]))
 
 

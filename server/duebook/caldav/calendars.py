@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from urllib.parse import quote, unquote
 
+from duebook.caldav import ROOT
 from duebook.caldav.dav_xml import APPLE, CALDAV, DAV, DavError
 from duebook.caldav.parsing import NAME_CHARACTERS
 from duebook.db.caldav import CalendarSettings
@@ -17,7 +18,6 @@ from duebook.domain.todo import TodoList
 from duebook.domain.workspace import Workspace
 from duebook.services.manage_lists import delete_list, save_list
 
-ROOT = "/caldav/"
 PRINCIPAL, HOME = f"{ROOT}me/", f"{ROOT}lists/"
 NAME = DAV + "displayname"
 # What each member sets for themselves.

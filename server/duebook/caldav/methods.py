@@ -9,8 +9,8 @@ from anyio import to_thread
 from starlette.datastructures import Headers
 from starlette.responses import Response
 
-from duebook.caldav import calendars, dav_xml, properties, todos
-from duebook.caldav.calendars import HOME, NAME, OWN_PROPERTIES, PRINCIPAL, ROOT, Account, Calendar, steps_of
+from duebook.caldav import ROOT, calendars, dav_xml, properties, todos
+from duebook.caldav.calendars import HOME, NAME, OWN_PROPERTIES, PRINCIPAL, Account, Calendar, steps_of
 from duebook.caldav.dav_xml import CALDAV, DAV, DavError, multistatus, propstats, response, status_line, tag
 from duebook.caldav.filters import Filter
 from duebook.caldav.properties import Asked

@@ -5,7 +5,6 @@ import re
 from duebook.cli.options import JsonOption, ListOption
 from duebook.cli.terminal import printable
 from duebook.cli.tool_client import Json, ToolClient, tool_client
-from duebook.domain.text import one_line, quoted
 
 _TOKENS = 1100  # of 1,500; the rest is for the headings, and for letters that pair badly
 # Each counts as a token: two small letters, or else a byte.
@@ -44,6 +43,8 @@ def _read(client: ToolClient, name: str | None) -> Json:
 def _briefing(state: Json) -> str:
     from textwrap import wrap
 
+    from duebook.domain.text import quoted
+
     claims = [f"{each['id']} by {quoted(each['claimed_by'], 40)}: {each['title']}" for each in state["claimed"]]
     claimed, spent = _fit(claims, _TOKENS // 7)
     ready, spent = _fit([f"{each['id']} {each['title']}" for each in state["ready"]], _TOKENS * 3 // 7, spent)
@@ -66,6 +67,8 @@ def _briefing(state: Json) -> str:
 
 def _fit(lines: list[str], until: int, spent: int = 0) -> tuple[list[str], int]:
     """The first lines that keep the tokens spent under `until`, and that new sum."""
+    from duebook.domain.text import one_line
+
     kept = []
     for line in lines:
         text = printable(one_line(line))

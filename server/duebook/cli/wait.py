@@ -11,7 +11,6 @@ import typer
 from duebook.cli.options import AgentOption, JsonOption, ListOption
 from duebook.cli.tool_client import Exit, Json, ToolClient, tool_client
 from duebook.domain.errors import Unavailable
-from duebook.domain.text import quoted
 
 _POLL_SECONDS = 2
 _SHOWN = 20
@@ -104,6 +103,8 @@ def _commented(client: ToolClient, changes: list[Json]) -> list[Json]:
 
 
 def _report(ready: list[Json], commented: list[Json]) -> str:
+    from duebook.domain.text import quoted
+
     lines = [f"Ready: {todo['id']} {todo['title']}" for todo in ready[:_SHOWN]]
     lines += [f"And {len(ready) - _SHOWN} more are ready."] if len(ready) > _SHOWN else []
     for todo in commented:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from duebook.domain.messages import Message, templates
-
 
 class DuebookError(Exception):
     """Its text is English, and safe to show to whoever made the request.
@@ -17,6 +15,8 @@ class DuebookError(Exception):
     code = "refused"
 
     def __init__(self, text: str = "", code: str | None = None, /, **params: Any) -> None:
+        from duebook.domain.messages import Message  # every command imports this file, and most raise nothing
+
         super().__init__(text)
         self.code = code or self.code
         self.message, self.for_model = Message(self.code, **params), text
@@ -26,6 +26,8 @@ class DuebookError(Exception):
         return cls().saying(code, **params)
 
     def saying(self, code: str, /, **params: Any) -> Self:
+        from duebook.domain.messages import Message, templates
+
         self.code, self.message = code, Message(code, **params)
         self.for_model = self.message.words("model")
         self.args = (self.message.words("en") if code in templates("en") else self.for_model,)

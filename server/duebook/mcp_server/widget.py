@@ -1,22 +1,20 @@
 """The widget as an MCP Apps resource."""
 
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
-
-from duebook.domain.text import sha256_hex
 
 MIME_TYPE = "text/html;profile=mcp-app"
 # Hosts cache by URI, so it holds a hash of the content. Every earlier one is answered with today's widget.
 URI_PREFIX = "ui://duebook/widget-"
+_FILE = files("duebook").joinpath("widget/widget.html")
+WIDGET_URI = f"{URI_PREFIX}{sha256(_FILE.read_bytes()).hexdigest()[:12]}.html"
 
 
 @cache
 def widget_html() -> str:
-    return files("duebook").joinpath("widget/widget.html").read_text(encoding="utf-8")
-
-
-WIDGET_URI = f"{URI_PREFIX}{sha256_hex(widget_html())[:12]}.html"
+    return _FILE.read_text(encoding="utf-8")
 
 
 def widget_meta(public_url: str) -> dict[str, Any]:

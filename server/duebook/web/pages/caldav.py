@@ -1,33 +1,12 @@
-"""CalDAV's addresses, and signing in there with the account's address and a personal token."""
-
-from base64 import b64decode
+"""CalDAV's addresses."""
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from duebook.auth.supabase.connection import TooManyAttempts
-from duebook.caldav.calendars import ROOT, open_account, steps_of
-from duebook.caldav.dav_xml import DavError
-from duebook.caldav.methods import METHODS, DavRequest
-from duebook.caldav.parsing import RESOURCE_BYTES
-from duebook.domain import limits
-from duebook.domain.caller import TokenCaller
-from duebook.domain.errors import Refused, SessionEnded, Unavailable
-from duebook.domain.text import sha256_hex
-from duebook.network.bodies import BodyTooLarge, read_body
-from duebook.state import AppState, CurrentState
-from duebook.web.sign_in_limits import Attempt, RateLimit, network_of
+from duebook.caldav import ALLOWED_METHODS, ROOT
+from duebook.state import CurrentState
 
 router = APIRouter(include_in_schema=False)
-
-_PASSWORDS = RateLimit("caldav", per_network="300 per 5 minutes", per_email="30 per 5 minutes")
-_ALLOWED = ["OPTIONS", *METHODS]
-_HEADERS = {
-    "DAV": "1, 3, calendar-access, extended-mkcol",
-    "Allow": ", ".join(_ALLOWED),
-    "Cache-Control": "private, no-cache",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 @router.api_route("/", methods=["PROPFIND"])
@@ -37,55 +16,9 @@ async def discover() -> Response:
     return RedirectResponse(ROOT, 301)
 
 
-@router.api_route(ROOT.rstrip("/"), methods=_ALLOWED)
-@router.api_route(ROOT + "{path:path}", methods=_ALLOWED)
+@router.api_route(ROOT.rstrip("/"), methods=ALLOWED_METHODS)
+@router.api_route(ROOT + "{path:path}", methods=ALLOWED_METHODS)
 async def caldav(request: Request, state: CurrentState) -> Response:
-    try:
-        response = Response() if request.method == "OPTIONS" else await _answer(request, state)
-    except DavError as error:
-        response = error.response()
-    except SessionEnded:
-        response = DavError(401, "Sign in with your email address, and a personal token as the password.").response()
-        response.headers["WWW-Authenticate"] = 'Basic realm="Duebook", charset="UTF-8"'
-    except (Refused, Unavailable) as error:
-        response = DavError(_status_of(error), str(error)).response()
-        if isinstance(error, TooManyAttempts | Unavailable):
-            response.headers["Retry-After"] = str(getattr(error, "seconds", 5))
-    response.headers.update(_HEADERS)
-    return response
+    from duebook.web.caldav_endpoint import respond  # a worker that serves no CalDAV is spared its memory
 
-
-def _status_of(error: Refused | Unavailable) -> int:
-    if error.code in ("todo_quota", "storage_quota"):
-        return 507
-    return {TooManyAttempts: 429, BodyTooLarge: 413}.get(type(error), 403) if isinstance(error, Refused) else 503
-
-
-async def _answer(request: Request, state: AppState) -> Response:
-    caller = await _sign_in(request, state)
-    if delay := await state.limiter.call_delay(caller.user_id):
-        raise TooManyAttempts(delay)
-    most = RESOURCE_BYTES if request.method == "PUT" else limits.REQUEST_BYTES
-    body = await read_body(request.receive, request.headers.get("content-length"), most)
-    account = await open_account(state.database.repository(caller), caller)
-    steps = steps_of(request.scope["raw_path"].decode(errors="replace"))
-    return await METHODS[request.method](DavRequest(account, steps, request.headers, body))
-
-
-async def _sign_in(request: Request, state: AppState) -> TokenCaller:
-    scheme, _, encoded = request.headers.get("authorization", "").partition(" ")
-    try:
-        address, _, password = b64decode(encoded).decode().partition(":")
-    except ValueError:
-        raise SessionEnded from None
-    if scheme.lower() != "basic":
-        raise SessionEnded
-    address, client_ip = address.strip().lower(), request.client.host if request.client else ""
-    # By network too, so that no stranger can lock an address out.
-    attempt = Attempt(state.limiter, _PASSWORDS, client_ip, sha256_hex(f"{network_of(client_ip)} {address}"))
-    await attempt.count()
-    async with attempt.refund_unless_refused():
-        caller = await state.personal_tokens.verify(password.strip())
-        if not address or address != caller.email.lower():
-            raise SessionEnded
-    return caller
+    return await respond(request, state)

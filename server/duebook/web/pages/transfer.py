@@ -23,9 +23,7 @@ from duebook.domain.import_types import AmbiguousDates, ImportOptions, UnknownCo
 from duebook.domain.messages import in_english
 from duebook.domain.repeats.rule import describe_repeat
 from duebook.formats.pipeline.import_context import Progress
-from duebook.services.export_file import export_todos
 from duebook.services.file_jobs import upload_slot
-from duebook.services.import_file import import_todos
 from duebook.services.undo import undo
 from duebook.web.browser_session import BrowserUser, CheckedForm, SignedIn, checked_upload
 from duebook.web.flash import read_flash, redirect_with_flash
@@ -80,6 +78,7 @@ async def upload(request: Request, user: SignedIn) -> Response:
 
 async def _answer(request: Request, user: BrowserUser, posted: _Upload, progress: Progress | None) -> Response:
     """With `progress` the page's script asked, so no reload can send it again, and it still has the file."""
+    from duebook.services.import_file import import_todos  # the file formats are loaded when first needed
 
     async def context() -> dict[str, Any]:
         carried = "" if progress else await to_thread.run_sync(_encode_carried_file, posted.file)
@@ -147,6 +146,8 @@ async def undo_import(request: Request, user: SignedIn, form: CheckedForm) -> Re
 
 @router.get("/account/export")
 async def download(user: SignedIn, name: Annotated[ExportFormat, Query(alias="format")] = "json") -> Response:
+    from duebook.services.export_file import export_todos
+
     export = await export_todos(user.repository, name)
     headers = {
         "Content-Disposition": f'attachment; filename="{export.file_name}"',
