@@ -9,7 +9,7 @@ create index import_matches_by_todo on duebook.import_matches (todo_id);
 
 alter table duebook.import_matches enable row level security;
 create policy own on duebook.import_matches to authenticated
-  using (user_id = (select duebook.me()) and exists (select from duebook.todos t where t.id = todo_id));
+  using (user_id = (select duebook.me()) and (select true from duebook.todos t where t.id = todo_id));  -- `exists` may read all todos
 grant select, insert, update (source_ids) on duebook.import_matches to authenticated;
 
 alter table duebook.profiles add column row_ids_since bigint not null default 0;

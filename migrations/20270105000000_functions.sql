@@ -618,7 +618,7 @@ begin
     end if;
     -- A parent's start decides whether a subtask's alarms are shown.
     ids := array(select unnest(ids) union select id from duebook.todos
-      where id = any ((select duebook.with_subtasks(ids))::text[]) and list_id = list and open_until = 'infinity'
+      where id = any ((select duebook.with_subtasks(ids))::text[]) and (list_id = list and open_until = 'infinity') is true
         and (due_at is not null or remind is not null));
     gone := array(
       select coalesce(resource_name, todo_id || '.ics') from duebook.tombstones where list_id = list and revision > since
@@ -694,6 +694,7 @@ create or replace function duebook.resources_json(ids text[], with_versions bool
 language plpgsql stable set search_path = '' as $$
 declare
   oldest_trash timestamptz := current_setting('duebook.now')::timestamptz - interval '30 days';
+  extras jsonb := (select jsonb_object_agg(todo_id, items) from duebook.caldav_extras where todo_id = any (ids));
 begin
   return (
     select coalesce(json_agg(resource order by position), '[]') from (
@@ -703,7 +704,7 @@ begin
         case when t.parent_id is not null and t.has_alarm then (
           select max(case when someday then '9999-12-31' else start end) from duebook.todos
           where id = any ((select duebook.with_parents(array[t.parent_id]))::text[])) end as parents_start,
-        coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
+        coalesce(extras -> t.id, '{}') as extras,
         case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
       from (
         -- As in read_todos, a todo whose other columns are all blank leaves them out.
@@ -1181,9 +1182,9 @@ language sql set search_path = '' as $$
 $$;
 
 -- schema/deliveries/has_open_todo.sql
--- Whether any of these todos is open.
+-- Whether any of these todos is open. `exists` might read any index in the hope of an early match.
 create or replace function duebook.has_open_todo(ids text[]) returns boolean language sql stable set search_path = '' as $$
-  select exists (select from duebook.todos where id = any (ids) and (open_until = 'infinity') is true)
+  select count(*) > 0 from duebook.todos where id = any (ids) and (open_until = 'infinity') is true
 $$;
 
 -- schema/deliveries/live_reminder_link.sql
@@ -1338,7 +1339,7 @@ language plpgsql security definer set search_path = '' as $$
 begin
   update duebook.reminder_links k set (todo_id, occurrence, follows_series) = (live.todo_id, live.occurrence, false)
   from duebook.live_reminder_link(request ->> 'secret_hash', (request ->> 'now')::timestamptz) live
-  where k.secret_hash = live.secret_hash and k.follows_series;
+  where k.secret_hash = decode(request ->> 'secret_hash', 'hex') and k.follows_series;
   return 'null';
 end $$;
 
@@ -2311,8 +2312,8 @@ create or replace function duebook.distinct_name(member uuid, list duebook.lists
 language plpgsql set search_path = '' as $$
 declare
   taken text[] := array(
-    select m.name_key from duebook.members m join duebook.lists l on l.id = m.list_id
-    where m.user_id = member and l.id <> list.id and l.deleted_at is null);
+    select m.name_key from duebook.members m
+    where m.user_id = member and m.list_id <> list.id and (select deleted_at is null from duebook.lists where id = m.list_id));
   number integer := 1;
 begin
   name := list.name;
@@ -2520,10 +2521,9 @@ create or replace function duebook.raise_members_revisions() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   update duebook.lists set revision = nextval('duebook.positions')
-  where id in (
+  where id = any (array(
     select list_id from duebook.members where user_id = new.user_id
-    union select list_id from duebook.former_members where user_id = new.user_id
-  );
+    union select list_id from duebook.former_members where user_id = new.user_id));
   return null;
 end $$;
 
@@ -2567,7 +2567,18 @@ declare
   me uuid := duebook.me();
   list_ids text[] := array(select id from duebook.my_lists where deleted_at is null);
   active_ids text[] := array(select id from duebook.my_lists where deleted_at is null and not archived);
+  tags json[] := '{}';
+  assigned bigint := 0;
 begin
+  if request ? 'tags' then
+    with counted as materialized (
+      select t.tags, t.tag_keys, t.assignee_id from duebook.todos t
+      where t.list_id = any (active_ids) and t.open_until = 'infinity' and (t.tags <> '{}' or t.assignee_id = me))
+    select array(
+      select json_build_object('name', min(tag.name), 'open', count(*)) from counted c, unnest(c.tags, c.tag_keys) tag(name, key)
+      group by tag.key order by count(*) desc, tag.key limit 500), count(*)
+    into tags, assigned from counted where assignee_id = me;
+  end if;
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
     'personal', duebook.read_personal_settings(),
@@ -2579,14 +2590,7 @@ begin
       from duebook.invitations
       where list_id = any (list_ids) and not used and expires_at > current_setting('duebook.now')::timestamptz
       order by expires_at),
-    'tags', array(
-      select json_build_object('name', min(tag.name), 'open', count(*))
-      from duebook.todos t, unnest(t.tags, t.tag_keys) tag(name, key)
-      where request ? 'tags' and t.list_id = any (active_ids) and t.open_until = 'infinity' and t.tags <> '{}'
-      group by tag.key order by count(*) desc, tag.key limit 500),
-    'assigned_to_me', (
-      select count(*) from duebook.todos
-      where request ? 'tags' and list_id = any (active_ids) and open_until = 'infinity' and assignee_id = me));
+    'tags', tags, 'assigned_to_me', assigned);
 end $$;
 
 grant execute on function duebook.read_overview to authenticated;
@@ -2979,6 +2983,7 @@ declare
   without_tags text[] := duebook.stored_tag_keys(filter -> 'without_tags', scope);
   wanted_section text;
   commented text[];
+  has_zone boolean := false;
 begin
   if ids.included = '{}' then
     return;
@@ -2991,6 +2996,13 @@ begin
     no_deadline boolean, completers uuid[], lapsed_claim text);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
+  if f.since is not null then
+    scope.list_ids := array(select list from unnest(scope.list_ids) list where f.since ? list);
+  end if;
+  -- Only the first zone moves completed todos.
+  if f.zoned then
+    has_zone := (select timezone is not null from duebook.profiles where user_id = duebook.me());
+  end if;
   if filter ? 'section' then
     wanted_section := duebook.stored_key(filter -> 'section', array(
       select distinct t.section_key from duebook.todos t where t.list_id = any (scope.list_ids) and t.section is not null));
@@ -3043,7 +3055,8 @@ begin
     and (days.deadline_to is null or t.deadline <= days.deadline_to)
     and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday
       and t.list_id not in (select l.id from duebook.lists l where l.someday))
-    and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
+    and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone
+      or scope.open_from = '-infinity' and t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.completers is null or t.completed_at is not null and not t.cancelled and coalesce(t.completed_by,
@@ -3059,6 +3072,7 @@ begin
     and (f.unassigned is null or t.assignee_id is null)
     and (f.writable is null or t.list_id in (select duebook.my_list_ids('editor')))
     and (f.not_scheduled_ahead is null or (d.due_day >= today) is not true)
+    and (not has_zone or t.open_until in ('-infinity', 'infinity'))
     and (f.zoned is null or (select duebook.me()) in (t.floating_for, t.remind_at_floating_for)
       or t.completed_at is null and t.series ? 'zone')
     and (f.since is null or t.revision > (f.since -> t.list_id)::bigint);
@@ -3257,13 +3271,15 @@ begin
   end if;
   return (
     with my_lists as (
-      select l.id, m.name, l.start, l.someday from duebook.members m join duebook.lists l on l.id = m.list_id
+      -- `offset 0` starts from the user's lists, whatever the statistics say.
+      select l.id, m.name, l.start, l.someday
+      from duebook.members m, lateral (select * from duebook.lists where id = m.list_id offset 0) l
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
         t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
         t.parent_id, t.start, t.someday, t.if_missed, t.skip_dates, t.excused
-      from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
+      from my_lists l, lateral (select * from duebook.todos where list_id = l.id and open_until = 'infinity' offset 0) t
       where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
       order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
         t.position
@@ -3274,7 +3290,8 @@ begin
       'lists', (select coalesce(json_object_agg(id, my_lists order by id), '{}') from my_lists where id in (select list_id from nearest)),
       'reminded_of', array(
         select n.id from nearest n
-        where exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient)
+        where case when n.due_at is not null or n.remind is not null or n.remind_at <> '{}'  -- only these can ring
+          then exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient) end
         order by n.position),
       'parents', (
         select coalesce(json_object_agg(t.id, t order by t.id), '{}')
@@ -3578,9 +3595,10 @@ language plpgsql stable set search_path = '' as $$
 begin
   return duebook.on_hold_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
     select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
-  ) || array(
+  ) || array_remove(array(
+    -- `or someday` rules out todos_by_parent, which has everybody's subtasks, and still fits todos_with_plans.
     select distinct parent_id from duebook.todos
-    where list_id = any (list_ids) and open_until = 'infinity' and parent_id is not null);
+    where list_id = any (list_ids) and open_until = 'infinity' and (parent_id is not null or someday)), null);
 end $$;
 
 grant execute on function duebook.unready_todos to authenticated;
@@ -3594,7 +3612,8 @@ begin
   -- Subtasks nest five deep; the bound only makes sure that this ends.
   for depth in 1..20 loop
     exit when level = '{}';
-    level := array(select distinct parent_id from duebook.todos where id = any (level) and parent_id is not null);
+    -- With `parent_id is not null`, a plan made while there were few subtasks would read everybody's.
+    level := array_remove(array(select distinct parent_id from duebook.todos where id = any (level)), null);
     ids := ids || level;
   end loop;
   return ids;
@@ -4170,7 +4189,7 @@ begin
     update duebook.todos copy
     set trashed_position = least(copy.trashed_position, case when original.trashed_at is not null then original.trashed_position end)
     from jsonb_each_text(originals) pair join duebook.todos original on original.id = pair.value
-    where copy.id = pair.key and copy.trashed_at is not null and copy.comment_count = 0 and copy.list_id = original.list_id
+    where copy.id = pair.key and (copy.trashed_at is not null) is true and copy.comment_count = 0 and copy.list_id = original.list_id
       and copy.list_id in (select duebook.my_list_ids('editor'))
       and (original.trashed_at is null or original.trashed_position > coalesce((joined -> copy.list_id)::bigint, -1))
     returning copy.id, original.id as original_id)
@@ -4270,10 +4289,10 @@ create or replace function duebook.family_ids(ids text[], linked_lists text[]) r
 language plpgsql stable set search_path = '' as $$
 declare
   above text[] := duebook.with_parents(ids);
-  -- A parent in the trash comes back with its other subtasks.
+  -- A parent in the trash comes back with its other subtasks. `is true` rules out the index of everybody's trash.
   family text[] := above || duebook.with_subtasks(
     ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null)
-        || array(select id from duebook.todos where id = any (above) and trashed_at is not null));
+        || array(select id from duebook.todos where id = any (above) and (trashed_at is not null) is true));
   linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
   -- A next occurrence waits for its blockers' next occurrences. A subtask's may be under another parent by now.
@@ -4596,7 +4615,8 @@ language plpgsql stable security definer set search_path = '' as $$
 begin
   return array(
     select id from duebook.todos t
-    where id = any (ids) and trashed_at is not null and list_id in (select duebook.my_list_ids('viewer')) and trashed_position <= (
+    -- `is true` leaves the ids as the only condition that an index can serve.
+    where id = any (ids) and (trashed_at is not null and list_id in (select duebook.my_list_ids('viewer'))) is true and trashed_position <= (
       select max(joined_position) from (
         select joined_position from duebook.members where list_id = t.list_id
         union all
@@ -4820,7 +4840,8 @@ grant select on duebook.caldav_todos to authenticated;
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
 create or replace view duebook.member_todos with (security_invoker = true) as
 select m.user_id, m.role <> 'viewer' as can_edit, m.list_name, m.muted,
-  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.open_until, t.cancelled, t.blocked_by,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.cancelled, t.blocked_by,
+  greatest(t.open_until, '-infinity') as open_until,  -- so that asking for an open todo cannot lead to an index of everybody's
   duebook.occurrence_of(t.series) as occurrence, (t.snoozes ->> m.user_id::text)::timestamptz as snoozed_until,
   duebook.reminder_times(t.due_at, t.remind, t.remind_at) as moments, t.remind_at,
   -- The one rule for who is reminded. `recipients_of` in domain/reminders.py is its twin.

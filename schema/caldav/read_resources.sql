@@ -24,7 +24,7 @@ begin
     end if;
     -- A parent's start decides whether a subtask's alarms are shown.
     ids := array(select unnest(ids) union select id from duebook.todos
-      where id = any ((select duebook.with_subtasks(ids))::text[]) and list_id = list and open_until = 'infinity'
+      where id = any ((select duebook.with_subtasks(ids))::text[]) and (list_id = list and open_until = 'infinity') is true
         and (due_at is not null or remind is not null));
     gone := array(
       select coalesce(resource_name, todo_id || '.ics') from duebook.tombstones where list_id = list and revision > since

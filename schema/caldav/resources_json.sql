@@ -3,6 +3,7 @@ create or replace function duebook.resources_json(ids text[], with_versions bool
 language plpgsql stable set search_path = '' as $$
 declare
   oldest_trash timestamptz := current_setting('duebook.now')::timestamptz - interval '30 days';
+  extras jsonb := (select jsonb_object_agg(todo_id, items) from duebook.caldav_extras where todo_id = any (ids));
 begin
   return (
     select coalesce(json_agg(resource order by position), '[]') from (
@@ -12,7 +13,7 @@ begin
         case when t.parent_id is not null and t.has_alarm then (
           select max(case when someday then '9999-12-31' else start end) from duebook.todos
           where id = any ((select duebook.with_parents(array[t.parent_id]))::text[])) end as parents_start,
-        coalesce((select items from duebook.caldav_extras where todo_id = t.id), '{}') as extras,
+        coalesce(extras -> t.id, '{}') as extras,
         case when with_versions then (select to_json(v) from duebook.caldav_versions v where todo_id = t.id) end as version
       from (
         -- As in read_todos, a todo whose other columns are all blank leaves them out.

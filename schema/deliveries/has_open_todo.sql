@@ -1,4 +1,4 @@
--- Whether any of these todos is open.
+-- Whether any of these todos is open. `exists` might read any index in the hope of an early match.
 create or replace function duebook.has_open_todo(ids text[]) returns boolean language sql stable set search_path = '' as $$
-  select exists (select from duebook.todos where id = any (ids) and (open_until = 'infinity') is true)
+  select count(*) > 0 from duebook.todos where id = any (ids) and (open_until = 'infinity') is true
 $$;

@@ -1,7 +1,8 @@
 -- Each todo that a message may mention, once for each member of its list. No role is granted it.
 create or replace view duebook.member_todos with (security_invoker = true) as
 select m.user_id, m.role <> 'viewer' as can_edit, m.list_name, m.muted,
-  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.open_until, t.cancelled, t.blocked_by,
+  t.id, t.list_id, t.title, t.due_on, t.due_at, t.deadline, t.assignee_id, t.cancelled, t.blocked_by,
+  greatest(t.open_until, '-infinity') as open_until,  -- so that asking for an open todo cannot lead to an index of everybody's
   duebook.occurrence_of(t.series) as occurrence, (t.snoozes ->> m.user_id::text)::timestamptz as snoozed_until,
   duebook.reminder_times(t.due_at, t.remind, t.remind_at) as moments, t.remind_at,
   -- The one rule for who is reminded. `recipients_of` in domain/reminders.py is its twin.

@@ -4,7 +4,7 @@ language plpgsql security definer set search_path = '' as $$
 begin
   update duebook.reminder_links k set (todo_id, occurrence, follows_series) = (live.todo_id, live.occurrence, false)
   from duebook.live_reminder_link(request ->> 'secret_hash', (request ->> 'now')::timestamptz) live
-  where k.secret_hash = live.secret_hash and k.follows_series;
+  where k.secret_hash = decode(request ->> 'secret_hash', 'hex') and k.follows_series;
   return 'null';
 end $$;
 

@@ -3,8 +3,8 @@ create or replace function duebook.distinct_name(member uuid, list duebook.lists
 language plpgsql set search_path = '' as $$
 declare
   taken text[] := array(
-    select m.name_key from duebook.members m join duebook.lists l on l.id = m.list_id
-    where m.user_id = member and l.id <> list.id and l.deleted_at is null);
+    select m.name_key from duebook.members m
+    where m.user_id = member and m.list_id <> list.id and (select deleted_at is null from duebook.lists where id = m.list_id));
   number integer := 1;
 begin
   name := list.name;

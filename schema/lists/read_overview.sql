@@ -4,7 +4,18 @@ declare
   me uuid := duebook.me();
   list_ids text[] := array(select id from duebook.my_lists where deleted_at is null);
   active_ids text[] := array(select id from duebook.my_lists where deleted_at is null and not archived);
+  tags json[] := '{}';
+  assigned bigint := 0;
 begin
+  if request ? 'tags' then
+    with counted as materialized (
+      select t.tags, t.tag_keys, t.assignee_id from duebook.todos t
+      where t.list_id = any (active_ids) and t.open_until = 'infinity' and (t.tags <> '{}' or t.assignee_id = me))
+    select array(
+      select json_build_object('name', min(tag.name), 'open', count(*)) from counted c, unnest(c.tags, c.tag_keys) tag(name, key)
+      group by tag.key order by count(*) desc, tag.key limit 500), count(*)
+    into tags, assigned from counted where assignee_id = me;
+  end if;
   return json_build_object(
     'lists', duebook.read_my_lists('{}'),
     'personal', duebook.read_personal_settings(),
@@ -16,14 +27,7 @@ begin
       from duebook.invitations
       where list_id = any (list_ids) and not used and expires_at > current_setting('duebook.now')::timestamptz
       order by expires_at),
-    'tags', array(
-      select json_build_object('name', min(tag.name), 'open', count(*))
-      from duebook.todos t, unnest(t.tags, t.tag_keys) tag(name, key)
-      where request ? 'tags' and t.list_id = any (active_ids) and t.open_until = 'infinity' and t.tags <> '{}'
-      group by tag.key order by count(*) desc, tag.key limit 500),
-    'assigned_to_me', (
-      select count(*) from duebook.todos
-      where request ? 'tags' and list_id = any (active_ids) and open_until = 'infinity' and assignee_id = me));
+    'tags', tags, 'assigned_to_me', assigned);
 end $$;
 
 grant execute on function duebook.read_overview to authenticated;

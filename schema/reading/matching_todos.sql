@@ -17,6 +17,7 @@ declare
   without_tags text[] := duebook.stored_tag_keys(filter -> 'without_tags', scope);
   wanted_section text;
   commented text[];
+  has_zone boolean := false;
 begin
   if ids.included = '{}' then
     return;
@@ -29,6 +30,13 @@ begin
     no_deadline boolean, completers uuid[], lapsed_claim text);
   select * into days from jsonb_to_record(coalesce(filter -> 'days' -> today::text, '{}')) as (
     due_from date, due_to date, deadline_to date, dated_from date, completed_from date, completed_to date);
+  if f.since is not null then
+    scope.list_ids := array(select list from unnest(scope.list_ids) list where f.since ? list);
+  end if;
+  -- Only the first zone moves completed todos.
+  if f.zoned then
+    has_zone := (select timezone is not null from duebook.profiles where user_id = duebook.me());
+  end if;
   if filter ? 'section' then
     wanted_section := duebook.stored_key(filter -> 'section', array(
       select distinct t.section_key from duebook.todos t where t.list_id = any (scope.list_ids) and t.section is not null));
@@ -81,7 +89,8 @@ begin
     and (days.deadline_to is null or t.deadline <= days.deadline_to)
     and (days.dated_from is null or greatest(d.due_day, t.deadline) >= days.dated_from and not t.someday
       and t.list_id not in (select l.id from duebook.lists l where l.someday))
-    and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone or t.trashed_at is not null)
+    and (days.completed_from is null or t.open_until >= days.completed_from::timestamp at time zone zone
+      or scope.open_from = '-infinity' and t.trashed_at is not null)
     and (coalesce(days.completed_from, days.completed_to) is null or not t.cancelled and (t.completed_at at time zone zone)::date
       between coalesce(days.completed_from, '-infinity') and coalesce(days.completed_to, 'infinity'))
     and (f.completers is null or t.completed_at is not null and not t.cancelled and coalesce(t.completed_by,
@@ -97,6 +106,7 @@ begin
     and (f.unassigned is null or t.assignee_id is null)
     and (f.writable is null or t.list_id in (select duebook.my_list_ids('editor')))
     and (f.not_scheduled_ahead is null or (d.due_day >= today) is not true)
+    and (not has_zone or t.open_until in ('-infinity', 'infinity'))
     and (f.zoned is null or (select duebook.me()) in (t.floating_for, t.remind_at_floating_for)
       or t.completed_at is null and t.series ? 'zone')
     and (f.since is null or t.revision > (f.since -> t.list_id)::bigint);

@@ -15,13 +15,15 @@ begin
   end if;
   return (
     with my_lists as (
-      select l.id, m.name, l.start, l.someday from duebook.members m join duebook.lists l on l.id = m.list_id
+      -- `offset 0` starts from the user's lists, whatever the statistics say.
+      select l.id, m.name, l.start, l.someday
+      from duebook.members m, lateral (select * from duebook.lists where id = m.list_id offset 0) l
       where m.user_id = profile.user_id and not l.archived and l.deleted_at is null
     ), nearest as (
       select t.id, t.list_id, t.position, t.title, t.due_on, t.due_at, t.deadline, left(t.notes, notes_length) as notes,
         t.repeat, t.repeat_from_completion, t.series, t.remind, t.minutes, t.added_at, t.section, t.remind_at,
         t.parent_id, t.start, t.someday, t.if_missed, t.skip_dates, t.excused
-      from my_lists l join duebook.todos t on t.list_id = l.id and t.open_until = 'infinity'
+      from my_lists l, lateral (select * from duebook.todos where list_id = l.id and open_until = 'infinity' offset 0) t
       where t.due_on is not null or t.due_at is not null or t.deadline is not null or t.remind_at <> '{}'
       order by abs(coalesce(t.due_on, (t.due_at at time zone 'UTC')::date, t.deadline, (t.remind_at[1] at time zone 'UTC')::date) - today),
         t.position
@@ -32,7 +34,8 @@ begin
       'lists', (select coalesce(json_object_agg(id, my_lists order by id), '{}') from my_lists where id in (select list_id from nearest)),
       'reminded_of', array(
         select n.id from nearest n
-        where exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient)
+        where case when n.due_at is not null or n.remind is not null or n.remind_at <> '{}'  -- only these can ring
+          then exists (select from duebook.member_todos t where t.id = n.id and t.user_id = profile.user_id and t.is_recipient) end
         order by n.position),
       'parents', (
         select coalesce(json_object_agg(t.id, t order by t.id), '{}')

@@ -5,9 +5,10 @@ language plpgsql stable set search_path = '' as $$
 begin
   return duebook.on_hold_todos(list_ids, today) || duebook.blocked_todos(list_ids) || duebook.with_subtasks(array(
     select id from duebook.todos where list_id = any (list_ids) and open_until = 'infinity' and claimed_until > clock)
-  ) || array(
+  ) || array_remove(array(
+    -- `or someday` rules out todos_by_parent, which has everybody's subtasks, and still fits todos_with_plans.
     select distinct parent_id from duebook.todos
-    where list_id = any (list_ids) and open_until = 'infinity' and parent_id is not null);
+    where list_id = any (list_ids) and open_until = 'infinity' and (parent_id is not null or someday)), null);
 end $$;
 
 grant execute on function duebook.unready_todos to authenticated;

@@ -6,7 +6,8 @@ begin
   -- Subtasks nest five deep; the bound only makes sure that this ends.
   for depth in 1..20 loop
     exit when level = '{}';
-    level := array(select distinct parent_id from duebook.todos where id = any (level) and parent_id is not null);
+    -- With `parent_id is not null`, a plan made while there were few subtasks would read everybody's.
+    level := array_remove(array(select distinct parent_id from duebook.todos where id = any (level)), null);
     ids := ids || level;
   end loop;
   return ids;

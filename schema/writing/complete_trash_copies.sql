@@ -9,7 +9,7 @@ begin
     update duebook.todos copy
     set trashed_position = least(copy.trashed_position, case when original.trashed_at is not null then original.trashed_position end)
     from jsonb_each_text(originals) pair join duebook.todos original on original.id = pair.value
-    where copy.id = pair.key and copy.trashed_at is not null and copy.comment_count = 0 and copy.list_id = original.list_id
+    where copy.id = pair.key and (copy.trashed_at is not null) is true and copy.comment_count = 0 and copy.list_id = original.list_id
       and copy.list_id in (select duebook.my_list_ids('editor'))
       and (original.trashed_at is null or original.trashed_position > coalesce((joined -> copy.list_id)::bigint, -1))
     returning copy.id, original.id as original_id)

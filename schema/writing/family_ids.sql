@@ -4,10 +4,10 @@ create or replace function duebook.family_ids(ids text[], linked_lists text[]) r
 language plpgsql stable set search_path = '' as $$
 declare
   above text[] := duebook.with_parents(ids);
-  -- A parent in the trash comes back with its other subtasks.
+  -- A parent in the trash comes back with its other subtasks. `is true` rules out the index of everybody's trash.
   family text[] := above || duebook.with_subtasks(
     ids || array(select next_id from duebook.todos where id = any (above) and next_id is not null)
-        || array(select id from duebook.todos where id = any (above) and trashed_at is not null));
+        || array(select id from duebook.todos where id = any (above) and (trashed_at is not null) is true));
   linked text[] := array(select unnest(blocked_by) from duebook.todos where id = any (family));
 begin
   -- A next occurrence waits for its blockers' next occurrences. A subtask's may be under another parent by now.

@@ -4,7 +4,8 @@ language plpgsql stable security definer set search_path = '' as $$
 begin
   return array(
     select id from duebook.todos t
-    where id = any (ids) and trashed_at is not null and list_id in (select duebook.my_list_ids('viewer')) and trashed_position <= (
+    -- `is true` leaves the ids as the only condition that an index can serve.
+    where id = any (ids) and (trashed_at is not null and list_id in (select duebook.my_list_ids('viewer'))) is true and trashed_position <= (
       select max(joined_position) from (
         select joined_position from duebook.members where list_id = t.list_id
         union all

@@ -47,6 +47,10 @@ async def turn_off(repository: Repository) -> None:
     await repository.transfer.set_feed(None)
 
 
+async def feed_exists(database: Database, secret: str) -> bool:
+    return bool(await read_calendar_feed(database, sha256_hex(secret), database.clock(), most=0, notes_length=0))
+
+
 async def find_feed(database: Database, secret: str) -> StoredFeed | None:
     secret_hash, now = sha256_hex(secret), database.clock()
     content = await read_calendar_feed(

@@ -61,7 +61,7 @@ async def show_link(request: Request, _: SignedIn, state: CurrentState) -> Respo
     made = read_flash(request, NewCalendarLink)
     if made is None:
         return redirect(request, "/account", "link_not_shown")
-    if await publish_calendar.find_feed(state.database, made.secret) is None:
+    if not await publish_calendar.feed_exists(state.database, made.secret):
         return redirect(request, "/account", "calendar_link_ended")
     link = f"{state.settings.public_url}/calendar/{made.secret}.ics"
     return render(request, "calendar_link.html", link=link, webcal_link="webcal:" + link.partition(":")[2])
