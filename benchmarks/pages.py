@@ -102,6 +102,8 @@ class Visit:
                 self.note(f"POST `{path}`{detail}", response.elapsed.total_seconds())
                 return response.json()
 
+            for path in ("/oauth/register", "/oauth/token"):
+                self.note(f"OPTIONS `{path}`", http.options(path).raise_for_status().elapsed.total_seconds())
             metadata = {"client_name": "Benchmark", "redirect_uris": [callback], "token_endpoint_auth_method": "none"}
             client = {"client_id": post("/oauth/register", json=metadata)["client_id"], "redirect_uri": callback}
             challenge = base64.urlsafe_b64encode(hashlib.sha256(_VERIFIER.encode()).digest()).decode().rstrip("=")

@@ -32,12 +32,14 @@ def free_port() -> int:
 
 
 def environment(variables: Mapping[str, str]) -> dict[str, str]:
-    """Without the shell's own Duebook settings, which could point at a real deployment."""
-    ours = ("DUEBOOK_", "SUPABASE_", "DATABASE_URL", "PUBLIC_URL")
+    """Without the shell's own Duebook settings, which could point at a real deployment.
+
+    Python may keep its bytecode, as an installed Duebook has it. Compiling at every start costs time and memory.
+    """
+    dropped = ("DUEBOOK_", "SUPABASE_", "DATABASE_URL", "PUBLIC_URL", "PYTHONDONTWRITEBYTECODE")
     programs = ("DUEBOOK_CACHE_DIR", "DUEBOOK_POSTGRES_BIN")
-    return {name: value for name, value in os.environ.items() if name in programs or not name.startswith(ours)} | {
-        **variables
-    }
+    kept = {name: value for name, value in os.environ.items() if name in programs or not name.startswith(dropped)}
+    return {**kept, **variables}
 
 
 def output_file(folder: Path, port: int) -> Path:
@@ -116,7 +118,7 @@ class Finished:
     output: bytes
 
 
-def run(command: Command, variables: Mapping[str, str], folder: Path) -> Finished:
+def run(command: Command, variables: Mapping[str, str], folder: Path, status: int = 0) -> Finished:
     started = time.perf_counter()
     with (
         subprocess.Popen(
@@ -126,6 +128,6 @@ def run(command: Command, variables: Mapping[str, str], folder: Path) -> Finishe
     ):
         output, errors = process.communicate()
         seconds = time.perf_counter() - started
-    if process.returncode:
+    if process.returncode != status:
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{(output + errors).decode()[-2000:]}")
     return Finished(seconds, max(samples, default=0), output)

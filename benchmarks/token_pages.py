@@ -16,7 +16,7 @@ def tokens(visit: Visit, port: int, email: str) -> None:
     password = find(_SECRET, visit.get(made.headers["location"], "`/account/caldav/new`"))
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as http:
         answers = [http.post("/api/list_todos", json={}, headers={"Authorization": f"Bearer {secret}"})]
-        for path in ("/.well-known/caldav", "/.well-known/caldav/", "/caldav", "/caldav/"):
+        for path in ("/", "/.well-known/caldav", "/.well-known/caldav/", "/caldav", "/caldav/"):
             answers.append(http.request("PROPFIND", path, auth=(email, password), headers={"Depth": "0"}))
     for answer in answers:
         expect(not answer.is_error, answer.text)

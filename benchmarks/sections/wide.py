@@ -1,37 +1,39 @@
-"""Every tool, resource, page and command, for a new user and for a big one, to show what is out of line."""
+"""Every tool, page, CalDAV method and command, for a new user and for a big one, to show what is out of line."""
 
-import re
+import json
 from collections import defaultdict
-from functools import partial
+from dataclasses import asdict
 from itertools import product
+from pathlib import Path
 from statistics import median
 from typing import Any
 
+import httpx
+import psycopg
+from psycopg import sql
 from starlette.routing import Route
 
-from benchmarks import reminder_pages, sign_in_pages, token_pages
+from benchmarks import caldav_requests, reminder_pages, sign_in_pages, token_pages
 from benchmarks.bench import Bench
 from benchmarks.browser import new_browser, signed_in
-from benchmarks.client import Assistant, Client, expect
+from benchmarks.client import Assistant, expect
+from benchmarks.command_runs import CommandRuns
 from benchmarks.pages import Note, Visit
-from benchmarks.processes import DUEBOOK
+from benchmarks.processes import DUEBOOK, output_file
 from benchmarks.results import Findings, Table, ms
 from benchmarks.seed import BIG_USER, Crowd, email
 from benchmarks.stdio import stdio_client
+from benchmarks.tool_calls import ToolCalls
 from duebook.app import routers
 from duebook.domain.limits import BATCH_ITEMS
-from duebook.local.postgres import ADMIN_ROLE, DATABASE
+from duebook.local.cluster import SUPERUSER
+from duebook.local.postgres import DATABASE
 from duebook.reminders.vapid import new_vapid_key
-from harness.tour import tour
 
 _SMALL_USER, _GUEST = Crowd(users=1, todos=30, open=20, first=8_000), Crowd(users=1, todos=0, open=0, first=8_001)
 _ROUNDS = 3
-_LISTING = {
-    "PUBLIC_URL": "https://todo.example.com",
-    "DUEBOOK_OPERATOR": "Example Ltd",
-    "DUEBOOK_SUPPORT_EMAIL": "support@example.com",
-    "DUEBOOK_OPENAI_CHALLENGE": "challenge",
-}
+_SEED = Path(__file__).parents[1] / "seed.sql"
+_UNLOGGED = ("/healthz", "/readyz", "/metrics")
 _SERVER_SETTINGS = {
     "DUEBOOK_METRICS_TOKEN": "the benchmark's own token for metrics",
     "DUEBOOK_OPENAI_CHALLENGE": "challenge",
@@ -50,60 +52,71 @@ class _Times:
         return lambda request, seconds: self._seconds[request][column].append(seconds)
 
     def table(self) -> Table:
-        columns = list(next(iter(self._seconds.values())))
-        rows = [(request, *(ms(median(row[each])) for each in columns)) for request, row in self._seconds.items()]
+        columns = list(dict.fromkeys(column for row in self._seconds.values() for column in row))
+        rows = [
+            (request, *(ms(median(row[each])) if each in row else "" for each in columns))
+            for request, row in self._seconds.items()
+        ]
         return Table(self._title, ("", *columns), rows)
 
 
 def measure(bench: Bench) -> Findings:
-    calls = _Times(f"Every tool, resource and prompt, in batches of 1 and of {BATCH_ITEMS}")
-    pages, commands = _Times("Pages"), _Times("Commands, start-up included")
+    calls, other_routes = _Times("Every tool, resource and prompt over HTTP"), _Times("The same over stdio and `/api`")
+    pages, caldav, commands = _Times("Pages"), _Times("CalDAV"), _Times("Commands, start-up included")
+    big, rounds = bench.resized(BIG_USER), range(1 if bench.quick else _ROUNDS)
     bench.fill(DATABASE, _GUEST)
-    for crowd, batch in ((_SMALL_USER, 1), (bench.resized(BIG_USER), BATCH_ITEMS)):
+    for crowd in (_SMALL_USER, big):
         database_url, address, size = bench.fill(DATABASE, crowd), email(crowd.first), f"{crowd.todos:,} todos"
+        token = bench.duebook("token", address, "--personal").output.decode().strip()
         with (
             bench.serve(database_url, **_SERVER_SETTINGS, DUEBOOK_VAPID_KEY=new_vapid_key()) as server,
             signed_in(bench, server.port, address) as browser,
+            _http(server.port, "/api/", headers={"Authorization": f"Bearer {token}"}) as api,
+            _http(server.port, "/", auth=(address, token)) as phone,
         ):
             owner, guest = (Assistant(server.port, bench.account(each.first)) for each in (crowd, _GUEST))
-            visit, rounds = Visit(pages.under(size), browser), range(1 if bench.quick else _ROUNDS)
+            visit, runs = Visit(pages.under(size), browser), CommandRuns(commands.under(size), bench, address)
             with stdio_client(bench, [DUEBOOK, "stdio", "--user", address]) as over_stdio:
-                for number, (transport, client) in product(rounds, (("HTTP", owner), ("stdio", over_stdio))):
-                    note, name = calls.under(f"{size}, {transport}"), f"Tour {transport} {batch} {number}"
-                    tour(partial(_call, note, client), partial(_call, note, guest), batch, name)
-                    _other_requests(note, client)
-            for number in rounds:
-                _pages(visit, bench, server.port, crowd.first, f"{batch}.{number}")
+                for number in rounds:
+                    tag = f"{crowd.first}.{number}"
+                    ToolCalls(calls.under(size), owner).run_round(guest, 1, f"HTTP {tag}")
+                    ToolCalls(other_routes.under(f"{size}, stdio"), over_stdio).run_round(guest, 1, f"Stdio {tag}")
+                    ToolCalls(other_routes.under(f"{size}, `/api`"), owner, api).run_round(guest, 1, f"API {tag}")
+                    _pages(visit, bench, server.port, crowd.first, tag)
+                    caldav_requests.every_method(caldav.under(size), phone, tag)
+                    runs.on_todos(server.port, token, tag)
+            for number in rounds if crowd is big else ():
+                in_batches = calls.under(f"{size}, in batches of {BATCH_ITEMS}")
+                ToolCalls(in_batches, owner).run_round(guest, BATCH_ITEMS, f"Batches {number}")
             visit.downloads()
-            _commands(commands.under(size), bench, address, database_url)
+            runs.the_rest(database_url)
             visit.post("/account/delete", confirmation="delete")
-            _check_every_page_was_timed(visit)
-    yield from (times.table() for times in (calls, pages, commands))
+        _check_every_page_was_timed(bench, server.port)
+    _on_a_young_database(bench, calls, big, rounds)
+    yield from (times.table() for times in (calls, other_routes, pages, caldav, commands))
 
 
-def _call(note: Note, client: Client, step: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
-    reply = client.call(tool, **arguments)
-    note(step, client.seconds)
-    return reply
+def _http(port: int, path: str, **options: Any) -> httpx.Client:
+    return httpx.Client(base_url=f"http://127.0.0.1:{port}{path}", timeout=120, trust_env=False, **options)
 
 
-def _other_requests(note: Note, user: Client) -> None:
-    def request(method: str, key: str, detail: str = "", /, **params: Any) -> Any:
-        found = user.rpc(method, **params)[key]
-        expect(found, method)
-        note(f"`{method}` {detail}".strip(), user.seconds)
-        return found
-
-    request("tools/list", "tools")
-    for resource in request("resources/list", "resources"):
-        request("resources/read", "contents", resource["name"], uri=resource["uri"])
-    request("resources/read", "contents", "list", uri="duebook://lists/Work")
-    for prompt in request("prompts/list", "prompts"):
-        request("prompts/get", "messages", prompt["name"], name=prompt["name"])
+def _on_a_young_database(bench: Bench, calls: _Times, big: Crowd, rounds: range) -> None:
+    """The server's connections make their plans while the tables are tiny, and nothing is ever analysed."""
+    database = bench.migrated_database()
+    with bench.serve(bench.fill(database, _GUEST, _SMALL_USER, vacuum=False)) as server:
+        small, large, guest = (Assistant(server.port, bench.account(each.first)) for each in (_SMALL_USER, big, _GUEST))
+        ToolCalls(lambda *_: None, small).run_round(guest, 1, "Early")
+        # Not `bench.fill`: it alters the tables, upon which Postgres would plan anew.
+        with psycopg.connect(bench.postgres.url(SUPERUSER, database), autocommit=True) as db:
+            db.execute(sql.SQL(_SEED.read_text(encoding="utf-8")).format(**asdict(big)))
+        for number, (crowd, user) in product(rounds, ((_SMALL_USER, small), (big, large))):
+            column = calls.under(f"{crowd.todos:,} todos, young database")
+            ToolCalls(column, user).run_round(guest, 1, f"Young {crowd.first}.{number}")
 
 
 def _pages(visit: Visit, bench: Bench, port: int, user: int, tag: str) -> None:
     visit.plain_pages()
+    visit.get("/metrics", headers={"Authorization": f"Bearer {_SERVER_SETTINGS['DUEBOOK_METRICS_TOKEN']}"})
     visit.account_forms(tag)
     visit.importing(tag)
     visit.calendar()
@@ -117,30 +130,15 @@ def _pages(visit: Visit, bench: Bench, port: int, user: int, tag: str) -> None:
         visit.sharing(newcomer)
 
 
-def _check_every_page_was_timed(visit: Visit) -> None:
-    metrics = visit.get("/metrics", headers={"Authorization": f"Bearer {_SERVER_SETTINGS['DUEBOOK_METRICS_TOKEN']}"})
-    routes = {route.path for router in routers() for route in router.routes if isinstance(route, Route)}
-    missing = routes - {"/metrics", *re.findall(r'route="([^"]+)"', metrics.text)}
-    expect(not missing, f"The visit leaves out {sorted(missing)}")
-
-
-def _commands(note: Note, bench: Bench, user: str, database_url: str) -> None:
-    checklist, backup = bench.folder / "checklist.md", bench.folder / f"{user}.backup"
-    checklist.write_text(f"- [ ] One more for {user}\n", encoding="utf-8")
-    deployment = bench.settings(database_url) | {"DUEBOOK_ADMIN_DATABASE_URL": bench.postgres.url(ADMIN_ROLE)}
-    for name, *arguments in (
-        ("--version",),
-        ("token", user),
-        ("sample", "--user", user),
-        ("import", str(checklist), "--user", user),
-        ("export", "--user", user),
-        ("migrate",),
-        ("doctor",),
-        ("vapid-key",),
-        ("package", "--offline", "--demo", "https://todo.example.com/demo"),
-        ("backup", str(backup)),
-        ("restore", str(backup)),
-    ):
-        finished = bench.duebook(name, *arguments, **(_LISTING if name == "package" else deployment))
-        expect(finished.output, name)
-        note(f"`duebook {name}`", finished.seconds)
+def _check_every_page_was_timed(bench: Bench, port: int) -> None:
+    """By the server's own log, in which showing a form and sending it are two requests."""
+    lines = map(json.loads, output_file(bench.folder, port).read_text().splitlines())
+    served = {(line["method"], line["route"]) for line in lines if line["event"] == "http"}
+    missing = [
+        (route.methods, route.path)
+        for router in routers()
+        for route in router.routes
+        if isinstance(route, Route) and route.path not in _UNLOGGED
+        if served.isdisjoint((method, route.path) for method in route.methods or ())
+    ]
+    expect(not missing, f"The visit leaves out {missing}")
