@@ -1,10 +1,11 @@
 """Apple Reminders, Tasks.org, DAVx5 and Thunderbird, replayed from their source and from reports of faults."""
 
+import re
 from datetime import date
 
 import pytest
 
-from tests.caldav.client import APPLE, HOME, NAMESPACES, alarm, changed, ics, parsed, vtodo
+from tests.caldav.client import APPLE, HOME, NAMESPACES, TASKS_ORG, alarm, changed, ics, parsed, vtodo
 from tests.support.calls import add, complete, edit, find, get, titles
 
 DONE = ("STATUS:COMPLETED", "COMPLETED:20270102T110000Z", "PERCENT-COMPLETE:100")
@@ -189,3 +190,78 @@ def test_a_late_tick_of_an_occurrence_that_was_skipped_leaves_the_later_ones(ann
     assert (dues(ann, "all"), titles(ann)) == (["2027-01-16"], ["All bins"])
     phone.edit(path, *DONE)
     assert dues(ann) == ["2027-01-23"]
+
+
+def from_tasks_org(text, *lines):
+    return re.sub("PRODID:.*", f"PRODID:{TASKS_ORG}", changed(text, *lines))
+
+
+@pytest.mark.parametrize("zones", [["America/New_York"], ["Asia/Tokyo", "Europe/London"]])
+@pytest.mark.parametrize("write", [changed, from_tasks_org])
+def test_ticks_by_moving_the_due_outlast_a_change_of_zone(ann, phone, inbox, zones, write):
+    todo = add(ann, "Bins", due="2027-01-02T09:00", repeat="FREQ=WEEKLY")
+    text = phone.get(path := f"{inbox}{todo}.ics")
+    for zone in zones:
+        ann.call("update_settings", timezone=zone)
+    for day in ("09", "16"):
+        phone.put(path, write(text, *(f"{name};TZID=Europe/Berlin:202701{day}T090000" for name in ("DUE", "DTSTART"))))
+    assert (dues(ann), dues(ann, "completed")) == (["2027-01-16T09:00"], ["2027-01-02T09:00", "2027-01-09T09:00"])
+
+
+def test_a_completed_instance_outlasts_a_change_of_zone(ann, phone, inbox):
+    todo = add(ann, "Bins", due="2027-01-02T09:00", repeat="FREQ=WEEKLY")
+    text = phone.get(path := f"{inbox}{todo}.ics")
+    ann.call("update_settings", timezone="America/New_York")
+    instance = vtodo(todo, "SUMMARY:Bins", "RECURRENCE-ID;TZID=Europe/Berlin:20270102T090000", *DONE)
+    phone.put(path, text.replace("END:VCALENDAR", f"{instance}\r\nEND:VCALENDAR"))
+    assert (dues(ann), dues(ann, "completed")) == (["2027-01-09T09:00"], ["2027-01-02T09:00"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "due", "sent_rule", "moved_to", "ticked"),
+    [
+        ("MONTHLY", "2026-12-01", "MONTHLY", "2027-02-01", ["2026-12-01", "2027-01-01"]),
+        ("MONTHLY", "2026-11-02", "MONTHLY", "2027-01-02", ["2026-11-02", "2026-12-02"]),
+        ("DAILY", "2026-12-31", "DAILY", "2027-01-03", ["2026-12-31", "2027-01-01", "2027-01-02"]),
+        ("WEEKLY;COUNT=5", "2027-01-02", "WEEKLY;COUNT=3", "2027-01-16", ["2027-01-02", "2027-01-09"]),
+        ("MONTHLY;COUNT=5", "2026-12-01", "MONTHLY;COUNT=5", "2027-02-01", []),  # it did not count down
+        ("MONTHLY", "2026-12-01", "MONTHLY", "2027-02-03", []),  # no date of the series
+        ("WEEKLY", "2027-01-02", "WEEKLY", "2027-01-16", []),  # put off past a date that is yet to come
+        ("DAILY", "2026-12-30", "DAILY", "2027-01-02", []),  # overdue, and moved to today
+    ],
+)
+def test_tasks_org_ticks_several_times_in_one_move(ann, phone, inbox, rule, due, sent_rule, moved_to, ticked):
+    todo = add(ann, "Rent", due=due, repeat=f"FREQ={rule}")
+    lines = (f"{name};VALUE=DATE:{moved_to.replace('-', '')}" for name in ("DUE", "DTSTART"))
+    text = from_tasks_org(phone.get(path := f"{inbox}{todo}.ics"), *lines, f"RRULE:FREQ={sent_rule}")
+    for _ in range(2):
+        phone.put(path, text)
+    assert (dues(ann), dues(ann, "completed")) == ([moved_to], ticked)
+    assert parsed(phone.get(path))["DUE"].dt.isoformat() == moved_to and len(phone.query(inbox)) == len(ticked) + 1
+    ann.call("undo")
+    assert dues(ann, "all") == [due]
+
+
+def test_of_two_ticks_in_one_move_the_second_counts_if_the_first_was_made_here_too(ann, phone, inbox):
+    todo = add(ann, "Rent", due="2026-12-01", repeat="FREQ=MONTHLY")
+    text = phone.get(path := f"{inbox}{todo}.ics")
+    complete(ann, todo)
+    phone.put(path, from_tasks_org(text, "DUE;VALUE=DATE:20270201", "DTSTART;VALUE=DATE:20270201"))
+    assert (dues(ann), dues(ann, "completed")) == (["2027-02-01"], ["2026-12-01", "2027-01-01"])
+
+
+def test_another_apps_move_past_several_dates_is_a_reschedule(ann, phone, inbox):
+    todo = add(ann, "Rent", due="2026-12-01", repeat="FREQ=MONTHLY")
+    phone.edit(f"{inbox}{todo}.ics", "DUE;VALUE=DATE:20270201", "DTSTART;VALUE=DATE:20270201")
+    assert dues(ann, "all") == ["2027-02-01"]
+
+
+def test_apples_completed_copies_turn_a_move_past_several_dates_into_ticks(ann, phone, inbox):
+    for day in ("20270102", "20270302"):
+        phone.put(f"{inbox}R1.ics", apple_reminder("R1", "Rent", day, "RRULE:FREQ=MONTHLY"))
+    for uid, day in (("R2", "20270102"), ("R3", "20270202")):
+        phone.put(f"{inbox}{uid}.ics", apple_reminder(uid, "Rent", day, *DONE))
+        assert dues(ann) == ["2027-03-02T09:00"]
+    assert dues(ann, "completed") == ["2027-01-02T09:00", "2027-02-02T09:00"]
+    assert set(phone.query(inbox)) == {f"{inbox}R{n}.ics" for n in (1, 2, 3)}
+    assert complete(ann, find(ann)[0]["id"])["due"] == "2027-04-02T09:00"

@@ -117,3 +117,17 @@ def test_activity_tells_the_users_own_doing_from_their_assistants(user):
     from_app, by_assistant, _ = app_call(user, "list_changes")["changes"]
     assert "assistant" not in from_app and by_assistant["assistant"] and from_app["can_undo"]
     assert from_app["parts"][0]["did"] == [{"verb": "added", "count": 1, "titles": ["By hand"], "ids": [todo["id"]]}]
+
+
+def test_a_change_of_zone_is_no_edit_of_a_repeat_or_its_subtasks(new_user):
+    user = new_user("Europe/Berlin")
+    pills = add(user, "Pills", due="2027-01-02T09:00", repeat="FREQ=DAILY")
+    step = add(user, "Refill", due="2027-01-02T08:00", parent=pills)
+    user.call("update_settings", timezone="America/New_York")
+    app_call(user, "update_todos", changes=[{"id": step, "due": "2027-01-03", "was": {"due": "2027-01-02T07:00:00Z"}}])
+    tick = {"id": pills, "status": "completed", "was": {"due": "2027-01-02T08:00:00Z"}}
+    edit(user, pills, due="2027-01-02T10:00")
+    assert error(user, "update_todos", changes=[tick])["code"] == "changed_since"
+    user.call("undo")
+    app_call(user, "update_todos", changes=[tick])
+    assert get(user, pills)["completed"] and find(user, query="Pills")[0]["due"] == "2027-01-03T09:00"

@@ -53,6 +53,7 @@ class Upload(Struct):
     todo: Sent
     instances: list[Sent]  # single occurrences of its series
     is_from_apple: bool
+    is_from_tasks_org: bool
 
 
 def invalid(text: str, condition: str = "valid-calendar-data") -> DavError:
@@ -83,7 +84,8 @@ def parse_upload(body: bytes, list_id: str, workspace: Workspace) -> Upload:
     )
     if not all(each.stands_for for each in instances):
         raise invalid("Send one todo in each resource.", "valid-calendar-object-resource")
-    return Upload(uid, first, instances, "Apple" in found[0][1].take_text("PRODID"))
+    product = found[0][1].take_text("PRODID")
+    return Upload(uid, first, instances, "Apple" in product, "tasks.org" in product)
 
 
 class Reader:

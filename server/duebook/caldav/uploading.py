@@ -7,7 +7,7 @@ from duebook.caldav.dav_xml import CALDAV, DavError
 from duebook.caldav.merging import MAYBE_DROPPED, UNKNOWN_TO_APPLE, Merge, put_under
 from duebook.caldav.parsing import Sent, Upload, invalid
 from duebook.caldav.rendering import day_of, shown_due, values_of
-from duebook.caldav.values import Stamp, Values, mark
+from duebook.caldav.values import Stamp, Values
 from duebook.db.caldav import Resource, SavedResource, Version
 from duebook.domain import limits
 from duebook.domain.edits import lifecycle, placing
@@ -121,12 +121,17 @@ class Put:
                 todo, is_behind = earlier, False
         draft.feature(todo)
 
-        through = None
-        if not is_behind and values.due and values.status == "open" and merge.is_set("due"):
-            through = series.moved_on(todo, values.due, self._workspace)
-        merge.apply(todo, with_dates=not (is_behind or through))
+        ticks, through = 0, None
+        if todo.is_open and todo.repeat and values.due and values.status == "open" and merge.is_set("due"):
+            if self._upload.is_from_tasks_org:
+                ticks = series.count_ticks(todo, values, self._base, self._workspace)
+            if not is_behind:
+                through = series.moved_on(todo, values.due, self._base, self._workspace)
+        merge.apply(todo, with_dates=not (is_behind or ticks or through))
         self._place(draft, todo, merge, saved)
-        if through:
+        if ticks:
+            series.complete_each(draft, todo, ticks)
+        elif through:
             series.complete(draft, todo, None, through)
         elif not is_behind:
             merge.set_status(todo)
@@ -140,19 +145,26 @@ class Put:
         return holder, holder if has_caught_up else None if is_behind else todo
 
     def _is_due(self, todo: Todo, values: Values) -> bool:
-        return mark("due", shown_due(todo, self._workspace)) == mark("due", values.due)
+        return series.is_due(todo, values.due, self._workspace)
 
     def _completed_occurrence(self, draft: Draft) -> Todo | None:
         """Apple moves a series on, and writes a completed copy under a new UID. That is the closed occurrence."""
         sent, workspace = self._upload.todo, self._workspace
         for each in self._here if sent.values.status == "completed" else ():
             todo = draft.require(each.todo.id)
-            if todo.title == sent.values.title and todo.repeat and self._is_due(todo, sent.values):
+            if todo.title != sent.values.title or not todo.repeat:
+                continue
+            if self._is_due(todo, sent.values):
                 if todo.completed_at and each.uid == todo.next_id:
                     return todo
                 through = min(workspace.now, series.due_moment(todo, workspace))
                 if todo.is_open and each.version and next_occurrence(todo, workspace.now, workspace.zone, through):
                     series.complete(draft, todo, sent.completed_at)
+                    return todo
+            elif todo.is_open and each.version and self._is_due(series.as_scheduled(todo, workspace), sent.values):
+                # After several ticks, the move that came first looked like a reschedule.
+                if next_occurrence(todo, workspace.now, workspace.zone):
+                    series.complete_as_scheduled(draft, todo, sent.completed_at)
                     return todo
         return None
 

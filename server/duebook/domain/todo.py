@@ -39,6 +39,7 @@ class Series(Struct, frozen=True, omit_defaults=True):
     number: int = 1  # its place in the series, for COUNT
     at: time | None = None  # the series' time of day on the clocks of `zone`; of several, this occurrence's
     zone: str | None = None  # None for all-day series, and read as UTC while the user has no zone
+    former_zones: tuple[str, ...] = ()  # the last few, by which a device that was offline may still go
     ahead: int = 0  # days that a subtask's own repeat has taken it past its parent's occurrence
     last_done: date | None = None  # when the occurrence before this one was done
 

@@ -12,6 +12,7 @@ import msgspec
 
 from duebook.db.lists import Overview
 from duebook.domain.edits.draft import Draft
+from duebook.domain.edits.scheduling import in_former_zones
 from duebook.domain.errors import Refused
 from duebook.domain.requests import EVERYONE, SOMEDAY
 from duebook.domain.todo import Todo
@@ -142,6 +143,8 @@ def refuse_if_changed(was: Mapping[str, Any], draft: Draft, todo: Todo) -> None:
     shown = presenter.show(todo)[0]
     facts = app_task(presenter, todo, shown)
     # A time that the app has not had back from the server yet is still on the user's clock.
-    forms = (facts, facts | shown)
+    forms = [facts, facts | shown]
+    # A change of zone moves a repeat's instant, and is no edit of it.
+    forms += (facts | {"due": _instant(each.due_at)} for each in in_former_zones(todo, draft.ancestors(todo)))
     if fields := [name for name in was if all((form.get(name) or None) != (was[name] or None) for form in forms)]:
         raise Refused(f"Todo {todo.id} was changed since, so nothing was done.", "changed_since", fields=fields)

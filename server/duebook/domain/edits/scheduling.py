@@ -1,11 +1,12 @@
 """Setting and moving a todo's dates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, time
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from duebook.domain import limits
 from duebook.domain.dates import (
     FIRST_DAY,
     UTC_ZONE,
@@ -172,5 +173,15 @@ def follow_zone(todo: Todo, subtasks: Iterable[Todo], old_zone: str, new_zone: Z
         return False
     for each in (todo, *subtasks):
         each.due_at = each.due_at and same_clock_in(each.due_at, ZoneInfo(old_zone), new_zone)
-    todo.series = replace(todo.series, zone=new_zone.key)
+    former = [zone for zone in (old_zone, *todo.series.former_zones) if zone != new_zone.key]
+    todo.series = replace(todo.series, zone=new_zone.key, former_zones=tuple(former[: limits.FORMER_ZONES]))
     return True
+
+
+def in_former_zones(todo: Todo, parents: Iterable[Todo] = ()) -> Iterator[Todo]:
+    """The todo as it stood before each change of zone that moved it, with its own series or a parent's."""
+    series = next((each.series for each in (todo, *parents) if each.series and each.series.zone), None)
+    if series and series.zone and todo.due_at:
+        for zone in series.former_zones:
+            due_at = same_clock_in(todo.due_at, ZoneInfo(series.zone), ZoneInfo(zone))
+            yield replace(todo, due_at=due_at, series=todo.series and replace(todo.series, zone=zone))

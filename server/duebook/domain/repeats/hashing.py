@@ -58,5 +58,6 @@ def tree_hash(todos: Iterable[Todo]) -> str:
 def _hashed_values(todo: Todo) -> dict[str, object]:
     values = to_builtins(todo)
     if todo.series and todo.due_at:  # by the clock, which a change of zone keeps
+        values["series"].pop("former_zones", None)
         values["due_at"] = todo.due_at.astimezone(ZoneInfo(values["series"].pop("zone", "UTC"))).replace(tzinfo=None)
     return {name: values[name] for name in _HASHED if name in values}

@@ -164,7 +164,8 @@ def _is_valid(series: Series, from_completion: bool) -> bool:
         and (from_completion or series.first <= series.scheduled)
         and 1 <= series.number <= _MOST_OCCURRENCES
         and 0 <= series.ahead <= _SPAN
-        and (series.zone is None or known_zone(series.zone) == series.zone)
+        and len(series.former_zones) <= limits.FORMER_ZONES
+        and all(zone is None or known_zone(zone) == zone for zone in (series.zone, *series.former_zones))
         and (series.at is None or series.at.tzinfo is None)
     )
 
