@@ -1,5 +1,5 @@
 -- Before a change to these lists: notes in `duebook.watched` which subscriptions may hear of it, and for each
--- `todo.ready` what is not ready yet. With no subscriber, this one query is all that events cost a write.
+-- `todo.ready` what is not ready yet, or is archived. With no subscriber, this one query is all that events cost a write.
 create or replace function duebook.watch_lists(lists text[]) returns void
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -18,7 +18,10 @@ begin
       or (subscription.session_id::text = current_setting('duebook.credential', true) and current_setting('duebook.from_app') = 'false');
     clock := duebook.writer_clock();
     watched := coalesce(watched, '{}') || jsonb_build_object(subscription.id, case when subscription.event = 'todo.ready'
-      then duebook.unready_todos(lists, duebook.local_day(subscription.user_id, clock), clock) else '{}' end);
+      then duebook.unready_todos(lists, duebook.local_day(subscription.user_id, clock), clock) || array(
+        select id from duebook.todos where open_until = 'infinity'
+          and list_id = any (array(select id from duebook.lists l where id = any (lists) and archived)))
+      else '{}' end);
   end loop;
   if watched is not null then
     perform set_config('duebook.watched', watched::text, true);

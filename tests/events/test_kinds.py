@@ -66,6 +66,19 @@ def test_ready_follows_every_way_that_a_todo_becomes_so(ann, agent, receiver, he
     assert heard(hook) == ["API", "Later"]
 
 
+def test_a_list_that_leaves_the_archive_makes_its_todos_ready(ann, agent, receiver, heard):
+    add(ann, "API", list="Shop", blocked_by=[add(ann, "Schema", list="Shop")])
+    hooks = [receiver.subscribe(agent, "todo.ready"), receiver.subscribe(agent, "todo.ready", list="Shop")]
+    archived = ann.call("save_list", list="Shop", archived=True)
+    ann.call("save_list", list="Shop", notes="Later")
+    assert [heard(hook) for hook in hooks] == [[], []]
+    undo(ann, archived)
+    assert [heard(hook) for hook in hooks] == [["Schema"], ["Schema"]]
+    for is_archived in (True, False):
+        ann.call("save_list", list="Shop", archived=is_archived)
+    assert [heard(hook) for hook in hooks] == [["Schema"], ["Schema"]]
+
+
 def test_time_alone_makes_todos_ready_by_the_subscribers_calendar(ringing, ann, agent, receiver, heard):
     ann.call("update_settings", timezone="Asia/Tokyo")  # where it is 21:00
     ann.call("claim_todo", agent="dies", id=add(ann, "Claimed"), minutes=30)
