@@ -43,3 +43,26 @@ def test_an_agent_hears_that_its_claim_lapsed_and_went_to_another(user, clock):
     assert again.tasks[0]["title"] == "Second" and 'Your claim on "First"' in note(again)
     assert "lapsed" in user.refused("claim_todo", agent="a", id=first)
     assert "lapsed" not in note(user.call("claim_todo", agent="c"))
+
+
+def test_a_claim_says_that_the_list_is_on_hold(user):
+    add(user, "Step", list="Shop")
+    user.call("save_list", list="Shop", start="2027-03-01")
+    for within in ({}, {"list": "Shop"}):
+        reason = note(user.call("claim_todo", agent="a", **within))
+        assert '"Shop" is on hold until' in reason and "2027-03-01" in reason and "tagged human" not in reason
+    user.call("save_list", list="Shop", start="someday")
+    add(user, "Decide", tags=["human"])
+    reason = note(user.call("claim_todo", agent="a"))
+    assert "on hold for someday" in reason and "tagged human" in reason
+    assert "on hold" in note(user.call("claim_todo", agent="a", id="Step"))
+
+
+def test_a_claim_says_that_the_list_is_archived(stack, user):
+    add(user, "Step", list="Shop")
+    token = stack.personal_token(user, only_list="Shop")
+    user.call("save_list", list="Shop", archived=True)
+    for caller in (user, token):
+        assert 'only in the archived "Shop"' in note(caller.call("claim_todo", agent="a"))
+        assert "no todo is open" in note(caller.call("claim_todo", agent="a", tags=["api"]))
+    assert "is archived" in note(token.call("claim_todo", agent="a", list="Shop"))

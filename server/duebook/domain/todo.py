@@ -169,3 +169,6 @@ class TodoList(Struct, gc=False):
     open: int = 0  # its open todos, which the database counts
     done: int = 0
     revision: int = 0  # rises with every change to it, its todos or its members
+
+    def is_on_hold(self, today: date) -> bool:
+        return self.someday or (self.start or today) > today

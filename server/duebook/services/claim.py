@@ -17,7 +17,8 @@ from duebook.domain.messages import Message
 from duebook.domain.overdue import open_blockers
 from duebook.domain.permissions import require_writer
 from duebook.domain.requests import Filter
-from duebook.domain.todo import Todo
+from duebook.domain.todo import Todo, TodoList
+from duebook.domain.workspace import Workspace
 from duebook.services.look_up import LookUp, Name, offering_near_titles, selection_of
 from duebook.services.write import Outcome, Write, write
 
@@ -98,13 +99,24 @@ async def _write(
 
 
 async def _why_none_is_ready(repository: Repository, within: Filter) -> list[Message]:
-    filters = (replace(within, claimed=True), replace(within, blocked=True), replace(within, status="open"))
-    _, (claimed, blocked, everything) = await repository.pages.read(
+    still_open = replace(within, status="open")
+    filters = (
+        replace(within, claimed=True),
+        replace(within, blocked=True),
+        still_open,
+        replace(still_open, with_archived=True),
+    )
+    workspace, (claimed, blocked, everything, anywhere) = await repository.pages.read(
         [PageRequest(each, _NAMED, sort="plan") for each in filters]
     )
     if not everything.total:
-        return [Message("none_open")]
+        archived = [home.name for home in _lists_of(anywhere.todos, workspace)]
+        return [Message("none_outside_archive", lists=archived) if archived else Message("none_open")]
     reasons = [Message("none_ready", count=everything.total)]
+    held = [home for home in _lists_of(everything.todos, workspace) if home.is_on_hold(workspace.today)]
+    reasons += (
+        Message("list_for_someday" if each.someday else "list_on_hold", list=each, start=each.start) for each in held
+    )
     if claimed.total:
         claims = [Message("claimed_by", todo=todo, agent=todo.claimed_by) for todo in claimed.todos]
         reasons.append(Message("some_claimed", count=claimed.total, claims=claims))
@@ -116,6 +128,10 @@ async def _why_none_is_ready(repository: Repository, within: Filter) -> list[Mes
             if (blockers := open_blockers(todo, known))
         ]
         reasons.append(Message("some_blocked", count=blocked.total, waits=waits))
-    if not (claimed.total or blocked.total):
+    if not (claimed.total or blocked.total) and everything.total > sum(home.open for home in held):
         reasons.append(Message("none_started"))
     return reasons
+
+
+def _lists_of(todos: list[Todo], workspace: Workspace) -> list[TodoList]:
+    return [workspace.lists[list_id] for list_id in dict.fromkeys(todo.list_id for todo in todos)]

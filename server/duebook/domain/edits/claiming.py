@@ -32,6 +32,7 @@ def claim(draft: Draft, todo: Todo, agent: str, minutes: int) -> None:
     todo.claimed_until = workspace.now + timedelta(minutes=minutes)
     if blockers := open_blockers(todo, draft.todos):
         draft.warn("claim_blocked", blocker=blockers[0])
+    draft.warn_if_out_of_sight(workspace.lists[todo.list_id])
 
 
 def release(draft: Draft, todo: Todo, agent: str) -> None:
