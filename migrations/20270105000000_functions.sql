@@ -2010,7 +2010,7 @@ end $$;
 
 -- schema/events/watch_lists.sql
 -- Before a change to these lists: notes in `duebook.watched` which subscriptions may hear of it, and for each
--- `todo.ready` what is not ready yet. With no subscriber, this one query is all that events cost a write.
+-- `todo.ready` what is not ready yet, or is archived. With no subscriber, this one query is all that events cost a write.
 create or replace function duebook.watch_lists(lists text[]) returns void
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -2029,7 +2029,10 @@ begin
       or (subscription.session_id::text = current_setting('duebook.credential', true) and current_setting('duebook.from_app') = 'false');
     clock := duebook.writer_clock();
     watched := coalesce(watched, '{}') || jsonb_build_object(subscription.id, case when subscription.event = 'todo.ready'
-      then duebook.unready_todos(lists, duebook.local_day(subscription.user_id, clock), clock) else '{}' end);
+      then duebook.unready_todos(lists, duebook.local_day(subscription.user_id, clock), clock) || array(
+        select id from duebook.todos where open_until = 'infinity'
+          and list_id = any (array(select id from duebook.lists l where id = any (lists) and archived)))
+      else '{}' end);
   end loop;
   if watched is not null then
     perform set_config('duebook.watched', watched::text, true);
@@ -2240,6 +2243,26 @@ begin
 end $$;
 
 grant execute on function duebook.read_history to authenticated;
+
+-- schema/history/read_section_changes.sql
+-- The recent changes that took a section from one of these lists, oldest first: the sections before and after, and
+-- each pair of an old and a new section between which the change moved a todo.
+create or replace function duebook.read_section_changes(request jsonb) returns json
+language plpgsql stable set search_path = '' as $$
+declare
+  list_ids text[] := array(select jsonb_array_elements_text(request -> 'list_ids'));
+begin
+  return (
+    select coalesce(json_agg(json_build_object('list_id', list_id, 'before', was, 'after', now, 'moves', (
+        select coalesce(jsonb_agg(distinct jsonb_build_array(value -> 'section', after -> key -> 'section')), '[]')
+        from jsonb_each(before) where value ->> 'section' is not null and after -> key ? 'section')
+      ) order by made_at, position), '[]')
+    from duebook.recent_changes, lateral (
+      select before -> ('list ' || list_id) -> 'sections' as was, after -> ('list ' || list_id) -> 'sections' as now) sections
+    where list_id = any (list_ids) and not was <@ now);
+end $$;
+
+grant execute on function duebook.read_section_changes to authenticated;
 
 -- schema/lists/add_tombstone.sql
 -- Leaves a tombstone in the list that a todo left, and notes whom it names in the list that it came to.
@@ -4449,6 +4472,7 @@ declare
   personal jsonb;
   todos json;
   partly_hidden text[];
+  with_timers text[];
   step record;
   notes_bytes bigint;
   text_length integer := request -> 'whole_length';
@@ -4522,7 +4546,7 @@ begin
     end if;
     select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids,
       array_agg(t.id) filter (where t.spent is not null and t.completed_at is not null) as timed_ids,
-      array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids into step
+      array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids, bool_or(t.next_id is not null) as has_next into step
     from (
       select id, list_id, title, tags,
       priority, minutes, due_on, due_at,
@@ -4542,6 +4566,9 @@ begin
     if step.trashed_ids is not null then
       partly_hidden := duebook.partly_hidden_todos(step.trashed_ids);
     end if;
+    if step.has_next then  -- taking a tick back must not remove an occurrence that is being timed
+      with_timers := duebook.timed_todos(ids);
+    end if;
     if step.timed_ids is not null then  -- a completion that is sent again must not log its time twice
       select json_agg(c) into time_entries from duebook.comments c
       where todo_id = any (step.timed_ids) and made_at > clock - interval '10 minutes' and minutes is not null and (author_id = me) is true;
@@ -4555,7 +4582,7 @@ begin
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(list_ids) end,
-    'time_entries', time_entries, 'personal', personal,
+    'time_entries', time_entries, 'personal', personal, 'with_timers', with_timers,
     'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 
@@ -4772,6 +4799,25 @@ begin
 end $$;
 
 grant execute on function duebook.set_viewer_reminders to authenticated;
+
+-- schema/writing/timed_todos.sql
+-- Those of these todos on which a timer runs that the caller cannot read. It does not say whose, or since when.
+create or replace function duebook.timed_todos(ids text[]) returns text[]
+language plpgsql stable security definer set search_path = '' as $$
+declare
+  list_ids text[] := array(
+    select distinct list_id from duebook.todos where id = any (ids) and list_id in (select duebook.my_list_ids('editor')));
+begin
+  return array(
+    select t.id from duebook.personal_settings s,
+      lateral (select id, list_id from duebook.todos where id = s.value ->> 'todo_id' offset 0) t
+    where s.key = 'timer' and s.list_id = any (array(
+        select theirs.list_id from duebook.members m join duebook.members theirs using (user_id)
+        where m.list_id = any (list_ids) and m.role <> 'viewer' and (user_id <> duebook.me() or not duebook.has_right('all_lists'))))
+      and t.id = any (ids) and t.list_id = any (list_ids));
+end $$;
+
+grant execute on function duebook.timed_todos to authenticated;
 
 -- schema/writing/update_todo_rows.sql
 -- Saving, step three: `patches` holds the changed columns by id. A large change calls it several times.

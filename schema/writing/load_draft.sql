@@ -17,6 +17,7 @@ declare
   personal jsonb;
   todos json;
   partly_hidden text[];
+  with_timers text[];
   step record;
   notes_bytes bigint;
   text_length integer := request -> 'whole_length';
@@ -90,13 +91,16 @@ begin
     end if;
     select json_agg(json_strip_nulls(to_json(t))), array_agg(t.id) filter (where t.comment_count > 0) as commented_ids,
       array_agg(t.id) filter (where t.spent is not null and t.completed_at is not null) as timed_ids,
-      array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids into step
+      array_agg(t.id) filter (where t.trashed_at is not null) as trashed_ids, bool_or(t.next_id is not null) as has_next into step
     from (
       select :loaded_columns, left(notes, text_length) as notes from duebook.todos
       where id = any (ids) and (trashed_at is null or trashed_at > clock - interval '30 days')) t;
     todos := step.json_agg;
     if step.trashed_ids is not null then
       partly_hidden := duebook.partly_hidden_todos(step.trashed_ids);
+    end if;
+    if step.has_next then  -- taking a tick back must not remove an occurrence that is being timed
+      with_timers := duebook.timed_todos(ids);
     end if;
     if step.timed_ids is not null then  -- a completion that is sent again must not log its time twice
       select json_agg(c) into time_entries from duebook.comments c
@@ -111,7 +115,7 @@ begin
     'lists', lists, 'list_ids', list_ids, 'todos', todos, 'comments', comments, 'searches', searches, 'similar', similar_todos,
     'undo', undo, 'earlier', earlier, 'notes_cut', text_length < (request -> 'whole_length')::integer,
     'list_notes', case when request ? 'list_notes' then duebook.notes_of_lists(list_ids) end,
-    'time_entries', time_entries, 'personal', personal,
+    'time_entries', time_entries, 'personal', personal, 'with_timers', with_timers,
     'partly_hidden', partly_hidden, 'order', case when request ? 'order' then duebook.order_around(ids, list_ids) end);
 end $$;
 

@@ -14,6 +14,7 @@ THROUGH_MY_LIST_IDS = {
     "my_list_ids",
     "newest_changes",
     "partly_hidden_todos",
+    "timed_todos",
     "complete_trash_copies",
     "save_subscription",
     "rename_section_in_filters",

@@ -86,3 +86,28 @@ def test_muting_is_personal_even_for_a_viewer(user, other, milk):
     assert shop(other)["muted"] and "muted" not in shop(user) and summaries(user) == history
     undo(other, muted)
     assert "muted" not in shop(other)
+
+
+def test_what_the_app_did_offline_follows_a_section_that_was_renamed_or_removed(user, other, milk):
+    share(user, "Shop", other)
+    user.call("save_list", list="Shop", rename_section=["Dairy", "Chilled"], remove_sections=["Frozen"])
+    user.call("save_list", list="Shop", rename_section=["Chilled", "Fridge"])
+    user.call("save_list", list="Shop", rename_section=["Fruit", "Produce"])
+    items = {"Butter": "Dairy", "Pears": "Fruit", "Ice": "Frozen"}
+    todos = [{"title": title, "list": "Shop", "section": section} for title, section in items.items()]
+    other.call("add_todos", app=True, todos=todos)
+    assert [get(user, title).get("section") for title in items] == ["Fridge", "Produce", None]
+    other.call("update_todos", app=True, changes=[{"find": "Peas", "section": "Dairy", "after": milk}])
+    other.call("save_list", app=True, list="Shop", sections=["Dairy", "Frozen", "Fruit"])
+    assert sections(user) == ["Fridge", "Produce"] and get(user, "Peas")["section"] == "Fridge"
+
+
+def test_an_old_name_can_be_given_to_a_new_section(user, milk):
+    user.call("save_list", list="Shop", rename_section=["Dairy", "Chilled"], remove_sections=["Frozen"])
+    for name in ("Dairy", "Frozen"):
+        user.call("save_list", app=True, list="Shop", sections=[*sections(user), name])
+    user.call("add_todo", app=True, title="Cream", list="Shop", section="Dairy")
+    assert get(user, "Cream")["section"] == "Dairy"
+    user.call("save_list", list="Shop", rename_section=["Fruit", "Produce"])
+    add(user, "Pears", list="Shop", section="Fruit")
+    assert sections(user) == ["Produce", "Chilled", "Dairy", "Frozen", "Fruit"]

@@ -1,6 +1,7 @@
 """Who finished what, the time that is logged, timers, and reports."""
 
 import psycopg
+import pytest
 
 from tests.db.helpers import rows_with
 from tests.support.calls import add, complete, edit, edit_refused, get, note, share, summaries, titles, undo
@@ -148,3 +149,18 @@ def test_how_much_did_each_of_us_finish_this_week(stack, user, other):
     with psycopg.connect(stack.superuser_url) as database:
         database.execute("delete from auth.users where id = %s", [other.id])
     assert get(user, bins)["completed_by"] == "A former member" and report(user, by="member")["(unknown)"] == (2, 10)
+
+
+@pytest.mark.parametrize("by", ["another member", "the same", "a token for one list"])
+@pytest.mark.parametrize("way", ["undo", "reopen"])
+@pytest.mark.parametrize("timed", ["Bins", "Glass"])
+def test_taking_a_tick_back_leaves_an_occurrence_that_is_being_timed(stack, user, other, clock, by, way, timed):
+    share(user, "Home", other)
+    ticker = {"another member": other, "the same": user}.get(by) or stack.personal_token(user, only_list="Home")
+    bins = add(user, "Bins", list="Home", repeat="FREQ=DAILY", subtasks=["Glass"])
+    ticked = ticker.call("complete_todo", id=bins)
+    user.call("update_todos", changes=[{"find": timed, "timer": "start"}])
+    clock.advance(minutes=20)
+    assert "so it stays" in note(undo(ticker, ticked) if way == "undo" else edit(ticker, bins, status="open"))
+    clock.advance(minutes=5)
+    assert timer(user)["title"] == timed and stop(user).tasks[0]["spent"] == 25

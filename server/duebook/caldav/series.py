@@ -103,7 +103,14 @@ def complete_each(draft: Draft, todo: Todo, ticks: int) -> None:
         todo = latest(draft, todo)
 
 
-def as_scheduled(todo: Todo, workspace: Workspace) -> Todo:
+def was_moved_from(todo: Todo, due: date | None, workspace: Workspace) -> bool:
+    """Whether the occurrence was scheduled for `due`, and its series goes on after that."""
+    scheduled = _as_scheduled(todo, workspace)
+    following = next_occurrence(scheduled, workspace.now, workspace.zone, due_moment(scheduled, workspace))
+    return bool(following) and is_due(scheduled, due, workspace)
+
+
+def _as_scheduled(todo: Todo, workspace: Workspace) -> Todo:
     """The occurrence where it stood before it was moved."""
     if not (series := todo.series):
         return todo
@@ -114,7 +121,7 @@ def as_scheduled(todo: Todo, workspace: Workspace) -> Todo:
 def complete_as_scheduled(draft: Draft, todo: Todo, done_at: datetime | None) -> None:
     """For a tick that comes to light after its due was moved. The move belongs to a later occurrence."""
     workspace, moved = draft.workspace, replace(todo)
-    scheduled = as_scheduled(todo, workspace)
+    scheduled = _as_scheduled(todo, workspace)
     todo.due_on, todo.due_at = scheduled.due_on, scheduled.due_at
     complete(draft, todo, done_at, due_moment(todo, workspace))
     following = latest(draft, todo)

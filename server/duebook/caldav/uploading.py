@@ -161,11 +161,10 @@ class Put:
                 if todo.is_open and each.version and next_occurrence(todo, workspace.now, workspace.zone, through):
                     series.complete(draft, todo, sent.completed_at)
                     return todo
-            elif todo.is_open and each.version and self._is_due(series.as_scheduled(todo, workspace), sent.values):
+            elif todo.is_open and each.version and series.was_moved_from(todo, sent.values.due, workspace):
                 # After several ticks, the move that came first looked like a reschedule.
-                if next_occurrence(todo, workspace.now, workspace.zone):
-                    series.complete_as_scheduled(draft, todo, sent.completed_at)
-                    return todo
+                series.complete_as_scheduled(draft, todo, sent.completed_at)
+                return todo
         return None
 
     def _place(self, draft: Draft, todo: Todo, merge: Merge, saved: SavedResource) -> None:

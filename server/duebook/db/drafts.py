@@ -15,6 +15,7 @@ from duebook.db.selection import EarlierChange, Found, Loaded, Search, Selection
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft, Extras, Order
 from duebook.domain.edits.invariants import check_notes_volume
+from duebook.domain.edits.sections import SectionChange, former_names
 from duebook.domain.errors import Refused
 from duebook.domain.history.record import UndoTarget
 from duebook.domain.names import decorated_pattern
@@ -40,6 +41,7 @@ class _Stored(Struct):
     earlier: EarlierChange | None = None
     order: Order | None = None
     partly_hidden: frozenset[str] | None = None
+    with_timers: frozenset[str] | None = None
     list_notes: dict[str, str] | None = None
     notes_cut: bool = False
     too_many: bool = False
@@ -49,19 +51,27 @@ class _Stored(Struct):
 _decode_todo = json.Decoder(Todo).decode
 _LOCK = Function[None]("lock_lists")
 _LOAD = Function[_Stored]("load_draft", _Stored)
+_SECTION_CHANGES = Function[list[SectionChange]]("read_section_changes", list[SectionChange])
 _EMPTY_TRASH = Function[int]("empty_trash", int)
 _READ_UNBLOCKED = Function[dict[str, str]]("read_unblocked", dict[str, str])
 
 
 class Drafts(BaseRepository):
     async def load(self, selection: Selection, locks: Locks | None = None) -> Loaded:
-        """One round trip. `locks`, which need a transaction, are taken first."""
+        """One round trip, and another for former sections. `locks`, which need a transaction, are taken first."""
         now = self._runner.clock()
         calls = [*([_LOCK(lock_argument(locks))] if locks else []), _LOAD(self._request(selection, now))]
         profile, _, values = await self._runner.run(*calls, now=now)
         if len(value := values[-1] or b"") > _BYTES_WORTH_A_THREAD:
-            return await to_thread.run_sync(_loaded, selection, profile, now, value)
-        return _loaded(selection, profile, now, value)
+            loaded = await to_thread.run_sync(_loaded, selection, profile, now, value)
+        else:
+            loaded = _loaded(selection, profile, now, value)
+        extras = loaded.draft.extras
+        extras.from_app = self._runner.request_context.from_app
+        if "former_sections" in selection.extras:
+            changes = await self._runner.call(_SECTION_CHANGES, {"list_ids": list(extras.list_ids)})
+            extras.former_sections = former_names(changes)
+        return loaded
 
     async def save(self, plan: SaveStatements, closed: list[Todo]) -> dict[str, str]:
         """One round trip, unless it is large. Returns the titles, by id, of what closing `closed` made ready."""
@@ -134,6 +144,7 @@ def _loaded(selection: Selection, profile: Profile, now: datetime, value: bytes)
         "repeats" in selection.extras,
         stored.partly_hidden or frozenset(),
         "list_notes" in selection.extras,
+        stored.with_timers or frozenset(),
     )
     workspace = Workspace(profile, now, stored.lists, stored.list_notes, PersonalSettings(stored.personal or {}))
     workspace.knows_personal = "personal" in selection.extras

@@ -17,7 +17,7 @@ from duebook.domain.todo import Comment, Todo, TodoList, new_id
 from duebook.domain.workspace import Workspace
 
 # What a draft holds only when asked for, as most changes never look at it.
-Extra = Literal["whole_notes", "order", "links", "repeats", "list_notes", "personal"]
+Extra = Literal["whole_notes", "order", "links", "repeats", "list_notes", "personal", "former_sections"]
 
 
 class NotLoaded(Exception):
@@ -40,6 +40,9 @@ class Extras(Struct):
     repeats: bool = False  # every open repeat is in the draft
     partly_hidden: frozenset[str] = frozenset()  # todos that went to the trash before some member joined
     list_notes: bool = False
+    with_timers: frozenset[str] = frozenset()  # todos with another's timer, if the draft has a next occurrence
+    from_app: bool = False
+    former_sections: dict[str, dict[str, str | None]] | None = None  # by list, what became of each old name
 
 
 class Draft:
@@ -104,6 +107,11 @@ class Draft:
         if not self.workspace.knows_personal:
             raise NotLoaded("personal")
 
+    def has_timer(self, todos: Iterable[Todo]) -> bool:
+        """Whether anybody's timer runs on one of these, which are a next occurrence and its subtasks."""
+        own = self.workspace.timer
+        return any(todo.id in self.extras.with_timers or (own and own.todo_id == todo.id) for todo in todos)
+
     def changed_todos(self) -> list[Todo]:
         return [todo for todo in self.todos.values() if todo != self.stored_todos.get(todo.id)]
 
@@ -135,7 +143,7 @@ class Draft:
     def warn_if_out_of_sight(self, home: TodoList) -> None:
         if home.archived:
             self.warn("list_is_archived", list=home)
-        elif home.someday or (home.start and home.start > self.workspace.today):
+        elif home.is_on_hold(self.workspace.today):
             self.warn("list_is_on_hold", list=home)
 
     def require(self, todo_id: str) -> Todo:

@@ -97,11 +97,13 @@ def set_place(draft: Draft, todo: Todo, given: Fields) -> None:
         draft.set_parent(todo, None)
         todo.section = anchor.section
     if given.section:
-        if anchor and not parent and bare(given.section) != bare(anchor.section or ""):
+        home = draft.workspace.lists[todo.list_id]
+        section = sections.present_name(draft, home, given.section) or ""
+        if anchor and not parent and bare(section) != bare(anchor.section or ""):
             raise Refused.of("after_in_other_section", anchor=anchor, section=given.section)
-        if isinstance(given, Edit) and given.where and given.where.section:  # as if it were renamed
-            sections.ensure_section(draft.workspace.lists[todo.list_id], given.section, after=section_before)
-        _set_section(draft, todo, given.section)
+        if section and isinstance(given, Edit) and given.where and given.where.section:  # as if it were renamed
+            sections.ensure_section(home, section, after=section_before)
+        _set_section(draft, todo, section)
     elif isinstance(given, Edit) and given.after and not parent:
         _explain_sections(draft, todo, given, section_before)
 

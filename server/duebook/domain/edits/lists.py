@@ -116,7 +116,7 @@ def _edit_sections(draft: Draft, home: TodoList, given: ListEdit) -> None:
         old, new = given.rename_section
         if sections.find_section(home, old) or new not in home.sections:
             sections.rename_section(draft, home, sections.require_section(home, old), new)
-    sections.put_first(home, given.sections)
+    sections.put_first(home, list(sections.present_names(draft, home, given.sections)))
     if home.sections != before or given.remove_sections:
         draft.warn("sections_now" if home.sections else "no_sections_now", list=home, sections=home.sections)
 

@@ -128,7 +128,7 @@ def withdraw_successor(draft: Draft, todo: Todo) -> None:
     if following and not successor_of(draft, todo):
         # It leaves the series, or restoring it later would double that.
         blank(following, REPEAT_COLUMNS)
-    elif following and following.id not in draft.new_occurrences and hash_in(draft, following) != todo.next_digest:
+    elif following and following.id not in draft.new_occurrences and _is_in_use(draft, following, todo.next_digest):
         draft.warn("next_occurrence_stays", todo=following)
         return
     elif following:
@@ -136,6 +136,10 @@ def withdraw_successor(draft: Draft, todo: Todo) -> None:
             draft.remove(leaving)
         draft.warn("next_occurrence_removed", todo=following)
     todo.next_id = todo.next_digest = None
+
+
+def _is_in_use(draft: Draft, occurrence: Todo, digest: str | None) -> bool:
+    return hash_in(draft, occurrence) != digest or draft.has_timer([occurrence, *draft.descendants(occurrence)])
 
 
 def hash_in(draft: Draft, root: Todo) -> str:

@@ -1,6 +1,8 @@
 """A list's sections: headings that last, in an order of their own, which todos name."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from msgspec import Struct
 
 from duebook.domain import limits
 from duebook.domain.edits.draft import Draft
@@ -8,6 +10,49 @@ from duebook.domain.errors import Refused
 from duebook.domain.names import key_meant
 from duebook.domain.text import fold_name
 from duebook.domain.todo import Todo, TodoList
+
+
+class SectionChange(Struct):
+    list_id: str
+    before: list[str]
+    after: list[str]
+    moves: list[tuple[str, str | None]]  # of todos, from one section to another
+
+
+def former_names(changes: Iterable[SectionChange]) -> dict[str, dict[str, str | None]]:
+    """By list, the name that each former section has after these changes, or None if it was removed."""
+    by_list: dict[str, dict[str, str | None]] = {}
+    for change in changes:
+        names, moved = by_list.setdefault(change.list_id, {}), dict(change.moves)
+        gone = [name for name in change.before if name not in change.after]
+        made = [name for name in change.after if name not in change.before]
+        # Its todos show where a section went. For an empty one, history shows only that another took its place.
+        unclaimed = [name for name in made if name not in moved.values()]
+        empty = [name for name in gone if name not in moved]
+        fates = dict.fromkeys(gone) | {name: moved[name] for name in gone if moved.get(name) in made}
+        if len(empty) == len(unclaimed) == 1:
+            fates[empty[0]] = unclaimed[0]
+        names |= {old: fates[new] for old, new in names.items() if new in fates} | fates
+    return by_list
+
+
+def present_name(draft: Draft, home: TodoList, name: str) -> str | None:
+    """The app may name a section that was renamed or removed while it was offline. None if it was removed."""
+    if name in home.sections:
+        return name
+    if draft.extras.from_app:
+        draft.need("former_sections", home.id)
+    return (draft.extras.former_sections or {}).get(home.id, {}).get(name, name)
+
+
+def present_names(draft: Draft, home: TodoList, names: Sequence[str]) -> Iterator[str]:
+    """The app sends all sections in order, with a new one last. That one may take up a name that is free again."""
+    for name in names:
+        present = present_name(draft, home, name)
+        if name == names[-1] and (present is None or present in names):
+            yield name
+        elif present:
+            yield present
 
 
 def find_section(home: TodoList, name: str) -> str | None:

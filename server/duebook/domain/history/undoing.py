@@ -224,10 +224,9 @@ class _Undo:
                     raise Refused.of("undo_conflict", subject=todo, field=field, change=change)
             if top.id in followed or not self._reachable(top.id):
                 continue
-            if any(
-                todo.comment_count or todo.spent or todo.id in self._altered_later
-                for todo in tree
-                if todo.id in made_ids
+            leaving = [todo for todo in tree if todo.id in made_ids]
+            if draft.has_timer(leaving) or any(
+                todo.comment_count or todo.spent or todo.id in self._altered_later for todo in leaving
             ):
                 draft.warn("next_occurrence_stays", todo=top)
                 if earlier := before_it.get(top.id):
