@@ -55,7 +55,7 @@ def main(
                 traceback.print_exc()
                 failed.append(section)
             print(f"{time.monotonic() - started:.0f} s", file=sys.stderr)
-    print("", report.detail_tables(findings), report.main_table(findings, with_goals=True), conditions, sep="\n\n")
+    print("", report.detail_tables(findings), report.main_table(findings), conditions, sep="\n\n")
     if write and Section.CPU not in failed:
         report.write_docs(findings, conditions)
     if failed:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from benchmarks.results import Bar
 
-_WIDTH, _LEFT, _LONGEST_BAR, _ROW = 720, 130, 450, 24
+_WIDTH, _LEFT, _LONGEST_BAR, _ROW = 720, 200, 400, 24
 _SERVER, _POSTGRES = "#2563eb", "#f59e0b"
 
 

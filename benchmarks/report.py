@@ -1,4 +1,4 @@
-"""Findings as Markdown, for the terminal and for the two pages in docs/."""
+"""Findings as Markdown, for the terminal and for docs/."""
 
 import platform
 import subprocess
@@ -14,20 +14,18 @@ from benchmarks.chart import chart
 from benchmarks.results import Bar, Finding, Goal, Table
 from harness.node_packages import node
 
-_PAGE = Path(__file__).parents[1] / "docs/changing/performance.md"
-_TABLES = _PAGE.parent / "reference/figures.md"
-_CHART = _PAGE.with_suffix(".svg")
+_FIGURES = Path(__file__).parents[1] / "docs/changing/reference/figures.md"
+_CHART = _FIGURES.parents[1] / "performance.svg"
 _HEADER = ("Measure", "Duebook", "Against", "Ratio", "Goal", "Result")
 
 
-def main_table(findings: Sequence[Finding], *, with_goals: bool) -> str:
-    columns = slice(None if with_goals else -2)
+def main_table(findings: Sequence[Finding]) -> str:
     rows = [
-        (goal.measure, goal.measured, goal.against, goal.ratio, goal.goal, "met" if goal.met else "MISSED")[columns]
+        (goal.measure, goal.measured, goal.against, goal.ratio, goal.goal, "met" if goal.met else "MISSED")
         for goal in findings
         if isinstance(goal, Goal)
     ]
-    return _markdown(_HEADER[columns], rows) if rows else ""
+    return _markdown(_HEADER, rows) if rows else ""
 
 
 def detail_tables(findings: Sequence[Finding]) -> str:
@@ -53,13 +51,8 @@ def conditions(bench: Bench, command: str) -> str:
 
 def write_docs(findings: Sequence[Finding], conditions: str) -> None:
     _CHART.write_text(chart([finding for finding in findings if isinstance(finding, Bar)]), encoding="utf-8")
-    picture = f"![CPU a call, for Duebook and two Node servers]({_CHART.name})"
-    _fill(_PAGE, conditions, picture, main_table(findings, with_goals=False))
-    _fill(_TABLES, conditions, detail_tables(findings))
-
-
-def _fill(file: Path, *blocks: str) -> None:
     opening, closing = "<!-- figures -->", "<!-- /figures -->"
-    page = file.read_text(encoding="utf-8")
+    page = _FIGURES.read_text(encoding="utf-8")
+    blocks = (conditions, "## Against the goals", main_table(findings), detail_tables(findings))
     parts = (page[: page.index(opening)] + opening, *blocks, page[page.index(closing) :])
-    file.write_text("\n\n".join(parts), encoding="utf-8")
+    _FIGURES.write_text("\n\n".join(parts), encoding="utf-8")
