@@ -1,5 +1,7 @@
 """Reminders under `dev` and `stdio`, the key's command, `doctor`, and an upgrade."""
 
+import asyncio
+import json
 import re
 import socket
 import subprocess
@@ -8,6 +10,7 @@ import sys
 import httpx
 import psycopg
 import pytest
+from mcp import Client
 
 from duebook.doctor import reminder_checks
 from duebook.doctor.findings import Deployment, DoctorSettings, Fault, Passed, Skipped
@@ -65,6 +68,23 @@ def test_dev_prints_its_emails_and_stdio_rings_a_device_that_was_allowed_there(c
             database.execute(RING_SOON, ["Pushed"])
             assert wait_until(phone.titles) == ["Pushed"]
             assert stdio.communicate(timeout=30)[0] == b""
+
+
+@pytest.mark.slow
+def test_a_command_and_stdio_count_on_printed_email_only_while_dev_runs(cli):
+    todos = ({"title": f"Call {number}", "due": "+2h"} for number in range(4))
+
+    async def check(client: Client, expected: str) -> None:
+        assert expected in cli.run("call", "add_todo", json.dumps(next(todos))).stdout
+        assert expected in (await client.call_tool("add_todo", next(todos))).structured_content["note"]
+
+    async def with_and_without_dev() -> None:
+        async with Client(cli.stdio()) as client:
+            with cli.serving("dev"):
+                await check(client, "It will ring only as an email that `duebook dev` prints.")
+            await check(client, "It will not ring. To be reminded, allow notifications at")
+
+    asyncio.run(with_and_without_dev())
 
 
 def test_the_import_command_says_that_nothing_rings_without_a_device(cli):

@@ -56,6 +56,11 @@ class Cluster:
         """Creates nothing, because the watchdog may get here while the folder is being deleted."""
         return (self.folder / f"{name}.lock").open("r+")
 
+    def has_dev(self) -> bool:
+        """Whether `duebook dev` is running on it. The lock is shared, so that two who ask do not see each other."""
+        with self.open_lock("dev") as lock:
+            return not try_lock(lock, fcntl.LOCK_SH)
+
     @contextmanager
     def claim(self) -> Iterator[IO[str] | None]:
         """The lock that `create` and `start` hand to Postgres, or None while a Postgres process is alive."""
@@ -146,9 +151,9 @@ class Cluster:
             raise self.failure()
 
 
-def try_lock(file: IO[str]) -> bool:
+def try_lock(file: IO[str], kind: int = fcntl.LOCK_EX) -> bool:
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True

@@ -13,7 +13,7 @@ from duebook.domain.errors import Refused
 from duebook.local import LOCAL_USER
 from duebook.local.auth.local_accounts import checked_email, has_account, local_caller
 from duebook.local.folders import data_folder
-from duebook.local.reminding import local_channels
+from duebook.local.reminding import local_channels, local_push_key
 from duebook.local.setup import connect_as_auth, local_database
 from duebook.services.change_settings import adopt_zone
 
@@ -34,7 +34,7 @@ async def local_repository(email: str = LOCAL_USER, *, must_exist: bool = False)
                 raise Refused(f"There is no account for {email} on this machine.")
             caller = local_caller(auth, email)
             ((audience,),) = auth.execute("select (select audience from duebook.deployment)")
-        channels = local_channels(data_folder(), audience)
+        channels = local_channels(postgres.cluster, local_push_key(data_folder()), audience)
         async with Database(postgres.url(LOGIN_ROLE), pool_size=2, channels=channels) as database:
             repository = database.repository(caller)
             if zone := machine_zone():

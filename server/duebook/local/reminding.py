@@ -6,6 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from duebook.domain.reminders import AvailableChannels
+from duebook.local.cluster import Cluster
 from duebook.reminders.reminder_settings import ReminderSettings
 from duebook.reminders.vapid import VapidKey, new_vapid_key
 from duebook.settings import DEFAULT_PORT
@@ -37,6 +38,10 @@ def local_reminder_settings(data_folder: Path) -> ReminderSettings:
     return ReminderSettings.load(duebook_vapid_key=_vapid_key(data_folder), **no_services)
 
 
-def local_channels(data_folder: Path, audience: str | None) -> AvailableChannels:
-    """For commands other than `dev`, which have no pages and print no email."""
-    return AvailableChannels(dev_url(audience), VapidKey(_vapid_key(data_folder)).public, is_local=True)
+def local_push_key(data_folder: Path) -> str:
+    return VapidKey(_vapid_key(data_folder)).public
+
+
+def local_channels(cluster: Cluster, push_key: str, audience: str | None) -> AvailableChannels:
+    """For commands other than `dev`. They have no pages and print no email, but a running `dev` prints theirs."""
+    return AvailableChannels(dev_url(audience), push_key, "printed" if cluster.has_dev() else None, is_local=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing, suppress
-from dataclasses import replace
 from pathlib import Path
 
 import psycopg
@@ -16,7 +15,7 @@ from duebook.domain.errors import Unavailable
 from duebook.local.auth.local_accounts import local_caller
 from duebook.local.local_user import machine_zone
 from duebook.local.postgres import AUTH_ROLE, LocalPostgres
-from duebook.local.reminding import dev_url, local_channels, local_reminder_settings
+from duebook.local.reminding import dev_url, local_channels, local_push_key, local_reminder_settings
 from duebook.local.setup import connect_as_auth
 from duebook.mcp_server.context import ToolContext
 from duebook.network.guarded_client import GuardedClient
@@ -34,7 +33,7 @@ class StdioSession:
 
     def __init__(self, postgres: LocalPostgres, data_folder: Path, email: str) -> None:
         self._postgres, self._email, self._zone = postgres, email, machine_zone()
-        self._reminders, self._channels = local_reminder_settings(data_folder), local_channels(data_folder, None)
+        self._reminders, self._push_key = local_reminder_settings(data_folder), local_push_key(data_folder)
         self._connections = AsyncExitStack()
         self._renewing = asyncio.Lock()
         self._current: tuple[psycopg.AsyncConnection[TupleRow], AssistantCaller, Database] | None = None
@@ -55,7 +54,7 @@ class StdioSession:
             return None
         auth, caller, database = self._current
         async for (audience,) in await auth.execute(_AUDIENCE_IF_SIGNED_IN, [caller.session_id]):
-            database.channels = replace(self._channels, site=dev_url(audience))
+            database.channels = local_channels(self._postgres.cluster, self._push_key, audience)
             return ToolContext(database.repository(caller), database.channels.site, self._zone)
         return None
 
@@ -71,7 +70,7 @@ class StdioSession:
         database = Database(self._postgres.url(LOGIN_ROLE), pool_size=4)
         await self._connections.enter_async_context(database)
         guarded = await self._connections.enter_async_context(aclosing(GuardedClient()))
-        sender = Sender(ReminderQueue(database), Channels(self._reminders, self._channels.site, guarded).all)
+        sender = Sender(ReminderQueue(database), Channels(self._reminders, dev_url(None), guarded).all)
         await self._connections.enter_async_context(sender.running())
         self._current = auth, caller, database
 
