@@ -1097,6 +1097,8 @@ declare
   events jsonb[] := '{}';
   subscribers uuid[];  -- a user for each event in flight
   dropped_some boolean := false;
+  held integer := 0;
+  expired integer := 0;
 begin
   if request -> 'reports' = '[]' and not exists (
     select from jsonb_to_recordset(request -> 'capacity') r (route text, push_key text)
@@ -1154,8 +1156,17 @@ begin
         subscribers := subscribers || delivery.user_id;
       end if;
     end loop;
+
+    if duebook.emails_left(capacity.per_day, clock) = 0 then
+      -- What has waited a day ends here and not in the purge, so that the sender can tell the operator.
+      delete from duebook.deliveries
+      where route = 'email' and push_key = '' and try_at <= clock and rings_at <= clock - interval '24 hours';
+      get diagnostics expired = row_count;
+      held := (select count(*) from duebook.deliveries where route = 'email' and push_key = '' and try_at <= clock);
+    end if;
   end loop;
-  return json_build_object('deliveries', leased, 'events', events, 'dropped_some', dropped_some);
+  return json_build_object(
+    'deliveries', leased, 'events', events, 'dropped_some', dropped_some, 'emails_held', held, 'emails_dropped', expired);
 end $$;
 
 grant execute on function duebook.exchange_deliveries to duebook_server;

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from prometheus_client import REGISTRY
 
 from duebook.reminders.pacing import Pace
 from tests.reminders.ringing import ringing_stack
@@ -51,6 +52,23 @@ def test_reminders_keep_to_their_share_of_the_daily_quota(run_stack, clock):
         clock.set("2027-01-02T14:00Z")
         assert wait_until(phone.titles, 20) == ["By push"]
     assert (len(provider.messages), provider.refusals) == (3, 0)
+
+
+def test_the_operator_learns_of_emails_that_the_daily_quota_holds_and_drops(run_stack, clock, caplog):
+    def metric(name: str) -> float | None:
+        return REGISTRY.get_sample_value(f"duebook_reminder_emails_{name}")
+
+    def logged(name: str) -> list[int]:
+        return [record.fields["count"] for record in caplog.records if record.msg == f"reminder_emails_{name}"]
+
+    with ringing_stack(run_stack, duebook_mail_per_day=1) as ringing:
+        ringing.clock, dropped_before = clock, metric("dropped_total")
+        remind(ringing, 3)
+        wait_until(lambda: metric("held") == 2 and ringing.sql("select from duebook.email_counts").rowcount, 20)
+        assert logged("dropped") == []
+        clock.set("2027-01-03T13:01Z")
+        wait_until(lambda: metric("dropped_total") == dropped_before + 2, 20)
+        assert (metric("held"), logged("held"), logged("dropped")) == (0, [2], [2])
 
 
 def test_the_gap_doubles_while_the_service_throttles_and_full_speed_returns():

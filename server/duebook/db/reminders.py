@@ -33,6 +33,8 @@ class Leased(Struct):
     deliveries: list[Delivery] = []
     events: list[EventDelivery] = []
     dropped_some: bool = False  # or passed them over, so more may be waiting than were leased
+    emails_held: int = 0  # all that are due, and wait for room under `per_day`
+    emails_dropped: int = 0  # just now, after a day of that
 
 
 class DueWork(Struct):

@@ -13,9 +13,9 @@ from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter, Gauge, Histogram
 
-from duebook.db.reminders import Capacity, ReminderQueue, Report
+from duebook.db.reminders import Capacity, Leased, ReminderQueue, Report
 from duebook.domain.computed_reminders import ComputedReminder, ReminderStep, advance
 from duebook.domain.daily_summary import next_step
 from duebook.domain.errors import DuebookError
@@ -43,6 +43,9 @@ _SECONDS = Histogram("duebook_reminder_send_seconds", "How long an attempt took"
 _LATE = Histogram(
     "duebook_reminder_late_seconds", "How late a message left", ["route"], buckets=(1, 3, 10, 30, 120, 600, 3600)
 )
+# Every worker counts the same queue, so their figures are not added up.
+_HELD = Gauge("duebook_reminder_emails_held", "Emails that wait for the daily limit", multiprocess_mode="mostrecent")
+_DROPPED = Counter("duebook_reminder_emails_dropped", "Emails that waited a day for the daily limit")
 
 
 def back_off(attempt: int, asked_seconds: float = 0) -> timedelta:
@@ -60,6 +63,7 @@ class Sender:
         self._reports: list[Report] = []
         self._has_work = asyncio.Event()
         self._next_turn = 0.0
+        self._emails_held = 0
         self._stopping = False
 
     @asynccontextmanager
@@ -132,7 +136,18 @@ class Sender:
             task.add_done_callback(self._finished)
         if leased.dropped_some:
             self._has_work.set()
+        if any(each.per_day for each in capacity):  # the database counts only when it is asked for email
+            self._note_daily_limit(leased)
         return True
+
+    def _note_daily_limit(self, leased: Leased) -> None:
+        if leased.emails_held and not self._emails_held:
+            log.warning("reminder_emails_held", count=leased.emails_held)
+        if leased.emails_dropped:
+            log.warning("reminder_emails_dropped", count=leased.emails_dropped)
+        self._emails_held = leased.emails_held
+        _HELD.set(leased.emails_held)
+        _DROPPED.inc(leased.emails_dropped)
 
     def _finished(self, task: "asyncio.Task[None]") -> None:
         del self._sending[task]
