@@ -185,4 +185,4 @@ def test_an_open_page_acts_on_its_list_whatever_it_is_called_by_then(member, own
     assert [todo["title"] for todo in assistant_of(guest.email).call("list_todos").tasks] == ["Buy milk"]
 
     owner.call("delete_list", list="Renamed")
-    assert "That list was deleted" in text_of(member.submit("/account/invite", list_id=list_id, role="viewer"))
+    assert "That list was not found" in text_of(member.submit("/account/invite", list_id=list_id, role="viewer"))

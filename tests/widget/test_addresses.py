@@ -31,7 +31,28 @@ def test_each_view_has_an_address_that_survives_a_reload_and_back(app, user):
     page.go_back()
     expect(widget.heading).to_have_text("Today")
     page.goto(f"{widget.url}?list=nonsense")
-    expect(widget.ui.locator(".empty")).to_contain_text("no longer one of its members")
+    expect(widget.ui.locator(".empty")).to_contain_text("That list was not found")
+
+
+def test_a_lists_name_opens_it_in_place_of_its_id(app, user):
+    user.call("add_todos", todos=[{"title": "Milk", "list": "Home"}, {"title": "Run"}])
+    widget = app()
+    page = widget.page
+    widget.go("Home")
+    by_id = page.url
+    widget.go("Inbox")
+    page.goto(f"{widget.url}?list=home")
+    expect(widget.titles).to_have_text(["Milk"])
+    expect(page).to_have_url(by_id)
+    page.go_back()
+    expect(widget.heading).to_have_text("Inbox")
+
+    # The device has not heard of this list yet.
+    page.goto("about:blank")
+    user.call("add_todo", title="Visa", list="Big trip")
+    page.goto(f"{widget.url}?list=Big+trip")
+    expect(widget.heading).to_contain_text("Big trip")
+    expect(widget.titles).to_have_text(["Visa"])
 
 
 def test_back_closes_the_editor_and_keeps_the_note(app, user):

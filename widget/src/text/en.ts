@@ -175,7 +175,7 @@ export const en = {
   } satisfies Record<PlainField, string>,
   reasons: {
     filter_name_taken: "You already have a filter of that name.",
-    list_gone: "That list was deleted, or you are no longer one of its members.",
+    list_gone: "That list was not found. Perhaps it was deleted, or you are no longer one of its members.",
     todo_gone: "That todo is gone, or is no longer shared with you.",
     list_name_taken: "You already have a list of that name.",
     refused: "Duebook could not accept this.",

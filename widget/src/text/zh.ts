@@ -173,7 +173,7 @@ export const zh: typeof en = {
   },
   reasons: {
     filter_name_taken: "已有同名的筛选器。",
-    list_gone: "该清单已被删除，或不再与你共享。",
+    list_gone: "找不到该清单。它可能已被删除，或不再与你共享。",
     todo_gone: "该待办已不存在，或不再与你共享。",
     list_name_taken: "已有同名的清单。",
     refused: "Duebook 无法接受此操作。",

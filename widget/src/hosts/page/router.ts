@@ -4,6 +4,7 @@ import { viewKey } from "../../model/views";
 import { startShared } from "../../state/adding";
 import { revertEdit, saveEditor } from "../../state/editing";
 import { openView } from "../../state/queries";
+import { listOf } from "../../state/selectors";
 import { onUpdate, openedEditor, state, update } from "../../state/store";
 import type { EditorSheet } from "../../state/types";
 import { viewTitle } from "../../text/format";
@@ -53,6 +54,17 @@ function viewAt(search: URLSearchParams): View {
   };
 }
 
+/** An address may give a list's name in place of its id. The lists may arrive only after it has been opened. */
+function openNamedList() {
+  const { view } = state.listing;
+  if (!view.list_id || listOf(view.list_id)) return;
+  const wanted = view.list_id.toLowerCase();
+  const named = state.lists.find(({ name }) => name.toLowerCase() === wanted);
+  if (!named) return;
+  openView({ ...view, list_id: named.id });
+  history.replaceState(history.state, "", addressOfState());
+}
+
 function goToAddress(first = false) {
   const search = new URLSearchParams(location.search);
   const [view, id] = [viewAt(search), search.get("todo")];
@@ -96,5 +108,6 @@ export function startRouter() {
   if (!history.state) update({ sheet: undefined });
   history.replaceState(history.state ?? {}, "", addressOfState());
   update({ sheet });
+  onUpdate(openNamedList);
   onUpdate(writeAddress);
 }
