@@ -983,7 +983,12 @@ begin
   end if;
 
   select jsonb_agg(jsonb_build_object(
-    'kind', case when n.moment is not null then 'reminder' when n.kind = 'closed' and t.cancelled then 'cancelled' else n.kind end,
+    'kind', case
+      when n.moment is not null then 'reminder'
+      when n.kind = 'closed' and t.cancelled then 'cancelled'
+      -- The rotation chose them, unless they stand in for someone.
+      when n.kind = 'assigned' and (select rotation[turn + 1] = assignee_id from duebook.todos where id = t.id) then 'turn'
+      else n.kind end,
     'title', t.title, 'list_name', t.list_name, 'due_on', t.due_on, 'due_at', t.due_at, 'deadline', t.deadline,
     'by', (select name from duebook.member_names(t.list_id) where n.moment is null and user_id = n.sender_id),
     'is_own', n.sender_id is not distinct from t.user_id, 'through', n.through, 'is_last', n.is_last is true,

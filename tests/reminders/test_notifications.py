@@ -23,7 +23,15 @@ def test_a_next_occurrence_is_a_notice_only_when_it_is_someone_elses_turn(ringin
     ben.call("complete_todo", id=add(ann, "Always hers", list="Home", due="today", repeat="FREQ=DAILY", assignee="me"))
     assert heard(ringing, phone) == []
     ben.call("complete_todo", id=add(ben, "Bins", list="Home", due="today", repeat="FREQ=DAILY", rotate=["Ben", "Ann"]))
-    assert [title for title, _ in heard(ringing, phone)] == ["Bins"]
+    assert heard(ringing, phone) == [("Bins", "It is your turn · Due tomorrow · Home")]
+    ann.call("update_todos", changes=[{"find": "Bins", "status": "completed"}])
+    ringing.settle()
+    assert ringing.mail.subjects(ben) == ["Your turn: Bins"]
+
+
+def test_standing_in_for_someones_turn_is_an_assignment(ringing, ann, ben, phone):
+    change(ben, add(ben, "Bins", list="Home", due="today", repeat="FREQ=DAILY", rotate=["Ben", "Ann"]), assignee="Ann")
+    assert heard(ringing, phone) == [("Bins", "Ben assigned this to you · Due today · Home")]
 
 
 def test_a_comment_reaches_the_assignee_and_a_redone_one_nobody(ringing, ann, ben, phone):

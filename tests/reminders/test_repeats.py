@@ -222,9 +222,7 @@ def test_a_turn_that_comes_because_a_member_leaves_is_told(ringing, ann, ben, ph
     add(ann, "Bins", list="Home", due="tomorrow", repeat="FREQ=WEEKLY", rotate=["Ben", "Ann"])
     ben.call("set_member", list="Home", member="me", role="none")
     ringing.after(minutes=10)
-    assert [(push.title, push.body) for push in phone.take()] == [
-        ("Bins", "Ben assigned this to you · Due tomorrow · Home")
-    ]
+    assert [(push.title, push.body) for push in phone.take()] == [("Bins", "It is your turn · Due tomorrow · Home")]
 
 
 def plants(ann):

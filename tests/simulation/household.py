@@ -20,6 +20,7 @@ SHOWN = ("list", "due", "assignee", "missed", "streak", "snoozed_until", "spent"
 _ENTRY = re.compile(r"^(\S.*)\n  (.*)\n  .*: (http\S+/reminder/\S+)$", re.MULTILINE)
 _KINDS = {
     "assigned this to you": "assigned",
+    "It is your turn": "assigned",
     "commented:": "comment",
     "From your assistant:": "comment",
     "completed this": "completed",

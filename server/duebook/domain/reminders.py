@@ -68,7 +68,7 @@ class TodoSummary(Struct, kw_only=True, gc=False):
 
 
 class Item(TodoSummary):
-    kind: Literal["reminder", "assigned", "comment", "mention", "closed", "cancelled", "unblocked", "today"]
+    kind: Literal["reminder", "assigned", "turn", "comment", "mention", "closed", "cancelled", "unblocked", "today"]
     by: str | None
     is_own: bool  # the recipient, or their assistant, caused it
     is_last: bool

@@ -13,6 +13,7 @@ _COMMENT_CHARACTERS = 300
 _SUBJECTS = {
     "reminder": "Reminder",
     "assigned": "Assigned to you",
+    "turn": "Your turn",
     "comment": "New comment",
     "mention": "You were mentioned",
     "closed": "Completed",
@@ -20,10 +21,11 @@ _SUBJECTS = {
     "unblocked": "Ready to start",
 }
 _EVENTS = {
-    "assigned": "assigned this to you",
-    "closed": "completed this",
-    "cancelled": "cancelled this",
-    "unblocked": "closed the last todo that blocked this",
+    "assigned": "{by} assigned this to you",
+    "turn": "It is your turn",
+    "closed": "{by} completed this",
+    "cancelled": "{by} cancelled this",
+    "unblocked": "{by} closed the last todo that blocked this",
 }
 _LAST = f"This is the last reminder, as it has rung {MOST_MISSED} times with no tick. Tick or move it to start again."
 
@@ -99,7 +101,7 @@ def message_of(delivery: Delivery, now: datetime) -> Message:
 def _entry(item: Item, now: datetime, zone: ZoneInfo) -> Entry:
     detail, by = details(item, now, zone), one_line(item.by or "Someone")
     if item.kind in _EVENTS:
-        detail = f"{by} {_EVENTS[item.kind]} · {detail}".removesuffix(" · ")
+        detail = f"{_EVENTS[item.kind].format(by=by)} · {detail}".removesuffix(" · ")
     elif item.comment is not None:
         lead = "From your assistant" if item.is_own else f"{by} commented"
         detail = f"{lead}: {truncated(one_line(item.comment), _COMMENT_CHARACTERS)}"
