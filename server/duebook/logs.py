@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -38,6 +40,20 @@ class _JsonLine(logging.Formatter):
             line["error"] = type(error).__name__
             line["frames"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
         return _encode(line).decode()
+
+
+@contextmanager
+def not_logging(*, causes: Container[str]) -> Iterator[None]:
+    """Leaves out the events with these causes, for a caller that reports them in its own words."""
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return getattr(record, "fields", {}).get("cause") not in causes
+
+    log.logger.addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        log.logger.removeFilter(is_wanted)
 
 
 def configure_logging(*, verbose: bool = True) -> None:

@@ -1,5 +1,6 @@
 """`duebook serve`, on the test stack's database and Auth."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +8,7 @@ import httpx
 import psycopg
 import pytest
 
+from duebook import __version__
 from tests.support import free_port, wait_until
 from tests.support.user import User
 
@@ -31,6 +33,13 @@ def test_sigterm_lets_a_call_in_flight_finish(cli, stack, new_user, production, 
         assert adding.result().tasks[0]["title"] == "In flight"
         assert server.wait(30) == 0
         assert "Traceback" not in server.output()
+
+
+def test_the_first_line_gives_the_version_and_the_address(cli, stack, production):
+    with cli.serving("serve", **production, DUEBOOK_HOST="127.0.0.1") as server:
+        line = json.loads(server.output().splitlines()[0])
+    expected = {"event": "starting", "version": __version__, "host": "127.0.0.1", "port": server.port, "url": stack.url}
+    assert expected.items() <= line.items()
 
 
 @pytest.mark.parametrize("role", ["admin_url", "superuser_url"])

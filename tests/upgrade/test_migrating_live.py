@@ -92,8 +92,8 @@ def test_a_write_that_waited_for_a_migration_is_refused(run_stack):
 
 
 @pytest.mark.slow
-def test_serve_does_not_start_on_another_schema(run_stack, cli):
+@pytest.mark.parametrize("other_version", OTHER_VERSIONS.values(), ids=OTHER_VERSIONS)
+def test_serve_does_not_start_on_another_schema(run_stack, cli, other_version):
     with run_stack() as stack, psycopg.connect(stack.admin_url, autocommit=True) as admin:
-        admin.execute(OTHER_VERSIONS["behind"])
-        done = cli.run("serve", check=False, **production(stack))
-        assert done.returncode == 1 and "Run `duebook migrate`" in done.stderr.splitlines()[-1]
+        admin.execute(other_version)
+        assert "Run `duebook migrate`" in cli.refused("serve", **production(stack))

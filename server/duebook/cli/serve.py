@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from duebook import __version__
 from duebook.domain.errors import SetupError, Unavailable
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
 
     import uvicorn
 
-    from duebook.logs import configure_logging
+    from duebook.db.failures import SCHEMA_MISMATCH_CODES
+    from duebook.logs import configure_logging, log, not_logging
     from duebook.network.listening import exit_cleanly_on_sigterm, listen, uvicorn_options
     from duebook.reminders.reminder_settings import ReminderSettings
     from duebook.settings import Settings
@@ -32,8 +34,10 @@ def command(workers: Annotated[int, typer.Option(min=1, help="Processes; one for
     ReminderSettings.load()
     configure_logging()
     # Before the workers start, so that a mistake is one line and not a traceback from each of them.
-    asyncio.run(_check_database(settings))
+    with not_logging(causes=SCHEMA_MISMATCH_CODES):
+        asyncio.run(_check_database(settings))
     listen(settings.duebook_host, settings.port).close()
+    log.info("starting", version=__version__, host=settings.duebook_host, port=settings.port, url=settings.public_url)
     exit_cleanly_on_sigterm()
     with ExitStack() as cleanup:
         if workers > 1:  # each writes its metrics there, and /metrics sums them

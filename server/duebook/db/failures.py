@@ -5,6 +5,8 @@ from duebook.domain.errors import DuebookError, Refused, SessionEnded, Unavailab
 from duebook.domain.messages import templates
 from duebook.logs import log
 
+SCHEMA_MISMATCH_CODES = ("DB503", "42883", "3F000")  # an earlier schema lacks the function that checks
+
 _TRY_AGAIN = "Duebook is unavailable for a moment, and nothing was changed. Try again in a few seconds."
 _OUTCOME_UNKNOWN = (
     "Duebook lost its database while saving, so the change may or may not have been made. "
@@ -54,7 +56,7 @@ def refused_statement(sqlstate: str, message: str) -> DuebookError:
             return Refused.of("storage_quota", megabytes=limits.BYTES_PER_USER // 10**6)
     # Postgres's own messages can quote users' text, so only their code is logged.
     log.warning("database_failed", kind="statement refused", cause=sqlstate)
-    if sqlstate in ("DB503", "42883", "3F000"):  # an earlier schema lacks the function that checks
+    if sqlstate in SCHEMA_MISMATCH_CODES:
         return SchemaMismatch("Duebook is being upgraded, and nothing was changed. Try again in a few seconds.")
     if sqlstate == "42501":
         return Refused("You do not have the right to do that, and nothing was changed.")
