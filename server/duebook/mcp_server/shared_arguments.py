@@ -45,12 +45,12 @@ _QUERY = Text(limits.TITLE_CHARACTERS, keeps_blank=True)  # white space must mat
 _EITHER = Flag(false_matters=True)
 _PRIORITY = Choice(get_args(Priority))
 
-CURSOR = Field(Text(20_000), "From next_cursor")
-PREVIEW = Field(Flag(), "Dry run")
+CURSOR = Field(Text(20_000), "The last next_cursor")
+PREVIEW = Field(Flag(), "Only show what would happen")
 LIST_ID = Field(Parsed(lambda text: ById(NAME.read(text, "list_id") or "")), stands_for="list")
-ON = Field(PAST_DAY, "Day it was done, like yesterday")
-COMMENT = Field(NOTES, "Adds a comment")
-SORT = Field(Choice(get_args(Sort)), "Default due. plan: list order")
+ON = Field(PAST_DAY, "The past day it was done, like yesterday")
+COMMENT = Field(NOTES, "Adds a signed, dated comment")
+SORT = Field(Choice(get_args(Sort)), "Default due. plan: the list's own order")
 
 KINDS: dict[Takes, Kind] = {
     "title": TITLE,
@@ -92,7 +92,7 @@ _CONDITIONS: Described = {
     "without_tags": (TAGS, "Has none of these", "None of"),
     "priority": (_PRIORITY, "Has this priority", "Priority"),
     "status": (Choice(get_args(Status)), "Default: open, and completed today. all: open and completed", "Default open"),
-    "due_from": (DAY, "Due on or after: a date, today, -1d", "First day"),
+    "due_from": (DAY, "Due on or after this day: 2031-03-14, today, -1d", "First day"),
     "due_to": (DAY, "Due on or before", "Last day"),
     "deadline_to": (DAY, "Deadline on or before", "Last day"),
     "completed_from": (
@@ -167,9 +167,7 @@ class Where(Record[Filter]):
         return given
 
 
-# Two tools repeat these, so the conditions that seldom pick what to change go unlisted.
-_WHERE_FIELDS = in_brief(FILTER, FILTER.keys() - {"claimed", "blocked", "max_minutes", "completed_by"})
-WHERE = Field(
-    Where(_WHERE_FIELDS | {"ids": Field(Condition(MANY_TODOS), "These todos")}, Filter, optional=True),
-    "Any filter of list_todos",
-)
+def where_argument(listed: Collection[str]) -> Field:
+    """It takes every condition. To save tokens, its schema repeats only those that its tool commonly needs."""
+    ids = Field(Condition(MANY_TODOS), "These todos" if "ids" in listed else "")
+    return Field(Where(in_brief(FILTER, listed) | {"ids": ids}, Filter, optional=True), "Any filter of list_todos")

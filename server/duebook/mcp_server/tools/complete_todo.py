@@ -19,7 +19,7 @@ from duebook.services.update import update_todos
 
 class Arguments(Struct):
     id: Annotated[str | None, Field(TODO_NAME, "Its id, if known")] = None
-    title: Annotated[str | None, Field(TITLE, "Or a whole word or two of its title")] = None
+    title: Annotated[str | None, Field(TITLE, 'Or one or two whole words of its title, like "dentist"')] = None
     on: Annotated[DaySpec | None, ON] = None
     comment: Annotated[str | None, COMMENT] = None
     spent: Annotated[int | None, Field(SPENT.kind, "Logs minutes worked")] = None

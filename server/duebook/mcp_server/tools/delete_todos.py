@@ -11,13 +11,16 @@ from duebook.mcp_server.context import ToolContext
 from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
-from duebook.mcp_server.shared_arguments import MANY_TODOS, PREVIEW, WHERE
+from duebook.mcp_server.shared_arguments import MANY_TODOS, PREVIEW, where_argument
 from duebook.services.update import update_todos
+
+# No flag is listed, as a client that fills in every listed argument would send it as false, which is refused.
+_WHERE = where_argument({"list", "section", "status", "query", "tags", "due_to", "completed_to", "untouched_days"})
 
 
 class Arguments(Struct):
     ids: Annotated[tuple[str, ...], Field(MANY_TODOS, "Ids or titles; or give where")] = ()
-    where: Annotated[Filter | None, WHERE] = None
+    where: Annotated[Filter | None, _WHERE] = None
     preview: Annotated[bool, PREVIEW] = False
     was: Annotated[dict[str, dict[str, Any]], Field(Typed(dict[str, dict[str, Any]]))] = {}  # by id, from the app
 

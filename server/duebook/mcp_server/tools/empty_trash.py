@@ -25,7 +25,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 TOOL = Tool(
     name="empty_trash",
     title="Empty a list's trash",
-    description="For Duebook's app only. Deletes a list's trash for good.",
+    description="For Duebook's own app only. Deletes a list's trash for good; it cannot be undone.",
     arguments=Record.of(Arguments),
     output=record({"total": INTEGER}),
     effect="alters",

@@ -45,7 +45,7 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
 TOOL = Tool(
     name="sync_todos",
     title="Refresh the app",
-    description="For Duebook's app only.",
+    description="For Duebook's own app only.",
     arguments=Record.of(Arguments),
     output=record({"etag": STRING}),
     effect="reads",

@@ -15,6 +15,7 @@ from duebook.mcp_server.outputs import CLOSING_OUTPUT
 from duebook.mcp_server.replies import write_reply
 from duebook.mcp_server.shared_arguments import (
     COMMENT,
+    FILTER,
     MOMENT,
     NOTES,
     ON,
@@ -24,9 +25,9 @@ from duebook.mcp_server.shared_arguments import (
     TITLE,
     TODO,
     TODO_NAME,
-    WHERE,
     in_brief,
     new_todo,
+    where_argument,
     with_plain_fields,
 )
 from duebook.services.update import update_todos
@@ -44,7 +45,7 @@ _CHANGE = Record(
     {
         "id": Field(TODO_NAME, "Its id; or give find or where"),
         "find": Field(TITLE, "Words of one todo's title"),
-        "where": WHERE,
+        "where": where_argument(FILTER.keys() - {"claimed", "blocked", "max_minutes", "completed_by"}),
         **_SET,
         "list": Field(_SET["list"].kind, "Move to this list"),
         "due": Field(_SET["due"].kind, "Day or time. A day keeps the time. Moves one occurrence only"),
