@@ -24,12 +24,17 @@ def serve_young(bench: Bench, crowd: Crowd) -> Iterator[Server]:
     database_url = bench.fill(bench.migrated_database(), replace(crowd, todos=0, open=0), vacuum=False)
     with bench.serve(database_url) as server:
         load, turns = Load(server.port, bench.accounts(crowd)), _LISTS * _CALLS_A_LIST
-        load.run(lambda *caller: expect(not titles_in_reply(*caller, "list_todos", {}), "todos"), crowd.users)
+        load.run(_list_nothing, crowd.users)
         load.run(add_todo, crowd.users)
         size = crowd.open // len(turns)
         for turn, list_name in enumerate(turns):
             load.run(partial(_add_todos, list_name, range(turn * size, (turn + 1) * size)), crowd.users)
         yield server
+
+
+def _list_nothing(connection: Connection, account: Account) -> None:
+    titles = titles_in_reply(connection, account, "list_todos", {})
+    expect(not titles, titles)
 
 
 def _add_todos(list_name: str, numbers: range, connection: Connection, account: Account) -> None:
