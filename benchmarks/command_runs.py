@@ -10,7 +10,7 @@ from benchmarks.client import expect
 from benchmarks.pages import Note
 from benchmarks.processes import DUEBOOK, run
 from benchmarks.stdio import stdio_client
-from duebook.cli import app
+from duebook.cli.commands import app
 from duebook.cli.tool_client import Exit
 from duebook.local.postgres import ADMIN_ROLE
 

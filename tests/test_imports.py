@@ -30,7 +30,7 @@ def test_tests_and_benchmarks_share_only_the_harness(folder, forbidden):
 @pytest.mark.parametrize(
     ("start", "unneeded"),
     [
-        ("import duebook.cli", {"msgspec", "pydantic", "hashlib"}),
+        ("import duebook.cli.commands", {"msgspec", "pydantic", "hashlib"}),
         (
             "import duebook.app; duebook.app.routers()",
             {"jsonschema", "duebook.caldav.methods", "duebook.formats.pipeline.file_reader"},

@@ -72,9 +72,9 @@ def test_a_cache_that_a_cleaner_thinned_or_emptied_is_filled_again(tmp_path, mon
 
 # A first run loads what it needs, as that user may not be able to read this Python's files.
 _AS_ANOTHER_USER = """
-import contextlib, os, sys, duebook.cli
+import contextlib, os, sys, duebook.cli.commands
 with contextlib.suppress(duebook.cli.DuebookError):
-    duebook.cli.app(["token", "no address"])
+    duebook.cli.commands.app(["token", "no address"])
 os.setgid(54321)
 os.setuid(54321)
 sys.argv[1:] = ["token", "me@localhost"]

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from duebook.cli import app, wait
+from duebook.cli import wait
+from duebook.cli.commands import app
 from harness.tokens import count_tokens
 from tests.support import free_port
 from tests.support.calls import add, add_many, edit, get, share
