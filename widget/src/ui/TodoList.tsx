@@ -21,7 +21,6 @@ import { Button } from "./Icon";
 import { Placeholder } from "./Notices";
 import { Row } from "./Row";
 
-const BLOCK_ROWS = 20;
 const USUAL_ROW_HEIGHT = 50;
 
 /** Calls back whenever the element comes near the scrolled area, or leaves it. */
@@ -78,6 +77,8 @@ function blocksOf(groups: Group[]) {
   const { view } = listing;
   const obvious = groups.length === 1 ? (view.view === "today" ? "today" : "undated") : "";
   const laterDays = daysWithLaterDates();
+  // The first block is drawn at once, and a calendar leaves room for fewer rows.
+  const blockRows = view.day ? 10 : 20;
   const blocks = [];
   let rowsAbove = 0;
   for (const group of groups) {
@@ -86,8 +87,8 @@ function blocksOf(groups: Group[]) {
     const isObvious = kind === "period" && name === obvious && !hasOverdue(group);
     const knownDay = kind === "period" && name === "today" ? today : view.view === "upcoming" ? name : view.day;
     const revealed = reveal ? lines.findIndex((line) => line.todo.id === reveal.id) : -1;
-    for (let start = 0; start < Math.max(lines.length, 1); start += BLOCK_ROWS) {
-      const rows = Math.min(BLOCK_ROWS, lines.length - start);
+    for (let start = 0; start < Math.max(lines.length, 1); start += blockRows) {
+      const rows = Math.min(blockRows, lines.length - start);
       const draw = () => (
         <>
           {start === 0 && !isObvious && <GroupTitle {...group} />}
@@ -104,7 +105,7 @@ function blocksOf(groups: Group[]) {
       blocks.push(
         <Block
           key={`${kind} ${name} ${start}`}
-          first={rowsAbove < BLOCK_ROWS}
+          first={rowsAbove < blockRows}
           needed={needed}
           rows={rows}
           draw={draw}
