@@ -174,7 +174,7 @@ def measure(bench: Bench) -> Findings:
     size = len(files("duebook").joinpath("widget/widget.html").read_bytes())
     yield Goal("Widget size", f"{size / 1000:.0f} KB", "at most 500 KB", size <= _SIZE_LIMIT)
 
-    rounds, rows = range(3 if bench.quick else 7), []
+    rounds, rows = range(3 if bench.quick else 15), []
     with _chromium() as new_context:
         for count in (_USUAL_LIST, _LONG_LIST):
             email, port = f"app-{count}@example.com", int(bench.url.rpartition(":")[2])

@@ -95,7 +95,7 @@ def measure(bench: Bench) -> Findings:
         (http := client(port, "ann", "any")).put("/ann/todos/", content=whole).raise_for_status()
         peer = _Calendar(http, "/ann/todos/")
 
-        for number in range(len(bench.rounds) + 1):
+        for number in range(3 * len(bench.rounds) + 1):
             for calendar, user in ((ours, _SMALL), (peer, _SMALL), (large, _LARGE)):
                 calendar.run_round(sizes[user])
                 if number == 0:  # it fills the caches
