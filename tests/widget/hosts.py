@@ -176,7 +176,7 @@ class Widget:
 
     def until(self, condition):
         """Waits for a condition while the browser's calls go on being served."""
-        return wait_until(lambda: self.page.evaluate("0") or condition(), 15)
+        return wait_until(lambda: self.page.wait_for_timeout(1) or condition(), 15)
 
 
 class Chat(Widget):
