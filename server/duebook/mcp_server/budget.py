@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from duebook.domain import limits
 
-# Left for the header, the warnings and the cursor.
+# Left for the heading and the cursor, and for an estimate that falls short.
 ROOM = limits.REPLY_TOKENS - 1500
 
 # Errs on the high side: random letters cost a token for every two, and rare characters one for each byte.

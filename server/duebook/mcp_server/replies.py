@@ -88,7 +88,7 @@ def page_reply(
     home = next((each for each in workspace.lists.values() if each.notes), None)
     notes = [f"The list's notes: {quoted(home.notes, len(home.notes))}"] if home and home.notes else []
     room = ROOM - (REPEATS_ROOM if repeats else 0) - sum(map(tokens_in, notes))
-    room -= sum(tokens_in(warning.words("model")) for warning in warnings) if warnings else 0
+    room -= tokens_in_note(warnings)
     listing = listing if context.is_app else listing.within(room)
     cursor = listing.next_cursor(listed)
     if listed.ids and not with_card:
@@ -131,22 +131,23 @@ def write_parts(
             line += " was already so"
         tasks.append(task)
         lines.append(line)
-    fitting = 0 if context.is_app else how_many_fit(lines, room)
-    data: Json = {"tasks": tasks[:fitting], "total": outcome.total}
-    lines = [_write_heading(outcome, verb, fitting), *lines[:fitting]]
+    tail: list[str] = []
+    data: Json = {"total": outcome.total}
     if outcome.change:
         data["change"] = outcome.change
     if outcome.unblocked is not None:
         data["unblocked"] = list(outcome.unblocked)
-        lines += [_now_ready(outcome.unblocked)] if outcome.unblocked else []
+        tail += [_now_ready(outcome.unblocked)] if outcome.unblocked else []
         if left := list(outcome.left.items())[:_LISTS_COUNTED]:
             data["left"] = [{"list": name, "open": count} for name, count in left]
-            lines.append(f"Still open: {', '.join(f'{count:,} in {quoted(name)}' for name, count in left)}.")
+            tail.append(f"Still open: {', '.join(f'{count:,} in {quoted(name)}' for name, count in left)}.")
     is_dated = any(
         todo.due_on or todo.due_at or todo.deadline or todo.start or todo.remind_at for todo in outcome.todos
     )
     lacks_zone = is_dated and not outcome.workspace.profile.timezone
-    add_note(lines, data, [*outcome.warnings, Message("ask_for_zone")] if lacks_zone else outcome.warnings)
+    add_note(tail, data, [*outcome.warnings, Message("ask_for_zone")] if lacks_zone else outcome.warnings)
+    fitting = 0 if context.is_app else how_many_fit(lines, room - sum(map(tokens_in, tail)))
+    lines, data = [_write_heading(outcome, verb, fitting), *lines[:fitting], *tail], {"tasks": tasks[:fitting], **data}
     if not context.is_app:
         return lines, data, None
     app_tasks = [app_task(presenter, todo, task) for todo, task in zip(outcome.todos, tasks, strict=True)]
@@ -183,6 +184,10 @@ def add_note(lines: list[str], data: Json, warnings: Iterable[Message]) -> None:
     if sentences := dict.fromkeys(warning.words("model") for warning in shortened(warnings)):
         data["note"] = " ".join(sentences)
         lines.append(data["note"])
+
+
+def tokens_in_note(warnings: Iterable[Message]) -> int:
+    return sum(tokens_in(warning.words("model")) for warning in warnings)
 
 
 def warnings_for_app(warnings: Iterable[Message]) -> list[Json]:

@@ -18,7 +18,7 @@ from duebook.mcp_server.definition import Reply, Tool
 from duebook.mcp_server.later_dates import REPEATS, TOKENS_A_SERIES, later_dates
 from duebook.mcp_server.listing import Listing
 from duebook.mcp_server.outputs import BOOLEAN, INTEGER, STRING, TASKS, array, read_output, record
-from duebook.mcp_server.replies import Json, read_parts, reply
+from duebook.mcp_server.replies import Json, read_parts, reply, tokens_in_note
 from duebook.mcp_server.shared_arguments import CURSOR
 from duebook.mcp_server.todo_lines import Presenter, day_in_words
 from duebook.services.agenda import STALE_DAYS, Agenda, agenda_filter, read_agenda
@@ -60,11 +60,12 @@ async def _run(context: ToolContext, arguments: Arguments) -> Reply:
         _lists(agenda.workspace, share),
     ]
     tail = [line for lines, _ in parts for line in lines]
-    room = ROOM - sum(map(tokens_in, tail))
+    warnings = _warnings(agenda)
+    room = ROOM - sum(map(tokens_in, tail)) - tokens_in_note(warnings)
     listing = listing.within(room - TOKENS_A_SERIES * sum(1 for todo in agenda.page.todos if todo.repeat))
     repeats = await _later_dates(agenda, listing, presenter, room - sum(map(tokens_in, listing.lines)))
 
-    lines, data = read_parts(presenter, listing, listing.next_cursor(agenda_filter(days, mine)), _warnings(agenda))
+    lines, data = read_parts(presenter, listing, listing.next_cursor(agenda_filter(days, mine)), warnings)
     lines[0] = f"Agenda through {day_in_words(agenda.last_day)}, {agenda.overdue:,} overdue. {lines[0]}"
     data |= {"overdue": agenda.overdue, "repeats": repeats}
     return reply([*lines, *tail], data | {name: value for _, more in parts for name, value in more.items()})
