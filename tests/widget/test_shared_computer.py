@@ -16,6 +16,7 @@ def leave_unsent_change(web_app, user):
     add(user, "Secret")
     widget = web_app()
     widget.cut_off()
+    widget.never_answer("add_todos", reaches_server=False)  # a closing tab gets its network back for a moment
     widget.add("Unsent")
     widget.until(lambda: widget.page.evaluate("localStorage['duebook-unsent']"))
     widget.page.close()
