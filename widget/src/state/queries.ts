@@ -4,7 +4,7 @@ import type { Reply, Todo, View } from "../model/types";
 import { type Listing, newListing, normalizedView, searchWords, todosIn } from "../model/views";
 import type { Result } from "./host";
 import { settle } from "./outbox";
-import { applyOverview, mergeTodos, nextStep } from "./replica";
+import { applyOverview, hasNewerThan, mergeTodos, nextStep } from "./replica";
 import { hasAllOf, isInManualOrder, localTodos, viewContext } from "./selectors";
 import { call, failureOf, isTransient, replyOf } from "./server";
 import { isFull, state, update } from "./store";
@@ -134,7 +134,7 @@ export async function readWhole(ids: string[]) {
 }
 
 /** A long thread takes several replies, from its end to its start. */
-export async function readEveryComment(id: string) {
+export async function readEveryComment(id: string): Promise<void> {
   const sentAt = nextStep();
   let todo: Todo | undefined;
   let cursor: string | undefined;
@@ -143,6 +143,8 @@ export async function readEveryComment(id: string) {
     todo = page && { ...page, comments: [...(page.comments ?? []), ...(todo?.comments ?? [])] };
     cursor = next_cursor;
   } while (todo && cursor);
+  // A shorter read has overtaken this one, which would be dropped.
+  if (todo && hasNewerThan(sentAt, id)) return readEveryComment(id);
   if (todo) mergeTodos({ tasks: [todo] }, { sentAt, whole: true });
 }
 

@@ -18,6 +18,7 @@ const updatedAtStep = new Map<string, number>();
 
 /** Taken before a read is sent, to tell later which todos have been heard of since. */
 export const nextStep = () => ++steps;
+export const hasNewerThan = (step: number, id: string) => (updatedAtStep.get(id) ?? 0) > step;
 
 function merged(old: Todo | undefined, fresh: Todo): Todo {
   // Only reads count subtasks.
@@ -51,12 +52,12 @@ export function mergeTodos(
   const todos = new Map(state.todos);
   const step = nextStep();
   for (const id of gone) {
-    if ((updatedAtStep.get(id) ?? 0) > sentAt) continue;
+    if (hasNewerThan(sentAt, id)) continue;
     todos.delete(id);
     updatedAtStep.set(id, step);
   }
   for (const fresh of tasks) {
-    if ((updatedAtStep.get(fresh.id) ?? 0) > sentAt) continue;
+    if (hasNewerThan(sentAt, fresh.id)) continue;
     const old = todos.get(fresh.id);
     todos.set(fresh.id, whole ? fresh : merged(written ? old : old && { ...old, subtasks_total: 0 }, fresh));
     updatedAtStep.set(fresh.id, step);
