@@ -192,6 +192,45 @@ def test_dates_during_a_pause_are_neither_owed_nor_missed(user, clock, pause):
     assert all("start" not in todo for todo in find(user, status="open"))
 
 
+MOVES_DURING_A_PAUSE = {
+    "tick": {"status": "completed"},
+    "skip": {"status": "skipped"},
+    "skipped day": {"skip_dates": ["2027-01-02"]},
+    "moved series": {"due": "2027-01-09", "series": True},
+    "new rule": {"due": "2027-01-09", "repeat": "FREQ=WEEKLY;BYDAY=SA"},
+}
+
+
+@pytest.mark.parametrize("until", ["2027-01-07", "2027-01-09"])
+@pytest.mark.parametrize("move", MOVES_DURING_A_PAUSE)
+def test_a_pause_ends_once_though_the_series_moves_past_its_end(user, clock, move, until):
+    todo = add(user, "Gym", due="today", repeat="FREQ=WEEKLY")
+    edit(user, todo, start=until)
+    edit(user, todo, **MOVES_DURING_A_PAUSE[move])
+    (paused,) = find(user, status="open")
+    assert (paused["due"], paused["start"]) == ("2027-01-09", until)
+    clock.set("2027-01-09T12:00Z")
+    following = complete(user, paused["id"])
+    assert (following["due"], following.get("start")) == ("2027-01-16", None)
+
+
+def test_a_subtasks_pause_does_not_move_with_its_parent(user, clock):
+    week = add(user, "Week", due="today", repeat="FREQ=WEEKLY")
+    edit(user, add(user, "Gym", parent=week, due="today", repeat="FREQ=WEEKLY"), start="2027-01-07")
+    for start in ("2027-01-07", None):
+        week = complete(user, week)["id"]
+        assert [todo.get("start") for todo in find(user, status="open") if todo["title"] == "Gym"] == [start]
+        clock.advance(days=7)
+
+
+def test_a_copy_of_a_paused_repeat_is_paused_once(user, clock):
+    todo = add(user, "Gym", due="today", repeat="FREQ=WEEKLY")
+    edit(user, todo, start="2027-01-07")
+    copy = add(user, "Swim", copy_of=complete(user, todo)["id"])
+    clock.set("2027-01-09T12:00Z")
+    assert "start" not in complete(user, copy)
+
+
 def test_undoing_a_deletion_excuses_its_days_too_and_keeps_the_streak(user, clock):
     todo = habit(user, clock)
     deleted = edit(user, todo, status="trashed")

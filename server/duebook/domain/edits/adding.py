@@ -64,6 +64,7 @@ def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
         each.list_id = list_id
     if copy.repeat and not item.repeat:
         scheduling.begin_series(copy, item.due, workspace)
+    scheduling.keep_pause(copy, scheduling.pause_end(source) and copy.start, workspace.today)
     if item.due and not source.due_day(workspace.zone) and any(each.due_on or each.due_at for each in copies.values()):
         draft.warn("copied_dates_as_they_are")
     return copy

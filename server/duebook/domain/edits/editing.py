@@ -274,6 +274,7 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
         todo.deadline = add_days(todo.deadline, edit.shift_deadline)
     elif edit.shift_deadline:
         draft.warn("some_without_deadline")
+    series_before, pause = todo.series, scheduling.pause_end(todo)
     set_dates(todo, edit, workspace)
     day = todo.due_day(workspace.zone)
     if edit.due and edit.start is None and day and (todo.someday or (todo.start and todo.start > day)):
@@ -288,6 +289,8 @@ def _reschedule(draft: Draft, todo: Todo, edit: Edit) -> None:
             scheduling.move_series(todo, edit.due, workspace)
         elif drops_time or due_before != (todo.due_on, todo.due_at):
             draft.warn("only_this_occurrence")
+    if todo.series != series_before and edit.start is None:
+        scheduling.keep_pause(todo, pause, workspace.today)
     if due_before != (todo.due_on, todo.due_at) and not edit.where:
         dated = [each for each in draft.descendants(todo) if each.is_open and (each.due_on or each.due_at)]
         if dated:

@@ -10,7 +10,7 @@ from duebook.domain import limits
 from duebook.domain.dates import add_days
 from duebook.domain.edits.draft import Draft
 from duebook.domain.edits.people import pass_turn
-from duebook.domain.edits.scheduling import clocks_of, move_with_series
+from duebook.domain.edits.scheduling import clocks_of, keep_pause, move_with_series, pause_end
 from duebook.domain.errors import Refused
 from duebook.domain.fields import CLAIM_COLUMNS, COUNTED_COLUMNS, REPEAT_COLUMNS, blank
 from duebook.domain.repeats.hashing import tree_hash
@@ -50,12 +50,10 @@ def move_on(draft: Draft, old: Todo, new: Todo, occurrence: Occurrence) -> dict[
     series, clocks = occurrence.series, clocks_of(new, draft.workspace.zone)
     if any(above.repeat for above in draft.ancestors(new)):
         series = replace(series, ahead=max(0, new.series.ahead + occurrence.days_moved))
-    # A start after its own date is a hold, which ends on its day. Moved along, it would hide every occurrence.
-    hold = new.start if new.start and (new.start - new.series.scheduled).days > new.start_shift else None
+    pause = pause_end(new)
     move_with_series(new, occurrence.days_moved, clocks)
-    if hold:
-        new.start = hold if hold > draft.workspace.today else None
     new.due_on, new.due_at, new.series = occurrence.due_on, occurrence.due_at, series
+    keep_pause(new, pause, draft.workspace.today)
     blank(new, NOT_HANDED_ON)
     return renew_subtasks(draft, old, new, occurrence.days_moved, clocks)
 
@@ -77,13 +75,14 @@ def renew_subtasks(draft: Draft, old: Todo, new: Todo, days: int, clocks: ZoneIn
     for latest in _checklist(draft, old):
         subtask = renewed[latest.id] = latest if new is old else fresh_copy(draft, latest, new.id)
         blank(subtask, ("completed_at", "cancelled", *NOT_HANDED_ON))
-        moved = days
+        moved, pause = days, pause_end(subtask)
         if series := subtask.series:
             # Its own repeat may have taken it part of the way, or all of it.
             covered = min(series.ahead, max(0, days))
             moved -= covered
             subtask.series = replace(series, scheduled=add_days(series.scheduled, moved), ahead=series.ahead - covered)
         move_with_series(subtask, moved, own_clocks := clocks_of(subtask, clocks))
+        keep_pause(subtask, pause, draft.workspace.today)
         renewed |= renew_subtasks(draft, latest, subtask, moved, own_clocks)
     return renewed
 

@@ -88,6 +88,20 @@ def move_with_series(todo: Todo, days: int, zone: ZoneInfo) -> None:
     todo.due_shift = todo.start_shift = 0
 
 
+def pause_end(todo: Todo) -> date | None:
+    """A repeat's start after its own date is a pause. An earlier one says when to begin each occurrence."""
+    is_pause = todo.start and todo.series and (todo.start - todo.series.scheduled).days > todo.start_shift
+    return todo.start if is_pause else None
+
+
+def keep_pause(todo: Todo, until: date | None, today: date) -> None:
+    """A pause ends on its day, wherever the series has moved. Moved along, it would hide every occurrence."""
+    if until and todo.start and todo.series:
+        todo.start = until if until > today else None
+        # Where the series has caught up with it, it counts as shifted there from after the series' date.
+        todo.start_shift = min(0, (until - todo.series.scheduled).days - 1) if todo.start else 0
+
+
 def begin_series(todo: Todo, due: DueSpec | None, workspace: Workspace) -> None:
     # The time as typed, so that a series entered at a time that the clocks skip keeps that time.
     typed_time = due.at if due else None
