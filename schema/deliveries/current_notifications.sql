@@ -15,7 +15,9 @@ begin
   where (n.kind not in ('reminder', 'computed')
     or (duebook.local_day(recipient, least(n.moment, clock)), t.id) not in (select day, todo_id from on_hold)) and case
     when n.kind in ('reminder', 'remind_at') then is_open and is_recipient and n.moment = any (t.moments)
-    when n.kind = 'computed' then is_recipient and n.moment > (select since from duebook.computed_reminders where todo_id = t.id)
+    when n.kind = 'computed' then is_recipient and (
+      select n.moment > since or n.moment = (progress -> recipient::text ->> 'rang')::timestamptz
+      from duebook.computed_reminders where todo_id = t.id)
     when n.kind = 'snooze' then is_open and n.moment = t.snoozed_until
     when n.kind = 'assigned' then is_open and t.assignee_id = recipient
     when n.kind in ('comment', 'mention') then

@@ -96,6 +96,13 @@ def test_a_later_time_rings_once_whichever_way_one_travels(ringing, ann, phone):
     assert rings(ringing, phone, "03T13:01", "03T18:00", "04T04:00") == ["03T13:01", "04T04:00"]
 
 
+def test_a_time_still_to_come_rings_though_a_journey_east_puts_it_before_the_last_change(ringing, ann, phone):
+    add(ann, "Pills", due="-1dT13:00", repeat=DAILY)
+    assert rings(ringing, phone, "02T12:01") == []
+    ann.call("update_settings", timezone="Asia/Tokyo")
+    assert rings(ringing, phone, "02T12:02", "02T13:00", "03T04:00") == ["02T12:02", "03T04:00"]
+
+
 def test_done_after_midnight_keeps_that_days_time(ringing, ann, phone):
     add(ann, "Pills", due="todayT22:00", repeat=DAILY)
     ringing.at("22:00")

@@ -131,6 +131,7 @@ def snooze(home, name):
 def skip(home, name):
     todo = pick_due(home, name, lambda todo: todo.series)
     home.edit(name, todo, status="skipped")
+    home.reminders = [each for each in home.reminders if each.ring.title != todo.title]
     home.model.skip(name, todo)
 
 

@@ -145,7 +145,8 @@ class Todo:
     def date_after_skip(self, member, now):
         if self.series.keeps_missed:
             return next(self._owed_dates())
-        when = next(when for when in self.later_dates() if self.day(when, member) >= member.today(now))
+        today = reading(now, self.zone or member.zone).date()
+        when = next(when for when in self.later_dates() if when.date() >= today)
         return datetime.combine(when.date(), self.series.first.time()) if self.series.from_completion else when
 
     def move_to(self, due, now):

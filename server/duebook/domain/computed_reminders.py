@@ -4,7 +4,7 @@ The database schedules all others by itself. For these it wakes a sender, which 
 """
 
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -22,6 +22,8 @@ class Progress(Struct, gc=False):
     passed: datetime = datetime.min  # the latest time that has come
     last_missed: datetime = datetime.min  # the latest occurrence that rang
     missed: int = 0
+    looked: datetime | None = None  # when a sender last looked
+    rang: datetime | None = None  # the instant that rang last, which current_notifications accepts even before `since`
 
 
 class Audience(Struct, gc=False):
@@ -79,7 +81,10 @@ def _advance_member(
     todo, known = reminder.todo, reminder.progress.get(member.user_id)
     zone = ZoneInfo((todo.series.zone or "UTC") if todo.due_at and todo.series else member.timezone)
     progress = step.progress[member.user_id] = known or Progress()
-    after = max(reminder.since, now - MAX_LATENESS)
+    # A journey east can put a time that was still to come before `since`.
+    since = min(reminder.since, progress.looked.replace(tzinfo=zone)) if progress.looked else reminder.since
+    after = max(since.astimezone(UTC), now - MAX_LATENESS)
+    progress.looked = now.astimezone(zone).replace(tzinfo=None)
     if not known:
         after = max(after, reminder.wake_at - timedelta(microseconds=1))
 
@@ -93,6 +98,7 @@ def _advance_member(
             return ring, moment
         progress.passed = reading
         if member.is_recipient:
+            progress.rang = moment.astimezone(UTC)
             if is_new_occurrence:
                 progress.last_missed, progress.missed = occurrence_reading, progress.missed + 1
             is_last = progress.missed >= MOST_MISSED and (moment == occurrence or not todo.due_at)
