@@ -160,6 +160,8 @@ class Model:
 
     def _move_on(self, name, todo, date):
         todo.due, todo.own_date, todo.due_set_at, todo.snoozes = date, date, self.now, {}
+        # The next occurrence rings at its own times, even one that rang for the last before a journey west.
+        self._rung -= {ring.key for ring in self._rings(todo) if ring.at > self.now}
         if not todo.hold.covers(self.today(name)):
             todo.hold.start = None
 
