@@ -89,12 +89,26 @@ def test_the_servers_warnings_are_shown_in_the_users_language(web_app, user):
     widget.go("Trip")
     widget.option("Archive")
     expect(widget.warning).to_contain_text("hides its 1 open todo")
+    expect(widget.toast).to_contain_text("Archived")
     widget.search("tent")
     expect(widget.titles).to_have_text(["Tent"])
 
     chinese = web_app(locale="zh-CN")
     chinese.add("明天下午三点开会")
     expect(chinese.warning).to_contain_text("提醒")
+
+
+def test_a_slow_archive_leaves_the_user_where_they_have_gone_since(fullscreen, user):
+    add(user, "Tent", list="Trip")
+    add(user, "Milk", list="Shop")
+    widget = fullscreen()
+    widget.go("Trip")
+    widget.hold("request", "save_list")
+    widget.option("Archive")
+    widget.go("Shop")
+    widget.release()
+    expect(widget.toast).to_contain_text("Archived")
+    expect(widget.heading).to_contain_text("Shop")
 
 
 def test_in_a_shop_no_row_moves_and_the_notice_hides_none_that_was_ticked(phone, user, ben):

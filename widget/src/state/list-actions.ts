@@ -38,6 +38,11 @@ function announce(text: string, { change }: Reply, listId?: string) {
   update({ notice: { text, undo: change ? () => undo().catch(showFailure) : undefined } });
 }
 
+/** The answer may be slow, and the user may have gone elsewhere since. */
+function closeView(key: "list_id" | "filter", value: string) {
+  if (state.listing.view[key] === value) openView({});
+}
+
 export async function createList(name: string, original?: List) {
   const known = new Set(state.lists.map((list) => list.id));
   const reply = await write("save_list", { list: name, copy_of_id: original?.id });
@@ -92,7 +97,7 @@ export async function saveFilter(name: string, where: object, oldName = "") {
 export async function deleteFilter(name: string) {
   const reply = await write("delete_filter", { name });
   announce(t.didDeleteList(name, 0), reply);
-  openView({});
+  closeView("filter", name);
 }
 
 /** The server's clock times it. One that was left running is not logged, so the editor asks for the real time. */
@@ -108,19 +113,19 @@ export const muteList = async ({ id }: List, muted: boolean) =>
 export async function archiveList({ id, name }: List, archived: boolean) {
   const reply = await write("save_list", { list_id: id, archived });
   announce((archived ? t.didArchiveList : t.didUnarchiveList)(name), reply, id);
-  if (archived) openView({});
+  if (archived) closeView("list_id", id);
 }
 
 export async function deleteList({ id, name }: List) {
   const reply = await write("delete_list", { list_id: id });
   announce(t.didDeleteList(name, reply.total ?? 0), reply, id);
-  openView({});
+  closeView("list_id", id);
 }
 
 export async function leaveList({ id, name }: List) {
   await write("set_member", { list_id: id, member: "me", role: "none" });
   announce(t.didLeave(name), {});
-  openView({});
+  closeView("list_id", id);
 }
 
 export async function removeMember(list: List, { id, name }: Member) {
