@@ -223,10 +223,11 @@ def test_a_subtasks_pause_does_not_move_with_its_parent(user, clock):
         clock.advance(days=7)
 
 
-def test_a_copy_of_a_paused_repeat_is_paused_once(user, clock):
+@pytest.mark.parametrize("fields", [{}, {"repeat": "FREQ=DAILY"}])
+def test_a_copy_of_a_paused_repeat_is_paused_once(user, clock, fields):
     todo = add(user, "Gym", due="today", repeat="FREQ=WEEKLY")
     edit(user, todo, start="2027-01-07")
-    copy = add(user, "Swim", copy_of=complete(user, todo)["id"])
+    copy = add(user, "Swim", copy_of=complete(user, todo)["id"], **fields)
     clock.set("2027-01-09T12:00Z")
     assert "start" not in complete(user, copy)
 

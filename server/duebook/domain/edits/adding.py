@@ -29,6 +29,8 @@ def add_todo(draft: Draft, item: NewTodo) -> Todo:
     todo.tags = distinct_tags(item.tags) or todo.tags
     editing.set_values(draft, todo, item)
     editing.set_dates(todo, item, workspace)
+    if item.copy_of and item.start is None and scheduling.pause_end(draft.require(item.copy_of)):
+        scheduling.keep_pause(todo, todo.start, workspace.today)
     editing.set_place(draft, todo, item)
     editing.set_order(draft, [todo], item)
     people.set_people(draft, todo, item)
@@ -64,7 +66,6 @@ def _copy(draft: Draft, source: Todo, item: NewTodo) -> Todo:
         each.list_id = list_id
     if copy.repeat and not item.repeat:
         scheduling.begin_series(copy, item.due, workspace)
-    scheduling.keep_pause(copy, scheduling.pause_end(source) and copy.start, workspace.today)
     if item.due and not source.due_day(workspace.zone) and any(each.due_on or each.due_at for each in copies.values()):
         draft.warn("copied_dates_as_they_are")
     return copy
