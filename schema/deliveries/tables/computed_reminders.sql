@@ -2,7 +2,7 @@
 -- server/duebook/domain/computed_reminders.py has the rules.
 create table duebook.computed_reminders (
   todo_id text collate "C" primary key references duebook.todos on delete cascade,
-  since timestamptz not null,  -- when its times were last set; nothing earlier rings
+  since timestamptz not null,  -- when its times were last set; nothing that was past by then rings
   wake_at timestamptz,  -- null when nothing more is to ring
   set_by uuid,  -- as in `reminders`
   progress jsonb not null default '{}'  -- by member

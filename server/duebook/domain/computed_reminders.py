@@ -22,8 +22,8 @@ class Progress(Struct, gc=False):
     passed: datetime = datetime.min  # the latest time that has come
     last_missed: datetime = datetime.min  # the latest occurrence that rang
     missed: int = 0
-    looked: datetime | None = None  # when a sender last looked
-    rang: datetime | None = None  # the instant that rang last, which current_notifications accepts even before `since`
+    looked: datetime | None = None  # the clock reading when a sender last advanced this
+    rang: datetime | None = None  # in UTC, the last ring; current_notifications accepts it even before `since`
 
 
 class Audience(Struct, gc=False):

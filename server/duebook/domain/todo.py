@@ -61,6 +61,7 @@ class Todo(Struct, omit_defaults=True, gc=False):
     start: date | None = None
     someday: bool = False  # instead of `start`
     # Days that `shift_days` has moved each date, which the next occurrence does not inherit.
+    # `keep_pause` also uses `start_shift`, to mark a start as a pause.
     due_shift: int = 0
     start_shift: int = 0
     # The user who entered the time before they had a zone: it keeps its clock reading when they get one.

@@ -98,7 +98,7 @@ def keep_pause(todo: Todo, until: date | None, today: date) -> None:
     """A pause ends on its day, wherever the series has moved. Moved along, it would hide every occurrence."""
     if until and todo.start and todo.series:
         todo.start = until if until > today else None
-        # Where the series has caught up with it, it counts as shifted there from after the series' date.
+        # If the series has reached `until`, a negative shift keeps `pause_end` reading the start as a pause.
         todo.start_shift = min(0, (until - todo.series.scheduled).days - 1) if todo.start else 0
 
 
